@@ -1,0 +1,163 @@
+package icfg
+
+import "github.com/lutra/lutra/solve/term"
+
+// Kind says what a node does. Unless its comment says otherwise, a node has
+// one successor.
+type Kind uint8
+
+// The kinds of node. x, y and z stand for Args[0], Args[1] and Args[2].
+const (
+	// Nop does nothing. It keeps a line such as "break;" addressable.
+	Nop Kind = iota
+
+	// Move copies a value to a register of the same width.
+	//	r1 = x
+	Move
+
+	// Assign computes Op, which is unary, binary or OpIte (x != 0 ? y : z). A
+	// comparison gives 0 or 1 at the width of Dst. The count of a shift may have
+	// any width, and faults unless it is, unsigned, below the width of x. A
+	// division faults on zero, and a signed one on overflow too.
+	//	r1 = add x, y
+	Assign
+
+	// Undefine gives a variable that was declared with no initialiser an
+	// arbitrary value.
+	//	r1 = undefined
+	Undefine
+
+	// Load reads as many bytes as Dst holds.
+	//	r1 = load [x+Offset]
+	Load
+
+	// Store writes y.
+	//	store [x+Offset], y
+	Store
+
+	// Copy moves z bytes from y to x; the two may overlap. When z is zero it
+	// checks neither pointer.
+	//	copy x, y, z
+	Copy
+
+	// Fill sets z bytes at x to the low byte of y, and checks x as Copy does.
+	//	fill x, y, z
+	Fill
+
+	// Alloc makes an uninitialised object of Site, of x bytes.
+	//	r1 = alloc site, x
+	Alloc
+
+	// Free ends the life of the object at x. With a Site, that is a stack object
+	// whose scope ends. With none it is C's free: x must be null or the start
+	// of a live heap object.
+	//	free x
+	Free
+
+	// Branch goes to Succs[0] if the comparison Op holds, and else to Succs[1].
+	//	if slt x, y goto 4 else 7
+	Branch
+
+	// Switch goes to the successor of the case that holds x, and to Succs[0] if
+	// none does. Its successors are distinct.
+	//	switch x [1..3: 4, 9: 6] default 8
+	Switch
+
+	// Call calls the function at x with the other operands. Its successor is a
+	// ReturnSite that has no other predecessor. Where the widths of an argument
+	// and its parameter differ, the value is truncated or zero-extended.
+	//	call x(y, z)
+	Call
+
+	// ReturnSite is where a call comes back. By then Dst, unless it is NoReg,
+	// holds the result: an arbitrary value if the callee returned none.
+	//	r1 = result
+	ReturnSite
+
+	// Return leaves the function, with x if there is an operand, and frees the
+	// stack objects of the invocation. It has no successor.
+	//	return x
+	Return
+
+	// Intrinsic performs Primitive. It has no successor if Primitive.Ends.
+	//	r1 = input(x, y)
+	Intrinsic
+
+	// External is the body of a function that is defined nowhere.
+	External
+
+	// Unsupported stands for a construct that Lutra cannot run, which Text
+	// names. A path that gets here is given up. Its successors, if any, are the
+	// places where a real run might go on, and it may call any function whose
+	// address is taken or is among its operands.
+	Unsupported
+)
+
+// Node is one step of a function.
+type Node struct {
+	ID    int32 // in Program.Nodes
+	Index int32 // in Func.Nodes
+	Func  *Function
+	Pos   Pos
+	// FirstLine and LastLine span the full expression or declaration that the
+	// node comes from.
+	FirstLine, LastLine int32
+
+	Kind      Kind
+	Op        term.Op
+	Primitive Primitive
+	// Signed marks an addition, subtraction, multiplication or negation whose
+	// overflow C leaves undefined. It wraps unless that check is on.
+	Signed bool
+	// Implicit marks a node that does not make its line run: the start or end
+	// of a scope, say. Such a node is neither a target nor counted in coverage.
+	Implicit bool
+
+	Dst    Reg // NoReg if the node writes no register
+	Args   []Operand
+	Offset int64
+	Site   *Site
+	Cases  []Case // disjoint, in ascending order
+	Succs  []*Node
+	// Text is the construct, for Unsupported. For a Call or an Intrinsic it is
+	// the source of what the result is assigned to, if anything; that names an
+	// input.
+	Text string
+}
+
+// Case sends the values from Low to High, unsigned and inclusive, to
+// Succs[Succ].
+type Case struct {
+	Low, High uint64
+	Succ      int
+}
+
+// Callee returns the function that a direct call names, and nil for any other
+// node.
+func (n *Node) Callee() *Function {
+	if n.Kind == Call && n.Args[0].Kind == FuncAddress {
+		return n.Args[0].Func
+	}
+	return nil
+}
+
+// OperandKind says what an Operand stands for.
+type OperandKind uint8
+
+// The kinds of operand.
+const (
+	Constant    OperandKind = iota // Value
+	InRegister                     // the contents of Reg
+	SiteAddress                    // the address of the static Site, plus Value
+	FuncAddress                    // the address of Func
+)
+
+// Operand is a register or a constant.
+type Operand struct {
+	Kind  OperandKind
+	Width uint8 // in bits
+	Reg   Reg
+	Value uint64 // zero-extended from Width
+	Site  *Site
+	Func  *Function
+}

@@ -1,0 +1,144 @@
+package icfg
+
+// Primitive is an operation that the engine provides and C cannot express.
+// The library models are written on top of these: a model calls a function
+// named __lutra_ and the primitive's name, and the front end makes the call an
+// Intrinsic node. Each comment gives that function's C declaration.
+type Primitive uint8
+
+// The primitives.
+const (
+	// Input gives a fresh input of size bytes, zero-extended. kind is the
+	// TypeKind to print it as; a Bool is 0 or 1. Both are constants.
+	//	unsigned long long input(int size, int kind)
+	Input Primitive = iota
+
+	// Symbolic overwrites memory with a fresh input.
+	//	void symbolic(void *at, size_t size, const char *name)
+	Symbolic
+
+	// Assume ends, silently, the executions in which holds is zero.
+	//	void assume(int holds)
+	Assume
+
+	// Exit ends the program at once; leaks are looked for here.
+	//	void exit(int status)
+	Exit
+
+	// Abort ends the program as abort does.
+	//	void abort(void)
+	Abort
+
+	// Fail is a failed assertion.
+	//	void fail(void)
+	Fail
+
+	// Refuse gives up the path, because a model does not cover this use.
+	//	void refuse(const char *what)
+	Refuse
+
+	// May gives 0 only if x is zero for every input of the path, and never
+	// forks. The caller must behave alike when it gives 1 needlessly.
+	//	int may(int x)
+	May
+
+	// IsConcrete gives 1 only if x is a plain number. The caller must behave
+	// alike, but for speed and forks, whichever it gives.
+	//	int is_concrete(unsigned long long x)
+	IsConcrete
+
+	// Split gives x as a plain number, with one path for each of its values.
+	//	unsigned long long split(unsigned long long x)
+	Split
+
+	// Pin gives one value of x as a plain number, and gives up the executions
+	// in which x has another.
+	//	unsigned long long pin(unsigned long long x)
+	Pin
+
+	// AllocFails decides whether an allocation fails: never, unless asked for.
+	//	int alloc_fails(void)
+	AllocFails
+
+	// HeapSize gives the size of the heap object at p, and faults where free
+	// would. p is not null.
+	//	size_t heap_size(void *p)
+	HeapSize
+
+	// SetJump gives 0, and stores in the 16 bytes at env what LongJump needs to
+	// make it give another value. The front end puts it in setjmp's caller.
+	//	int set_jump(void *env)
+	SetJump
+
+	// LongJump unwinds to the SetJump that filled env, which then gives value.
+	//	void long_jump(void *env, int value)
+	LongJump
+
+	// Printing gives 1 if anyone reads what Output writes. When it gives 0 a
+	// model need not format text, but must make the same checks and return the
+	// same results.
+	//	int printing(void)
+	Printing
+
+	// Output writes to the standard output (1) or error (2). It reads, and
+	// checks, the bytes only when Printing gives 1.
+	//	void output(int descriptor, const void *bytes, size_t size)
+	Output
+
+	// Argument gives argv[index], or null past the last, and may fork on which.
+	// Each index is asked for once, in order. The object ends at the string's
+	// terminator.
+	//	char *argument(int index)
+	Argument
+
+	// StdinByte gives the byte of the standard input at offset, or -1 at its end,
+	// and may fork on which. Offsets are asked for in order, and none after a -1.
+	//	int stdin_byte(size_t offset)
+	StdinByte
+
+	// FileName gives the name of a file that exists at the start, or null past
+	// the last.
+	//	const char *file_name(int index)
+	FileName
+
+	// FileSize gives the size of that file.
+	//	size_t file_size(int index)
+	FileSize
+
+	// FileRead writes the whole of that file's first contents to memory.
+	//	void file_read(int index, void *to)
+	FileRead
+
+	// Premise notes that the path relies on a part of the world being as it was
+	// declared: 0 the arguments, 1 the standard input, 2 the files, 3 the
+	// environment (its variables, the clock, the user).
+	//	void premise(int part)
+	Premise
+
+	// Math computes a function of libm on the host. Symbolic operands are pinned.
+	//	double math(const char *name, double x, double y)
+	Math
+)
+
+var primitiveNames = [...]string{
+	"input", "symbolic", "assume", "exit", "abort", "fail", "refuse", "may", "is_concrete", "split", "pin",
+	"alloc_fails", "heap_size", "set_jump", "long_jump", "printing", "output", "argument", "stdin_byte",
+	"file_name", "file_size", "file_read", "premise", "math",
+}
+
+func (p Primitive) String() string { return primitiveNames[p] }
+
+// PrimitiveNamed returns the primitive whose String is name.
+func PrimitiveNamed(name string) (Primitive, bool) {
+	for p, known := range primitiveNames {
+		if known == name {
+			return Primitive(p), true
+		}
+	}
+	return 0, false
+}
+
+// Ends reports whether control never passes from p to a next node.
+func (p Primitive) Ends() bool {
+	return p == Exit || p == Abort || p == Fail || p == Refuse || p == LongJump
+}

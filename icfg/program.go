@@ -1,0 +1,156 @@
+package icfg
+
+import "fmt"
+
+// Program is a linked C program, with the library models that it needs.
+type Program struct {
+	// PointerSize is 8 for the LP64 data model and 4 for ILP32.
+	PointerSize int
+	Functions   []*Function // indexed by Function.Index
+	Sites       []*Site     // indexed by Site.Index
+	Nodes       []*Node     // indexed by Node.ID; each function's are contiguous
+	// Start runs the constructors, main, and then exit. It is nil when the
+	// program has no main.
+	Start *Function
+	// Files are the user's source files and headers that hold code.
+	Files []File
+	// Warnings are what the front end noticed and let pass.
+	Warnings []string
+}
+
+// File is a source file as it was read.
+type File struct {
+	Name string // as in Pos.File
+	Text string // UTF-8 with "\n" line ends; empty if the file could not be read
+}
+
+// Pos is a place in the source. Lines and columns count from 1.
+type Pos struct {
+	File      string
+	Line, Col int32
+}
+
+// String returns "file:line".
+func (p Pos) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// Function is a C function. One that has no body and no model has two nodes:
+// an External and a Return.
+type Function struct {
+	Index int
+	Name  string // static functions of different files may share one
+	Pos   Pos
+	Nodes []*Node // indexed by Node.Index; the first is the entry, and has no predecessor
+	Regs  []Register
+	// Params receive the arguments in order. When ReturnsObject is set, the
+	// first is the pointer through which the result is written.
+	Params        []Reg
+	ReturnsObject bool
+	// Varargs, unless it is NoReg, receives a pointer to an object of
+	// VarargsSite, which holds each further argument zero-extended to 8 bytes.
+	Varargs     Reg
+	VarargsSite *Site
+	// Model marks Lutra's own code: the C library and the compiler's run time.
+	// A fault inside it is reported at the user's call.
+	Model        bool
+	AddressTaken bool
+}
+
+// Entry returns the first node of f.
+func (f *Function) Entry() *Node { return f.Nodes[0] }
+
+// IsExternal reports whether f has neither a body nor a model.
+func (f *Function) IsExternal() bool { return f.Nodes[0].Kind == External }
+
+// Reg is an index into Function.Regs.
+type Reg int32
+
+// NoReg stands where there is no register.
+const NoReg Reg = -1
+
+// Register describes a scalar that lives in a frame. Every path writes a
+// register before it reads it. Temporaries are not reused, so that a
+// flow-insensitive analysis can tell them apart.
+type Register struct {
+	Name  string // the variable's, or empty for a temporary
+	Width uint8  // in bits
+	Type  *Type  // nil for a temporary
+	// ByValue marks a parameter that points to the caller's copy of an
+	// argument of the type Type.Elem.
+	ByValue bool
+}
+
+// Storage says how long the objects of a site live.
+type Storage uint8
+
+// The kinds of storage.
+const (
+	Static Storage = iota // one object for the whole run: a global, a static local or a literal
+	Stack                 // until a Free node, or the end of the invocation
+	Heap                  // until a Free node
+)
+
+// Site is an allocation site: a variable, a literal, or a node that allocates.
+type Site struct {
+	Index   int
+	Storage Storage
+	Name    string // the variable's, or empty
+	Pos     Pos
+	Type    *Type // nil if unknown
+	Align   int64
+	Model   bool // it belongs to Lutra's own code
+
+	// The rest describes static sites only.
+	Size     int64
+	ReadOnly bool
+	// Undefined marks a variable that is declared but defined nowhere.
+	Undefined bool
+	Init      []byte  // the first bytes; the rest are zero
+	Relocs    []Reloc // addresses, which take the place of bytes of Init
+}
+
+// Reloc is an address in the initial value of a static object.
+type Reloc struct {
+	Offset int64
+	Value  Operand // a SiteAddress or a FuncAddress
+}
+
+// FunctionsNamed returns the functions with the given name: several, if they
+// are static.
+func (p *Program) FunctionsNamed(name string) []*Function {
+	var found []*Function
+	for _, f := range p.Functions {
+		if f.Name == name {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// Number sets every Index and ID, Node.Func, Function.AddressTaken and
+// p.Nodes. Whoever builds a Program calls it last.
+func (p *Program) Number() {
+	taken := func(o Operand) {
+		if o.Kind == FuncAddress {
+			o.Func.AddressTaken = true
+		}
+	}
+	p.Nodes = nil
+	for i, f := range p.Functions {
+		f.Index = i
+		for j, n := range f.Nodes {
+			n.Func, n.Index, n.ID = f, int32(j), int32(len(p.Nodes))
+			p.Nodes = append(p.Nodes, n)
+			for k, arg := range n.Args {
+				if n.Kind != Call || k > 0 {
+					taken(arg)
+				}
+			}
+		}
+	}
+	for i, s := range p.Sites {
+		s.Index = i
+		for _, r := range s.Relocs {
+			taken(r.Value)
+		}
+	}
+}

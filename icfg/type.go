@@ -1,0 +1,62 @@
+package icfg
+
+// TypeKind classifies a Type.
+type TypeKind uint8
+
+// The kinds of type.
+const (
+	Opaque   TypeKind = iota // void, or an incomplete type
+	Bool                     // _Bool
+	Signed                   // a signed integer or enum
+	Unsigned                 // an unsigned integer or enum
+	Float                    // a real floating type
+	Pointer
+	Array
+	Struct
+	Union
+	Func
+)
+
+// Type is the shape of a variable. Execution does not depend on it: it serves
+// to make up values for a start in the middle, and to print them. Types may be
+// cyclic through pointers.
+type Type struct {
+	Kind   TypeKind
+	Size   int64   // in bytes; 0 if unknown
+	Elem   *Type   // of a Pointer or an Array
+	Fields []Field // of a Struct or a Union, by offset; bit-fields are left out
+}
+
+// Field is a member of a struct or a union.
+type Field struct {
+	Name   string
+	Offset int64
+	Type   *Type
+}
+
+// ScalarAt returns the scalar that covers the byte at offset, and where it
+// starts. It returns nil for padding and bit-fields. A union counts as its
+// first member that covers the byte.
+func (t *Type) ScalarAt(offset int64) (scalar *Type, start int64) {
+	if t == nil || offset < 0 {
+		return nil, 0
+	}
+	switch t.Kind {
+	case Bool, Signed, Unsigned, Float, Pointer:
+		if offset < t.Size {
+			return t, 0
+		}
+	case Array:
+		if size := t.Elem.Size; size > 0 && (t.Size == 0 || offset < t.Size) {
+			scalar, start = t.Elem.ScalarAt(offset % size)
+			return scalar, start + offset - offset%size
+		}
+	case Struct, Union:
+		for _, f := range t.Fields {
+			if scalar, start = f.Type.ScalarAt(offset - f.Offset); scalar != nil {
+				return scalar, start + f.Offset
+			}
+		}
+	}
+	return nil, 0
+}
