@@ -1,0 +1,39 @@
+/* What every model includes: the engine's primitives, which icfg.Primitive
+   documents, and a few names for working without forks.
+
+   "?:", "&&", "||", "if" and "switch" fork on a symbolic value. "&", "|",
+   comparisons, SELECT and reads at a symbolic index do not. */
+#ifndef _LUTRA_MODEL_H
+#define _LUTRA_MODEL_H 1
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ssize_t;
+typedef unsigned long long u64;
+typedef unsigned char byte;
+#undef NULL
+#define NULL ((void *)0)
+#define NO_LIMIT ((size_t)-1)
+
+u64 __lutra_input(int, int), __lutra_split(u64), __lutra_pin(u64);
+int __lutra_may(int), __lutra_is_concrete(u64);
+void __lutra_assume(int), __lutra_refuse(const char *), __lutra_premise(int);
+void __lutra_exit(int), __lutra_abort(void), __lutra_fail(void);
+void *__lutra_alloc(size_t), __lutra_free(void *);
+void __lutra_copy(void *, const void *, size_t), __lutra_fill(void *, int, size_t);
+#define SELECT __lutra_select
+
+/* The arguments of __lutra_input and __lutra_premise. */
+enum { BOOL_INPUT = 1, SIGNED_INPUT, UNSIGNED_INPUT, FLOAT_INPUT };
+enum { FILES_PREMISE = 2, ENVIRONMENT_PREMISE };
+
+/* The byte at p where live holds, and zero, with p unchecked, where it does
+   not. A scan that reads this way while __lutra_may(live) never forks. */
+#define BYTE_IF(live, p) (*SELECT(live, (const byte *)(p), (const byte *)""))
+#define IN_RANGE(c, low, high) ((unsigned)(c) - (low) <= (unsigned)(high) - (low))
+#define IS_DIGIT(c) IN_RANGE(c, '0', '9')
+#define IS_SPACE(c) (((c) == ' ') | IN_RANGE(c, '\t', '\r'))
+#define TO_LOWER(c) SELECT(IN_RANGE(c, 'A', 'Z'), (c) + 32, (c) + 0)
+#define MIN(a, b) SELECT((a) < (b), a, b)
+
+extern int __lutra_errno;
+size_t __lutra_strlen(const char *);
+#endif

@@ -1,0 +1,15 @@
+/* The string functions that models share. None but the two lengths forks. */
+#ifndef _LUTRA_STRING_H
+#define _LUTRA_STRING_H 1
+#include <lutra/model.h>
+size_t __lutra_strnlen(const char *, size_t);
+int __lutra_strncmp(const char *, const char *, size_t);
+int __lutra_memcmp(const void *, const void *, size_t);
+char *__lutra_strchr(const char *, int), *__lutra_strrchr(const char *, int);
+
+/* The length of a string, at most limit, as one term. */
+size_t __lutra_measure(const char *, size_t limit);
+
+/* Whether c is one of the characters of set. */
+int __lutra_is_among(int c, const char *set);
+#endif

@@ -1,0 +1,7 @@
+#ifndef _STDALIGN_H
+#define _STDALIGN_H 1
+#define alignas _Alignas
+#define alignof _Alignof
+#define __alignas_is_defined 1
+#define __alignof_is_defined 1
+#endif

@@ -1,0 +1,52 @@
+/* The start and end of the program. Nearly every program loads this file. */
+#include <lutra/model.h>
+
+char *__lutra_argument(int);
+
+int __lutra_errno;
+
+int *__errno_location(void) { return &__lutra_errno; }
+
+/* argv, once it has been asked for. */
+char **__lutra_arguments;
+
+/* The vector ends at its null pointer, so that reading past it is a fault. */
+char **__lutra_argv(int *argc) {
+  char **vector = NULL;
+  for (int n = 0;; n++) {
+    char **longer = __lutra_alloc((n + 1) * sizeof *vector);
+    __lutra_copy(longer, vector, n * sizeof *vector);
+    __lutra_free(vector);
+    vector = longer;
+    if (!(vector[n] = __lutra_argument(n))) {
+      *argc = n;
+      return __lutra_arguments = vector;
+    }
+  }
+}
+
+/* The newest exit handler; see atexit.c. */
+void (*__lutra_exit_hook)(int);
+
+void __lutra_leave(int status) {
+  if (__lutra_exit_hook)
+    __lutra_exit_hook(status);
+  __lutra_exit(status);
+}
+
+void exit(int status) { __lutra_leave(status); }
+void _exit(int status) { __lutra_exit(status); }
+void _Exit(int status) { __lutra_exit(status); }
+void abort(void) { __lutra_abort(); }
+
+void __assert_fail(const char *text, const char *file, unsigned line, const char *function) { __lutra_fail(); }
+void __assert_perror_fail(int code, const char *file, unsigned line, const char *function) { __lutra_fail(); }
+void __assert(const char *text, const char *file, int line) { __lutra_fail(); }
+void reach_error(void) { __lutra_fail(); }
+void __VERIFIER_error(void) { __lutra_fail(); }
+
+/* For a program that calls assert and has not included its header. */
+void assert(int holds) {
+  if (!holds)
+    __lutra_fail();
+}
