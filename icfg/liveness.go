@@ -25,14 +25,15 @@ type Live struct {
 type run struct{ first, end int32 }
 
 // Liveness analyses f, in time linear in the total length of the live ranges.
-func Liveness(f *Function) *Live {
+func Liveness(f *Function) *Live { return liveness(f, jumpersOf(f)) }
+
+func liveness(f *Function, jumpers []int32) *Live {
 	size := int32(len(f.Nodes))
 	l := &Live{runs: make([][]run, len(f.Regs)), leaves: size}
 	readers, preds, written := readersOf(f), predecessors(f), make([]Reg, size)
 	for i, n := range f.Nodes {
 		written[i] = n.written()
 	}
-	jumpers := jumpersOf(f)
 
 	liveAt := slices.Repeat([]Reg{NoReg}, int(size)) // the last register found live at each node
 	var found []int32
