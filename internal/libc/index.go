@@ -5,6 +5,22 @@ package libc
 // fileDefining names the model file that defines symbol, or gives "".
 func fileDefining(symbol string) string {
 	switch symbol {
+	case "abs",
+		"div",
+		"ffs",
+		"ffsl",
+		"ffsll",
+		"htonl",
+		"htons",
+		"imaxabs",
+		"imaxdiv",
+		"labs",
+		"ldiv",
+		"llabs",
+		"lldiv",
+		"ntohl",
+		"ntohs":
+		return "arithmetic.c"
 	case "__cxa_atexit",
 		"at_quick_exit",
 		"atexit",
@@ -30,6 +46,47 @@ func fileDefining(symbol string) string {
 		"tolower",
 		"toupper":
 		return "ctype.c"
+	case "__ctype_tolower_loc",
+		"__ctype_toupper_loc":
+		return "ctype_case_tables.c"
+	case "__ctype_b_loc":
+		return "ctype_tables.c"
+	case "fdatasync",
+		"fsync",
+		"ftruncate",
+		"ftruncate64",
+		"isatty",
+		"lseek",
+		"lseek64",
+		"pread",
+		"pread64",
+		"pwrite",
+		"pwrite64",
+		"read",
+		"write":
+		return "descriptor_io.c"
+	case "__lutra_read",
+		"__lutra_read_byte",
+		"__lutra_seek":
+		return "descriptor_read.c"
+	case "__lutra_close",
+		"__lutra_close_on_exec",
+		"__lutra_dup2",
+		"__lutra_new_inode",
+		"__lutra_open_inode",
+		"close",
+		"dup",
+		"dup2",
+		"fcntl",
+		"fcntl64",
+		"pipe":
+		return "descriptor_table.c"
+	case "__lutra_description",
+		"__lutra_descriptors",
+		"__lutra_inodes",
+		"__lutra_resize",
+		"__lutra_write":
+		return "descriptors.c"
 	case "__lutra_environment",
 		"__lutra_envp",
 		"__lutra_getenv",
@@ -41,6 +98,16 @@ func fileDefining(symbol string) string {
 		"setenv",
 		"unsetenv":
 		return "environment.c"
+	case "__lutra_count_unknown",
+		"__lutra_emit",
+		"__lutra_format",
+		"__lutra_open_field",
+		"__lutra_read_length",
+		"__lutra_repeat",
+		"__lutra_store_integer":
+		return "format.c"
+	case "__lutra_format_float":
+		return "format_float.c"
 	case "klee_abort",
 		"klee_assert",
 		"klee_assert_fail",
@@ -85,6 +152,33 @@ func fileDefining(symbol string) string {
 		"mempcpy",
 		"memset":
 		return "memory.c"
+	case "__lutra_open",
+		"creat",
+		"creat64",
+		"open",
+		"open64",
+		"openat",
+		"openat64":
+		return "open.c"
+	case "__lutra_attach",
+		"__lutra_create",
+		"__lutra_cwd",
+		"__lutra_find",
+		"__lutra_locate",
+		"__lutra_mount",
+		"__lutra_require",
+		"__lutra_root",
+		"__lutra_umask":
+		return "paths.c"
+	case "__lutra_fprintf",
+		"__lutra_vfprintf",
+		"dprintf",
+		"fprintf",
+		"printf",
+		"vdprintf",
+		"vfprintf",
+		"vprintf":
+		return "printf.c"
 	case "_Exit",
 		"__VERIFIER_error",
 		"__assert",
@@ -102,6 +196,115 @@ func fileDefining(symbol string) string {
 		"exit",
 		"reach_error":
 		return "process.c"
+	case "bsearch",
+		"qsort",
+		"qsort_r":
+		return "qsort.c"
+	case "__lutra_vasprintf",
+		"__lutra_vsnprintf",
+		"asprintf",
+		"snprintf",
+		"sprintf",
+		"vasprintf",
+		"vsnprintf",
+		"vsprintf":
+		return "sprintf.c"
+	case "fclose",
+		"fdopen",
+		"fmemopen",
+		"fopen",
+		"fopen64",
+		"freopen",
+		"freopen64",
+		"open_memstream",
+		"tmpfile",
+		"tmpfile64":
+		return "stream_open.c"
+	case "_IO_getc",
+		"__getdelim",
+		"__lutra_getc",
+		"__lutra_ungetc",
+		"__uflow",
+		"fgetc",
+		"fgetc_unlocked",
+		"fgets",
+		"fgets_unlocked",
+		"fread",
+		"fread_unlocked",
+		"getc",
+		"getc_unlocked",
+		"getchar",
+		"getchar_unlocked",
+		"getdelim",
+		"getline",
+		"gets",
+		"ungetc":
+		return "stream_read.c"
+	case "fgetpos",
+		"fgetpos64",
+		"fseek",
+		"fseeko",
+		"fseeko64",
+		"fsetpos",
+		"fsetpos64",
+		"ftell",
+		"ftello",
+		"ftello64",
+		"rewind":
+		return "stream_seek.c"
+	case "__fpending",
+		"__freadable",
+		"__freading",
+		"__fsetlocking",
+		"__fwritable",
+		"__fwriting",
+		"__lutra_flush",
+		"clearerr",
+		"clearerr_unlocked",
+		"feof",
+		"feof_unlocked",
+		"ferror",
+		"ferror_unlocked",
+		"fflush",
+		"fflush_unlocked",
+		"fileno",
+		"fileno_unlocked",
+		"flockfile",
+		"ftrylockfile",
+		"funlockfile",
+		"setbuf",
+		"setbuffer",
+		"setlinebuf",
+		"setvbuf":
+		return "stream_state.c"
+	case "_IO_2_1_stderr_",
+		"_IO_2_1_stdin_",
+		"_IO_2_1_stdout_",
+		"_IO_putc",
+		"__lutra_discards",
+		"__lutra_put",
+		"__lutra_streams",
+		"__overflow",
+		"fputc",
+		"fputc_unlocked",
+		"fputs",
+		"fputs_unlocked",
+		"fwrite",
+		"fwrite_unlocked",
+		"putc",
+		"putc_unlocked",
+		"putchar",
+		"putchar_unlocked",
+		"puts",
+		"stderr",
+		"stdin",
+		"stdout":
+		return "stream_write.c"
+	case "__lutra_strerror",
+		"__xpg_strerror_r",
+		"strerror",
+		"strerror_r":
+		return "strerror.c"
 	case "__lutra_memcmp",
 		"__lutra_strncmp",
 		"bcmp",
@@ -140,6 +343,27 @@ func fileDefining(symbol string) string {
 		"strlen",
 		"strnlen":
 		return "string_length.c"
+	case "memmem",
+		"strcasestr",
+		"strcspn",
+		"strpbrk",
+		"strsep",
+		"strspn",
+		"strstr",
+		"strtok",
+		"strtok_r":
+		return "string_search.c"
+	case "__lutra_parse_integer",
+		"atoi",
+		"atol",
+		"atoll",
+		"strtoimax",
+		"strtol",
+		"strtoll",
+		"strtoul",
+		"strtoull",
+		"strtoumax":
+		return "strtol.c"
 	case "__VERIFIER_assume",
 		"__VERIFIER_nondet_bool",
 		"__VERIFIER_nondet_char",

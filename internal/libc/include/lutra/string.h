@@ -10,6 +10,5 @@ char *__lutra_strchr(const char *, int), *__lutra_strrchr(const char *, int);
 /* The length of a string, at most limit, as one term. */
 size_t __lutra_measure(const char *, size_t limit);
 
-/* Whether c is one of the characters of set. */
-int __lutra_is_among(int c, const char *set);
+char *__lutra_strerror(int);
 #endif

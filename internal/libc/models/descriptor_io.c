@@ -1,0 +1,80 @@
+/* read, write, lseek and their kin. */
+#include <lutra/files.h>
+
+static struct description *unbuffered(int fd) {
+  struct description *d = __lutra_description(fd);
+  if (d && d->read_ahead)
+    __lutra_refuse("using a descriptor while a stream is reading from it");
+  return d;
+}
+
+ssize_t read(int fd, void *to, size_t size) {
+  struct description *d = unbuffered(fd);
+  return d ? __lutra_read(d, to, size) : -1;
+}
+
+ssize_t write(int fd, const void *from, size_t size) {
+  struct description *d = unbuffered(fd);
+  return d ? __lutra_write(d, from, size) : -1;
+}
+
+static long long seek(int fd, long long offset, int whence) {
+  struct description *d = __lutra_description(fd);
+  if (d && d->inode->medium == STORED && whence == 1)
+    unbuffered(fd);
+  return d ? __lutra_seek(d, offset, whence) : -1;
+}
+
+long lseek(int fd, long offset, int whence) { return seek(fd, offset, whence); }
+__INT64_TYPE__ lseek64(int fd, __INT64_TYPE__ offset, int whence) { return seek(fd, offset, whence); }
+
+/* Makes at a description of its own, at offset in what fd is open on. */
+static int place(int fd, long long offset, struct description *at) {
+  struct description *d = __lutra_description(fd);
+  if (!d)
+    return 0;
+  *at = *d;
+  return __lutra_seek(at, offset, 0) >= 0;
+}
+
+#define AT_OFFSET(name, transfer, bytes_type, offset_type)                      \
+  ssize_t name(int fd, bytes_type bytes, size_t size, offset_type offset) {     \
+    struct description at;                                                      \
+    return place(fd, offset, &at) ? transfer(&at, bytes, size) : -1;            \
+  }
+
+AT_OFFSET(pread, __lutra_read, void *, long)
+AT_OFFSET(pread64, __lutra_read, void *, __INT64_TYPE__)
+AT_OFFSET(pwrite, __lutra_write, const void *, long)
+AT_OFFSET(pwrite64, __lutra_write, const void *, __INT64_TYPE__)
+
+static int set_size(int fd, long long size) {
+  struct description *d = __lutra_description(fd);
+  if (!d)
+    return -1;
+  if (size < 0 || (d->inode->mode & TYPE) != REGULAR || (d->flags & ACCESS) == READ_ONLY)
+    return FAIL(EINVAL);
+  REQUIRE_FLUSHED(d->inode);
+  __lutra_resize(d->inode, __lutra_pin(MIN((u64)size, (u64)NO_LIMIT)));
+  return 0;
+}
+
+int ftruncate(int fd, long size) { return set_size(fd, size); }
+int ftruncate64(int fd, __INT64_TYPE__ size) { return set_size(fd, size); }
+
+static int synchronise(int fd) {
+  struct description *d = __lutra_description(fd);
+  if (d && d->inode->given)
+    __lutra_premise(ENVIRONMENT_PREMISE);
+  return !d ? -1 : d->inode->medium == STORED ? 0 : FAIL(EINVAL);
+}
+
+int fsync(int fd) { return synchronise(fd); }
+int fdatasync(int fd) { return synchronise(fd); }
+
+int isatty(int fd) {
+  __lutra_premise(ENVIRONMENT_PREMISE);
+  if (__lutra_description(fd))
+    __lutra_errno = ENOTTY;
+  return 0;
+}

@@ -1,0 +1,75 @@
+/* Reading and seeking through a descriptor. */
+#include <lutra/files.h>
+
+int __lutra_stdin_byte(size_t);
+
+static int input_ended;
+
+/* The next byte of something readable, or -1 at its end. */
+int __lutra_read_byte(struct description *d) {
+  struct inode *file = d->inode;
+  if (file->medium == STANDARD_INPUT) {
+    int c = input_ended ? -1 : __lutra_stdin_byte(file->taken);
+    if (c < 0) {
+      input_ended = 1;
+      return -1;
+    }
+    file->taken++;
+    return c;
+  }
+  REQUIRE_FLUSHED(file);
+  switch (file->medium) {
+  case STORED:
+    return d->offset < file->size ? file->data[d->offset++] : -1;
+  case PIPE:
+    if (file->taken < file->size)
+      return file->data[file->taken++];
+    if (file->writers)
+      __lutra_refuse("waiting on an empty pipe");
+    return -1;
+  default:
+    return file->medium == ZERO_DEVICE ? 0 : -1;
+  }
+}
+
+ssize_t __lutra_read(struct description *d, void *to, size_t size) {
+  struct inode *file = d->inode;
+  if ((d->flags & ACCESS) == WRITE_ONLY)
+    return FAIL(EBADF);
+  if ((file->mode & TYPE) == DIRECTORY)
+    return FAIL(EISDIR);
+  if (file->medium == STORED) {
+    REQUIRE_FLUSHED(file);
+    size_t left = SELECT(d->offset < file->size, file->size - (size_t)d->offset, (size_t)0);
+    size = __lutra_split(MIN(size, left));
+    __lutra_copy(to, file->data + d->offset, size);
+    d->offset += size;
+    return size;
+  }
+  if (file->medium == PIPE && file->taken < file->size)
+    size = MIN(size, file->size - file->taken);
+  size_t n = 0;
+  for (int c; n < size && (c = __lutra_read_byte(d)) >= 0; n++)
+    ((byte *)to)[n] = c;
+  return n;
+}
+
+long long __lutra_seek(struct description *d, long long offset, int whence) {
+  struct inode *file = d->inode;
+  if ((file->mode & TYPE) == FIFO) {
+    /* A standard stream might as well have been a file. */
+    if (file->given)
+      __lutra_premise(ENVIRONMENT_PREMISE);
+    return FAIL(ESPIPE);
+  }
+  if (whence == 3 || whence == 4)
+    __lutra_refuse("seeking to data or a hole");
+  if (!IN_RANGE(whence, 0, 2))
+    return FAIL(EINVAL);
+  if (file->medium != STORED)
+    return 0;
+  if (whence != 0)
+    REQUIRE_FLUSHED(file);
+  offset += whence == 0 ? 0 : whence == 1 ? d->offset : file->size;
+  return offset < 0 ? FAIL(EINVAL) : (d->offset = offset);
+}

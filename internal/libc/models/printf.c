@@ -1,0 +1,25 @@
+/* Formatting to a stream. */
+#include <lutra/format.h>
+#include <lutra/stream.h>
+
+int __lutra_vfprintf(FILE *f, const char *format, va_list arguments) {
+  if (f->_flags & NO_WRITES)
+    return __lutra_put(f, "", 0);
+  struct sink out = {__lutra_discards(f) ? NULL : f};
+  return __lutra_format(&out, format, arguments);
+}
+
+static int print_to_descriptor(int fd, const char *format, va_list arguments) {
+  if (!__lutra_description(fd))
+    return -1;
+  FILE f = {UNBUFFERED, ._fileno = fd};
+  return __lutra_vfprintf(&f, format, arguments);
+}
+
+int __lutra_fprintf(FILE *f, const char *format, ...) { WITH_ARGUMENTS(format, __lutra_vfprintf(f, format, arguments)); }
+int fprintf(FILE *f, const char *format, ...) { WITH_ARGUMENTS(format, __lutra_vfprintf(f, format, arguments)); }
+int printf(const char *format, ...) { WITH_ARGUMENTS(format, __lutra_vfprintf(stdout, format, arguments)); }
+int dprintf(int fd, const char *format, ...) { WITH_ARGUMENTS(format, print_to_descriptor(fd, format, arguments)); }
+int vfprintf(FILE *f, const char *format, va_list arguments) { return __lutra_vfprintf(f, format, arguments); }
+int vprintf(const char *format, va_list arguments) { return __lutra_vfprintf(stdout, format, arguments); }
+int vdprintf(int fd, const char *format, va_list arguments) { return print_to_descriptor(fd, format, arguments); }

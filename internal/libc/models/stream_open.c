@@ -1,0 +1,133 @@
+/* Opening and closing streams. */
+#include <lutra/paths.h>
+#include <lutra/stream.h>
+
+extern FILE _IO_2_1_stdin_, _IO_2_1_stdout_, _IO_2_1_stderr_;
+
+/* The flags of open that a mode stands for, or -1. */
+static int flags_of(const char *mode) {
+  int flags;
+  switch (*mode) {
+  case 'r': flags = READ_ONLY; break;
+  case 'w': flags = WRITE_ONLY | CREATE | TRUNCATE; break;
+  case 'a': flags = WRITE_ONLY | CREATE | APPEND; break;
+  default: return FAIL(EINVAL);
+  }
+  for (int i = 1; i < 7 && mode[i]; i++)
+    switch (mode[i]) {
+    case '+': flags = flags & ~ACCESS | READ_WRITE; break;
+    case 'x': flags |= EXCLUSIVE; break;
+    case 'e': flags |= CLOSE_ON_EXEC; break;
+    }
+  return flags;
+}
+
+static FILE *connect(FILE *f, int fd, int flags) {
+  int access = flags & ACCESS;
+  f->_flags = access == READ_ONLY ? NO_WRITES : access == WRITE_ONLY ? NO_READS : 0;
+  f->_fileno = fd;
+  f->__pushed = 0;
+  if (flags & APPEND && access == WRITE_ONLY)
+    __lutra_descriptors[fd]->offset = __lutra_descriptors[fd]->inode->size;
+  return f;
+}
+
+/* A stream is on the heap so that using it after fclose is a fault, and on the
+   chain so that leaving it open is no leak. */
+static FILE *new_stream(int fd, int flags) {
+  FILE *f = __lutra_alloc(sizeof *f);
+  __lutra_fill(f, 0, sizeof *f);
+  f->_chain = __lutra_streams;
+  return connect(__lutra_streams = f, fd, flags);
+}
+
+static FILE *open_path(const char *path, const char *mode) {
+  int flags = flags_of(mode);
+  int fd = flags < 0 ? -1 : __lutra_open(WORKING_DIRECTORY, path, flags, 0666);
+  return fd < 0 ? NULL : new_stream(fd, flags);
+}
+
+static FILE *reopen(const char *path, const char *mode, FILE *f) {
+  if (!path || f->_lock)
+    __lutra_refuse("freopen with no path, or of a stream on memory");
+  __lutra_flush(f);
+  int flags = flags_of(mode), old = f->_fileno;
+  int fd = flags < 0 ? -1 : __lutra_open(WORKING_DIRECTORY, path, flags, 0666);
+  if (fd < 0) {
+    if (old >= 0)
+      __lutra_close(old);
+    f->_fileno = -1;
+    return NULL;
+  }
+  if (old >= 0 && old != fd) {
+    __lutra_dup2(fd, old);
+    __lutra_close(fd);
+    fd = old;
+  }
+  return connect(f, fd, flags);
+}
+
+static FILE *open_temporary(void) {
+  __lutra_premise(FILES_PREMISE);
+  return new_stream(__lutra_open_inode(__lutra_new_inode(REGULAR | 0600), READ_WRITE), READ_WRITE);
+}
+
+FILE *fopen(const char *path, const char *mode) { return open_path(path, mode); }
+FILE *fopen64(const char *path, const char *mode) { return open_path(path, mode); }
+FILE *freopen(const char *path, const char *mode, FILE *f) { return reopen(path, mode, f); }
+FILE *freopen64(const char *path, const char *mode, FILE *f) { return reopen(path, mode, f); }
+FILE *tmpfile(void) { return open_temporary(); }
+FILE *tmpfile64(void) { return open_temporary(); }
+
+FILE *fdopen(int fd, const char *mode) {
+  int flags = flags_of(mode);
+  struct description *d = flags < 0 ? NULL : __lutra_description(fd);
+  if (!d)
+    return NULL;
+  if ((d->flags & ACCESS) != READ_WRITE && (d->flags & ACCESS) != (flags & ACCESS)) {
+    __lutra_errno = EINVAL;
+    return NULL;
+  }
+  d->flags |= flags & APPEND;
+  return new_stream(__lutra_split(fd), flags);
+}
+
+static FILE *open_memory(struct inode *contents, int access, char **text, size_t *size) {
+  struct memory_stream *memory = __lutra_alloc(sizeof *memory);
+  *memory = (struct memory_stream){{contents, access, 1}, text, size};
+  FILE *f = new_stream(-1, access);
+  f->_lock = memory;
+  return f;
+}
+
+FILE *fmemopen(void *bytes, size_t size, const char *mode) {
+  if (!bytes || flags_of(mode) != READ_ONLY)
+    __lutra_refuse("fmemopen for anything but reading a buffer");
+  struct inode *contents = __lutra_new_inode(REGULAR);
+  contents->data = bytes;
+  contents->size = size;
+  return open_memory(contents, READ_ONLY, NULL, NULL);
+}
+
+FILE *open_memstream(char **text, size_t *size) {
+  return open_memory(__lutra_new_inode(REGULAR), WRITE_ONLY, text, size);
+}
+
+int fclose(FILE *f) {
+  int result = __lutra_flush(f);
+  struct memory_stream *memory = f->_lock;
+  if (!memory)
+    result = __lutra_close(f->_fileno);
+  else if (!memory->text)
+    memory->description.inode->data = NULL; /* or the caller's buffer could never leak */
+  f->_fileno = -1;
+  if (f == &_IO_2_1_stdin_ || f == &_IO_2_1_stdout_ || f == &_IO_2_1_stderr_)
+    return result;
+  FILE **link = &__lutra_streams;
+  while (*link != f)
+    link = &(*link)->_chain;
+  *link = f->_chain;
+  __lutra_free(memory);
+  __lutra_free(f);
+  return result;
+}

@@ -1,0 +1,74 @@
+/* The standard streams, and writing to a stream. */
+#include <lutra/stream.h>
+
+int __lutra_printing(void);
+size_t __lutra_measure(const char *, size_t);
+
+FILE _IO_2_1_stdin_ = {NO_WRITES, ._fileno = 0};
+FILE _IO_2_1_stdout_ = {NO_READS, ._chain = &_IO_2_1_stdin_, ._fileno = 1};
+FILE _IO_2_1_stderr_ = {NO_READS | UNBUFFERED, ._chain = &_IO_2_1_stdout_, ._fileno = 2};
+FILE *stdin = &_IO_2_1_stdin_, *stdout = &_IO_2_1_stdout_, *stderr = &_IO_2_1_stderr_;
+FILE *__lutra_streams = &_IO_2_1_stderr_;
+
+int __lutra_discards(FILE *f) {
+  if (f->_flags & NO_WRITES || f->_fileno < 0 || !__lutra_descriptors[f->_fileno])
+    return 0;
+  enum medium medium = __lutra_descriptors[f->_fileno]->inode->medium;
+  return medium == NULL_DEVICE || (IN_RANGE(medium, STANDARD_OUTPUT, STANDARD_ERROR) && !__lutra_printing());
+}
+
+/* Gives 0, or EOF if the bytes could not be written. */
+int __lutra_put(FILE *f, const void *bytes, size_t size) {
+  struct description *d = DESCRIPTION_OF(f);
+  if (!d || f->_flags & NO_WRITES || (d->flags & ACCESS) == READ_ONLY) {
+    f->_flags |= _IO_ERR_SEEN;
+    return FAIL(EBADF);
+  }
+  struct inode *file = d->inode;
+  if (file->medium != STORED && file->medium != PIPE) {
+    __lutra_write(d, bytes, size);
+    return 0;
+  }
+  if (f->__pushed)
+    __lutra_refuse("writing to a stream after ungetc");
+  if (file->unflushed == f)
+    file->unflushed = NULL;
+  __lutra_write(d, bytes, size);
+  if (!(f->_flags & UNBUFFERED))
+    file->unflushed = f;
+  f->_flags = f->_flags & ~GETTING | PUTTING;
+  return 0;
+}
+
+static int put_byte(byte c, FILE *f) { return __lutra_put(f, &c, 1) ? EOF : c; }
+
+static size_t length_for(const char *s, FILE *f) {
+  return __lutra_discards(f) ? __lutra_measure(s, NO_LIMIT) : __lutra_strlen(s);
+}
+
+static int put_string(const char *s, FILE *f) { return __lutra_put(f, s, length_for(s, f)) ? EOF : 1; }
+
+static size_t put_items(const void *items, size_t each, size_t count, FILE *f) {
+  size_t size = each * count;
+  if (__lutra_is_concrete(size) && size == 0 || __lutra_put(f, items, size))
+    return 0;
+  return SELECT(size != 0, count, (size_t)0);
+}
+
+int puts(const char *s) {
+  size_t n = length_for(s, stdout);
+  return __lutra_put(stdout, s, n) || __lutra_put(stdout, "\n", 1) ? EOF : n + 1;
+}
+
+int fputc(int c, FILE *f) { return put_byte(c, f); }
+int fputc_unlocked(int c, FILE *f) { return put_byte(c, f); }
+int putc(int c, FILE *f) { return put_byte(c, f); }
+int putc_unlocked(int c, FILE *f) { return put_byte(c, f); }
+int _IO_putc(int c, FILE *f) { return put_byte(c, f); }
+int __overflow(FILE *f, int c) { return put_byte(c, f); }
+int putchar(int c) { return put_byte(c, stdout); }
+int putchar_unlocked(int c) { return put_byte(c, stdout); }
+int fputs(const char *s, FILE *f) { return put_string(s, f); }
+int fputs_unlocked(const char *s, FILE *f) { return put_string(s, f); }
+size_t fwrite(const void *p, size_t each, size_t n, FILE *f) { return put_items(p, each, n, f); }
+size_t fwrite_unlocked(const void *p, size_t each, size_t n, FILE *f) { return put_items(p, each, n, f); }
