@@ -89,6 +89,8 @@ func bruteForce(p *Program, start []*Node) []int {
 			for _, s := range n.Succs {
 				step(s, at.stack, 1)
 			}
+		} else if n.Callee() == nil && slices.ContainsFunc(p.Nodes, (*Node).IsOpaque) {
+			step(n.Succs[0], at.stack, opaqueLength)
 		}
 		if (n.Kind == Return || n.Is(Refuse)) && at.stack != nil && at.stack.call.Kind == Call {
 			step(at.stack.call.Succs[0], at.stack.outer, special)

@@ -38,6 +38,7 @@ type Graph struct {
 	setOf    []int32   // by node: an index into sets, or -1
 	memberOf [][]int32 // by function: the sets that hold it
 	jumps    bool      // some node is a SetJump or a LongJump
+	opaque   bool      // some node is opaque
 
 	// By vertex, the length of the shortest way out of its invocation: by a
 	// return, and by a long jump.
@@ -88,6 +89,7 @@ func (g *Graph) resolve(r Resolver) {
 	for _, n := range p.Nodes {
 		g.setOf[n.ID] = -1
 		g.jumps = g.jumps || n.Is(SetJump) || n.Is(LongJump)
+		g.opaque = g.opaque || n.IsOpaque()
 		var functions []*Function
 		switch f := n.Callee(); {
 		case f != nil:

@@ -85,7 +85,12 @@ func (g *Graph) summarise() {
 // return site, and to the end of a long jump out of the callee.
 func (g *Graph) callLengths(call *Node) (returns, jumps int32) {
 	set := g.setVertex(g.setOf[call.ID])
-	return plus(1, g.toReturn[set]), plus(1, g.toJump[set])
+	returns = plus(1, g.toReturn[set])
+	if g.opaque && call.Callee() == nil {
+		// Opaque code may have aimed the pointer at a function that nobody can see.
+		returns = min(returns, opaqueLength)
+	}
+	return returns, plus(1, g.toJump[set])
 }
 
 // connect builds the graph of the N-paths, in which a finished call is one edge.

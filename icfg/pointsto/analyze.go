@@ -1,0 +1,173 @@
+package pointsto
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// analysis is the constraints of a program and, in the end, their solution.
+type analysis struct {
+	program     *icfg.Program
+	pointerSize int64
+	open        bool // unseen code runs first, and may set the user's variables
+
+	profiles  []profile     // by function
+	shared    []*instance   // by function
+	instances [][]*instance // by function
+
+	objects   map[objectKey]*object
+	functions []*object // by function
+	literals  *object
+	outside   *object // all memory and code that the program does not define
+	supplied  *object // the strings that the engine supplies
+	locations []location
+
+	variables []*variable
+	addresses map[locationID]variableID // of the constant operands
+	escaped   variableID                // what unseen code can reach
+	thrown    variableID                // the values of long jumps
+
+	ungenerated   []*instance
+	uninitialised []*object
+	queue         []*variable
+}
+
+// Result is the solution for one program. It is safe for concurrent use.
+type Result struct {
+	solution     *analysis
+	addressTaken []*icfg.Function
+	callees      map[*icfg.Node][]*icfg.Function
+
+	mu sync.Mutex // intsets may write to a set while reading it
+}
+
+// Analyze solves p for runs from p.Start. Given entries, it solves it for runs
+// that start at any of them instead, with unknown arguments and variables; a
+// program with no Start may by default be entered at any of the user's functions.
+// It fails only when ctx ends.
+func Analyze(ctx context.Context, p *icfg.Program, entries ...*icfg.Function) (*Result, error) {
+	if len(entries) == 0 && p.Start == nil {
+		entries = p.UserFunctions()
+	}
+	a := newAnalysis(p)
+	if len(entries) == 0 && p.Start != nil {
+		a.sharedInstance(p.Start)
+	}
+	for _, f := range entries {
+		a.open = true
+		a.enterFromOutside(f)
+	}
+	if err := a.solve(ctx); err != nil {
+		return nil, fmt.Errorf("points-to analysis: %w", err)
+	}
+	for _, v := range a.variables {
+		if v != nil {
+			v.rules = nil
+			v.solved.Clear()
+			v.flowsTo.Clear()
+		}
+	}
+	r := &Result{solution: a}
+	r.resolve()
+	return r, nil
+}
+
+func newAnalysis(p *icfg.Program) *analysis {
+	count := len(p.Functions)
+	a := &analysis{
+		program: p, pointerSize: int64(p.PointerSize),
+		profiles: make([]profile, count), shared: make([]*instance, count), instances: make([][]*instance, count),
+		objects: map[objectKey]*object{}, functions: make([]*object, count), addresses: map[locationID]variableID{},
+	}
+	for _, f := range p.Functions {
+		chooseClones(f, a.profiles)
+	}
+	a.literals = a.newObject(&object{flat: true, constant: true})
+	a.outside = a.newObject(&object{flat: true})
+	a.supplied = a.newObject(&object{flat: true})
+	a.escaped, a.thrown = a.newVariables(1), a.newVariables(1)
+	a.include(a.escaped, a.outside.anywhere)
+	for _, kind := range []ruleKind{blurRule, loadRule, storeRule, escapeRule} {
+		a.forEach(a.escaped, rule{kind: kind, other: a.escaped, offset: -unbounded, size: unbounded})
+	}
+	return a
+}
+
+// resolve collects the callees of the indirect calls. Equal sets become one slice.
+func (r *Result) resolve() {
+	a := r.solution
+	r.addressTaken = slices.DeleteFunc(slices.Clone(a.program.Functions), func(f *icfg.Function) bool { return !f.AddressTaken })
+	r.callees = map[*icfg.Node][]*icfg.Function{}
+	unknown := map[*icfg.Node]bool{}
+	for _, in := range slices.Concat(a.instances...) {
+		for _, c := range in.callees {
+			switch {
+			case c.instance == nil:
+				unknown[c.call] = true
+			case c.call.Callee() == nil:
+				r.callees[c.call] = append(r.callees[c.call], c.instance.function)
+			}
+		}
+	}
+	distinct := map[string][]*icfg.Function{}
+	for call, functions := range r.callees {
+		slices.SortFunc(functions, func(f, g *icfg.Function) int { return f.Index - g.Index })
+		functions = slices.Compact(functions)
+		var key []byte
+		for _, f := range functions {
+			key = fmt.Append(key, f.Index, " ")
+		}
+		if distinct[string(key)] == nil {
+			distinct[string(key)] = functions
+		}
+		r.callees[call] = distinct[string(key)]
+	}
+	for call := range unknown {
+		r.callees[call] = r.addressTaken
+	}
+}
+
+// Callees returns the functions that n, a call or an opaque node, may enter, in
+// order of Index. For an opaque node, and in a function that the analysed runs
+// never enter, that is every function whose address is taken. The caller must not
+// modify the slice.
+func (r *Result) Callees(n *icfg.Node) []*icfg.Function {
+	switch {
+	case n.Callee() != nil:
+		return []*icfg.Function{n.Callee()}
+	case n.IsOpaque() || n.Kind == icfg.Call && len(r.solution.instances[n.Func.Index]) == 0:
+		return r.addressTaken
+	}
+	return r.callees[n]
+}
+
+// Object is an abstract object: the objects that one site makes in one context.
+// Objects are comparable. The zero Object may be any.
+type Object struct{ object *object }
+
+// Object returns the abstract object for a concrete one, given its site and, for
+// a heap object, the innermost calls on the stack at its allocation, innermost
+// first: ContextDepth of them, if there were so many.
+func (r *Result) Object(site *icfg.Site, calls []*icfg.Node) Object {
+	a := r.solution
+	switch sites := a.program.Sites; {
+	case site == nil || site.Index < 0 || site.Index >= len(sites) || sites[site.Index] != site:
+		return Object{a.outside}
+	case isLiteral(site):
+		return Object{a.literals}
+	}
+	key := objectKey{site: site}
+	if site.Storage == icfg.Heap {
+		for i, call := range calls[:min(len(calls), ContextDepth)] {
+			if f := call.Callee(); f == nil || !a.profiles[f.Index].cloned {
+				break
+			}
+			key.calls[i] = call
+		}
+	}
+	return Object{a.objects[key]}
+}

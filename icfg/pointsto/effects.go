@@ -1,0 +1,152 @@
+package pointsto
+
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/container/intsets"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// Effects is what some code, with all that it calls, may do to memory. It is
+// immutable.
+type Effects struct {
+	Mod   Set // what it may write
+	Ref   Set // what it may read
+	Freed Set // the whole objects that it may free, other than by returning
+	// Unknown says that it may run an External or Unsupported node, or was not
+	// analysed. The sets then leave out what that code does.
+	Unknown bool
+	// Refuses says that it may reach a model's refusal. The sets leave out what
+	// the real function would do there.
+	Refuses bool
+	// Functions are those whose code is included, in order of Index.
+	Functions []*icfg.Function
+
+	result    *Result
+	instances []*instance // by the Index of their function
+}
+
+// Function returns the effects of any call of f. Like At, it takes time linear in
+// the code that it covers, and keeps nothing.
+func (r *Result) Function(f *icfg.Function) *Effects {
+	c := r.newCollector(r.solution.instances[f.Index])
+	for _, in := range r.solution.instances[f.Index] {
+		c.enter(in)
+	}
+	return c.finish()
+}
+
+// At returns the effects of a node, and so for a call those of its callees.
+func (r *Result) At(n *icfg.Node) *Effects { return r.at(n, r.solution.instances[n.Func.Index]) }
+
+// At returns the effects that n, a node of one of e.Functions, has as a part of
+// e: a copy in memcpy, say, has only the destinations that e's calls give it.
+func (e *Effects) At(n *icfg.Node) *Effects {
+	search := func(function int) int {
+		i, _ := slices.BinarySearchFunc(e.instances, function, func(in *instance, index int) int { return in.function.Index - index })
+		return i
+	}
+	return e.result.at(n, e.instances[search(n.Func.Index):search(n.Func.Index+1)])
+}
+
+func (r *Result) at(n *icfg.Node, instances []*instance) *Effects {
+	c := r.newCollector(instances)
+	c.notice(n)
+	for _, in := range instances {
+		first, _ := slices.BinarySearchFunc(in.accesses, n, func(a access, n *icfg.Node) int { return int(a.node.Index - n.Index) })
+		for i := first; i < len(in.accesses) && in.accesses[i].node == n; i++ {
+			c.add(in.accesses[i])
+		}
+		for _, callee := range in.callees {
+			if callee.call == n {
+				c.enter(callee.instance)
+			}
+		}
+	}
+	return c.finish()
+}
+
+// collector gathers effects.
+type collector struct {
+	*Effects
+	entered map[*instance]bool
+	// The addresses of the accesses that differ in nothing else.
+	addresses map[access][]variableID
+}
+
+// newCollector starts on code that has the given instances.
+func (r *Result) newCollector(instances []*instance) *collector {
+	return &collector{&Effects{result: r, Unknown: len(instances) == 0}, map[*instance]bool{}, map[access][]variableID{}}
+}
+
+func (c *collector) notice(n *icfg.Node) {
+	c.Unknown = c.Unknown || n.Kind == icfg.External || n.Kind == icfg.Unsupported
+	c.Refuses = c.Refuses || n.Is(icfg.Refuse)
+}
+
+func (c *collector) add(a access) {
+	kind := access{mode: a.mode, offset: a.offset, size: a.size}
+	c.addresses[kind] = append(c.addresses[kind], a.address)
+}
+
+func (c *collector) enter(in *instance) {
+	if in == nil {
+		c.Unknown = true
+	}
+	if in == nil || c.entered[in] {
+		return
+	}
+	c.entered[in] = true
+	for _, a := range in.accesses {
+		c.add(a)
+	}
+	for _, callee := range in.callees {
+		c.enter(callee.instance)
+	}
+}
+
+func (c *collector) finish() *Effects {
+	c.instances = slices.SortedFunc(maps.Keys(c.entered), func(x, y *instance) int { return x.function.Index - y.function.Index })
+	for i, in := range c.instances {
+		if i == 0 || c.instances[i-1].function != in.function {
+			c.Functions = append(c.Functions, in.function)
+			for _, n := range in.function.Nodes {
+				c.notice(n)
+			}
+		}
+	}
+
+	c.result.mu.Lock()
+	defer c.result.mu.Unlock()
+	a := c.result.solution
+	for kind, addresses := range c.addresses {
+		var locations intsets.Sparse
+		for _, id := range addresses {
+			if v := a.variables[id]; v != nil {
+				locations.UnionWith(&v.pointsTo)
+			}
+		}
+		for _, id := range locations.AppendTo(nil) {
+			c.record(kind, a.locations[id])
+		}
+	}
+	return c.Effects
+}
+
+func (c *collector) record(kind access, l location) {
+	o := l.object
+	if a := c.result.solution; o == a.supplied {
+		o = a.outside // Result.Object cannot tell them apart
+	}
+	switch {
+	case o.constant:
+	case kind.mode == reads:
+		c.Ref.add(o, l.touched(kind.offset, kind.size))
+	case kind.mode == writes:
+		c.Mod.add(o, l.touched(kind.offset, kind.size))
+	case o.site == nil || o.site.Storage != icfg.Static:
+		c.Freed.add(o, whole)
+	}
+}

@@ -1,0 +1,201 @@
+package pointsto
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// The most nodes, with those of its own cloned callees, that a function may have
+// and still be analysed for each call of it.
+const (
+	mostWrapperNodes = 400 // a model, or a function that allocates
+	mostPlainNodes   = 48
+)
+
+// instance is one analysis of a function: for one direct call if it is a clone,
+// and else for all its other calls together.
+type instance struct {
+	function  *icfg.Function
+	calls     [ContextDepth]*icfg.Node // that lead to a clone, innermost first
+	registers variableID               // the variable of register 0
+	result    variableID
+	constants map[icfg.Reg]int64 // parameters of a clone that have one value
+
+	accesses []access
+	callees  []callee
+}
+
+// access is a use of memory by a node.
+type access struct {
+	node         *icfg.Node
+	mode         mode
+	address      variableID
+	offset, size int64
+}
+
+type mode uint8
+
+const (
+	reads mode = iota
+	writes
+	frees
+)
+
+// callee is an instance that a call may enter, or nil for unseen code.
+type callee struct {
+	call     *icfg.Node
+	instance *instance
+}
+
+// profile is what decides whether a function is cloned.
+type profile struct {
+	visited, finished bool
+	recursive         bool
+	allocates         bool
+	nodes             int
+	cloned            bool
+}
+
+// chooseClones decides for f, after the functions that it calls directly.
+func chooseClones(f *icfg.Function, profiles []profile) *profile {
+	p := &profiles[f.Index]
+	if p.visited {
+		p.recursive = p.recursive || !p.finished
+		return p
+	}
+	p.visited, p.nodes = true, len(f.Nodes)
+	for _, n := range f.Nodes {
+		p.allocates = p.allocates || n.Kind == icfg.Alloc && n.Site.Storage == icfg.Heap
+		if g := n.Callee(); g != nil {
+			if inner := chooseClones(g, profiles); inner.cloned {
+				p.nodes += inner.nodes
+				p.allocates = p.allocates || inner.allocates
+			}
+		}
+	}
+	p.finished = true
+	p.cloned = !p.recursive && (p.nodes <= mostPlainNodes || (f.Model || p.allocates) && p.nodes <= mostWrapperNodes)
+	return p
+}
+
+func (a *analysis) newInstance(f *icfg.Function) *instance {
+	in := &instance{function: f, registers: a.newVariables(len(f.Regs)), result: a.newVariables(1)}
+	a.instances[f.Index] = append(a.instances[f.Index], in)
+	a.ungenerated = append(a.ungenerated, in)
+	return in
+}
+
+func (a *analysis) sharedInstance(f *icfg.Function) *instance {
+	if a.shared[f.Index] == nil {
+		a.shared[f.Index] = a.newInstance(f)
+	}
+	return a.shared[f.Index]
+}
+
+// clone returns a new instance of the function that call names.
+func (a *analysis) clone(caller *instance, call *icfg.Node) *instance {
+	f := call.Callee()
+	in := a.newInstance(f)
+	in.calls[0] = call
+	copy(in.calls[1:], caller.calls[:])
+	for i, arg := range call.Args[1:min(len(call.Args), len(f.Params)+1)] {
+		param := f.Params[i]
+		value, ok := caller.constant(arg)
+		if ok && arg.Width == f.Regs[param].Width && !slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return n.Dst == param }) {
+			if in.constants == nil {
+				in.constants = map[icfg.Reg]int64{}
+			}
+			in.constants[param] = value
+		}
+	}
+	return in
+}
+
+// constant returns the value of o, as a signed number, if it has only one.
+func (in *instance) constant(o icfg.Operand) (int64, bool) {
+	if o.Kind == icfg.InRegister {
+		value, ok := in.constants[o.Reg]
+		return value, ok
+	}
+	return signed(o), o.Kind == icfg.Constant
+}
+
+// size returns a bound on a count of bytes.
+func (in *instance) size(o icfg.Operand) int64 {
+	if value, ok := in.constant(o); ok && value >= 0 {
+		return value
+	}
+	return unbounded
+}
+
+func (in *instance) register(r icfg.Reg) variableID {
+	if r == icfg.NoReg {
+		return none
+	}
+	return in.registers + int(r)
+}
+
+// call adds the constraints of a call node.
+func (a *analysis) call(caller *instance, n *icfg.Node) {
+	switch f := n.Callee(); {
+	case f == nil:
+		a.forEach(a.operand(caller, n.Args[0]), rule{kind: callRule, caller: caller, call: n})
+	case a.profiles[f.Index].cloned:
+		a.bind(caller, n, a.clone(caller, n))
+	default:
+		a.bind(caller, n, a.sharedInstance(f))
+	}
+}
+
+// callThrough notes that the pointer of an indirect call may point to o.
+func (a *analysis) callThrough(caller *instance, n *icfg.Node, o *object) {
+	switch {
+	case o.function != nil:
+		a.bind(caller, n, a.sharedInstance(o.function))
+	case o == a.outside:
+		a.bind(caller, n, nil)
+	}
+}
+
+// bind passes the arguments of a call to an instance, or to unseen code if that
+// is nil, and the result back.
+func (a *analysis) bind(caller *instance, n *icfg.Node, to *instance) {
+	caller.callees = append(caller.callees, callee{n, to})
+	args, result := n.Args[1:], caller.register(n.Succs[0].Dst)
+	if to == nil || to.function.IsExternal() {
+		a.escape(caller, args, result)
+		return
+	}
+	f := to.function
+	for i, arg := range args {
+		switch {
+		case i < len(f.Params):
+			a.flow(a.operand(caller, arg), to.register(f.Params[i]))
+		case f.Varargs != icfg.NoReg:
+			offset := 8 * int64(i-len(f.Params))
+			a.flow(a.operand(caller, arg), a.cellOf(a.objectOf(objectKey{site: f.VarargsSite}), span{offset, offset + 8}).stored)
+		}
+	}
+	a.flow(to.result, result)
+}
+
+// escape hands args to unseen code, which gives result.
+func (a *analysis) escape(in *instance, args []icfg.Operand, result variableID) {
+	for _, arg := range args {
+		a.flow(a.operand(in, arg), a.escaped)
+	}
+	a.flow(a.escaped, result)
+}
+
+// enterFromOutside lets unseen code call f.
+func (a *analysis) enterFromOutside(f *icfg.Function) {
+	in := a.sharedInstance(f)
+	for _, param := range f.Params {
+		a.flow(a.escaped, in.register(param))
+	}
+	if f.Varargs != icfg.NoReg {
+		a.flow(a.escaped, a.cellOf(a.objectOf(objectKey{site: f.VarargsSite}), whole).stored)
+	}
+	a.flow(in.result, a.escaped)
+}

@@ -1,0 +1,106 @@
+package slice
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/pointsto"
+)
+
+// Criterion is what a slice must get right when the call returns.
+type Criterion struct {
+	Memory pointsto.Set // the contents of these bytes, and whether their objects live
+	Result bool
+}
+
+// Slicer makes slices of one call. It is not safe for concurrent use.
+type Slicer struct {
+	graph   *icfg.Graph
+	callee  *icfg.Function
+	shapes  map[*icfg.Function]*shape
+	effects map[*icfg.Node]*pointsto.Effects // of the nodes that use memory
+	users   []*icfg.Node                     // the keys of effects, in order
+	size    int
+}
+
+// NewSlicer prepares to slice a call of callee that has the given effects. It
+// returns nil if the call may long-jump or has unknown effects.
+func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects) *Slicer {
+	s := &Slicer{graph: g, callee: callee, shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Node]*pointsto.Effects{}}
+	if effects.Unknown {
+		return nil
+	}
+	for _, f := range effects.Functions {
+		s.shapes[f] = shapeOf(g, f)
+		s.size += len(f.Nodes)
+		for _, n := range f.Nodes {
+			switch {
+			case n.Is(icfg.LongJump):
+				return nil
+			case n.Kind == icfg.Free && n.Site != nil:
+				// A sliced run lets a stack object live until its function returns.
+			case n.Kind >= icfg.Load && n.Kind <= icfg.Free, n.Kind == icfg.Call, n.Kind == icfg.Intrinsic:
+				s.effects[n] = effects.At(n)
+				s.users = append(s.users, n)
+			}
+		}
+	}
+	return s
+}
+
+// Size returns the number of nodes in the functions that the call may run.
+func (s *Slicer) Size() int { return s.size }
+
+// Slice is a part of a call. It is immutable.
+type Slice struct {
+	parts   map[*icfg.Function]*part
+	dropped pointsto.Set // what the dropped nodes may write or free
+	result  bool
+	size    int
+}
+
+// part is a slice's view of one function.
+type part struct {
+	*shape
+	roles  []role       // by node
+	next   []*icfg.Node // by node
+	params map[icfg.Reg]bool
+	result bool // some caller needs it
+	names  bool // it makes something whose name matters
+	calls  []*icfg.Node
+	read   map[use]bool
+}
+
+type role uint8
+
+const (
+	dropped role = iota
+	passed
+	kept
+)
+
+// Size returns the number of nodes that the slice keeps.
+func (s *Slice) Size() int { return s.size }
+
+// Keeps reports whether a sliced run executes n.
+func (s *Slice) Keeps(n *icfg.Node) bool { return s.parts[n.Func].roles[n.Index] == kept }
+
+// Passes reports whether a sliced run counts n without executing it, and goes on
+// to its successor.
+func (s *Slice) Passes(n *icfg.Node) bool { return s.parts[n.Func].roles[n.Index] == passed }
+
+// Next returns the first node from n on that is kept or passed. It returns nil if
+// the function cannot return from n, other than through a model's refusal.
+func (s *Slice) Next(n *icfg.Node) *icfg.Node { return s.parts[n.Func].next[n.Index] }
+
+// Computes reports whether a sliced run has given r, an operand of the kept node
+// n, its true value. It need not have for a result or an argument that nothing in
+// the slice uses.
+func (s *Slice) Computes(n *icfg.Node, r icfg.Reg) bool { return s.parts[n.Func].read[use{n.Index, r}] }
+
+// GivesResult reports whether a sliced run returns the true result.
+func (s *Slice) GivesResult() bool { return s.result }
+
+// Gives reports whether a sliced run leaves the size bytes at offset in o as the
+// whole call does. That holds for the criterion, and often for more.
+func (s *Slice) Gives(o pointsto.Object, offset, size uint64) bool {
+	return !s.dropped.Overlaps(o, offset, size)
+}
