@@ -14,7 +14,7 @@ import (
 type Effects struct {
 	Mod   Set // what it may write
 	Ref   Set // what it may read
-	Freed Set // the whole objects that it may free, other than by returning
+	Freed Set // the heap objects that it may free, whole
 	// Unknown says that it may run an External or Unsupported node, or was not
 	// analysed. The sets then leave out what that code does.
 	Unknown bool
@@ -146,7 +146,7 @@ func (c *collector) record(kind access, l location) {
 		c.Ref.add(o, l.touched(kind.offset, kind.size))
 	case kind.mode == writes:
 		c.Mod.add(o, l.touched(kind.offset, kind.size))
-	case o.site == nil || o.site.Storage != icfg.Static:
+	case o.site == nil || o.site.Storage == icfg.Heap:
 		c.Freed.add(o, whole)
 	}
 }

@@ -61,7 +61,9 @@ func (a *analysis) generate(in *instance) {
 			}
 			a.allocate(dst, key)
 		case icfg.Free:
-			a.access(in, n, frees, 0, unbounded)
+			if n.Site == nil {
+				a.access(in, n, frees, 0, unbounded)
+			}
 		case icfg.Call:
 			a.call(in, n)
 		case icfg.Return:

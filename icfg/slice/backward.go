@@ -237,8 +237,8 @@ func (c *closure) finish() {
 	}
 	for _, n := range c.users {
 		if e := c.effects[n]; !c.Keeps(n) && c.Next(n) != nil {
-			c.dropped.Add(e.Mod)
-			c.dropped.Add(e.Freed)
+			c.unwritten.Add(e.Mod)
+			c.unfreed.Add(e.Freed)
 		}
 	}
 }

@@ -35,8 +35,6 @@ func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects) 
 			switch {
 			case n.Is(icfg.LongJump):
 				return nil
-			case n.Kind == icfg.Free && n.Site != nil:
-				// A sliced run lets a stack object live until its function returns.
 			case n.Kind >= icfg.Load && n.Kind <= icfg.Free, n.Kind == icfg.Call, n.Kind == icfg.Intrinsic:
 				s.effects[n] = effects.At(n)
 				s.users = append(s.users, n)
@@ -51,10 +49,11 @@ func (s *Slicer) Size() int { return s.size }
 
 // Slice is a part of a call. It is immutable.
 type Slice struct {
-	parts   map[*icfg.Function]*part
-	dropped pointsto.Set // what the dropped nodes may write or free
-	result  bool
-	size    int
+	parts map[*icfg.Function]*part
+	// What the dropped nodes may write, and free.
+	unwritten, unfreed pointsto.Set
+	result             bool
+	size               int
 }
 
 // part is a slice's view of one function.
@@ -99,8 +98,9 @@ func (s *Slice) Computes(n *icfg.Node, r icfg.Reg) bool { return s.parts[n.Func]
 // GivesResult reports whether a sliced run returns the true result.
 func (s *Slice) GivesResult() bool { return s.result }
 
-// Gives reports whether a sliced run leaves the size bytes at offset in o as the
-// whole call does. That holds for the criterion, and often for more.
+// Gives reports whether a sliced run leaves the life of o, and the size bytes at
+// offset in it, as the whole call does. That holds for the criterion, and often
+// for more.
 func (s *Slice) Gives(o pointsto.Object, offset, size uint64) bool {
-	return !s.dropped.Overlaps(o, offset, size)
+	return !s.unfreed.Overlaps(o, 0, 1) && (size == 0 || !s.unwritten.Overlaps(o, offset, size))
 }
