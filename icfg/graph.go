@@ -34,6 +34,7 @@ func (n *Node) Is(p Primitive) bool { return n.Kind == Intrinsic && n.Primitive 
 // jump into that function arrives, and then the callee sets.
 type Graph struct {
 	program  *Program
+	resolver Resolver
 	sets     []calleeSet
 	setOf    []int32   // by node: an index into sets, or -1
 	memberOf [][]int32 // by function: the sets that hold it
@@ -58,7 +59,7 @@ type calleeSet struct {
 // NewGraph builds the graph of p. With a nil resolver, an indirect call or an
 // opaque node may enter any function whose address is taken, whatever its type.
 func NewGraph(p *Program, r Resolver) *Graph {
-	g := &Graph{program: p, setOf: make([]int32, len(p.Nodes)), memberOf: make([][]int32, len(p.Functions))}
+	g := &Graph{program: p, resolver: r, setOf: make([]int32, len(p.Nodes)), memberOf: make([][]int32, len(p.Functions))}
 	if r == nil {
 		r = addressTaken(slices.DeleteFunc(slices.Clone(p.Functions), func(f *Function) bool { return !f.AddressTaken }))
 	}
@@ -132,6 +133,10 @@ func (g *Graph) vertices() int { return int(g.setVertex(int32(len(g.sets)))) }
 
 // Program returns the program that g describes.
 func (g *Graph) Program() *Program { return g.program }
+
+// Resolver returns what NewGraph was given, so that an analysis which served as
+// one can be used again.
+func (g *Graph) Resolver() Resolver { return g.resolver }
 
 // Callees returns the functions that n, a call or an opaque node, may enter.
 // The caller must not modify the slice.
