@@ -81,3 +81,9 @@ func (op Op) IsComparison() bool { return op >= OpEq && op <= OpFLe }
 
 // IsUnary reports whether op takes one operand. Conversions do.
 func (op Op) IsUnary() bool { return op >= OpNot && op <= OpFToF }
+
+func (op Op) isFloat() bool {
+	const floats = 1<<OpFAdd | 1<<OpFSub | 1<<OpFMul | 1<<OpFDiv | 1<<OpFEq | 1<<OpFNe | 1<<OpFLt | 1<<OpFLe |
+		1<<OpFSqrt | 1<<OpSIToF | 1<<OpUIToF | 1<<OpFToSI | 1<<OpFToUI | 1<<OpFToF
+	return uint64(floats)>>op&1 != 0
+}
