@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// bitcode compiles and links a program for KLEE, with the input functions.
+func (w *workbench) bitcode(ctx context.Context, files, cflags []string) (string, error) {
+	dir, err := os.MkdirTemp(w.scratch, "bitcode")
+	if err != nil {
+		return "", err
+	}
+	linked := filepath.Join(dir, "program.bc")
+	link := []string{"-o", linked}
+	for i, file := range append(slices.Clip(files), filepath.Join(workloads, "klee_inputs.c")) {
+		unit := filepath.Join(dir, fmt.Sprintf("%d.bc", i))
+		// Without the last pair, --optimize would leave the functions alone.
+		compile := []string{"-c", "-emit-llvm", "-g", "-w", "-O0", file, "-o", unit, "-Xclang", "-disable-O0-optnone"}
+		if err := tool(ctx, w.clang, append(compile, cflags...)...); err != nil {
+			return "", err
+		}
+		link = append(link, unit)
+	}
+	return linked, tool(ctx, w.linker, link...)
+}
+
+// kleeRun is the outcome of one run of KLEE.
+type kleeRun struct {
+	usage
+	found bool  // it reported the error that was looked for
+	paths int64 // complete or ended by an error; 0 if it was stopped
+}
+
+// runKLEE stops KLEE at the first error whose report contains wanted, unless
+// that is empty. KLEE makes a program's system calls for real.
+func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted string, args ...string) (kleeRun, error) {
+	dir, err := os.MkdirTemp(w.scratch, "klee")
+	if err != nil {
+		return kleeRun{}, err
+	}
+	settings := []string{"--write-no-tests", "--use-forked-solver=false", "--dump-states-on-halt=false", "--output-dir=out"}
+	cmd := exec.Command(w.klee, append(settings, args...)...)
+	log := &kleeLog{wanted: wanted, found: make(chan struct{})}
+	cmd.Dir, cmd.Stderr = dir, log
+	u, err := measure(ctx, cmd, limit, log.found)
+	if err == nil && !u.stopped && !log.seen && log.paths == 0 {
+		err = fmt.Errorf("KLEE ran no path (%s): %s", cmd.ProcessState, log.last)
+	}
+	return kleeRun{usage: u, found: log.seen, paths: log.paths}, err
+}
+
+// kleeLog reads KLEE's messages as they come.
+type kleeLog struct {
+	wanted  string
+	found   chan struct{}
+	seen    bool
+	paths   int64
+	pending []byte
+	last    string
+}
+
+var pathCount = regexp.MustCompile(`KLEE: done: (?:partially )?completed paths = (\d+)`)
+
+func (l *kleeLog) Write(p []byte) (int, error) {
+	l.pending = append(l.pending, p...)
+	for {
+		line, rest, whole := bytes.Cut(l.pending, []byte("\n"))
+		if !whole {
+			return len(p), nil
+		}
+		l.last, l.pending = string(line), rest
+		if match := pathCount.FindStringSubmatch(l.last); match != nil {
+			n, err := strconv.ParseInt(match[1], 10, 64)
+			if err != nil {
+				return 0, err
+			}
+			l.paths += n
+		}
+		if !l.seen && l.wanted != "" && strings.Contains(l.last, "KLEE: ERROR") && strings.Contains(l.last, l.wanted) {
+			l.seen = true
+			close(l.found)
+		}
+	}
+}
+
+// kleeInputs translates lutra's flags for symbolic arguments and input into those
+// of KLEE's POSIX runtime.
+func kleeInputs(inputs []string) ([]string, error) {
+	var args []string
+	for pair := range slices.Chunk(inputs, 2) {
+		switch {
+		case len(pair) == 2 && pair[0] == "--sym-args":
+			for lengths := strings.Split(pair[1], ","); len(lengths) > 0; {
+				alike := 1
+				for alike < len(lengths) && lengths[alike] == lengths[0] {
+					alike++
+				}
+				args = append(args, "--sym-args", "0", strconv.Itoa(alike), lengths[0])
+				lengths = lengths[alike:]
+			}
+		case len(pair) == 2 && pair[0] == "--sym-stdin":
+			// KLEE has no unbounded stream; its own Coreutils experiments use 8 bytes.
+			args = append(args, "--sym-stdin", strings.Replace(pair[1], "unbounded", "8", 1))
+		default:
+			return nil, fmt.Errorf("no KLEE equivalent of the input %q", strings.Join(pair, " "))
+		}
+	}
+	return args, nil
+}

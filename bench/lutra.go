@@ -1,0 +1,72 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// report is the part of lutra's JSON that the benchmarks read.
+type report struct {
+	Complete bool
+	Results  []struct {
+		Verdict, Reason, Detail string
+	}
+	Stats struct {
+		Instructions, Paths, Queries int64
+	}
+	usage
+	// failure is set when lutra printed no report.
+	failure string
+}
+
+// work is the paper's system time.
+func (r *report) work() int64 { return r.Stats.Instructions + 50*r.Stats.Queries }
+
+func (r *report) has(verdict string) bool {
+	for _, result := range r.Results {
+		if result.Verdict == verdict {
+			return true
+		}
+	}
+	return false
+}
+
+// whyUnknown says what kept a run from deciding.
+func (r *report) whyUnknown() string {
+	switch {
+	case r.stopped:
+		return "timeout"
+	case r.failure != "":
+		return r.failure
+	}
+	for _, result := range r.Results {
+		if result.Reason != "" {
+			return result.Reason + ": " + result.Detail
+		}
+	}
+	return "incomplete"
+}
+
+func (w *workbench) runLutra(ctx context.Context, limit time.Duration, args ...string) (*report, error) {
+	// Lutra's own limit is wall time, so it serves only against a process that hangs.
+	wall := (30*limit + time.Minute).String()
+	cmd := exec.Command(w.lutra, slices.Concat(args, []string{"--json", "--quiet", "--timeout", wall}, w.extra)...)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	u, err := measure(ctx, cmd, limit, nil)
+	if err != nil {
+		return nil, err
+	}
+	r := &report{usage: u}
+	if json.Unmarshal(stdout.Bytes(), r) != nil && !u.stopped {
+		first, _, _ := strings.Cut(stderr.String(), "\n")
+		r.failure = fmt.Sprintf("%s: %s", cmd.ProcessState, first)
+	}
+	return r, nil
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// workloads holds the C programs, seen from this module's folder.
+const workloads = "../examples/programs"
+
+// workbench is the tools under test and a folder for what they write.
+type workbench struct {
+	lutra, klee, clang, linker string
+	extra                      []string // further flags for lutra
+	scratch                    string
+}
+
+func (w *workbench) prepare(ctx context.Context) (err error) {
+	if w.scratch, err = os.MkdirTemp("", "lutra-bench"); err != nil {
+		return err
+	}
+	if w.klee != "" {
+		// KLEE runs in a folder of its own.
+		if w.klee, err = exec.LookPath(w.klee); err != nil {
+			return err
+		}
+		if w.klee, err = filepath.Abs(w.klee); err != nil {
+			return err
+		}
+	}
+	if w.lutra != "" {
+		return nil
+	}
+	w.lutra = filepath.Join(w.scratch, "lutra")
+	return tool(ctx, "go", "-C", "..", "build", "-o", w.lutra, "./cmd/lutra")
+}
+
+// tool runs a step that is not measured.
+func tool(ctx context.Context, name string, args ...string) error {
+	if printed, err := exec.CommandContext(ctx, name, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, printed)
+	}
+	return nil
+}
