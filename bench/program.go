@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,7 +18,12 @@ type program struct {
 	Inputs []string // lutra's flags, such as --sym-args
 	// Faults are the targets, each searched for on its own. With none, the target
 	// is a call of reach_error.
-	Faults []struct{ Line string }
+	Faults []struct {
+		Line string
+		// KLEE is what KLEE's report of the fault contains, if not Line: its arguments
+		// do not end at their terminators, so it sees an overread some lines later.
+		KLEE string
+	}
 }
 
 func workload(file string, cflags ...string) program {
@@ -67,7 +73,7 @@ func (p program) problems() []problem {
 		if len(p.Faults) > 1 {
 			title += " " + f.Line
 		}
-		all = append(all, problem{p, title, []string{"--fault", f.Line}, f.Line + ":"})
+		all = append(all, problem{p, title, []string{"--fault", f.Line}, cmp.Or(f.KLEE, f.Line+":")})
 	}
 	return all
 }
