@@ -1,0 +1,238 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/shlex"
+
+	"github.com/lutra/lutra/internal/libc"
+)
+
+// Unit is a source file and the preprocessor's flags for it.
+type Unit struct {
+	File  string
+	Dir   string // what File and the paths in Flags are relative to; empty for the working directory
+	Flags []string
+}
+
+// Config says what to build, and how.
+type Config struct {
+	Units []Unit
+	// Compiler is a command line such as "gcc -O1". If it is empty, $CC is used,
+	// or else the first of cc, gcc and clang that is installed.
+	Compiler string
+	ILP32    bool
+	// Entry is a function without parameters to call in place of main.
+	Entry string
+	// The faults to look for beyond the usual ones.
+	Leaks, SignedOverflow bool
+	// Coverage builds for gcov, and without sanitizers.
+	Coverage bool
+}
+
+// ErrNoCompiler is returned by Build on a host that has no C compiler.
+var ErrNoCompiler = errors.New("no C compiler found; install gcc or clang, or set CC")
+
+// Program is a compiled program in a scratch folder. It is safe for concurrent
+// use until it is closed.
+type Program struct {
+	config   Config
+	compiler []string
+	isClang  bool
+	dir      string
+	objects  []string
+}
+
+// Build compiles the units, once for any number of runs. The caller must close
+// the result.
+func Build(ctx context.Context, config Config) (*Program, error) {
+	compiler, err := findCompiler(config.Compiler)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "lutra-replay-")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{config: config, compiler: compiler, dir: dir}
+	if err := p.build(ctx); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// Objects returns the object files, beside which a build for coverage keeps
+// its counts.
+func (p *Program) Objects() []string { return p.objects }
+
+// Close removes the scratch folder.
+func (p *Program) Close() error { return os.RemoveAll(p.dir) }
+
+func findCompiler(command string) ([]string, error) {
+	if command = cmp.Or(command, os.Getenv("CC")); command != "" {
+		words, err := shlex.Split(command)
+		if err != nil || len(words) == 0 {
+			return nil, fmt.Errorf("cannot read the compiler's command %q", command)
+		}
+		if words[0], err = exec.LookPath(words[0]); err != nil {
+			return nil, fmt.Errorf("cannot run the C compiler: %w", err)
+		}
+		// It will run in other folders.
+		words[0], err = filepath.Abs(words[0])
+		return words, err
+	}
+	for _, name := range []string{"cc", "gcc", "clang"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return []string{path}, nil
+		}
+	}
+	return nil, ErrNoCompiler
+}
+
+func (p *Program) build(ctx context.Context) error {
+	version, err := p.cc(ctx, p.dir, "--version")
+	if err != nil {
+		return err
+	}
+	p.isClang = strings.Contains(version, "clang")
+	if err := p.writeHeaders(); err != nil {
+		return err
+	}
+	for i := range p.config.Units {
+		p.objects = append(p.objects, filepath.Join(p.dir, fmt.Sprintf("unit%d.o", i)))
+	}
+	err = p.compile(ctx, "-fno-common")
+	if err != nil || len(p.objects) == 1 {
+		return err
+	}
+	// The sanitizer does not guard common symbols, so they are only for the
+	// programs that repeat a tentative definition.
+	trial := append([]string{"-r", "-nostdlib", "-o", "all.o"}, p.objects...)
+	if p.config.ILP32 {
+		trial = append(trial, "-m32")
+	}
+	if _, err := p.cc(ctx, p.dir, trial...); err != nil {
+		return p.compile(ctx, "-fcommon")
+	}
+	return nil
+}
+
+// writeHeaders provides the headers that declare the input functions.
+func (p *Program) writeHeaders() error {
+	for _, name := range []string{"lutra.h", "klee/klee.h"} {
+		text, err := fs.ReadFile(libc.Headers(), name)
+		if err != nil {
+			return err
+		}
+		text = bytes.ReplaceAll(text, []byte("__NORETURN"), []byte("__attribute__((noreturn))"))
+		path := filepath.Join(p.dir, "include", name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Program) compile(ctx context.Context, extra ...string) error {
+	errs := make([]error, len(p.objects))
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, unit := range p.config.Units {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			errs[i] = p.compileUnit(ctx, unit, p.objects[i], extra)
+		})
+	}
+	running.Wait()
+	return cmp.Or(errs...)
+}
+
+func (p *Program) compileUnit(ctx context.Context, unit Unit, object string, extra []string) error {
+	file := unit.File
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(unit.Dir, file)
+	}
+	// An absolute name cannot be taken for a flag, and marks the user's frames.
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	language := "c"
+	if filepath.Ext(file) == ".i" {
+		language = "cpp-output"
+	}
+	// Newer compilers refuse old C unless they are told not to.
+	lenient := []string{
+		"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+		"-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+	}
+	_, err = p.cc(ctx, unit.Dir, slices.Concat(
+		[]string{"-std=gnu11"}, unit.Flags, p.codeFlags(), lenient, extra,
+		[]string{"-I", filepath.Join(p.dir, "include"), "-c", "-x", language, file, "-o", object})...)
+	return err
+}
+
+// codeFlags are the flags that compiling and linking share.
+func (p *Program) codeFlags() []string {
+	flags := []string{"-g", "-w", "-fno-builtin", "-fno-omit-frame-pointer", "-fno-pie", "-U_FORTIFY_SOURCE"}
+	if p.config.ILP32 {
+		flags = append(flags, "-m32", "-msse2", "-mfpmath=sse")
+	}
+	if p.config.Coverage {
+		return append(flags, "--coverage", "-fwrapv")
+	}
+	// The check of bounds sees an index that jumps over the red zones. It also
+	// objects to one that stays inside its struct, so it must not end the run.
+	flags = append(flags, "-fsanitize=address,bounds,integer-divide-by-zero,shift-exponent",
+		"-fno-sanitize-recover=integer-divide-by-zero,shift-exponent", "-fsanitize-address-use-after-scope")
+	if p.config.SignedOverflow {
+		return append(flags, "-fsanitize=signed-integer-overflow")
+	}
+	return append(flags, "-fwrapv")
+}
+
+// link joins the objects with the harness in dir, and returns the executable.
+func (p *Program) link(ctx context.Context, dir string) (string, error) {
+	// A function that is defined nowhere matters only to a run that calls it.
+	args := append(p.codeFlags(), "-no-pie", wrapFlag, "-Wl,--unresolved-symbols=ignore-in-object-files")
+	switch {
+	case p.config.Coverage:
+		args = append(args, "-DLUTRA_COVERAGE", "-u", "__gcov_dump")
+	case !p.isClang:
+		// As shared libraries, gcc's two run times do not share a log.
+		args = append(args, "-static-libasan", "-static-libubsan")
+	}
+	executable := filepath.Join(dir, "program")
+	_, err := p.cc(ctx, dir, slices.Concat(args, p.objects, []string{harnessName, "-lm", "-o", executable})...)
+	return executable, err
+}
+
+// cc runs the compiler in dir, and returns what it printed.
+func (p *Program) cc(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, p.compiler[0], slices.Concat(p.compiler[1:], args)...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("building the program: %w", context.Cause(ctx))
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s failed: %w\n%s", filepath.Base(p.compiler[0]), err, bytes.TrimSpace(output))
+	}
+	return string(output), nil
+}

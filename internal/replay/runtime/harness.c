@@ -1,0 +1,196 @@
+/* What follows is the same for every witness. Each function that a program may
+   define for itself is weak, so that the program's own takes its place. */
+#define WEAK __attribute__((weak))
+
+void __gcov_dump(void) WEAK;
+
+/* The run has left the path that the witness describes. */
+static void diverge(const char *why) {
+  const char *note = getenv("LUTRA_DIVERGED");
+  int to = note ? open(note, O_WRONLY | O_CREAT, 0600) : 2;
+  dprintf(to, "%s\n", why);
+  if (__gcov_dump)
+    __gcov_dump();
+  _exit(125);
+}
+
+/* Inputs past the end of the witness are zero: it stops at its target. */
+static void next_input(void *at, size_t size) {
+  static size_t next;
+  if (!inputs[next].name) {
+    memset(at, 0, size);
+    return;
+  }
+  if (inputs[next].size != size)
+    diverge("the program asked for an input of another size than the witness has");
+  memcpy(at, inputs[next++].bytes, size);
+}
+
+static void assume(int holds) {
+  if (!holds)
+    diverge("an assumption of the program does not hold");
+}
+
+/* The name of this function tells a failed assertion from an abort. */
+__attribute__((noinline)) static void lutra_assertion_failed(void) { abort(); }
+
+#define NONDET(name, type) \
+  WEAK type __VERIFIER_nondet_##name(void) { type input; next_input(&input, sizeof input); return input; }
+NONDET(bool, _Bool)
+NONDET(_Bool, _Bool)
+NONDET(char, char)
+NONDET(schar, signed char)
+NONDET(uchar, unsigned char)
+NONDET(unsigned_char, unsigned char)
+NONDET(short, short)
+NONDET(ushort, unsigned short)
+NONDET(int, int)
+NONDET(uint, unsigned)
+NONDET(unsigned, unsigned)
+NONDET(unsigned_int, unsigned)
+NONDET(long, long)
+NONDET(ulong, unsigned long)
+NONDET(unsigned_long, unsigned long)
+NONDET(longlong, long long)
+NONDET(ulonglong, unsigned long long)
+NONDET(size_t, size_t)
+NONDET(loff_t, long long)
+NONDET(sector_t, unsigned long long)
+NONDET(pthread_t, unsigned long)
+NONDET(u8, uint8_t)
+NONDET(u16, uint16_t)
+NONDET(u32, uint32_t)
+NONDET(u64, uint64_t)
+NONDET(pointer, void *)
+NONDET(pchar, char *)
+NONDET(float, float)
+NONDET(double, double)
+#ifdef __SIZEOF_INT128__
+NONDET(int128, __int128)
+NONDET(uint128, unsigned __int128)
+#endif
+WEAK void __VERIFIER_nondet_memory(void *at, size_t size) { next_input(at, size); }
+WEAK void __VERIFIER_assume(int holds) { assume(holds); }
+WEAK void __VERIFIER_atomic_begin(void) {}
+WEAK void __VERIFIER_atomic_end(void) {}
+WEAK void __VERIFIER_error(void) { lutra_assertion_failed(); }
+WEAK void reach_error(void) { lutra_assertion_failed(); }
+WEAK void assert(int holds) { if (!holds) lutra_assertion_failed(); }
+
+WEAK void lutra_symbolic(void *at, size_t size, const char *name) { next_input(at, size); }
+WEAK void lutra_assume(int holds) { assume(holds); }
+
+WEAK void klee_make_symbolic(void *at, size_t size, const char *name) { next_input(at, size); }
+WEAK void klee_assume(uintptr_t holds) { assume(holds != 0); }
+WEAK int klee_int(const char *name) { int input; next_input(&input, sizeof input); return input; }
+WEAK int klee_range(int begin, int end, const char *name) {
+  int input = begin;
+  if (begin >= end)
+    lutra_assertion_failed();
+  if (begin + 1 < end)
+    next_input(&input, sizeof input);
+  assume(begin <= input && input < end);
+  return input;
+}
+WEAK uintptr_t klee_choose(uintptr_t count) {
+  uintptr_t input;
+  next_input(&input, sizeof input);
+  assume(input < count);
+  return input;
+}
+WEAK void klee_silent_exit(int status) { _exit(status); }
+WEAK void klee_abort(void) { abort(); }
+WEAK void klee_assert(int holds) { if (!holds) lutra_assertion_failed(); }
+WEAK void klee_assert_fail(const char *text, const char *file, unsigned line, const char *in) { lutra_assertion_failed(); }
+WEAK void klee_report_error(const char *file, int line, const char *text, const char *suffix) { lutra_assertion_failed(); }
+WEAK unsigned klee_is_symbolic(uintptr_t value) { return 0; }
+WEAK int32_t klee_get_value_i32(int32_t value) { return value; }
+WEAK int64_t klee_get_value_i64(int64_t value) { return value; }
+WEAK long klee_get_valuel(long value) { return value; }
+WEAK long long klee_get_valuell(long long value) { return value; }
+WEAK void klee_check_memory_access(const void *at, size_t size) {
+  for (const volatile char *p = at; size > 0; size--)
+    (void)*p++;
+}
+WEAK void klee_prefer_cex(void *object, uintptr_t condition) {}
+WEAK void klee_print_expr(const char *text, ...) {}
+WEAK void klee_warning(const char *text) {}
+WEAK void klee_warning_once(const char *text) {}
+WEAK void klee_stack_trace(void) {}
+WEAK void klee_open_merge(void) {}
+WEAK void klee_close_merge(void) {}
+
+static void write_all(int to, const struct item *item) {
+  if (to < 0 || write(to, item->bytes, item->size) != (ssize_t)item->size)
+    diverge("cannot write the witness's standard input or files");
+}
+
+/* Files go to a new folder, so that none of the user's is overwritten. */
+static void make_files(void) {
+  char folder[] = "lutra-files-XXXXXX";
+  if (!mkdtemp(folder) || chdir(folder) != 0)
+    diverge("cannot make a folder for the witness's files");
+  for (const struct item *file = files; file->name; file++) {
+    char *path = strdup(file->name);
+    for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
+      *slash = 0;
+      mkdir(path, 0755);
+    }
+    int to = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0644);
+    write_all(to, file);
+    close(to);
+    free(path);
+  }
+}
+
+#ifdef LUTRA_COVERAGE
+static void keep_coverage(int number) {
+  __gcov_dump();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+#endif
+
+/* This runs before the program's own constructors, which may read input. */
+__attribute__((constructor(101))) static void prepare(void) {
+  char name[] = "lutra-stdin-XXXXXX";
+  int from = mkstemp(name);
+  write_all(from, &standard_input);
+  unlink(name);
+  lseek(from, 0, SEEK_SET);
+  if (from != 0) {
+    dup2(from, 0);
+    close(from);
+  }
+  if (files[0].name)
+    make_files();
+#ifdef LUTRA_COVERAGE
+  signal(SIGABRT, keep_coverage);
+  signal(SIGSEGV, keep_coverage);
+  signal(SIGFPE, keep_coverage);
+#endif
+}
+
+/* Each argument, and the vector, is a heap object of its own, so that a read
+   past its end is seen. The global keeps them from counting as leaks. */
+char **lutra_arguments;
+
+#ifdef LUTRA_ENTRY
+int LUTRA_ENTRY(void);
+#else
+int __real_main(int, char **, char **);
+#endif
+
+int __wrap_main(int argc, char **argv, char **unused) {
+  static char *no_variables[1];
+  argc = sizeof arguments / sizeof *arguments - 1;
+  lutra_arguments = argv = calloc(argc + 1, sizeof *argv);
+  for (int i = 0; i < argc; i++)
+    argv[i] = memcpy(calloc(arguments[i].size + 1, 1), arguments[i].bytes, arguments[i].size);
+#ifdef LUTRA_ENTRY
+  LUTRA_ENTRY();
+  return 0;
+#else
+  return __real_main(argc, argv, no_variables);
+#endif
+}
