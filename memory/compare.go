@@ -1,0 +1,91 @@
+package memory
+
+import "github.com/lutra/lutra/solve/term"
+
+// Compare returns the truth value of a comparison.
+func (m *MMU) Compare(op term.Op, a, b Value, width uint8) *term.Term {
+	switch {
+	case a.IsNumber() && b.IsNumber():
+		return term.Binary(op, a.Term(width), b.Term(width))
+	case a.Alternatives() != nil:
+		return m.anyCase(a, func(x Value) *term.Term { return m.Compare(op, x, b, width) })
+	case b.Alternatives() != nil:
+		return m.anyCase(b, func(y Value) *term.Term { return m.Compare(op, a, y, width) })
+	case op < term.OpFEq && !a.isFragment() && !b.isFragment():
+		if holds := m.comparePointers(op, a, b, width); holds != nil {
+			return holds
+		}
+	}
+	return term.Binary(op, m.Term(a, width), m.Term(b, width))
+}
+
+func (m *MMU) anyCase(v Value, holds func(Value) *term.Term) *term.Term {
+	result := term.Bool(false)
+	for _, a := range v.Alternatives() {
+		var there *term.Term
+		m.under(a.Guard, func() Value { there = holds(a.Value); return Value{} })
+		result = term.Or(result, term.And(a.Guard, there))
+	}
+	return result
+}
+
+// comparePointers returns nil if the answer depends on addresses.
+func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
+	equality := op == term.OpEq || op == term.OpNe
+	switch {
+	case a.Object().Is(b.Object()):
+		return m.compareOffsets(op, a.Term(width), b.Term(width))
+	case a.Object() != nil && b.Object() != nil:
+		if !equality || mayAbut(a, b) || mayAbut(b, a) {
+			return nil
+		}
+		return term.Bool(op == term.OpNe)
+	}
+	number := a
+	if b.IsNumber() {
+		number = b
+	}
+	// Any object lies between the first page and the last, and on LP64 in the lower half.
+	low, high := term.Range(number.Term(width))
+	signed := op == term.OpSlt || op == term.OpSle
+	if high >= NullPage && low <= term.Mask(width)-NullPage || signed && m.space.width == 32 {
+		return nil
+	}
+	typical := term.Const(width, 2*NullPage)
+	if b.IsNumber() {
+		return term.Binary(op, typical, b.Term(width))
+	}
+	return term.Binary(op, a.Term(width), typical)
+}
+
+// mayAbut reports whether a is just past its object and b at the start of another,
+// which C allows to be one address.
+func mayAbut(a, b Value) bool {
+	return a.IsPlainPointer() && b.IsPlainPointer() && b.bits == 0 && a.bits > 0 && a.Object().size == Number(a.bits) &&
+		a.Object().Storage() == b.Object().Storage() && b.Object().Function() == nil
+}
+
+// compareOffsets compares two addresses in one object. An offset a little below
+// zero is a lower address; one so far out that the address may wrap exposes it.
+func (m *MMU) compareOffsets(op term.Op, a, b *term.Term) *term.Term {
+	if op == term.OpEq || op == term.OpNe {
+		return term.Binary(op, a, b)
+	}
+	if op == term.OpUlt || op == term.OpSlt {
+		op = term.OpSlt
+	} else {
+		op = term.OpSle
+	}
+	for _, offset := range [...]*term.Term{a, b} {
+		width := offset.Width()
+		reach := uint64(1) << 40
+		if width == 32 {
+			reach = 1 << 30
+		}
+		far := term.Binary(term.OpUle, term.Const(width, 2*reach), term.Binary(term.OpAdd, offset, term.Const(width, reach)))
+		if !isFalse(far) {
+			m.expose(far)
+		}
+	}
+	return term.Binary(op, a, b)
+}
