@@ -8,7 +8,7 @@
 // ranges decide gives a constant. Operands of the wrong width are a mistake of
 // the caller, and cause a panic.
 //
-// Each term carries a few facts that cost nothing to ask for: [Range],
+// Each term carries a few facts that cost nothing to ask for: [Range], [Term.Interval],
 // [TrailingZeros], its hash, and its variable if it has only one. [Eval],
 // [Substitute], [Vars], [Equal] and [Walk] take time in proportion to the
 // number of distinct parts, however often those are shared and however deep

@@ -4,99 +4,180 @@ import "math/bits"
 
 // Range returns unsigned bounds that hold for t whatever its variables are. It
 // takes constant time.
-func Range(t *Term) (lo, hi uint64) {
+func Range(t *Term) (lo, hi uint64) { return t.Interval().Unsigned() }
+
+// Interval returns an interval that holds t whatever its variables are. It
+// takes constant time.
+func (t *Term) Interval() Interval {
 	if t.op == OpVar {
-		return 0, Mask(t.width)
+		return whole(t.width)
 	}
-	return t.lo, t.hi
+	return Interval{t.lo, t.hi, t.width}
+}
+
+// IntervalGiven returns an interval that holds t when each operand lies in the
+// interval given for it. Those beyond t's operands are ignored.
+func (t *Term) IntervalGiven(a, b, c Interval) Interval {
+	var given Interval
+	switch {
+	case t.op <= OpVar:
+		return t.Interval()
+	case t.op == OpSelect:
+		given = t.rest.table.interval(a, longScan)
+	case t.op != OpIte:
+		given = intervalOf(t.op, t.width, t.low, a, b)
+	case a.Lo != a.Hi:
+		given = b.Union(c)
+	case a.Lo == 1:
+		given = b
+	default:
+		given = c
+	}
+	given, _ = given.Intersect(t.Interval())
+	return given
 }
 
 // TrailingZeros returns a number of low bits that are zero in every value of
 // t. It takes constant time.
 func TrailingZeros(t *Term) uint8 { return t.zeros }
 
-// signedRange is Range in two's complement.
-func signedRange(t *Term) (lo, hi int64) {
-	ulo, uhi := Range(t)
-	if lo, hi = Signed(t.width, ulo), Signed(t.width, uhi); (lo < 0) == (hi < 0) {
-		return lo, hi
-	}
-	width := t.width
-	if t.op == OpSExt {
-		width = t.a.width
-	}
-	return Signed(width, signBit(width)), int64(signBit(width) - 1)
-}
+func nonNegative(t *Term) bool { return highest(t) < signBit(t.width) }
 
-func nonNegative(t *Term) bool {
+func highest(t *Term) uint64 {
 	_, hi := Range(t)
-	return hi < signBit(t.width)
+	return hi
 }
 
 // smear sets every bit below the highest one that is set.
 func smear(v uint64) uint64 { return 1<<bits.Len64(v) - 1 }
 
-func rangeOf(op Op, width, low uint8, a, b *Term) (lo, hi uint64) {
+func intervalOf(op Op, width, low uint8, a, b Interval) Interval {
 	mask := Mask(width)
-	alo, ahi := Range(a)
-	var blo, bhi uint64
-	if b != nil {
-		blo, bhi = Range(b)
+	alo, ahi := a.Unsigned()
+	blo, bhi := b.Unsigned()
+	if a.Lo == a.Hi && (op.IsUnary() || b.Lo == b.Hi && op.IsBinary()) {
+		return point(width, Apply(op, a.Width, width, alo, blo))
 	}
 	switch op {
 	case OpAdd:
-		return unwrapped(alo+blo, ahi-alo, bhi-blo, mask)
+		return spanning(width, a.Lo+b.Lo, a.span(), b.span())
 	case OpSub:
-		return unwrapped(alo-bhi, ahi-alo, bhi-blo, mask)
+		return spanning(width, a.Lo-b.Hi, a.span(), b.span())
 	case OpNeg:
-		return unwrapped(-ahi, ahi-alo, 0, mask)
+		return spanning(width, -a.Hi, a.span(), 0)
 	case OpNot:
-		return mask - ahi, mask - alo
+		return spanning(width, ^a.Hi, a.span(), 0)
 	case OpMul:
-		if over, product := bits.Mul64(ahi, bhi); over == 0 && product <= mask {
-			return alo * blo, product
-		}
+		return productInterval(a, b)
 	case OpUDiv:
 		if blo > 0 {
-			return alo / bhi, ahi / blo
+			return Interval{alo / bhi, ahi / blo, width}
 		}
 	case OpURem:
-		if blo > 0 {
-			return 0, min(ahi, bhi-1)
+		if ahi < blo {
+			return a
 		}
-		return 0, ahi
+		if blo > 0 {
+			ahi = min(ahi, bhi-1)
+		}
+		return Interval{0, ahi, width}
+	case OpSDiv, OpSRem:
+		return signedDivisionInterval(op, a, b)
 	case OpAnd:
-		return 0, min(ahi, bhi)
+		if blo == bhi && bhi == smear(bhi) && alo&^bhi == ahi&^bhi {
+			return Interval{alo & bhi, ahi & bhi, width}
+		}
+		return Interval{0, min(ahi, bhi), width}
 	case OpOr:
-		return max(alo, blo), ahi | bhi | smear(min(ahi, bhi))
+		return Interval{max(alo, blo), ahi | bhi | smear(min(ahi, bhi)), width}
 	case OpXor:
-		return 0, ahi | bhi | smear(min(ahi, bhi))
+		return Interval{0, ahi | bhi | smear(min(ahi, bhi)), width}
 	case OpShl:
 		if ahi <= mask>>bhi {
-			return alo << blo, ahi << bhi
+			return Interval{alo << blo, ahi << bhi, width}
 		}
 	case OpLShr:
-		return alo >> bhi, ahi >> blo
+		return Interval{alo >> bhi, ahi >> blo, width}
+	case OpAShr:
+		lo, hi := a.Signed()
+		return signedInterval(width, min(lo>>blo, lo>>bhi), max(hi>>blo, hi>>bhi))
+	case OpEq, OpNe, OpUlt, OpUle, OpSlt, OpSle:
+		if holds, known := compareIntervals(op, a, b); known {
+			return point(1, bit(holds))
+		}
 	case OpZExt:
-		return alo, ahi
+		return Interval{alo, ahi, width}
 	case OpSExt:
-		return Apply(OpSExt, a.width, width, alo, 0), Apply(OpSExt, a.width, width, ahi, 0)
+		lo, hi := a.Signed()
+		return signedInterval(width, lo, hi)
 	case OpExtract:
-		return unwrapped(alo>>low, ahi>>low-alo>>low, 0, mask)
+		if low == 0 {
+			return spanning(width, a.Lo, a.span(), 0)
+		}
+		return spanning(width, alo>>low, ahi>>low-alo>>low, 0)
 	case OpConcat:
-		return alo<<b.width | blo, ahi<<b.width | bhi
+		return Interval{alo<<b.Width | blo, ahi<<b.Width | bhi, width}
 	}
-	return 0, mask
+	return whole(width)
 }
 
-// unwrapped returns the range from start over two spans, or the full range if
-// that passes mask.
-func unwrapped(start, span1, span2, mask uint64) (lo, hi uint64) {
-	start &= mask
-	if room := mask - start; span1 <= room && span2 <= room-span1 {
-		return start, start + span1 + span2
+func productInterval(a, b Interval) Interval {
+	width := a.Width
+	if a.Lo == a.Hi {
+		a, b = b, a
 	}
-	return 0, mask
+	if b.Lo == b.Hi {
+		start, factor := a.Lo*b.Lo, b.Lo
+		if Signed(width, factor) < 0 {
+			start, factor = a.Hi*b.Lo, -factor&Mask(width)
+		}
+		if over, span := bits.Mul64(a.span(), factor); over == 0 {
+			return spanning(width, start, span, 0)
+		}
+		return whole(width)
+	}
+	alo, ahi := a.Unsigned()
+	blo, bhi := b.Unsigned()
+	if over, product := bits.Mul64(ahi, bhi); over == 0 && product <= Mask(width) {
+		return Interval{alo * blo, product, width}
+	}
+	p, q := a.Signed()
+	r, s := b.Signed()
+	if min(p, r) < -1<<31 || max(q, s) >= 1<<31 {
+		return whole(width)
+	}
+	return signedInterval(width, min(p*r, p*s, q*r, q*s), max(p*r, p*s, q*r, q*s))
+}
+
+func signedDivisionInterval(op Op, a, b Interval) Interval {
+	lo, hi := a.Signed()
+	least, most := b.Signed()
+	switch {
+	case op == OpSRem && least > 0:
+		return signedInterval(a.Width, max(min(lo, 0), 1-most), min(max(hi, 0), most-1))
+	case op == OpSRem:
+		return signedInterval(a.Width, min(lo, 0), max(hi, 0))
+	case least > 0:
+		return signedInterval(a.Width, min(lo/least, lo/most), max(hi/least, hi/most))
+	}
+	return whole(a.Width)
+}
+
+func compareIntervals(op Op, a, b Interval) (holds, known bool) {
+	switch op {
+	case OpEq, OpNe:
+		return op == OpNe, !a.Contains(b.Lo) && !b.Contains(a.Lo)
+	case OpUle, OpSle:
+		holds, known = compareIntervals(op-1, b, a)
+		return !holds, known
+	case OpSlt:
+		alo, ahi := a.Signed()
+		blo, bhi := b.Signed()
+		return ahi < blo, ahi < blo || alo >= bhi
+	}
+	alo, ahi := a.Unsigned()
+	blo, bhi := b.Unsigned()
+	return ahi < blo, ahi < blo || alo >= bhi
 }
 
 func zerosOf(op Op, width, low uint8, a, b *Term) uint8 {

@@ -3,6 +3,7 @@ package term
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A Table is an immutable array of terms of one width, read by [Select].
@@ -93,26 +94,50 @@ func Select(table *Table, index *Term) *Term {
 	for index.op == OpZExt {
 		index = index.a
 	}
-	first, last := Range(index)
-	n, s := uint64(table.Len()), &table.summary
-	if first >= n {
+	s := &table.summary
+	switch first, last := Range(index); {
+	case first >= uint64(table.Len()):
 		return Const(s.width, 0)
-	}
-	if first == last {
+	case first == last:
 		return table.At(int(first))
+	case index.width == 1:
+		return Ite(index, Select(table, Bool(true)), table.At(0))
+	case index.isChoice():
+		return Ite(index.a, Select(table, index.b), Select(table, index.rest.otherwise))
 	}
-	lo := s.lo
-	if last >= n {
-		lo = 0
-	}
-	if lo == s.hi {
-		return Const(s.width, lo)
+	values := table.interval(index.Interval(), shortScan)
+	if values.Lo == values.Hi {
+		return Const(s.width, values.Lo)
 	}
 	t := &Term{
 		op: OpSelect, width: s.width, zeros: s.zeros, size: 1, hash: seed(OpSelect, s.width, 0),
-		lo: lo, hi: s.hi, a: index, sole: index.sole, rest: &table.rest,
+		lo: values.Lo, hi: values.Hi, a: index, sole: index.sole, rest: &table.rest,
 	}
 	t.absorb(index)
 	t.absorb(s)
 	return t
+}
+
+// How many constants are worth reading to bound a Select: when it is built, and
+// when more is known about its index.
+const (
+	shortScan = 32
+	longScan  = 512
+)
+
+// interval bounds the elements at the given indices, reading at most scan of them.
+func (t *Table) interval(index Interval, scan uint64) Interval {
+	first, last := index.Unsigned()
+	n, s := uint64(t.Len()), &t.summary
+	if first >= n {
+		return point(s.width, 0)
+	}
+	lo, hi := s.lo, s.hi
+	if end := min(last+1, n); t.IsConst() && last-first < scan && end > first && end-first < n {
+		lo, hi = slices.Min(t.values[first:end]), slices.Max(t.values[first:end])
+	}
+	if last >= n {
+		lo = 0
+	}
+	return Interval{lo, hi, s.width}
 }

@@ -18,7 +18,8 @@ type Term struct {
 	float bool  // some operation below works on floats
 	size  uint16
 	hash  uint64
-	// The value always lies in [lo, hi]. A variable keeps its id in lo instead.
+	// The value always lies in the Interval from lo to hi. A variable keeps its
+	// id in lo instead.
 	lo, hi uint64
 	a, b   *Term
 	sole   *Term // the only variable below, or nil when there are several
@@ -182,17 +183,28 @@ func (t *Term) is(v uint64) bool { return t.op == OpConst && t.lo == v }
 // node builds an operation of one or two operands as it stands, unless its
 // range shows it to be a constant.
 func node(op Op, width, low uint8, a, b *Term) *Term {
-	lo, hi := rangeOf(op, width, low, a, b)
-	if lo == hi {
-		return Const(width, lo)
+	var second Interval
+	if b != nil {
+		second = b.Interval()
+	}
+	values := intervalOf(op, width, low, a.Interval(), second)
+	if values.Lo == values.Hi {
+		return Const(width, values.Lo)
 	}
 	zeros := zerosOf(op, width, low, a, b)
 	if zeros >= width {
 		return Const(width, 0)
 	}
+	return newNode(op, low, zeros, values, a, b)
+}
+
+// truthNode builds a comparison that its operands' ranges leave open.
+func truthNode(op Op, a, b *Term) *Term { return newNode(op, 0, 0, Interval{0, 1, 1}, a, b) }
+
+func newNode(op Op, low, zeros uint8, values Interval, a, b *Term) *Term {
 	t := &Term{
-		op: op, width: width, low: low, zeros: zeros, float: op.isFloat(), size: 1,
-		hash: seed(op, width, low), lo: lo, hi: hi, a: a, b: b,
+		op: op, width: values.Width, low: low, zeros: zeros, float: op.isFloat(), size: 1,
+		hash: seed(op, values.Width, low), lo: values.Lo, hi: values.Hi, a: a, b: b,
 	}
 	if t.sole = a.sole; a.op == OpConst && b != nil {
 		t.sole = b.sole
@@ -216,15 +228,14 @@ func (t *Term) absorb(operand *Term) {
 }
 
 func iteNode(c, a, b *Term) *Term {
-	alo, ahi := Range(a)
-	blo, bhi := Range(b)
+	values := a.Interval().Union(b.Interval())
 	both := &struct {
 		Term
 		more rest
 	}{
 		Term{
 			op: OpIte, width: a.width, zeros: min(a.zeros, b.zeros), size: 1, hash: seed(OpIte, a.width, 0),
-			lo: min(alo, blo), hi: max(ahi, bhi), a: c, b: a, sole: c.sole,
+			lo: values.Lo, hi: values.Hi, a: c, b: a, sole: c.sole,
 		},
 		rest{otherwise: b},
 	}

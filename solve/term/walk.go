@@ -132,15 +132,8 @@ func (s *substitution) rebuild(t *Term) *Term {
 		if c := s.result(t.rest.otherwise); a != t.a || b != t.b || c != t.rest.otherwise {
 			return Ite(a, b, c)
 		}
-	case a == t.a && b == t.b:
-	case t.op == OpExtract:
-		return Extract(a, t.low, t.width)
-	case t.op == OpConcat:
-		return Concat(a, b)
-	case b == nil:
-		return Unary(t.op, t.width, a)
-	default:
-		return Binary(t.op, a, b)
+	case a != t.a || b != t.b:
+		return t.With(a, b, nil)
 	}
 	return t
 }

@@ -2,6 +2,7 @@ package z3
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/lutra/lutra/solve"
@@ -87,6 +88,8 @@ func suitsIncremental(constraints []*term.Term) bool {
 			seen[t.Hash()] = true
 			width := max(int(t.Width()), 16)
 			switch op := t.Op(); {
+			case op == term.OpMul && t.Arg(1).IsConst():
+				gates += width * bits.OnesCount64(t.Arg(1).Value())
 			case op >= term.OpMul && op <= term.OpSRem:
 				gates += width * width
 			case op == term.OpSelect:
