@@ -1,102 +1,167 @@
 package solve
 
 import (
-	"maps"
-	"slices"
-
+	"github.com/lutra/lutra/solve/internal/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 
-// A Path is an immutable path condition with a model. Nil is the empty path.
+// A Path is a satisfiable path condition and a model of it. It is immutable,
+// shares most of its memory with the path that it extends, and may be used by
+// any goroutine and any Solver. Nil is the empty path.
 type Path struct {
-	parent *Path
-	cond   *term.Term
-	model  map[uint64]uint64
-	length int
+	last *constraint
+	// The newest entry stays out of the index, where it hides any older one.
+	// Both sides of a branch thus share one index, and a run of conditions on
+	// one subject never changes it.
+	newest entry
+	index  *index
 }
 
-func (p *Path) with(cond *term.Term, changes map[uint64]uint64) *Path {
-	next := &Path{parent: p, cond: cond, length: p.Len() + 1}
-	if p != nil {
-		next.model = p.model
+// constraint is a condition that was added to a path.
+type constraint struct {
+	cond     *term.Term
+	previous *constraint
+	earlier  *constraint // the one before it on the same subject
+	position int32       // from 1
+	negated  bool
+}
+
+// entry is what a path knows of a subject. Every constraint is read as "the
+// subject lies in this set": x+1 < 5 has the subject x, and x < y is its own.
+type entry struct {
+	subject *term.Term
+	set     valueset.Set // the intersection over all its constraints
+	last    *constraint  // the newest of those, if there is one
+	value   uint64       // a variable's, in the model
+	group   *group       // a variable's, if it is part of another subject
+}
+
+func (c *constraint) term() *term.Term {
+	if c.negated {
+		return term.Not(c.cond)
 	}
-	if len(changes) > 0 {
-		maps.Copy(changes, maps.Collect(func(yield func(uint64, uint64) bool) {
-			for id, v := range next.model {
-				if _, ok := changes[id]; !ok && !yield(id, v) {
-					return
-				}
-			}
-		}))
-		next.model = changes
+	return c.cond
+}
+
+// find returns the entry of a subject, or nil.
+func (p *Path) find(subject *term.Term) *entry {
+	switch {
+	case p == nil:
+		return nil
+	case p.newest.subject != nil && term.Equal(p.newest.subject, subject):
+		return &p.newest
+	}
+	return p.index.find(subject)
+}
+
+// entryOf is find that makes up an entry for a subject that has none.
+func (p *Path) entryOf(subject *term.Term) entry {
+	if e := p.find(subject); e != nil {
+		return *e
+	}
+	return entry{subject: subject, set: valueset.All(subject.Width())}
+}
+
+// settled returns a copy of p that has every entry in its index, but for that
+// of a subject which is about to be replaced.
+func (p *Path) settled(replaced *term.Term) Path {
+	if p == nil {
+		return Path{}
+	}
+	next := Path{last: p.last, index: p.index}
+	if p.newest.subject != nil && (replaced == nil || !term.Equal(p.newest.subject, replaced)) {
+		next.index = p.index.with(p.newest)
 	}
 	return next
 }
 
-// Len returns the number of constraints.
-func (p *Path) Len() int {
-	if p == nil {
-		return 0
-	}
-	return p.length
+// assignment gives a variable a value.
+type assignment struct {
+	variable *term.Term
+	value    uint64
 }
 
-// Eval returns the value of t in the path's model, where free variables are 0.
+// assign changes the model of a path that is not shared yet.
+func (p *Path) assign(changes []assignment) {
+	for _, c := range changes {
+		if p.newest.subject != nil && term.Equal(p.newest.subject, c.variable) {
+			p.newest.value = c.value
+			continue
+		}
+		e := p.entryOf(c.variable)
+		e.value = c.value
+		p.index = p.index.with(e)
+	}
+}
+
+// Len returns the number of constraints.
+func (p *Path) Len() int {
+	if p == nil || p.last == nil {
+		return 0
+	}
+	return int(p.last.position)
+}
+
+// Eval returns the value of t in the path's model. A variable that the path has
+// never met is 0.
 func (p *Path) Eval(t *term.Term) uint64 {
 	return term.Eval(t, func(v *term.Term) uint64 {
-		if p == nil {
-			return 0
+		if e := p.find(v); e != nil {
+			return e.value
 		}
-		return p.model[v.Value()]
+		return 0
 	})
 }
 
-// Bounds returns unsigned bounds that hold for t on the path.
-func (p *Path) Bounds(t *term.Term) (lo, hi uint64) { return term.Range(t) }
-
-// Fixed returns the value of t if the path is known to allow only one.
-func (p *Path) Fixed(t *term.Term) (uint64, bool) {
-	lo, hi := p.Bounds(t)
-	return lo, lo == hi
-}
-
-// Constraints returns the constraints, oldest first.
+// Constraints returns the constraints, oldest first. Together they mean the
+// same as the conditions that were added, but each may have been simplified by
+// those before it, split into parts, or left out as implied. The constraints of
+// a path begin with those of every path that it extends.
 func (p *Path) Constraints() []*term.Term {
 	all := make([]*term.Term, p.Len())
-	for ; p != nil; p = p.parent {
-		all[p.length-1] = p.cond
+	if p != nil {
+		for c := p.last; c != nil; c = c.previous {
+			all[c.position-1] = c.term()
+		}
 	}
 	return all
 }
 
-// Vars returns the variables of the constraints.
-func (p *Path) Vars() (vars []*term.Term) {
-	for _, c := range p.Constraints() {
-		vars = term.AppendVars(vars, c)
+// Vars returns the variables of the constraints, in the order of first use.
+func (p *Path) Vars() []*term.Term { return variablesOf(p.Constraints()...) }
+
+func variablesOf(terms ...*term.Term) []*term.Term {
+	var finder variableFinder
+	for _, t := range terms {
+		finder.visit(t)
 	}
-	return vars
+	return finder.found
 }
 
-// Related returns the constraints that share variables with t, directly or
-// through each other.
-func (p *Path) Related(t *term.Term) []*term.Term {
-	seen, all := map[uint64]bool{}, p.Constraints()
-	related := func(t *term.Term) bool {
-		return slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool { return seen[v.Value()] })
+// variableFinder lists the variables of many terms, and walks a large part that
+// they share only once.
+type variableFinder struct {
+	found  []*term.Term
+	listed map[uint64]bool
+	walked map[*term.Term]bool
+}
+
+func (f *variableFinder) visit(t *term.Term) {
+	const small = 16
+	if f.listed == nil {
+		f.listed, f.walked = map[uint64]bool{}, map[*term.Term]bool{}
 	}
-	add := func(t *term.Term) {
-		for _, v := range term.Vars(t) {
-			seen[v.Value()] = true
+	term.Walk(t, func(part *term.Term) bool {
+		if part.SoleVar() == nil && part.Size() > small {
+			return f.walked[part]
 		}
-	}
-	add(t)
-	for before := 0; before != len(seen); {
-		before = len(seen)
-		for _, c := range all {
-			if related(c) {
-				add(c)
+		var buffer [small]*term.Term
+		for _, v := range term.AppendVars(buffer[:0], part) {
+			if !f.listed[v.Value()] {
+				f.listed[v.Value()] = true
+				f.found = append(f.found, v)
 			}
 		}
-	}
-	return slices.DeleteFunc(all, func(c *term.Term) bool { return !related(c) })
+		return true
+	}, func(part *term.Term) { f.walked[part] = true })
 }

@@ -1,38 +1,78 @@
-// Package solve decides the conditions of paths.
 package solve
 
 import (
 	"context"
+	"slices"
 
+	"github.com/lutra/lutra/solve/internal/tape"
+	"github.com/lutra/lutra/solve/internal/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 
-// DefaultBudget is the work that a back end may spend on one query.
-const DefaultBudget = 200_000_000
+// DefaultBudget is the work that one query may take unless Options says otherwise.
+const DefaultBudget = 400_000_000
+
+// The prices of the steps that a tape does not count.
+const (
+	workQuestion = 4
+	workFact     = 15
+	workExtend   = 15
+)
 
 // Options configures a Solver.
 type Options struct {
-	Backends []Backend // tried in order
-	Budget   int64     // for each back end and query; 0 means DefaultBudget
+	// Backends decide what the solver's own layers cannot, and are tried in
+	// order. The solver owns them from then on. Without any, such a query is Unknown.
+	Backends []Backend
+	// Budget is the work that the back ends together may spend on one query, in
+	// units of roughly 10 ns. Zero means DefaultBudget.
+	Budget int64
 }
 
-// Stats counts what a Solver has done.
-type Stats struct{ Queries, BackendCalls, Work int64 }
+// Stats counts what a Solver has done. The counts are the same in every run.
+type Stats struct {
+	Queries      int64 // calls of Branch, Assume, Check and Core
+	Searches     int64 // sides that the model, sets and intervals left open
+	BackendCalls int64
+	Work         int64 // in units of roughly 10 ns
+}
 
-// A Side is one outcome of a condition. Path is set when Status is Sat.
+// A Side is one outcome of a condition.
 type Side struct {
 	Status Status
-	Path   *Path
+	// Path is the path with that outcome added, when Status is Sat. It may be
+	// the old path, if that implies the outcome, and so may be nil.
+	Path *Path
 }
 
-// Sides holds both outcomes of a condition.
+// Sides holds both outcomes of a condition. At least one is Sat.
 type Sides struct{ True, False Side }
 
-// A Solver answers queries about paths, for one goroutine.
+// A Solver answers queries about paths. It is not safe for concurrent use: give
+// each goroutine its own. Conditions are terms of one bit.
 type Solver struct {
 	options Options
 	stats   Stats
 	why     string
+
+	facts       cache[cachedFact]
+	memberships cache[cachedMembership]
+	histories   cache[*history]
+	unknowns    cache[cachedUnknown]
+
+	tape    tape.Tape
+	scratch tape.Tape // for conditions on one variable, whatever the path
+	loaded  struct {  // what tape holds
+		path *Path
+		cond *term.Term
+	}
+	changes []assignment // to the model, from the last search
+
+	// Buffers that are kept from one query to the next.
+	yes, no               []valueset.Range
+	vars, subjects, query []*term.Term
+	groups                []*group
+	goals                 []tape.Goal
 }
 
 // New returns a solver.
@@ -40,10 +80,13 @@ func New(options Options) *Solver {
 	if options.Budget <= 0 {
 		options.Budget = DefaultBudget
 	}
-	return &Solver{options: options}
+	s := &Solver{options: options}
+	s.tape.Know = s.know
+	s.scratch.Know = func(*term.Term) tape.Known { return tape.Known{} }
+	return s
 }
 
-// Close closes the back ends.
+// Close releases what the back ends hold.
 func (s *Solver) Close() {
 	for _, b := range s.options.Backends {
 		b.Close()
@@ -54,69 +97,68 @@ func (s *Solver) Close() {
 func (s *Solver) Why() string { return s.why }
 
 // Stats returns the counts so far.
-func (s *Solver) Stats() Stats { return s.stats }
+func (s *Solver) Stats() Stats {
+	stats := s.stats
+	stats.Work += s.tape.Work + s.scratch.Work
+	return stats
+}
 
-// Branch decides both sides of cond.
+// Branch decides both sides of cond on p. The side that p's model takes is
+// always Sat. If the other is Unsat, the first has p itself as its path.
 func (s *Solver) Branch(ctx context.Context, p *Path, cond *term.Term) Sides {
-	sides := Sides{s.Assume(ctx, p, cond), s.Assume(ctx, p, term.Not(cond))}
-	if sides.True.Status == Unsat {
-		sides.False.Path = p
-	} else if sides.False.Status == Unsat {
-		sides.True.Path = p
-	}
-	return sides
-}
-
-// Assume adds cond to p.
-func (s *Solver) Assume(ctx context.Context, p *Path, cond *term.Term) Side {
-	switch holds := p.Eval(cond) != 0; {
-	case cond.IsConst() && holds:
-		return Side{Sat, p}
-	case cond.IsConst():
-		return Side{Status: Unsat}
-	case holds:
-		return Side{Sat, p.with(cond, nil)}
-	}
 	s.stats.Queries++
-	query := append(p.Related(cond), cond)
-	for _, b := range s.options.Backends {
-		answer := b.Check(ctx, query, s.options.Budget)
-		s.stats.BackendCalls++
-		s.stats.Work += answer.Work
-		switch answer.Status {
-		case Sat:
-			changes := map[uint64]uint64{}
-			for _, c := range query {
-				for _, v := range term.Vars(c) {
-					changes[v.Value()] = answer.Model[v.Value()]
-				}
-			}
-			return Side{Sat, p.with(cond, changes)}
-		case Unsat:
-			return Side{Status: Unsat}
-		}
-		s.why = answer.Why
+	var q question
+	s.pose(ctx, &q, p, cond)
+	taken, other := Side{Sat, p}, s.take(ctx, &q, !q.holds)
+	if other.Status != Unsat {
+		taken = s.take(ctx, &q, q.holds)
 	}
-	return Side{}
+	if q.holds {
+		return Sides{taken, other}
+	}
+	return Sides{other, taken}
 }
 
-// Check reports whether conds can hold on p.
+// Assume adds cond to p, if it can hold there.
+func (s *Solver) Assume(ctx context.Context, p *Path, cond *term.Term) Side {
+	s.stats.Queries++
+	var q question
+	s.pose(ctx, &q, p, cond)
+	return s.take(ctx, &q, true)
+}
+
+// Check reports whether all of conds can hold on p.
 func (s *Solver) Check(ctx context.Context, p *Path, conds ...*term.Term) Status {
-	return s.Assume(ctx, p, conjunction(conds)).Status
+	s.stats.Queries++
+	var q question
+	switch s.pose(ctx, &q, p, conjunction(conds)); {
+	case q.holds:
+		return Sat
+	case !q.decided && q.splits(true):
+		return s.take(ctx, &q, true).Status
+	}
+	return s.feasible(ctx, &q)
 }
 
-// Core is Check that also returns constraints of p that contradict conds.
+// Core is Check that also returns, with Unsat, constraints of p that contradict
+// conds, oldest first. They need not be the fewest that do.
 func (s *Solver) Core(ctx context.Context, p *Path, conds ...*term.Term) ([]*term.Term, Status) {
 	if status := s.Check(ctx, p, conds...); status != Unsat {
 		return nil, status
 	}
-	return p.Related(conjunction(conds)), Unsat
-}
-
-func conjunction(conds []*term.Term) *term.Term {
-	all := term.Bool(true)
-	for _, c := range conds {
-		all = term.And(all, c)
+	related := p.related(conds...)
+	if len(related) <= 1 {
+		return related, Unsat
 	}
-	return all
+	answer := s.consult(ctx, slices.Concat(related, conds), func(map[uint64]uint64) bool { return false })
+	if answer.Status != Unsat || len(answer.Core) == 0 {
+		return related, Unsat
+	}
+	var core []*term.Term
+	for _, i := range slices.Sorted(slices.Values(answer.Core)) {
+		if i < len(related) {
+			core = append(core, related[i])
+		}
+	}
+	return core, Unsat
 }

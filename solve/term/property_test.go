@@ -113,17 +113,36 @@ func (w *workshop) step() {
 	case kind == 10 && width > 1:
 		split := uint8(1 + w.draw(int(width)-1))
 		w.concat(w.extract(a, split, width-split), w.extract(a, 0, split))
+	case kind == 8:
+		// A scaled index, then scaled back or compared.
+		size := w.constant(width, uint64(1+w.draw(12)))
+		w.binary(w.op(), w.binary(term.OpMul, a, size), w.constant(width, uint64(1+w.draw(12))))
+	case kind == 7:
+		op, b := w.op(), w.operand(width)
+		w.binary(op, w.binary(op, a, b), b)
 	case kind == 9:
 		w.selection(a)
 	default:
-		ops := backendtest.IntegerOps()
-		op, b := ops[rapid.Uint64().Draw(w.t, "op")*0x9e3779b97f4a7c15>>32%uint64(len(ops))], w.operand(width)
+		b := w.operand(width)
 		if w.draw(4) == 3 {
 			a, b = b, a
 		}
-		w.keep(term.Binary(op, a.Term, b.Term), op.String(),
-			func(i int) uint64 { return term.Apply(op, width, width, a.values[i], b.values[i]) }, a, b)
+		w.binary(w.op(), a, b)
 	}
+}
+
+// op draws evenly, where rapid would favour the first few.
+func (w *workshop) op() term.Op {
+	ops := backendtest.IntegerOps()
+	return ops[rapid.Uint64().Draw(w.t, "op")*0x9e3779b97f4a7c15>>32%uint64(len(ops))]
+}
+
+func (w *workshop) binary(op term.Op, a, b sampled) sampled {
+	if a.Width() != b.Width() {
+		a = w.unary(term.OpZExt, b.Width(), a)
+	}
+	return w.keep(term.Binary(op, a.Term, b.Term), op.String(),
+		func(i int) uint64 { return term.Apply(op, a.Width(), a.Width(), a.values[i], b.values[i]) }, a, b)
 }
 
 func (w *workshop) selection(index sampled) {

@@ -1,0 +1,154 @@
+package solve
+
+import (
+	"context"
+
+	"github.com/lutra/lutra/solve/internal/tape"
+	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/solve/term"
+)
+
+const (
+	maxValues     = 256 // a condition on a variable with no more is evaluated at each
+	maxTabulation = 256 // the size up to which that is done once, for all paths
+)
+
+// question is a condition on a path, after all that needs no search.
+type question struct {
+	path *Path
+	cond *term.Term // simplified by the path
+	fact
+	known   entry // the subject's
+	holds   bool  // in the path's model
+	decided bool  // in every model
+
+	base    Path // what the paths of both sides share, once it is needed
+	hasBase bool
+}
+
+// pose fills in q, which is large and so lives with the caller.
+func (s *Solver) pose(ctx context.Context, q *question, p *Path, cond *term.Term) {
+	if cond.Width() != 1 {
+		panic("solve: a condition that is not one bit wide: " + cond.String())
+	}
+	s.stats.Work += workQuestion
+	q.path, q.hasBase = p, false
+	for simplified := false; ; simplified = true {
+		q.cond = cond
+		if cond.IsConst() {
+			q.holds, q.decided = cond.Value() != 0, true
+			return
+		}
+		q.fact = s.factOf(cond)
+		if v := cond.SoleVar(); v != nil && q.subject.Op() != term.OpVar {
+			if domain := p.entryOf(v).set; domain.Count(maxValues+1) <= maxValues {
+				q.fact = s.tabulate(ctx, cond, domain, q.fact)
+			}
+		}
+		q.known = p.entryOf(q.subject)
+		if q.holds, q.decided = decide(q.known.set, q.fact); q.decided {
+			return
+		}
+		if q.subject.Op() == term.OpVar {
+			q.holds = q.yes.Contains(q.known.value)
+			return
+		}
+		q.holds = s.tape.Value(s.load(p, cond)) != 0
+		if simplified {
+			return
+		}
+		if cond = s.tape.Simplify(s.decidePart); cond == s.tape.Term(tape.Slot(s.tape.Len()-1)) {
+			return
+		}
+	}
+}
+
+// decide reports whether a fact is true or false for all of a subject's values.
+func decide(values valueset.Set, f fact) (holds, decided bool) {
+	if !values.Meets(f.yes) {
+		return false, true
+	}
+	return true, !values.Meets(f.no)
+}
+
+func (s *Solver) decidePart(comparison *term.Term) (holds, decided bool) {
+	f := s.factOf(comparison)
+	return decide(s.loaded.path.entryOf(f.subject).set, f)
+}
+
+// load starts the tape with cond, and what p knows of its parts.
+func (s *Solver) load(p *Path, cond *term.Term) tape.Slot {
+	s.tape.Reset()
+	s.loaded.path, s.loaded.cond = p, cond
+	return s.tape.Add(cond)
+}
+
+func (s *Solver) know(t *term.Term) tape.Known {
+	switch e := s.loaded.path.find(t); {
+	case e == nil:
+		return tape.Known{}
+	case e.last == nil:
+		return tape.Known{Value: e.value}
+	default:
+		return tape.Known{Set: e.set, Value: e.value, Age: int(e.last.position)}
+	}
+}
+
+// factOf is readFact with a cache. A small condition on one byte always has
+// that byte as its subject.
+func (s *Solver) factOf(cond *term.Term) fact {
+	cached := s.facts.at(cond.Hash())
+	if cached.cond != nil && term.Equal(cached.cond, cond) {
+		return cached.fact
+	}
+	s.stats.Work += workFact
+	f := readFact(cond)
+	if v := cond.SoleVar(); v != nil && v.Width() <= 8 && f.subject.Op() != term.OpVar && cond.Size() <= maxTabulation {
+		f = s.tabulate(context.Background(), cond, valueset.All(v.Width()), f)
+	}
+	*cached = cachedFact{cond, f}
+	return f
+}
+
+// tabulate evaluates a condition on one variable at each value in domain. The
+// fact says nothing of other values. If ctx ends, it returns otherwise.
+func (s *Solver) tabulate(ctx context.Context, cond *term.Term, domain valueset.Set, otherwise fact) fact {
+	v := cond.SoleVar()
+	s.scratch.Reset()
+	s.yes, s.no = s.yes[:0], s.no[:0]
+	if !s.scratch.Partition(ctx, s.scratch.Add(cond), domain, &s.yes, &s.no) {
+		return otherwise
+	}
+	return fact{v, valueset.FromRanges(v.Width(), s.yes), valueset.FromRanges(v.Width(), s.no)}
+}
+
+// isFree reports whether q is about a variable that no other subject mentions.
+// Any value in its set will then do.
+func (q *question) isFree() bool { return q.subject.Op() == term.OpVar && q.known.group == nil }
+
+// narrow decides one side of a question that is open, and takes it.
+func (s *Solver) narrow(ctx context.Context, q *question, holds bool) Side {
+	s.changes = s.changes[:0]
+	if holds != q.holds && !q.isFree() {
+		if status := s.search(ctx, q, holds); status != Sat {
+			return Side{Status: status}
+		}
+	}
+	if !q.hasBase {
+		q.base, q.hasBase = q.path.settled(q.subject), true
+		if q.subject.Op() != term.OpVar && q.known.last == nil {
+			s.vars = term.AppendVars(s.vars[:0], q.subject)
+			q.base.join(q.subject, s.vars)
+		}
+	}
+	s.stats.Work += workExtend
+	next := &Path{index: q.base.index, newest: q.known}
+	next.last = &constraint{q.cond, q.base.last, q.known.last, int32(q.path.Len() + 1), !holds}
+	e := &next.newest
+	e.set, e.last = e.set.Intersect(q.side(holds)), next.last
+	if holds != q.holds && q.isFree() {
+		e.value = e.set.Nearest(e.subject.Width(), e.value)
+	}
+	next.assign(s.changes)
+	return Side{Sat, next}
+}

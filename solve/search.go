@@ -1,0 +1,123 @@
+package solve
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// The effort that goes before a back end. A float query costs a back end about
+// a thousand times more than others, and so gets more.
+const (
+	freshSteps       = 3 // of a repair by variables that nothing else mentions
+	repairSteps      = 6 // and two for each variable,
+	maxRepairSteps   = 40
+	floatRepairWork  = 1 << 18 // slots that are evaluated
+	enumeration      = 1 << 12 // slots that are evaluated
+	floatEnumeration = 1 << 21
+)
+
+// search looks for a model of the side of q that the path's model misses. If it
+// finds one, s.changes has the differences.
+func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
+	p, t := q.path, &s.tape
+	asked := claim{q.subject, q.side(holds)}
+	s.stats.Searches++
+	if s.refutedBefore(p, asked) {
+		return Unsat
+	}
+	if s.loaded.path != p || s.loaded.cond != q.cond || q.subject.Op() == term.OpVar {
+		s.load(p, q.subject)
+	}
+	s.loaded.cond = nil // the tape is about to change
+	goal := t.Add(q.subject)
+
+	s.groups = s.groups[:0]
+	fresh := false
+	for _, v := range t.Vars {
+		if g := p.groupOf(t.Term(v)); g == nil {
+			fresh = true
+		} else if !s.listed(g) {
+			s.groups = append(s.groups, g)
+		}
+	}
+	if fresh && len(s.groups) > 0 {
+		// This keeps a long chain of constraints, each with a new input, linear.
+		t.Require(goal, asked.set)
+		if t.Repair(freshSteps, func(v *term.Term) bool { return p.groupOf(v) == nil }) {
+			return s.found()
+		}
+		t.Goals = t.Goals[:len(t.Goals)-1]
+		t.Restore()
+	}
+	for _, g := range s.groups {
+		s.subjects = g.appendSubjects(s.subjects[:0])
+		for _, subject := range slices.Backward(s.subjects) {
+			t.Add(subject)
+		}
+	}
+	t.Require(goal, asked.set)
+	if status := s.searchTape(asked); status != Unknown {
+		return status
+	}
+	return s.askBackends(ctx, asked)
+}
+
+// listed reports whether g is among the last few groups of the query. Listing
+// a group twice is harmless.
+func (s *Solver) listed(g *group) bool {
+	const few = 16
+	return slices.Contains(s.groups[max(len(s.groups)-few, 0):], g)
+}
+
+func (s *Solver) searchTape(asked claim) Status {
+	t := &s.tape
+	steps, limit := min(repairSteps+2*len(t.Vars), maxRepairSteps), uint64(enumeration)
+	if t.HasFloat() {
+		steps, limit = max(steps, min(floatRepairWork/t.Len(), 2000)), floatEnumeration
+	}
+	anyVariable := func(*term.Term) bool { return true }
+	switch {
+	case t.BreaksOrder():
+		return Unsat
+	case t.Repair(freshSteps, anyVariable):
+		return s.found()
+	case !t.Narrow():
+		return Unsat
+	case t.Repair(steps, anyVariable), s.satisfiedBefore(asked):
+		return s.found()
+	}
+	switch found, tried := t.Enumerate(limit); {
+	case found:
+		return s.found()
+	case tried:
+		return Unsat
+	}
+	return Unknown
+}
+
+// found takes the changes to the model from a tape that meets its goals.
+func (s *Solver) found() Status {
+	t := &s.tape
+	s.changes = s.changes[:0]
+	for i, v := range t.Vars {
+		if t.Value(v) != t.Initial(i) {
+			s.changes = append(s.changes, assignment{t.Term(v), t.Value(v)})
+		}
+	}
+	return Sat
+}
+
+// claim says that a subject lies in a set.
+type claim struct {
+	subject *term.Term
+	set     valueset.Set
+}
+
+func (c claim) hash() uint64 { return valueset.Mix(c.subject.Hash(), c.set.Hash()) }
+
+func (c claim) equal(o claim) bool {
+	return o.subject != nil && term.Equal(c.subject, o.subject) && c.set.Equal(o.set)
+}
