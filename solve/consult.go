@@ -15,8 +15,10 @@ import (
 // still to be tried.
 const firstShare = 4
 
+const whyInterrupted = "the query was interrupted"
+
 // askBackends decides the goals on the tape.
-func (s *Solver) askBackends(ctx context.Context, asked claim) Status {
+func (s *Solver) askBackends(ctx context.Context, asked claim, backends []Backend, budget int64) Status {
 	t := &s.tape
 	// Oldest first, so that a query begins like the one before it.
 	s.goals = append(s.goals[:0], t.Goals...)
@@ -26,7 +28,7 @@ func (s *Solver) askBackends(ctx context.Context, asked claim) Status {
 	for i := range s.goals {
 		s.query = append(s.query, s.membershipOf(claimAt(i)))
 	}
-	answer := s.consult(ctx, s.query, func(model map[uint64]uint64) bool {
+	answer := s.consult(ctx, s.query, backends, budget, func(model map[uint64]uint64) bool {
 		return t.Try(func(i int) uint64 { return model[t.Term(t.Vars[i]).Value()] })
 	})
 	switch answer.Status {
@@ -50,8 +52,8 @@ func (s *Solver) askBackends(ctx context.Context, asked claim) Status {
 
 // consult asks the back ends in turn. Each but the last gets a share of the
 // budget; what is left after the last goes to those that used theirs up.
-func (s *Solver) consult(ctx context.Context, query []*term.Term, satisfies func(model map[uint64]uint64) bool) Answer {
-	hash := uint64(0)
+func (s *Solver) consult(ctx context.Context, query []*term.Term, backends []Backend, budget int64, satisfies func(model map[uint64]uint64) bool) Answer {
+	hash := uint64(budget)
 	for _, c := range query {
 		hash = valueset.Mix(hash, c.Hash())
 	}
@@ -59,12 +61,12 @@ func (s *Solver) consult(ctx context.Context, query []*term.Term, satisfies func
 		s.why = before.why
 		return Answer{}
 	}
-	left := s.options.Budget
+	left := budget
 	var causes []string
-	turns := append(make([]Backend, 0, 4), s.options.Backends...)
+	turns := append(make([]Backend, 0, 4), backends...)
 	for i := 0; i < len(turns) && left > 0 && ctx.Err() == nil; i++ {
 		b, share := turns[i], left
-		early := i < len(s.options.Backends)-1
+		early := i < len(backends)-1
 		if early {
 			share = max(left/firstShare, 1)
 		}
@@ -86,7 +88,7 @@ func (s *Solver) consult(ctx context.Context, query []*term.Term, satisfies func
 		}
 	}
 	if ctx.Err() != nil {
-		s.why = "the query was interrupted"
+		s.why = whyInterrupted
 		return Answer{}
 	}
 	s.why = cmp.Or(strings.Join(causes, "; "), "no back end could decide the query")

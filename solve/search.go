@@ -15,8 +15,8 @@ const (
 	repairSteps      = 6 // and two for each variable,
 	maxRepairSteps   = 40
 	floatRepairWork  = 1 << 18 // slots that are evaluated
-	enumeration      = 1 << 12 // slots that are evaluated
-	floatEnumeration = 1 << 21
+	cheapEnumeration = 2000    // work
+	maxEnumeration   = 1 << 30
 )
 
 // search looks for a model of the side of q that the path's model misses. If it
@@ -62,7 +62,10 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 	if status := s.searchTape(asked); status != Unknown {
 		return status
 	}
-	return s.askBackends(ctx, asked)
+	if work := t.EnumerationWork(); work <= min(s.options.Budget/4, maxEnumeration) {
+		return s.enumerate(ctx, asked, work)
+	}
+	return s.askBackends(ctx, asked, s.options.Backends, s.options.Budget)
 }
 
 // listed reports whether g is among the last few groups of the query. Listing
@@ -74,9 +77,9 @@ func (s *Solver) listed(g *group) bool {
 
 func (s *Solver) searchTape(asked claim) Status {
 	t := &s.tape
-	steps, limit := min(repairSteps+2*len(t.Vars), maxRepairSteps), uint64(enumeration)
+	steps := min(repairSteps+2*len(t.Vars), maxRepairSteps)
 	if t.HasFloat() {
-		steps, limit = max(steps, min(floatRepairWork/t.Len(), 2000)), floatEnumeration
+		steps = max(steps, min(floatRepairWork/t.Len(), 2000))
 	}
 	anyVariable := func(*term.Term) bool { return true }
 	switch {
@@ -89,12 +92,24 @@ func (s *Solver) searchTape(asked claim) Status {
 	case t.Repair(steps, anyVariable), s.satisfiedBefore(asked):
 		return s.found()
 	}
-	switch found, tried := t.Enumerate(limit); {
+	return Unknown
+}
+
+// enumerate tries every choice of values, which takes about the given work,
+// unless the first back end needs only a part of that.
+func (s *Solver) enumerate(ctx context.Context, asked claim, work int64) Status {
+	if backends := s.options.Backends; work > cheapEnumeration && len(backends) > 0 {
+		if status := s.askBackends(ctx, asked, backends[:1], work/2); status != Unknown {
+			return status
+		}
+	}
+	switch found, finished := s.tape.Enumerate(ctx); {
 	case found:
 		return s.found()
-	case tried:
+	case finished:
 		return Unsat
 	}
+	s.why = whyInterrupted
 	return Unknown
 }
 

@@ -150,7 +150,8 @@ func (s *Solver) Core(ctx context.Context, p *Path, conds ...*term.Term) ([]*ter
 	if len(related) <= 1 {
 		return related, Unsat
 	}
-	answer := s.consult(ctx, slices.Concat(related, conds), func(map[uint64]uint64) bool { return false })
+	answer := s.consult(ctx, slices.Concat(related, conds), s.options.Backends, s.options.Budget,
+		func(map[uint64]uint64) bool { return false })
 	if answer.Status != Unsat || len(answer.Core) == 0 {
 		return related, Unsat
 	}

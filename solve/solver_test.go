@@ -83,6 +83,7 @@ func TestLayersNeedNoBackend(t *testing.T) {
 		"holes":      {[]*term.Term{term.Eq(x, number(3)), term.Eq(x, number(5)), less(number(2), x), less(x, number(6)), term.Eq(x, number(4))}, 5},
 		"wrapping":   {[]*term.Term{less(number(math.MaxInt32-2), x), less(plus(x, number(2)), number(0))}, 3},
 		"orders":     {allPairs(5), 120},
+		"two bytes":  {[]*term.Term{term.Eq(times(c, char(2)), number(257)), term.Eq(times(c, char(2)), number(251*241))}, 2},
 		"a sum":      {[]*term.Term{less(plus(x, word(8)), number(0)), less(plus(word(8), x), number(7))}, 3},
 		"equalities": {[]*term.Term{term.Eq(bytes, term.Const(24, 0x414243)), term.Eq(char(2), number(0x42))}, 3},
 	} {
@@ -172,12 +173,14 @@ func TestRelatedAndCoreLeaveOutOtherVariables(t *testing.T) {
 }
 
 // factoring is a condition that only a back end refutes.
-func factoring() *term.Term { return term.Eq(times(char(1), char(2)), number(257)) }
+func factoring() *term.Term {
+	return term.Eq(times(term.And(word(1), number(255)), term.And(word(2), number(255))), number(257))
+}
 
 func TestACoreServesOtherPaths(t *testing.T) {
 	s := newSolver()
 	for i := range 10 {
-		p := assume(t, s, nil, less(char(1), plus(word(7), number(i))))
+		p := assume(t, s, nil, less(word(1), plus(word(7), number(i))))
 		if status := s.Check(t.Context(), p, factoring()); status != solve.Unsat {
 			t.Fatal(status)
 		}

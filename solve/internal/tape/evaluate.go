@@ -7,9 +7,7 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// pollSize is the length of tape from which each evaluation of many is worth a
-// look at the context.
-const pollSize = 1024
+const pollWork = 1 << 14 // between two looks at the context
 
 func (t *Tape) compute(in *instruction) uint64 {
 	a, b := t.values[in.a], t.values[in.b]
@@ -86,11 +84,13 @@ func (t *Tape) Restore() { t.Try(t.Initial) }
 // Partition appends the values of the only variable to yes or no, by the truth
 // value that they give cond. It tries those in domain, and returns false if ctx ends.
 func (t *Tape) Partition(ctx context.Context, cond Slot, domain valueset.Set, yes, no *[]valueset.Range) bool {
-	v := t.Vars[0]
+	v, poll := t.Vars[0], t.Work+pollWork
 	for r := range domain.Ranges() {
 		for value := r.Lo; value-r.Lo <= r.Hi-r.Lo; value++ {
-			if len(t.code) > pollSize && ctx.Err() != nil {
-				return false
+			if t.Work > poll {
+				if poll = t.Work + pollWork; ctx.Err() != nil {
+					return false
+				}
 			}
 			t.values[v] = value
 			t.evaluate(v, 0)
@@ -108,19 +108,29 @@ func (t *Tape) Partition(ctx context.Context, cond Slot, domain valueset.Set, ye
 	return true
 }
 
-// Enumerate tries every choice of values, if that computes no more than limit
-// slots. It stops at one that meets every goal.
-func (t *Tape) Enumerate(limit uint64) (found, tried bool) {
-	cost := uint64(len(t.code))
+// EnumerationWork returns the most work that Enumerate would do, up to 1<<31.
+func (t *Tape) EnumerationWork() int64 {
+	const limit = 1 << 31
+	work := min(1+uint64(len(t.code)+len(t.Goals))/slotsPerWork, limit)
 	for _, s := range t.Vars {
-		if cost *= t.domain(s).Count(limit); cost > limit {
-			return false, false
-		}
+		work = min(work*t.domain(s).Count(limit), limit)
 	}
+	return int64(work)
+}
+
+// Enumerate tries every choice of values, and stops at one that meets every
+// goal. It is not finished if ctx has ended first.
+func (t *Tape) Enumerate(ctx context.Context) (found, finished bool) {
 	t.Try(func(i int) uint64 { return t.domain(t.Vars[i]).Next(0) })
-	for t.violated() != nil {
+	for poll := t.Work + pollWork; t.violated() != nil; {
+		if t.Work > poll {
+			if poll = t.Work + pollWork; ctx.Err() != nil {
+				return false, false
+			}
+		}
 		i := len(t.Vars) - 1
-		for ; i >= 0 && !t.advance(t.Vars[i]); i-- {
+		for i >= 0 && !t.advance(t.Vars[i]) {
+			i--
 		}
 		if i < 0 {
 			return false, true
