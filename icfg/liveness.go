@@ -170,3 +170,13 @@ func (l *Live) Across(call *Node) []Reg {
 	site := call.Succs[0]
 	return slices.DeleteFunc(l.In(site), func(r Reg) bool { return r == site.Dst && !l.IsLive(call, r) })
 }
+
+// Extent returns the lowest and highest Index of a node before which r is live.
+// When there is none, first is above last.
+func (l *Live) Extent(r Reg) (first, last int32) {
+	runs := l.runs[r]
+	if len(runs) == 0 {
+		return l.leaves, -1
+	}
+	return runs[0].first, runs[len(runs)-1].end - 1
+}

@@ -1,0 +1,207 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+)
+
+func (x *Search) branch(s *State, n *icfg.Node, args []memory.Value) {
+	a, b, width := args[0], args[1], n.Args[0].Width
+	steered := x.steered(s)
+	if a.IsPlain() && b.IsPlain() && steered == nil {
+		x.finish(s, n.Succs[1-term.Apply(n.Op, width, 1, a.Bits(), b.Bits())])
+		return
+	}
+	cond := x.compare(s, n.Op, a, b, width)
+	switch {
+	case s.status == ended:
+		return
+	case n.Succs[0] == n.Succs[1]:
+		x.finish(s, n.Succs[0])
+		return
+	case steered != nil:
+		if steered != n.Succs[0] {
+			cond = term.Not(cond)
+		}
+		if x.assume(s, cond) {
+			x.finish(s, steered)
+		}
+		return
+	case cond.IsConst() || x.oracle != nil:
+		x.finish(s, n.Succs[1-x.eval(s, cond)])
+		return
+	}
+	yes, no, ok := x.sides(s, cond)
+	switch {
+	case !ok:
+	case yes.Status != solve.Sat:
+		s.path = no.Path
+		x.take(s, n, 1)
+	case no.Status != solve.Sat:
+		s.path = yes.Path
+		x.take(s, n, 0)
+	default:
+		child := x.fork(s, yes.Path, no.Path)
+		x.take(child, n, 1)
+		x.Resume(child, s)
+		x.take(s, n, 0)
+	}
+}
+
+// take sends s one way at a branch. A register that the branch has shown to equal
+// a plain number becomes that number, so that what follows runs at full speed.
+func (x *Search) take(s *State, n *icfg.Node, side int) {
+	if s.status == ended {
+		return
+	}
+	if n.Op == term.OpEq && side == 0 || n.Op == term.OpNe && side == 1 {
+		for i, o := range n.Args {
+			if other := x.step.Args[1-i]; other.IsPlain() {
+				x.learn(s, o, other)
+			}
+		}
+	}
+	x.finish(s, n.Succs[side])
+}
+
+func (x *Search) learn(s *State, o icfg.Operand, v memory.Value) {
+	// A value that was uninitialised must stay recognisable.
+	if o.Kind == icfg.InRegister && s.top.Register(o.Reg).IsNumber() && !x.detect.uninitialised {
+		s.top.set(o.Reg, v)
+	}
+}
+
+func (x *Search) steered(s *State) *icfg.Node {
+	if s.traced && s.aux != nil {
+		for _, h := range x.hooks.all {
+			if h.Steer != nil {
+				if to := h.Steer(s); to != nil {
+					return to
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// compare notes that a made-up pointer might in truth equal any other.
+func (x *Search) compare(s *State, op term.Op, a, b memory.Value, width uint8) *term.Term {
+	if !a.IsNumber() && !b.IsNumber() && (isMadeUp(a) || isMadeUp(b)) {
+		x.suppose(s)
+	}
+	return x.mmu.Compare(op, a, b, width)
+}
+
+func isMadeUp(v memory.Value) bool {
+	for _, a := range v.Alternatives() {
+		if isMadeUp(a.Value) {
+			return true
+		}
+	}
+	return v.Object() != nil && v.Object().IsMadeUp()
+}
+
+// suppose cuts s short for relying on a made-up object.
+func (x *Search) suppose(s *State) {
+	x.CutShort(s, Approximation, "an unknown pointer was supposed to point to an object of its own; start from main, or write a harness")
+}
+
+func (x *Search) switchOn(s *State, n *icfg.Node, v memory.Value) {
+	width := n.Args[0].Width
+	v = x.simplify(s, x.number(v, width), width)
+	steered := x.steered(s)
+	if v.IsPlain() && steered == nil {
+		x.finish(s, successorFor(n, v.Bits()))
+		return
+	}
+	ways := x.waysOf(s, n, v.Term(width))
+	if steered != nil {
+		if x.assume(s, conditionFor(n, ways, steered)) {
+			x.finish(s, steered)
+		}
+		return
+	}
+	// Each case in turn leaves in a state of its own, and s keeps the last.
+	for i, way := range ways {
+		if way.cond == nil {
+			continue
+		}
+		yes, no, ok := x.sides(s, way.cond)
+		switch {
+		case !ok:
+			return
+		case yes.Status != solve.Sat:
+			s.path = no.Path
+		case no.Status != solve.Sat:
+			s.path = yes.Path
+			x.takeCase(s, n, i, way)
+			return
+		default:
+			child := x.fork(s, no.Path, yes.Path)
+			x.takeCase(child, n, i, way)
+			if x.Resume(child, s); s.status == ended {
+				return
+			}
+		}
+	}
+	x.finish(s, n.Succs[0])
+}
+
+// way is the values that a Switch sends to one successor other than its default.
+type way struct {
+	cond   *term.Term // nil if there are none
+	value  uint64
+	single bool
+}
+
+func (x *Search) waysOf(s *State, n *icfg.Node, t *term.Term) []way {
+	ways, width := make([]way, len(n.Succs)), t.Width()
+	low, high := s.path.Bounds(t)
+	for _, c := range n.Cases {
+		if c.Succ == 0 || c.High < low || c.Low > high {
+			continue
+		}
+		cond := term.Eq(t, term.Const(width, c.Low))
+		if c.Low != c.High {
+			cond = inRange(t, c.Low, c.High)
+		}
+		if w := &ways[c.Succ]; w.cond == nil {
+			*w = way{cond, c.Low, c.Low == c.High}
+		} else {
+			*w = way{cond: term.Or(w.cond, cond)}
+		}
+	}
+	return ways
+}
+
+func inRange(t *term.Term, low, high uint64) *term.Term {
+	width := t.Width()
+	return term.Binary(term.OpUle, term.Binary(term.OpSub, t, term.Const(width, low)), term.Const(width, high-low))
+}
+
+// conditionFor returns the condition under which a Switch goes to a successor.
+func conditionFor(n *icfg.Node, ways []way, to *icfg.Node) *term.Term {
+	cond := term.Bool(to == n.Succs[0])
+	for i, w := range ways {
+		switch {
+		case w.cond == nil:
+		case n.Succs[i] == to:
+			return w.cond
+		case to == n.Succs[0]:
+			cond = term.And(cond, term.Not(w.cond))
+		}
+	}
+	return cond
+}
+
+func (x *Search) takeCase(s *State, n *icfg.Node, successor int, w way) {
+	if s.status == ended {
+		return
+	}
+	if w.single {
+		x.learn(s, n.Args[0], memory.Number(w.value))
+	}
+	x.finish(s, n.Succs[successor])
+}

@@ -1,0 +1,107 @@
+package symbolic
+
+import "github.com/lutra/lutra/solve"
+
+// slack is how many instructions a concrete run may take beyond those of the search
+// that led to it, and wholeRun how many to get from a target to the program's end.
+const (
+	slack    = 2_000_000
+	wholeRun = 20_000_000
+)
+
+// confirm runs the program concretely on the model of path, and records what
+// that run hits. s has hit the targets that open lists; arrived says whether the
+// run has too, and settled whether nothing is left to ask. It reports whether s
+// may go on.
+func (x *Search) confirm(s *State, path *solve.Path, open func() []int, arrived func(*oracle) bool, settled func() bool) bool {
+	n := s.top.at
+	if s.aux != nil && !s.aux.fromEntry {
+		for _, target := range open() {
+			for _, h := range x.hooks.all {
+				if h.Arrived != nil && s.status != ended {
+					h.Arrived(s, target)
+				}
+			}
+		}
+		return x.stays(s, n)
+	}
+
+	o := newOracle(x.options)
+	o.model = path
+	limit := slack + 2*(s.steps+quantum)
+	if len(x.lane.plan.Extensions) > 0 {
+		limit += wholeRun + 2*x.stats.Instructions // s may have skipped some
+	}
+	x.effort += x.checker.follow(o, limit, arrived)
+	o.publish(x.run)
+	if settled() {
+		return true
+	}
+
+	for _, h := range x.hooks.all {
+		if h.Missed != nil && !x.run.stopped.Load() {
+			if h.Missed(s); !x.stays(s, n) {
+				return false
+			}
+		}
+	}
+	why := mark{Approximation, "a path got here, but a concrete run of its input did not"}
+	if x.run.stopped.Load() {
+		why = x.run.whyStopped()
+	}
+	x.doubt(s, open(), why.reason, why.detail)
+	return x.stays(s, n)
+}
+
+// follow makes one concrete run, and returns the work that it took. Once it has
+// arrived it goes on for as long again, so that many targets along one path do not
+// each cost a run from the start.
+func (x *Search) follow(o *oracle, limit int64, arrived func(*oracle) bool) int64 {
+	before := x.stats.Instructions + x.effort
+	s := x.beginConcrete(o)
+	const stride = 256
+	for there := false; s.status == queued && s.steps < limit && !x.run.stopped.Load(); {
+		x.advance(s, stride)
+		if there || s.status != queued || !arrived(o) {
+			continue
+		}
+		switch there = true; {
+		case x.options.WholeRuns:
+			limit = s.steps + wholeRun
+		case int(x.run.open.Load()) > len(o.targets):
+			limit = 2 * s.steps
+		default:
+			limit = 0
+		}
+	}
+	x.remove(s, Retired)
+	return x.stats.Instructions + x.effort - before
+}
+
+// beginConcrete returns the one state of a concrete run.
+func (x *Search) beginConcrete(o *oracle) *State {
+	x.oracle, x.mmu.OnUnknown = o, o.unknownByte
+	s := x.stateAt(x.run.entry(), x.options.Entry != nil && !x.options.InitialGlobals)
+	x.admit(s)
+	s.status = queued
+	return s
+}
+
+// publish gives the verdicts that a concrete run has earned.
+func (o *oracle) publish(run *exploration) {
+	var whole *Witness
+	if run.options.WholeRuns && len(o.hits) > 0 {
+		whole = o.witness()
+	}
+	for _, h := range o.hits {
+		if whole != nil {
+			h.result.Witness = whole
+		}
+		for _, target := range h.targets {
+			run.decide(target, h.result)
+		}
+		if h.result.Fault != nil && run.options.AllFaults {
+			run.addFault(h.result)
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package symbolic
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// mark says why something is not proved.
+type mark struct {
+	reason Reason
+	detail string
+}
+
+// note keeps the first cause. A bound gives way to any other, so that it is
+// reported only when it is the sole one.
+func (m *mark) note(other mark) {
+	if m.reason == "" || m.reason == Bound && other.reason != Bound {
+		*m = other
+	}
+}
+
+// ledger records what one plan has left unexplored. Its workers share it.
+type ledger struct {
+	mu       sync.Mutex
+	whole    mark
+	marks    []mark // by target
+	floods   map[Reason]*icfg.Flood
+	premises map[Premise]*icfg.Flood
+	rests    [][]Premise // by target
+	// firstClean is a target before which mayProve need not look.
+	firstClean int
+}
+
+// CutShort declares that some runs of s, from where it stands, will not be
+// explored. No target that s could still reach is proved by this plan. s goes on.
+func (x *Search) CutShort(s *State, why Reason, detail string) {
+	if x.oracle != nil {
+		return
+	}
+	x.tellCut(s, why)
+	if s.aux != nil || s.status == ended {
+		return
+	}
+	l := &x.lane.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	m := sync.OnceValue(func() mark {
+		if why == Timeout || why == Interrupted || why == OutOfMemory {
+			return mark{why, detail}
+		}
+		return mark{why, fmt.Sprintf("%s: %s", s.UserNode().Pos, detail)}
+	})
+	if l.whole.reason == "" || l.whole.reason == Bound {
+		l.whole.note(m())
+	}
+	if len(l.marks) == 0 {
+		return
+	}
+	if l.floods[why] == nil {
+		l.floods[why] = x.engine.Graph().NewFlood()
+	}
+	x.run.ahead(s, l.floods[why], func(target int) { l.marks[target].note(m()) })
+}
+
+func (x *Search) tellCut(s *State, why Reason) {
+	for _, h := range x.hooks.all {
+		if h.CutShort != nil && s.status != ended {
+			h.CutShort(s, why)
+		}
+	}
+	if s.status != ended {
+		x.bind(s)
+	}
+}
+
+// GiveUp cuts s short, and ends it.
+func (x *Search) GiveUp(s *State, why Reason, detail string) {
+	if s.status == ended {
+		return
+	}
+	if x.oracle != nil {
+		x.oracle.stuck = fmt.Errorf("%s: %s", s.UserNode().Pos, detail)
+	}
+	x.CutShort(s, why, detail)
+	x.remove(s, GivenUp)
+}
+
+// giveUp is GiveUp for a node's code, which then has nothing more to do.
+func (x *Search) giveUp(s *State, why Reason, detail string) bool {
+	x.GiveUp(s, why, detail)
+	return false
+}
+
+func (x *Search) giveUpAll(why Reason, detail string) {
+	for x.primary > 0 {
+		for i := range x.states {
+			if s := x.states[i]; s != nil {
+				x.GiveUp(s, why, detail)
+			}
+		}
+	}
+}
+
+// abandon marks for the states that are left when the run ends. It tells no one.
+func (x *Search) abandon(why Reason, detail string) {
+	x.hooks = hookSet{}
+	type place struct {
+		at     *icfg.Node
+		caller *Frame
+	}
+	var last place
+	for _, s := range x.states {
+		if s == nil || s.aux != nil || last == (place{s.top.at, s.top.caller}) {
+			continue
+		}
+		last = place{s.top.at, s.top.caller}
+		x.CutShort(s, why, detail)
+		if !x.lane.mayProve(x.run) {
+			return
+		}
+	}
+}
+
+// Incomplete declares that this plan does not look for every fault, though its
+// verdicts on targets stand.
+func (x *Search) Incomplete(why Reason, detail string) {
+	l := &x.lane.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.whole.note(mark{why, detail})
+}
+
+// doubt keeps this plan from proving some targets that s has hit, or may have.
+func (x *Search) doubt(s *State, targets []int, why Reason, detail string) {
+	x.tellCut(s, why)
+	if s.aux != nil || s.status == ended {
+		return
+	}
+	m := mark{why, fmt.Sprintf("%s: %s", s.UserNode().Pos, detail)}
+	l := &x.lane.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.whole.note(m)
+	for _, target := range targets {
+		l.marks[target].note(m)
+	}
+}
+
+// rely notes that what s does from here on rests on a premise.
+func (x *Search) rely(s *State, p Premise) {
+	if x.oracle != nil || s.aux != nil || len(x.options.Targets) == 0 {
+		return
+	}
+	l := &x.lane.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.premises[p] == nil {
+		l.premises[p] = x.engine.Graph().NewFlood()
+	}
+	x.run.ahead(s, l.premises[p], func(target int) {
+		if !slices.Contains(l.rests[target], p) {
+			l.rests[target] = append(l.rests[target], p)
+		}
+	})
+}
+
+// ahead visits the targets that s could still reach, but for some that an earlier
+// call with the same flood did.
+func (run *exploration) ahead(s *State, flood *icfg.Flood, visit func(target int)) {
+	visitAll := func(targets []int) {
+		for _, target := range targets {
+			visit(target)
+		}
+	}
+	flood.Add(s.Stack, func(n *icfg.Node) {
+		visitAll(run.nodeTargets[n])
+		visitAll(run.faultTargets[n])
+		// Code that cannot be seen may end the program too.
+		if len(run.exits) > 0 && (run.isExit(n) || n.IsOpaque()) {
+			for target, leaks := range run.mayLeak {
+				if leaks {
+					visit(target)
+				}
+			}
+		}
+	})
+	if len(run.faultTargets) > 0 {
+		for call := range s.pendingCalls {
+			visitAll(run.faultTargets[call])
+		}
+	}
+}

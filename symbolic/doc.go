@@ -1,0 +1,27 @@
+// Package symbolic runs a program on symbolic input, and decides whether its
+// targets can be reached. Most users want package lutra, which wires it up; this
+// package is for those who write a strategy or an extension.
+//
+// An [Engine] explores [State]s. A state is one path: its frames, its heap and
+// its path condition. It runs until it forks, ends or has had its turn, and then a
+// [Searcher] picks the next. A [Strategy] makes searchers, and cannot change a
+// verdict: at worst, it leaves one unknown.
+//
+// An [Extension] changes execution itself, through the [Search] that it is
+// attached to. It can watch nodes, intercept accesses, trace steps, and suspend,
+// copy and end states. It is trusted: a state that it ends as [Pruned] counts as
+// explored.
+//
+// # Verdicts
+//
+// A target is reachable only once a concrete run from the entry, with no
+// extension attached, has hit it. That run writes the witness. A target is
+// unreachable once every path has ended and none that could still reach it was
+// cut short. Every way to cut a path short goes through [Search.CutShort].
+//
+// # Forks
+//
+// A branch forks into states that stand at its successors. Any other node that
+// must tell cases apart, such as an access that faults for some inputs, forks
+// before it has any effect, and the new state executes that node again.
+package symbolic

@@ -1,0 +1,55 @@
+package symbolic
+
+import (
+	"sync"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+)
+
+// Engine runs one program, any number of times. It is safe for concurrent use.
+type Engine struct {
+	program *icfg.Program
+	graph   func() *icfg.Graph
+	space   *memory.Space
+	layouts []lazyLayout // by Function.Index
+}
+
+type lazyLayout struct {
+	once   sync.Once
+	layout *layout
+}
+
+// NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
+// for the entry that the engine is run from.
+func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
+	return &Engine{
+		program: p,
+		space:   memory.NewSpace(p),
+		layouts: make([]lazyLayout, len(p.Functions)),
+		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
+	}
+}
+
+// Program returns the program that e runs.
+func (e *Engine) Program() *icfg.Program { return e.program }
+
+// Graph returns the graph of the program.
+func (e *Engine) Graph() *icfg.Graph { return e.graph() }
+
+// Space returns the static objects of the program.
+func (e *Engine) Space() *memory.Space { return e.space }
+
+// Liveness returns that of f's registers.
+func (e *Engine) Liveness(f *icfg.Function) *icfg.Live { return e.layout(f).live }
+
+// CountsByNode reports whether the name of each object, input and invocation that
+// f makes depends only on how often its own node has run. If not, leaving out
+// some nodes of f renames what the others make.
+func (e *Engine) CountsByNode(f *icfg.Function) bool { return !e.layout(f).sharesCounters }
+
+func (e *Engine) layout(f *icfg.Function) *layout {
+	l := &e.layouts[f.Index]
+	l.once.Do(func() { l.layout = newLayout(f) })
+	return l.layout
+}

@@ -1,0 +1,232 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+)
+
+// Extension is a technique that changes execution. Like a Strategy it is
+// immutable, and keeps what it learns with each search that it is attached to.
+type Extension interface {
+	// Attach is called before x has a state. An error ends the run.
+	Attach(x *Search) error
+}
+
+// Ending says how a state ended.
+type Ending uint8
+
+// The endings. All up to Pruned count as explored.
+const (
+	Exited     Ending = iota // by exit or abort, or by leaving the function where it began
+	Faulted                  // at the node that it stands at
+	Infeasible               // an assumption does not hold
+	Hopeless                 // it can reach no open target in the graph
+	Pruned                   // an extension showed that it can reach none
+	Retired                  // an extension has carried it on in other states
+	GivenUp                  // it was cut short
+	Moved                    // another worker took it over
+)
+
+// Step is a node that a traced state has just executed.
+type Step struct {
+	Node *icfg.Node
+	// Args are the values that its operands had. The slice is reused.
+	Args []memory.Value
+	// Result is what it wrote to Dst or, for a Return, to the caller's register.
+	Result memory.Value
+}
+
+// AccessKind says what an Access does.
+type AccessKind uint8
+
+// The kinds of access. Each also depends on whether its object is live.
+const (
+	Reads   AccessKind = iota
+	Writes             // every one of its bytes
+	Updates            // some of its bytes, depending on the input; the others stay
+	Frees
+	// Surveys has no object. It depends on all of memory, as the search for leaks does.
+	Surveys
+)
+
+// Access covers the bytes that a node may touch in one object.
+type Access struct {
+	Kind         AccessKind
+	Object       *memory.Object
+	Offset, Size uint64
+}
+
+// Hooks are the events of a search. Any may be nil, and then costs nothing.
+type Hooks struct {
+	// Started is told of a state that has come from the entry or another worker.
+	Started func(s *State)
+	// Forked is told of a new state before any searcher is, and before the node at
+	// which it forked has any effect.
+	Forked func(parent, child *State)
+	// Ended is told of a state before its searcher is.
+	Ended func(s *State, how Ending)
+	// CutShort is told that some runs of s will not be explored, though s may go on.
+	CutShort func(s *State, why Reason)
+	// Covered is told when a node first runs in a state that is not auxiliary.
+	Covered func(s *State, n *icfg.Node)
+
+	// Stepped is told of each node that a traced state has completed.
+	Stepped func(s *State, step *Step)
+	// Steer may name the successor that a traced auxiliary state must take at a
+	// Branch or a Switch. The state ends as Infeasible if it cannot.
+	Steer func(s *State) *icfg.Node
+
+	// Accessing is told, for an intercepted state, of each access that its node is
+	// about to make. It may suspend s, which executes the node again when resumed.
+	Accessing func(s *State, a Access)
+	// Accessed is told of each change that the node has then made.
+	Accessed func(s *State, a Access)
+
+	// Arrived is told that a state which began in the middle has hit a target, given
+	// by its index in Options.Targets.
+	Arrived func(s *State, target int)
+	// Missed is told that s is at a target or a fault, but a concrete run of its
+	// input did not get there. Unless it suspends or ends s, the target is marked.
+	Missed func(s *State)
+
+	// CanMove says whether another worker may take s over. States of a plan with
+	// extensions move only if each has this hook, and agrees.
+	CanMove func(s *State) bool
+	// Shed is told that memory is short, and should drop what it can.
+	Shed func()
+}
+
+// hookSet lists the hooks of each frequent event, so that calling none is free.
+type hookSet struct {
+	all     []Hooks
+	forked  []func(parent, child *State)
+	ended   []func(*State, Ending)
+	stepped []func(*State, *Step)
+}
+
+// Hook subscribes to the events of x. Extensions and searchers may both do so.
+func (x *Search) Hook(h Hooks) {
+	x.hooks.all = append(x.hooks.all, h)
+	if h.Forked != nil {
+		x.hooks.forked = append(x.hooks.forked, h.Forked)
+	}
+	if h.Ended != nil {
+		x.hooks.ended = append(x.hooks.ended, h.Ended)
+	}
+	if h.Stepped != nil {
+		x.hooks.stepped = append(x.hooks.stepped, h.Stepped)
+	}
+}
+
+// Wrap replaces the searcher of x by one that is built around it. Only Attach
+// may call it.
+func (x *Search) Wrap(around func(Searcher) Searcher) { x.searcher = around(x.searcher) }
+
+type watcher struct{ visit func(*State) }
+
+// Watch calls visit whenever a state is about to execute n, until cancel is
+// called. visit may end, suspend or move the state; one that it suspends visits
+// again when it is resumed. Other nodes run no slower.
+func (x *Search) Watch(n *icfg.Node, visit func(*State)) (cancel func()) {
+	w := &watcher{visit}
+	x.setWatchers(n, append(slices.Clip(x.watchers[n]), w))
+	return func() {
+		x.setWatchers(n, slices.DeleteFunc(slices.Clone(x.watchers[n]), func(other *watcher) bool { return other == w }))
+	}
+}
+
+func (x *Search) setWatchers(n *icfg.Node, all []*watcher) {
+	x.watchers[n] = all
+	if in := x.code[n.ID]; in != nil {
+		in.watchers = all
+		in.setTrap(trapWatch, len(all) > 0)
+	}
+}
+
+// Snapshot is a state as it once was. It is immutable.
+type Snapshot struct{ state State }
+
+// Snapshot records s, in time that depends on its innermost frame alone.
+func (x *Search) Snapshot(s *State) *Snapshot {
+	snapshot := &Snapshot{}
+	x.copyState(&snapshot.state, s)
+	return snapshot
+}
+
+// State returns the recorded state, to read. It has no Index, and cannot run.
+func (p *Snapshot) State() *State { return &p.state }
+
+// Restore returns a new, suspended state that is as the recorded one was.
+func (x *Search) Restore(p *Snapshot) *State {
+	s := &State{}
+	x.copyState(s, &p.state)
+	x.admit(s)
+	return s
+}
+
+// Scout returns a suspended auxiliary state that is as the recorded one was. Only
+// owner is told of it and of the states that it forks. They may find a witness,
+// but what they leave unexplored does not count.
+func (x *Search) Scout(p *Snapshot, owner Searcher) *State {
+	s := &State{}
+	x.copyState(s, &p.state)
+	s.aux = &auxiliary{owner: owner, fromEntry: s.aux == nil || s.aux.fromEntry}
+	x.admit(s)
+	return s
+}
+
+// StartAt is like Scout for a state at the start of f, with unknown arguments and
+// variables. Such a state gives no witness: see [Hooks.Arrived].
+func (x *Search) StartAt(f *icfg.Function, owner Searcher) *State {
+	s := x.stateAt(f, true)
+	s.aux = &auxiliary{owner: owner}
+	x.admit(s)
+	return s
+}
+
+// Suspend takes s from its searcher. If it is never resumed, it counts as cut
+// short.
+func (x *Search) Suspend(s *State) {
+	if s.status == queued {
+		s.status = suspended
+		x.searcherOf(s).Remove(s)
+	}
+}
+
+// Resume hands a suspended state to its searcher. parent, unless it is nil, is a
+// state of that searcher of which s should count as a fork.
+func (x *Search) Resume(s, parent *State) {
+	if s.status != suspended {
+		return
+	}
+	if parent != nil && parent.status != queued {
+		parent = nil
+	}
+	s.status = queued
+	x.searcherOf(s).Add(s, parent)
+}
+
+// Memory returns an MMU that changes the heap of s. It is valid until Memory is
+// next called, or the hook that called it returns.
+func (x *Search) Memory(s *State) *memory.MMU {
+	x.bind(s)
+	return x.mmu
+}
+
+func (x *Search) bind(s *State) {
+	if x.bound != s {
+		x.bound = s
+		x.mmu.Bind(&s.heap)
+	}
+}
+
+// stays reports whether s should go on with the node n, after hooks have run.
+func (x *Search) stays(s *State, n *icfg.Node) bool {
+	if s.status != queued {
+		return false
+	}
+	x.bind(s)
+	return s.top.at == n
+}

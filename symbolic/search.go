@@ -1,0 +1,289 @@
+package symbolic
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
+)
+
+// Search is one worker's part of one plan: its states, its searcher and its
+// solver. Strategies and extensions act through it, on the goroutine that calls
+// them.
+type Search struct {
+	engine  *Engine
+	run     *exploration
+	options *Options
+	lane    *lane
+	solver  *solve.Solver
+	random  *rand.Rand
+	// oracle is set in a concrete run, which never forks and has no lane.
+	oracle  *oracle
+	checker *Search // makes the concrete runs of this one
+
+	mmu      *memory.MMU
+	bound    *State
+	frames   framePool
+	code     []*instr // by Node.ID; nil until the function first runs
+	watchers map[*icfg.Node][]*watcher
+	detect   struct{ leak, overflow, uninitialised, abort bool }
+
+	searcher Searcher
+	hooks    hookSet
+	slots    []slot
+	states   []*State // by Index; nil where free
+	free     []int32
+	primary  int      // live states that are not auxiliary
+	forked   []*State // during the current turn
+	step     Step
+	aim      aim
+
+	stats    Stats
+	counters map[string]*int64
+	effort   int64 // beyond instructions and the solver
+	covered  int   // nodes of the user's
+	advances int64
+	// shortages counts the times that it was asked to free memory.
+	shortages int
+}
+
+func newSearch(run *exploration) *Search {
+	e, o := run.engine, &run.options
+	lazyLength := o.LazyLength
+	if lazyLength == 0 {
+		lazyLength = 4
+	}
+	x := &Search{
+		engine: e, run: run, options: o,
+		mmu:      e.space.NewMMU(lazyLength),
+		frames:   make(framePool, len(e.program.Functions)),
+		code:     make([]*instr, len(e.program.Nodes)),
+		watchers: map[*icfg.Node][]*watcher{},
+		counters: map[string]*int64{},
+	}
+	x.detect.leak = slices.Contains(o.Detect, Leak)
+	x.detect.overflow = slices.Contains(o.Detect, SignedOverflow)
+	x.detect.uninitialised = slices.Contains(o.Detect, Uninitialised)
+	x.detect.abort = slices.Contains(o.Detect, Abort)
+	return x
+}
+
+// Context ends when the run does.
+func (x *Search) Context() context.Context { return x.run.ctx }
+
+// Engine returns the engine, which has the program and its graph.
+func (x *Search) Engine() *Engine { return x.engine }
+
+// Options returns those of the run. The caller must not change them.
+func (x *Search) Options() *Options { return x.options }
+
+// Entry returns the function at which the run begins.
+func (x *Search) Entry() *icfg.Function { return x.run.entry() }
+
+// Solver returns the search's solver.
+func (x *Search) Solver() *solve.Solver { return x.solver }
+
+// Rand returns the only source of chance that keeps a run repeatable.
+func (x *Search) Rand() *rand.Rand { return x.random }
+
+// Stats returns the counts of this search, without its Counters.
+func (x *Search) Stats() Stats {
+	stats, solved := x.stats, x.solver.Stats()
+	stats.Queries, stats.SolverCalls = solved.Queries, solved.BackendCalls
+	return stats
+}
+
+// Counter returns a count that appears under name in Stats.Counters. That of
+// "recoveries" is Stats.Recoveries.
+func (x *Search) Counter(name string) *int64 {
+	if x.counters[name] == nil {
+		x.counters[name] = new(int64)
+	}
+	return x.counters[name]
+}
+
+// The cost of things, in plain instructions.
+const (
+	slowCost   = 20
+	forkCost   = 150
+	queryCost  = 40
+	solverCost = 3
+)
+
+// Work estimates the effort spent so far, in plain instructions of a few
+// nanoseconds each. It is the same in every run, so budgets should count it.
+func (x *Search) Work() int64 {
+	solved := x.solver.Stats()
+	return x.stats.Instructions + x.effort + forkCost*x.stats.Forks + queryCost*solved.Queries + solverCost*solved.Work
+}
+
+// Charge adds an extension's or a searcher's own effort to Work.
+func (x *Search) Charge(work int64) { x.effort += work }
+
+// Warn adds a line to the report, once.
+func (x *Search) Warn(text string) { x.run.warn(text) }
+
+// IsCovered reports whether a state that is not auxiliary has got to n.
+func (x *Search) IsCovered(n *icfg.Node) bool {
+	in := x.code[n.ID]
+	return in != nil && in.traps&trapUncovered == 0
+}
+
+// Operand returns the value of an operand in a frame.
+func (x *Search) Operand(f *Frame, o icfg.Operand) memory.Value {
+	if o.Kind == icfg.InRegister {
+		return f.Register(o.Reg)
+	}
+	return x.engine.space.Constant(o)
+}
+
+func (x *Search) searcherOf(s *State) Searcher {
+	if s.aux != nil {
+		return s.aux.owner
+	}
+	return x.searcher
+}
+
+func (x *Search) copyState(to, from *State) {
+	*to = *from
+	to.heap = x.mmu.Fork(&from.heap)
+	to.top, to.status = x.frames.copyOf(from.top), suspended
+}
+
+// admit gives a suspended state its index.
+func (x *Search) admit(s *State) {
+	if last := len(x.free) - 1; last >= 0 {
+		s.index, x.free = x.free[last], x.free[:last]
+		x.states[s.index] = s
+	} else {
+		s.index = int32(len(x.states))
+		x.states = append(x.states, s)
+	}
+	if s.aux == nil {
+		x.primary++
+	}
+}
+
+// adopt takes in a state that is new to x.
+func (x *Search) adopt(s *State) {
+	x.admit(s)
+	for _, h := range x.hooks.all {
+		if h.Started != nil && s.status != ended {
+			h.Started(s)
+		}
+	}
+	x.Resume(s, nil)
+}
+
+// fork splits s in two, with the given paths. The caller hands the new state over.
+func (x *Search) fork(s *State, kept, other *solve.Path) *State {
+	s.forks++
+	child := &State{}
+	x.copyState(child, s)
+	s.path, child.path = kept, other
+	x.admit(child)
+	x.stats.Forks++
+	for _, k := range x.slots {
+		k.inherit(child, s)
+	}
+	for _, hook := range x.hooks.forked {
+		hook(s, child)
+	}
+	x.bind(s)
+	x.forked = append(x.forked, child)
+	return child
+}
+
+// End ends s. To give a path up, use [Search.GiveUp].
+func (x *Search) End(s *State, how Ending) {
+	if s.status == ended {
+		return
+	}
+	if how == GivenUp {
+		x.GiveUp(s, Approximation, "an extension gave the path up")
+		return
+	}
+	x.remove(s, how)
+}
+
+func (x *Search) remove(s *State, how Ending) {
+	if s.status == ended {
+		return
+	}
+	was := s.status
+	s.status = ended
+	for _, hook := range x.hooks.ended {
+		hook(s, how)
+	}
+	if was == queued && x.oracle == nil {
+		x.searcherOf(s).Remove(s)
+	}
+	for _, k := range x.slots {
+		k.clear(s)
+	}
+	x.states[s.index], x.free = nil, append(x.free, s.index)
+	if s.aux == nil {
+		x.primary--
+	}
+	if how == Moved {
+		return
+	}
+	if how == Pruned {
+		x.stats.Pruned++
+	} else if how != Retired {
+		x.stats.Paths++
+	}
+	for f := s.top; f != nil && !f.shared; {
+		caller := f.caller
+		x.frames.put(f)
+		f = caller
+	}
+	*s = State{status: ended}
+}
+
+// quantum is the most instructions in one turn.
+const quantum = 10_000
+
+// turn runs the state that the searcher picks, to its next fork.
+func (x *Search) turn() {
+	x.reaim()
+	s := x.searcher.Next()
+	if s == nil || s.status != queued {
+		x.giveUpAll(Approximation, "the strategy left states unexplored")
+		return
+	}
+	if !x.dropIfHopeless(s) {
+		x.advance(s, quantum)
+		x.effort += slowCost
+	}
+	for _, child := range x.forked {
+		if child.status == queued {
+			x.dropIfHopeless(child)
+		}
+	}
+	x.forked = x.forked[:0]
+	if s.status == queued && !x.dropIfHopeless(s) {
+		x.searcherOf(s).Update(s)
+	}
+}
+
+// advance runs s for at most fuel instructions, and no further than a fork.
+func (x *Search) advance(s *State, fuel int64) {
+	x.bind(s)
+	for fuel > 0 && s.status == queued && len(x.forked) == 0 && !x.run.stopped.Load() {
+		done := int64(1)
+		if s.traced {
+			x.stepSlowly(s)
+		} else {
+			done = x.sprint(s, fuel)
+		}
+		fuel -= done
+		x.stats.Instructions += done
+		if s.status != ended {
+			s.steps += done
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
+)
+
+// State is one path through the program. It belongs to one [Search]. Once it has
+// ended, only IsLive may be called.
+type State struct {
+	top   *Frame
+	path  *solve.Path
+	heap  memory.Heap
+	aux   *auxiliary
+	steps int64
+	index int32
+	forks int32
+
+	status status
+	// entered says that the traps of the current node have had their turn.
+	entered bool
+	// exposed says that an address has been used as a number.
+	exposed             bool
+	traced, intercepted bool
+}
+
+type status uint8
+
+const (
+	suspended status = iota // live, but not the searcher's to pick
+	queued
+	ended
+)
+
+// auxiliary describes states that serve a searcher, and neither mark nor prove.
+type auxiliary struct {
+	owner     Searcher
+	fromEntry bool
+}
+
+// Node returns the node that s is about to execute.
+func (s *State) Node() *icfg.Node { return s.top.at }
+
+// Frame returns the innermost frame.
+func (s *State) Frame() *Frame { return s.top }
+
+// Stack yields Node, and then the Call of each enclosing frame. As a method
+// value it is an [icfg.CallStack].
+func (s *State) Stack(yield func(*icfg.Node) bool) {
+	for f := s.top; f != nil && yield(f.at); f = f.caller {
+	}
+}
+
+// UserNode returns the innermost node of the stack that is not in a model, and
+// Node if all are.
+func (s *State) UserNode() *icfg.Node {
+	for f := s.top; f != nil; f = f.caller {
+		if !f.at.Func.Model {
+			return f.at
+		}
+	}
+	return s.top.at
+}
+
+// Path returns the path condition.
+func (s *State) Path() *solve.Path { return s.path }
+
+// Heap returns the memory of s, to read. [Search.Memory] changes it.
+func (s *State) Heap() *memory.Heap { return &s.heap }
+
+// Index returns a small number that no other live state of the search has.
+func (s *State) Index() int { return int(s.index) }
+
+// Forks returns the number of forks on the path.
+func (s *State) Forks() int { return int(s.forks) }
+
+// Steps returns the number of nodes that the path had executed by its last turn.
+func (s *State) Steps() int64 { return s.steps }
+
+// IsLive reports whether s has not ended.
+func (s *State) IsLive() bool { return s.status != ended }
+
+// IsAuxiliary reports whether s comes from [Search.StartAt] or [Search.Scout].
+func (s *State) IsAuxiliary() bool { return s.aux != nil }
+
+// SetPath replaces the path condition. The caller answers for the inputs that the
+// new one leaves out.
+func (s *State) SetPath(p *solve.Path) { s.path = p }
+
+// SetRegister changes a register of the innermost frame.
+func (s *State) SetRegister(r icfg.Reg, v memory.Value) { s.top.set(r, v) }
+
+// Trace says whether [Hooks.Stepped] and [Hooks.Steer] are called for s and the
+// states that it forks. A traced state runs several times slower.
+func (s *State) Trace(on bool) { s.traced = on }
+
+// Intercept says whether [Hooks.Accessing] and [Hooks.Accessed] are called for s
+// and the states that it forks.
+func (s *State) Intercept(on bool) { s.intercepted = on }
+
+// Jump moves s to a node of its function, without executing the one that it is at.
+// From a Call to its ReturnSite, that skips the call and leaves the result unset.
+// Whatever the node would have made keeps its name.
+func (s *State) Jump(to *icfg.Node) {
+	s.top.takeName(s.top.at)
+	s.moveTo(to)
+}
+
+func (s *State) moveTo(n *icfg.Node) { s.top.at, s.entered = n, false }
+
+// Slot holds a value for each state of a search. A fork copies it, and any other
+// new state starts with the zero value.
+type Slot[T any] struct{ values []T }
+
+// slot is what a search asks of a Slot.
+type slot interface {
+	inherit(child, parent *State)
+	clear(s *State)
+}
+
+// NewSlot adds a slot to the states of x.
+func NewSlot[T any](x *Search) *Slot[T] {
+	k := &Slot[T]{}
+	x.slots = append(x.slots, k)
+	return k
+}
+
+// Get returns the value for s.
+func (k *Slot[T]) Get(s *State) (value T) {
+	if int(s.index) < len(k.values) {
+		value = k.values[s.index]
+	}
+	return value
+}
+
+// Set changes the value for s.
+func (k *Slot[T]) Set(s *State, value T) {
+	if missing := int(s.index) + 1 - len(k.values); missing > 0 {
+		k.values = append(k.values, make([]T, missing)...)
+	}
+	k.values[s.index] = value
+}
+
+func (k *Slot[T]) inherit(child, parent *State) { k.Set(child, k.Get(parent)) }
+
+func (k *Slot[T]) clear(s *State) {
+	if int(s.index) < len(k.values) {
+		var zero T
+		k.values[s.index] = zero
+	}
+}

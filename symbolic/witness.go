@@ -1,0 +1,166 @@
+package symbolic
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/lutra/lutra/solve/term"
+)
+
+// witnessVersion is the newest format.
+const witnessVersion = 1
+
+// Witness is all that a run depends on. Its JSON form is a stored format.
+type Witness struct {
+	Version int          `json:"version"`
+	Inputs  []Input      `json:"inputs"` // in the order in which a run reads them
+	Args    []Bytes      `json:"args"`   // without the program's name
+	Stdin   Bytes        `json:"stdin"`
+	Files   []Input      `json:"files,omitempty"`
+	Assumes []Assumption `json:"assumes"`
+}
+
+// Bytes is hexadecimal in JSON.
+type Bytes []byte
+
+// MarshalText implements encoding.TextMarshaler.
+func (b Bytes) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, b), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (b *Bytes) UnmarshalText(text []byte) (err error) {
+	if *b, err = hex.AppendDecode(nil, text); err != nil {
+		return fmt.Errorf("%.40q is not pairs of hexadecimal digits", text)
+	}
+	return nil
+}
+
+// Input is a named run of bytes, in memory order.
+type Input struct {
+	Name  string `json:"name"`
+	Bytes Bytes  `json:"hex"`
+	// Type is "bool", "signed", "unsigned" or "float" for a scalar, and otherwise
+	// empty. It serves only to print the value.
+	Type string `json:"type,omitempty"`
+}
+
+// Value returns the input as a number if it is a scalar, and else as a quoted
+// string.
+func (in Input) Value() string {
+	size := len(in.Bytes)
+	if in.Type == "" || size == 0 || size > 8 {
+		return strconv.QuoteToASCII(string(in.Bytes))
+	}
+	bits := littleEndian(in.Bytes)
+	switch {
+	case in.Type == "signed":
+		return strconv.FormatInt(term.Signed(uint8(8*size), bits), 10)
+	case in.Type == "float" && size == 4:
+		return strconv.FormatFloat(float64(math.Float32frombits(uint32(bits))), 'g', -1, 32)
+	case in.Type == "float" && size == 8:
+		return strconv.FormatFloat(math.Float64frombits(bits), 'g', -1, 64)
+	}
+	return strconv.FormatUint(bits, 10)
+}
+
+func littleEndian(b []byte) (bits uint64) {
+	for i, c := range b {
+		bits |= uint64(c) << (8 * i)
+	}
+	return bits
+}
+
+func appendLittleEndian(b []byte, bits, size uint64) []byte {
+	for i := range size {
+		b = append(b, byte(bits>>(8*i)))
+	}
+	return b
+}
+
+// AssumptionKind says what an Assumption is about.
+type AssumptionKind string
+
+// The kinds of assumption.
+const (
+	// AssumesUninitialised gives bytes of the variable or allocation at Site.
+	AssumesUninitialised AssumptionKind = "uninitialised"
+	// AssumesFailedAllocation makes the allocation at Site fail.
+	AssumesFailedAllocation AssumptionKind = "malloc-failure"
+	// AssumesExternal gives the result of a call at Site, or bytes of a variable,
+	// that has no definition.
+	AssumesExternal AssumptionKind = "external"
+	// AssumesEntry names, as Site, the function that is called in place of main. Its
+	// one byte is 1 if the user's variables are unknown there.
+	AssumesEntry AssumptionKind = "entry"
+	// AssumesEntryValue gives bytes of a parameter or variable at that entry, or of
+	// what a pointer among those leads to, such as "*(*list+8)". A pointer is one
+	// byte: 0 for null, and otherwise the element that it points to, from 1.
+	AssumesEntryValue AssumptionKind = "entry-value"
+	// AssumesLayout says that an address was used as a number at Site, so that a
+	// native run may differ.
+	AssumesLayout AssumptionKind = "layout"
+)
+
+// Assumption is something outside the input that a run relies on.
+type Assumption struct {
+	Kind AssumptionKind `json:"kind"`
+	Site string         `json:"site"`
+	// Ordinal counts the earlier times that the run passed Site.
+	Ordinal int    `json:"ordinal"`
+	Bytes   Bytes  `json:"hex"`
+	Offset  uint64 `json:"offset,omitempty"` // of Bytes within the object
+}
+
+// MarshalJSON writes empty lists as such, and never as null.
+func (w Witness) MarshalJSON() ([]byte, error) {
+	type plain Witness
+	w.Version = max(w.Version, witnessVersion)
+	w.Inputs = append([]Input{}, w.Inputs...)
+	w.Args = append([]Bytes{}, w.Args...)
+	w.Assumes = append([]Assumption{}, w.Assumes...)
+	return json.Marshal(plain(w))
+}
+
+// ParseWitness reads the JSON form of a witness.
+func ParseWitness(data []byte) (*Witness, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var file struct {
+		Witness
+		Results json.RawMessage `json:"results"`
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("line %d: not JSON: %w", line(syntax.Offset), err)
+		}
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return nil, fmt.Errorf("line %d: a witness has no %s here", line(wrong.Offset), wrong.Value)
+		}
+		return nil, err
+	}
+	switch {
+	case file.Results != nil:
+		return nil, errors.New(`this is a whole report; give the "witness" object of one of its results`)
+	case file.Version < 1:
+		return nil, errors.New(`not a witness: it has no "version"`)
+	case file.Version > witnessVersion:
+		return nil, fmt.Errorf("the witness has version %d, and this release reads up to %d", file.Version, witnessVersion)
+	}
+	for i, arg := range file.Args {
+		if bytes.IndexByte(arg, 0) >= 0 {
+			return nil, fmt.Errorf("argument %d holds a zero byte", i+1)
+		}
+	}
+	for _, a := range file.Assumes {
+		switch a.Kind {
+		case AssumesUninitialised, AssumesFailedAllocation, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout:
+		default:
+			return nil, fmt.Errorf("%q is not a kind of assumption", a.Kind)
+		}
+	}
+	return &file.Witness, nil
+}
