@@ -14,6 +14,12 @@ type Program struct {
 	Start *Function
 	// Files are the user's source files and headers that hold code.
 	Files []File
+	// Inlined holds, by a function's name, the nodes that stand for calls of it
+	// where there is no Call: setjmp and alloca act on their caller's frame.
+	Inlined map[string][]*Node
+	// Declared lists, sorted, the functions that the user's units declare and
+	// that are not among Functions, since nothing uses them.
+	Declared []string
 	// Warnings are what the front end noticed and let pass.
 	Warnings []string
 }

@@ -1,0 +1,254 @@
+package cfront
+
+import (
+	"slices"
+
+	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/libc"
+)
+
+// linker builds a program from the user's definitions and all that they need.
+type linker struct {
+	*translator
+	basic     *basicTypes
+	program   *icfg.Program
+	externals map[string]*symbol
+	models    map[string]bool // the files that have been loaded
+	literals  map[literalKey]*icfg.Site
+
+	functionSymbols map[*icfg.Function]*symbol
+	siteSymbols     map[*icfg.Site]*symbol
+	linkedSites     map[*icfg.Site]bool
+	queue           []*symbol
+
+	working icfg.Pos // roughly, for errors that have no better place
+}
+
+func newLinker(t *translator) *linker {
+	return &linker{
+		translator:      t,
+		basic:           newBasicTypes(t.config.DataModel),
+		program:         &icfg.Program{PointerSize: int(t.config.DataModel.pointerSize())},
+		externals:       map[string]*symbol{},
+		models:          map[string]bool{},
+		literals:        map[literalKey]*icfg.Site{},
+		functionSymbols: map[*icfg.Function]*symbol{},
+		siteSymbols:     map[*icfg.Site]*symbol{},
+		linkedSites:     map[*icfg.Site]bool{},
+	}
+}
+
+func (l *linker) link(units []*unit) *icfg.Program {
+	var declared []*symbol
+	for _, u := range units {
+		declared = append(declared, l.admit(u)...)
+	}
+	for _, s := range declared {
+		if s.strength > modelled && s.alias == nil && !isSystem(s.definition.pos().File) {
+			l.require(l.addressOf(s))
+		}
+	}
+	l.drain()
+	l.buildStart(declared)
+	l.drain()
+	l.program.Number()
+	l.listDeclared(declared)
+	l.listFiles(units)
+	return l.program
+}
+
+func (l *linker) admit(u *unit) []*symbol {
+	l.working = icfg.Pos{File: u.name}
+	u.linker = l
+	u.types = &typeTable{basicTypes: l.basic, unit: u, known: map[cc.Type]*ctype{}, records: map[*cc.Field]*ctype{}}
+	u.symbols, u.staticLocals = map[string]*symbol{}, map[int]*symbol{}
+	u.autoTypes, u.oldStyle = map[int]*ctype{}, map[*cc.Declarator]bool{}
+	return l.declare(u)
+}
+
+// resolve follows aliases, and loads the model of s if it has no definition.
+func (l *linker) resolve(s *symbol) *symbol {
+	for hops := 0; s.alias != nil; hops++ {
+		if s = s.alias; hops > maxNesting {
+			failAt(s.first.pos(), "%s is an alias of itself", s.name)
+		}
+	}
+	if s.searched || s.internal {
+		return s
+	}
+	s.searched = true
+	if s.strength <= modelled && slices.Contains(l.config.External, s.name) {
+		s.definition, s.strength = nil, weak
+	}
+	if s.strength < modelled {
+		l.loadModel(s.name)
+	}
+	return s
+}
+
+func (l *linker) loadModel(symbol string) {
+	name, text, ok := libc.Source(symbol)
+	if !ok || l.models[name] {
+		return
+	}
+	l.models[name] = true
+	u, err := l.modelUnit(name, text)
+	if err != nil {
+		panic(bailout{err})
+	}
+	working := l.working
+	l.admit(u)
+	l.working = working
+}
+
+// library returns the function with an external name, or nil if it has no definition.
+func (l *linker) library(name string) *symbol {
+	if l.externals[name] == nil {
+		l.loadModel(name)
+	}
+	if s := l.externals[name]; s != nil {
+		return l.resolve(s)
+	}
+	return nil
+}
+
+// addressOf returns the address of s. That does not yet make s part of the
+// program, since the code that asks may be dropped: see require.
+func (l *linker) addressOf(s *symbol) icfg.Operand {
+	s = l.resolve(s)
+	width := l.basic.size.width()
+	d := s.definition
+	if d == nil {
+		if s.attributes.has("weak") {
+			return constant(width, 0)
+		}
+		d = &s.first
+	}
+	if s.function == nil && s.site == nil {
+		pos := d.pos()
+		model := d.unit.model || s.definition != nil && isEmbedded(pos.File)
+		if isFunction(d.declarator) {
+			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model}
+			l.functionSymbols[s.function] = s
+		} else {
+			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model}
+			l.siteSymbols[s.site] = s
+		}
+	}
+	if s.function != nil {
+		return icfg.Operand{Kind: icfg.FuncAddress, Width: width, Func: s.function}
+	}
+	return l.siteAddress(s.site)
+}
+
+func isFunction(d *cc.Declarator) bool { return d.Type().Kind() == cc.Function }
+
+func (l *linker) siteAddress(site *icfg.Site) icfg.Operand {
+	return icfg.Operand{Kind: icfg.SiteAddress, Width: l.basic.size.width(), Site: site}
+}
+
+// require makes what an operand names part of the program.
+func (l *linker) require(o icfg.Operand) {
+	switch o.Kind {
+	case icfg.FuncAddress:
+		if s := l.functionSymbols[o.Func]; !s.linked {
+			s.linked = true
+			l.program.Functions = append(l.program.Functions, o.Func)
+			l.queue = append(l.queue, s)
+		}
+	case icfg.SiteAddress:
+		l.requireSite(o.Site)
+	}
+}
+
+func (l *linker) requireSite(site *icfg.Site) {
+	if site == nil || l.linkedSites[site] {
+		return
+	}
+	l.linkedSites[site] = true
+	l.program.Sites = append(l.program.Sites, site)
+	if s := l.siteSymbols[site]; s != nil {
+		l.queue = append(l.queue, s)
+		return
+	}
+	l.requireRelocs(site)
+}
+
+func (l *linker) requireRelocs(site *icfg.Site) {
+	for _, r := range site.Relocs {
+		l.require(r.Value)
+	}
+}
+
+func (l *linker) requireBody(f *icfg.Function) {
+	l.requireSite(f.VarargsSite)
+	for _, n := range f.Nodes {
+		l.requireSite(n.Site)
+		for _, arg := range n.Args {
+			l.require(arg)
+		}
+	}
+}
+
+// drain lowers everything that has been required.
+func (l *linker) drain() {
+	for i := 0; i < len(l.queue); i++ {
+		if err := l.ctx.Err(); err != nil {
+			panic(bailout{err})
+		}
+		if s := l.queue[i]; s.function != nil {
+			l.lowerFunction(s)
+			l.requireBody(s.function)
+		} else {
+			l.fill(s, nil)
+			l.requireRelocs(s.site)
+		}
+	}
+	l.queue = l.queue[:0]
+}
+
+func (l *linker) warn(pos icfg.Pos, message string) {
+	if text := pos.String() + ": " + message; !slices.Contains(l.program.Warnings, text) && len(l.program.Warnings) < 100 {
+		l.program.Warnings = append(l.program.Warnings, text)
+	}
+}
+
+// noteInlined records that n stands for a call of a function.
+func (l *linker) noteInlined(name string, n *icfg.Node) {
+	if l.program.Inlined == nil {
+		l.program.Inlined = map[string][]*icfg.Node{}
+	}
+	l.program.Inlined[name] = append(l.program.Inlined[name], n)
+}
+
+func (l *linker) listDeclared(declared []*symbol) {
+	for _, s := range declared {
+		if !s.linked && s.alias == nil && isFunction(s.first.declarator) && l.program.Inlined[s.name] == nil {
+			l.program.Declared = append(l.program.Declared, s.name)
+		}
+	}
+	slices.Sort(l.program.Declared)
+	l.program.Declared = slices.Compact(l.program.Declared)
+}
+
+func (l *linker) listFiles(units []*unit) {
+	listed := map[string]bool{}
+	list := func(name string) {
+		if !listed[name] && !isEmbedded(name) {
+			listed[name] = true
+			l.program.Files = append(l.program.Files, icfg.File{Name: name, Text: l.files.text(name)})
+		}
+	}
+	for _, u := range units {
+		list(u.name)
+	}
+	last := ""
+	for _, n := range l.program.Nodes {
+		if n.Pos.File != last && !n.Func.Model && !n.Func.IsExternal() {
+			last = n.Pos.File
+			list(last)
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package cfront
+
+import (
+	"math/bits"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// operator is one of C's binary operators that evaluates both operands.
+type operator uint8
+
+const (
+	add operator = iota
+	subtract
+	multiply
+	divide
+	remainder
+	bitAnd
+	bitOr
+	bitXor
+	shiftLeft
+	shiftRight
+	equal
+	notEqual
+	less
+	lessOrEqual
+	greater
+	greaterOrEqual
+)
+
+// operatorOf reads a binary operator, or the one within a compound assignment.
+func operatorOf(text []byte) operator {
+	switch string(text) {
+	case "+", "+=", "++":
+		return add
+	case "-", "-=", "--":
+		return subtract
+	case "*", "*=":
+		return multiply
+	case "/", "/=":
+		return divide
+	case "%", "%=":
+		return remainder
+	case "&", "&=":
+		return bitAnd
+	case "|", "|=":
+		return bitOr
+	case "^", "^=":
+		return bitXor
+	case "<<", "<<=":
+		return shiftLeft
+	case ">>", ">>=":
+		return shiftRight
+	case "==":
+		return equal
+	case "!=":
+		return notEqual
+	case "<":
+		return less
+	case "<=":
+		return lessOrEqual
+	case ">":
+		return greater
+	}
+	return greaterOrEqual
+}
+
+// opFor returns the operation that o is on operands of type t. o is not one of
+// the two that are written with ">".
+func (o operator) opFor(t *ctype) term.Op {
+	switch {
+	case t.kind == floatType:
+		return [...]term.Op{add: term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv,
+			equal: term.OpFEq, term.OpFNe, term.OpFLt, term.OpFLe}[o]
+	case t.signed:
+		return [...]term.Op{term.OpAdd, term.OpSub, term.OpMul, term.OpSDiv, term.OpSRem, term.OpAnd, term.OpOr, term.OpXor,
+			term.OpShl, term.OpAShr, term.OpEq, term.OpNe, term.OpSlt, term.OpSle}[o]
+	}
+	return [...]term.Op{term.OpAdd, term.OpSub, term.OpMul, term.OpUDiv, term.OpURem, term.OpAnd, term.OpOr, term.OpXor,
+		term.OpShl, term.OpLShr, term.OpEq, term.OpNe, term.OpUlt, term.OpUle}[o]
+}
+
+// binary applies an operator to two loaded values.
+func (f *builder) binary(o operator, x, y value) value {
+	if y.t.kind == foreignType || y.t.kind == pointerType && o == add {
+		x, y = y, x
+	}
+	switch {
+	case x.t.kind == foreignType && o >= equal && x.t.name != "a vector":
+		return f.unsupported(x.t.name, f.int)
+	case x.t.kind == foreignType:
+		return f.unsupported(x.t.name, x.t)
+	case o >= equal && x.t.isScalar() && y.t.isScalar():
+		return f.compare(o, x, y)
+	case x.t.kind == pointerType && y.t.isInteger() && o <= subtract:
+		return f.advance(o, x, y)
+	case x.t.kind == pointerType && y.t.kind == pointerType && o == subtract:
+		return f.distance(x, y)
+	case !x.t.isArithmetic() || !y.t.isArithmetic() || o > divide && (!x.t.isInteger() || !y.t.isInteger()):
+		f.fail("this operator cannot take %s and %s", x.t, y.t)
+	case o == shiftLeft || o == shiftRight:
+		return f.shift(o, f.promote(x), y)
+	}
+	t := f.common(x.t, y.t)
+	x, y = f.convert(x, t), f.convert(y, t)
+	switch {
+	case t.isWide():
+		return f.binaryWide(o, x, y)
+	case t.signed && o <= multiply:
+		return value{t: t, op: f.wrap(t, f.signedOp(o.opFor(t), x.op, y.op))}
+	}
+	return value{t: t, op: f.wrap(t, f.binaryOp(o.opFor(t), x.op, y.op))}
+}
+
+func (f *builder) shift(o operator, x, count value) value {
+	if count = f.promote(count); count.t.isWide() {
+		count = f.convert(count, f.int64)
+	}
+	if x.t.isWide() {
+		return f.shiftWide(o, x, f.convert(count, f.int64))
+	}
+	return value{t: x.t, op: f.wrap(x.t, f.binaryOp(o.opFor(x.t), x.op, count.op))}
+}
+
+func (f *builder) compare(o operator, x, y value) value {
+	if o >= greater {
+		o, x, y = o-greater+less, y, x
+	}
+	t := f.voidPointer
+	if x.t.isArithmetic() && y.t.isArithmetic() {
+		t = f.common(x.t, y.t)
+	}
+	x, y = f.convert(x, t), f.convert(y, t)
+	if t.isWide() {
+		return value{t: f.int, op: f.compareWide(o, x, y)}
+	}
+	return value{t: f.int, op: f.compareOp(o.opFor(t), 32, x.op, y.op)}
+}
+
+// stride is the distance between the elements that a pointer steps over.
+func (f *builder) stride(pointer *ctype) icfg.Operand {
+	elem := pointer.target()
+	if elem.incomplete && elem.kind != voidType {
+		f.fail("arithmetic on a pointer to an incomplete type")
+	}
+	return f.sizeOf(elem)
+}
+
+// advance adds an index to a pointer, or subtracts it.
+func (f *builder) advance(o operator, pointer, index value) value {
+	bytes := f.binaryOp(term.OpMul, f.convert(index, f.ptrdiff).op, f.stride(pointer.t))
+	if o == subtract && bytes.Kind == icfg.Constant {
+		o, bytes = add, constant(bytes.Width, -bytes.Value)
+	}
+	return value{t: pointer.t, op: f.binaryOp(o.opFor(pointer.t), pointer.op, bytes)}
+}
+
+func (f *builder) distance(x, y value) value {
+	bytes, stride := f.binaryOp(term.OpSub, x.op, y.op), f.stride(x.t)
+	if stride.Kind == icfg.Constant && bits.OnesCount64(stride.Value) == 1 {
+		return value{t: f.ptrdiff, op: f.withConstant(term.OpAShr, bytes, uint64(bits.TrailingZeros64(stride.Value)))}
+	}
+	return value{t: f.ptrdiff, op: f.binaryOp(term.OpSDiv, bytes, stride)}
+}
+
+func (f *builder) negate(v value) value {
+	v = f.promote(v)
+	switch v.t.kind {
+	case floatType:
+		return f.changeSign(v, term.OpXor)
+	case pointerType:
+		f.fail("a pointer cannot be negated")
+	}
+	return f.binary(subtract, integerValue(f.int, 0), v)
+}
+
+func (f *builder) complement(v value) value {
+	if v = f.promote(v); v.t.isInteger() && v.t.fitsRegister() {
+		return value{t: v.t, op: f.wrap(v.t, f.unaryOp(term.OpNot, v.op.Width, v.op))}
+	}
+	return f.binary(bitXor, v, integerValue(f.int, ^uint64(0)))
+}
+
+// changeSign flips the sign of a float with OpXor, and clears it with OpAnd.
+func (f *builder) changeSign(v value, op term.Op) value {
+	change := func(x icfg.Operand) icfg.Operand {
+		return f.withConstant(op, x, 1<<(x.Width-1)-oneIf(op == term.OpAnd))
+	}
+	switch {
+	case v.wide != nil:
+		return value{t: v.t, wide: &wideBits{v.wide.low, change(constant(16, v.wide.high)).Value}}
+	case v.t.isWide():
+		v = f.copyOf(v)
+		f.storeBytes(v.op, 8, change(f.loadBytes(v.op, 8, 16)))
+		return v
+	}
+	return value{t: v.t, op: change(v.op)}
+}

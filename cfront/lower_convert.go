@@ -1,0 +1,103 @@
+package cfront
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// convert converts a loaded value as a cast or an assignment does.
+func (f *builder) convert(v value, to *ctype) value {
+	from := v.t
+	switch {
+	case from == to:
+		return v
+	case to.kind == voidType:
+		return value{t: to}
+	case from.kind == foreignType || to.kind == foreignType:
+		return f.convertForeign(v, to)
+	case to.isRecord() && compatible(from, to):
+		v.t = to
+		return v
+	case !from.isScalar() || !to.isScalar(),
+		from.kind == floatType && to.kind == pointerType, from.kind == pointerType && to.kind == floatType:
+		f.fail("%s cannot be converted to %s", from, describeOther(from, to))
+	case to.isBool():
+		return value{t: to, op: f.isNonZero(v, 8)}
+	case from.isWide() || to.isWide():
+		return f.convertWide(v, to)
+	}
+	return value{t: to, op: f.wrap(to, f.convertOperand(v.op, from, to))}
+}
+
+func describeOther(from, to *ctype) string {
+	if from.kind == to.kind {
+		return to.String() + " of another type"
+	}
+	return to.String()
+}
+
+func (f *builder) convertForeign(v value, to *ctype) value {
+	if compatible(v.t, to) {
+		v.t = to
+		return v
+	}
+	name := v.t.name
+	if to.kind == foreignType {
+		name = to.name
+	}
+	return f.unsupported(name, to)
+}
+
+func (f *builder) convertOperand(x icfg.Operand, from, to *ctype) icfg.Operand {
+	switch {
+	case from.kind != floatType && to.kind != floatType:
+		// gcc extends the sign of a pointer.
+		return f.resize(x, to.width(), from.signed || from.kind == pointerType)
+	case from.kind == to.kind && from.size == to.size:
+		return x
+	case from.kind == to.kind:
+		return f.unaryOp(term.OpFToF, to.width(), x)
+	case to.kind == floatType && from.signed:
+		return f.unaryOp(term.OpSIToF, to.width(), x)
+	case to.kind == floatType:
+		return f.unaryOp(term.OpUIToF, to.width(), x)
+	case to.size < 4:
+		return f.resize(f.unaryOp(term.OpFToSI, 32, x), to.width(), true)
+	case to.signed:
+		return f.unaryOp(term.OpFToSI, to.width(), x)
+	}
+	return f.unaryOp(term.OpFToUI, to.width(), x)
+}
+
+// wrap reduces x to the precision of t, which matters for a bit-field's type.
+func (f *builder) wrap(t *ctype, x icfg.Operand) icfg.Operand {
+	if t.bits == 0 {
+		return x
+	}
+	return f.extract(x, 0, t.bits, t.signed)
+}
+
+// isNonZero gives 1 or 0, of the given width.
+func (f *builder) isNonZero(v value, width uint8) icfg.Operand {
+	switch {
+	case v.t.kind == foreignType:
+		return f.unsupported(v.t.name, f.sized(int64(width/8), false)).op
+	case !v.t.isScalar():
+		f.fail("%s is used where a scalar is needed", v.t)
+	case v.t.isWide():
+		return f.resize(f.compareWide(notEqual, v, value{t: v.t, wide: &wideBits{}}), width, false)
+	case v.t.kind == floatType:
+		return f.compareOp(term.OpFNe, width, v.op, constant(v.op.Width, 0))
+	}
+	return f.compareOp(term.OpNe, width, v.op, constant(v.op.Width, 0))
+}
+
+func (f *builder) promote(v value) value { return f.convert(v, f.promoted(v.t)) }
+
+// promoteArgument applies the promotions of an argument that has no prototype.
+func (f *builder) promoteArgument(v value) value {
+	if v.t.kind == floatType && v.t.size == 4 {
+		return f.convert(v, f.double)
+	}
+	return f.promote(v)
+}

@@ -1,0 +1,321 @@
+package cfront
+
+import (
+	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// expr lowers e and loads its value.
+func (f *builder) expr(e cc.ExpressionNode) value { return f.load(f.eval(e)) }
+
+// bare strips the parentheses and the wrappers that do nothing off e.
+func bare(e cc.ExpressionNode) cc.ExpressionNode {
+	for {
+		switch n := e.(type) {
+		case *cc.ConstantExpression:
+			e = n.ConditionalExpression
+		case *cc.ExpressionList:
+			if n.ExpressionList != nil {
+				return e
+			}
+			e = n.AssignmentExpression
+		case *cc.PrimaryExpression:
+			if n.Case != cc.PrimaryExpressionExpr {
+				return e
+			}
+			e = n.ExpressionList
+		default:
+			return e
+		}
+	}
+}
+
+// eval lowers e. If e names a place, so does the result.
+func (f *builder) eval(e cc.ExpressionNode) value {
+	switch e := bare(e).(type) {
+	case *cc.PrimaryExpression:
+		return f.primary(e)
+	case *cc.PostfixExpression:
+		return f.postfix(e)
+	case *cc.UnaryExpression:
+		return f.unary(e)
+	case *cc.CastExpression:
+		return f.cast(e)
+	case *cc.MultiplicativeExpression:
+		return f.infix(e.MultiplicativeExpression, e.Token, e.CastExpression)
+	case *cc.AdditiveExpression:
+		return f.infix(e.AdditiveExpression, e.Token, e.MultiplicativeExpression)
+	case *cc.ShiftExpression:
+		return f.infix(e.ShiftExpression, e.Token, e.AdditiveExpression)
+	case *cc.RelationalExpression:
+		return f.infix(e.RelationalExpression, e.Token, e.ShiftExpression)
+	case *cc.EqualityExpression:
+		return f.infix(e.EqualityExpression, e.Token, e.RelationalExpression)
+	case *cc.AndExpression:
+		return f.infix(e.AndExpression, e.Token, e.EqualityExpression)
+	case *cc.ExclusiveOrExpression:
+		return f.infix(e.ExclusiveOrExpression, e.Token, e.AndExpression)
+	case *cc.InclusiveOrExpression:
+		return f.infix(e.InclusiveOrExpression, e.Token, e.ExclusiveOrExpression)
+	case *cc.LogicalAndExpression:
+		return f.logical(e.LogicalAndExpression, e.InclusiveOrExpression, false)
+	case *cc.LogicalOrExpression:
+		return f.logical(e.LogicalOrExpression, e.LogicalAndExpression, true)
+	case *cc.ConditionalExpression:
+		return f.conditional(e)
+	case *cc.AssignmentExpression:
+		return f.assignment(e)
+	case *cc.ExpressionList:
+		return f.expr(f.allButLast(e))
+	}
+	f.fail("an expression is missing")
+	return value{}
+}
+
+// allButLast runs the operands of a comma but for the last, which it returns.
+func (f *builder) allButLast(list *cc.ExpressionList) cc.ExpressionNode {
+	for ; list.ExpressionList != nil; list = list.ExpressionList {
+		f.discard(list.AssignmentExpression)
+	}
+	return list.AssignmentExpression
+}
+
+func (f *builder) infix(left cc.ExpressionNode, token cc.Token, right cc.ExpressionNode) value {
+	x := f.expr(left)
+	y := f.expr(right)
+	f.at(token)
+	return f.binary(operatorOf(token.Src()), x, y)
+}
+
+func (f *builder) primary(e *cc.PrimaryExpression) value {
+	f.at(e.Token)
+	switch e.Case {
+	case cc.PrimaryExpressionIdent:
+		return f.identifier(e)
+	case cc.PrimaryExpressionInt:
+		return f.integerLiteral(e.Token.SrcStr())
+	case cc.PrimaryExpressionFloat:
+		return f.floatLiteral(e.Token.SrcStr())
+	case cc.PrimaryExpressionChar, cc.PrimaryExpressionLChar:
+		return f.characterLiteral(e.Token.Src())
+	case cc.PrimaryExpressionString, cc.PrimaryExpressionLString:
+		t, contents := f.stringBytes(e.Token.Src())
+		return objectAt(t, f.linker.literal(t, contents, f.here(), f.unit.model))
+	case cc.PrimaryExpressionStmt:
+		return f.statementExpression(e.CompoundStatement)
+	}
+	return f.generic(e.GenericSelection)
+}
+
+func (f *builder) identifier(e *cc.PrimaryExpression) value {
+	if enumerator, ok := e.ResolvedTo().(*cc.Enumerator); ok {
+		return f.unit.enumerator(enumerator)
+	}
+	d, ok := e.ResolvedTo().(*cc.Declarator)
+	if !ok || d.IsTypename() {
+		f.fail("%s is not a variable or a function", e.Token.SrcStr())
+	}
+	key := nameKey(d)
+	if v, ok := f.variables[key]; ok {
+		return v
+	}
+	t := f.unit.typeOf(d)
+	if callees, ok := f.nested[key]; ok {
+		return objectAt(t, f.unsupported("a nested function", f.voidPointer, callees...).op)
+	}
+	if s := f.unit.staticLocals[key]; s != nil {
+		return f.staticObject(s, t)
+	}
+	if f.unit.hasLinkage(d) {
+		return f.staticObject(f.unit.symbolFor(e.Token.SrcStr(), d), t)
+	}
+	// A local of the function around a scratch builder, or a parameter of a prototype.
+	f.sawLocal = true
+	v := objectAt(t, f.unsupported("a variable that is not in scope", f.voidPointer).op)
+	v.align = alignmentOf(d, t)
+	return v
+}
+
+func (f *builder) staticObject(s *symbol, t *ctype) value {
+	v := objectAt(t, f.linker.addressOf(s))
+	if d := s.definition; d != nil && d.unit == f.unit && t.kind != functionType {
+		if t.incomplete {
+			v.t = d.ctype()
+		}
+		v.align = alignmentOf(d.declarator, t)
+	}
+	return v
+}
+
+func (f *builder) postfix(e *cc.PostfixExpression) value {
+	switch e.Case {
+	case cc.PostfixExpressionIndex:
+		x := f.expr(e.PostfixExpression)
+		y := f.expr(e.ExpressionList)
+		f.at(e.Token)
+		if x.t.kind == foreignType {
+			return objectAt(f.int, f.unsupported(x.t.name, f.voidPointer).op)
+		}
+		return f.dereference(f.binary(add, x, y))
+	case cc.PostfixExpressionCall:
+		return f.perform(f.prepareCall(e))
+	case cc.PostfixExpressionSelect:
+		return f.member(f.eval(e.PostfixExpression), e.Token2)
+	case cc.PostfixExpressionPSelect:
+		return f.member(f.dereference(f.expr(e.PostfixExpression)), e.Token2)
+	case cc.PostfixExpressionInc, cc.PostfixExpressionDec:
+		place := f.eval(e.PostfixExpression)
+		f.at(e.Token)
+		old := f.load(place)
+		kept := f.copyOf(old)
+		f.update(place, old, operatorOf(e.Token.Src()), integerValue(f.int, 1))
+		return kept
+	}
+	return f.compoundLiteral(e)
+}
+
+func (f *builder) dereference(pointer value) value {
+	if pointer.t.kind != pointerType {
+		f.fail("%s is used where a pointer is needed", pointer.t)
+	}
+	return objectAt(pointer.t.target(), pointer.op)
+}
+
+func (f *builder) member(v value, name cc.Token) value {
+	f.at(name)
+	path := v.t.member(name.SrcStr())
+	if path == nil {
+		f.fail("there is no member named %s", name.SrcStr())
+	}
+	if v.t.name != "" {
+		v = f.unsupported(v.t.name, v.t)
+	}
+	for _, i := range path {
+		v = v.field(&v.t.fields[i])
+	}
+	return v
+}
+
+func (v value) field(member *field) value {
+	v = v.part(member.t, member.offset)
+	if member.isBitField {
+		v.t, v.bitField = bitFieldType(member), member
+	}
+	return v
+}
+
+func (f *builder) unary(e *cc.UnaryExpression) value {
+	switch e.Case {
+	case cc.UnaryExpressionInc, cc.UnaryExpressionDec:
+		place := f.eval(e.UnaryExpression)
+		f.at(e.Token)
+		return f.update(place, f.load(place), operatorOf(e.Token.Src()), integerValue(f.int, 1))
+	case cc.UnaryExpressionAddrof:
+		place := f.eval(e.CastExpression)
+		return value{t: f.pointerTo(place.t), op: f.address(place)}
+	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType:
+		return f.sizeofExpression(e)
+	case cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
+		return f.alignofExpression(e)
+	case cc.UnaryExpressionLabelAddr:
+		return f.labelAddress(e.Token2)
+	case cc.UnaryExpressionReal, cc.UnaryExpressionImag:
+		f.eval(e.UnaryExpression)
+		return objectAt(f.double, f.unsupported("a complex number", f.voidPointer).op)
+	}
+	v := f.expr(e.CastExpression)
+	f.at(e.Token)
+	switch e.Case {
+	case cc.UnaryExpressionDeref:
+		return f.dereference(v)
+	case cc.UnaryExpressionMinus:
+		return f.negate(v)
+	case cc.UnaryExpressionCpl:
+		return f.complement(v)
+	case cc.UnaryExpressionNot:
+		if v.t.fitsRegister() {
+			return value{t: f.int, op: f.compareOp(equal.opFor(v.t), 32, v.op, constant(v.op.Width, 0))}
+		}
+		return value{t: f.int, op: f.withConstant(term.OpXor, f.isNonZero(v, 32), 1)}
+	}
+	return f.promote(v)
+}
+
+func (f *builder) cast(e *cc.CastExpression) value {
+	to := f.unit.types.convert(e.TypeName.Type())
+	f.bindLengths(to)
+	if call, name := builtinCall(e.CastExpression); name == "__lutra_va_arg" {
+		return f.nextArgument(call.ArgumentExpressionList.AssignmentExpression, to)
+	}
+	v := f.expr(e.CastExpression)
+	f.at(e.Token)
+	if to.kind == unionType && !compatible(v.t, to) {
+		for i := range to.fields {
+			if member := &to.fields[i]; compatible(member.t, v.t) {
+				result := f.temporary(to)
+				f.store(result.field(member), v)
+				return result
+			}
+		}
+	}
+	return f.convert(v, to)
+}
+
+func (f *builder) assignment(e *cc.AssignmentExpression) value {
+	if e.Case != cc.AssignmentExpressionAssign {
+		operand := f.expr(e.AssignmentExpression)
+		f.nameInput(e.AssignmentExpression, e.UnaryExpression)
+		place := f.eval(e.UnaryExpression)
+		f.at(e.Token)
+		return f.update(place, f.load(place), operatorOf(e.Token.Src()), operand)
+	}
+	// gcc evaluates the right side first. If that is a call whose result needs no
+	// conversion, though, the left side comes between the arguments and the call.
+	var v, place value
+	if e2, ok := bare(e.AssignmentExpression).(*cc.PostfixExpression); ok && e2.Case == cc.PostfixExpressionCall {
+		call := f.prepareCall(e2)
+		_, simple := bare(e.UnaryExpression).(*cc.PrimaryExpression)
+		if !simple && call.t != nil && compatible(call.t.elem, f.unit.types.convert(e.UnaryExpression.Type())) {
+			place = f.eval(e.UnaryExpression)
+		}
+		v = f.load(f.perform(call))
+	} else {
+		v = f.expr(e.AssignmentExpression)
+	}
+	f.nameInput(e.AssignmentExpression, e.UnaryExpression)
+	if place.t == nil {
+		place = f.eval(e.UnaryExpression)
+	}
+	f.at(e.Token)
+	return f.store(place, f.convert(v, place.t))
+}
+
+// update stores old o operand in the place that old was loaded from.
+func (f *builder) update(place, old value, o operator, operand value) value {
+	return f.store(place, f.convert(f.binary(o, old, operand), place.t))
+}
+
+// nameInput notes, if source was a call, what its result is assigned to.
+func (f *builder) nameInput(source cc.ExpressionNode, target cc.Node) {
+	for {
+		cast, ok := bare(source).(*cc.CastExpression)
+		if !ok {
+			break
+		}
+		source = cast.CastExpression
+	}
+	if call, ok := bare(source).(*cc.PostfixExpression); !ok || call.Case != cc.PostfixExpressionCall || f.lastCall == nil {
+		return
+	}
+	switch target := target.(type) {
+	case *cc.Declarator:
+		f.lastCall.Text = target.Name()
+	case *cc.PrimaryExpression:
+		f.lastCall.Text = target.Token.SrcStr()
+	}
+	if f.lastCall.Text == "" && !f.unit.model && (f.lastCall.Kind == icfg.Intrinsic || f.lastCall.Callee() != nil) {
+		f.lastCall.Text = cc.NodeSource(target)
+	}
+}

@@ -1,0 +1,289 @@
+package cfront
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// tightener rewrites nodes in terms of what their operands were computed from.
+// It goes through the nodes in order, and looks back only within a run: a
+// sequence that is entered at its first node alone.
+type tightener struct {
+	regs     []icfg.Register
+	nodes    []*icfg.Node
+	uses     []int32 // for each register
+	written  []int32 // the last node so far that writes each register, or -1
+	runStart int32
+}
+
+func (f *builder) countUses() []int32 {
+	uses := make([]int32, len(f.regs))
+	for _, n := range f.nodes {
+		for _, arg := range n.Args {
+			if arg.Kind == icfg.InRegister {
+				uses[arg.Reg]++
+			}
+		}
+	}
+	return uses
+}
+
+func (f *builder) peephole() {
+	predecessors := f.countPredecessors()
+	t := tightener{regs: f.regs, nodes: f.nodes, uses: f.countUses(), written: slices.Repeat([]int32{-1}, len(f.regs))}
+	for i, n := range f.nodes {
+		if i > 0 && (predecessors[i] != 1 || !slices.Contains(f.nodes[i-1].Succs, n)) {
+			t.runStart = n.Index
+		}
+		t.rewrite(n)
+		if n.Dst != icfg.NoReg {
+			t.written[n.Dst] = n.Index
+		}
+	}
+}
+
+func isTemporary(r icfg.Register) bool { return r.Type == nil }
+
+// source returns the Assign that computed a temporary, if computing it again
+// here would give the same, and otherwise nil.
+func (t *tightener) source(o icfg.Operand) *icfg.Node {
+	if o.Kind != icfg.InRegister || !isTemporary(t.regs[o.Reg]) || t.written[o.Reg] < t.runStart {
+		return nil
+	}
+	n := t.nodes[t.written[o.Reg]]
+	if n.Kind != icfg.Assign || n.Dst != o.Reg {
+		return nil
+	}
+	for _, arg := range n.Args {
+		if arg.Kind == icfg.InRegister && t.written[arg.Reg] >= n.Index {
+			return nil
+		}
+	}
+	return n
+}
+
+// become gives n another operation and operands.
+func (t *tightener) become(n *icfg.Node, op term.Op, args ...icfg.Operand) {
+	for _, arg := range args {
+		if arg.Kind == icfg.InRegister {
+			t.uses[arg.Reg]++
+		}
+	}
+	for _, arg := range n.Args {
+		if arg.Kind == icfg.InRegister {
+			t.uses[arg.Reg]--
+		}
+	}
+	n.Op, n.Args = op, args
+}
+
+func (t *tightener) rewrite(n *icfg.Node) {
+	switch n.Kind {
+	case icfg.Load, icfg.Store:
+		t.foldOffset(n)
+	case icfg.Branch:
+		t.tightenComparison(n)
+	case icfg.Switch:
+		t.narrowSwitch(n)
+	case icfg.Assign:
+		switch {
+		case n.Op.IsComparison():
+			t.tightenComparison(n)
+		case n.Op == term.OpTrunc:
+			t.narrow(n)
+		case isExtension(n):
+			t.widen(n)
+		}
+	}
+	if n.Kind == icfg.Move {
+		t.coalesce(n)
+	}
+}
+
+func isExtension(n *icfg.Node) bool { return n != nil && (n.Op == term.OpZExt || n.Op == term.OpSExt) }
+
+func (t *tightener) foldOffset(n *icfg.Node) {
+	for {
+		sum := t.source(n.Args[0])
+		if sum == nil || sum.Op != term.OpAdd || sum.Args[1].Kind != icfg.Constant {
+			return
+		}
+		width := sum.Args[1].Width
+		n.Offset = term.Signed(width, (uint64(n.Offset)+sum.Args[1].Value)&term.Mask(width))
+		t.become(n, n.Op, append([]icfg.Operand{sum.Args[0]}, n.Args[1:]...)...)
+	}
+}
+
+// coalesce makes the node before a Move write the Move's register itself.
+func (t *tightener) coalesce(n *icfg.Node) {
+	from := n.Args[0]
+	if from.Kind != icfg.InRegister || !isTemporary(t.regs[from.Reg]) || t.uses[from.Reg] != 1 || t.written[from.Reg] < t.runStart {
+		return
+	}
+	writer := t.nodes[t.written[from.Reg]]
+	for _, between := range t.nodes[writer.Index+1 : n.Index] {
+		if between.Kind != icfg.Nop {
+			return
+		}
+	}
+	if writer.Dst != from.Reg || writer.Kind == icfg.Intrinsic && writer.Primitive == icfg.SetJump {
+		return
+	}
+	writer.Dst, t.written[n.Dst] = n.Dst, writer.Index
+	t.become(n, 0)
+	erase(n)
+}
+
+// erase leaves a Nop that keeps the line of n.
+func erase(n *icfg.Node) {
+	n.Kind, n.Op, n.Dst, n.Args, n.Site, n.Signed = icfg.Nop, 0, icfg.NoReg, nil, nil, false
+}
+
+// tightenComparison drops the test of a comparison against zero, and compares
+// extended values before they are extended.
+func (t *tightener) tightenComparison(n *icfg.Node) {
+	for t.fuse(n) || t.narrowComparison(n) {
+	}
+}
+
+func (t *tightener) fuse(n *icfg.Node) bool {
+	inner, zero := t.source(n.Args[0]), n.Args[1]
+	if inner == nil || !inner.Op.IsComparison() || zero.Kind != icfg.Constant || zero.Value != 0 {
+		return false
+	}
+	op, x, y := inner.Op, inner.Args[0], inner.Args[1]
+	switch {
+	case n.Op == term.OpNe:
+	case n.Op != term.OpEq:
+		return false
+	case n.Kind == icfg.Branch:
+		n.Succs[0], n.Succs[1] = n.Succs[1], n.Succs[0]
+	case op > term.OpSle:
+		return false // no one operation negates an ordering of floats
+	default:
+		op, x, y = [...]term.Op{term.OpNe, term.OpEq, term.OpUle, term.OpUlt, term.OpSle, term.OpSlt}[op-term.OpEq], y, x
+		if op <= term.OpNe {
+			x, y = y, x
+		}
+	}
+	t.become(n, op, x, y)
+	return true
+}
+
+func (t *tightener) narrowComparison(n *icfg.Node) bool {
+	extension := t.source(n.Args[0])
+	if !isExtension(extension) {
+		extension = t.source(n.Args[1])
+	}
+	if !isExtension(extension) || n.Op > term.OpSle {
+		return false
+	}
+	how, width := extension.Op, extension.Args[0].Width
+	x, xFits := t.beforeExtension(n.Args[0], how, width)
+	y, yFits := t.beforeExtension(n.Args[1], how, width)
+	if !xFits || !yFits {
+		return false
+	}
+	op := n.Op
+	if how == term.OpZExt && op >= term.OpSlt {
+		op -= term.OpSlt - term.OpUlt
+	}
+	t.become(n, op, x, y)
+	return true
+}
+
+// beforeExtension returns the value of the given width that extends to o.
+func (t *tightener) beforeExtension(o icfg.Operand, how term.Op, width uint8) (icfg.Operand, bool) {
+	if o.Kind == icfg.Constant {
+		narrow := constant(width, o.Value)
+		return narrow, term.Apply(how, width, o.Width, narrow.Value, 0) == o.Value
+	}
+	if n := t.source(o); n != nil && n.Op == how && n.Args[0].Width == width {
+		return n.Args[0], true
+	}
+	return o, false
+}
+
+func (t *tightener) narrowSwitch(n *icfg.Node) {
+	extension := t.source(n.Args[0])
+	if !isExtension(extension) {
+		return
+	}
+	narrow := extension.Args[0]
+	most := term.Mask(narrow.Width) >> oneIf(extension.Op == term.OpSExt)
+	if len(n.Cases) == 0 || n.Cases[len(n.Cases)-1].High <= most {
+		t.become(n, 0, narrow)
+	}
+}
+
+// widen extends in one step what was extended in two.
+func (t *tightener) widen(n *icfg.Node) {
+	switch inner := t.source(n.Args[0]); {
+	case inner == nil:
+	case inner.Op == term.OpZExt || inner.Op == n.Op || inner.Op.IsComparison():
+		t.become(n, inner.Op, slices.Clone(inner.Args)...)
+	}
+}
+
+// narrow computes at the narrow width what was widened only to be truncated.
+func (t *tightener) narrow(n *icfg.Node) {
+	inner, width := t.source(n.Args[0]), t.regs[n.Dst].Width
+	if inner == nil {
+		return
+	}
+	low := func(o icfg.Operand) (icfg.Operand, bool) {
+		if extension := t.source(o); isExtension(extension) && extension.Args[0].Width == width {
+			return extension.Args[0], true
+		}
+		// A small constant keeps a signed sum from overflowing.
+		return constant(width, o.Value), o.Kind == icfg.Constant && (!inner.Signed || o.Value < 1<<15)
+	}
+	switch op := inner.Op; {
+	case op.IsComparison():
+		t.become(n, op, slices.Clone(inner.Args)...)
+	case isExtension(inner):
+		switch x := inner.Args[0]; {
+		case x.Width == width:
+			t.become(n, 0, x)
+			n.Kind = icfg.Move
+		case x.Width < width:
+			t.become(n, op, x)
+		default:
+			t.become(n, term.OpTrunc, x)
+		}
+	case op == term.OpAdd || op == term.OpSub || op == term.OpAnd || op == term.OpOr || op == term.OpXor:
+		x, xFits := low(inner.Args[0])
+		y, yFits := low(inner.Args[1])
+		if xFits && yFits && (x.Kind != icfg.Constant || y.Kind != icfg.Constant) {
+			t.become(n, op, x, y)
+			inner.Signed = false
+		}
+	}
+}
+
+func mayFault(n *icfg.Node) bool {
+	return n.Signed || n.Op.IsBinary() && faults(n.Op, n.Args[0], n.Args[1])
+}
+
+// dropDeadCode erases what computes a temporary that nothing reads.
+func (f *builder) dropDeadCode() {
+	uses := f.countUses()
+	for _, n := range slices.Backward(f.nodes) {
+		if n.Dst == icfg.NoReg || uses[n.Dst] > 0 || !isTemporary(f.regs[n.Dst]) {
+			continue
+		}
+		switch {
+		case n.Kind == icfg.ReturnSite:
+			n.Dst = icfg.NoReg
+		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !mayFault(n):
+			for _, arg := range n.Args {
+				if arg.Kind == icfg.InRegister {
+					uses[arg.Reg]--
+				}
+			}
+			erase(n)
+		}
+	}
+}

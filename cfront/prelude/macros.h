@@ -1,0 +1,146 @@
+/* The macros that gcc predefines on x86 Linux. */
+#define __LUTRA__ 1
+#define __STDC_HOSTED__ 1
+#define __STDC_UTF_16__ 1
+#define __STDC_UTF_32__ 1
+#define __GNUC_STDC_INLINE__ 1
+#define __NO_INLINE__ 1
+#define __ELF__ 1
+#define __linux__ 1
+#define __linux 1
+#define linux 1
+#define __gnu_linux__ 1
+#define __unix__ 1
+#define __unix 1
+#define unix 1
+#define __GNUC_PATCHLEVEL__ 0
+#define __VERSION__ "12.2.0"
+#define __USER_LABEL_PREFIX__
+#define __CHAR_BIT__ 8
+#define __BIGGEST_ALIGNMENT__ 16
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __ORDER_PDP_ENDIAN__ 3412
+#define __BYTE_ORDER__ 1234
+#define __FLOAT_WORD_ORDER__ 1234
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
+#ifdef __LP64__
+#define _LP64 1
+#define __x86_64 1
+#define __amd64__ 1
+#define __amd64 1
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_LONG_DOUBLE__ 16
+#define __SIZEOF_INT128__ 16
+#define __LONG_MAX__ 0x7fffffffffffffffL
+#define __LONG_WIDTH__ 64
+#define __PTRDIFF_MAX__ 0x7fffffffffffffffL
+#define __SIZE_MAX__ 0xffffffffffffffffUL
+#define __INT64_C(c) c##L
+#define __UINT64_C(c) c##UL
+#else
+#define _ILP32 1
+#define __i386 1
+#define __SIZEOF_LONG__ 4
+#define __SIZEOF_LONG_DOUBLE__ 12
+#define __LONG_MAX__ 0x7fffffffL
+#define __LONG_WIDTH__ 32
+#define __PTRDIFF_MAX__ 0x7fffffff
+#define __SIZE_MAX__ 0xffffffffU
+#define __INT64_C(c) c##LL
+#define __UINT64_C(c) c##ULL
+#endif
+#define __SIZEOF_SHORT__ 2
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG_LONG__ 8
+#define __SIZEOF_FLOAT__ 4
+#define __SIZEOF_DOUBLE__ 8
+#define __SIZEOF_WCHAR_T__ 4
+#define __SIZEOF_WINT_T__ 4
+#define __SIZEOF_POINTER__ __SIZEOF_LONG__
+#define __SIZEOF_SIZE_T__ __SIZEOF_LONG__
+#define __SIZEOF_PTRDIFF_T__ __SIZEOF_LONG__
+#define __SCHAR_MAX__ 0x7f
+#define __SHRT_MAX__ 0x7fff
+#define __INT_MAX__ 0x7fffffff
+#define __LONG_LONG_MAX__ 0x7fffffffffffffffLL
+#define __WCHAR_MAX__ 0x7fffffff
+#define __WINT_MAX__ 0xffffffffU
+#define __INT8_MAX__ 0x7f
+#define __INT16_MAX__ 0x7fff
+#define __INT32_MAX__ 0x7fffffff
+#define __INT64_MAX__ __INT64_C(0x7fffffffffffffff)
+#define __UINT8_MAX__ 0xff
+#define __UINT16_MAX__ 0xffff
+#define __UINT32_MAX__ 0xffffffffU
+#define __UINT64_MAX__ __UINT64_C(0xffffffffffffffff)
+#define __INTMAX_MAX__ __INT64_MAX__
+#define __UINTMAX_MAX__ __UINT64_MAX__
+#define __INTPTR_MAX__ __PTRDIFF_MAX__
+#define __UINTPTR_MAX__ __SIZE_MAX__
+#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
+#define __SCHAR_WIDTH__ 8
+#define __SHRT_WIDTH__ 16
+#define __INT_WIDTH__ 32
+#define __LONG_LONG_WIDTH__ 64
+#define __INT8_TYPE__ signed char
+#define __UINT8_TYPE__ unsigned char
+#define __INT16_TYPE__ short
+#define __UINT16_TYPE__ unsigned short
+#define __INT32_TYPE__ int
+#define __UINT32_TYPE__ unsigned
+#define __INT_LEAST8_TYPE__ signed char
+#define __UINT_LEAST8_TYPE__ unsigned char
+#define __INT_LEAST16_TYPE__ short
+#define __UINT_LEAST16_TYPE__ unsigned short
+#define __INT_LEAST32_TYPE__ int
+#define __UINT_LEAST32_TYPE__ unsigned
+#define __INT_LEAST64_TYPE__ __INT64_TYPE__
+#define __UINT_LEAST64_TYPE__ __UINT64_TYPE__
+#define __INTMAX_TYPE__ __INT64_TYPE__
+#define __UINTMAX_TYPE__ __UINT64_TYPE__
+#define __INTPTR_TYPE__ __PTRDIFF_TYPE__
+#define __UINTPTR_TYPE__ __SIZE_TYPE__
+#define __WINT_TYPE__ unsigned
+#define __CHAR16_TYPE__ unsigned short
+#define __CHAR32_TYPE__ unsigned
+#define __SIG_ATOMIC_TYPE__ int
+#define __FLT_RADIX__ 2
+#define __FLT_EVAL_METHOD__ 0
+#define __DECIMAL_DIG__ 21
+#define __FINITE_MATH_ONLY__ 0
+#define __FLT_MANT_DIG__ 24
+#define __FLT_DIG__ 6
+#define __FLT_MAX_EXP__ 128
+#define __FLT_MIN_EXP__ (-125)
+#define __FLT_MAX_10_EXP__ 38
+#define __FLT_MIN_10_EXP__ (-37)
+#define __FLT_MAX__ 0x1.fffffep127F
+#define __FLT_MIN__ 0x1p-126F
+#define __FLT_EPSILON__ 0x1p-23F
+#define __FLT_DENORM_MIN__ 0x1p-149F
+#define __DBL_MANT_DIG__ 53
+#define __DBL_DIG__ 15
+#define __DBL_MAX_EXP__ 1024
+#define __DBL_MIN_EXP__ (-1021)
+#define __DBL_MAX_10_EXP__ 308
+#define __DBL_MIN_10_EXP__ (-307)
+#define __DBL_MAX__ 0x1.fffffffffffffp1023
+#define __DBL_MIN__ 0x1p-1022
+#define __DBL_EPSILON__ 0x1p-52
+#define __DBL_DENORM_MIN__ 0x1p-1074
+#define __LDBL_MANT_DIG__ 64
+#define __LDBL_DIG__ 18
+#define __LDBL_MAX_EXP__ 16384
+#define __LDBL_MIN_EXP__ (-16381)
+#define __LDBL_MAX_10_EXP__ 4932
+#define __LDBL_MIN_10_EXP__ (-4931)
+#define __LDBL_MAX__ 0x1.fffffffffffffffep16383L
+#define __LDBL_MIN__ 0x1p-16382L
+#define __LDBL_EPSILON__ 0x1p-63L
+#define __LDBL_DENORM_MIN__ 0x1p-16445L

@@ -1,0 +1,149 @@
+package cfront
+
+import (
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// unit is a checked translation unit.
+type unit struct {
+	name  string
+	ast   *cc.AST
+	model bool
+	packs bool // it has a #pragma pack
+
+	linker  *linker
+	types   *typeTable
+	symbols map[string]*symbol // by their names in the source
+
+	// These are keyed by nameKey.
+	staticLocals map[int]*symbol
+	autoTypes    map[int]*ctype
+
+	oldStyle map[*cc.Declarator]bool // the parameters of old-style definitions
+}
+
+// nameKey identifies a declaration within its unit.
+func nameKey(d *cc.Declarator) int {
+	name := d.NameTok()
+	return name.Seq()
+}
+
+// declaration is one declarator, with what surrounds it.
+type declaration struct {
+	unit       *unit
+	declarator *cc.Declarator
+	attributes attributes
+	asmName    string
+	init       *cc.Initializer
+	body       *cc.FunctionDefinition
+}
+
+func (d *declaration) ctype() *ctype { return d.unit.typeOf(d.declarator) }
+func (d *declaration) pos() icfg.Pos { return position(d.declarator.NameTok()) }
+
+func (u *unit) typeOf(d *cc.Declarator) *ctype {
+	if len(u.autoTypes) > 0 {
+		if t := u.autoTypes[nameKey(d)]; t != nil {
+			return t
+		}
+	}
+	return u.types.convert(d.Type())
+}
+
+// declarations lists what a declaration declares.
+func (u *unit) declarations(n *cc.Declaration) []declaration {
+	if n.Case == cc.DeclarationAuto {
+		t := u.types.decayed(u.scratch(nil).eval(n.Initializer.AssignmentExpression).t)
+		u.autoTypes[nameKey(n.Declarator)] = t
+		return []declaration{{unit: u, declarator: n.Declarator, init: n.Initializer}}
+	}
+	var list []declaration
+	for l := n.InitDeclaratorList; l != nil; l = l.InitDeclaratorList {
+		item := l.InitDeclarator
+		d := declaration{unit: u, declarator: item.Declarator, init: item.Initializer}
+		d.attributes = attributesOf(n.DeclarationSpecifiers, item.Declarator).
+			add(l.AttributeSpecifierList).add(item.AttributeSpecifierList)
+		if l.InitDeclaratorList == nil {
+			d.attributes = d.attributes.add(n.AttributeSpecifierList)
+		}
+		if item.Asm != nil {
+			d.asmName = strings.Trim(item.Asm.Token3.SrcStr(), `"*`)
+		}
+		list = append(list, d)
+	}
+	return list
+}
+
+// fileScope lists the unit's declarations of functions and variables.
+func (u *unit) fileScope() []declaration {
+	var list []declaration
+	for l := u.ast.TranslationUnit; l != nil; l = l.TranslationUnit {
+		switch n := l.ExternalDeclaration; n.Case {
+		case cc.ExternalDeclarationFuncDef:
+			f := n.FunctionDefinition
+			list = append(list, declaration{unit: u, declarator: f.Declarator, body: f,
+				attributes: attributesOf(f.DeclarationSpecifiers, f.Declarator)})
+			u.noteOldStyle(f)
+		case cc.ExternalDeclarationDecl:
+			for _, d := range u.declarations(n.Declaration) {
+				if !d.declarator.IsTypename() {
+					list = append(list, d)
+				}
+			}
+		case cc.ExternalDeclarationAsmStmt:
+			u.linker.warn(position(n), "assembly at file scope is ignored")
+		}
+	}
+	return list
+}
+
+func (u *unit) noteOldStyle(f *cc.FunctionDefinition) {
+	t, ok := f.Declarator.Type().(*cc.FunctionType)
+	if !ok {
+		failAt(position(f.Declarator), "%s has a body, but is not a function", f.Declarator.Name())
+	}
+	if f.Declarator.DirectDeclarator.Case == cc.DirectDeclaratorFuncIdent {
+		for _, p := range t.Parameters() {
+			u.oldStyle[p.Declarator] = true
+		}
+	}
+}
+
+// atFileScope reports whether every name in e is declared at file scope.
+func (u *unit) atFileScope(e cc.ExpressionNode) bool {
+	f := u.scratch(nil)
+	f.eval(e)
+	return !f.sawLocal
+}
+
+// isReadOnly reports whether the object that d declares is const. cc's types
+// do not say so reliably, so this reads the declarator.
+func isReadOnly(d *cc.Declarator) bool {
+	var innermost *cc.Pointer
+	for at := d; at != nil; {
+		if at.Pointer != nil {
+			innermost = at.Pointer
+		}
+		direct := at.DirectDeclarator
+		for direct.DirectDeclarator != nil {
+			direct = direct.DirectDeclarator
+		}
+		at = direct.Declarator
+	}
+	if innermost == nil {
+		return d.IsConst()
+	}
+	for innermost.Pointer != nil {
+		innermost = innermost.Pointer
+	}
+	for q := innermost.TypeQualifiers; q != nil; q = q.TypeQualifiers {
+		if q.TypeQualifier != nil && q.TypeQualifier.Case == cc.TypeQualifierConst {
+			return true
+		}
+	}
+	return false
+}
