@@ -1,0 +1,197 @@
+package symtest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// test is one C file under test.
+type test struct {
+	*settings
+	path   string
+	engine *symbolic.Engine
+	adjust func(*symbolic.Options)
+	wants  []want
+
+	failures []string
+	stats    symbolic.Stats
+}
+
+func prepare(ctx context.Context, o Options, path string, source []byte) (*test, error) {
+	s, err := parseSettings(o.Args, path, source)
+	if err != nil {
+		return nil, err
+	}
+	s.config.External = slices.Sorted(maps.Keys(o.Functions))
+	s.options.Functions = o.Functions
+	s.options.Plans = []symbolic.Plan{{Strategy: cmp.Or[symbolic.Strategy](o.Strategy, inTurn{}), Extensions: o.Extensions}}
+	program, err := cfront.Load(ctx, s.config)
+	if err != nil {
+		return nil, err
+	}
+	if s.entry != "" {
+		named := program.FunctionsNamed(s.entry)
+		if len(named) != 1 {
+			return nil, fmt.Errorf("%s: %d functions are named %s, and the entry must be one", path, len(named), s.entry)
+		}
+		s.options.Entry = named[0]
+	}
+	t := &test{settings: s, path: path, engine: symbolic.NewEngine(program, nil), adjust: o.Adjust}
+	for _, file := range program.Files {
+		wants, err := parseWants(file.Name, file.Text)
+		if err != nil {
+			return nil, err
+		}
+		t.wants = append(t.wants, wants...)
+	}
+	for _, w := range t.wants {
+		if w.kind.IsOptional() {
+			s.detect(w.kind)
+		}
+	}
+	return t, nil
+}
+
+// run searches twice: a search for every fault is neither steered by targets nor
+// stopped by them.
+func (t *test) run(ctx context.Context) error {
+	aimed := slices.DeleteFunc(slices.Clone(t.wants), func(w want) bool { return w.verdict == "" })
+	if t.targetsOnly && len(aimed) == 0 {
+		return fmt.Errorf("--targets-only leaves nothing to test without a want comment")
+	}
+	if err := t.decideWants(ctx, aimed); err != nil || t.targetsOnly {
+		return err
+	}
+	return t.findFaults(ctx)
+}
+
+func (t *test) decideWants(ctx context.Context, wants []want) error {
+	if len(wants) == 0 {
+		return nil
+	}
+	options := t.options
+	for _, w := range wants {
+		target := t.targetOf(w)
+		if len(target.Nodes) == 0 {
+			return fmt.Errorf("no code on line %s, which has a want comment", w.place())
+		}
+		options.Targets = append(options.Targets, target)
+	}
+	report, err := t.explore(ctx, options)
+	if err != nil {
+		return err
+	}
+	for i, w := range wants {
+		if r := report.Results[i]; r.Verdict != w.verdict || r.Reason != w.reason {
+			t.failures = append(t.failures, fmt.Sprintf("%s: want %s, got %s", w.place(), w.text, describe(r, w.aboutFault)))
+		}
+	}
+	return nil
+}
+
+func (t *test) targetOf(w want) symbolic.Target {
+	target := symbolic.Target{Name: w.place(), Fault: w.aboutFault}
+	if w.kind != "" {
+		target.Kinds = []symbolic.FaultKind{w.kind}
+	}
+	for _, n := range t.engine.Program().Nodes {
+		if isAt(n, w) && (w.aboutFault || !n.Implicit) {
+			target.Nodes = append(target.Nodes, n)
+		}
+	}
+	return target
+}
+
+func isAt(n *icfg.Node, w want) bool {
+	return !n.Func.Model && int(n.Pos.Line) == w.line && n.Pos.File == w.file
+}
+
+func (t *test) findFaults(ctx context.Context) error {
+	options := t.options
+	options.AllFaults = true
+	report, err := t.explore(ctx, options)
+	if err != nil {
+		return err
+	}
+	missed := slices.DeleteFunc(slices.Clone(t.wants), func(w want) bool { return w.kind == "" })
+	for _, r := range report.Results {
+		expects := func(w want) bool { return w.kind == r.Fault.Kind && isAt(r.Fault.Node, w) }
+		if !slices.ContainsFunc(missed, expects) {
+			t.failures = append(t.failures, fmt.Sprintf("%s: unexpected %s", r.Target, describe(r, true)))
+		}
+		missed = slices.DeleteFunc(missed, expects)
+	}
+	if !report.Complete && !slices.ContainsFunc(t.wants, func(w want) bool { return w.reason == report.Reason }) {
+		t.failures = append(t.failures, fmt.Sprintf("%s: the search for faults was cut short (%s); if that is expected, write \"// want incomplete %s\"",
+			t.path, report.Detail, report.Reason))
+	}
+	if !report.Complete {
+		return nil
+	}
+	if len(t.failures) == 0 {
+		for _, w := range missed {
+			t.failures = append(t.failures, fmt.Sprintf("%s: want %s, but the search for every fault missed it", w.place(), w.text))
+		}
+	}
+	for _, w := range t.wants {
+		if w.verdict == "" {
+			t.failures = append(t.failures, fmt.Sprintf("%s: want %s, but the search was complete", w.place(), w.text))
+		}
+	}
+	return nil
+}
+
+func (t *test) explore(ctx context.Context, options symbolic.Options) (*symbolic.Report, error) {
+	ctx, cancel := context.WithTimeout(ctx, t.timeout)
+	defer cancel()
+	if t.adjust != nil {
+		t.adjust(&options)
+	}
+	report, err := t.engine.Explore(ctx, options)
+	if err == nil {
+		t.stats.Add(report.Stats)
+	}
+	return report, err
+}
+
+// describe words a result as a comment would, and adds its witness.
+func describe(r symbolic.Result, aboutFault bool) string {
+	var b strings.Builder
+	switch {
+	case r.Verdict == symbolic.Unknown:
+		return fmt.Sprintf("unknown %s (%s)", r.Reason, r.Detail)
+	case r.Verdict == symbolic.Unreachable && aboutFault:
+		return "no such fault"
+	case r.Verdict == symbolic.Unreachable:
+		return "unreachable"
+	case r.Fault != nil:
+		fmt.Fprintf(&b, "fault %s (%s)", r.Fault.Kind, r.Fault.Detail)
+	default:
+		b.WriteString("reachable")
+	}
+	for _, p := range r.Stack {
+		fmt.Fprintf(&b, "\n  in %s at %s:%d", p.Function, p.File, p.Line)
+	}
+	for _, in := range slices.Concat(r.Witness.Inputs, r.Witness.Files) {
+		fmt.Fprintf(&b, "\n  %s = %s", in.Name, in.Value())
+	}
+	for i, arg := range r.Witness.Args {
+		fmt.Fprintf(&b, "\n  argv[%d] = %q", i+1, []byte(arg))
+	}
+	if len(r.Witness.Stdin) > 0 {
+		fmt.Fprintf(&b, "\n  stdin = %q", []byte(r.Witness.Stdin))
+	}
+	if stored, err := json.Marshal(r.Witness); err == nil {
+		fmt.Fprintf(&b, "\n  witness: %s", stored)
+	}
+	return b.String()
+}

@@ -1,0 +1,3 @@
+int halve(int n, int by) {
+  return n / by; // want fault division
+}
