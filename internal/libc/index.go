@@ -5,402 +5,277 @@ package libc
 // fileDefining names the model file that defines symbol, or gives "".
 func fileDefining(symbol string) string {
 	switch symbol {
-	case "abs",
-		"div",
-		"ffs",
-		"ffsl",
-		"ffsll",
-		"htonl",
-		"htons",
-		"imaxabs",
-		"imaxdiv",
-		"labs",
-		"ldiv",
-		"llabs",
-		"lldiv",
-		"ntohl",
-		"ntohs":
+	case "__lutra_arbitrary":
+		return "arbitrary.c"
+	case "abs", "div", "ffs", "ffsl", "ffsll",
+		"htonl", "htons", "imaxabs", "imaxdiv", "labs",
+		"ldiv", "llabs", "lldiv", "ntohl", "ntohs":
 		return "arithmetic.c"
-	case "__cxa_atexit",
-		"at_quick_exit",
-		"atexit",
-		"on_exit",
-		"quick_exit":
+	case "__cxa_atexit", "at_quick_exit", "atexit", "on_exit", "quick_exit":
 		return "atexit.c"
-	case "_tolower",
-		"_toupper",
-		"isalnum",
-		"isalpha",
-		"isascii",
-		"isblank",
-		"iscntrl",
-		"isdigit",
-		"isgraph",
-		"islower",
-		"isprint",
-		"ispunct",
-		"isspace",
-		"isupper",
-		"isxdigit",
-		"toascii",
-		"tolower",
-		"toupper":
+	case "__xpg_basename", "basename", "dirname":
+		return "basename.c"
+	case "__lutra_local_time", "__lutra_seconds_of", "daylight", "gmtime", "gmtime_r",
+		"localtime", "localtime_r", "mktime", "timegm", "timezone",
+		"tzname", "tzset":
+		return "calendar.c"
+	case "clock", "clock_gettime", "difftime", "gettimeofday", "nanosleep",
+		"sleep", "time", "timespec_get", "usleep":
+		return "clock.c"
+	case "_tolower", "_toupper", "isalnum", "isalpha", "isascii",
+		"isblank", "iscntrl", "isdigit", "isgraph", "islower",
+		"isprint", "ispunct", "isspace", "isupper", "isxdigit",
+		"toascii", "tolower", "toupper":
 		return "ctype.c"
-	case "__ctype_tolower_loc",
-		"__ctype_toupper_loc":
+	case "__ctype_tolower_loc", "__ctype_toupper_loc":
 		return "ctype_case_tables.c"
 	case "__ctype_b_loc":
 		return "ctype_tables.c"
-	case "fdatasync",
-		"fsync",
-		"ftruncate",
-		"ftruncate64",
-		"isatty",
-		"lseek",
-		"lseek64",
-		"pread",
-		"pread64",
-		"pwrite",
-		"pwrite64",
-		"read",
-		"write":
+	case "fdatasync", "fsync", "ftruncate", "ftruncate64", "isatty",
+		"lseek", "lseek64", "posix_fadvise", "pread", "pread64",
+		"pwrite", "pwrite64", "read", "write":
 		return "descriptor_io.c"
-	case "__lutra_read",
-		"__lutra_read_byte",
-		"__lutra_seek":
+	case "__lutra_read", "__lutra_read_byte", "__lutra_seek":
 		return "descriptor_read.c"
-	case "__lutra_close",
-		"__lutra_close_on_exec",
-		"__lutra_dup2",
-		"__lutra_new_inode",
-		"__lutra_open_inode",
-		"close",
-		"dup",
-		"dup2",
-		"fcntl",
-		"fcntl64",
+	case "__lutra_close", "__lutra_close_on_exec", "__lutra_dup2", "__lutra_new_inode", "__lutra_open_inode",
+		"close", "dup", "dup2", "fcntl", "fcntl64",
 		"pipe":
 		return "descriptor_table.c"
-	case "__lutra_description",
-		"__lutra_descriptors",
-		"__lutra_inodes",
-		"__lutra_resize",
-		"__lutra_write":
+	case "__lutra_description", "__lutra_descriptors", "__lutra_inodes", "__lutra_resize", "__lutra_write":
 		return "descriptors.c"
-	case "__lutra_environment",
-		"__lutra_envp",
-		"__lutra_getenv",
-		"__lutra_variables",
-		"clearenv",
-		"getenv",
-		"putenv",
-		"secure_getenv",
-		"setenv",
-		"unsetenv":
+	case "gnu_dev_major", "gnu_dev_makedev", "gnu_dev_minor":
+		return "device_numbers.c"
+	case "closedir", "dirfd", "fdopendir", "opendir", "readdir",
+		"readdir64", "rewinddir":
+		return "directory.c"
+	case "environ":
+		return "environ.c"
+	case "__lutra_environment", "__lutra_envp", "__lutra_getenv", "__lutra_variables", "clearenv",
+		"getenv", "putenv", "secure_getenv", "setenv", "unsetenv":
 		return "environment.c"
-	case "__lutra_count_unknown",
-		"__lutra_emit",
-		"__lutra_format",
-		"__lutra_open_field",
-		"__lutra_read_length",
-		"__lutra_repeat",
-		"__lutra_store_integer":
+	case "err", "errx", "verr", "verrx", "vwarn",
+		"vwarnx", "warn", "warnx":
+		return "err.c"
+	case "error", "error_at_line", "error_message_count", "error_one_per_line", "error_print_progname":
+		return "error.c"
+	case "chmod", "chown", "fchmod", "fchmodat", "fchown",
+		"fchownat", "lchmod", "lchown", "truncate", "truncate64",
+		"umask":
+		return "file_modes.c"
+	case "__lutra_count_unknown", "__lutra_emit", "__lutra_format", "__lutra_open_field", "__lutra_repeat":
 		return "format.c"
 	case "__lutra_format_float":
 		return "format_float.c"
-	case "klee_abort",
-		"klee_assert",
-		"klee_assert_fail",
-		"klee_assume",
-		"klee_check_memory_access",
-		"klee_choose",
-		"klee_close_merge",
-		"klee_get_value_i32",
-		"klee_get_value_i64",
-		"klee_get_valuel",
-		"klee_get_valuell",
-		"klee_int",
-		"klee_is_symbolic",
-		"klee_make_symbolic",
-		"klee_open_merge",
-		"klee_prefer_cex",
-		"klee_print_expr",
-		"klee_range",
-		"klee_report_error",
-		"klee_silent_exit",
-		"klee_stack_trace",
-		"klee_warning",
-		"klee_warning_once",
-		"lutra_assume",
-		"lutra_symbolic":
+	case "__lutra_read_length", "__lutra_store_integer":
+		return "format_length.c"
+	case "__explicit_bzero_chk", "__memcpy_chk", "__memmove_chk", "__mempcpy_chk", "__memset_chk",
+		"__stpcpy_chk", "__strcat_chk", "__strcpy_chk", "__strncat_chk", "__strncpy_chk":
+		return "fortified.c"
+	case "__asprintf_chk", "__fgets_chk", "__fprintf_chk", "__fread_chk", "__printf_chk",
+		"__read_chk", "__snprintf_chk", "__sprintf_chk", "__vasprintf_chk", "__vfprintf_chk",
+		"__vprintf_chk", "__vsnprintf_chk", "__vsprintf_chk":
+		return "fortified_io.c"
+	case "getopt", "getopt_long", "getopt_long_only", "optarg", "opterr",
+		"optind", "optopt":
+		return "getopt.c"
+	case "bind_textdomain_codeset", "bindtextdomain", "dcgettext", "dcngettext", "dgettext",
+		"dngettext", "gettext", "ngettext", "textdomain":
+		return "gettext.c"
+	case "klee_abort", "klee_assert", "klee_assert_fail", "klee_assume", "klee_check_memory_access",
+		"klee_choose", "klee_close_merge", "klee_get_value_i32", "klee_get_value_i64", "klee_get_valuel",
+		"klee_get_valuell", "klee_int", "klee_is_symbolic", "klee_make_symbolic", "klee_open_merge",
+		"klee_prefer_cex", "klee_print_expr", "klee_range", "klee_report_error", "klee_silent_exit",
+		"klee_stack_trace", "klee_warning", "klee_warning_once", "lutra_assume", "lutra_symbolic":
 		return "harness.c"
-	case "__longjmp_chk",
-		"_longjmp",
-		"longjmp",
-		"siglongjmp":
+	case "__lutra_process_id", "getegid", "geteuid", "getgid", "getpagesize",
+		"getpid", "getppid", "getuid", "sysconf", "wait",
+		"waitpid":
+		return "identity.c"
+	case "__lutra_langinfo", "nl_langinfo":
+		return "langinfo.c"
+	case "duplocale", "freelocale", "localeconv", "newlocale", "setlocale",
+		"uselocale":
+		return "locale.c"
+	case "__longjmp_chk", "_longjmp", "longjmp", "siglongjmp":
 		return "longjmp.c"
-	case "calloc",
-		"free",
-		"malloc",
-		"realloc":
+	case "link", "linkat", "mkdir", "mkdirat", "mkfifo",
+		"mkfifoat", "mknod", "mknodat", "symlink", "symlinkat":
+		return "make_names.c"
+	case "calloc", "free", "malloc", "realloc":
 		return "malloc.c"
-	case "bcopy",
-		"bzero",
-		"explicit_bzero",
-		"memcpy",
-		"memmove",
-		"mempcpy",
-		"memset":
+	case "aligned_alloc", "malloc_usable_size", "memalign", "posix_memalign", "reallocarray",
+		"valloc":
+		return "malloc_aligned.c"
+	case "acos", "acosf", "acosh", "acoshf", "asin",
+		"asinf", "asinh", "asinhf", "atan", "atan2",
+		"atan2f", "atanf", "atanh", "atanhf", "cbrt",
+		"cbrtf", "cos", "cosf", "cosh", "coshf",
+		"erf", "erfc", "erfcf", "erff", "exp",
+		"exp10", "exp10f", "exp2", "exp2f", "expf",
+		"expm1", "expm1f", "fmod", "fmodf", "hypot",
+		"hypotf", "lgamma", "lgammaf", "log", "log10",
+		"log10f", "log1p", "log1pf", "log2", "log2f",
+		"logf", "pow", "powf", "remainder", "remainderf",
+		"sin", "sincos", "sincosf", "sinf", "sinh",
+		"sinhf", "sqrt", "sqrtf", "tan", "tanf",
+		"tanh", "tanhf", "tgamma", "tgammaf":
+		return "math.c"
+	case "__finite", "__finitef", "__fpclassify", "__fpclassifyf", "__isinf",
+		"__isinff", "__isnan", "__isnanf", "__signbit", "__signbitf",
+		"copysign", "copysignf", "fabs", "fabsf", "fdim",
+		"fdimf", "finite", "finitef", "fmax", "fmaxf",
+		"fmin", "fminf", "isinf", "isinff", "isnan",
+		"isnanf", "nan", "nanf", "nextafter", "nextafterf":
+		return "math_bits.c"
+	case "frexp", "frexpf", "ilogb", "ilogbf", "ldexp",
+		"ldexpf", "logb", "logbf", "scalbn", "scalbnf":
+		return "math_exponent.c"
+	case "__finitel", "__fpclassifyl", "__isinfl", "__isnanl", "__signbitl",
+		"ceill", "copysignl", "fabsl", "floorl", "fmaxl",
+		"fminl", "frexpl", "isinfl", "isnanl", "ldexpl",
+		"llrintl", "llroundl", "lrintl", "lroundl", "modfl",
+		"nearbyintl", "rintl", "roundl", "scalbnl", "truncl":
+		return "math_extended.c"
+	case "ceil", "ceilf", "fegetround", "fesetround", "floor",
+		"floorf", "llrint", "llrintf", "llround", "llroundf",
+		"lrint", "lrintf", "lround", "lroundf", "modf",
+		"modff", "nearbyint", "nearbyintf", "rint", "rintf",
+		"round", "roundf", "trunc", "truncf":
+		return "math_round.c"
+	case "bcopy", "bzero", "explicit_bzero", "memcpy", "memmove",
+		"mempcpy", "memset":
 		return "memory.c"
-	case "__lutra_open",
-		"creat",
-		"creat64",
-		"open",
-		"open64",
-		"openat",
-		"openat64":
+	case "mmap", "mmap64", "munmap":
+		return "mmap.c"
+	case "__ctype_get_mb_cur_max", "__mbrlen", "btowc", "mblen", "mbrlen",
+		"mbrtowc", "mbsinit", "mbsrtowcs", "mbstowcs", "mbtowc",
+		"wcrtomb", "wcsrtombs", "wcstombs", "wctob", "wctomb":
+		return "multibyte.c"
+	case "pthread_mutex_destroy", "pthread_mutex_init", "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
+		"pthread_mutexattr_destroy", "pthread_mutexattr_init", "pthread_mutexattr_settype", "pthread_once":
+		return "mutex.c"
+	case "__lutra_open", "creat", "creat64", "open", "open64",
+		"openat", "openat64":
 		return "open.c"
-	case "__lutra_attach",
-		"__lutra_create",
-		"__lutra_cwd",
-		"__lutra_find",
-		"__lutra_locate",
-		"__lutra_mount",
-		"__lutra_require",
-		"__lutra_root",
-		"__lutra_umask":
+	case "__lutra_attach", "__lutra_create", "__lutra_cwd", "__lutra_find", "__lutra_locate",
+		"__lutra_mount", "__lutra_require", "__lutra_root", "__lutra_umask":
 		return "paths.c"
-	case "__lutra_fprintf",
-		"__lutra_vfprintf",
-		"dprintf",
-		"fprintf",
-		"printf",
-		"vdprintf",
-		"vfprintf",
-		"vprintf":
+	case "perror":
+		return "perror.c"
+	case "__lutra_fprintf", "__lutra_vfprintf", "dprintf", "fprintf", "printf",
+		"vdprintf", "vfprintf", "vprintf":
 		return "printf.c"
-	case "_Exit",
-		"__VERIFIER_error",
-		"__assert",
-		"__assert_fail",
-		"__assert_perror_fail",
-		"__errno_location",
-		"__lutra_arguments",
-		"__lutra_argv",
-		"__lutra_errno",
-		"__lutra_exit_hook",
-		"__lutra_leave",
-		"_exit",
-		"abort",
-		"assert",
-		"exit",
+	case "_Exit", "__VERIFIER_error", "__assert", "__assert_fail", "__assert_perror_fail",
+		"__errno_location", "__lutra_abort_hook", "__lutra_argv", "__lutra_errno", "__lutra_exit_hook",
+		"__lutra_leave", "_exit", "abort", "assert", "exit",
 		"reach_error":
 		return "process.c"
-	case "bsearch",
-		"qsort",
-		"qsort_r":
+	case "program_invocation_name", "program_invocation_short_name":
+		return "program_name.c"
+	case "bsearch", "qsort", "qsort_r":
 		return "qsort.c"
-	case "__lutra_vasprintf",
-		"__lutra_vsnprintf",
-		"asprintf",
-		"snprintf",
-		"sprintf",
-		"vasprintf",
-		"vsnprintf",
-		"vsprintf":
+	case "drand48", "lrand48", "mrand48", "rand", "rand_r",
+		"random", "srand", "srand48", "srandom":
+		return "random.c"
+	case "remove", "rename", "renameat", "rmdir", "unlink",
+		"unlinkat":
+		return "remove_names.c"
+	case "__lutra_scan":
+		return "scan.c"
+	case "__isoc99_fscanf", "__isoc99_scanf", "__isoc99_vfscanf", "__isoc99_vscanf", "fscanf",
+		"scanf", "vfscanf", "vscanf":
+		return "scanf.c"
+	case "__sysv_signal", "kill", "raise", "sigaction", "sigaddset",
+		"sigdelset", "sigemptyset", "sigfillset", "sigismember", "signal",
+		"sigpending", "sigprocmask":
+		return "signal.c"
+	case "__lutra_vasprintf", "__lutra_vsnprintf", "asprintf", "snprintf", "sprintf",
+		"vasprintf", "vsnprintf", "vsprintf":
 		return "sprintf.c"
-	case "fclose",
-		"fdopen",
-		"fmemopen",
-		"fopen",
-		"fopen64",
-		"freopen",
-		"freopen64",
-		"open_memstream",
-		"tmpfile",
-		"tmpfile64":
+	case "__isoc99_sscanf", "__isoc99_vsscanf", "sscanf", "vsscanf":
+		return "sscanf.c"
+	case "access", "euidaccess", "faccessat", "fstat", "fstat64",
+		"fstatat", "fstatat64", "lstat", "lstat64", "readlink",
+		"readlinkat", "stat", "stat64":
+		return "stat.c"
+	case "fclose", "fdopen", "fmemopen", "fopen", "fopen64",
+		"freopen", "freopen64", "open_memstream", "tmpfile", "tmpfile64":
 		return "stream_open.c"
-	case "_IO_getc",
-		"__getdelim",
-		"__lutra_getc",
-		"__lutra_ungetc",
-		"__uflow",
-		"fgetc",
-		"fgetc_unlocked",
-		"fgets",
-		"fgets_unlocked",
-		"fread",
-		"fread_unlocked",
-		"getc",
-		"getc_unlocked",
-		"getchar",
-		"getchar_unlocked",
-		"getdelim",
-		"getline",
-		"gets",
-		"ungetc":
+	case "_IO_getc", "__getdelim", "__lutra_getc", "__lutra_ungetc", "__uflow",
+		"fgetc", "fgetc_unlocked", "fgets", "fgets_unlocked", "fread",
+		"fread_unlocked", "getc", "getc_unlocked", "getchar", "getchar_unlocked",
+		"getdelim", "getline", "gets", "ungetc":
 		return "stream_read.c"
-	case "fgetpos",
-		"fgetpos64",
-		"fseek",
-		"fseeko",
-		"fseeko64",
-		"fsetpos",
-		"fsetpos64",
-		"ftell",
-		"ftello",
-		"ftello64",
+	case "fgetpos", "fgetpos64", "fseek", "fseeko", "fseeko64",
+		"fsetpos", "fsetpos64", "ftell", "ftello", "ftello64",
 		"rewind":
 		return "stream_seek.c"
-	case "__fpending",
-		"__freadable",
-		"__freading",
-		"__fsetlocking",
-		"__fwritable",
-		"__fwriting",
-		"__lutra_flush",
-		"clearerr",
-		"clearerr_unlocked",
-		"feof",
-		"feof_unlocked",
-		"ferror",
-		"ferror_unlocked",
-		"fflush",
-		"fflush_unlocked",
-		"fileno",
-		"fileno_unlocked",
-		"flockfile",
-		"ftrylockfile",
-		"funlockfile",
-		"setbuf",
-		"setbuffer",
-		"setlinebuf",
-		"setvbuf":
+	case "__fpending", "__freadable", "__freading", "__fsetlocking", "__fwritable",
+		"__fwriting", "__lutra_flush", "clearerr", "clearerr_unlocked", "feof",
+		"feof_unlocked", "ferror", "ferror_unlocked", "fflush", "fflush_unlocked",
+		"fileno", "fileno_unlocked", "flockfile", "ftrylockfile", "funlockfile",
+		"setbuf", "setbuffer", "setlinebuf", "setvbuf":
 		return "stream_state.c"
-	case "_IO_2_1_stderr_",
-		"_IO_2_1_stdin_",
-		"_IO_2_1_stdout_",
-		"_IO_putc",
-		"__lutra_discards",
-		"__lutra_put",
-		"__lutra_streams",
-		"__overflow",
-		"fputc",
-		"fputc_unlocked",
-		"fputs",
-		"fputs_unlocked",
-		"fwrite",
-		"fwrite_unlocked",
-		"putc",
-		"putc_unlocked",
-		"putchar",
-		"putchar_unlocked",
-		"puts",
-		"stderr",
-		"stdin",
-		"stdout":
+	case "_IO_2_1_stderr_", "_IO_2_1_stdin_", "_IO_2_1_stdout_", "_IO_putc", "__lutra_discards",
+		"__lutra_put", "__lutra_streams", "__overflow", "fputc", "fputc_unlocked",
+		"fputs", "fputs_unlocked", "fwrite", "fwrite_unlocked", "putc",
+		"putc_unlocked", "putchar", "putchar_unlocked", "puts", "stderr",
+		"stdin", "stdout":
 		return "stream_write.c"
-	case "__lutra_strerror",
-		"__xpg_strerror_r",
-		"strerror",
-		"strerror_r":
+	case "__lutra_strerror", "__xpg_strerror_r", "strerror", "strerror_r":
 		return "strerror.c"
-	case "__lutra_memcmp",
-		"__lutra_strncmp",
-		"bcmp",
-		"memcmp",
-		"strcasecmp",
-		"strcmp",
-		"strcoll",
-		"strncasecmp",
-		"strncmp":
+	case "asctime", "asctime_r", "ctime", "ctime_r", "strftime":
+		return "strftime.c"
+	case "__lutra_memcmp", "__lutra_strncmp", "bcmp", "memcmp", "strcasecmp",
+		"strcmp", "strcoll", "strncasecmp", "strncmp":
 		return "string_compare.c"
-	case "memccpy",
-		"stpcpy",
-		"stpncpy",
-		"strcat",
-		"strcpy",
-		"strdup",
-		"strncat",
-		"strncpy",
-		"strndup",
-		"strxfrm":
+	case "memccpy", "stpcpy", "stpncpy", "strcat", "strcpy",
+		"strdup", "strncat", "strncpy", "strndup", "strxfrm":
 		return "string_copy.c"
-	case "__lutra_strchr",
-		"__lutra_strrchr",
-		"index",
-		"memchr",
-		"memrchr",
-		"rawmemchr",
-		"rindex",
-		"strchr",
-		"strchrnul",
-		"strrchr":
+	case "__lutra_strchr", "__lutra_strrchr", "index", "memchr", "memrchr",
+		"rawmemchr", "rindex", "strchr", "strchrnul", "strrchr":
 		return "string_find.c"
-	case "__lutra_measure",
-		"__lutra_strlen",
-		"__lutra_strnlen",
-		"strlen",
-		"strnlen":
+	case "__lutra_measure", "__lutra_strlen", "__lutra_strnlen", "strlen", "strnlen":
 		return "string_length.c"
-	case "memmem",
-		"strcasestr",
-		"strcspn",
-		"strpbrk",
-		"strsep",
-		"strspn",
-		"strstr",
-		"strtok",
-		"strtok_r":
+	case "memmem", "strcasestr", "strcspn", "strpbrk", "strsep",
+		"strspn", "strstr", "strtok", "strtok_r":
 		return "string_search.c"
-	case "__lutra_parse_integer",
-		"atoi",
-		"atol",
-		"atoll",
-		"strtoimax",
-		"strtol",
-		"strtoll",
-		"strtoul",
-		"strtoull",
-		"strtoumax":
+	case "__lutra_parse_float", "atof", "strtod", "strtod_l", "strtof",
+		"strtof_l", "strtold", "strtold_l":
+		return "strtod.c"
+	case "__lutra_round_digits":
+		return "strtod_round.c"
+	case "__lutra_parse_integer", "atoi", "atol", "atoll", "strtoimax",
+		"strtol", "strtoll", "strtoq", "strtoul", "strtoull",
+		"strtoumax", "strtouq":
 		return "strtol.c"
-	case "__VERIFIER_assume",
-		"__VERIFIER_nondet_bool",
-		"__VERIFIER_nondet_char",
-		"__VERIFIER_nondet_int",
-		"__VERIFIER_nondet_long",
-		"__VERIFIER_nondet_short",
-		"__VERIFIER_nondet_uchar",
-		"__VERIFIER_nondet_uint",
-		"__VERIFIER_nondet_ulong",
-		"__VERIFIER_nondet_ushort":
+	case "strverscmp":
+		return "strverscmp.c"
+	case "mkdtemp", "mkstemp", "mkstemp64", "tmpnam":
+		return "temporary.c"
+	case "__VERIFIER_assume", "__VERIFIER_nondet_bool", "__VERIFIER_nondet_char", "__VERIFIER_nondet_int", "__VERIFIER_nondet_long",
+		"__VERIFIER_nondet_short", "__VERIFIER_nondet_uchar", "__VERIFIER_nondet_uint", "__VERIFIER_nondet_ulong", "__VERIFIER_nondet_ushort":
 		return "verifier.c"
-	case "__VERIFIER_atomic_begin",
-		"__VERIFIER_atomic_end",
-		"__VERIFIER_nondet__Bool",
-		"__VERIFIER_nondet_double",
-		"__VERIFIER_nondet_float",
-		"__VERIFIER_nondet_int128",
-		"__VERIFIER_nondet_loff_t",
-		"__VERIFIER_nondet_longlong",
-		"__VERIFIER_nondet_memory",
-		"__VERIFIER_nondet_pchar",
-		"__VERIFIER_nondet_pointer",
-		"__VERIFIER_nondet_pthread_t",
-		"__VERIFIER_nondet_schar",
-		"__VERIFIER_nondet_sector_t",
-		"__VERIFIER_nondet_size_t",
-		"__VERIFIER_nondet_u16",
-		"__VERIFIER_nondet_u32",
-		"__VERIFIER_nondet_u64",
-		"__VERIFIER_nondet_u8",
-		"__VERIFIER_nondet_uint128",
-		"__VERIFIER_nondet_ulonglong",
-		"__VERIFIER_nondet_unsigned",
-		"__VERIFIER_nondet_unsigned_char",
-		"__VERIFIER_nondet_unsigned_int",
-		"__VERIFIER_nondet_unsigned_long":
+	case "__VERIFIER_atomic_begin", "__VERIFIER_atomic_end", "__VERIFIER_nondet__Bool", "__VERIFIER_nondet_double", "__VERIFIER_nondet_float",
+		"__VERIFIER_nondet_int128", "__VERIFIER_nondet_loff_t", "__VERIFIER_nondet_longlong", "__VERIFIER_nondet_memory", "__VERIFIER_nondet_pchar",
+		"__VERIFIER_nondet_pointer", "__VERIFIER_nondet_pthread_t", "__VERIFIER_nondet_schar", "__VERIFIER_nondet_sector_t", "__VERIFIER_nondet_size_t",
+		"__VERIFIER_nondet_u16", "__VERIFIER_nondet_u32", "__VERIFIER_nondet_u64", "__VERIFIER_nondet_u8", "__VERIFIER_nondet_uint128",
+		"__VERIFIER_nondet_ulonglong", "__VERIFIER_nondet_unsigned", "__VERIFIER_nondet_unsigned_char", "__VERIFIER_nondet_unsigned_int", "__VERIFIER_nondet_unsigned_long":
 		return "verifier_more.c"
+	case "iswalnum", "iswalpha", "iswblank", "iswcntrl", "iswctype",
+		"iswdigit", "iswgraph", "iswlower", "iswprint", "iswpunct",
+		"iswspace", "iswupper", "iswxdigit", "towctrans", "towlower",
+		"towupper", "wcswidth", "wctrans", "wctype", "wcwidth":
+		return "wctype.c"
+	case "wcscasecmp", "wcscat", "wcschr", "wcscmp", "wcscoll",
+		"wcscpy", "wcscspn", "wcsdup", "wcslen", "wcsncasecmp",
+		"wcsncat", "wcsncmp", "wcsncpy", "wcsnlen", "wcspbrk",
+		"wcsrchr", "wcsspn", "wcsstr", "wcstok", "wmemchr",
+		"wmemcmp", "wmemcpy", "wmemmove", "wmempcpy", "wmemset":
+		return "wide_string.c"
+	case "canonicalize_file_name", "chdir", "fchdir", "get_current_dir_name", "getcwd",
+		"realpath":
+		return "working_directory.c"
 	}
 	return ""
 }

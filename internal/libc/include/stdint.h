@@ -24,7 +24,6 @@ typedef __SIZE_TYPE__ uintptr_t, uint_fast16_t, uint_fast32_t;
 #define UINTMAX_C(n) n##UL
 #define INTPTR_MAX INT64_MAX
 #define UINTPTR_MAX UINT64_MAX
-#define WCHAR_MAX 2147483647
 #else
 #define INT64_C(n) n##LL
 #define UINT64_C(n) n##ULL
@@ -32,7 +31,6 @@ typedef __SIZE_TYPE__ uintptr_t, uint_fast16_t, uint_fast32_t;
 #define UINTMAX_C(n) n##ULL
 #define INTPTR_MAX INT32_MAX
 #define UINTPTR_MAX UINT32_MAX
-#define WCHAR_MAX 2147483647L
 #endif
 #define INT8_MIN (-128)
 #define INT16_MIN (-32767 - 1)
@@ -55,6 +53,7 @@ typedef __SIZE_TYPE__ uintptr_t, uint_fast16_t, uint_fast32_t;
 #define SIZE_MAX UINTPTR_MAX
 #define SIG_ATOMIC_MIN INT32_MIN
 #define SIG_ATOMIC_MAX INT32_MAX
+#define WCHAR_MAX (L'\0' + 2147483647)
 #define WCHAR_MIN (-WCHAR_MAX - 1)
 #define WINT_MIN 0U
 #define WINT_MAX UINT32_MAX

@@ -55,6 +55,7 @@ typedef __OFFSET off_t;
 #define P_tmpdir "/tmp"
 FILE *fdopen(int, const char *), *fmemopen(void *, size_t, const char *), *open_memstream(char **, size_t *);
 FILE *popen(const char *, const char *);
+int renameat(int, const char *, int, const char *);
 int pclose(FILE *), fileno(FILE *), fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);
 ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FILE *);

@@ -49,7 +49,7 @@ int posix_memalign(void **, size_t, size_t);
 int setenv(const char *, const char *, int), unsetenv(const char *), putenv(char *);
 int mkstemp(char *), rand_r(unsigned *);
 char *mkdtemp(char *), *realpath(const char *, char *);
-long random(void), lrand48(void);
+long random(void), lrand48(void), mrand48(void);
 void srandom(unsigned), srand48(long);
 double drand48(void);
 #endif

@@ -78,3 +78,8 @@ int isatty(int fd) {
     __lutra_errno = ENOTTY;
   return 0;
 }
+
+int posix_fadvise(int fd, long offset, long size, int advice) {
+  struct description *d = (unsigned)fd < MOST_DESCRIPTORS ? __lutra_descriptors[fd] : NULL;
+  return !d ? EBADF : (d->inode->mode & TYPE) == FIFO ? ESPIPE : 0;
+}

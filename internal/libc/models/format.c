@@ -3,6 +3,8 @@
 #include <lutra/string.h>
 
 int __lutra_put(struct _IO_FILE *, const void *, size_t);
+int __lutra_read_length(const char **);
+void __lutra_store_integer(void *, int, u64);
 
 #define EXCESS(a, b) SELECT((size_t)(a) > (b), (size_t)(a) - (b), (size_t)0)
 
@@ -32,7 +34,7 @@ void __lutra_repeat(struct sink *out, int c, size_t n) {
 /* Counts text of a length that would be costly to know, as any length. That
    is sound for proofs, and a witness is checked by a run that does know. */
 void __lutra_count_unknown(struct sink *out) {
-  unsigned any;
+  unsigned any = __lutra_arbitrary();
   out->count += out->may_overflow ? any : any % 8192;
 }
 
@@ -150,24 +152,6 @@ static const char *read_flags(const char *at, struct conversion *how) {
     case '\'': case 'I': break;
     default: return at;
     }
-}
-
-/* Reads a length modifier as a size in bytes; 0 if there is none. "L" and "ll"
-   give 9, which is 8 for an integer and a long double for a float. */
-int __lutra_read_length(const char **at) {
-  switch (*(*at)++) {
-  case 'h': return **at == 'h' ? (++*at, 1) : 2;
-  case 'l': return **at == 'l' ? (++*at, 9) : sizeof(long);
-  case 'L': case 'q': return 9;
-  case 'j': return 8;
-  case 'z': case 'Z': case 't': return sizeof(size_t);
-  }
-  --*at;
-  return 0;
-}
-
-void __lutra_store_integer(void *to, int size, u64 value) {
-  __lutra_copy(to, &value, size == 0 ? 4 : size == 9 ? 8 : size);
 }
 
 #define NEXT(type) __builtin_va_arg(arguments, type)

@@ -7,22 +7,24 @@ int __lutra_errno;
 
 int *__errno_location(void) { return &__lutra_errno; }
 
-/* argv, once it has been asked for. */
-char **__lutra_arguments;
+static char **arguments;
+static int argument_count;
 
 /* The vector ends at its null pointer, so that reading past it is a fault. */
 char **__lutra_argv(int *argc) {
   char **vector = NULL;
-  for (int n = 0;; n++) {
+  for (int n = 0; !arguments; n++) {
     char **longer = __lutra_alloc((n + 1) * sizeof *vector);
     __lutra_copy(longer, vector, n * sizeof *vector);
     __lutra_free(vector);
     vector = longer;
     if (!(vector[n] = __lutra_argument(n))) {
-      *argc = n;
-      return __lutra_arguments = vector;
+      argument_count = n;
+      arguments = vector;
     }
   }
+  *argc = argument_count;
+  return arguments;
 }
 
 /* The newest exit handler; see atexit.c. */
@@ -37,7 +39,15 @@ void __lutra_leave(int status) {
 void exit(int status) { __lutra_leave(status); }
 void _exit(int status) { __lutra_exit(status); }
 void _Exit(int status) { __lutra_exit(status); }
-void abort(void) { __lutra_abort(); }
+
+/* Set while the program has a handler for SIGABRT; see signal.c. */
+void (*__lutra_abort_hook)(void);
+
+void abort(void) {
+  if (__lutra_abort_hook)
+    __lutra_abort_hook();
+  __lutra_abort();
+}
 
 void __assert_fail(const char *text, const char *file, unsigned line, const char *function) { __lutra_fail(); }
 void __assert_perror_fail(int code, const char *file, unsigned line, const char *function) { __lutra_fail(); }

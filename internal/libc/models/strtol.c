@@ -1,6 +1,5 @@
 /* Parsing integers. The value, the end and errno are each one term. */
-#include <lutra/errors.h>
-#include <lutra/model.h>
+#include <lutra/scan.h>
 
 /* A multiplication by each possible constant is far cheaper for a solver than
    one by a choice of them. */
@@ -75,6 +74,8 @@ PARSER(strtol, long)
 PARSER(strtoul, unsigned long)
 PARSER(strtoll, long long)
 PARSER(strtoull, u64)
+PARSER(strtoq, long long)
+PARSER(strtouq, u64)
 PARSER(strtoimax, __INT64_TYPE__)
 PARSER(strtoumax, __UINT64_TYPE__)
 

@@ -3,7 +3,9 @@
 #define _LUTRA_ERRORS_H 1
 #define EPERM 1
 #define ENOENT 2
+#define ESRCH 3
 #define EBADF 9
+#define ECHILD 10
 #define ENOMEM 12
 #define EACCES 13
 #define EBUSY 16
@@ -20,6 +22,7 @@
 #define ELOOP 40
 #define EOVERFLOW 75
 #define EILSEQ 84
+#define ENOTSUP 95
 
 /* Sets errno and gives -1. */
 #define FAIL(code) (__lutra_errno = (code), -1)

@@ -34,6 +34,9 @@ enum { FILES_PREMISE = 2, ENVIRONMENT_PREMISE };
 #define TO_LOWER(c) SELECT(IN_RANGE(c, 'A', 'Z'), (c) + 32, (c) + 0)
 #define MIN(a, b) SELECT((a) < (b), a, b)
 
+/* Any value, from outside the input: a witness lists it among what it assumes. */
+unsigned __lutra_arbitrary(void);
+
 extern int __lutra_errno;
 size_t __lutra_strlen(const char *);
 #endif

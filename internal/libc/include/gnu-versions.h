@@ -1,0 +1,4 @@
+#ifndef _GNU_VERSIONS_H
+#define _GNU_VERSIONS_H 1
+#define _GNU_GETOPT_INTERFACE_VERSION 2
+#endif

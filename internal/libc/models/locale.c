@@ -1,0 +1,49 @@
+/* Locales. With no variables in the environment, "C" is the only one. */
+#include <locale.h>
+#include <lutra/errors.h>
+#include <lutra/string.h>
+
+static struct __locale_struct { char unused; } c_locale;
+
+static void require_c(const char *name) {
+  if (!*name)
+    __lutra_premise(ENVIRONMENT_PREMISE);
+  else if (__lutra_strncmp(name, "C", 2) && __lutra_strncmp(name, "POSIX", 6))
+    __lutra_refuse("a locale other than \"C\"");
+}
+
+char *setlocale(int category, const char *name) {
+  if (!IN_RANGE(category, 0, LC_IDENTIFICATION)) {
+    __lutra_errno = EINVAL;
+    return NULL;
+  }
+  if (name)
+    require_c(name);
+  return "C";
+}
+
+struct lconv *localeconv(void) {
+  static struct lconv conventions = {".", "", "", "", "", "", "", "", "", "", 127, 127,
+                                     127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127};
+  return &conventions;
+}
+
+locale_t newlocale(int categories, const char *name, locale_t base) {
+  if (!name) {
+    __lutra_errno = EINVAL;
+    return NULL;
+  }
+  require_c(name);
+  return &c_locale;
+}
+
+locale_t duplocale(locale_t locale) { return &c_locale; }
+void freelocale(locale_t locale) {}
+
+locale_t uselocale(locale_t locale) {
+  static int is_own;
+  locale_t old = is_own ? &c_locale : LC_GLOBAL_LOCALE;
+  if (locale)
+    is_own = locale == &c_locale;
+  return old;
+}

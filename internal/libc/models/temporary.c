@@ -1,0 +1,41 @@
+/* Fresh names for files. */
+#include <lutra/paths.h>
+#include <lutra/string.h>
+
+/* Replaces the template's last six characters, and finds the free place that it then names. */
+static int choose(char *template, struct place *at) {
+  static unsigned serial;
+  size_t n = __lutra_strlen(template);
+  if (n < 6 || __lutra_strncmp(template + n - 6, "XXXXXX", 6))
+    return FAIL(EINVAL);
+  do {
+    for (unsigned i = 1, rest = serial++; i <= 6; i++, rest /= 26)
+      template[n - i] = 'a' + rest % 26;
+    if (__lutra_locate(WORKING_DIRECTORY, template, 0, at))
+      return -1;
+  } while (at->inode);
+  return 0;
+}
+
+static int open_fresh(char *template) {
+  struct place at;
+  struct inode *file = choose(template, &at) ? NULL : __lutra_create(&at, REGULAR | 0600 & ~__lutra_umask);
+  return file ? __lutra_open_inode(file, READ_WRITE) : -1;
+}
+
+int mkstemp(char *template) { return open_fresh(template); }
+int mkstemp64(char *template) { return open_fresh(template); }
+
+char *mkdtemp(char *template) {
+  struct place at;
+  return choose(template, &at) == 0 && __lutra_create(&at, DIRECTORY | 0700 & ~__lutra_umask) ? template : NULL;
+}
+
+char *tmpnam(char *to) {
+  static char shared[20];
+  static const char template[] = "/tmp/fileXXXXXX";
+  struct place at;
+  to = to ? to : shared;
+  __lutra_copy(to, template, sizeof template);
+  return choose(to, &at) ? NULL : to;
+}
