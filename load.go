@@ -1,0 +1,108 @@
+package lutra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// A LoadOption names a part of a program, or says how to compile it.
+type LoadOption func(*loading) error
+
+type loading struct {
+	config    cfront.Config
+	functions map[string]symbolic.Func
+}
+
+// Files adds translation units: C source, or preprocessed source named *.i.
+func Files(paths ...string) LoadOption {
+	return func(l *loading) error {
+		for _, path := range paths {
+			l.config.Units = append(l.config.Units, cfront.Unit{Path: path})
+		}
+		return nil
+	}
+}
+
+// Source adds a translation unit that is in no file. Results refer to it by name.
+func Source(name, text string) LoadOption {
+	return Units(cfront.Unit{Path: name, Source: append([]byte{}, text...)})
+}
+
+// Units adds translation units that have preprocessor flags of their own.
+func Units(units ...cfront.Unit) LoadOption {
+	return func(l *loading) error {
+		l.config.Units = append(l.config.Units, units...)
+		return nil
+	}
+}
+
+// IncludeDirs adds folders in which to look for headers, as -I does.
+func IncludeDirs(dirs ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.IncludeDirs, dirs) }
+}
+
+// Define defines macros, each as "NAME" or "NAME=text", as -D does.
+func Define(macros ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.Defines, macros) }
+}
+
+// Undefine removes macros, as -U does.
+func Undefine(macros ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.Undefines, macros) }
+}
+
+// Include reads headers before each unit, as -include does.
+func Include(headers ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.Includes, headers) }
+}
+
+func extend(list *[]string, more []string) error {
+	*list = append(*list, more...)
+	return nil
+}
+
+// ILP32 compiles for 32-bit x86 in place of x86-64.
+func ILP32() LoadOption {
+	return func(l *loading) error {
+		l.config.DataModel = cfront.ILP32
+		return nil
+	}
+}
+
+// Native makes a Go function stand in for a C function that the program does not
+// define. It takes the place of Lutra's model, if there is one.
+func Native(name string, f symbolic.Func) LoadOption {
+	return func(l *loading) error {
+		if f == nil {
+			return fmt.Errorf("the Go function for %s is nil", name)
+		}
+		l.functions[name] = f
+		return nil
+	}
+}
+
+// Load compiles and links a program, with the models of the C library that it
+// needs. An error in the source starts with its file and line.
+func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
+	l := loading{functions: map[string]symbolic.Func{}}
+	for _, option := range options {
+		if err := option(&l); err != nil {
+			return nil, err
+		}
+	}
+	if len(l.config.Units) == 0 {
+		return nil, errors.New("no source files were given")
+	}
+	l.config.External = slices.Sorted(maps.Keys(l.functions))
+	ir, err := cfront.Load(ctx, l.config)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{ir: ir, config: l.config, functions: l.functions, plain: symbolic.NewEngine(ir, nil)}, nil
+}

@@ -1,0 +1,156 @@
+package lutra
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/bitblast"
+	"github.com/lutra/lutra/solve/z3"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// The limits of a search, unless its options set others.
+const (
+	DefaultTimeout         = 60 * time.Second
+	DefaultMaxMemory int64 = 4 << 30
+)
+
+// Solver chooses the back ends of the solver.
+type Solver string
+
+// The choices of solver. The empty one is AutoSolver.
+const (
+	// AutoSolver is the embedded back end, and Z3, if it is installed, for symbolic
+	// floats and for queries over the embedded one's budget.
+	AutoSolver    Solver = "auto"
+	BuiltinSolver Solver = "builtin"
+	Z3Solver      Solver = "z3"
+)
+
+// Options says what to look for, and how. The zero value has every default.
+type Options struct {
+	// Targets are what Reach decides. Check decides them too, if there are any.
+	Targets []Target
+	// First stops Check at its first fault.
+	First bool
+
+	// Inputs declares the arguments, the standard input and the files.
+	Inputs Inputs
+	// Entry is a function to start at in place of main, as "name" or "file.c:name".
+	// Its arguments are unknown, and so are the program's variables, unless
+	// InitialGlobals is set. An unknown pointer to a primitive type may point into an
+	// array of LazyLength, by default 4.
+	Entry          string
+	InitialGlobals bool
+	LazyLength     int
+	// Detect turns on leaks, signed overflow, uninitialised values or abort as faults.
+	Detect []FaultKind
+	// MallocMayFail lets any allocation fail.
+	MallocMayFail bool
+	// HavocExternals lets a function with no body return anything.
+	HavocExternals bool
+
+	// Strategy orders the search, and runs with just the given Extensions. If it is
+	// nil, a portfolio runs that chooses its own, and uses those given throughout.
+	Strategy   symbolic.Strategy
+	Extensions []symbolic.Extension
+	// Plans, in place of Strategy and Extensions, is a portfolio of one's own.
+	Plans []symbolic.Plan
+	// LoopBound, unless it is zero, gives up a path after so many turns of a loop.
+	LoopBound int
+	// WholeRuns carries each witness on to the program's end, so that it can serve
+	// as a test.
+	WholeRuns bool
+
+	// Timeout and MaxMemory, in bytes, are the defaults if zero and absent if
+	// negative. Memory is measured as the growth of the whole process's Go heap.
+	Timeout   time.Duration
+	MaxMemory int64
+	// Jobs is the number of workers, by default one. With one, Seed fixes the run.
+	Jobs   int
+	Seed   uint64
+	Solver Solver
+
+	// OnResult is called as each target is decided or fault is found, and
+	// OnProgress several times a second. No two calls overlap.
+	OnResult   func(Result)
+	OnProgress func(Progress)
+}
+
+func (o *Options) semantics(p *Program) (symbolic.Semantics, error) {
+	entry, err := p.entry(o.Entry)
+	return symbolic.Semantics{
+		Entry: entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: slices.Clone(o.Detect),
+		MallocMayFail: o.MallocMayFail, HavocExternals: o.HavocExternals, Functions: p.functions,
+	}, err
+}
+
+func (o *Options) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if o.Timeout < 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, cmp.Or(o.Timeout, DefaultTimeout))
+}
+
+// forEngine resolves names, and fills in defaults.
+func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error) {
+	options := symbolic.Options{
+		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: o.Inputs, LoopBound: o.LoopBound,
+		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
+		OnResult: o.OnResult, OnProgress: o.OnProgress,
+	}
+	var err error
+	if options.Semantics, err = o.semantics(p); err != nil {
+		return options, err
+	}
+	if options.NewSolver, err = o.Solver.factory(); err != nil {
+		return options, err
+	}
+	for _, target := range o.Targets {
+		t, err := target.Resolve(p)
+		if err != nil {
+			return options, err
+		}
+		options.Targets = append(options.Targets, t)
+		for _, kind := range t.Kinds {
+			if kind.IsOptional() && !slices.Contains(options.Detect, kind) {
+				options.Detect = append(options.Detect, kind)
+			}
+		}
+	}
+	switch {
+	case len(o.Plans) > 0 && (o.Strategy != nil || len(o.Extensions) > 0):
+		return options, fmt.Errorf("give either Plans, or a Strategy and Extensions")
+	case len(o.Plans) > 0:
+		options.Plans = o.Plans
+	case o.Strategy != nil:
+		options.Plans = []symbolic.Plan{{Strategy: o.Strategy, Extensions: o.Extensions}}
+	default:
+		options.Plans = portfolio(&options, o.Extensions)
+	}
+	return options, nil
+}
+
+func (s Solver) factory() (func() *solve.Solver, error) {
+	var backends func() []solve.Backend
+	switch s {
+	case "", AutoSolver:
+		backends = func() []solve.Backend { return []solve.Backend{bitblast.New(), z3.Lazy()} }
+	case BuiltinSolver:
+		backends = func() []solve.Backend { return []solve.Backend{bitblast.New()} }
+	case Z3Solver:
+		probe, err := z3.Open()
+		if err != nil {
+			return nil, err
+		}
+		probe.Close()
+		backends = func() []solve.Backend { return []solve.Backend{z3.Lazy()} }
+	default:
+		return nil, fmt.Errorf("unknown solver %q; choose from %s, %s and %s", s, AutoSolver, BuiltinSolver, Z3Solver)
+	}
+	return func() *solve.Solver { return solve.New(solve.Options{Backends: backends()}) }, nil
+}

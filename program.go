@@ -1,0 +1,152 @@
+package lutra
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Program is a loaded C program. It is safe for concurrent use.
+type Program struct {
+	ir        *icfg.Program
+	config    cfront.Config
+	functions map[string]symbolic.Func
+	plain     *symbolic.Engine // its graph lets an indirect call enter any function
+
+	mu       sync.Mutex
+	resolved map[*icfg.Function]*symbolic.Engine // by entry; nil stands for main
+
+	linesOnce sync.Once
+	lines     lineIndex
+}
+
+// IR returns the program as Lutra executes it.
+func (p *Program) IR() *icfg.Program { return p.ir }
+
+// Config returns what was compiled, and how. The caller must not change it.
+func (p *Program) Config() cfront.Config { return p.config }
+
+// Graph returns the control-flow graph for runs from entry, which is empty for
+// main. Points-to analysis resolves its indirect calls, unless ctx ends first.
+func (p *Program) Graph(ctx context.Context, entry string) (*icfg.Graph, error) {
+	f, err := p.entry(entry)
+	if err != nil {
+		return nil, err
+	}
+	return p.engine(ctx, f).Graph(), nil
+}
+
+func (p *Program) engine(ctx context.Context, entry *icfg.Function) *symbolic.Engine {
+	if !slices.ContainsFunc(p.ir.Functions, func(f *icfg.Function) bool { return f.AddressTaken }) {
+		return p.plain
+	}
+	p.mu.Lock()
+	e := p.resolved[entry]
+	p.mu.Unlock()
+	if e != nil {
+		return e
+	}
+	var entries []*icfg.Function
+	if entry != nil {
+		entries = append(entries, entry)
+	}
+	result, err := pointsto.Analyze(ctx, p.ir, entries...)
+	if err != nil {
+		return p.plain
+	}
+	e = symbolic.NewEngine(p.ir, result)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// An analysis is large, and triage may start at each function in turn.
+	const mostKept = 8
+	if p.resolved == nil || len(p.resolved) == mostKept {
+		p.resolved = map[*icfg.Function]*symbolic.Engine{}
+	}
+	p.resolved[entry] = e
+	return e
+}
+
+// entry returns the function of a name, and nil for main. "file.c:name" tells
+// static functions apart.
+func (p *Program) entry(name string) (*icfg.Function, error) {
+	if name == "" || name == "main" && p.ir.Start != nil {
+		return nil, nil
+	}
+	file, bare := "", name
+	if i := strings.LastIndexByte(name, ':'); i >= 0 {
+		file, bare = name[:i], name[i+1:]
+	}
+	found := slices.DeleteFunc(p.ir.FunctionsNamed(bare), func(f *icfg.Function) bool {
+		return f.Model || f.IsExternal() || file != "" && !hasPathSuffix(f.Pos.File, file)
+	})
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("cannot start at %s: the program defines no such function%s", name, p.suggestFunction(bare))
+	case 1:
+		return found[0], nil
+	}
+	return nil, fmt.Errorf("cannot start at %s: it is defined at %s and at %s; write it as FILE:%s", name, found[0].Pos, found[1].Pos, bare)
+}
+
+// Unmodelled returns, sorted, the functions that a run from entry may call and
+// that have no body, no model and no Go function. A path that calls one is given up.
+func (p *Program) Unmodelled(entry string) ([]string, error) {
+	from, err := p.entry(entry)
+	if err != nil {
+		return nil, err
+	}
+	isMissing := func(f *icfg.Function) bool { return f.IsExternal() && p.functions[f.Name] == nil }
+	if from == nil {
+		from = p.ir.Start
+	}
+	if from == nil || !slices.ContainsFunc(p.ir.Functions, isMissing) {
+		return nil, nil
+	}
+	var names []string
+	for _, f := range p.plain.Graph().Reachable(from) {
+		if isMissing(f) {
+			names = append(names, f.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// suggestFunction returns a hint at the function that a name may be a slip for.
+func (p *Program) suggestFunction(name string) string {
+	best, nearest := "", len(name)/3+1
+	for _, f := range p.ir.Functions {
+		if d := editDistance(name, f.Name); d > 0 && d < nearest {
+			best, nearest = f.Name, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "; did you mean " + best + "?"
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,73 @@
+package lutra
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/lutra/lutra/symbolic"
+)
+
+var errNoProgram = errors.New("the program is nil; get one from Load")
+
+// Reach gives a verdict for each target. When a limit is hit or ctx ends, it
+// returns the results so far, and no error.
+func Reach(ctx context.Context, p *Program, options Options) (*Report, error) {
+	if len(options.Targets) == 0 {
+		return nil, errors.New("no target was given: name a line, a fault or a call")
+	}
+	return search(ctx, p, &options, false)
+}
+
+// Check finds every distinct fault, by kind and line, each with a witness. There are
+// no others if the report is Complete. It stops as Reach does.
+func Check(ctx context.Context, p *Program, options Options) (*Report, error) {
+	return search(ctx, p, &options, true)
+}
+
+func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Report, error) {
+	if p == nil {
+		return nil, errNoProgram
+	}
+	options, err := o.forEngine(p, allFaults)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := o.withTimeout(ctx)
+	defer cancel()
+	engine := p.plain
+	if len(options.Targets) > 0 {
+		engine = p.engine(ctx, options.Entry)
+	}
+	return engine.Explore(ctx, options)
+}
+
+// RunOptions says how to make one concrete run.
+type RunOptions struct {
+	// Witness is the input, with what it assumes. If it is nil there is none.
+	Witness        *Witness
+	Stdout, Stderr io.Writer
+	// Entry and LazyLength are as in Options; a witness names its entry itself.
+	Entry          string
+	InitialGlobals bool
+	LazyLength     int
+	Detect         []FaultKind
+	HavocExternals bool
+	// Visit, if set, is called before each node executes.
+	Visit func(*symbolic.State)
+}
+
+// Run executes the program once, concretely, inside the engine. It returns an
+// error, with the outcome so far, if the run meets something that Lutra cannot
+// execute or ctx ends.
+func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
+	if p == nil {
+		return nil, errNoProgram
+	}
+	options := Options{Entry: o.Entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: o.Detect, HavocExternals: o.HavocExternals}
+	semantics, err := options.semantics(p)
+	if err != nil {
+		return nil, err
+	}
+	return p.plain.Run(ctx, symbolic.RunOptions{Semantics: semantics, Witness: o.Witness, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit})
+}
