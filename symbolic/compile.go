@@ -146,6 +146,12 @@ func (x *Search) place(l *layout, n *icfg.Node, i int) (int32, memory.Value) {
 
 func (x *Search) decode(l *layout, in *instr) opcode {
 	n := in.node
+	if n.Kind == icfg.Call { // its callee's return needs this, however the call is made
+		in.call = &callPlan{callee: n.Callee(), counter: l.counters[n.Index]}
+		if site := n.Succs[0]; site.Dst != icfg.NoReg {
+			in.dst, in.call.resultWidth = l.slots[site.Dst], n.Func.Regs[site.Dst].Width
+		}
+	}
 	// These pass a value on unseen, and so would hide an uninitialised one.
 	passes := n.Kind == icfg.Move || n.Kind == icfg.Store || n.Kind == icfg.Call || n.Kind == icfg.Return || n.Op == term.OpIte
 	if passes && x.detect.uninitialised && !n.Func.Model {
@@ -310,12 +316,7 @@ func decodeBranch(in *instr) opcode {
 }
 
 func (x *Search) decodeCall(l *layout, in *instr) opcode {
-	n := in.node
-	in.call = &callPlan{callee: n.Callee(), counter: l.counters[n.Index]}
-	if site := n.Succs[0]; site.Dst != icfg.NoReg {
-		in.dst, in.call.resultWidth = l.slots[site.Dst], n.Func.Regs[site.Dst].Width
-	}
-	callee := in.call.callee
+	n, callee := in.node, in.call.callee
 	if callee == nil || callee.Varargs != icfg.NoReg || len(callee.Params) != len(n.Args)-1 {
 		return opSlow
 	}

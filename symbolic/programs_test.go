@@ -1,0 +1,9 @@
+package symbolic_test
+
+import (
+	"testing"
+
+	"github.com/lutra/lutra/symbolic/symtest"
+)
+
+func TestPrograms(t *testing.T) { symtest.Run(t, "testdata") }
