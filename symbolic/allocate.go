@@ -27,6 +27,8 @@ func (x *Search) allocate(s *State, site *icfg.Site, name uint64, size memory.Va
 	x.mmu.Allocate(o)
 	if site.Storage == icfg.Stack {
 		f.objects = &objectList{o, f.objects}
+	} else {
+		x.changed(s, Access{Kind: Allocates, Object: o})
 	}
 	if x.oracle != nil {
 		at := f.at

@@ -40,7 +40,7 @@ func (x *Search) confirm(s *State, path *solve.Path, open func() []int, arrived 
 
 	for _, h := range x.hooks.all {
 		if h.Missed != nil && !x.run.stopped.Load() {
-			if h.Missed(s); !x.stays(s, n) {
+			if h.Missed(s, settled); !x.stays(s, n) {
 				return false
 			}
 		}

@@ -36,6 +36,9 @@ func (x *Search) enter(s *State, in *instr) bool {
 	}
 	for _, w := range in.watchers {
 		if w.visit(s); !x.stays(s, n) {
+			if s.status == queued && in.traps&trapLoop != 0 {
+				x.countTurn(s, n) // a turn that jumps over the loop's head is still one
+			}
 			return false
 		}
 	}

@@ -49,6 +49,8 @@ const (
 	Frees
 	// Surveys has no object. It depends on all of memory, as the search for leaks does.
 	Surveys
+	// Allocates is a change alone: a new object, other than on the stack.
+	Allocates
 )
 
 // Access covers the bytes that a node may touch in one object.
@@ -89,7 +91,8 @@ type Hooks struct {
 	Arrived func(s *State, target int)
 	// Missed is told that s is at a target or a fault, but a concrete run of its
 	// input did not get there. Unless it suspends or ends s, the target is marked.
-	Missed func(s *State)
+	// settled reports, then or later, whether some other run has got there.
+	Missed func(s *State, settled func() bool)
 
 	// CanMove says whether another worker may take s over. States of a plan with
 	// extensions move only if each has this hook, and agrees.

@@ -80,6 +80,9 @@ func (x *Search) Engine() *Engine { return x.engine }
 // Options returns those of the run. The caller must not change them.
 func (x *Search) Options() *Options { return x.options }
 
+// Plan returns the plan that x is a part of.
+func (x *Search) Plan() Plan { return x.lane.plan }
+
 // Entry returns the function at which the run begins.
 func (x *Search) Entry() *icfg.Function { return x.run.entry() }
 

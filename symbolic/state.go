@@ -99,6 +99,10 @@ func (s *State) Trace(on bool) { s.traced = on }
 // and the states that it forks.
 func (s *State) Intercept(on bool) { s.intercepted = on }
 
+// IsIntercepted reports what Intercept last said. The memory and registers of such
+// a state may be out of date, so other extensions should conclude nothing from them.
+func (s *State) IsIntercepted() bool { return s.intercepted }
+
 // Jump moves s to a node of its function, without executing the one that it is at.
 // From a Call to its ReturnSite, that skips the call and leaves the result unset.
 // Whatever the node would have made keeps its name.

@@ -27,7 +27,7 @@ func (x *Search) world(s *State, n *icfg.Node, args []memory.Value) bool {
 		return n.Primitive == icfg.FileRead || x.give(s, memory.Number(0), 8)
 	case n.Primitive == icfg.FileName:
 		x.recordFiles()
-		return x.yield(s, x.newString(memory.Derive(0, fileName, index), []byte(files[index].Name)))
+		return x.yield(s, x.newString(s, memory.Derive(0, fileName, index), []byte(files[index].Name)))
 	case n.Primitive == icfg.FileSize:
 		return x.give(s, memory.Number(uint64(len(files[index].Data)+files[index].Symbolic)), 64)
 	}
@@ -43,10 +43,11 @@ func (x *Search) worldInput(part, index, offset uint64, width uint8) *term.Term 
 	return v
 }
 
-func (x *Search) newString(name uint64, text []byte) memory.Value {
+func (x *Search) newString(s *State, name uint64, text []byte) memory.Value {
 	o := memory.NewObject(name, nil, memory.Number(uint64(len(text)+1)), nil)
 	x.mmu.Zero(o)
 	x.mmu.WriteBytes(o, 0, text)
+	x.changed(s, Access{Kind: Allocates, Object: o})
 	return o.Start()
 }
 
@@ -56,9 +57,9 @@ func (x *Search) argument(s *State, index uint64) bool {
 	switch {
 	case index == 0:
 		x.rely(s, OnArguments)
-		return x.yield(s, x.newString(name, []byte(programName)))
+		return x.yield(s, x.newString(s, name, []byte(programName)))
 	case index <= given:
-		return x.yield(s, x.newString(name, []byte(in.Args[index-1])))
+		return x.yield(s, x.newString(s, name, []byte(in.Args[index-1])))
 	case index > given+uint64(len(in.SymbolicArgs)):
 		return x.yield(s, memory.Number(0))
 	}
@@ -76,7 +77,7 @@ func (x *Search) argument(s *State, index uint64) bool {
 			text = append(text, byte(bytes[i].Value()))
 		}
 		x.oracle.taken.Args = append(x.oracle.taken.Args, text)
-		return x.yield(s, x.newString(name, text))
+		return x.yield(s, x.newString(s, name, text))
 	}
 	// The object ends at its first zero, so that no fork on its length is needed.
 	width := x.pointerWidth()
@@ -89,6 +90,7 @@ func (x *Search) argument(s *State, index uint64) bool {
 	for i, b := range bytes {
 		x.mmu.Write(o, uint64(i), 1, memory.FromTerm(b))
 	}
+	x.changed(s, Access{Kind: Allocates, Object: o})
 	return x.yield(s, o.Start())
 }
 
