@@ -45,7 +45,9 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 // RunOptions says how to make one concrete run.
 type RunOptions struct {
 	// Witness is the input, with what it assumes. If it is nil there is none.
-	Witness        *Witness
+	Witness *Witness
+	// Stdin, if set, follows the witness's standard input, and is read on demand.
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Entry and LazyLength are as in Options; a witness names its entry itself.
 	Entry          string
@@ -55,6 +57,8 @@ type RunOptions struct {
 	HavocExternals bool
 	// Visit, if set, is called before each node executes.
 	Visit func(*symbolic.State)
+	// OnFault, if set, is called as each fault happens.
+	OnFault func(Fault)
 }
 
 // Run executes the program once, concretely, inside the engine. It returns an
@@ -69,5 +73,7 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.plain.Run(ctx, symbolic.RunOptions{Semantics: semantics, Witness: o.Witness, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit})
+	return p.plain.Run(ctx, symbolic.RunOptions{
+		Semantics: semantics, Witness: o.Witness, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit, OnFault: o.OnFault,
+	})
 }

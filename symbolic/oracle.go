@@ -19,7 +19,9 @@ type oracle struct {
 	given *Witness // in place of the model
 	taken Witness
 
+	stdin          io.Reader
 	stdout, stderr io.Writer
+	onFault        func(Fault)
 	visit          func(*State)
 
 	hits    []hit
@@ -111,6 +113,20 @@ func (o *oracle) hitFault(x *Search, fault *Fault, stack icfg.CallStack) {
 	if at := (faultAt{fault.Kind, fault.Node}); !o.faults[at] {
 		o.faults[at] = true
 		o.hitTargets(x.faultTargets(fault.Kind, fault.Node), fault, stack)
+		if o.onFault != nil {
+			o.onFault(*fault)
+		}
+	}
+}
+
+// pull reads the real standard input until in has a byte at offset, or it ends.
+func (o *oracle) pull(in *Inputs, offset uint64) {
+	for o.stdin != nil && offset >= uint64(len(in.Stdin)) {
+		buffer := make([]byte, 4096)
+		n, err := o.stdin.Read(buffer)
+		if in.Stdin = append(in.Stdin, buffer[:n]...); err != nil {
+			o.stdin = nil
+		}
 	}
 }
 

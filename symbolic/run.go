@@ -13,10 +13,15 @@ type RunOptions struct {
 	// allocation, or the result of a function with no body.
 	Semantics
 	// Witness is the input. If it is nil there is none.
-	Witness        *Witness
+	Witness *Witness
+	// Stdin, if set, follows the witness's standard input. It is read only when the
+	// program asks for more.
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Visit, if set, is called before each node executes.
 	Visit func(*State)
+	// OnFault, if set, is called as each of Outcome.Faults happens.
+	OnFault func(Fault)
 }
 
 // Outcome is what a concrete run did.
@@ -49,6 +54,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 	defer run.cancel()
 	o, x := newOracle(&settings), newSearch(run)
 	o.given, o.stdout, o.stderr, o.visit = w, options.Stdout, options.Stderr, options.Visit
+	o.stdin, o.onFault = options.Stdin, options.OnFault
 	o.believe(w.Assumes)
 	outcome := &Outcome{}
 	x.Hook(Hooks{Ended: func(_ *State, how Ending) {
@@ -79,7 +85,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 
 // settingsFor returns options under which the world is as a witness has it.
 func (e *Engine) settingsFor(semantics Semantics, w *Witness) (Options, error) {
-	settings := Options{Semantics: semantics, AllFaults: true, Inputs: Inputs{Stdin: w.Stdin}}
+	settings := Options{Semantics: semantics, AllFaults: true, Inputs: Inputs{Stdin: slices.Clip(w.Stdin)}}
 	for _, arg := range w.Args {
 		settings.Inputs.Args = append(settings.Inputs.Args, string(arg))
 	}

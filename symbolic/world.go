@@ -124,6 +124,9 @@ func (x *Search) pastTerminator(s *State, p, size memory.Value) *term.Term {
 
 func (x *Search) stdinByte(s *State, offset uint64) bool {
 	in := &x.options.Inputs
+	if x.oracle != nil {
+		x.oracle.pull(in, offset)
+	}
 	end := memory.Number(term.Mask(32))
 	given := uint64(len(in.Stdin))
 	if in.SymbolicStdin != Unbounded || given > 0 {

@@ -25,6 +25,8 @@ type Unit struct {
 	File  string
 	Dir   string // what File and the paths in Flags are relative to; empty for the working directory
 	Flags []string
+	// Source, unless it is nil, is compiled as if it were the text of File.
+	Source []byte
 }
 
 // Config says what to build, and how.
@@ -176,6 +178,13 @@ func (p *Program) compileUnit(ctx context.Context, unit Unit, object string, ext
 	language := "c"
 	if filepath.Ext(file) == ".i" {
 		language = "cpp-output"
+	}
+	if unit.Source != nil {
+		extra = append(slices.Clip(extra), "-iquote", filepath.Dir(file))
+		text := fmt.Appendf(nil, "#line 1 %s\n%s", strings.ReplaceAll(literal([]byte(file)), "\"\n    \"", ""), unit.Source)
+		if file = object + ".c"; os.WriteFile(file, text, 0o644) != nil {
+			return fmt.Errorf("cannot write %s", file)
+		}
 	}
 	// Newer compilers refuse old C unless they are told not to.
 	lenient := []string{

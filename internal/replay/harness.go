@@ -81,6 +81,12 @@ func WriteHarness(to io.Writer, w *Witness, entry string) error {
 	return out.Flush()
 }
 
+// IsHarness reports whether text is what WriteHarness writes.
+func IsHarness(text []byte) bool {
+	first, _, _ := strings.Cut(harnessHead, "\n")
+	return strings.HasPrefix(string(text), first)
+}
+
 func isWordCharacter(r rune) bool {
 	return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
 }

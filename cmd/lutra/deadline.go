@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra/symbolic"
+)
+
+// timeLimit covers a whole command, loading included. Zero is no limit.
+type timeLimit time.Duration
+
+func (l *timeLimit) register(flags *pflag.FlagSet) {
+	*l = timeLimit(60 * time.Second)
+	flags.Var(into((*time.Duration)(l), "60s", parseDuration), "timeout", "stop after this `time`, loading included; 0 for never")
+}
+
+func (l timeLimit) apply(ctx context.Context) (context.Context, context.CancelFunc) {
+	if l == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(l))
+}
+
+// grace is how long work may take to return once it has been told to stop.
+const grace = 750 * time.Millisecond
+
+// stoppedError says that the time ran out, or a signal came, before any result.
+type stoppedError string
+
+func (e stoppedError) Error() string { return string(e) }
+
+const errAbandoned = stoppedError("stopped before it had finished")
+
+// promptly returns what work does, or errAbandoned if work is still busy a moment
+// after ctx has ended. Some work cannot be cancelled, such as a read of a pipe.
+func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	var o outcome
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+		select {
+		case o = <-done:
+		case <-time.After(grace):
+			o.err = errAbandoned
+		}
+	}
+	return o.value, o.err
+}
+
+// wasStopped reports whether err says no more than that ctx has ended.
+func wasStopped(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && (errors.As(err, new(stoppedError)) || errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx)))
+}
+
+// whyStopped explains the end of ctx, which came during something.
+func whyStopped(ctx context.Context, during string) (symbolic.Reason, string) {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return symbolic.Timeout, "the time ran out during " + during + "; raise --timeout"
+	}
+	return symbolic.Interrupted, "stopped during " + during
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// tracingTime is for all the paths of a page. A row that comes later has none.
+const tracingTime = 10 * time.Second
+
+func (f *findings) page(ctx context.Context) *page.Page {
+	p := &page.Page{Title: "lutra " + f.command, Summary: f.summary(), Progress: f.samples, Goal: "faults", Files: f.files()}
+	if len(f.options.Targets) > 0 {
+		p.Goal = "decided"
+	}
+	// The results so far deserve their paths after Ctrl-C too.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tracingTime)
+	defer cancel()
+	for i, r := range f.report.Results {
+		var target symbolic.Target
+		if i < len(f.options.Targets) && f.program != nil {
+			target, _ = f.options.Targets[i].Resolve(f.program) // the search has done so already
+		}
+		row := resultRow(r)
+		if row.File == "" && len(target.Nodes) > 0 {
+			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)
+		}
+		row.Path = tracePath(ctx, f.program, &f.options, r, target)
+		p.Rows = append(p.Rows, row)
+	}
+	return p
+}
+
+// resultRow returns all of a result's row but its path.
+func resultRow(r lutra.Result) page.Row {
+	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: notes(r), Inputs: witnessValues(r.Witness)}
+	switch {
+	case r.Fault != nil:
+		row.Tone, row.Kind, row.File, row.Line = page.Bad, string(r.Fault.Kind), r.Fault.File, r.Fault.Line
+		row.Notes = append([]string{describeFault(r.Fault)}, row.Notes...)
+	case r.Verdict == lutra.Unreachable:
+		row.Tone = page.Good
+	case r.Verdict == lutra.Unknown:
+		row.Tone, row.Kind = page.Unsure, string(r.Reason)
+	case len(r.Stack) > 0:
+		row.File, row.Line = r.Stack[0].File, r.Stack[0].Line
+	}
+	return row
+}
+
+// tracePath runs the witness of r as far as its fault, or else the target, or else
+// the program's end. It returns nil if there is no witness, or no time.
+func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
+	if r.Witness == nil || program == nil {
+		return nil
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var recorder page.Recorder
+	var path *page.Path
+	arrive := func() {
+		if path == nil {
+			path = recorder.Path()
+		}
+		stop()
+	}
+	isGoal := map[int32]bool{}
+	for _, n := range target.Nodes {
+		isGoal[n.ID] = r.Fault == nil
+	}
+	run := lutra.RunOptions{Witness: r.Witness, LazyLength: o.LazyLength}
+	if r.Fault != nil && r.Fault.Kind.IsOptional() {
+		run.Detect = []lutra.FaultKind{r.Fault.Kind}
+	}
+	run.Visit = func(s *symbolic.State) {
+		if recorder.Visit(s.Node()); isGoal[s.Node().ID] {
+			arrive()
+		}
+	}
+	run.OnFault = func(f lutra.Fault) {
+		if r.Fault != nil && f.Kind == r.Fault.Kind && f.File == r.Fault.File && f.Line == r.Fault.Line {
+			arrive()
+		}
+	}
+	if _, err := lutra.Run(ctx, program, run); err == nil {
+		arrive()
+	}
+	if path == nil || len(path.Steps) == 0 {
+		return nil
+	}
+	return path
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/page"
+)
+
+// formatVersion is the "version" of what --json prints.
+const formatVersion = 1
+
+// versioned is the JSON form of a report.
+type versioned struct {
+	Version int `json:"version"`
+	*lutra.Report
+}
+
+// findings are what a search found, and what it takes to present that.
+type findings struct {
+	command string
+	program *lutra.Program // nil if loading was stopped
+	options lutra.Options
+	report  *lutra.Report
+	samples []page.Sample
+}
+
+func (f *findings) files() []icfg.File {
+	if f.program == nil {
+		return nil
+	}
+	return f.program.IR().Files
+}
+
+// outputFlags say where results go.
+type outputFlags struct {
+	json             bool
+	dir, html, sarif string
+}
+
+func (f *outputFlags) register(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
+	flags.StringVarP(&f.dir, "out", "o", "", "write the report and the witnesses to this `folder`")
+	flags.StringVar(&f.html, "html", "", "write a page to this `file`")
+}
+
+// prepare finds out that a result cannot be written before it has cost a search.
+func (f *outputFlags) prepare() error {
+	if f.dir != "" {
+		if err := os.MkdirAll(f.dir, 0o777); err != nil {
+			return fmt.Errorf("--out: %w", err)
+		}
+	}
+	for _, path := range []string{f.html, f.sarif} {
+		if path == "" {
+			continue
+		}
+		if err := checkWritable(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkWritable(path string) error {
+	// "--html *.c" would otherwise take the first of the sources.
+	if extension := filepath.Ext(path); extension == ".c" || extension == ".h" || extension == ".i" {
+		return fmt.Errorf("%s: will not write a report over what is named like a C source", path)
+	}
+	info, missing := os.Stat(path)
+	if missing == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil // to open a pipe and close it would end its reader
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil || missing == nil {
+		return err
+	}
+	return os.Remove(path)
+}
+
+// witnessPath returns where the witness of a result goes, given its index.
+func (f *outputFlags) witnessPath(index int) string {
+	return filepath.Join(f.dir, fmt.Sprintf("witness-%d.json", index+1))
+}
+
+func (f *outputFlags) writeFiles(ctx context.Context, found *findings) error {
+	var errs []error
+	if f.dir != "" {
+		errs = append(errs, saveJSON(filepath.Join(f.dir, "report.json"), versioned{formatVersion, found.report}), f.writeWitnesses(found.report.Results))
+	}
+	if f.html != "" {
+		errs = append(errs, save(f.html, found.page(ctx).Write))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *outputFlags) writeWitnesses(results []lutra.Result) error {
+	if err := removeStale(f.dir, `^witness-\d+\.json$`); err != nil {
+		return err
+	}
+	for i, r := range results {
+		if r.Witness == nil {
+			continue
+		}
+		if err := saveJSON(f.witnessPath(i), r.Witness); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeStale removes an earlier run's numbered files, which would pass for this one's.
+func removeStale(dir, pattern string) error {
+	entries, err := os.ReadDir(dir)
+	errs, stale := []error{err}, regexp.MustCompile(pattern)
+	for _, entry := range entries {
+		if stale.MatchString(entry.Name()) {
+			errs = append(errs, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// save makes a file of what write gives, and leaves an old one alone if that fails.
+func save(path string, write func(io.Writer) error) error {
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return os.WriteFile(path, text.Bytes(), 0o666)
+}
+
+func saveJSON[T any](path string, value T) error {
+	return save(path, func(w io.Writer) error { return writeJSON(w, value) })
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// buffered runs write, and returns the first error in writing.
+func buffered(w io.Writer, files []icfg.File, write func(textWriter)) error {
+	out := bufio.NewWriter(w)
+	write(textWriter{out, files})
+	return out.Flush()
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/replay"
+)
+
+type replayCommand struct {
+	*process
+	flags             concreteFlags
+	compiler, harness string
+}
+
+func (p *process) replayCommand() *cobra.Command {
+	c := &replayCommand{process: p}
+	cmd := &cobra.Command{
+		Use:   "replay FILE... --witness W [flags]",
+		Short: "Run a witness natively, under the host compiler's sanitizers",
+		Long: `Build the program with the host's C compiler and its sanitizers, run it on a
+witness, and say whether the fault that the engine sees happens natively too.
+
+The program runs for real and with your rights, in a scratch folder.
+
+The exit status is the program's, 134 after a fault or abort, and 125 for an
+error of Lutra's own.`,
+		Example: `  lutra replay parse.c --witness faults/witness-1.json
+  lutra replay --witness faults/witness-1.json --harness harness.c`,
+		Annotations: map[string]string{errorStatus: ""},
+		Args:        c.flags.program.takeArguments, RunE: c.run,
+	}
+	c.flags.register(cmd.Flags())
+	cmd.Flags().StringVar(&c.compiler, "cc", "", "the compiler's `command` (default $CC, or else cc, gcc or clang)")
+	cmd.Flags().StringVar(&c.harness, "harness", "", "run nothing, and write the witness as C to this `file`; - for the standard output")
+	acceptSearchFlags(cmd.Flags())
+	return cmd
+}
+
+func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
+	ctx, cancel := c.flags.timeout.apply(cmd.Context())
+	defer cancel()
+	if c.flags.path == "" {
+		return errors.New("no witness was given; name one with --witness")
+	}
+	w, err := promptly(ctx, func() (*lutra.Witness, error) { return c.flags.witness(c.stdin) })
+	if err != nil {
+		return err
+	}
+	if c.harness != "" {
+		return c.writeHarness(w)
+	}
+	program, err := c.load(ctx, &c.flags.program)
+	if err != nil {
+		return err
+	}
+	native, err := lutra.Replay(ctx, program, lutra.ReplayOptions{
+		Witness: w, Entry: c.flags.program.entry, Compiler: c.compiler, Detect: c.flags.semantics.detect, Stdout: c.stdout, Stderr: c.stderr,
+	})
+	if wasStopped(ctx, err) {
+		_, detail := whyStopped(ctx, "the native build or run")
+		return stoppedError(detail)
+	}
+	if err != nil {
+		return err
+	}
+	if !c.quiet {
+		fmt.Fprint(c.stderr, printable(native.Log))
+	}
+	c.warn(native.Warnings...)
+	if native.Diverged != "" {
+		return fmt.Errorf("the native run left the witness's path: %s", native.Diverged)
+	}
+	textWriter{to: c.stderr}.line("lutra: %s", native)
+	if c.status = native.Status; len(native.Faults) > 0 {
+		c.status = statusAborted
+	}
+	return nil
+}
+
+func (c *replayCommand) writeHarness(w *lutra.Witness) error {
+	if c.harness == "-" {
+		return lutra.WriteHarness(c.stdout, w)
+	}
+	if holdsOtherSource(c.harness) {
+		return fmt.Errorf("%s exists and is not a harness; choose another name, or remove it", c.harness)
+	}
+	return save(c.harness, func(to io.Writer) error { return lutra.WriteHarness(to, w) })
+}
+
+// holdsOtherSource guards against "--harness *.c".
+func holdsOtherSource(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	old, err := os.ReadFile(path)
+	return err == nil && len(old) > 0 && !replay.IsHarness(old)
+}

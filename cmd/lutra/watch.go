@@ -1,0 +1,66 @@
+package main
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// watcher follows a search: for the progress line, for the page's plot, and to have
+// the results so far if the search should not return in time.
+type watcher struct {
+	line  *progressLine
+	start time.Time
+
+	mu      sync.Mutex
+	results []lutra.Result
+	last    lutra.Progress
+	plot    []page.Sample
+}
+
+// watch sets the callbacks of o. goal names what Progress.Decided counts.
+func (p *process) watch(o *lutra.Options, goal string, plots bool) *watcher {
+	w := &watcher{line: p.newProgressLine(), start: time.Now()}
+	o.OnResult = func(r lutra.Result) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.results = append(w.results, r)
+	}
+	o.OnProgress = func(now lutra.Progress) {
+		w.line.show(describeProgress(now, goal))
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.last = now; plots {
+			w.plot = append(w.plot, w.sample(now.Stats, now.Decided))
+		}
+	}
+	return w
+}
+
+func (w *watcher) sample(stats symbolic.Stats, found int) page.Sample {
+	return page.Sample{Seconds: time.Since(w.start).Seconds(), Paths: stats.Paths, Found: found}
+}
+
+// finish erases the progress line, and returns what has been seen.
+func (w *watcher) finish() ([]lutra.Result, lutra.Progress) {
+	w.line.close()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.results), w.last
+}
+
+// samples returns the plot, thinned, with a last point.
+func (w *watcher) samples(stats symbolic.Stats, found int) []page.Sample {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	const most = 400
+	samples := []page.Sample{{}}
+	for i := 0; i < len(w.plot); i += 1 + len(w.plot)/most {
+		samples = append(samples, w.plot[i])
+	}
+	return append(samples, w.sample(stats, found))
+}

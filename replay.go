@@ -1,0 +1,232 @@
+package lutra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/internal/replay"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// ReplayOptions says how to make one native run.
+type ReplayOptions struct {
+	// Witness is the input. If it is nil there is none.
+	Witness *Witness
+	// Entry is a function without parameters to call in place of main. A witness
+	// names its entry itself.
+	Entry string
+	// Compiler is a command line such as "clang -O1". The default is $CC, or else the
+	// first of cc, gcc and clang that is installed.
+	Compiler string
+	// Detect turns on leaks, signed overflow or abort as faults.
+	Detect         []FaultKind
+	Stdout, Stderr io.Writer
+}
+
+// NativeRun is what a program did when the host's compiler had built it.
+type NativeRun struct {
+	// Status is the exit status, or 128 and the number of the signal that ended it.
+	Status int
+	// Faults are what the sanitizers saw, in order, and Log is their own account. A
+	// fault's Detail is their name for it; its Kind is empty if Lutra has none.
+	Faults []Fault
+	Log    string
+	// Confirmed and Unconfirmed are the faults that the engine meets on the same
+	// witness, by whether one of that kind happened natively in that statement.
+	Confirmed, Unconfirmed []Fault
+	// Diverged says how the run left the witness's path, if it was seen to.
+	Diverged string
+	// Warnings give reasons for which the two runs may differ.
+	Warnings []string
+}
+
+// String says whether the engine's faults happened natively.
+func (r *NativeRun) String() string {
+	list := func(faults []Fault) string {
+		var texts []string
+		for _, f := range faults {
+			if f.Kind == "" {
+				f.Kind = FaultKind(f.Detail)
+			}
+			if f.File == "" {
+				texts = append(texts, string(f.Kind)+" at an unknown place")
+			} else {
+				texts = append(texts, f.String())
+			}
+		}
+		return strings.Join(slices.Compact(texts), ", ")
+	}
+	natively := fmt.Sprintf("no fault, and exit status %d", r.Status)
+	if len(r.Faults) > 0 {
+		natively = list(r.Faults)
+	}
+	switch {
+	case len(r.Unconfirmed) > 0:
+		return fmt.Sprintf("not reproduced: %s; natively: %s", list(r.Unconfirmed), natively)
+	case len(r.Confirmed) > 0:
+		return "reproduced natively: " + list(r.Confirmed)
+	}
+	return "natively: " + natively
+}
+
+// Replay builds the program with the host's C compiler and its sanitizers, runs it on
+// a witness, and compares the faults with those of [Run].
+//
+// The program runs for real, with the caller's rights. It does so in a scratch
+// folder, which is no sandbox.
+func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, err error) {
+	if p == nil {
+		return nil, errNoProgram
+	}
+	config := p.nativeConfig()
+	config.Compiler = o.Compiler
+	config.Leaks, config.SignedOverflow = slices.Contains(o.Detect, symbolic.Leak), slices.Contains(o.Detect, symbolic.SignedOverflow)
+	if config.Entry, err = p.nativeEntry(o); err != nil {
+		return nil, err
+	}
+	built, err := replay.Build(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, built.Close()) }()
+	native, err := built.Run(ctx, nativeWitness(o.Witness), o.Stdout, o.Stderr)
+	if err != nil {
+		return nil, err
+	}
+
+	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: nativeWarnings(o.Witness)}
+	for _, f := range native.Faults {
+		fault := Fault{File: f.File, Line: f.Line, Detail: f.Seen}
+		if len(f.Kinds) > 0 {
+			fault.Kind = FaultKind(f.Kinds[0])
+		}
+		run.Faults = append(run.Faults, fault)
+	}
+	expected, stuck := Run(ctx, p, RunOptions{Witness: o.Witness, Entry: o.Entry, Detect: o.Detect})
+	if stuck != nil {
+		run.Warnings = append(run.Warnings, "the engine did not finish the same run: "+stuck.Error())
+	}
+	if expected != nil {
+		run.compare(expected.Faults, native.Faults)
+	}
+	return run, nil
+}
+
+func (r *NativeRun) compare(expected []Result, native []replay.Fault) {
+	for _, result := range expected {
+		f := *result.Fault
+		first, last := f.Line, f.Line
+		if f.Node.FirstLine > 0 {
+			first, last = min(first, int(f.Node.FirstLine)), max(last, int(f.Node.LastLine))
+		}
+		if slices.ContainsFunc(native, func(n replay.Fault) bool { return n.Is(string(f.Kind), f.File, first, last) }) {
+			r.Confirmed = append(r.Confirmed, f)
+		} else {
+			r.Unconfirmed = append(r.Unconfirmed, f)
+		}
+	}
+}
+
+// WriteHarness writes a witness as a C file that needs nothing of Lutra's. Linked
+// with the program, it supplies the inputs, the arguments, the standard input and the
+// files. Its first comment gives the command.
+func WriteHarness(to io.Writer, w *Witness) error {
+	if w != nil && slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind == symbolic.AssumesEntryValue }) {
+		return errors.New("the witness assumes values at its entry, which a native run cannot be given")
+	}
+	return replay.WriteHarness(to, nativeWitness(w), entryOf(w))
+}
+
+func entryOf(w *Witness) string {
+	if w != nil {
+		for _, a := range w.Assumes {
+			if a.Kind == symbolic.AssumesEntry {
+				return a.Site
+			}
+		}
+	}
+	return ""
+}
+
+func (p *Program) nativeEntry(o ReplayOptions) (string, error) {
+	if o.Entry == "" {
+		o.Entry = entryOf(o.Witness)
+	}
+	f, err := p.entry(o.Entry)
+	switch {
+	case f == nil:
+		return "", err
+	case len(f.Params) > 0:
+		return "", fmt.Errorf("cannot start natively at %s, which has parameters; write a main that calls it, or use run", f.Name)
+	}
+	return f.Name, nil
+}
+
+func (p *Program) nativeConfig() replay.Config {
+	c := &p.config
+	config := replay.Config{ILP32: c.DataModel == cfront.ILP32}
+	for _, u := range c.Units {
+		unit := replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source}
+		add := func(flag string, values []string, resolve func(string) string) {
+			for _, value := range values {
+				unit.Flags = append(unit.Flags, flag, resolve(value))
+			}
+		}
+		asIs := func(text string) string { return text }
+		// The program's own paths start from the working directory, and not from the unit's.
+		nearby := func(path string) string {
+			if _, err := os.Stat(path); err != nil {
+				return path
+			}
+			return absolute(path)
+		}
+		add("-I", u.IncludeDirs, asIs)
+		add("-I", c.IncludeDirs, absolute)
+		add("-D", u.Defines, asIs)
+		add("-U", u.Undefines, asIs)
+		add("-D", c.Defines, asIs)
+		add("-U", c.Undefines, asIs)
+		add("-include", u.Includes, asIs)
+		add("-include", c.Includes, nearby)
+		config.Units = append(config.Units, unit)
+	}
+	return config
+}
+
+func nativeWitness(w *Witness) *replay.Witness {
+	native := &replay.Witness{}
+	if w == nil {
+		return native
+	}
+	native.Stdin = w.Stdin
+	for _, in := range w.Inputs {
+		native.Inputs = append(native.Inputs, replay.Item{Name: in.Name, Bytes: in.Bytes})
+	}
+	for _, f := range w.Files {
+		native.Files = append(native.Files, replay.Item{Name: f.Name, Bytes: f.Bytes})
+	}
+	for _, arg := range w.Args {
+		native.Args = append(native.Args, arg)
+	}
+	return native
+}
+
+func nativeWarnings(w *Witness) []string {
+	if w == nil {
+		return nil
+	}
+	var warnings []string
+	for _, a := range w.Assumes {
+		text := fmt.Sprintf("a native run may differ, since the witness assumes %s at %s", a.Kind, a.Site)
+		if a.Kind != symbolic.AssumesEntry && !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	return warnings
+}
