@@ -52,4 +52,11 @@ type Unit struct {
 	Defines     []string
 	Undefines   []string
 	Includes    []string
+	// Flags are further flags of the compiler. "-std=" is honoured. One that gives
+	// the code a meaning that Lutra does not, such as -funsigned-char, is refused.
+	Flags []string
+
+	// Library makes the unit a member of an archive: it is linked only if it
+	// defines a name that the program needs, and never if it defines main.
+	Library bool
 }

@@ -42,6 +42,7 @@ func newLinker(t *translator) *linker {
 
 func (l *linker) link(units []*unit) *icfg.Program {
 	var declared []*symbol
+	units = neededUnits(units)
 	for _, u := range units {
 		declared = append(declared, l.admit(u)...)
 	}

@@ -94,7 +94,11 @@ func (s *symbol) define(d *declaration) {
 		sameUnit := old.unit == d.unit
 		twoBodies := sameUnit && old.body != nil && s.strength != inlineOnly
 		if offered == strong && s.strength == strong || twoBodies {
-			failAt(d.pos(), "%s is defined twice; the other definition is at %s", s.name, old.pos())
+			advice := ""
+			if s.name == "main" && !sameUnit {
+				advice = "; give the files of one program, or choose one from the compilation database"
+			}
+			failAt(d.pos(), "%s is defined twice; the other definition is at %s%s", s.name, old.pos(), advice)
 		}
 		if (old.body == nil) != (d.body == nil) {
 			failAt(d.pos(), "%s is defined as both a function and a variable; see %s", s.name, old.pos())

@@ -66,6 +66,9 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	if err != nil && strings.Contains(err.Error(), "include file not found") {
 		u, err = t.translate(sources, slices.Concat(dirs, host, []string{embeddedDir}, compilerIncludeDirs()))
 	}
+	if err == nil {
+		u.library = source.Library
+	}
 	return u, err
 }
 
@@ -126,6 +129,13 @@ func (t *translator) commandLine(source Unit) (string, error) {
 	bad := func(option, text string) (string, error) {
 		return "", &Error{icfg.Pos{File: commandLineName}, fmt.Sprintf("%s %q is not valid", option, text)}
 	}
+	for _, flag := range source.Flags {
+		directives, problem := readFlag(flag, t.config.DataModel)
+		if problem != "" {
+			return "", &Error{icfg.Pos{File: within(source.Dir, source.Path)}, "it is compiled with " + flag + problem}
+		}
+		b.WriteString(directives)
+	}
 	for _, options := range []Unit{source, {Defines: t.config.Defines, Undefines: t.config.Undefines}} {
 		for _, define := range options.Defines {
 			name, text, ok := strings.Cut(define, "=")
@@ -154,6 +164,39 @@ func (t *translator) commandLine(source Unit) (string, error) {
 		fmt.Fprintf(&b, "#include \"%s\"\n", includeName(name))
 	}
 	return b.String() + "\n", nil
+}
+
+// readFlag returns the directives that a flag of the compiler comes to, or why
+// it is refused.
+func readFlag(flag string, model DataModel) (directives, problem string) {
+	if standard, ok := strings.CutPrefix(flag, "-std="); ok {
+		if !strings.HasPrefix(standard, "gnu") {
+			directives = "#define __STRICT_ANSI__ 1\n#undef linux\n#undef unix\n"
+		}
+		switch standard[max(len(standard)-2, 0):] {
+		case "89", "90":
+			directives += "#undef __STDC_VERSION__\n"
+		case "99":
+			directives += "#define __STDC_VERSION__ 199901L\n"
+		case "11":
+			directives += "#define __STDC_VERSION__ 201112L\n"
+		}
+		return directives, ""
+	}
+	switch {
+	case flag == "-m32" && model != ILP32:
+		return "", "; choose the data model ILP32"
+	case flag == "-m64" && model != LP64:
+		return "", "; choose the data model LP64"
+	case changesMeaning(flag):
+		return "", ", which is not supported"
+	}
+	return "", ""
+}
+
+func changesMeaning(flag string) bool {
+	return slices.Contains([]string{"-funsigned-char", "-fno-signed-char", "-fshort-enums", "-fshort-wchar", "-fpack-struct",
+		"-funsigned-bitfields", "-mms-bitfields", "-fsingle-precision-constant"}, flag)
 }
 
 // within resolves a path that is relative to dir.

@@ -10,10 +10,11 @@ import (
 
 // unit is a checked translation unit.
 type unit struct {
-	name  string
-	ast   *cc.AST
-	model bool
-	packs bool // it has a #pragma pack
+	name    string
+	ast     *cc.AST
+	model   bool
+	library bool // see Unit.Library
+	packs   bool // it has a #pragma pack
 
 	linker  *linker
 	types   *typeTable
