@@ -42,6 +42,16 @@ func Units(units ...cfront.Unit) LoadOption {
 	}
 }
 
+// CompileCommands adds the units of a compile_commands.json. If that holds several
+// programs, program chooses one, as for [cfront.ReadCompileCommands].
+func CompileCommands(path, program string) LoadOption {
+	return func(l *loading) error {
+		units, err := cfront.ReadCompileCommands(path, program)
+		l.config.Units = append(l.config.Units, units...)
+		return err
+	}
+}
+
 // IncludeDirs adds folders in which to look for headers, as -I does.
 func IncludeDirs(dirs ...string) LoadOption {
 	return func(l *loading) error { return extend(&l.config.IncludeDirs, dirs) }

@@ -18,7 +18,7 @@ typedef double double_t;
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
-#define __BY_WIDTH(f, x) (sizeof(x) == 4 ? f##f(x) : sizeof(x) == 8 ? f(x) : f##l(x))
+#define __BY_WIDTH(name, x) (sizeof(x) == 4 ? name##f(x) : sizeof(x) == 8 ? name(x) : name##l(x))
 #define fpclassify(x) __BY_WIDTH(__fpclassify, x)
 #define isnan(x) __BY_WIDTH(__isnan, x)
 #define isinf(x) __BY_WIDTH(__isinf, x)

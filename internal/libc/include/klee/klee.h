@@ -8,10 +8,10 @@ void klee_assume(uintptr_t);
 int klee_int(const char *);
 int klee_range(int, int, const char *);
 uintptr_t klee_choose(uintptr_t);
-void klee_silent_exit(int) __NORETURN;
-void klee_abort(void) __NORETURN;
-void klee_report_error(const char *, int, const char *, const char *) __NORETURN;
-void klee_assert_fail(const char *, const char *, unsigned, const char *) __NORETURN;
+void klee_silent_exit(int) __attribute__((__noreturn__));
+void klee_abort(void) __attribute__((__noreturn__));
+void klee_report_error(const char *, int, const char *, const char *) __attribute__((__noreturn__));
+void klee_assert_fail(const char *, const char *, unsigned, const char *) __attribute__((__noreturn__));
 #define klee_assert(condition) ((condition) ? (void)0 : klee_assert_fail(#condition, __FILE__, __LINE__, 0))
 unsigned klee_is_symbolic(uintptr_t);
 int32_t klee_get_value_i32(int32_t);
