@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
@@ -160,7 +162,13 @@ func (x *Search) waysOf(s *State, n *icfg.Node, t *term.Term) []way {
 	ways, width := make([]way, len(n.Succs)), t.Width()
 	low, high := s.path.Bounds(t)
 	for _, c := range n.Cases {
-		if c.Succ == 0 || c.High < low || c.Low > high {
+		if c.High < low || c.Low > high {
+			continue
+		}
+		if !s.traced {
+			c.Succ = x.sameAs(s, n, c.Succ)
+		}
+		if c.Succ == 0 {
 			continue
 		}
 		cond := term.Eq(t, term.Const(width, c.Low))
@@ -174,6 +182,27 @@ func (x *Search) waysOf(s *State, n *icfg.Node, t *term.Term) []way {
 		}
 	}
 	return ways
+}
+
+// sameAs returns the last successor of a Switch that another falls through to,
+// doing nothing that anyone looks for. Stacked labels then make one path.
+func (x *Search) sameAs(s *State, n *icfg.Node, successor int) int {
+	const mostLabels = 256
+	in := x.code[n.Succs[successor].ID]
+	for range mostLabels {
+		if in.node.Kind != icfg.Nop || in.traps&^trapUncovered != 0 {
+			break
+		}
+		next := slices.Index(n.Succs, in.next.node)
+		if next < 0 {
+			break
+		}
+		if in.traps != 0 {
+			x.cover(s, in)
+		}
+		successor, in = next, in.next
+	}
+	return successor
 }
 
 func inRange(t *term.Term, low, high uint64) *term.Term {

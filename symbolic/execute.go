@@ -17,17 +17,8 @@ import (
 func (x *Search) enter(s *State, in *instr) bool {
 	n := in.node
 	s.entered = false
-	if in.traps&trapUncovered != 0 && s.aux == nil {
-		in.setTrap(trapUncovered, false)
-		if !n.Func.Model {
-			x.covered++
-		}
-		for _, h := range x.hooks.all {
-			if h.Covered != nil {
-				h.Covered(s, n)
-			}
-		}
-		if !x.stays(s, n) {
+	if in.traps&trapUncovered != 0 {
+		if x.cover(s, in); !x.stays(s, n) {
 			return false
 		}
 	}
@@ -47,6 +38,21 @@ func (x *Search) enter(s *State, in *instr) bool {
 	}
 	s.entered = true
 	return true
+}
+
+func (x *Search) cover(s *State, in *instr) {
+	if s.aux != nil {
+		return
+	}
+	in.setTrap(trapUncovered, false)
+	if !in.node.Func.Model {
+		x.covered++
+	}
+	for _, h := range x.hooks.all {
+		if h.Covered != nil {
+			h.Covered(s, in.node)
+		}
+	}
 }
 
 // countTurn forgets the loops inside that of head, which start afresh.

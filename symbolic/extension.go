@@ -71,7 +71,8 @@ type Hooks struct {
 	Ended func(s *State, how Ending)
 	// CutShort is told that some runs of s will not be explored, though s may go on.
 	CutShort func(s *State, why Reason)
-	// Covered is told when a node first runs in a state that is not auxiliary.
+	// Covered is told when a node first runs in a state that is not auxiliary. It
+	// must leave s as it is.
 	Covered func(s *State, n *icfg.Node)
 
 	// Stepped is told of each node that a traced state has completed.
