@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/lutra/lutra"
 )
 
 // Program is a generated C program.
@@ -19,6 +21,7 @@ type Program struct {
 
 	body      string // Source without its prelude
 	variables []string
+	loaded    *lutra.Program
 }
 
 // Target is a line to reach, or one on which to fault.

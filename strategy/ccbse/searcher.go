@@ -1,0 +1,125 @@
+package ccbse
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// searcher holds the states from the entry, and owns those that serve it.
+type searcher struct {
+	search  *symbolic.Search
+	options Options
+	cursors *symbolic.Slot[*cursor] // nil for a state that is not one of its own
+
+	// entry is the origin of the states from the entry. forward, which is nil unless
+	// the search is mixed, holds them too.
+	entry   *origin
+	forward symbolic.Searcher
+
+	functions map[*icfg.Function]*function // that lead to a target; nil before the first pick
+	levels    []level                      // the origins, by length of call chain from the entry
+	followers followers
+	decisions int // in all partial paths
+
+	targets *icfg.Distances // when the paths were last sorted out
+	goals   goals
+
+	spent   [parties]int64
+	running party
+	since   int64
+	paths   *int64 // counts partial paths, for the report
+}
+
+// party is one of those that the time is divided among.
+type party int
+
+const (
+	forwardSearch party = iota
+	backwardSearch
+	following
+	parties
+)
+
+func (b backward) NewSearcher(x *symbolic.Search) symbolic.Searcher {
+	c := &searcher{search: x, options: Options(b), cursors: symbolic.NewSlot[*cursor](x), paths: x.Counter("partial_paths")}
+	c.entry = &origin{states: b.Backward.NewSearcher(x)}
+	if b.Forward != nil {
+		c.forward = b.Forward.NewSearcher(x)
+	}
+	x.Hook(symbolic.Hooks{Forked: c.forked, Stepped: c.stepped, Steer: c.steer, Arrived: c.arrived, Shed: c.shed})
+	return c
+}
+
+func (c *searcher) Add(s, parent *symbolic.State) {
+	if c.entry.Add(s, parent); c.forward != nil {
+		c.forward.Add(s, parent)
+	}
+}
+
+func (c *searcher) Remove(s *symbolic.State) {
+	if c.entry.Remove(s); c.forward != nil {
+		c.forward.Remove(s)
+	}
+}
+
+func (c *searcher) Update(s *symbolic.State) {
+	if c.entry.Update(s); c.forward != nil {
+		c.forward.Update(s)
+	}
+}
+
+// headStart lets the first attempts to follow a path run at once.
+const headStart = 50_000
+
+func (c *searcher) Next() *symbolic.State {
+	if c.entry.held == 0 {
+		return nil
+	}
+	now := c.options.Clock(c.search)
+	c.spent[c.running] += now - c.since
+	c.since = now
+	c.keepUp()
+
+	// Following is short and is what finds witnesses, so it goes first, for up to a
+	// third of the time.
+	if 2*c.spent[following] <= c.spent[forwardSearch]+c.spent[backwardSearch]+headStart {
+		if s := c.nextFollower(); s != nil {
+			c.running = following
+			return s
+		}
+	}
+	if due := c.options.Ratio * float64(c.spent[forwardSearch]); float64(c.spent[backwardSearch]) <= due {
+		if s := c.nextBackward(); s != nil {
+			c.running = backwardSearch
+			return s
+		}
+	}
+	if c.running = forwardSearch; c.forward != nil {
+		return c.forward.Next()
+	}
+	return c.pickFrom(c.entry)
+}
+
+// keepUp follows the targets as they are decided.
+func (c *searcher) keepUp() {
+	targets := c.search.Distances()
+	if targets == c.targets {
+		return
+	}
+	c.targets, c.goals.stale = targets, true
+	if c.functions == nil {
+		c.begin()
+		return
+	}
+	for _, f := range c.goals.reached {
+		c.dropDecidedPaths(f)
+	}
+}
+
+// shed gives up what only speeds the search.
+func (c *searcher) shed() {
+	for _, f := range c.functions {
+		f.visitors = [2]visitors{}
+	}
+	c.followers.waiting = [2][]*visitor{}
+}
