@@ -76,7 +76,7 @@ void *malloc(__SIZE_TYPE__), *memcpy(void *, const void *, __SIZE_TYPE__), *mems
 // locate finds the targets and the calls in the finished source.
 func (p *Program) locate() {
 	for i, line := range strings.Split(p.Source, "\n") {
-		line = strings.TrimSpace(line)
+		line = strings.TrimLeft(line, "; ")
 		var id int
 		if _, err := fmt.Sscanf(line, "MARK(%d)", &id); err == nil {
 			p.Targets = append(p.Targets, Target{Line: i + 1, id: id})
