@@ -16,6 +16,7 @@ type linker struct {
 	program   *icfg.Program
 	externals map[string]*symbol
 	models    map[string]bool // the files that have been loaded
+	modelled  []*symbol       // what they declare
 	literals  map[literalKey]*icfg.Site
 
 	functionSymbols map[*icfg.Function]*symbol
@@ -100,7 +101,7 @@ func (l *linker) loadModel(symbol string) {
 		panic(bailout{err})
 	}
 	working := l.working
-	l.admit(u)
+	l.modelled = append(l.modelled, l.admit(u)...)
 	l.working = working
 }
 

@@ -21,7 +21,7 @@ func (l *linker) buildStart(declared []*symbol) {
 	for _, s := range byPriority(declared, "destructor") {
 		f.callRuntime("__cxa_atexit", 0, l.addressOf(s), constant(word, 0), constant(word, 0))
 	}
-	constructors := byPriority(declared, "constructor")
+	constructors := append(byPriority(l.modelled, "constructor"), byPriority(declared, "constructor")...)
 	wanted := 0
 	for _, s := range append(constructors, main) {
 		wanted = max(wanted, len(s.definition.ctype().params))

@@ -75,8 +75,8 @@ func TestHeadersAgreeWithGlibc(t *testing.T) {
 	skipped := regexp.MustCompile(`^(PRI|SCN|P_tmpdir|MB_CUR_MAX|FLT_EVAL_METHOD|SIGRT|NULL|SIG_(DFL|IGN|ERR)|MAP_FAILED|LC_GLOBAL)`)
 	for _, model := range [][]string{{"-m64"}, {"-m32"}, {"-m32", "-D_FILE_OFFSET_BITS=64"}} {
 		t.Run(strings.Join(model, " "), func(t *testing.T) {
-			if model[0] == "-m32" && (testing.Short() || os.Getenv("LUTRA_REQUIRE_TOOLS") != "1" && !has32BitLibrary()) {
-				t.Skip("needs gcc-multilib, and is not short")
+			if model[0] == "-m32" {
+				require32Bits(t)
 			}
 			dir := t.TempDir()
 			theirs := append([]string{"-D_GNU_SOURCE", "-w"}, model...)
@@ -111,11 +111,6 @@ func TestHeadersAgreeWithGlibc(t *testing.T) {
 			output(t, dir, "gcc", append(theirs, "-fsyntax-only", "both.c")...)
 		})
 	}
-}
-
-func has32BitLibrary() bool {
-	_, err := os.Stat("/usr/lib32/libc.so")
-	return err == nil
 }
 
 // undefineFunctions removes the macros behind which glibc hides functions, and

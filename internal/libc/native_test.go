@@ -10,11 +10,23 @@ import (
 // require skips the test if a tool is not installed.
 func require(t *testing.T, tool string) {
 	t.Helper()
-	if _, err := exec.LookPath(tool); err != nil {
-		if os.Getenv("LUTRA_REQUIRE_TOOLS") == "1" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
+	_, err := exec.LookPath(tool)
+	skipFor(t, err)
+}
+
+func require32Bits(t *testing.T) {
+	t.Helper()
+	_, err := os.Stat("/usr/lib32/libc.so")
+	skipFor(t, err)
+}
+
+func skipFor(t *testing.T, missing error) {
+	t.Helper()
+	if missing != nil && os.Getenv("LUTRA_REQUIRE_TOOLS") == "1" {
+		t.Fatal(missing)
+	}
+	if missing != nil {
+		t.Skip(missing)
 	}
 }
 

@@ -3,8 +3,9 @@
 
 char **__lutra_envp(void);
 extern char ***__lutra_environment;
+extern char *__lutra_variables[];
 
-char **environ;
+char **environ = __lutra_variables;
 
 __attribute__((constructor)) static void publish_environment(void) {
   environ = __lutra_envp();

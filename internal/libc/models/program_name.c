@@ -3,7 +3,7 @@
 
 char **__lutra_argv(int *);
 
-char *program_invocation_name, *program_invocation_short_name;
+char *program_invocation_name = "", *program_invocation_short_name = "";
 
 __attribute__((constructor)) static void find_name(void) {
   int argc;
