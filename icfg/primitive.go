@@ -118,12 +118,17 @@ const (
 	// Math computes a function of libm on the host. Symbolic operands are pinned.
 	//	double math(const char *name, double x, double y)
 	Math
+
+	// Arbitrary gives any value, from outside the declared input: the time, say.
+	// A witness lists it as the result of the user's call.
+	//	unsigned arbitrary(void)
+	Arbitrary
 )
 
 var primitiveNames = [...]string{
 	"input", "symbolic", "assume", "exit", "abort", "fail", "refuse", "may", "is_concrete", "split", "pin",
 	"alloc_fails", "heap_size", "set_jump", "long_jump", "printing", "output", "argument", "stdin_byte",
-	"file_name", "file_size", "file_read", "premise", "math",
+	"file_name", "file_size", "file_read", "premise", "math", "arbitrary",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

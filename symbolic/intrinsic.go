@@ -57,6 +57,8 @@ func (x *Search) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 			return x.give(s, memory.Number(0), 8)
 		}
 		return x.give(s, x.unknown(memory.FromAllocator, s.top.takeName(n), 1, s.UserNode(), ""), 1)
+	case icfg.Arbitrary:
+		return x.give(s, x.unknown(memory.FromExternal, s.top.takeName(n), 32, s.UserNode(), ""), 32)
 	case icfg.HeapSize:
 		o, ok := x.heapObject(s, args[0])
 		if o == nil {

@@ -50,7 +50,7 @@ func (l *layout) isDead(n *icfg.Node) bool {
 
 func (l *layout) makesName(n *icfg.Node) bool {
 	return n.Kind == icfg.Call || n.Kind == icfg.Alloc || n.Kind == icfg.Undefine && !l.isDead(n) ||
-		n.Is(icfg.Input) || n.Is(icfg.Symbolic) || n.Is(icfg.AllocFails)
+		n.Is(icfg.Input) || n.Is(icfg.Symbolic) || n.Is(icfg.AllocFails) || n.Is(icfg.Arbitrary)
 }
 
 // placeCounters relies on this: a node on a cycle lies between the ends of an

@@ -102,7 +102,7 @@ func (c *closure) follow(n *icfg.Node) {
 // isCounted reports whether n may take a name from its invocation.
 func isCounted(n *icfg.Node) bool {
 	return n.Kind == icfg.Call || n.Kind == icfg.Alloc || n.Kind == icfg.Undefine ||
-		n.Is(icfg.Input) || n.Is(icfg.Symbolic) || n.Is(icfg.AllocFails)
+		n.Is(icfg.Input) || n.Is(icfg.Symbolic) || n.Is(icfg.AllocFails) || n.Is(icfg.Arbitrary)
 }
 
 // callees returns the functions that n may enter during the sliced call.

@@ -9,16 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // behaviour is what a run shows, with its output in lines.
 type behaviour struct {
-	Status         int
-	Stdout, Stderr []string
+	status         int
+	stdout, stderr []string
 }
 
 func behaviourOf(status int, stdout, stderr *bytes.Buffer) behaviour {
@@ -54,6 +52,25 @@ func runInEngine(t *testing.T, source string, stdin []byte, model cfront.DataMod
 	return behaviourOf(outcome.Status, &stdout, &stderr)
 }
 
+// compareLines reports the first few lines that differ, around their first difference.
+func compareLines(t *testing.T, stream string, got, want []string) {
+	if len(got) != len(want) {
+		t.Errorf("%s has %d lines, and %d with glibc", stream, len(got), len(want))
+	}
+	for i, shown := 0, 0; i < min(len(got), len(want)) && shown < 10; i++ {
+		if got[i] == want[i] {
+			continue
+		}
+		same := 0
+		for same < min(len(got[i]), len(want[i])) && got[i][same] == want[i][same] {
+			same++
+		}
+		from := max(0, same-70)
+		t.Errorf("%s:%d, in %.30q:\nengine %.120q\nglibc  %.120q", stream, i+1, want[i], got[i][from:], want[i][from:])
+		shown++
+	}
+}
+
 // TestModelsAgreeWithGlibc runs each program natively and in the engine.
 func TestModelsAgreeWithGlibc(t *testing.T) {
 	require(t, "gcc")
@@ -67,9 +84,12 @@ func TestModelsAgreeWithGlibc(t *testing.T) {
 			t.Fatal(err)
 		}
 		compare := func(t *testing.T, source string, model cfront.DataModel, flags ...string) {
-			if diff := cmp.Diff(runNatively(t, source, stdin, flags...), runInEngine(t, source, stdin, model)); diff != "" {
-				t.Errorf("(-glibc +engine):\n%s", diff)
+			want, got := runNatively(t, source, stdin, flags...), runInEngine(t, source, stdin, model)
+			if got.status != want.status {
+				t.Errorf("the status is %d, and %d with glibc", got.status, want.status)
 			}
+			compareLines(t, "stdout", got.stdout, want.stdout)
+			compareLines(t, "stderr", got.stderr, want.stderr)
 		}
 		name := filepath.Base(source)
 		t.Run(name+"/LP64", func(t *testing.T) { compare(t, source, cfront.LP64) })

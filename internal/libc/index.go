@@ -5,8 +5,6 @@ package libc
 // fileDefining names the model file that defines symbol, or gives "".
 func fileDefining(symbol string) string {
 	switch symbol {
-	case "__lutra_arbitrary":
-		return "arbitrary.c"
 	case "abs", "div", "ffs", "ffsl", "ffsll",
 		"htonl", "htons", "imaxabs", "imaxdiv", "labs",
 		"ldiv", "llabs", "lldiv", "ntohl", "ntohs":

@@ -154,9 +154,29 @@ static const char *read_flags(const char *at, struct conversion *how) {
     }
 }
 
+/* Reads an argument's position, as in "2$"; 0 if there is none. */
+static int read_position(const char **at) {
+  const char *end = *at;
+  int position = IS_DIGIT(*end) ? read_number(&end) : 0;
+  if (position <= 0 || *end != '$')
+    return 0;
+  *at = end + 1;
+  return position;
+}
+
 #define NEXT(type) __builtin_va_arg(arguments, type)
 
-int __lutra_format(struct sink *out, const char *at, va_list arguments) {
+/* Makes the argument at a position the next. Each takes one slot, whatever its type. */
+#define SEEK(position)                   \
+  for (int i = 0, n = position; i < n; i++) \
+    if (i == 0)                          \
+      __builtin_va_copy(arguments, all); \
+    else                                 \
+      NEXT(u64)
+
+int __lutra_format(struct sink *out, const char *at, va_list all) {
+  va_list arguments;
+  __builtin_va_copy(arguments, all);
   while (!out->failed) {
     size_t n = 0;
     while ((at[n] != '%') & (at[n] != 0))
@@ -166,9 +186,12 @@ int __lutra_format(struct sink *out, const char *at, va_list arguments) {
       break;
 
     struct conversion how = {.precision = -1};
-    at = read_flags(at + n + 1, &how);
+    at += n + 1;
+    int position = read_position(&at);
+    at = read_flags(at, &how);
     if (*at == '*') {
       at++;
+      SEEK(read_position(&at));
       int width = NEXT(int);
       how.left |= width < 0;
       how.width = SELECT(width < 0, -width, width);
@@ -176,10 +199,13 @@ int __lutra_format(struct sink *out, const char *at, va_list arguments) {
       return FAIL(EOVERFLOW);
     }
     if (*at == '.') {
-      if (*++at == '*')
-        at++, how.precision = NEXT(int);
-      else if ((how.precision = read_number(&at)) < 0)
+      if (*++at == '*') {
+        at++;
+        SEEK(read_position(&at));
+        how.precision = NEXT(int);
+      } else if ((how.precision = read_number(&at)) < 0) {
         return FAIL(EOVERFLOW);
+      }
     }
     int vast = ((unsigned)how.width > 64) | (how.precision > 64);
     if (__lutra_may(vast)) {
@@ -190,6 +216,7 @@ int __lutra_format(struct sink *out, const char *at, va_list arguments) {
       }
     }
     int size = __lutra_read_length(&at);
+    SEEK(position);
 
     switch (how.letter = *at++) {
     case 'd': case 'i': case 'u': case 'o': case 'x': case 'X': case 'b': case 'B': {
@@ -241,7 +268,7 @@ int __lutra_format(struct sink *out, const char *at, va_list arguments) {
     case 'm': format_string(out, &how, __lutra_strerror(__lutra_errno)); break;
     case '%': __lutra_emit(out, "%", 1); break;
     case 0: return FAIL(EINVAL);
-    default: __lutra_refuse("a printf conversion that is positional or unknown");
+    default: __lutra_refuse("an unknown conversion of printf");
     }
   }
   if (out->failed)

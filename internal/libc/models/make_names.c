@@ -3,7 +3,7 @@
 
 static struct inode *make(int directory, const char *path, unsigned mode) {
   struct place at;
-  return __lutra_locate(directory, path, 0, &at) ? NULL : __lutra_create(&at, mode);
+  return __lutra_locate(directory, path, NAME_ONLY, &at) ? NULL : __lutra_create(&at, mode);
 }
 
 static int make_directory(int directory, const char *path, unsigned mode) {
@@ -15,7 +15,7 @@ static int make_node(int directory, const char *path, unsigned mode) {
   if (type == DEVICE || type == BLOCK_DEVICE) {
     struct place at;
     __lutra_premise(ENVIRONMENT_PREMISE); /* root could */
-    return __lutra_locate(directory, path, 0, &at) ? -1 : FAIL(at.inode ? EEXIST : EPERM);
+    return __lutra_locate(directory, path, NAME_ONLY, &at) ? -1 : FAIL(at.inode ? EEXIST : EPERM);
   }
   if (type && type != REGULAR && type != FIFO && type != SOCKET)
     return FAIL(type == DIRECTORY ? EPERM : EINVAL);
@@ -37,7 +37,7 @@ static int make_symbolic_link(const char *target, int directory, const char *pat
 static int make_link(int old_directory, const char *old, int directory, const char *path, int follow) {
   struct inode *file = __lutra_find(old_directory, old, follow);
   struct place at;
-  if (!file || __lutra_locate(directory, path, 0, &at))
+  if (!file || __lutra_locate(directory, path, NAME_ONLY, &at))
     return -1;
   if (at.inode || at.slash || !at.directory->links)
     return FAIL(at.inode ? EEXIST : ENOENT);

@@ -33,7 +33,7 @@ static void *map(size_t size, int protection, int flags, int fd, long long offse
     from.offset = offset;
   }
   struct mapping *m = __lutra_alloc(sizeof *m);
-  *m = (struct mapping){mappings, __lutra_alloc(size), size};
+  *m = (struct mapping){mappings, __lutra_alloc_aligned(size, PAGE), size};
   mappings = m;
   __lutra_fill(m->start, 0, size);
   if (!(flags & ANONYMOUS))

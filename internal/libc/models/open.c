@@ -9,7 +9,7 @@ int __lutra_open(int directory, const char *path, int flags, unsigned mode) {
   if (flags & UNSUPPORTED_FLAGS || access == ACCESS)
     __lutra_refuse("these flags of open");
   struct place at;
-  if (__lutra_locate(directory, path, !exclusive && !(flags & NO_FOLLOW), &at))
+  if (__lutra_locate(directory, path, exclusive ? NAME_ONLY : flags & NO_FOLLOW ? KEEP_LINK : FOLLOW_LINK, &at))
     return -1;
   if (flags & CREATE && at.slash)
     return FAIL(EISDIR);

@@ -86,7 +86,7 @@ int __lutra_require(struct inode *file, int access) {
   return (file->mode >> 6 & access) == access ? 0 : FAIL(EACCES);
 }
 
-static int walk(struct inode *start, const char *path, int follow, struct place *at, int *links_left) {
+static int walk(struct inode *start, const char *path, enum ending ending, struct place *at, int *links_left) {
   if (!*path)
     return FAIL(ENOENT);
   if (*path == '/') {
@@ -109,11 +109,13 @@ static int walk(struct inode *start, const char *path, int follow, struct place 
       __lutra_premise(FILES_PREMISE);
     if (at->length > 255)
       return FAIL(ENAMETOOLONG);
-    if (at->inode && (at->inode->mode & TYPE) == LINK && (follow || at->slash)) {
+    if (ending == NAME_ONLY && !*path)
+      return 0;
+    if (at->inode && (at->inode->mode & TYPE) == LINK && (ending == FOLLOW_LINK || at->slash)) {
       int slash = at->slash;
       if (--*links_left < 0)
         return FAIL(ELOOP);
-      if (walk(at->directory, (char *)at->inode->data, 1, at, links_left))
+      if (walk(at->directory, (char *)at->inode->data, FOLLOW_LINK, at, links_left))
         return -1;
       at->slash |= slash;
     }
@@ -121,7 +123,7 @@ static int walk(struct inode *start, const char *path, int follow, struct place 
   return at->slash && at->inode && !at->inode->parent ? FAIL(ENOTDIR) : 0;
 }
 
-int __lutra_locate(int directory, const char *path, int follow, struct place *at) {
+int __lutra_locate(int directory, const char *path, enum ending ending, struct place *at) {
   __lutra_mount();
   struct inode *start = __lutra_cwd;
   if (directory != WORKING_DIRECTORY && *path != '/') {
@@ -131,7 +133,7 @@ int __lutra_locate(int directory, const char *path, int follow, struct place *at
     start = d->inode;
   }
   int links_left = 40;
-  if (walk(start, path, follow, at, &links_left))
+  if (walk(start, path, ending, at, &links_left))
     return -1;
   struct inode *file = at->inode;
   if (file && file->given && file->medium == STORED)
@@ -147,7 +149,7 @@ int __lutra_locate(int directory, const char *path, int follow, struct place *at
 
 struct inode *__lutra_find(int directory, const char *path, int follow) {
   struct place at;
-  if (__lutra_locate(directory, path, follow, &at))
+  if (__lutra_locate(directory, path, follow ? FOLLOW_LINK : KEEP_LINK, &at))
     return NULL;
   if (!at.inode)
     __lutra_errno = ENOENT;

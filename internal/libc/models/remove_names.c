@@ -16,12 +16,14 @@ enum kind { FILE_ONLY = 1, DIRECTORY_ONLY, EITHER };
 
 static int remove_name(int directory, const char *path, enum kind kind) {
   struct place at;
-  if (__lutra_locate(directory, path, 0, &at))
+  if (__lutra_locate(directory, path, NAME_ONLY, &at))
     return -1;
   if (!at.inode)
     return FAIL(ENOENT);
   if (at.special)
     return FAIL(kind == FILE_ONLY ? EISDIR : at.special == 1 ? EINVAL : at.special == 2 ? ENOTEMPTY : EBUSY);
+  if (at.slash && !at.inode->parent)
+    return FAIL(ENOTDIR);
   if (__lutra_require(at.directory, MAY_WRITE))
     return -1;
   if (!(kind & (at.inode->parent ? DIRECTORY_ONLY : FILE_ONLY)))
@@ -48,14 +50,14 @@ static int is_within(struct inode *directory, struct inode *ancestor) {
 
 static int move(int old_directory, const char *old, int new_directory, const char *new) {
   struct place from, to;
-  if (__lutra_locate(old_directory, old, 0, &from) || __lutra_locate(new_directory, new, 0, &to))
+  if (__lutra_locate(old_directory, old, NAME_ONLY, &from) || __lutra_locate(new_directory, new, NAME_ONLY, &to))
     return -1;
   if (from.special || to.special)
     return FAIL(EBUSY);
   if (!from.inode || !to.directory->links)
     return FAIL(ENOENT);
   int is_directory = from.inode->parent != NULL;
-  if (to.slash && !is_directory)
+  if ((from.slash || to.slash) && !is_directory)
     return FAIL(ENOTDIR);
   if (is_within(to.directory, from.inode))
     return FAIL(EINVAL);

@@ -34,32 +34,39 @@ static void skip_spaces(struct source *in) {
   unget(in, c);
 }
 
-/* The text of a number so far, and the character after it. */
+/* The text of a number so far, and the character after it if that has been read. */
 struct field {
   struct source *in;
   size_t width, length;
-  int next;
+  int next, has_next;
   char text[LONGEST_NUMBER + 1];
 };
 
-/* Takes the next character if it is wanted. */
+static int peek(struct field *f) {
+  if (!f->has_next)
+    f->next = f->length < f->width ? get(f->in) : EOF;
+  f->has_next = 1;
+  return f->next;
+}
+
+/* Takes the character that was peeked at, if it is wanted. */
 static int take(struct field *f, int wanted) {
-  if (f->length == f->width || !wanted)
+  if (!wanted)
     return 0;
   if (f->length == LONGEST_NUMBER)
     __lutra_refuse("scanning a number of more than 512 characters");
   f->text[f->length++] = f->next;
-  f->next = f->length < f->width ? get(f->in) : EOF;
+  f->has_next = 0;
   return 1;
 }
 
-#define TAKE_LETTER(f, letter) take(f, ((f)->next | 32) == (letter))
-#define TAKE_SIGN(f) take(f, ((f)->next == '+') | ((f)->next == '-'))
+#define TAKE_LETTER(f, letter) take(f, (peek(f) | 32) == (letter))
+#define TAKE_SIGN(f) take(f, (peek(f) == '+') | (peek(f) == '-'))
 
 static int take_word(struct field *f, const char *word) {
   for (; *word; word++)
     if (!TAKE_LETTER(f, *word)) {
-      f->next = EOF; /* glibc does not give back the character that spoils a word */
+      f->has_next = 0; /* glibc does not give back the character that spoils a word */
       return 0;
     }
   return 1;
@@ -68,32 +75,32 @@ static int take_word(struct field *f, const char *word) {
 static int take_integer(struct field *f, int base) {
   int digits = 0;
   TAKE_SIGN(f);
-  if ((base == 0 || base == 16) && take(f, f->next == '0')) {
+  if ((base == 0 || base == 16) && take(f, peek(f) == '0')) {
     digits = 1;
     base = TAKE_LETTER(f, 'x') ? 16 : base ? base : 8;
   }
-  while (take(f, base == 8 ? IN_RANGE(f->next, '0', '7') : IS_DIGIT_IN(base, f->next)))
+  while (take(f, base == 8 ? IN_RANGE(peek(f), '0', '7') : IS_DIGIT_IN(base, peek(f))))
     digits = 1;
   return digits;
 }
 
 static int take_float(struct field *f) {
   TAKE_SIGN(f);
-  if ((f->next | 32) == 'n')
+  if ((peek(f) | 32) == 'n')
     return take_word(f, "nan");
-  if ((f->next | 32) == 'i')
-    return take_word(f, "inf") && ((f->next | 32) != 'i' || take_word(f, "inity"));
-  int radix = 10, digits = take(f, f->next == '0');
+  if ((peek(f) | 32) == 'i')
+    return take_word(f, "inf") && ((peek(f) | 32) != 'i' || take_word(f, "inity"));
+  int radix = 10, digits = take(f, peek(f) == '0');
   if (digits && f->width - f->length > 1 && TAKE_LETTER(f, 'x'))
     radix = 16, digits = 0;
-  while (take(f, IS_DIGIT_IN(radix, f->next)))
+  while (take(f, IS_DIGIT_IN(radix, peek(f))))
     digits = 1;
-  int point = take(f, f->next == '.');
-  while (point && take(f, IS_DIGIT_IN(radix, f->next)))
+  int point = take(f, peek(f) == '.');
+  while (point && take(f, IS_DIGIT_IN(radix, peek(f))))
     digits = 1;
   if (digits && TAKE_LETTER(f, radix == 16 ? 'p' : 'e')) {
     TAKE_SIGN(f);
-    while (take(f, IS_DIGIT(f->next))) {
+    while (take(f, IS_DIGIT(peek(f)))) {
     }
   }
   return digits || radix == 16 && point;
@@ -101,13 +108,14 @@ static int take_float(struct field *f) {
 
 static enum outcome scan_number(struct source *in, int letter, size_t width, int size, void *to, int store) {
   struct field f;
-  f.in = in, f.width = width, f.length = 0;
-  if ((f.next = get(in)) == EOF)
+  f.in = in, f.width = width, f.length = f.has_next = 0;
+  if (peek(&f) == EOF)
     return NO_INPUT;
   int is_float = letter == 'a' || IN_RANGE(letter, 'e', 'g');
   int base = letter == 'i' ? 0 : letter == 'o' ? 8 : letter == 'x' ? 16 : 10;
   int found = is_float ? take_float(&f) : take_integer(&f, base);
-  unget(in, f.next);
+  if (f.has_next)
+    unget(in, f.next);
   f.text[f.length] = 0;
   if (!found)
     return MISMATCH;

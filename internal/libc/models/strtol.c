@@ -57,7 +57,7 @@ u64 __lutra_parse_integer(const char *s, char **end, int base, int bits, int is_
     *end = (char *)s + length;
 
   u64 most = ~0ULL >> 64 - bits + is_signed;
-  if (bound <= most)
+  if (bound < most)
     return SELECT(negative, -value, value);
   most += negative & is_signed;
   overflow |= value > most;

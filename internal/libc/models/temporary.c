@@ -11,7 +11,7 @@ static int choose(char *template, struct place *at) {
   do {
     for (unsigned i = 1, rest = serial++; i <= 6; i++, rest /= 26)
       template[n - i] = 'a' + rest % 26;
-    if (__lutra_locate(WORKING_DIRECTORY, template, 0, at))
+    if (__lutra_locate(WORKING_DIRECTORY, template, NAME_ONLY, at))
       return -1;
   } while (at->inode);
   return 0;

@@ -62,7 +62,7 @@ static char *name_working_directory(char *to, size_t size) {
 
 static char *resolve(const char *path, char *to) {
   struct place at;
-  if (!path || __lutra_locate(WORKING_DIRECTORY, path, 1, &at) || !at.inode && FAIL(ENOENT)) {
+  if (!path || __lutra_locate(WORKING_DIRECTORY, path, FOLLOW_LINK, &at) || !at.inode && FAIL(ENOENT)) {
     __lutra_errno = path ? __lutra_errno : EINVAL;
     return NULL;
   }

@@ -14,10 +14,11 @@ typedef unsigned char byte;
 #define NO_LIMIT ((size_t)-1)
 
 u64 __lutra_input(int, int), __lutra_split(u64), __lutra_pin(u64);
+unsigned __lutra_arbitrary(void);
 int __lutra_may(int), __lutra_is_concrete(u64);
 void __lutra_assume(int), __lutra_refuse(const char *), __lutra_premise(int);
 void __lutra_exit(int), __lutra_abort(void), __lutra_fail(void);
-void *__lutra_alloc(size_t), __lutra_free(void *);
+void *__lutra_alloc(size_t), *__lutra_alloc_aligned(size_t, int constant), __lutra_free(void *);
 void __lutra_copy(void *, const void *, size_t), __lutra_fill(void *, int, size_t);
 #define SELECT __lutra_select
 
@@ -33,9 +34,6 @@ enum { FILES_PREMISE = 2, ENVIRONMENT_PREMISE };
 #define IS_SPACE(c) (((c) == ' ') | IN_RANGE(c, '\t', '\r'))
 #define TO_LOWER(c) SELECT(IN_RANGE(c, 'A', 'Z'), (c) + 32, (c) + 0)
 #define MIN(a, b) SELECT((a) < (b), a, b)
-
-/* Any value, from outside the input: a witness lists it among what it assumes. */
-unsigned __lutra_arbitrary(void);
 
 extern int __lutra_errno;
 size_t __lutra_strlen(const char *);

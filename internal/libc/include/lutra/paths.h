@@ -21,7 +21,12 @@ extern struct inode *__lutra_root, *__lutra_cwd;
 extern unsigned __lutra_umask;
 
 void __lutra_mount(void);
-int __lutra_locate(int directory, const char *path, int follow, struct place *);
+
+/* What to do at the last component: go through a link or not, unless a slash
+   follows, or else take the name as it is, to make or remove it. */
+enum ending { KEEP_LINK, FOLLOW_LINK, NAME_ONLY };
+
+int __lutra_locate(int directory, const char *path, enum ending, struct place *);
 struct inode *__lutra_find(int directory, const char *path, int follow);
 int __lutra_require(struct inode *, int access);
 struct inode *__lutra_create(struct place *, unsigned mode);

@@ -37,7 +37,7 @@ int main(void) {
   int here = open(".", O_RDONLY);
   E(chdir("f")); E(chdir("d/e")); S(getcwd(b, sizeof b) + home); E(getcwd(b, 2) ? 0 : -1); S(realpath("../../r", b) + home);
   E(mkdirat(here, "m", 0700)); E(unlinkat(here, "m", AT_REMOVEDIR)); E(fchdir(here));
-  E(rmdir("d")); E(rmdir("f")); E(rmdir("d/.")); E(unlink("d")); E(unlink("none")); E(rename("d", "d/e/x")); E(rename("f", "d")); E(rename("d", "f"));
+  E(rmdir("d")); E(rmdir("f")); E(rmdir("d/.")); E(unlink("d")); E(unlink("none")); E(unlink("f/")); E(rename("f/", "z")); E(rename("d", "d/e/x")); E(rename("f", "d")); E(rename("d", "f"));
   E(rename("r", "p")); E(rename("f", "d/h")); E(rename("d/e", "d")); E(rename("d/e", "e")); E(unlink("d/h"));
   EACH(i, paths) describe(paths[i]);
 
