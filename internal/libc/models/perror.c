@@ -2,7 +2,7 @@
 #include <lutra/stream.h>
 #include <lutra/string.h>
 
-static void put(const char *s) { __lutra_put(stderr, s, __lutra_measure(s, NO_LIMIT)); }
+static void put(const char *s) { __lutra_put_string(stderr, s); }
 
 void perror(const char *prefix) {
   prefix = SELECT(prefix != NULL, prefix, (const char *)"");

@@ -42,11 +42,15 @@ int __lutra_put(FILE *f, const void *bytes, size_t size) {
 
 static int put_byte(byte c, FILE *f) { return __lutra_put(f, &c, 1) ? EOF : c; }
 
-static size_t length_for(const char *s, FILE *f) {
-  return __lutra_discards(f) ? __lutra_measure(s, NO_LIMIT) : __lutra_strlen(s);
+/* Gives the string's length, or -1. */
+ssize_t __lutra_put_string(FILE *f, const char *s) {
+  if (__lutra_discards(f))
+    return __lutra_measure(s, NO_LIMIT);
+  size_t n = __lutra_strlen(s);
+  return __lutra_put(f, s, n) ? -1 : n;
 }
 
-static int put_string(const char *s, FILE *f) { return __lutra_put(f, s, length_for(s, f)) ? EOF : 1; }
+static int put_string(const char *s, FILE *f) { return __lutra_put_string(f, s) < 0 ? EOF : 1; }
 
 static size_t put_items(const void *items, size_t each, size_t count, FILE *f) {
   size_t size = each * count;
@@ -56,8 +60,8 @@ static size_t put_items(const void *items, size_t each, size_t count, FILE *f) {
 }
 
 int puts(const char *s) {
-  size_t n = length_for(s, stdout);
-  return __lutra_put(stdout, s, n) || __lutra_put(stdout, "\n", 1) ? EOF : n + 1;
+  ssize_t n = __lutra_put_string(stdout, s);
+  return n < 0 || __lutra_put(stdout, "\n", 1) ? EOF : n + 1;
 }
 
 int fputc(int c, FILE *f) { return put_byte(c, f); }

@@ -24,6 +24,7 @@ extern FILE *__lutra_streams; /* the open ones, along _chain */
 
 int __lutra_getc(FILE *), __lutra_ungetc(int, FILE *);
 int __lutra_put(FILE *, const void *, size_t);
+ssize_t __lutra_put_string(FILE *, const char *);
 int __lutra_flush(FILE *);
 
 /* Whether nobody will read what is written to the stream. */

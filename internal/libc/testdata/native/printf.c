@@ -36,5 +36,5 @@ int main(void) {
   fflush(stdout);
   dprintf(1, "%d\n", 5);
   errno = EBADF;
-  perror("prefix"); perror(""); perror(NULL);
+  perror("prefix"); errno = EDOM; perror(""); errno = 0; perror(NULL);
 }

@@ -1,0 +1,15 @@
+// The clock and the process's number may be anything, and are no uninitialised values.
+// lutra: --detect uninitialised
+#include <time.h>
+#include <unistd.h>
+
+int main(void) {
+  time_t start = time(NULL);
+  if (start == 12345 && getpid() == 77)
+    return 1; // want reachable
+  if (time(NULL) - start > 60)
+    return 2; // want reachable
+  if (time(NULL) < start || getpid() <= 0)
+    return 3; // want unreachable
+  return 0;
+}
