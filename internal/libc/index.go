@@ -224,10 +224,10 @@ func fileDefining(symbol string) string {
 		"setbuf", "setbuffer", "setlinebuf", "setvbuf":
 		return "stream_state.c"
 	case "_IO_2_1_stderr_", "_IO_2_1_stdin_", "_IO_2_1_stdout_", "_IO_putc", "__lutra_discards",
-		"__lutra_put", "__lutra_streams", "__overflow", "fputc", "fputc_unlocked",
-		"fputs", "fputs_unlocked", "fwrite", "fwrite_unlocked", "putc",
-		"putc_unlocked", "putchar", "putchar_unlocked", "puts", "stderr",
-		"stdin", "stdout":
+		"__lutra_put", "__lutra_put_string", "__lutra_streams", "__overflow", "fputc",
+		"fputc_unlocked", "fputs", "fputs_unlocked", "fwrite", "fwrite_unlocked",
+		"putc", "putc_unlocked", "putchar", "putchar_unlocked", "puts",
+		"stderr", "stdin", "stdout":
 		return "stream_write.c"
 	case "__lutra_strerror", "__xpg_strerror_r", "strerror", "strerror_r":
 		return "strerror.c"

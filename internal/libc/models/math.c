@@ -3,9 +3,13 @@
 
 #define SIZE(x) (BITS(x) & ~SIGN)
 
-/* decays marks a function whose zero, from finite operands other than zero, is
-   an underflow. Every invalid operation gives a NaN whose sign is its own. */
-static double compute(const char *name, double x, double y, int single, int decays) {
+enum habit {
+  PLAIN,
+  DECAYS,       /* a zero, from finite operands other than zero, is an underflow */
+  POSITIVE_NAN, /* outside its domain; the others give a negative one */
+};
+
+static double compute(const char *name, double x, double y, int single, int habits) {
   x = DOUBLE_OF(__lutra_pin(BITS(x)));
   y = DOUBLE_OF(__lutra_pin(BITS(y)));
   double result = __lutra_math(name, x, y);
@@ -15,35 +19,36 @@ static double compute(const char *name, double x, double y, int single, int deca
     if (x != x || y != y)
       return x != x ? x : y;
     __lutra_errno = EDOM;
-    int positive = name[0] == 'a' && name[4] == 0 || name[0] == 't' && name[1] == 'g' || name[0] == 'l' && name[4] == '0';
-    return DOUBLE_OF((positive ? 0 : SIGN) | INFINITE | 1ULL << 51);
+    return DOUBLE_OF((habits & POSITIVE_NAN ? 0 : SIGN) | INFINITE | 1ULL << 51);
   }
-  if (SIZE(x) < INFINITE && SIZE(y) < INFINITE && (SIZE(result) == INFINITE || decays && result == 0 && x != 0))
+  if (SIZE(x) < INFINITE && SIZE(y) < INFINITE && (SIZE(result) == INFINITE || habits & DECAYS && result == 0 && x != 0))
     __lutra_errno = ERANGE;
   return result;
 }
 
-#define UNARY(name, decays)                                           \
-  double name(double x) { return compute(#name, x, 0, 0, decays); }   \
-  float name##f(float x) { return compute(#name, x, 0, 1, decays); }
+#define UNARY(name, habits)                                           \
+  double name(double x) { return compute(#name, x, 0, 0, habits); }   \
+  float name##f(float x) { return compute(#name, x, 0, 1, habits); }
 
-#define BINARY(name, decays)                                                   \
-  double name(double x, double y) { return compute(#name, x, y, 0, decays); }  \
-  float name##f(float x, float y) { return compute(#name, x, y, 1, decays); }
+#define BINARY(name, habits)                                                   \
+  double name(double x, double y) { return compute(#name, x, y, 0, habits); }  \
+  float name##f(float x, float y) { return compute(#name, x, y, 1, habits); }
 
-UNARY(sin, 0) UNARY(cos, 0) UNARY(tan, 0) UNARY(asin, 0) UNARY(acos, 0) UNARY(atan, 0)
-UNARY(sinh, 0) UNARY(cosh, 0) UNARY(tanh, 0) UNARY(asinh, 0) UNARY(acosh, 0) UNARY(atanh, 0)
-UNARY(exp, 1) UNARY(exp2, 1) UNARY(exp10, 1) UNARY(expm1, 0)
-UNARY(log, 0) UNARY(log2, 0) UNARY(log10, 0) UNARY(log1p, 0)
-UNARY(sqrt, 0) UNARY(cbrt, 0) UNARY(erf, 0) UNARY(erfc, 1) UNARY(tgamma, 1) UNARY(lgamma, 0)
-BINARY(pow, 1) BINARY(atan2, 1) BINARY(hypot, 0) BINARY(fmod, 0) BINARY(remainder, 0)
+UNARY(sin, PLAIN) UNARY(cos, PLAIN) UNARY(tan, PLAIN)
+UNARY(asin, POSITIVE_NAN) UNARY(acos, POSITIVE_NAN) UNARY(atan, PLAIN)
+UNARY(sinh, PLAIN) UNARY(cosh, PLAIN) UNARY(tanh, PLAIN) UNARY(asinh, PLAIN) UNARY(acosh, PLAIN) UNARY(atanh, PLAIN)
+UNARY(exp, DECAYS) UNARY(exp2, DECAYS) UNARY(exp10, DECAYS) UNARY(expm1, PLAIN)
+UNARY(log, PLAIN) UNARY(log2, PLAIN) UNARY(log10, POSITIVE_NAN) UNARY(log1p, PLAIN)
+UNARY(sqrt, PLAIN) UNARY(cbrt, PLAIN) UNARY(erf, PLAIN) UNARY(erfc, DECAYS)
+UNARY(tgamma, DECAYS | POSITIVE_NAN) UNARY(lgamma, PLAIN)
+BINARY(pow, DECAYS) BINARY(atan2, DECAYS) BINARY(hypot, PLAIN) BINARY(fmod, PLAIN) BINARY(remainder, PLAIN)
 
 void sincos(double x, double *sine, double *cosine) {
-  *sine = compute("sin", x, 0, 0, 0);
-  *cosine = compute("cos", x, 0, 0, 0);
+  *sine = compute("sin", x, 0, 0, PLAIN);
+  *cosine = compute("cos", x, 0, 0, PLAIN);
 }
 
 void sincosf(float x, float *sine, float *cosine) {
-  *sine = compute("sin", x, 0, 1, 0);
-  *cosine = compute("cos", x, 0, 1, 0);
+  *sine = compute("sin", x, 0, 1, PLAIN);
+  *cosine = compute("cos", x, 0, 1, PLAIN);
 }

@@ -1,5 +1,4 @@
-/* Bytes and wide characters. In the C locale every byte is a character, and
-   only those of ASCII convert back. */
+/* Bytes and wide characters. The C locale has only those of ASCII. */
 #include <lutra/errors.h>
 #include <lutra/model.h>
 #include <wchar.h>
@@ -15,6 +14,8 @@ static size_t widen(wchar_t *to, const char *s, size_t n) {
   if (n == 0)
     return -2;
   byte c = *s;
+  if (c > 127)
+    return FAIL(EILSEQ);
   if (to)
     *to = c;
   return c != 0;
@@ -39,14 +40,14 @@ int wctomb(char *to, wchar_t c) { return to ? narrow(to, c) : 0; }
 
 static size_t widen_string(wchar_t *to, const char **from, size_t room) {
   const char *s = *from;
-  if (!to)
-    return __lutra_strlen(s);
-  for (size_t n = 0; n < room; n++)
-    if (!(to[n] = (byte)s[n])) {
-      *from = NULL;
+  for (size_t n = 0; !to || n < room; n++) {
+    if (widen(to ? to + n : NULL, s + n, 1) > 1)
+      return -1;
+    if (to)
+      *from = s[n] ? s + n + 1 : NULL;
+    if (!s[n])
       return n;
-    }
-  *from = s + room;
+  }
   return room;
 }
 
