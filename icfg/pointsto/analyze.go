@@ -2,7 +2,9 @@ package pointsto
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -34,6 +36,7 @@ type analysis struct {
 	ungenerated   []*instance
 	uninitialised []*object
 	queue         []*variable
+	stepsLeft     int64
 }
 
 // Result is the solution for one program. It is safe for concurrent use.
@@ -50,10 +53,20 @@ type Result struct {
 // program with no Start may by default be entered at any of the user's functions.
 // It fails only when ctx ends.
 func Analyze(ctx context.Context, p *icfg.Program, entries ...*icfg.Function) (*Result, error) {
+	return AnalyzeWithin(ctx, p, math.MaxInt64, entries...)
+}
+
+// ErrBudget is the error of an analysis that needs more steps than it was given.
+var ErrBudget = errors.New("out of steps")
+
+// AnalyzeWithin is like [Analyze], but fails with [ErrBudget] after about so many
+// steps. A step passes a set along one edge, or a location to one rule.
+func AnalyzeWithin(ctx context.Context, p *icfg.Program, steps int64, entries ...*icfg.Function) (*Result, error) {
 	if len(entries) == 0 && p.Start == nil {
 		entries = p.UserFunctions()
 	}
 	a := newAnalysis(p)
+	a.stepsLeft = steps
 	if len(entries) == 0 && p.Start != nil {
 		a.sharedInstance(p.Start)
 	}

@@ -81,6 +81,7 @@ func (a *analysis) flow(from, to variableID) {
 }
 
 func (a *analysis) merge(id variableID, locations *intsets.Sparse) {
+	a.stepsLeft--
 	if v := a.variable(id); v.pointsTo.UnionWith(locations) {
 		a.enqueue(v)
 	}
@@ -99,6 +100,7 @@ func (a *analysis) forEach(id variableID, r rule) {
 }
 
 func (a *analysis) apply(r rule, locations []locationID) {
+	a.stepsLeft -= int64(len(locations))
 	for _, id := range locations {
 		l := a.locations[id]
 		o := l.object
@@ -134,6 +136,8 @@ func (a *analysis) solve(ctx context.Context) error {
 			return ctx.Err()
 		}
 		switch {
+		case a.stepsLeft < 0:
+			return ErrBudget
 		case len(a.ungenerated) > 0:
 			a.generate(pop(&a.ungenerated))
 		case len(a.uninitialised) > 0:
