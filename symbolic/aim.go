@@ -63,7 +63,7 @@ func (x *Search) Distance(s *State) int {
 	switch {
 	case d == nil:
 		return icfg.Infinite
-	case s.top.at.Func.Model && x.aimsAtFault(s.UserNode()):
+	case isLibrary(s.top.at.Func) && x.aimsAtFault(s.UserNode()):
 		return 0
 	}
 	return d.From(s.Stack)
@@ -77,7 +77,7 @@ func (x *Search) aimsAtFault(n *icfg.Node) bool {
 // A fault in such a model is a fault of that call, which the graph has left behind.
 func (s *State) pendingCalls(yield func(*icfg.Node) bool) {
 	for f := s.top; f.caller != nil; f = f.caller {
-		if f.at.Func.Model && !f.caller.at.Func.Model && !yield(f.caller.at) {
+		if isLibrary(f.at.Func) && !isLibrary(f.caller.at.Func) && !yield(f.caller.at) {
 			return
 		}
 	}

@@ -95,6 +95,7 @@ func (x *Search) giveUp(s *State, why Reason, detail string) bool {
 }
 
 func (x *Search) giveUpAll(why Reason, detail string) {
+	x.lane.lostStates.Store(true)
 	for x.primary > 0 {
 		for i := range x.states {
 			if s := x.states[i]; s != nil {

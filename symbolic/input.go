@@ -48,7 +48,7 @@ func (x *Search) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind) 
 func inputName(s *State) string {
 	name := "input"
 	for f := s.top; f != nil; f = f.caller {
-		if !f.at.Func.Model {
+		if !isLibrary(f.at.Func) {
 			if f.at.Text != "" {
 				return f.at.Text
 			}

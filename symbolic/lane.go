@@ -13,6 +13,8 @@ type lane struct {
 	ledger
 	plan     Plan
 	searches []*Search // by worker
+	// lostStates says that some were dropped for no fault of the program's.
+	lostStates atomic.Bool
 
 	hungry atomic.Int32 // searches with no state, less the states on offer
 	offers sync.Mutex   // guards what follows

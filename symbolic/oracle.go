@@ -137,7 +137,7 @@ func placesOf(stack icfg.CallStack) []Place {
 		if len(places) == most {
 			break
 		}
-		if !n.Func.Model {
+		if !isLibrary(n.Func) {
 			places = append(places, Place{Function: n.Func.Name, File: n.Pos.File, Line: int(n.Pos.Line)})
 		}
 	}

@@ -52,16 +52,19 @@ func (s *State) Stack(yield func(*icfg.Node) bool) {
 	}
 }
 
-// UserNode returns the innermost node of the stack that is not in a model, and
-// Node if all are.
+// UserNode returns the innermost node of the stack that is in the user's code, and
+// Node if none is.
 func (s *State) UserNode() *icfg.Node {
 	for f := s.top; f != nil; f = f.caller {
-		if !f.at.Func.Model {
+		if !isLibrary(f.at.Func) {
 			return f.at
 		}
 	}
 	return s.top.at
 }
+
+// isLibrary reports whether what happens in f is blamed on the user's call of it.
+func isLibrary(f *icfg.Function) bool { return f.Model || f.IsExternal() }
 
 // Path returns the path condition.
 func (s *State) Path() *solve.Path { return s.path }

@@ -61,6 +61,7 @@ func (x *Search) shed() {
 	const few, patience = 256, 3
 	x.shortages++
 	if live := len(x.states) - len(x.free); live >= few || x.shortages > patience {
+		x.lane.lostStates.Store(true)
 		for i := range x.states {
 			if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
 				x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")

@@ -164,8 +164,8 @@ func (w *worker) serve(b *budget) {
 // exhausted draws the conclusions of a plan whose states have all ended.
 func (run *exploration) exhausted(l *lane) {
 	run.prove(l)
-	// What stopped a plan with no extensions, memory apart, would stop any other.
-	final := l.whole.reason == "" || len(l.plan.Extensions) == 0 && run.shortages.Load() == 0
+	// What the program itself keeps from a plan with no extensions, it keeps from all.
+	final := l.whole.reason == "" || len(l.plan.Extensions) == 0 && !l.lostStates.Load()
 	all := true
 	for _, other := range run.lanes {
 		all = all && other.isExhausted()
