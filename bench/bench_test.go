@@ -55,12 +55,14 @@ func TestJudge(t *testing.T) {
 }
 
 func TestKLEEInputs(t *testing.T) {
-	got, err := kleeInputs(strings.Fields("--sym-args 10,2,2 --sym-stdin unbounded"))
-	if diff := cmp.Diff(strings.Fields("--sym-args 0 1 10 --sym-args 0 2 2 --sym-stdin 8"), got); err != nil || diff != "" {
-		t.Error(err, diff)
+	got, files, err := kleeInputs(strings.Fields("--sym-args 10,2,2 --file a=b --sym-stdin unbounded -- 32"))
+	if diff := cmp.Diff(strings.Fields("32 --sym-args 0 1 10 --sym-args 0 2 2 --sym-stdin 8"), got); err != nil || diff != "" || files["a"] != "b" {
+		t.Error(err, diff, files)
 	}
-	if _, err := kleeInputs([]string{"--file", "a=b"}); err == nil {
-		t.Error("an input that KLEE would not get was accepted")
+	for _, inputs := range []string{"--sym-file a:3", "--file ../a=b"} {
+		if _, _, err := kleeInputs(strings.Fields(inputs)); err == nil {
+			t.Errorf("%s was accepted, though KLEE would not get it", inputs)
+		}
 	}
 }
 

@@ -43,10 +43,15 @@ type kleeRun struct {
 
 // runKLEE stops KLEE at the first error whose report contains wanted, unless
 // that is empty. KLEE makes a program's system calls for real.
-func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted string, args ...string) (kleeRun, error) {
+func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted string, files map[string]string, args ...string) (kleeRun, error) {
 	dir, err := os.MkdirTemp(w.scratch, "klee")
 	if err != nil {
 		return kleeRun{}, err
+	}
+	for name, path := range files {
+		if err := copyFile(filepath.Join(dir, name), path); err != nil {
+			return kleeRun{}, err
+		}
 	}
 	settings := []string{"--write-no-tests", "--use-forked-solver=false", "--dump-states-on-halt=false", "--output-dir=out"}
 	cmd := exec.Command(w.klee, append(settings, args...)...)
@@ -93,12 +98,21 @@ func (l *kleeLog) Write(p []byte) (int, error) {
 	}
 }
 
-// kleeInputs translates lutra's flags for symbolic arguments and input into those
-// of KLEE's POSIX runtime.
-func kleeInputs(inputs []string) ([]string, error) {
-	var args []string
+// kleeInputs translates lutra's flags for arguments and input into those of KLEE's
+// POSIX runtime, and the paths of the files that the program is to find, by name.
+func kleeInputs(inputs []string) (args []string, files map[string]string, err error) {
+	if end := slices.Index(inputs, "--"); end >= 0 {
+		inputs, args = inputs[:end], slices.Clone(inputs[end+1:])
+	}
+	files = map[string]string{}
 	for pair := range slices.Chunk(inputs, 2) {
 		switch {
+		case len(pair) == 2 && pair[0] == "--file":
+			name, path, _ := strings.Cut(pair[1], "=")
+			if !filepath.IsLocal(name) {
+				return nil, nil, fmt.Errorf("the file %q would lie outside the folder in which KLEE runs", name)
+			}
+			files[name] = path
 		case len(pair) == 2 && pair[0] == "--sym-args":
 			for lengths := strings.Split(pair[1], ","); len(lengths) > 0; {
 				alike := 1
@@ -112,8 +126,8 @@ func kleeInputs(inputs []string) ([]string, error) {
 			// KLEE has no unbounded stream; its own Coreutils experiments use 8 bytes.
 			args = append(args, "--sym-stdin", strings.Replace(pair[1], "unbounded", "8", 1))
 		default:
-			return nil, fmt.Errorf("no KLEE equivalent of the input %q", strings.Join(pair, " "))
+			return nil, nil, fmt.Errorf("no KLEE equivalent of the input %q", strings.Join(pair, " "))
 		}
 	}
-	return args, nil
+	return args, files, nil
 }

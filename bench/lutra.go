@@ -56,7 +56,8 @@ func (r *report) whyUnknown() string {
 func (w *workbench) runLutra(ctx context.Context, limit time.Duration, args ...string) (*report, error) {
 	// Lutra's own limit is wall time, so it serves only against a process that hangs.
 	wall := (30*limit + time.Minute).String()
-	cmd := exec.Command(w.lutra, slices.Concat(args, []string{"--json", "--quiet", "--timeout", wall}, w.extra)...)
+	// The program's own arguments may end args, so these go just after the command.
+	cmd := exec.Command(w.lutra, slices.Concat(args[:1], []string{"--json", "--quiet", "--timeout", wall}, w.extra, args[1:])...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	u, err := measure(ctx, cmd, limit, nil)

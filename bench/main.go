@@ -3,7 +3,7 @@
 //
 // Run it from its folder, or with "go -C bench run .":
 //
-//	go run . speed    every path of the speed workloads, and bytes per waiting state
+//	go run . speed    every path of the speed workloads
 //	go run . table    each strategy on each program, over many seeds
 //	go run . svcomp   right, wrong and unknown verdicts on SV-COMP tasks
 //

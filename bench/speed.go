@@ -25,7 +25,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 			workload("speed_table.c", "-DN=6"), workload("real_jsmn.c", "-DN=6"),
 		}
 		// Only the one header, since the rest of its folder may be a C library.
-		if err := tool(ctx, "cp", filepath.Join(*jsmn, "jsmn.h"), w.scratch); err != nil {
+		if err := copyFile(filepath.Join(w.scratch, "jsmn.h"), filepath.Join(*jsmn, "jsmn.h")); err != nil {
 			return err
 		}
 		columns := []string{"Workload", "Paths", "Lutra, CPU s"}
@@ -87,7 +87,7 @@ func (w *workbench) race(ctx context.Context, p program, runs int) (r race, err 
 		}
 		r.paths, r.lutra = ours.Stats.Paths, append(r.lutra, ours.cpu.Seconds())
 		for i := 0; i < len(r.klee) && w.klee != ""; i++ {
-			theirs, err := w.runKLEE(ctx, speedLimit, "", "--search=dfs", fmt.Sprintf("--optimize=%t", i == 1), bitcode)
+			theirs, err := w.runKLEE(ctx, speedLimit, "", nil, "--search=dfs", fmt.Sprintf("--optimize=%t", i == 1), bitcode)
 			if err != nil {
 				return r, err
 			}

@@ -129,27 +129,27 @@ func (w *workbench) fillColumn(ctx context.Context, r *results, p problem, ours,
 	if w.klee == "" {
 		return nil
 	}
-	args, err := w.kleeArguments(ctx, p.program)
+	args, files, err := w.kleeArguments(ctx, p.program)
 	for i := 0; i < len(kleeContenders) && err == nil; i++ {
 		err = fill(kleeContenders[i], theirs, func(seed string) (float64, usage, bool, error) {
 			settings := []string{"--rng-initial-seed=" + seed, fmt.Sprintf("--optimize=%t", i == 1)}
-			run, err := w.runKLEE(ctx, theirs.limit, p.kleeError, append(settings, args...)...)
+			run, err := w.runKLEE(ctx, theirs.limit, p.kleeError, files, append(settings, args...)...)
 			return math.NaN(), run.usage, run.found, err
 		})
 	}
 	return err
 }
 
-func (w *workbench) kleeArguments(ctx context.Context, p program) ([]string, error) {
-	inputs, err := kleeInputs(p.Inputs)
+func (w *workbench) kleeArguments(ctx context.Context, p program) (args []string, files map[string]string, err error) {
+	inputs, files, err := kleeInputs(p.Inputs)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	bitcode, err := w.bitcode(ctx, p.Files, p.CFlags)
 	if len(p.Faults) == 0 && len(inputs) == 0 {
-		return []string{bitcode}, err
+		return []string{bitcode}, files, err
 	}
-	return append([]string{"--libc=uclibc", "--posix-runtime", bitcode}, inputs...), err
+	return append([]string{"--libc=uclibc", "--posix-runtime", bitcode}, inputs...), files, err
 }
 
 // repeat runs each seed, and stops early once most of them have missed: the

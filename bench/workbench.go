@@ -46,3 +46,14 @@ func tool(ctx context.Context, name string, args ...string) error {
 	}
 	return nil
 }
+
+func copyFile(to, from string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o644)
+}
