@@ -126,7 +126,7 @@ func (x *Search) compile(f *icfg.Function) {
 			in.other = &code[n.Succs[1].Index]
 		}
 		in.fast = x.decode(l, in)
-		in.setTrap(trapUncovered, x.lane != nil)
+		in.setTrap(trapUncovered, x.lane != nil || x.oracle != nil && x.oracle.covered != nil)
 		in.setTrap(trapTarget, len(x.run.nodeTargets[n]) > 0)
 		in.setTrap(trapWatch, len(in.watchers) > 0)
 		in.setTrap(trapLoop, loops != nil && loops.IsHead(n))

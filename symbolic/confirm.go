@@ -1,6 +1,10 @@
 package symbolic
 
-import "github.com/lutra/lutra/solve"
+import (
+	"math"
+
+	"github.com/lutra/lutra/solve"
+)
 
 // slack is how many instructions a concrete run may take beyond those of the search
 // that led to it, and wholeRun how many to get from a target to the program's end.
@@ -8,6 +12,9 @@ const (
 	slack    = 2_000_000
 	wholeRun = 20_000_000
 )
+
+// wholeRunInputs keeps the witness of a program that reads for ever small.
+const wholeRunInputs = 1000
 
 // confirm runs the program concretely on the model of path, and records what
 // that run hits. s has hit the targets that open lists; arrived says whether the
@@ -60,14 +67,15 @@ func (x *Search) follow(o *oracle, limit int64, arrived func(*oracle) bool) int6
 	before := x.stats.Instructions + x.effort
 	s := x.beginConcrete(o)
 	const stride = 256
-	for there := false; s.status == queued && s.steps < limit && !x.run.stopped.Load(); {
+	mostInputs := math.MaxInt
+	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !x.run.stopped.Load(); {
 		x.advance(s, stride)
 		if there || s.status != queued || !arrived(o) {
 			continue
 		}
 		switch there = true; {
 		case x.options.WholeRuns:
-			limit = s.steps + wholeRun
+			limit, mostInputs = s.steps+wholeRun, len(o.taken.Inputs)+wholeRunInputs
 		case int(x.run.open.Load()) > len(o.targets):
 			limit = 2 * s.steps
 		default:

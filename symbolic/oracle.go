@@ -21,6 +21,8 @@ type oracle struct {
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	covered        func(*icfg.Node)
+	supply         func(Input) error
 	onFault        func(Fault)
 	visit          func(*State)
 
@@ -79,7 +81,11 @@ func (o *oracle) input(name, kind string, size uint64, fill func() Bytes) (Bytes
 	case o.given == nil:
 		bytes = fill()
 	case next >= len(o.given.Inputs):
-		bytes, o.exhausted = make(Bytes, size), true
+		if bytes, o.exhausted = make(Bytes, size), true; o.supply != nil {
+			if err := o.supply(Input{Name: name, Bytes: bytes, Type: kind}); err != nil {
+				return nil, err
+			}
+		}
 	default:
 		in := o.given.Inputs[next]
 		if bytes = in.Bytes; uint64(len(bytes)) != size {

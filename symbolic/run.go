@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/lutra/lutra/icfg"
 )
 
 // RunOptions says how to make one concrete run.
@@ -20,6 +22,14 @@ type RunOptions struct {
 	Stdout, Stderr io.Writer
 	// Visit, if set, is called before each node executes.
 	Visit func(*State)
+	// Covered, if set, is called when a node first executes. Unlike Visit, it does
+	// not slow the run.
+	Covered func(*icfg.Node)
+	// Supply, if set, fills in the bytes of each input past those of the witness,
+	// which are otherwise zero. An error gives the run up.
+	Supply func(Input) error
+	// MaxInstructions, unless it is zero, gives the run up after about as many.
+	MaxInstructions int64
 	// OnFault, if set, is called as each of Outcome.Faults happens.
 	OnFault func(Fault)
 }
@@ -33,7 +43,9 @@ type Outcome struct {
 	// Infeasible says that the run ended at an assumption which did not hold.
 	Infeasible bool
 	// RanOut says that it read more inputs than the witness has, and got zeros.
-	RanOut       bool
+	RanOut bool
+	// Inputs are those that it read, with the program's names and types.
+	Inputs       []Input
 	Instructions int64
 }
 
@@ -55,6 +67,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 	o, x := newOracle(&settings), newSearch(run)
 	o.given, o.stdout, o.stderr, o.visit = w, options.Stdout, options.Stderr, options.Visit
 	o.stdin, o.onFault = options.Stdin, options.OnFault
+	o.covered, o.supply = options.Covered, options.Supply
 	o.believe(w.Assumes)
 	outcome := &Outcome{}
 	x.Hook(Hooks{Ended: func(_ *State, how Ending) {
@@ -62,6 +75,9 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 			o.status = abortStatus
 		}
 	}})
+	if o.covered != nil {
+		x.Hook(Hooks{Covered: func(_ *State, n *icfg.Node) { o.covered(n) }})
+	}
 	run.guard(func() {
 		s := x.beginConcrete(o)
 		s.traced = o.visit != nil
@@ -70,9 +86,13 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 				o.stuck = fmt.Errorf("%s: stopped: %w", s.UserNode().Pos, context.Cause(ctx))
 				return
 			}
+			if limit := options.MaxInstructions; s.status == queued && limit > 0 && s.steps >= limit {
+				x.GiveUp(s, Bound, fmt.Sprintf("still running after %d instructions", limit))
+			}
 		}
 	})
 	outcome.Status, outcome.RanOut, outcome.Instructions = o.status, o.exhausted, x.stats.Instructions
+	outcome.Inputs = o.taken.Inputs
 	for _, h := range o.hits {
 		h.result.Target = h.result.Fault.Node.Pos.String()
 		outcome.Faults = append(outcome.Faults, h.result)

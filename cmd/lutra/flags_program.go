@@ -61,9 +61,6 @@ func (f *programFlags) takeArguments(cmd *cobra.Command, words []string) error {
 	if f.files = words; cmd.ArgsLenAtDash() >= 0 {
 		f.files, f.args = words[:cmd.ArgsLenAtDash()], words[cmd.ArgsLenAtDash():]
 	}
-	if f.database != "" {
-		return errors.New("--compile-commands is not read yet")
-	}
 	if f.member != "" && f.database == "" {
 		return errors.New("--program chooses among the programs of --compile-commands, which is not given")
 	}
@@ -86,6 +83,9 @@ func (f *programFlags) options() []lutra.LoadOption {
 		default:
 			options = append(options, lutra.Undefine(m.text))
 		}
+	}
+	if f.database != "" {
+		options = append(options, lutra.CompileCommands(f.database, f.member))
 	}
 	if f.ilp32 {
 		options = append(options, lutra.ILP32())

@@ -9,16 +9,18 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// tracingTime is for all the paths of a page. A row that comes later has none.
-const tracingTime = 10 * time.Second
+// tracingContext is for all the paths of a page; a row that comes after its end has
+// none. The results so far deserve theirs after Ctrl-C too.
+func tracingContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+}
 
 func (f *findings) page(ctx context.Context) *page.Page {
 	p := &page.Page{Title: "lutra " + f.command, Summary: f.summary(), Progress: f.samples, Goal: "faults", Files: f.files()}
 	if len(f.options.Targets) > 0 {
 		p.Goal = "decided"
 	}
-	// The results so far deserve their paths after Ctrl-C too.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tracingTime)
+	ctx, cancel := tracingContext(ctx)
 	defer cancel()
 	for i, r := range f.report.Results {
 		var target symbolic.Target

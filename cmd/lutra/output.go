@@ -10,12 +10,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/outdir"
 	"github.com/lutra/lutra/internal/page"
 )
 
@@ -110,7 +110,7 @@ func (f *outputFlags) writeFiles(ctx context.Context, found *findings) error {
 }
 
 func (f *outputFlags) writeWitnesses(results []lutra.Result) error {
-	if err := removeStale(f.dir, `^witness-\d+\.json$`); err != nil {
+	if err := outdir.Prepare(f.dir, "witness-"); err != nil {
 		return err
 	}
 	for i, r := range results {
@@ -122,18 +122,6 @@ func (f *outputFlags) writeWitnesses(results []lutra.Result) error {
 		}
 	}
 	return nil
-}
-
-// removeStale removes an earlier run's numbered files, which would pass for this one's.
-func removeStale(dir, pattern string) error {
-	entries, err := os.ReadDir(dir)
-	errs, stale := []error{err}, regexp.MustCompile(pattern)
-	for _, entry := range entries {
-		if stale.MatchString(entry.Name()) {
-			errs = append(errs, os.Remove(filepath.Join(dir, entry.Name())))
-		}
-	}
-	return errors.Join(errs...)
 }
 
 // save makes a file of what write gives, and leaves an old one alone if that fails.

@@ -1,0 +1,126 @@
+package lutra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/coverage"
+	"github.com/lutra/lutra/strategy"
+	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/sdse"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// CoverOptions says what to cover, and how.
+type CoverOptions struct {
+	// Options are as for Reach, with no Targets: those are the functions, lines and
+	// branches. OnResult is not called.
+	Options
+	// Only, unless it is empty, names the files and folders whose coverage counts. Each
+	// is a suffix of a path.
+	Only []string
+	// Tests are a start: the search is for what they leave out. See [ReadTests].
+	Tests []Test
+	// SkipCovered chops: it skips the functions that Tests enter, unless they lead to
+	// one that no test does.
+	SkipCovered bool
+}
+
+// Cover makes a small test suite that runs as many lines and branches as it can, and
+// proves what it can of the others dead. The coverage is measured by running each
+// test concretely. It stops as Reach does.
+func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
+	switch {
+	case p == nil:
+		return nil, errNoProgram
+	case len(o.Targets) > 0:
+		return nil, errors.New("cover takes no targets; narrow it to some files instead")
+	case o.SkipCovered && len(o.Tests) == 0:
+		return nil, errors.New("there are no tests from which to tell what is covered and can be skipped")
+	}
+	ctx, cancel := o.withTimeout(ctx)
+	defer cancel()
+	counts, err := p.filesAmong(o.Only)
+	if err != nil {
+		return nil, err
+	}
+	goals := coverage.NewMap(p.ir, counts)
+	p = &Program{ir: goals.Program, config: p.config, functions: p.functions, plain: symbolic.NewEngine(goals.Program, nil)}
+	s := &suite{engine: p.plain, goals: goals}
+	if s.semantics, err = o.semantics(p); err != nil {
+		return nil, err
+	}
+	for _, t := range o.Tests {
+		if err := s.addGiven(ctx, t, &o.Inputs); err != nil {
+			return nil, err
+		}
+	}
+	c := &Coverage{metadata: p.metadata(s.semantics.Entry)}
+	if o.SkipCovered {
+		entry := s.semantics.Entry
+		c.Skipped = coverage.Skippable(p.engine(ctx, entry).Graph(), entry, func(f *icfg.Function) bool { return s.entered.Has(f.Index) })
+	}
+
+	report, err := search(ctx, p, s.searchOptions(ctx, &o, c.Skipped), false)
+	if report == nil {
+		return nil, err
+	}
+	s.describe(c, report)
+	return c, err
+}
+
+// filesAmong returns a test for whether a file is, or lies in, one of those named.
+func (p *Program) filesAmong(names []string) (func(string) bool, error) {
+	chosen := map[string]bool{}
+	for _, name := range names {
+		found := false
+		for _, f := range p.ir.Files {
+			for path, last := absolute(f.Name), ""; path != last; path, last = filepath.Dir(path), path {
+				if path == absolute(name) || hasPathSuffix(path, name) {
+					chosen[f.Name], found = true, true
+				}
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("no file of the program that holds code is named %s, or lies in such a folder", name)
+		}
+	}
+	return func(file string) bool { return len(names) == 0 || chosen[file] }, nil
+}
+
+// searchOptions aims at what no test covers yet, and has each witness measured as it
+// comes, so that a search which is stopped has nothing left to do.
+func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []string) *Options {
+	options := o.Options
+	options.Timeout, options.WholeRuns = -1, true
+	for i, g := range s.goals.Goals {
+		if !s.covered.Has(i) {
+			options.Targets = append(options.Targets, AtNodes(symbolic.Target{Name: strconv.Itoa(i), Nodes: g.Nodes}))
+			s.sought = append(s.sought, i)
+		}
+	}
+	if len(options.Targets) == 0 {
+		// A search with no target would explore every path. This one only checks the options.
+		options.Targets = []Target{AtNodes(symbolic.Target{})}
+	}
+	measured := map[*Witness]bool{}
+	options.OnResult = func(r Result) {
+		if r.Verdict == Reachable && !measured[r.Witness] {
+			measured[r.Witness] = true
+			s.addFound(context.WithoutCancel(ctx), r.Witness)
+		}
+	}
+	if options.Strategy == nil && len(options.Plans) == 0 {
+		options.Plans, options.Extensions = coverPlans(options.Extensions), nil
+	}
+	return &options
+}
+
+// coverPlans is the portfolio for thousands of targets at once, most of them near.
+func coverPlans(given []symbolic.Extension) []symbolic.Plan {
+	return []symbolic.Plan{{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given}}
+}
