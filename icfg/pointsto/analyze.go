@@ -84,6 +84,7 @@ func AnalyzeWithin(ctx context.Context, p *icfg.Program, steps int64, entries ..
 			v.flowsTo.Clear()
 		}
 	}
+	a.spreadRefusals()
 	r := &Result{solution: a}
 	r.resolve()
 	return r, nil

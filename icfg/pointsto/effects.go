@@ -18,8 +18,9 @@ type Effects struct {
 	// Unknown says that it may run an External or Unsupported node, or was not
 	// analysed. The sets then leave out what that code does.
 	Unknown bool
-	// Refuses says that it may reach a model's refusal. The sets leave out what
-	// the real function would do there.
+	// Refuses says that it may reach a model's refusal. The real function is then
+	// taken to write whatever its arguments lead to, and the library's memory that
+	// its model uses.
 	Refuses bool
 	// Functions are those whose code is included, in order of Index.
 	Functions []*icfg.Function
@@ -61,7 +62,7 @@ func (r *Result) at(n *icfg.Node, instances []*instance) *Effects {
 		}
 		for _, callee := range in.callees {
 			if callee.call == n {
-				c.enter(callee.instance)
+				c.cross(in, callee)
 			}
 		}
 	}
@@ -74,11 +75,15 @@ type collector struct {
 	entered map[*instance]bool
 	// The addresses of the accesses that differ in nothing else.
 	addresses map[access][]variableID
+	handed    []variableID // to models that may refuse
 }
 
 // newCollector starts on code that has the given instances.
 func (r *Result) newCollector(instances []*instance) *collector {
-	return &collector{&Effects{result: r, Unknown: len(instances) == 0}, map[*instance]bool{}, map[access][]variableID{}}
+	return &collector{
+		Effects: &Effects{result: r, Unknown: len(instances) == 0},
+		entered: map[*instance]bool{}, addresses: map[access][]variableID{},
+	}
 }
 
 func (c *collector) notice(n *icfg.Node) {
@@ -103,8 +108,16 @@ func (c *collector) enter(in *instance) {
 		c.add(a)
 	}
 	for _, callee := range in.callees {
-		c.enter(callee.instance)
+		c.cross(in, callee)
 	}
+}
+
+// cross enters a callee, and remembers the arguments of a model that may refuse.
+func (c *collector) cross(caller *instance, to callee) {
+	if to.instance != nil && to.instance.refuses && to.instance.function.Model && !caller.function.Model {
+		c.handed = append(c.handed, to.args...)
+	}
+	c.enter(to.instance)
 }
 
 func (c *collector) finish() *Effects {
@@ -131,6 +144,9 @@ func (c *collector) finish() *Effects {
 		for _, id := range locations.AppendTo(nil) {
 			c.record(kind, a.locations[id])
 		}
+	}
+	if c.Refuses {
+		c.coverRefusals()
 	}
 	return c.Effects
 }

@@ -114,11 +114,6 @@ func (a *analysis) assign(in *instance, n *icfg.Node, dst variableID) {
 			}
 			return
 		}
-		// C's pointer arithmetic stays in the pointer's object, whatever the index
-		// was made from.
-		if register.Type != nil && register.Type.Kind == icfg.Pointer && args[0].Kind != icfg.Constant {
-			args = args[:1]
-		}
 	}
 	for _, arg := range args {
 		a.forEach(a.operand(in, arg), rule{kind: blurRule, other: dst})
@@ -146,6 +141,7 @@ func (a *analysis) intrinsic(in *instance, n *icfg.Node, dst variableID) {
 		a.access(in, n, writes, 0, in.size(n.Args[1]))
 		a.access(in, n, reads, 2, unbounded)
 	case icfg.Refuse, icfg.Math:
+		in.refuses = in.refuses || n.Primitive == icfg.Refuse
 		a.access(in, n, reads, 0, unbounded)
 	case icfg.HeapSize:
 		a.access(in, n, reads, 0, 1)

@@ -24,6 +24,7 @@ type instance struct {
 
 	accesses []access
 	callees  []callee
+	refuses  bool // it, or a model that it calls, may reach a refusal
 }
 
 // access is a use of memory by a node.
@@ -46,6 +47,7 @@ const (
 type callee struct {
 	call     *icfg.Node
 	instance *instance
+	args     []variableID // kept for a call from the user's code to a model
 }
 
 // profile is what decides whether a function is cloned.
@@ -161,8 +163,14 @@ func (a *analysis) callThrough(caller *instance, n *icfg.Node, o *object) {
 // bind passes the arguments of a call to an instance, or to unseen code if that
 // is nil, and the result back.
 func (a *analysis) bind(caller *instance, n *icfg.Node, to *instance) {
-	caller.callees = append(caller.callees, callee{n, to})
 	args, result := n.Args[1:], caller.register(n.Succs[0].Dst)
+	edge := callee{call: n, instance: to}
+	if to != nil && to.function.Model && !caller.function.Model {
+		for _, arg := range args {
+			edge.args = append(edge.args, a.operand(caller, arg))
+		}
+	}
+	caller.callees = append(caller.callees, edge)
 	if to == nil || to.function.IsExternal() {
 		a.escape(caller, args, result)
 		return

@@ -2,6 +2,7 @@ package pointsto
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -78,6 +79,29 @@ func (s Set) Within(o Object, offset, size uint64) Set {
 		part.add(o.object, span{max(bytes.low, bounds.low), min(bytes.high, bounds.high)})
 	}
 	return part
+}
+
+// Without yields, as offsets and sizes, the runs among the size bytes at offset in
+// o that s surely lacks.
+func (s Set) Without(o Object, offset, size uint64) iter.Seq2[uint64, uint64] {
+	return func(yield func(offset, size uint64) bool) {
+		if o.object == nil && !s.IsEmpty() {
+			return
+		}
+		rest := spanOf(offset, size)
+		for _, bytes := range s.spans[o.object] {
+			if !bytes.overlaps(rest) {
+				continue
+			}
+			if rest.low < bytes.low && !yield(uint64(rest.low), uint64(bytes.low-rest.low)) {
+				return
+			}
+			rest.low = min(bytes.high, rest.high)
+		}
+		if rest.low < rest.high {
+			yield(uint64(rest.low), uint64(rest.high-rest.low))
+		}
+	}
 }
 
 // Intersects reports whether s and other have a byte in common.

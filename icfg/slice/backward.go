@@ -38,6 +38,11 @@ func (s *Slicer) Backward(criterion Criterion) *Slice {
 	if criterion.Result {
 		c.needResult(c.parts[s.callee])
 	}
+	for _, n := range s.users {
+		if s.effects[n].Refuses {
+			c.keep(n)
+		}
+	}
 	for c.grew = true; c.grew; {
 		c.grew = false
 		for _, n := range s.users {
@@ -185,6 +190,9 @@ func (c *closure) needName(n *icfg.Node) {
 	if !p.names {
 		p.names = true
 		c.reenter(p)
+	}
+	if c.countsByNode(n.Func) {
+		return
 	}
 	p.walkBack(n, anyName, func(m *icfg.Node) bool {
 		if m != nil && isCounted(m) {

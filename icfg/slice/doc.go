@@ -8,6 +8,6 @@
 // whole call would exit, fault or spin.
 //
 // The engine names objects and inputs by counting the calls, allocations and
-// inputs of each invocation. So that names stay the same, a sliced run still
-// [Slice.Passes] the dropped nodes that have to be counted.
+// inputs of each invocation. Where several nodes share a count, a sliced run still
+// [Slice.Passes] the dropped ones, so that names stay the same.
 package slice

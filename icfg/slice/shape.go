@@ -6,7 +6,8 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// shape is the control flow of a function, on the paths that return.
+// shape is the control flow of a function, on the paths that return. A model's
+// refusal counts as a return, since the real function would.
 type shape struct {
 	function *icfg.Function
 	preds    [][]*icfg.Node
@@ -57,7 +58,7 @@ func (s *shape) sort() []int {
 		}
 	}
 	for _, n := range s.function.Nodes {
-		if n.Kind == icfg.Return {
+		if n.Kind == icfg.Return || n.Is(icfg.Refuse) {
 			visit(n)
 		}
 	}

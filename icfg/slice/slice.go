@@ -1,6 +1,8 @@
 package slice
 
 import (
+	"iter"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
 )
@@ -19,12 +21,18 @@ type Slicer struct {
 	effects map[*icfg.Node]*pointsto.Effects // of the nodes that use memory
 	users   []*icfg.Node                     // the keys of effects, in order
 	size    int
+
+	countsByNode func(*icfg.Function) bool
 }
 
 // NewSlicer prepares to slice a call of callee that has the given effects. It
-// returns nil if the call may long-jump or has unknown effects.
-func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects) *Slicer {
-	s := &Slicer{graph: g, callee: callee, shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Node]*pointsto.Effects{}}
+// returns nil if the call may long-jump or has unknown effects. countsByNode is
+// the engine's method of that name: where it holds, no node needs to be passed.
+func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects, countsByNode func(*icfg.Function) bool) *Slicer {
+	s := &Slicer{
+		graph: g, callee: callee, countsByNode: countsByNode,
+		shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Node]*pointsto.Effects{},
+	}
 	if effects.Unknown {
 		return nil
 	}
@@ -87,7 +95,7 @@ func (s *Slice) Keeps(n *icfg.Node) bool { return s.parts[n.Func].roles[n.Index]
 func (s *Slice) Passes(n *icfg.Node) bool { return s.parts[n.Func].roles[n.Index] == passed }
 
 // Next returns the first node from n on that is kept or passed. It returns nil if
-// the function cannot return from n, other than through a model's refusal.
+// the function cannot return from n. A model's refusal is always kept.
 func (s *Slice) Next(n *icfg.Node) *icfg.Node { return s.parts[n.Func].next[n.Index] }
 
 // Computes reports whether a sliced run has given r, an operand of the kept node
@@ -103,4 +111,10 @@ func (s *Slice) GivesResult() bool { return s.result }
 // for more.
 func (s *Slice) Gives(o pointsto.Object, offset, size uint64) bool {
 	return !s.unfreed.Overlaps(o, 0, 1) && (size == 0 || !s.unwritten.Overlaps(o, offset, size))
+}
+
+// Given yields, as offsets and sizes, the runs among the size bytes at offset in o
+// that a sliced run leaves as the whole call does, if o is live after both.
+func (s *Slice) Given(o pointsto.Object, offset, size uint64) iter.Seq2[uint64, uint64] {
+	return s.unwritten.Without(o, offset, size)
 }

@@ -1,0 +1,155 @@
+package chop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Options says what to skip, and how to recover it.
+type Options struct {
+	// Skip names calls: "NAME" is every call of a function, "FILE:LINE" the calls
+	// on a line, and "NAME:LINE" those of one function on a line. One that matches
+	// nothing in the program is an error.
+	Skip []string
+	// Auto also skips calls that are seen to fork and whose effects are not needed
+	// at once. It stops skipping one that is nearly always recovered.
+	Auto bool
+	// Optional is for one plan among several. With Auto, the plan gives up when
+	// it finds nothing worth skipping, and leaves its share to the others.
+	Optional bool
+	// PastTargets skips a named call even if it may reach a target, as a search for
+	// coverage wants. Nothing that follows such a call is then proved unreachable.
+	PastTargets bool
+
+	// Slice lets a recovery run only the part of its call that can affect the
+	// dependent load. It has no effect under a loop bound.
+	Slice bool
+	// Recovery orders the recovery states. The default is depth-first.
+	Recovery symbolic.Strategy
+	// RecoveryChance is how often a recovery state is picked while other states
+	// wait too, up to 1. Zero stands for 0.2.
+	RecoveryChance float64
+}
+
+// Skip returns an extension that skips the named calls; see [Options.Skip].
+func Skip(names ...string) symbolic.Extension { return New(Options{Skip: names}) }
+
+// New returns an extension that skips calls. A plan may have only one.
+func New(options Options) symbolic.Extension {
+	options.Skip = slices.Clone(options.Skip)
+	options.RecoveryChance = cmp.Or(options.RecoveryChance, 0.2)
+	if options.Recovery == nil {
+		options.Recovery = forward.DFS()
+	}
+	return &extension{options}
+}
+
+type extension struct{ options Options }
+
+// chopper is the extension's part of one search.
+type chopper struct {
+	Options
+	x     *symbolic.Search
+	views *symbolic.Slot[*view] // nil for a state that has nothing pending
+	queue *searcher
+	auto  *chooser
+
+	analysis *pointsto.Result
+	statics  []pointsto.Object          // by Site.Index; zero until looked up
+	heap     map[uint64]pointsto.Object // by the concrete object's name
+
+	sites      map[*icfg.Node][]*site
+	watched    map[*icfg.Node]bool
+	recoveries *int64
+}
+
+func (e *extension) Attach(x *symbolic.Search) error {
+	if chance := e.options.RecoveryChance; !(chance > 0 && chance <= 1) {
+		return fmt.Errorf("the chance of picking a recovery is %v; it must be between 0 and 1", chance)
+	}
+	attached := 0
+	for _, other := range x.Plan().Extensions {
+		if _, ok := other.(*extension); ok {
+			attached++
+		}
+	}
+	if attached > 1 {
+		return fmt.Errorf("a plan has %d chopping extensions; give all the calls to skip to one", attached)
+	}
+	c := &chopper{
+		Options: e.options, x: x, views: symbolic.NewSlot[*view](x),
+		sites: map[*icfg.Node][]*site{}, watched: map[*icfg.Node]bool{}, recoveries: x.Counter("recoveries"),
+	}
+	for _, name := range c.Skip {
+		if err := c.skipNamed(name); err != nil {
+			return err
+		}
+	}
+	x.Wrap(func(normal symbolic.Searcher) symbolic.Searcher {
+		c.queue = &searcher{chopper: c, normal: normal, recovering: c.Recovery.NewSearcher(x)}
+		return c.queue
+	})
+	hooks := symbolic.Hooks{
+		Accessing: c.accessing, Accessed: c.accessed, Missed: c.complete,
+		CanMove: func(s *symbolic.State) bool { return c.views.Get(s) == nil },
+	}
+	if c.Slice {
+		hooks.Stepped = c.followSlice
+	}
+	if c.Auto {
+		c.auto = &chooser{chopper: c}
+		hooks.Started, hooks.Forked, hooks.Ended = c.auto.started, c.auto.forked, c.auto.ended
+	}
+	x.Hook(hooks)
+	return nil
+}
+
+// analyse finds the points-to sets on first use. It fails only once the run has ended.
+func (c *chopper) analyse() bool {
+	if c.analysis != nil {
+		return true
+	}
+	e := c.x.Engine()
+	if c.analysis, _ = e.Graph().Resolver().(*pointsto.Result); c.analysis == nil {
+		var entries []*icfg.Function
+		if entry := c.x.Options().Entry; entry != nil {
+			entries = append(entries, entry)
+		}
+		result, err := pointsto.Analyze(c.x.Context(), e.Program(), entries...)
+		if err != nil {
+			return false
+		}
+		c.analysis = result
+	}
+	c.statics, c.heap = make([]pointsto.Object, len(e.Program().Sites)), map[uint64]pointsto.Object{}
+	return true
+}
+
+// abstract returns what stands for o in mod sets.
+func (c *chopper) abstract(o *memory.Object) pointsto.Object {
+	const mostRemembered = 1 << 16
+	site := o.Site()
+	if site != nil && site.Storage != icfg.Heap && site.Index >= 0 && site.Index < len(c.statics) {
+		known := &c.statics[site.Index]
+		if *known == (pointsto.Object{}) {
+			*known = c.analysis.Object(site, nil)
+		}
+		return *known
+	}
+	known, ok := c.heap[o.ID()]
+	if !ok {
+		if len(c.heap) == mostRemembered {
+			clear(c.heap)
+		}
+		known = c.analysis.Object(site, o.Calls())
+		c.heap[o.ID()] = known
+	}
+	return known
+}

@@ -1,0 +1,87 @@
+package chop
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/slice"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Past these limits the whole call is run, once and for all.
+const (
+	mostSlicesOfSite = 256
+	mostSlicesOfCall = 4 // on one path
+)
+
+// slicing holds the slices of one site, which are made on demand.
+type slicing struct {
+	slicer *slice.Slicer
+	slices map[need]*slice.Slice
+}
+
+// sliceFor returns the part of a call that meets a need, or nil for all of it. done
+// is what the path has recovered of that call so far.
+func (c *chopper) sliceFor(at *site, want need, done *outcome) *slice.Slice {
+	// A slice may leave out the head of a loop, where turns are counted.
+	if c.x.Options().LoopBound > 0 {
+		return nil
+	}
+	if e := c.x.Engine(); at.slices == nil {
+		at.slicer, at.slices = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode), map[need]*slice.Slice{}
+	}
+	part := at.slices[want]
+	if part == nil && at.slicer != nil && len(at.slices) < mostSlicesOfSite {
+		criterion := slice.Criterion{Result: want.result}
+		if want.memory {
+			criterion.Memory.Add(at.effects.Mod.Within(want.object, want.bytes.low, want.bytes.size()))
+			criterion.Memory.Add(at.effects.Freed.Within(want.object, 0, 1))
+		}
+		part = at.slicer.Backward(criterion)
+		at.slices[want] = part
+		c.x.Charge(analysisCost * int64(at.slicer.Size()))
+	}
+	for count := 1; done != nil; done, count = done.earlier, count+1 {
+		if done.slice == part || count == mostSlicesOfCall {
+			return nil
+		}
+	}
+	return part
+}
+
+// followSlice takes a sliced recovery to the next node that it must execute.
+func (c *chopper) followSlice(s *symbolic.State, _ *symbolic.Step) {
+	v := c.views.Get(s)
+	if !v.isRecovery() || v.recovery.slice == nil || s.Frame().Depth() <= v.recovery.call.snapshot.State().Frame().Depth() {
+		return
+	}
+	part := v.recovery.slice
+	for {
+		switch n := s.Node(); {
+		case part.Next(n) == nil:
+			// The call does not return, and so the dependent state's path is not real.
+			c.x.End(s, symbolic.Infeasible)
+			return
+		case part.Keeps(n):
+			clearUncomputed(s, part)
+			return
+		case part.Passes(n):
+			s.Jump(n.Succs[0])
+		default:
+			s.Jump(part.Next(n))
+		}
+	}
+}
+
+// clearUncomputed zeroes the arguments, or the result, that nothing in the slice
+// uses. Their registers hold whatever was left in the frame.
+func clearUncomputed(s *symbolic.State, part *slice.Slice) {
+	n := s.Node()
+	if n.Kind != icfg.Call && n.Kind != icfg.Return {
+		return
+	}
+	for _, o := range n.Args {
+		if o.Kind == icfg.InRegister && !part.Computes(n, o.Reg) {
+			s.SetRegister(o.Reg, memory.Value{})
+		}
+	}
+}
