@@ -11,6 +11,7 @@ func (x *Search) sides(s *State, cond *term.Term) (yes, no solve.Side, ok bool) 
 	if x.noteExposure(s); s.status == ended {
 		return yes, no, false
 	}
+	x.asked++
 	sides := x.solver.Branch(x.run.ctx, s.path, cond)
 	if sides.True.Status == solve.Unknown || sides.False.Status == solve.Unknown {
 		why := x.whyUnsolved()

@@ -38,6 +38,7 @@ type Search struct {
 	free     []int32
 	primary  int      // live states that are not auxiliary
 	forked   []*State // during the current turn
+	asked    int      // branches of that turn that went to the solver
 	step     Step
 	aim      aim
 
@@ -247,8 +248,17 @@ func (x *Search) remove(s *State, how Ending) {
 	*s = State{status: ended}
 }
 
-// quantum is the most instructions in one turn.
-const quantum = 10_000
+// A turn has at most quantum instructions, and mostAsked branches that go to the
+// solver. Otherwise a path that spins on a symbolic condition would have turns
+// thousands of times as long as those that fork.
+const (
+	quantum   = 10_000
+	mostAsked = 16
+)
+
+func (x *Search) isTurnOver() bool {
+	return len(x.forked) > 0 || x.asked >= mostAsked || x.run.stopped.Load()
+}
 
 // turn runs the state that the searcher picks, to its next fork.
 func (x *Search) turn() {
@@ -267,7 +277,7 @@ func (x *Search) turn() {
 			x.dropIfHopeless(child)
 		}
 	}
-	x.forked = x.forked[:0]
+	x.forked, x.asked = x.forked[:0], 0
 	if s.status == queued && !x.dropIfHopeless(s) {
 		x.searcherOf(s).Update(s)
 	}
@@ -276,7 +286,7 @@ func (x *Search) turn() {
 // advance runs s for at most fuel instructions, and no further than a fork.
 func (x *Search) advance(s *State, fuel int64) {
 	x.bind(s)
-	for fuel > 0 && s.status == queued && len(x.forked) == 0 && !x.run.stopped.Load() {
+	for fuel > 0 && s.status == queued && !x.isTurnOver() {
 		done := int64(1)
 		if s.traced {
 			x.stepSlowly(s)

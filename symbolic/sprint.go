@@ -207,7 +207,7 @@ func (x *Search) sprint(s *State, fuel int64) int64 {
 
 		f.at = in.node
 		x.execute(s, in.node)
-		if s.status != queued || s.traced || s.entered || len(x.forked) > 0 || x.run.stopped.Load() {
+		if s.status != queued || s.traced || s.entered || x.isTurnOver() {
 			return fuel - left + 1
 		}
 		f = s.top

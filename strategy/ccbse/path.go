@@ -167,8 +167,9 @@ func (c *searcher) steer(s *symbolic.State) *icfg.Node {
 	return only
 }
 
-// stepsPerTurn is about how far a state gets in a turn without a fork.
-const stepsPerTurn = 5000
+// stepsPerTurn is the least that a state is expected to get through in a turn
+// without a fork.
+const stepsPerTurn = 50
 
 // arrived gives the origin of s a partial path. It is update_paths of the paper's
 // figure 6, but asks whether there were paths before it adds one.

@@ -8,6 +8,8 @@
 package sdse
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/internal/hold"
@@ -67,12 +69,23 @@ func (d *searcher) Next() *symbolic.State {
 	if distances != d.distances {
 		d.distances = distances
 		if d.isLocal {
-			d.local = d.search.Engine().Graph().LocalDistances(goals)
+			d.local = measureLocally(d.search.Engine().Graph(), goals)
 		}
 		d.states.Rekey(func(s *symbolic.State, _ int64) int64 { return d.key(s) })
 		d.search.Charge(stateCost * int64(d.states.Len()))
 	}
 	return d.states.Min()
+}
+
+// measureLocally lets the calls of a function stand for a goal at its start.
+func measureLocally(g *icfg.Graph, goals []*icfg.Node) *icfg.LocalDistances {
+	all := slices.Clip(goals)
+	for _, n := range goals {
+		if n == n.Func.Entry() {
+			all = append(all, g.Callers(n.Func)...)
+		}
+	}
+	return g.LocalDistances(all)
 }
 
 // key orders by distance, then by falling depth, then by lot. Depth matters where
