@@ -29,7 +29,7 @@ type cachedMembership struct {
 	cond  *term.Term
 }
 
-// history is what back ends have said of one claim, on any path.
+// history is what costly searches have found of one claim, on any path.
 type history struct {
 	claim    claim
 	cores    [coresKept][]claim // each contradicts the claim
@@ -47,7 +47,7 @@ type cachedUnknown struct {
 // historyOf returns the history of c. If there is none it starts one, or
 // returns nil, as start says.
 func (s *Solver) historyOf(c claim, start bool) *history {
-	if s.stats.BackendCalls == 0 {
+	if s.histories.entries == nil && !start {
 		return nil
 	}
 	h := s.histories.at(c.hash())
@@ -85,6 +85,15 @@ func (s *Solver) rememberCore(asked claim, core []claim) {
 		h.cores[h.numCores%coresKept] = core
 		h.numCores++
 	}
+}
+
+// rememberGoals keeps as a core all that the path says on the tape.
+func (s *Solver) rememberGoals(asked claim) {
+	var core []claim
+	for _, g := range s.tape.Goals[:len(s.tape.Goals)-1] {
+		core = append(core, claim{s.tape.Term(g.Slot), g.Set})
+	}
+	s.rememberCore(asked, core)
 }
 
 // satisfiedBefore tries on the tape the last model of asked.

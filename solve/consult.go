@@ -22,7 +22,7 @@ func (s *Solver) askBackends(ctx context.Context, asked claim, backends []Backen
 	t := &s.tape
 	// Oldest first, so that a query begins like the one before it.
 	s.goals = append(s.goals[:0], t.Goals...)
-	slices.SortFunc(s.goals, func(a, b tape.Goal) int { return cmp.Compare(a.Age, b.Age) })
+	slices.SortStableFunc(s.goals, func(a, b tape.Goal) int { return cmp.Compare(a.Age, b.Age) })
 	claimAt := func(i int) claim { return claim{t.Term(s.goals[i].Slot), s.goals[i].Set} }
 	s.query = s.query[:0]
 	for i := range s.goals {

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	maxJunction = 32  // the size up to which two conditions are merged into one fact
+	maxJunction = 32  // the most conjunctions and disjunctions that are merged into one fact
 	maxTable    = 512 // the length up to which a table of constants is inverted
 )
 
@@ -27,22 +27,22 @@ func (f fact) side(holds bool) valueset.Set {
 }
 
 // readFact finds the innermost subject that cond can be said to constrain.
-func readFact(cond *term.Term) fact {
+func readFact(cond *term.Term, fuel *int) fact {
 	opaque := fact{cond, valueset.Truth(true), valueset.Truth(false)}
 	switch op := cond.Op(); op {
 	case term.OpNot:
-		return readFact(cond.Arg(0)).negated()
+		return readFact(cond.Arg(0), fuel).negated()
 	case term.OpNe, term.OpUle, term.OpSle, term.OpFNe:
-		return readFact(term.Not(cond)).negated()
+		return readFact(term.Not(cond), fuel).negated()
 	case term.OpEq, term.OpUlt, term.OpSlt:
 		if x, k := cond.Arg(0), cond.Arg(1); k.IsConst() {
 			return peel(x, comparedInterval(op, k))
 		}
 	case term.OpAnd, term.OpOr:
-		if cond.Size() > maxJunction {
+		if *fuel--; *fuel < 0 {
 			break
 		}
-		a, b := readFact(cond.Arg(0)), readFact(cond.Arg(1))
+		a, b := readFact(cond.Arg(0), fuel), readFact(cond.Arg(1), fuel)
 		if !term.Equal(a.subject, b.subject) {
 			break
 		}

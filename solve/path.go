@@ -30,7 +30,7 @@ type constraint struct {
 // subject lies in this set": x+1 < 5 has the subject x, and x < y is its own.
 type entry struct {
 	subject *term.Term
-	set     valueset.Set // the intersection over all its constraints
+	set     valueset.Set // the intersection over all its constraints, or less if the path implies so
 	last    *constraint  // the newest of those, if there is one
 	value   uint64       // a variable's, in the model
 	group   *group       // a variable's, if it is part of another subject

@@ -50,6 +50,8 @@ func (e *explorer) operand() *term.Term {
 		x = term.Binary(ops[e.draw(13)], x, e.partner(x))
 	case 3:
 		x = term.Binary([]term.Op{term.OpAdd, term.OpSub, term.OpMul}[e.draw(3)], x, e.partner(x))
+	case 6, 7:
+		x = term.Binary(term.OpAdd, x, term.Const(width, uint64(e.draw(5)-2)))
 	case 4:
 		x = term.Unary(term.OpZExt+term.Op(e.draw(2)), max(width, e.terms.MaxWidth), x)
 	case 5:
@@ -147,9 +149,12 @@ func (e *explorer) step() {
 
 func explore(t *rapid.T, vars []*term.Term, maxWidth uint8, steps int, o oracle) {
 	e := &explorer{
-		t: t, solver: solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: 1_000_000}),
+		t: t, solver: solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: 4_000_000}),
 		oracle: o, used: slices.Clone(vars), leaves: []leaf{{}},
 		terms: backendtest.Terms{T: t, Vars: vars, MaxWidth: maxWidth},
+	}
+	if maxWidth <= 12 && rapid.Bool().Draw(t, "no back end") {
+		e.solver = solve.New(solve.Options{})
 	}
 	for range steps {
 		e.step()
@@ -163,25 +168,50 @@ func variables(widths ...uint8) (vars []*term.Term) {
 	return vars
 }
 
+// everyInput is the oracle for variables that have twelve bits in all.
+func everyInput(widths []uint8) oracle {
+	shifts := []uint8{0}
+	for i, w := range widths {
+		shifts = append(shifts, shifts[i]+w)
+	}
+	return func(conds ...*term.Term) solve.Status {
+		for input := range uint64(1 << 12) {
+			value := func(v *term.Term) uint64 { return input >> shifts[v.Value()] }
+			if !slices.ContainsFunc(conds, func(c *term.Term) bool { return term.Eval(c, value) == 0 }) {
+				return solve.Sat
+			}
+		}
+		return solve.Unsat
+	}
+}
+
 func TestAnswersAgreeWithTryingEveryInput(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		widths := rapid.SampledFrom([][]uint8{{4, 4, 4}, {3, 3, 3, 3}, {9, 2, 1}, {6, 6}, {12}}).Draw(t, "widths")
-		var shifts []uint8
-		for i := range widths {
-			shifts = append(shifts, 0)
-			for _, w := range widths[:i] {
-				shifts[i] += w
+		explore(t, variables(widths...), 12, 40, everyInput(widths))
+	})
+}
+
+// Chains of comparisons through sums are too rare among random terms.
+func TestOrderChainsAgreeWithTryingEveryInput(t *testing.T) {
+	vars := variables(4, 4, 4)
+	rapid.Check(t, func(t *rapid.T) {
+		e := &explorer{t: t, solver: newSolver(), oracle: everyInput([]uint8{4, 4, 4}), leaves: []leaf{{}}}
+		operand := func() *term.Term {
+			x := vars[e.draw(3)]
+			if e.draw(4) == 0 {
+				x = term.Binary(term.OpAdd+term.Op(e.draw(2)), x, term.And(vars[e.draw(3)], term.Const(4, 3)))
 			}
+			return term.Binary(term.OpAdd, x, term.Const(4, uint64(e.draw(4)-1)))
 		}
-		explore(t, variables(widths...), 12, 40, func(conds ...*term.Term) solve.Status {
-			for input := range uint64(1 << 12) {
-				value := func(v *term.Term) uint64 { return input >> shifts[v.Value()] }
-				if !slices.ContainsFunc(conds, func(c *term.Term) bool { return term.Eval(c, value) == 0 }) {
-					return solve.Sat
-				}
-			}
-			return solve.Unsat
-		})
+		order := term.OpUlt + term.Op(2*e.draw(2))
+		for range 40 {
+			from := e.leaves[len(e.leaves)-1-e.draw(min(len(e.leaves), 3))]
+			cond := term.Binary([]term.Op{order, order, order + 1, term.OpEq}[e.draw(4)], operand(), operand())
+			sides := e.solver.Branch(t.Context(), from.path, cond)
+			e.add(from, cond, sides.True)
+			e.add(from, term.Not(cond), sides.False)
+		}
 	})
 }
 

@@ -76,22 +76,36 @@ func (s *Solver) decidePart(comparison *term.Term) (holds, decided bool) {
 	return decide(s.loaded.path.entryOf(f.subject).set, f)
 }
 
+// loaded says what the tape holds.
+type loaded struct {
+	path     *Path
+	cond     *term.Term
+	numVars  int  // how many of the tape's variables are those of cond
+	searched bool // the tape has more than cond, or other values than the model's
+}
+
 // load starts the tape with cond, and what p knows of its parts.
 func (s *Solver) load(p *Path, cond *term.Term) tape.Slot {
 	s.tape.Reset()
-	s.loaded.path, s.loaded.cond = p, cond
-	return s.tape.Add(cond)
+	s.loaded = loaded{path: p, cond: cond}
+	slot := s.tape.Add(cond)
+	s.loaded.numVars = len(s.tape.Vars)
+	return slot
 }
 
 func (s *Solver) know(t *term.Term) tape.Known {
-	switch e := s.loaded.path.find(t); {
-	case e == nil:
+	e := s.loaded.path.find(t)
+	if e == nil {
 		return tape.Known{}
-	case e.last == nil:
-		return tape.Known{Value: e.value}
-	default:
-		return tape.Known{Set: e.set, Value: e.value, Age: int(e.last.position)}
 	}
+	known := tape.Known{Value: e.value}
+	if e.set != valueset.All(t.Width()) {
+		known.Set = e.set
+	}
+	if e.last != nil {
+		known.Age = int(e.last.position)
+	}
+	return known
 }
 
 // factOf is readFact with a cache. A small condition on one byte always has
@@ -102,7 +116,8 @@ func (s *Solver) factOf(cond *term.Term) fact {
 		return cached.fact
 	}
 	s.stats.Work += workFact
-	f := readFact(cond)
+	fuel := maxJunction
+	f := readFact(cond, &fuel)
 	if v := cond.SoleVar(); v != nil && v.Width() <= 8 && f.subject.Op() != term.OpVar && cond.Size() <= maxTabulation {
 		f = s.tabulate(context.Background(), cond, valueset.All(v.Width()), f)
 	}
@@ -137,8 +152,7 @@ func (s *Solver) narrow(ctx context.Context, q *question, holds bool) Side {
 	if !q.hasBase {
 		q.base, q.hasBase = q.path.settled(q.subject), true
 		if q.subject.Op() != term.OpVar && q.known.last == nil {
-			s.vars = term.AppendVars(s.vars[:0], q.subject)
-			q.base.join(q.subject, s.vars)
+			q.base.join(q.subject, s.variablesOf(q))
 		}
 	}
 	s.stats.Work += workExtend
@@ -151,4 +165,28 @@ func (s *Solver) narrow(ctx context.Context, q *question, holds bool) Side {
 	}
 	next.assign(s.changes)
 	return Side{Sat, next}
+}
+
+// variablesOf lists the variables of q's subject, which are those of its condition.
+func (s *Solver) variablesOf(q *question) []*term.Term {
+	if s.loaded.cond != q.cond {
+		s.load(q.path, q.cond)
+	}
+	s.vars = s.vars[:0]
+	for _, v := range s.tape.Vars[:s.loaded.numVars] {
+		s.vars = append(s.vars, s.tape.Term(v))
+	}
+	return s.vars
+}
+
+// implied returns q's path, given that a search has refuted the side that its
+// model does not take. A variable's set shrinks, which spares later searches.
+func (q *question) implied() *Path {
+	if q.decided || q.subject.Op() != term.OpVar {
+		return q.path
+	}
+	next := q.path.settled(q.subject)
+	next.newest = q.known
+	next.newest.set = q.known.set.Intersect(q.side(q.holds))
+	return &next
 }

@@ -15,7 +15,9 @@ const (
 	repairSteps      = 6 // and two for each variable,
 	maxRepairSteps   = 40
 	floatRepairWork  = 1 << 18 // slots that are evaluated
-	cheapEnumeration = 2000    // work
+	floatRepairSteps = 2000
+	quickBisection   = 5000 // work
+	cheapEnumeration = 2000 // work
 	maxEnumeration   = 1 << 30
 )
 
@@ -28,10 +30,10 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 	if s.refutedBefore(p, asked) {
 		return Unsat
 	}
-	if s.loaded.path != p || s.loaded.cond != q.cond || q.subject.Op() == term.OpVar {
+	if s.loaded.path != p || s.loaded.cond != q.cond || s.loaded.searched || q.subject.Op() == term.OpVar {
 		s.load(p, q.subject)
 	}
-	s.loaded.cond = nil // the tape is about to change
+	s.loaded.searched = true
 	goal := t.Add(q.subject)
 
 	s.groups = s.groups[:0]
@@ -59,7 +61,7 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 		}
 	}
 	t.Require(goal, asked.set)
-	if status := s.searchTape(asked); status != Unknown {
+	if status := s.searchTape(ctx, asked); status != Unknown {
 		return status
 	}
 	if work := t.EnumerationWork(); work <= min(s.options.Budget/4, maxEnumeration) {
@@ -75,22 +77,42 @@ func (s *Solver) listed(g *group) bool {
 	return slices.Contains(s.groups[max(len(s.groups)-few, 0):], g)
 }
 
-func (s *Solver) searchTape(asked claim) Status {
+func (s *Solver) searchTape(ctx context.Context, asked claim) Status {
 	t := &s.tape
-	steps := min(repairSteps+2*len(t.Vars), maxRepairSteps)
-	if t.HasFloat() {
-		steps = max(steps, min(floatRepairWork/t.Len(), 2000))
-	}
 	anyVariable := func(*term.Term) bool { return true }
 	switch {
-	case t.BreaksOrder():
+	case t.BreaksOrder(false):
 		return Unsat
 	case t.Repair(freshSteps, anyVariable):
 		return s.found()
-	case !t.Narrow():
+	case !t.Narrow(), t.BreaksOrder(true):
 		return Unsat
-	case t.Repair(steps, anyVariable), s.satisfiedBefore(asked):
+	case t.Repair(min(repairSteps+2*len(t.Vars), maxRepairSteps), anyVariable), s.satisfiedBefore(asked):
 		return s.found()
+	case !t.HasFloat():
+		return Unknown
+	}
+	if status := s.settle(t.Bisect(ctx, quickBisection)); status != Unknown {
+		return status
+	}
+	if t.Repair(min(floatRepairWork/t.Len(), floatRepairSteps), anyVariable) {
+		return s.found()
+	}
+	// Bisection is exponential in the number of variables, so many get little.
+	status := s.settle(t.Bisect(ctx, s.options.Budget/4>>min(2*len(t.Vars), 12)))
+	if status == Unsat {
+		s.rememberGoals(asked)
+	}
+	return status
+}
+
+// settle takes the outcome of a search of the tape that may have given up.
+func (s *Solver) settle(found, finished bool) Status {
+	switch {
+	case found:
+		return s.found()
+	case finished:
+		return Unsat
 	}
 	return Unknown
 }
@@ -103,14 +125,14 @@ func (s *Solver) enumerate(ctx context.Context, asked claim, work int64) Status 
 			return status
 		}
 	}
-	switch found, finished := s.tape.Enumerate(ctx); {
-	case found:
-		return s.found()
-	case finished:
-		return Unsat
+	status := s.settle(s.tape.Enumerate(ctx))
+	switch status {
+	case Unsat:
+		s.rememberGoals(asked)
+	case Unknown:
+		s.why = whyInterrupted
 	}
-	s.why = whyInterrupted
-	return Unknown
+	return status
 }
 
 // found takes the changes to the model from a tape that meets its goals.

@@ -62,10 +62,7 @@ type Solver struct {
 
 	tape    tape.Tape
 	scratch tape.Tape // for conditions on one variable, whatever the path
-	loaded  struct {  // what tape holds
-		path *Path
-		cond *term.Term
-	}
+	loaded  loaded
 	changes []assignment // to the model, from the last search
 
 	// Buffers that are kept from one query to the next.
@@ -104,13 +101,15 @@ func (s *Solver) Stats() Stats {
 }
 
 // Branch decides both sides of cond on p. The side that p's model takes is
-// always Sat. If the other is Unsat, the first has p itself as its path.
+// always Sat. If the other is Unsat, the first has no more constraints than p.
 func (s *Solver) Branch(ctx context.Context, p *Path, cond *term.Term) Sides {
 	s.stats.Queries++
 	var q question
 	s.pose(ctx, &q, p, cond)
-	taken, other := Side{Sat, p}, s.take(ctx, &q, !q.holds)
-	if other.Status != Unsat {
+	taken, other := Side{Status: Sat}, s.take(ctx, &q, !q.holds)
+	if other.Status == Unsat {
+		taken.Path = q.implied()
+	} else {
 		taken = s.take(ctx, &q, q.holds)
 	}
 	if q.holds {

@@ -93,6 +93,17 @@ func TestLayersNeedNoBackend(t *testing.T) {
 	}
 }
 
+func TestACounterMeetsItsBoundWithoutABackend(t *testing.T) {
+	s, x, bound := solve.New(solve.Options{}), word(1), word(2)
+	var p *solve.Path
+	for i := range 50 {
+		p = assume(t, s, p, less(plus(x, number(i)), bound))
+		if status := s.Check(t.Context(), p, less(bound, plus(x, number(i+1)))); status != solve.Unsat {
+			t.Fatalf("passing the bound in round %d is %v", i, status)
+		}
+	}
+}
+
 func TestWorkGrowsInStepWithThePath(t *testing.T) {
 	for name, cond := range map[string]func(i int) *term.Term{
 		"a byte each":   func(i int) *term.Term { return less(number(100), char(i)) },
@@ -257,17 +268,21 @@ func TestFloats(t *testing.T) {
 	double := func(v float64) *term.Term { return term.Const(64, math.Float64bits(v)) }
 	x := term.Var(64, 1)
 	negativeSquare := term.Binary(term.OpFLt, term.Binary(term.OpFMul, x, x), double(0))
+	cycle := term.And(term.Binary(term.OpFLt, x, term.Var(64, 2)), term.Binary(term.OpFLt, term.Var(64, 2), x))
 	s := newSolver()
 	p := assume(t, s, nil, term.Binary(term.OpFLt, double(2.5), term.Binary(term.OpFAdd, x, double(1))), term.Binary(term.OpFLt, x, double(2)))
 	if v := math.Float64frombits(p.Eval(x)); v <= 1.5 || v >= 2 {
 		t.Errorf("x is %g", v)
 	}
-	if status := s.Check(t.Context(), nil, negativeSquare); status != solve.Unknown || !strings.Contains(s.Why(), "Z3") {
+	if status := s.Check(t.Context(), nil, negativeSquare); status != solve.Unsat {
+		t.Errorf("a negative square: %v", status)
+	}
+	if status := s.Check(t.Context(), nil, cycle); status != solve.Unknown || !strings.Contains(s.Why(), "Z3") {
 		t.Errorf("without Z3: %v: %s", status, s.Why())
 	}
 	s = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New(), openZ3(t)}})
 	defer s.Close()
-	if status := s.Check(t.Context(), nil, negativeSquare); status != solve.Unsat {
+	if status := s.Check(t.Context(), nil, cycle); status != solve.Unsat {
 		t.Errorf("with Z3: %v: %s", status, s.Why())
 	}
 }

@@ -9,13 +9,14 @@ func Equal(a, b *Term) bool {
 }
 
 func equalBelow(a, b *Term) bool {
-	if a.size <= treeLimit {
-		return equalTrees(a, b)
+	fuel := treeFuel
+	if equal := equalTrees(a, b, &fuel); fuel >= 0 {
+		return equal
 	}
 	type pair struct{ a, b *Term }
-	var seen map[pair]bool
+	seen := map[pair]bool{}
 	pending := append(make([]pair, 0, 16), pair{a, b})
-	for steps := 0; len(pending) > 0; steps++ {
+	for len(pending) > 0 {
 		p := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if p.a == p.b || seen[p] {
@@ -24,11 +25,7 @@ func equalBelow(a, b *Term) bool {
 		if !equalTops(p.a, p.b) {
 			return false
 		}
-		// Large terms mostly share all but their top, and need no memory.
-		if steps == treeLimit {
-			seen = map[pair]bool{}
-		}
-		if seen != nil && p.a.op > OpVar {
+		if p.a.op > OpVar {
 			seen[p] = true
 		}
 		for i := range p.a.numChildren() {
@@ -40,12 +37,13 @@ func equalBelow(a, b *Term) bool {
 	return true
 }
 
-func equalTrees(a, b *Term) bool {
-	if !equalTops(a, b) {
+// equalTrees gives up, and leaves fuel negative, after that many parts.
+func equalTrees(a, b *Term, fuel *int) bool {
+	if *fuel--; *fuel < 0 || !equalTops(a, b) {
 		return false
 	}
 	for i := range a.numChildren() {
-		if x, y := a.child(i), b.child(i); x != y && !equalTrees(x, y) {
+		if x, y := a.child(i), b.child(i); x != y && !equalTrees(x, y, fuel) {
 			return false
 		}
 	}

@@ -1,17 +1,21 @@
 package term
 
+import "math"
+
 // Eval returns the value of t when each variable v has the low bits of value(v).
 func Eval(t *Term, value func(v *Term) uint64) uint64 {
-	if t.size <= treeLimit {
-		return evalTree(t, value)
+	fuel := treeFuel
+	if v := evalTree(t, value, &fuel); fuel >= 0 {
+		return v
 	}
+	fuel = math.MaxInt
 	// Only the operands that decide the result are evaluated, so that a read of
 	// a large table costs one element.
 	results := map[*Term]uint64{}
 	stack := append(make([]*Term, 0, 32), t)
 	operand := func(t *Term) (uint64, bool) {
 		if t.size <= 8 {
-			return evalTree(t, value), true
+			return evalTree(t, value, &fuel), true
 		}
 		v, ok := results[t]
 		if !ok {
@@ -42,21 +46,25 @@ func Eval(t *Term, value func(v *Term) uint64) uint64 {
 	return results[t]
 }
 
-func evalTree(t *Term, value func(v *Term) uint64) uint64 {
+// evalTree gives up, and leaves fuel negative, after that many operations.
+func evalTree(t *Term, value func(v *Term) uint64, fuel *int) uint64 {
 	switch t.op {
 	case OpConst:
 		return t.lo
 	case OpVar:
 		return value(t) & Mask(t.width)
 	}
-	a := evalTree(t.a, value)
+	if *fuel--; *fuel < 0 {
+		return 0
+	}
+	a := evalTree(t.a, value, fuel)
 	if chosen := t.choose(a); chosen != nil {
-		return evalTree(chosen, value)
+		return evalTree(chosen, value, fuel)
 	}
 	if t.b == nil {
 		return t.compute(a, 0)
 	}
-	return t.compute(a, evalTree(t.b, value))
+	return t.compute(a, evalTree(t.b, value, fuel))
 }
 
 // choose returns the child whose value t takes when its first operand is a, or

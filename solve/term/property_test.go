@@ -102,7 +102,7 @@ func (w *workshop) step() {
 		a = w.operand(w.width())
 	}
 	width := a.Width()
-	switch kind := w.draw(14); {
+	switch kind := w.draw(15); {
 	case kind == 13:
 		w.unary(term.OpNot+term.Op(w.draw(2)), width, a)
 	case kind == 12:
@@ -117,6 +117,9 @@ func (w *workshop) step() {
 		// A scaled index, then scaled back or compared.
 		size := w.constant(width, uint64(1+w.draw(12)))
 		w.binary(w.op(), w.binary(term.OpMul, a, size), w.constant(width, uint64(1+w.draw(12))))
+	case kind == 6:
+		k := w.constant(width, uint64(w.draw(12)-3))
+		w.binary(term.OpSub, a, w.binary(term.OpMul, w.binary(term.OpUDiv+term.Op(w.draw(2)), a, k), k))
 	case kind == 7:
 		op, b := w.op(), w.operand(width)
 		w.binary(op, w.binary(op, a, b), b)

@@ -85,6 +85,9 @@ func subtract(a, b *Term) *Term {
 	case a.op == OpConst:
 		return offset(scale(b, minusOne), a.lo)
 	}
+	if q, k := factorOf(b); (q.op == OpUDiv || q.op == OpSDiv) && q.b.is(k) && Equal(q.a, a) {
+		return divide(q.op+(OpURem-OpUDiv), a, q.b)
+	}
 	a, j := offsetOf(a)
 	b, k := offsetOf(b)
 	difference := absorbed(a, b, minusOne)

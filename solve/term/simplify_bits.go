@@ -118,8 +118,18 @@ func extend(op Op, width uint8, a *Term) *Term {
 	if a.op == OpExtract && a.low == 0 && a.a.width == width && fits(op, a.a, a.width) {
 		return a.a
 	}
+	if a.byConstant(OpAdd) {
+		// A constant that cannot make the sum wrap moves out, where it can cancel.
+		from, to := extended(op, a.a), extended(op, a)
+		if shift := to.Lo - from.Lo; from.span() == to.span() && shift&Mask(a.width) == a.b.lo {
+			return offset(Unary(op, width, a.a), shift)
+		}
+	}
 	return node(op, width, 0, a, nil)
 }
+
+// extended returns the interval of t when op extends it to 64 bits.
+func extended(op Op, t *Term) Interval { return intervalOf(op, 64, 0, t.Interval(), Interval{}) }
 
 // fits reports whether t is the extension op of its low bits.
 func fits(op Op, t *Term, width uint8) bool {
@@ -179,9 +189,9 @@ func Extract(t *Term, low, width uint8) *Term {
 	return node(OpExtract, width, low, t, nil)
 }
 
-// widened reports whether t is a constant or extends a term of the given width.
+// widened reports whether t is a constant or extends a term of at most the given width.
 func (t *Term) widened(from uint8) bool {
-	return t.op == OpConst || (t.op == OpZExt || t.op == OpSExt) && t.a.width == from
+	return t.op == OpConst || (t.op == OpZExt || t.op == OpSExt) && t.a.width <= from
 }
 
 // Concat returns the bits of hi above those of lo.

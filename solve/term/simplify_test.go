@@ -25,6 +25,8 @@ func TestSimplifiedForms(t *testing.T) {
 		"like terms gather":      {plus(plus(plus(x, y), y), y), plus(x, times(y, k32(3)))},
 		"a shift is a product":   {Binary(OpShl, plus(x, k32(1)), k32(2)), plus(times(k32(4), x), k32(4))},
 		"an offset is an index":  {Binary(OpUDiv, times(plus(zext(c), k32(2)), k32(4)), k32(4)), plus(zext(c), k32(2))},
+		"a remainder":            {minus(x, times(Binary(OpSDiv, x, k32(10)), k32(10))), Binary(OpSRem, x, k32(10))},
+		"an offset leaves":       {Unary(OpSExt, 64, plus(zext(c), k32(-6))), plus(Unary(OpZExt, 64, c), Const(64, 1<<64-6))},
 		"extensions collapse":    {Unary(OpSExt, 64, zext(c)), Unary(OpZExt, 64, c)},
 		"promotion is undone":    {Extract(plus(sext(c), k32(1)), 0, 8), plus(c, k8(1))},
 		"a shifted byte":         {Extract(And(Binary(OpLShr, x, k32(8)), k32(255)), 0, 8), Extract(x, 8, 8)},

@@ -6,6 +6,9 @@ import "slices"
 // quicker than remembering the parts that were seen.
 const treeLimit = 96
 
+// treeFuel is how many parts are visited as a tree by a walk that can skip most.
+const treeFuel = 1024
+
 // numChildren counts the operands of t and the symbolic table that it reads.
 func (t *Term) numChildren() int {
 	if t.op == OpSelect {

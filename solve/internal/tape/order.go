@@ -1,29 +1,42 @@
 package tape
 
-import "github.com/lutra/lutra/solve/term"
+import (
+	"cmp"
+	"math"
+	"slices"
 
-// orderGraph has an edge from each term to those that are no less than it.
+	"github.com/lutra/lutra/solve/term"
+)
+
+const (
+	unreached   = math.MinInt64
+	maxDistance = 1 << 40 // of one edge, so that no path overflows
+	maxPath     = 1 << 60
+)
+
+// orderGraph holds facts of the form "to >= from + distance", about terms read
+// as integers that are all signed or all unsigned.
 type orderGraph struct {
+	*Tape
+	signed  bool
 	edges   []orderEdge
 	first   []int32 // by slot: one more than the index of its newest edge
-	reached []reach // by slot
+	longest []int64 // by slot, from the start of a search
 	pending []Slot
+	offsets []offsetTerm
 }
 
 type orderEdge struct {
-	to     Slot
-	next   int32
-	strict bool
+	to       Slot
+	next     int32
+	distance int64
 }
 
-// reach says how a term is known to compare with the start of a search.
-type reach uint8
-
-const (
-	unreached reach = iota
-	noLess
-	greater
-)
+// offsetTerm is a slot that holds base plus a constant.
+type offsetTerm struct {
+	slot, base Slot
+	offset     int64
+}
 
 func (t *Tape) relationAt(g Goal) (relation, bool) {
 	in := &t.code[g.Slot]
@@ -34,65 +47,131 @@ func (t *Tape) relationAt(g Goal) (relation, bool) {
 }
 
 // BreaksOrder reports whether the last goal is a comparison that contradicts a
-// chain of the others, as c < a does a <= b and b <= c.
-func (t *Tape) BreaksOrder() bool {
+// chain of the others, as c < a does a <= b and b <= c. With sums, a chain may
+// pass through additions that the intervals show not to wrap.
+func (t *Tape) BreaksOrder(sums bool) bool {
 	asked, ok := t.relationAt(t.Goals[len(t.Goals)-1])
 	if !ok {
 		return false
 	}
+	g := &t.order
+	g.Tape = t
 	if asked.op != term.OpEq && asked.op != term.OpNe {
-		t.buildOrder(asked.signed())
-		found := t.order.search(asked.right, asked.left)
-		return found == greater || found == noLess && asked.strict()
+		g.build(asked.signed(), sums)
+		above := g.search(asked.right, asked.left)
+		return above > 0 || above == 0 && asked.strict()
 	}
 	for _, signed := range [...]bool{true, false} {
-		t.buildOrder(signed)
-		up, down := t.order.search(asked.left, asked.right), t.order.search(asked.right, asked.left)
-		if asked.op == term.OpEq && max(up, down) == greater || asked.op == term.OpNe && min(up, down) >= noLess {
+		g.build(signed, sums)
+		up, down := g.search(asked.left, asked.right), g.search(asked.right, asked.left)
+		if asked.op == term.OpEq && max(up, down) > 0 || asked.op == term.OpNe && min(up, down) >= 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func (t *Tape) buildOrder(signed bool) {
-	t.Work += int64(len(t.Goals))
-	g := &t.order
-	g.edges = g.edges[:0]
-	g.first = append(g.first[:0], make([]int32, len(t.code))...)
-	for _, goal := range t.Goals[:len(t.Goals)-1] {
-		switch r, ok := t.relationAt(goal); {
+func (g *orderGraph) build(signed, sums bool) {
+	g.Work += int64(len(g.Goals))
+	g.signed, g.edges = signed, g.edges[:0]
+	g.first = append(g.first[:0], make([]int32, len(g.code))...)
+	for _, goal := range g.Goals[:len(g.Goals)-1] {
+		switch r, ok := g.relationAt(goal); {
 		case !ok || r.op == term.OpNe:
 		case r.op == term.OpEq:
-			g.connect(r.left, r.right, false)
-			g.connect(r.right, r.left, false)
-		case r.signed() == signed:
-			g.connect(r.left, r.right, r.strict())
+			g.between(r.left, r.right, 0, 0)
+		case r.signed() != signed:
+		case r.strict():
+			g.connect(r.left, r.right, 1)
+		default:
+			g.connect(r.left, r.right, 0)
+		}
+	}
+	if sums {
+		g.connectSums()
+	}
+}
+
+func (g *orderGraph) connectSums() {
+	g.Work += int64(len(g.code))
+	g.offsets = g.offsets[:0]
+	for i := range g.code {
+		switch s, in := Slot(i), &g.code[i]; {
+		case in.op == term.OpZExt && !g.signed, in.op == term.OpSExt && g.signed:
+			g.between(in.a, s, 0, 0)
+		case in.op == term.OpAdd && g.code[in.b].op == term.OpConst:
+			g.offsets = append(g.offsets, offsetTerm{in.a, in.a, 0}, offsetTerm{s, in.a, term.Signed(in.width, g.values[in.b])})
+		case in.op == term.OpAdd:
+			g.connectSum(in.a, s, g.bounds[in.b])
+			g.connectSum(in.b, s, g.bounds[in.a])
+		case in.op == term.OpSub:
+			g.connectSum(s, in.a, g.bounds[in.b])
+		}
+	}
+	// That x+8 < y shows that x+9 does not wrap from x+8, whatever it does from x.
+	slices.SortFunc(g.offsets, func(a, b offsetTerm) int { return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(a.offset, b.offset)) })
+	for i := 1; i < len(g.offsets); i++ {
+		if a, b := g.offsets[i-1], g.offsets[i]; a.base == b.base && a.slot != b.slot {
+			step := uint64(b.offset - a.offset)
+			g.connectSum(a.slot, b.slot, interval(g.code[a.slot].width, step, step))
 		}
 	}
 }
 
-func (g *orderGraph) connect(from, to Slot, strict bool) {
-	g.edges = append(g.edges, orderEdge{to, g.first[from], strict})
+// connectSum adds that to is from plus a value in step, unless that can wrap.
+func (g *orderGraph) connectSum(from, to Slot, step term.Interval) {
+	least, most := step.Signed()
+	if least < -maxDistance || most > maxDistance {
+		return
+	}
+	up, down := uint64(max(most, 0)), uint64(max(-least, 0))
+	fromBelow, fromAbove := g.room(from)
+	toBelow, toAbove := g.room(to)
+	if (up <= fromAbove || up <= toBelow) && (down <= fromBelow || down <= toAbove) {
+		g.between(from, to, least, most)
+	}
+}
+
+// room returns how far a slot surely lies from the least and the greatest integer.
+func (g *orderGraph) room(s Slot) (below, above uint64) {
+	i := g.bounds[s]
+	if g.signed {
+		half := term.Mask(i.Width)>>1 + 1
+		i = interval(i.Width, i.Lo+half, i.Hi+half)
+	}
+	lo, hi := i.Unsigned()
+	return lo, term.Mask(i.Width) - hi
+}
+
+func (g *orderGraph) between(from, to Slot, least, most int64) {
+	g.connect(from, to, least)
+	g.connect(to, from, -most)
+}
+
+func (g *orderGraph) connect(from, to Slot, distance int64) {
+	g.edges = append(g.edges, orderEdge{to, g.first[from], distance})
 	g.first[from] = int32(len(g.edges))
 }
 
-func (g *orderGraph) search(from, to Slot) reach {
-	g.reached = append(g.reached[:0], make([]reach, len(g.first))...)
-	g.reached[from] = noLess
-	for g.pending = append(g.pending[:0], from); len(g.pending) > 0; {
-		at := g.pending[len(g.pending)-1]
-		g.pending = g.pending[:len(g.pending)-1]
+// search returns a distance that to surely lies above from, or unreached. Any
+// path gives one, so it may stop before it has the longest.
+func (g *orderGraph) search(from, to Slot) int64 {
+	g.longest = g.longest[:0]
+	for range g.first {
+		g.longest = append(g.longest, unreached)
+	}
+	g.longest[from] = 0
+	g.pending = append(g.pending[:0], from)
+	for next := 0; next < min(len(g.pending), 4*len(g.edges)) && g.longest[to] <= 0; next++ {
+		at := g.pending[next]
+		g.Work++
 		for i := g.first[at]; i > 0; i = g.edges[i-1].next {
-			e, how := g.edges[i-1], g.reached[at]
-			if e.strict {
-				how = greater
-			}
-			if how > g.reached[e.to] {
-				g.reached[e.to] = how
+			e := g.edges[i-1]
+			if d := g.longest[at] + e.distance; d > g.longest[e.to] && d > -maxPath && d < maxPath {
+				g.longest[e.to] = d
 				g.pending = append(g.pending, e.to)
 			}
 		}
 	}
-	return g.reached[to]
+	return g.longest[to]
 }

@@ -24,18 +24,7 @@ type move struct {
 // accepts are changed.
 func (t *Tape) Repair(steps int, movable func(v *term.Term) bool) bool {
 	t.random = valueset.Mix(t.code[len(t.code)-1].term.Hash(), uint64(steps))
-	for s := range t.code {
-		in := &t.code[s]
-		in.changed = 0
-		switch {
-		case in.op <= term.OpVar:
-			in.movable = in.op == term.OpVar && movable(in.term)
-		case in.readsTerms():
-			in.movable = true
-		default:
-			in.movable = t.code[in.a].movable || t.code[in.b].movable || t.code[in.c].movable
-		}
-	}
+	t.markMovable(movable)
 	for step := range int32(steps) {
 		g := t.violated()
 		if g == nil {
@@ -48,6 +37,21 @@ func (t *Tape) Repair(steps int, movable func(v *term.Term) bool) bool {
 		}
 	}
 	return t.violated() == nil
+}
+
+func (t *Tape) markMovable(movable func(v *term.Term) bool) {
+	for s := range t.code {
+		in := &t.code[s]
+		in.changed = 0
+		switch {
+		case in.op <= term.OpVar:
+			in.movable = in.op == term.OpVar && movable(in.term)
+		case in.readsTerms():
+			in.movable = true
+		default:
+			in.movable = t.code[in.a].movable || t.code[in.b].movable || t.code[in.c].movable
+		}
+	}
 }
 
 // aim picks a value that meets a goal: the nearest, or now and then any.
