@@ -23,7 +23,7 @@ func (m *MMU) Binary(op term.Op, a, b Value, width uint8) Value {
 	case a.IsPlain() && b.IsPlain():
 		return Number(term.Apply(op, width, width, a.bits, b.bits))
 	case a.IsNumber() && b.IsNumber():
-		return FromTerm(term.Binary(op, a.Term(width), b.Term(width)))
+		return m.recent.compute(operation{a: a, b: b, op: op, width: width})
 	case a.Alternatives() != nil && b.IsNumber() && (op == term.OpAdd || op == term.OpSub):
 		moved := make([]Alternative, len(a.Alternatives()))
 		for i, x := range a.Alternatives() {
@@ -79,6 +79,8 @@ func (m *MMU) Unary(op term.Op, v Value, width, resultWidth uint8) Value {
 		return Number(term.Apply(op, width, resultWidth, v.bits, 0))
 	case resizes && width == resultWidth:
 		return v
+	case v.IsNumber():
+		return m.recent.compute(operation{a: v, op: op, width: width, resultWidth: resultWidth})
 	case resizes && v.Alternatives() != nil:
 		return m.distribute(v, resultWidth, func(a Value) Value { return m.Unary(op, a, width, resultWidth) })
 	case resizes && v.Object() != nil && min(width, resultWidth) >= m.space.width:

@@ -5,8 +5,10 @@ import "github.com/lutra/lutra/solve/term"
 // Compare returns the truth value of a comparison.
 func (m *MMU) Compare(op term.Op, a, b Value, width uint8) *term.Term {
 	switch {
+	case a.IsPlain() && b.IsPlain():
+		return term.Bool(term.Apply(op, width, 1, a.bits&term.Mask(width), b.bits&term.Mask(width)) != 0)
 	case a.IsNumber() && b.IsNumber():
-		return term.Binary(op, a.Term(width), b.Term(width))
+		return m.recent.compute(operation{a: a, b: b, op: op, width: width}).Term(1)
 	case a.Alternatives() != nil:
 		return m.anyCase(a, func(x Value) *term.Term { return m.Compare(op, x, b, width) })
 	case b.Alternatives() != nil:

@@ -17,6 +17,8 @@ type MMU struct {
 
 	epoch uint64 // entries of any other are stale
 	cache [cacheSize]cacheEntry
+
+	recent recentResults
 }
 
 const cacheSize = 512

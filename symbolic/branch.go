@@ -158,24 +158,45 @@ type way struct {
 	single bool
 }
 
+// knownWays is the ways of one Switch on one term. Paths that come to the same
+// Switch mostly do so with the same term.
+type knownWays struct {
+	node       *icfg.Node
+	on         *term.Term
+	successors []int // by case; 0 for one that the path rules out
+	ways       []way
+}
+
+// waysOf returns a way for each successor. The caller must not change them.
 func (x *Search) waysOf(s *State, n *icfg.Node, t *term.Term) []way {
-	ways, width := make([]way, len(n.Succs)), t.Width()
 	low, high := s.path.Bounds(t)
+	successors := make([]int, 0, 32)
 	for _, c := range n.Cases {
 		if c.High < low || c.Low > high {
-			continue
-		}
-		if !s.traced {
+			c.Succ = 0
+		} else if !s.traced {
 			c.Succ = x.sameAs(s, n, c.Succ)
 		}
-		if c.Succ == 0 {
+		successors = append(successors, c.Succ)
+	}
+	known := &x.ways[(t.Hash()+uint64(n.ID)+low+high)%uint64(len(x.ways))]
+	if known.node != n || known.on != t || !slices.Equal(known.successors, successors) {
+		*known = knownWays{n, t, append(known.successors[:0], successors...), newWays(n, t, successors)}
+	}
+	return known.ways
+}
+
+func newWays(n *icfg.Node, t *term.Term, successors []int) []way {
+	ways := make([]way, len(n.Succs))
+	for i, c := range n.Cases {
+		if successors[i] == 0 {
 			continue
 		}
-		cond := term.Eq(t, term.Const(width, c.Low))
+		cond := term.Eq(t, term.Const(t.Width(), c.Low))
 		if c.Low != c.High {
 			cond = inRange(t, c.Low, c.High)
 		}
-		if w := &ways[c.Succ]; w.cond == nil {
+		if w := &ways[successors[i]]; w.cond == nil {
 			*w = way{cond, c.Low, c.Low == c.High}
 		} else {
 			*w = way{cond: term.Or(w.cond, cond)}

@@ -41,6 +41,7 @@ type Search struct {
 	asked    int      // branches of that turn that went to the solver
 	step     Step
 	aim      aim
+	ways     [128]knownWays
 
 	stats    Stats
 	counters map[string]*int64

@@ -103,7 +103,7 @@ func arithmetic(op term.Op, a, b reals) reals {
 		p, q, r, s = a.lo+b.lo, a.lo+b.hi, a.hi+b.lo, a.hi+b.hi
 	case op == term.OpFSub:
 		p, q, r, s = a.lo-b.lo, a.lo-b.hi, a.hi-b.lo, a.hi-b.hi
-	case op == term.OpFMul && !(a.hasZero() && b.hasInf() || a.hasInf() && b.hasZero()):
+	case op == term.OpFMul && (!a.hasZero() || !b.hasInf()) && (!a.hasInf() || !b.hasZero()):
 		p, q, r, s = a.lo*b.lo, a.lo*b.hi, a.hi*b.lo, a.hi*b.hi
 	case op == term.OpFDiv && !b.hasZero():
 		p, q, r, s = a.lo/b.lo, a.lo/b.hi, a.hi/b.lo, a.hi/b.hi
