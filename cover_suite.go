@@ -125,12 +125,12 @@ func (s *suite) choose() []measuredTest {
 		switch {
 		case t.Given:
 			return 0
-		case len(t.Witness.Assumes) > 0 || t.Ending == Unfinished || t.Ending == EndsInAssumption:
-			return 3
-		case t.Ending == EndsInFault:
+		case t.isPortable():
+			return 1
+		case t.Ending == EndsInFault && len(t.Witness.Assumes) == 0:
 			return 2
 		}
-		return 1
+		return 3
 	}
 	var kept []measuredTest
 	var have intsets.Sparse
@@ -154,15 +154,22 @@ func (s *suite) choose() []measuredTest {
 // describe fills in c from the tests, and from what the search proved.
 func (s *suite) describe(c *Coverage, report *Report) {
 	c.Tests, c.Stats, c.Warnings = []Test{}, report.Stats, report.Warnings
-	hits, before := make([]Hits, len(s.goals.Goals)), make([]Hits, len(s.goals.Goals))
-	for i, t := range s.choose() {
-		t.Name = fmt.Sprintf("test-%d", i+1)
-		c.Tests = append(c.Tests, t.Test)
-		for _, goal := range t.goals.AppendTo(nil) {
-			if hits[goal].Tests++; t.Given {
-				before[goal].Tests++
+	tests := s.choose()
+	hitsBy := func(counts func(*Test) bool) []Hits {
+		hits := make([]Hits, len(s.goals.Goals))
+		for _, t := range tests {
+			if counts(&t.Test) {
+				for _, goal := range t.goals.AppendTo(nil) {
+					hits[goal].Tests++
+				}
 			}
 		}
+		return hits
+	}
+	hits := hitsBy(func(*Test) bool { return true })
+	for i, t := range tests {
+		t.Name = fmt.Sprintf("test-%d", i+1)
+		c.Tests = append(c.Tests, t.Test)
 		if t.Given && t.Ending == Unfinished {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s did not finish: %s", cmp.Or(t.Source, t.Name), t.Detail))
 		}
@@ -184,8 +191,9 @@ func (s *suite) describe(c *Coverage, report *Report) {
 	slices.Sort(c.Premises)
 	c.Premises, c.Complete = slices.Compact(c.Premises), c.Reason == ""
 	c.Files, c.Totals = byFile(s.goals.Goals, hits)
+	c.portable, _ = byFile(s.goals.Goals, hitsBy((*Test).isPortable))
 	if len(c.Tests) > 0 && c.Tests[0].Given {
-		_, totals := byFile(s.goals.Goals, before)
+		_, totals := byFile(s.goals.Goals, hitsBy(func(t *Test) bool { return t.Given }))
 		c.Given = &totals
 	}
 }

@@ -29,6 +29,7 @@ type Coverage struct {
 	Warnings []string       `json:"warnings,omitempty"`
 
 	metadata testfile.Metadata
+	portable []FileCoverage // by the tests that CompareWithGcov replays
 }
 
 // Test is one input of a suite.

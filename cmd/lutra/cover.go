@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +21,7 @@ type coverCommand struct {
 	output            outputFlags
 	options           lutra.CoverOptions
 	tests, stdinTests []string
+	gcov              bool
 }
 
 // coverageReport is the JSON form of a suite. Its results are the faults that its
@@ -27,7 +29,8 @@ type coverCommand struct {
 type coverageReport struct {
 	Version int `json:"version"`
 	*lutra.Coverage
-	Results []lutra.Result `json:"results"`
+	Results []lutra.Result        `json:"results"`
+	Gcov    *lutra.GcovComparison `json:"gcov,omitempty"`
 }
 
 func (p *process) coverCommand() *cobra.Command {
@@ -49,6 +52,7 @@ The exit status is 0 if everything is covered or dead, 3 if not, and 2 for bad i
 	flags.StringArrayVar(&c.stdinTests, "stdin-tests", nil, "start from these standard inputs: a `path` of a file or a folder")
 	flags.BoolVar(&c.options.SkipCovered, "skip-covered", false, "skip the functions that those tests enter, unless they lead to one that none does")
 	flags.StringArrayVar(&c.options.Only, "only", nil, "count only this file or folder, by a suffix of its `path`; repeatable")
+	flags.BoolVar(&c.gcov, "gcov", false, "then run the tests natively, for real, and compare with gcov")
 	c.flags.register(flags)
 	c.output.register(flags)
 	return cmd
@@ -88,8 +92,13 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.warn(suite.Warnings...); !suite.Complete {
 		c.status = statusUnknown
 	}
-	report := coverageReport{formatVersion, suite, faultsOf(suite)}
-	errs := []error{err, c.print(report)}
+	report := coverageReport{formatVersion, suite, faultsOf(suite), nil}
+	errs := []error{err}
+	if c.gcov && cmd.Context().Err() == nil {
+		report.Gcov, err = c.compareWithGcov(cmd.Context(), program, suite)
+		errs = append(errs, err)
+	}
+	errs = append(errs, c.print(report))
 	if c.output.dir != "" {
 		warnings, err := suite.Save(c.output.dir)
 		c.warn(warnings...)
@@ -101,6 +110,13 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		errs = append(errs, save(c.output.html, p.Write))
 	}
 	return errors.Join(errs...)
+}
+
+// compareWithGcov has a time of its own, since the search may have used all of --timeout.
+func (c *coverCommand) compareWithGcov(ctx context.Context, program *lutra.Program, suite *lutra.Coverage) (*lutra.GcovComparison, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute+time.Duration(len(suite.Tests))*5*time.Second)
+	defer cancel()
+	return lutra.CompareWithGcov(ctx, program, suite)
 }
 
 func faultsOf(suite *lutra.Coverage) []lutra.Result {
@@ -150,6 +166,13 @@ func (c *coverCommand) print(report coverageReport) error {
 		t.line("")
 		for _, sentence := range coverageSummary(report.Coverage) {
 			t.line("%s", sentence)
+		}
+		if g := report.Gcov; g != nil {
+			t.line("gcov, on %s: %d lines and %d branches compared, %s",
+				plural(int64(g.Tests), "test"), g.Lines, g.Branches, plural(int64(len(g.Differences)), "difference"))
+			for _, difference := range g.Differences {
+				t.line("  %s", difference)
+			}
 		}
 	})
 }

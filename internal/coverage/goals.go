@@ -2,7 +2,9 @@ package coverage
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -50,6 +52,7 @@ type goalKey struct {
 // NewMap finds the goals of p in the files for which counts holds.
 func NewMap(p *icfg.Program, counts func(file string) bool) *Map {
 	m := &Map{Program: splitEdges(p)}
+	labels := labelLines(p.Files)
 	nodes := map[goalKey][]*icfg.Node{}
 	add := func(key goalKey, at icfg.Pos, n *icfg.Node) {
 		if key.file, key.line = at.File, int(at.Line); key.line > 0 && counts(key.file) {
@@ -63,7 +66,7 @@ func NewMap(p *icfg.Program, counts func(file string) bool) *Map {
 		add(goalKey{kind: Function, name: f.Name}, f.Pos, f.Entry())
 		decisions := map[icfg.Pos]int{}
 		for _, n := range f.Nodes {
-			if !n.Implicit {
+			if !n.Implicit && (n.Kind != icfg.Nop || !labels[icfg.Pos{File: n.Pos.File, Line: n.Pos.Line}]) {
 				add(goalKey{kind: Line}, n.Pos, n)
 			}
 			if isDecision(n) {
@@ -89,6 +92,21 @@ func NewMap(p *icfg.Program, counts func(file string) bool) *Map {
 		}
 	}
 	return m
+}
+
+// labelLines finds the lines that hold only the label of a goto. Such a line can be a
+// target, but it has no code to cover, and gcov does not count a jump to it.
+func labelLines(files []icfg.File) map[icfg.Pos]bool {
+	label := regexp.MustCompile(`^\s*(\w+)\s*:\s*;?\s*(/[/*].*)?$`)
+	lines := map[icfg.Pos]bool{}
+	for _, f := range files {
+		for i, text := range strings.Split(f.Text, "\n") {
+			if m := label.FindStringSubmatch(text); m != nil && m[1] != "default" {
+				lines[icfg.Pos{File: f.Name, Line: int32(i + 1)}] = true
+			}
+		}
+	}
+	return lines
 }
 
 // renumberDecisions tells apart those of several functions on one line.
