@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/coverage"
 	"github.com/lutra/lutra/strategy"
+	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -28,6 +30,9 @@ type CoverOptions struct {
 	// SkipCovered chops: it skips the functions that Tests enter, unless they lead to
 	// one that no test does.
 	SkipCovered bool
+	// Chop names further calls to skip, and says how. They are skipped whether or not
+	// they are covered, and nothing after one that is not is proved dead.
+	Chop chop.Options
 }
 
 // Cover makes a small test suite that runs as many lines and branches as it can, and
@@ -113,6 +118,10 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 			measured[r.Witness] = true
 			s.addFound(context.WithoutCancel(ctx), r.Witness)
 		}
+	}
+	if c := o.Chop; c.Auto || len(c.Skip)+len(skipped) > 0 {
+		c.Skip, c.PastTargets = slices.Concat(c.Skip, skipped), true
+		options.Extensions = append(slices.Clip(options.Extensions), chop.New(c))
 	}
 	if options.Strategy == nil && len(options.Plans) == 0 {
 		options.Plans, options.Extensions = coverPlans(options.Extensions), nil

@@ -9,6 +9,9 @@ import (
 	"math"
 	"strconv"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -127,7 +130,8 @@ func (w Witness) MarshalJSON() ([]byte, error) {
 
 // ParseWitness reads the JSON form of a witness.
 func ParseWitness(data []byte) (*Witness, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	// Windows saves text with a byte order mark, and PowerShell as UTF-16.
+	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	var file struct {
 		Witness
 		Results json.RawMessage `json:"results"`

@@ -59,6 +59,10 @@ The exit status is 0 if everything is covered or dead, 3 if not, and 2 for bad i
 }
 
 func (c *coverCommand) readOptions() (err error) {
+	c.flags.techniques.forCover, c.options.Chop = true, c.flags.techniques.chop
+	if o := &c.options.Chop; o.Slice && len(o.Skip) == 0 && !c.options.SkipCovered {
+		o.Auto = true
+	}
 	if c.options.Options, err = c.flags.options(); err != nil {
 		return err
 	}
@@ -86,7 +90,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	// This waits for Cover however long it takes to stop, since the suite is all there is.
 	suite, err := lutra.Cover(ctx, program, c.options)
 	w.finish()
-	if suite == nil {
+	if suite == nil || neverBegan(err, suite.Stats) {
 		return err
 	}
 	if c.warn(suite.Warnings...); !suite.Complete {
@@ -164,6 +168,7 @@ func (c *coverCommand) print(report coverageReport) error {
 			}
 		}
 		t.line("")
+		t.skipped(report.Stats)
 		for _, sentence := range coverageSummary(report.Coverage) {
 			t.line("%s", sentence)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/symbolic"
 )
 
 // searchCommand is reach or check.
@@ -79,7 +80,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	default:
 		c.warnOfUnmodelled(found.program, options.Entry, options.HavocExternals)
-		if err = c.search(ctx, found); found.report == nil {
+		if err = c.search(ctx, found); found.report == nil || neverBegan(err, found.report.Stats) {
 			return err
 		}
 	}
@@ -87,6 +88,9 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	c.status = c.statusOf(found.report)
 	return errors.Join(err, c.print(found), c.output.writeFiles(cmd.Context(), found))
 }
+
+// neverBegan reports whether a search failed over its options, and has nothing to show.
+func neverBegan(err error, stats symbolic.Stats) bool { return err != nil && stats.Instructions == 0 }
 
 // search sets found.report, unless it returns an error in the options.
 func (c *searchCommand) search(ctx context.Context, found *findings) (err error) {
@@ -163,6 +167,7 @@ func (c *searchCommand) print(found *findings) error {
 			}
 			t.line("")
 		}
+		t.skipped(found.report.Stats)
 		for _, sentence := range found.summary() {
 			t.line("%s", sentence)
 		}

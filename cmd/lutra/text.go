@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -136,6 +137,18 @@ func describePremise(p symbolic.Premise) string {
 		return "only for an empty environment"
 	}
 	return "only for the " + string(p) + " as declared"
+}
+
+// skipped lists the calls that were skipped, the most often recovered first.
+func (t textWriter) skipped(stats symbolic.Stats) {
+	const most = 10
+	usage := chop.Usage(stats)
+	for _, u := range usage[:min(len(usage), most)] {
+		t.line("skipped %s at %s: %s, %s", u.Function, u.Place, plural(u.Skipped, "time"), plural(u.Recovered, "recovery"))
+	}
+	if len(usage) > most {
+		t.line("skipped %d other calls", len(usage)-most)
+	}
 }
 
 func plural(n int64, noun string) string {
