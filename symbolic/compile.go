@@ -52,6 +52,8 @@ const (
 	opApply   // any other operation that cannot fault
 	opGuarded // a division or a shift
 	opSelect
+	opMay
+	opIsConcrete
 	opLoad
 	opStore
 	opIfInRange // (a-k)&mask <= limit, which is any comparison with a constant
@@ -172,6 +174,14 @@ func (x *Search) decode(l *layout, in *instr) opcode {
 	case icfg.Assign:
 		if !n.Signed || !x.detect.overflow {
 			return decodeAssign(in)
+		}
+	case icfg.Intrinsic: // the models of string functions ask these for each character
+		switch {
+		case in.dst == none || in.a == none:
+		case n.Primitive == icfg.May:
+			return opMay
+		case n.Primitive == icfg.IsConcrete:
+			return opIsConcrete
 		}
 	case icfg.Load:
 		in.k, in.size = uint64(n.Offset), n.Func.Regs[n.Dst].Width/8

@@ -139,6 +139,14 @@ func (x *Search) sprint(s *State, fuel int64) int64 {
 				}
 				goto next
 			}
+		case opMay:
+			if a := slots[in.a]; a.IsPlain() {
+				slots[in.dst] = truth(a.Bits() != 0)
+				goto next
+			}
+		case opIsConcrete:
+			slots[in.dst] = truth(slots[in.a].IsPlain())
+			goto next
 		case opLoad:
 			if !s.intercepted {
 				if v, ok := x.mmu.Load(in.first(slots), in.k, uint64(in.size)); ok {
