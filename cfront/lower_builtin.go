@@ -74,7 +74,12 @@ func inputNode(last *icfg.Node, afterBuiltin bool) *icfg.Node {
 
 // inCaller lowers alloca and setjmp, which act on the frame of their caller.
 func (f *builder) inCaller(use builtinUse) value {
-	argument := f.operands(use, 1)[0]
+	savesMask := strings.HasSuffix(use.name, "sigsetjmp")
+	operands := f.operands(use, 1+int(oneIf(savesMask)))
+	argument := operands[0]
+	if savesMask {
+		f.callRuntime("__lutra_save_mask", 0, f.convert(argument, f.voidPointer).op, f.convert(operands[1], f.int).op)
+	}
 	var result value
 	if strings.HasSuffix(use.name, "alloca") {
 		site := &icfg.Site{Storage: icfg.Stack, Pos: f.here(), Align: 16, Model: f.fn.Model}

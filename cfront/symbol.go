@@ -63,7 +63,7 @@ func (l *linker) declare(u *unit) []*symbol {
 			u.symbols[name] = s
 			symbols = append(symbols, s)
 		}
-		if !u.model {
+		if !u.model || s.internal {
 			s.attributes = append(s.attributes, d.attributes...)
 			checkRedeclaration(s, d)
 		}

@@ -13,9 +13,9 @@ func fileDefining(symbol string) string {
 		return "atexit.c"
 	case "__xpg_basename", "basename", "dirname":
 		return "basename.c"
-	case "__lutra_local_time", "__lutra_seconds_of", "daylight", "gmtime", "gmtime_r",
-		"localtime", "localtime_r", "mktime", "timegm", "timezone",
-		"tzname", "tzset":
+	case "__lutra_local_time", "__lutra_require_utc", "__lutra_seconds_of", "daylight", "gmtime",
+		"gmtime_r", "localtime", "localtime_r", "mktime", "timegm",
+		"timezone", "tzname", "tzset":
 		return "calendar.c"
 	case "clock", "clock_gettime", "difftime", "gettimeofday", "nanosleep",
 		"sleep", "time", "timespec_get", "usleep":
@@ -94,7 +94,7 @@ func fileDefining(symbol string) string {
 	case "duplocale", "freelocale", "localeconv", "newlocale", "setlocale",
 		"uselocale":
 		return "locale.c"
-	case "__longjmp_chk", "_longjmp", "longjmp", "siglongjmp":
+	case "__longjmp_chk", "_longjmp", "longjmp":
 		return "longjmp.c"
 	case "link", "linkat", "mkdir", "mkdirat", "mkfifo",
 		"mkfifoat", "mknod", "mknodat", "symlink", "symlinkat":
@@ -189,17 +189,21 @@ func fileDefining(symbol string) string {
 		return "runtime_x87_arithmetic.c"
 	case "__lutra_scan":
 		return "scan.c"
-	case "__isoc99_fscanf", "__isoc99_scanf", "__isoc99_vfscanf", "__isoc99_vscanf", "fscanf",
-		"scanf", "vfscanf", "vscanf":
+	case "__isoc23_fscanf", "__isoc23_scanf", "__isoc23_vfscanf", "__isoc23_vscanf", "__isoc99_fscanf",
+		"__isoc99_scanf", "__isoc99_vfscanf", "__isoc99_vscanf", "fscanf", "scanf",
+		"vfscanf", "vscanf":
 		return "scanf.c"
-	case "__sysv_signal", "kill", "raise", "sigaction", "sigaddset",
-		"sigdelset", "sigemptyset", "sigfillset", "sigismember", "signal",
-		"sigpending", "sigprocmask":
+	case "__lutra_save_mask", "siglongjmp":
+		return "siglongjmp.c"
+	case "__lutra_sigprocmask", "__sysv_signal", "kill", "raise", "sigaction",
+		"sigaddset", "sigdelset", "sigemptyset", "sigfillset", "sigismember",
+		"signal", "sigpending", "sigprocmask":
 		return "signal.c"
 	case "__lutra_vasprintf", "__lutra_vsnprintf", "asprintf", "snprintf", "sprintf",
 		"vasprintf", "vsnprintf", "vsprintf":
 		return "sprintf.c"
-	case "__isoc99_sscanf", "__isoc99_vsscanf", "sscanf", "vsscanf":
+	case "__isoc23_sscanf", "__isoc23_vsscanf", "__isoc99_sscanf", "__isoc99_vsscanf", "sscanf",
+		"vsscanf":
 		return "sscanf.c"
 	case "access", "euidaccess", "faccessat", "fstat", "fstat64",
 		"fstatat", "fstatat64", "lstat", "lstat64", "readlink",
@@ -256,6 +260,9 @@ func fileDefining(symbol string) string {
 		"strtol", "strtoll", "strtoq", "strtoul", "strtoull",
 		"strtoumax", "strtouq":
 		return "strtol.c"
+	case "__isoc23_strtoimax", "__isoc23_strtol", "__isoc23_strtoll", "__isoc23_strtoul", "__isoc23_strtoull",
+		"__isoc23_strtoumax":
+		return "strtol_c23.c"
 	case "strverscmp":
 		return "strverscmp.c"
 	case "mkdtemp", "mkstemp", "mkstemp64", "tmpnam":

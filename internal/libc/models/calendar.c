@@ -1,11 +1,20 @@
 /* Between seconds and dates. Symbolic operands are pinned. */
 #include <lutra/calendar.h>
+#include <lutra/string.h>
+
+char *__lutra_getenv(const char *);
 
 char *tzname[2] = {"UTC", "UTC"};
 long timezone;
 int daylight;
 
 enum { DAY = 86400, ERA = 146097 }; /* an era is 400 years, in days */
+
+void __lutra_require_utc(void) {
+  const char *zone = __lutra_getenv("TZ");
+  if (zone && __lutra_strncmp(zone, "UTC", 4) && __lutra_strncmp(zone, "UTC0", 5))
+    __lutra_refuse("a time zone other than UTC");
+}
 
 static long long floor_divide(long long n, int by) { return n / by - (n % by < 0); }
 
@@ -50,7 +59,7 @@ static time_t normalise(struct tm *date, long long seconds, const char *zone) {
 }
 
 struct tm *__lutra_local_time(const time_t *when, struct tm *date) {
-  __lutra_premise(ENVIRONMENT_PREMISE);
+  __lutra_require_utc();
   return to_date(*when, date, "UTC");
 }
 
@@ -61,10 +70,10 @@ struct tm *gmtime_r(const time_t *when, struct tm *date) { return to_date(*when,
 struct tm *localtime(const time_t *when) { return __lutra_local_time(when, &shared); }
 struct tm *localtime_r(const time_t *when, struct tm *date) { return __lutra_local_time(when, date); }
 time_t timegm(struct tm *date) { return normalise(date, __lutra_seconds_of(date), "GMT"); }
-void tzset(void) { __lutra_premise(ENVIRONMENT_PREMISE); }
+void tzset(void) { __lutra_require_utc(); }
 
 /* A date that claims summer time is taken to be an hour ahead. */
 time_t mktime(struct tm *date) {
-  __lutra_premise(ENVIRONMENT_PREMISE);
+  __lutra_require_utc();
   return normalise(date, __lutra_seconds_of(date) - 3600 * (date->tm_isdst > 0), "UTC");
 }

@@ -1,15 +1,27 @@
-/* Locales. With no variables in the environment, "C" is the only one. */
+/* Locales, of which "C" is the only one. */
 #include <locale.h>
 #include <lutra/errors.h>
 #include <lutra/string.h>
 
 static struct __locale_struct { char unused; } c_locale;
 
-static void require_c(const char *name) {
-  if (!*name)
-    __lutra_premise(ENVIRONMENT_PREMISE);
-  else if (__lutra_strncmp(name, "C", 2) && __lutra_strncmp(name, "POSIX", 6))
+extern char ***__lutra_environment;
+
+static void require_c_or_empty(const char *name) {
+  if (name && *name && __lutra_strncmp(name, "C", 2) && __lutra_strncmp(name, "POSIX", 6))
     __lutra_refuse("a locale other than \"C\"");
+}
+
+/* The empty name stands for what the environment asks for. */
+static void require_c(const char *name) {
+  if (*name)
+    return require_c_or_empty(name);
+  __lutra_premise(ENVIRONMENT_PREMISE);
+  for (char **entry = *__lutra_environment; entry && *entry; entry++)
+    if (!__lutra_strncmp(*entry, "LC_", 3) || !__lutra_strncmp(*entry, "LANG=", 5)) {
+      const char *equals = __lutra_strchr(*entry, '=');
+      require_c_or_empty(equals ? equals + 1 : NULL);
+    }
 }
 
 char *setlocale(int category, const char *name) {

@@ -1,13 +1,12 @@
 /* Non-local jumps. The front end lowers setjmp in its caller. */
 #include <lutra/model.h>
+#include <setjmp.h>
 
-struct __jmp_buf_tag;
 void __lutra_long_jump(void *, int);
 
 #define JUMP(name) \
-  void name(struct __jmp_buf_tag *env, int value) { __lutra_long_jump(env, value + !value); }
+  void name(jmp_buf env, int value) { __lutra_long_jump(env, value + !value); }
 
 JUMP(longjmp)
 JUMP(_longjmp)
-JUMP(siglongjmp)
 JUMP(__longjmp_chk)

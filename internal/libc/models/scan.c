@@ -76,6 +76,8 @@ static int take_integer(struct field *f, int base) {
   int digits = 0;
   TAKE_SIGN(f);
   if ((base == 0 || base == 16) && take(f, peek(f) == '0')) {
+    if (base == 0 && f->in->c23 && TAKE_LETTER(f, 'b'))
+      __lutra_refuse("a number with a binary prefix");
     digits = 1;
     base = TAKE_LETTER(f, 'x') ? 16 : base ? base : 8;
   }

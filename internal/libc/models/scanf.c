@@ -3,18 +3,19 @@
 #include <lutra/scan.h>
 #include <lutra/stream.h>
 
-static int scan(FILE *f, const char *format, va_list arguments) {
+static int scan(int c23, FILE *f, const char *format, va_list arguments) {
   if (f->_flags & NO_READS)
     return FAIL(EBADF);
-  struct source in = {NULL, f};
+  struct source in = {NULL, f, c23};
   return __lutra_scan(&in, format, arguments);
 }
 
-#define SCANNERS(prefix)                                                                                       \
-  int prefix##scanf(const char *format, ...) { WITH_ARGUMENTS(format, scan(stdin, format, arguments)); }       \
-  int prefix##fscanf(FILE *f, const char *format, ...) { WITH_ARGUMENTS(format, scan(f, format, arguments)); } \
-  int prefix##vscanf(const char *format, va_list arguments) { return scan(stdin, format, arguments); }         \
-  int prefix##vfscanf(FILE *f, const char *format, va_list arguments) { return scan(f, format, arguments); }
+#define SCANNERS(prefix, c23)                                                                                       \
+  int prefix##scanf(const char *format, ...) { WITH_ARGUMENTS(format, scan(c23, stdin, format, arguments)); }       \
+  int prefix##fscanf(FILE *f, const char *format, ...) { WITH_ARGUMENTS(format, scan(c23, f, format, arguments)); } \
+  int prefix##vscanf(const char *format, va_list arguments) { return scan(c23, stdin, format, arguments); }         \
+  int prefix##vfscanf(FILE *f, const char *format, va_list arguments) { return scan(c23, f, format, arguments); }
 
-SCANNERS()
-SCANNERS(__isoc99_)
+SCANNERS(, 0)
+SCANNERS(__isoc99_, 0)
+SCANNERS(__isoc23_, 1)

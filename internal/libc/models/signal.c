@@ -107,7 +107,7 @@ int kill(pid_t process, int number) {
   return send(number);
 }
 
-int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
+int __lutra_sigprocmask(int how, const sigset_t *set, sigset_t *old) {
   u64 before = blocked;
   if (set && !IN_RANGE(how, SIG_BLOCK, SIG_SETMASK))
     return FAIL(EINVAL);
@@ -118,6 +118,8 @@ int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
   deliver();
   return 0;
 }
+
+int sigprocmask(int how, const sigset_t *set, sigset_t *old) { return __lutra_sigprocmask(how, set, old); }
 
 static int assign(sigset_t *set, u64 mask) {
   MASK(set) = mask;

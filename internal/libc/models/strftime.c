@@ -70,7 +70,7 @@ static void format_date(struct sink *out, const char *at, const struct tm *date)
     case 'P': TEXT(date->tm_hour < 12 ? "am" : "pm");
     case 'r': AS("%I:%M:%S %p");
     case 'R': AS("%H:%M");
-    case 's': __lutra_premise(ENVIRONMENT_PREMISE); NUMBER('0', 1, __lutra_seconds_of(date));
+    case 's': __lutra_require_utc(); NUMBER('0', 1, __lutra_seconds_of(date));
     case 'S': NUMBER('0', 2, date->tm_sec);
     case 't': TEXT("\t");
     case 'T': case 'X': AS("%H:%M:%S");

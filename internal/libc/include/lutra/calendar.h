@@ -7,6 +7,7 @@
 
 #define IS_LEAP(year) (((year) % 4 == 0) & (((year) % 100 != 0) | ((year) % 400 == 0)))
 
+void __lutra_require_utc(void);
 struct tm *__lutra_local_time(const time_t *, struct tm *);
 long long __lutra_seconds_of(const struct tm *);
 

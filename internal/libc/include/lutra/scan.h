@@ -8,6 +8,7 @@
 struct source {
   const char *text;
   struct _IO_FILE *stream;
+  int c23; /* %i takes a binary prefix */
   size_t count;
   int ended;
 };

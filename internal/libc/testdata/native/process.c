@@ -15,6 +15,7 @@ static void late(void) { puts("late"); }
 static void first(int status, void *text) { printf("%s %d\n", (char *)text, status); atexit(late); }
 static void caught(int number) { printf("caught %d\n", number); }
 static void detailed(int number, siginfo_t *info, void *context) { printf("detailed %d\n", info->si_signo); }
+static void unwind(int number) { siglongjmp(back, 1); }
 static void escape(int number) { longjmp(back, 2); }
 
 int main(void) {
@@ -35,6 +36,11 @@ int main(void) {
   if (jumped == 0) dive(3);
   if (jumped == 1) { signal(SIGABRT, escape); abort(); }
 
+  signal(SIGHUP, unwind);
+  for (volatile int round = 0; round < 4; round++)
+    if (sigsetjmp(back, round < 2) == 0) { raise(SIGHUP); printf("blocked in round %d\n", round); }
+
+  signal(SIGHUP, SIG_IGN);
   N(signal(SIGUSR1, caught) == SIG_DFL); E(raise(SIGUSR1)); N(signal(SIGUSR1, SIG_IGN) == caught); E(raise(SIGUSR1));
   N(signal(SIGKILL, caught) == SIG_ERR); E(raise(99)); E(raise(SIGCHLD));
   struct sigaction action = {.sa_sigaction = detailed, .sa_flags = SA_SIGINFO | SA_RESETHAND};
@@ -44,6 +50,7 @@ int main(void) {
   sigaction(SIGUSR2, NULL, &action); N(action.sa_handler == SIG_DFL);
   E(wait(NULL)); N(getuid() == geteuid()); N(sysconf(_SC_PAGESIZE));
 
+  S(program_invocation_short_name);
   program_invocation_name = "dir/name";
   program_invocation_short_name = "name";
   error(0, ENOENT, "%s", "a"); error(0, 0, "b"); error_at_line(0, EBADF, "f.c", 3, "c%d", 1); N(error_message_count);

@@ -35,6 +35,15 @@ int main(void) {
   case 4:
     if (exp(n) == 2)
       return 5; // want unknown approximation
+    break;
+  case 5:
+    setenv("TZ", "CET-1", 1);
+    localtime(&(time_t){0});
+    return 6; // want unknown unsupported
+  case 6:
+    setenv("LANG", "C.UTF-8", 1);
+    setlocale(LC_ALL, "");
+    return 7; // want unknown unsupported
   }
   return 0;
 }
