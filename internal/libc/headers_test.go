@@ -76,6 +76,9 @@ func TestHeadersAgreeWithGlibc(t *testing.T) {
 	for _, model := range [][]string{{"-m64"}, {"-m32"}, {"-m32", "-D_FILE_OFFSET_BITS=64"}} {
 		t.Run(strings.Join(model, " "), func(t *testing.T) {
 			if model[0] == "-m32" {
+				if testing.Short() {
+					t.Skip("not short")
+				}
 				require32Bits(t)
 			}
 			dir := t.TempDir()

@@ -27,6 +27,8 @@ int __lutra_read_byte(struct description *d) {
     if (file->writers)
       __lutra_refuse("waiting on an empty pipe");
     return -1;
+  case RANDOM_DEVICE:
+    return __lutra_arbitrary() & 255;
   default:
     return file->medium == ZERO_DEVICE ? 0 : -1;
   }

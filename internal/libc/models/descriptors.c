@@ -56,7 +56,7 @@ ssize_t __lutra_write(struct description *d, const void *bytes, size_t size) {
       __lutra_output(file->medium, bytes, size);
     return size;
   }
-  if (file->medium == NULL_DEVICE || file->medium == ZERO_DEVICE)
+  if (IN_RANGE(file->medium, NULL_DEVICE, RANDOM_DEVICE))
     return size;
   if ((size = __lutra_split(size)) == 0)
     return 0;

@@ -20,6 +20,13 @@ int __lutra_open(int directory, const char *path, int flags, unsigned mode) {
   }
   if (!file)
     return FAIL(ENOENT);
+  if (IN_RANGE(file->medium, STANDARD_OUTPUT, STANDARD_INPUT)) {
+    /* /dev/stdin and its kin name what their descriptors are open on now. */
+    struct description *d = __lutra_descriptors[file->medium == STANDARD_INPUT ? 0 : file->medium];
+    if (!d || d->read_ahead || (d->flags & ACCESS) != access || d->inode->medium == STORED)
+      __lutra_refuse("opening a standard stream by name once it is closed, read or redirected, or the other way");
+    return __lutra_open_inode(d->inode, flags);
+  }
   unsigned type = file->mode & TYPE;
   if (flags & ONLY_DIRECTORY && type != DIRECTORY)
     return FAIL(ENOTDIR);

@@ -74,6 +74,11 @@ void __lutra_mount(void) {
   provide("/dev", DIRECTORY | 0555, STORED);
   provide("/dev/null", DEVICE | 0666, NULL_DEVICE);
   provide("/dev/zero", DEVICE | 0666, ZERO_DEVICE);
+  provide("/dev/random", DEVICE | 0666, RANDOM_DEVICE);
+  provide("/dev/urandom", DEVICE | 0666, RANDOM_DEVICE);
+  provide("/dev/stdin", FIFO | 0600, STANDARD_INPUT);
+  provide("/dev/stdout", FIFO | 0600, STANDARD_OUTPUT);
+  provide("/dev/stderr", FIFO | 0600, STANDARD_ERROR);
   provide("/tmp", DIRECTORY | 01777, STORED);
   __lutra_cwd = provide("/work", DIRECTORY | 0755, STORED);
   const char *name;

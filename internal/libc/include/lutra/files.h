@@ -16,7 +16,7 @@ enum { READ_ONLY, WRITE_ONLY, READ_WRITE, ACCESS, CREATE = 0100, EXCLUSIVE = 020
 
 /* Where an inode's bytes come from and go to. The two outputs are numbered as
    __lutra_output wants them. */
-enum medium { STORED, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_INPUT, NULL_DEVICE, ZERO_DEVICE, PIPE };
+enum medium { STORED, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_INPUT, NULL_DEVICE, ZERO_DEVICE, RANDOM_DEVICE, PIPE };
 
 /* No inode is freed, and all stay reachable from __lutra_inodes. */
 struct inode {

@@ -30,6 +30,10 @@ int main(void) {
   char *text;
   f = open_memstream(&text, &size);
   fprintf(f, "%s", "abc"); fflush(f); S(text); fputs("def", f); fclose(f); S(text); N(size);
+  f = fopen("/dev/stdin", "r"); S(fgets(b, sizeof b, f)); fclose(f);
+  f = fopen("/dev/stderr", "w"); fputs("by name\n", f); fclose(f);
+  f = fopen("/dev/urandom", "r"); N(fread(b, 1, 9, f)); fclose(f);
+  f = fopen("/dev/null", "r+"); N(getc(f)); fclose(f);
   N(fileno(stdin)); N(fileno(stderr)); N(getchar()); N(feof(stdin));
   N(setvbuf(stderr, NULL, _IOLBF, 0)); N(fclose(stdin));
 }

@@ -1,5 +1,6 @@
-// The clock and the process's number may be anything, and are no uninitialised values.
+// The clock, the process's number and random bytes may be anything, and are no uninitialised values.
 // lutra: --detect uninitialised
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -11,5 +12,8 @@ int main(void) {
     return 2; // want reachable
   if (time(NULL) < start || getpid() <= 0)
     return 3; // want unreachable
+  FILE *f = fopen("/dev/urandom", "r");
+  if (getc(f) == 9 && getc(f) == 200)
+    return 4; // want reachable
   return 0;
 }
