@@ -82,9 +82,13 @@ func (m *MMU) unknownAround(c *contents, offset uint64) (v Value, start, size ui
 	return m.unknownPointer(c, start, scalar.Elem, choice), start, uint64(scalar.Size)
 }
 
-func (m *MMU) unknownByte(c *contents, offset uint64) *term.Term {
+func (c *contents) variable(offset uint64) *term.Term {
 	origin := [...]Origin{undefined: FromUndefined, atEntry: FromEntry, external: FromExternal}[c.background]
-	v := Variable(origin, Derive(c.object.id, 0, offset), 8)
+	return Variable(origin, Derive(c.object.id, 0, offset), 8)
+}
+
+func (m *MMU) unknownByte(c *contents, offset uint64) *term.Term {
+	v := c.variable(offset)
 	if m.OnUnknown != nil {
 		m.OnUnknown(v, c.object, offset)
 	}

@@ -83,9 +83,12 @@ func (g *group) appendSubjects(subjects []*term.Term) []*term.Term {
 	return subjects
 }
 
-// Related returns, oldest first, the constraints that share variables with t,
-// directly or through each other. The rest have no bearing on t's values.
-func (p *Path) Related(t *term.Term) []*term.Term { return p.related(t) }
+// Related returns, oldest first, the constraints that share variables with terms,
+// directly or through each other. The rest have no bearing on their values.
+func (p *Path) Related(terms ...*term.Term) []*term.Term { return p.related(terms...) }
+
+// Mentions is false only if no constraint has the variable v.
+func (p *Path) Mentions(v *term.Term) bool { return p.find(v) != nil }
 
 func (p *Path) related(terms ...*term.Term) []*term.Term {
 	var finder variableFinder

@@ -219,6 +219,17 @@ func (x *Search) Memory(s *State) *memory.MMU {
 	return x.mmu
 }
 
+// SetRegister changes a register of the frame of s whose Depth is depth.
+func (x *Search) SetRegister(s *State, depth int, r icfg.Reg, v memory.Value) {
+	f := s.top
+	for ; f.Depth() > depth; f = f.caller {
+		if f.caller.shared {
+			f.caller = x.frames.copyOf(f.caller)
+		}
+	}
+	f.set(r, v)
+}
+
 func (x *Search) bind(s *State) {
 	if x.bound != s {
 		x.bound = s

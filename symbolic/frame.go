@@ -58,6 +58,13 @@ func (f *Frame) Objects() []*memory.Object {
 	return objects
 }
 
+// Turns yields the head of each loop that the invocation has entered, innermost
+// first, and how often it has turned. It yields nothing unless there is a loop bound.
+func (f *Frame) Turns(yield func(head *icfg.Node, turns int) bool) {
+	for l := f.loops; l != nil && yield(l.head, l.turns); l = l.next {
+	}
+}
+
 func (f *Frame) set(r icfg.Reg, v memory.Value) {
 	if r != icfg.NoReg {
 		f.slots[f.layout.slots[r]] = v

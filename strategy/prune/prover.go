@@ -1,0 +1,53 @@
+package prune
+
+import (
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/bitblast"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// prover answers the questions that pruning asks, and counts what pruning costs.
+// It has a solver of its own with a small budget, since a question that it leaves
+// open costs a chance to prune, and nothing more.
+type prover struct {
+	x      *symbolic.Search
+	solver *solve.Solver
+	solved solve.Stats // as last charged
+	spent  int64
+}
+
+func newProver(x *symbolic.Search, budget int64) *prover {
+	return &prover{x: x, solver: solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: budget})}
+}
+
+// spend counts work, in the engine's plain instructions.
+func (p *prover) spend(work int64) {
+	p.spent += work
+	p.x.Charge(work)
+}
+
+func (p *prover) chargeSolver() {
+	now := p.solver.Stats()
+	p.spend(40*(now.Queries-p.solved.Queries) + 3*(now.Work-p.solved.Work))
+	p.solved = now
+}
+
+// implies reports whether every claim is shown to hold on path.
+func (p *prover) implies(path *solve.Path, claims ...*term.Term) bool {
+	defer p.chargeSolver()
+	for _, claim := range claims {
+		if claim.IsConst() && claim.Value() != 0 {
+			continue
+		}
+		if claim.IsConst() || p.solver.Check(p.x.Context(), path, term.Not(claim)) != solve.Unsat {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *prover) assume(path *solve.Path, cond *term.Term) solve.Side {
+	defer p.chargeSolver()
+	return p.solver.Assume(p.x.Context(), path, cond)
+}
