@@ -64,6 +64,15 @@ func (h *Heap) Runs(o *Object, size uint64, visit func(Run)) {
 // Blank returns the variable that stands for a byte of a BlankRun.
 func (h *Heap) Blank(o *Object, offset uint64) *term.Term { return h.contents(o).variable(offset) }
 
+// Find returns the live object that has the name of o, or nil. In another run it
+// may have another size.
+func (h *Heap) Find(o *Object) *Object {
+	if c := h.contents(o); c != nil {
+		return c.object
+	}
+	return nil
+}
+
 // Shares reports, at little cost and with false negatives, whether o is live and
 // the same in both heaps. One of them must not have changed since it was forked.
 func (h *Heap) Shares(other *Heap, o *Object) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
 )
 
 // Extension is a technique that changes execution. Like a Strategy it is
@@ -124,6 +125,10 @@ func (x *Search) Hook(h Hooks) {
 	}
 }
 
+// PathBeforeFork returns, during [Hooks.Forked], the path that the two states had
+// as one.
+func (x *Search) PathBeforeFork() *solve.Path { return x.unforked }
+
 // Wrap replaces the searcher of x by one that is built around it. Only Attach
 // may call it.
 func (x *Search) Wrap(around func(Searcher) Searcher) { x.searcher = around(x.searcher) }
@@ -156,6 +161,8 @@ type Snapshot struct{ state State }
 func (x *Search) Snapshot(s *State) *Snapshot {
 	snapshot := &Snapshot{}
 	x.copyState(&snapshot.state, s)
+	snapshot.state.traces = 0
+	snapshot.state.Trace(s.askedTrace)
 	return snapshot
 }
 

@@ -108,7 +108,8 @@ func (x *Search) donate() bool {
 	}
 	moved := &State{}
 	x.copyState(moved, best)
-	moved.traced, moved.intercepted = false, false
+	moved.traces, moved.intercepted = 0, false
+	moved.Trace(false)
 	// From here on, no worker has a reason to write to a frame that both see.
 	for f := moved.top.caller; f != nil; f = f.caller {
 		if !f.shared {

@@ -39,6 +39,7 @@ type Search struct {
 	primary  int      // live states that are not auxiliary
 	forked   []*State // during the current turn
 	asked    int      // branches of that turn that went to the solver
+	unforked *solve.Path
 	step     Step
 	aim      aim
 	ways     [128]knownWays
@@ -188,7 +189,7 @@ func (x *Search) fork(s *State, kept, other *solve.Path) *State {
 	s.forks++
 	child := &State{}
 	x.copyState(child, s)
-	s.path, child.path = kept, other
+	x.unforked, s.path, child.path = s.path, kept, other
 	x.admit(child)
 	x.stats.Forks++
 	for _, k := range x.slots {

@@ -23,6 +23,9 @@ type State struct {
 	// exposed says that an address has been used as a number.
 	exposed             bool
 	traced, intercepted bool
+	// traced is whether Trace asked for it, or traces is above zero.
+	askedTrace bool
+	traces     uint8
 }
 
 type status uint8
@@ -96,7 +99,17 @@ func (s *State) SetRegister(r icfg.Reg, v memory.Value) { s.top.set(r, v) }
 
 // Trace says whether [Hooks.Stepped] and [Hooks.Steer] are called for s and the
 // states that it forks. A traced state runs several times slower.
-func (s *State) Trace(on bool) { s.traced = on }
+func (s *State) Trace(on bool) { s.askedTrace, s.traced = on, on || s.traces > 0 }
+
+// BeginTrace traces s, and the states that it forks, until a matching EndTrace,
+// whatever others ask for meanwhile. It does not carry over to a snapshot.
+func (s *State) BeginTrace() { s.traces, s.traced = s.traces+1, true }
+
+// EndTrace undoes one BeginTrace.
+func (s *State) EndTrace() {
+	s.traces--
+	s.Trace(s.askedTrace)
+}
 
 // Intercept says whether [Hooks.Accessing] and [Hooks.Accessed] are called for s
 // and the states that it forks.

@@ -25,9 +25,11 @@ type patrol struct {
 }
 
 type post struct {
-	node   *icfg.Node
-	head   bool
-	cancel func() // nil while it sleeps
+	node *icfg.Node
+	// It is the head of a loop; a state has forked at it.
+	head, forks bool
+	cancel      func() // nil while it sleeps
+	idle        int
 
 	covering, interpolating patience
 }
@@ -46,10 +48,10 @@ type walker struct {
 // account holds one technique to a part of the search's own work, and to what it
 // has saved.
 type account struct {
-	prover  *prover
-	balance int64
-	part    int64 // it earns this many sixteenths of the search's own work
-	counted int64
+	prover           *prover
+	balance, opening int64
+	part             int64 // it earns this many sixteenths of the search's own work
+	counted          int64
 }
 
 // The terms on which the techniques work.
@@ -57,21 +59,22 @@ const (
 	openingBalance = 2_000_000
 	usualPart      = 1
 	eagerPart      = 64
+	idleVisits     = 64
 	visitCost      = 12
 	firstRound     = 200_000
-	// A covered state earns coverReward times what it cost, and as many more attempts.
-	coverReward = 24
+	// A covered state earns reward times what it cost, and as many more attempts.
+	reward = 24
 )
 
 func (p *prover) ownWork() int64 { return p.x.Work() - p.spent }
 
-func (a *account) hasCredit() bool {
-	if a.balance <= 0 {
+func (a *account) has(amount int64) bool {
+	if a.balance < amount {
 		work := a.prover.ownWork()
 		a.balance += (work - a.counted) * a.part / 16
 		a.counted = work
 	}
-	return a.balance > 0
+	return a.balance >= amount
 }
 
 func newPatrol(prover *prover, eager bool, visit func(*post, *symbolic.State)) *patrol {
@@ -83,6 +86,7 @@ func newPatrol(prover *prover, eager bool, visit func(*post, *symbolic.State)) *
 	if eager {
 		p.covering.balance, p.covering.part = 10*openingBalance, eagerPart
 	}
+	p.covering.opening = p.covering.balance
 	p.interpolating = p.covering
 	prover.x.Wrap(func(inner symbolic.Searcher) symbolic.Searcher {
 		p.Searcher = inner
@@ -152,17 +156,21 @@ func (p *patrol) Remove(s *symbolic.State) {
 
 func (p *patrol) arrive(at *post, s *symbolic.State) {
 	p.prover.spend(visitCost)
-	p.covering.balance -= visitCost
 	w := p.walkers.Get(s)
 	switch {
 	case !w.steady:
 		p.walkers.Set(s, walker{steady: true, forks: -1})
 	case !isOurs(s) || !at.head && !p.mayFork(s):
+		// A node that seldom forks is not worth stopping at.
+		if at.idle++; at.idle%idleVisits == 0 {
+			at.covering.left--
+			at.interpolating.left--
+		}
 	default:
 		p.visit(at, s)
 	}
-	covers := at.covering.left > 0 && p.covering.hasCredit()
-	if !covers && (at.interpolating.left <= 0 || !p.interpolating.hasCredit()) || p.covering.balance < -openingBalance {
+	covers := at.covering.left > 0 && p.covering.has(1)
+	if !covers && (at.interpolating.left <= 0 || !p.interpolating.has(1)) {
 		at.cancel()
 		at.cancel = nil
 	}
@@ -190,8 +198,8 @@ func (p *patrol) settleCovering(at *post, s *symbolic.State, cost int64, covered
 	p.walkers.Set(s, walker{steady: true, forks: s.Forks()})
 	switch {
 	case covered:
-		p.covering.balance += coverReward * cost
-		at.covering.left += coverReward
+		p.covering.balance += reward * cost
+		at.covering.left += reward
 	case !p.eager || !at.head || !forked:
 		at.covering.left--
 	}

@@ -47,7 +47,12 @@ func (p *prover) implies(path *solve.Path, claims ...*term.Term) bool {
 	return true
 }
 
-func (p *prover) assume(path *solve.Path, cond *term.Term) solve.Side {
+// core returns constraints of path from which a claim follows, if it is shown to.
+func (p *prover) core(path *solve.Path, claim *term.Term) ([]*term.Term, bool) {
+	if claim.IsConst() {
+		return nil, claim.Value() != 0
+	}
 	defer p.chargeSolver()
-	return p.solver.Assume(p.x.Context(), path, cond)
+	core, status := p.solver.Core(p.x.Context(), path, term.Not(claim))
+	return core, status == solve.Unsat
 }

@@ -44,7 +44,9 @@ type pruner struct {
 	options Options
 	prover  *prover
 	patrol  *patrol
-	coverer *coverer // nil if covering is off
+	// Each is nil if its technique is off.
+	coverer      *coverer
+	interpolator *interpolator
 }
 
 // queryBudget is what the solver may spend on one attempt to prune.
@@ -63,14 +65,42 @@ func (e extension) Attach(x *symbolic.Search) error {
 		p.coverer = newCoverer(x, p.prover)
 		p.patrol.postAtLoops()
 	}
-	hooks.Forked = func(parent, _ *symbolic.State) { p.patrol.postAt(parent.Node(), false) }
-	hooks.Shed = p.shed
+	if !e.options.NoInterpolation {
+		in := newInterpolator(p.prover, &p.patrol.interpolating, e.options.OnInterpolant)
+		p.interpolator, hooks.Stepped, hooks.CutShort, hooks.Ended = in, in.stepped, in.cutShort, in.ended
+	}
+	hooks.Forked, hooks.Shed = p.forked, p.shed
 	x.Hook(hooks)
 	return nil
 }
 
+func (p *pruner) forked(parent, child *symbolic.State) {
+	if parent.IsLive() {
+		p.patrol.postAt(parent.Node(), false).forks = true
+	}
+	if p.interpolator != nil {
+		p.interpolator.forked(parent, child)
+	}
+}
+
+// visit tries subsumption first, since a covered state leaves its ancestors no
+// interpolant.
 func (p *pruner) visit(at *post, s *symbolic.State) {
-	if p.coverer != nil && at.covering.left > 0 && p.patrol.covering.hasCredit() {
+	if p.interpolator == nil || !at.forks {
+		at.interpolating.left = 0
+	} else if at.interpolating.left > 0 && p.patrol.interpolating.has(1) {
+		switch subsumed, tried := p.interpolator.subsumes(s); {
+		case subsumed:
+			at.interpolating.left += reward
+			p.x.End(s, symbolic.Pruned)
+			return
+		case tried && !p.options.Eager:
+			at.interpolating.left--
+		}
+	}
+	if p.coverer == nil {
+		at.covering.left = 0
+	} else if at.covering.left > 0 && p.patrol.covering.has(1) {
 		before := p.prover.spent
 		covered := p.coverer.covers(s)
 		p.patrol.settleCovering(at, s, p.prover.spent-before, covered)
@@ -83,5 +113,8 @@ func (p *pruner) visit(at *post, s *symbolic.State) {
 func (p *pruner) shed() {
 	if p.coverer != nil {
 		p.coverer.forget()
+	}
+	if p.interpolator != nil {
+		clear(p.interpolator.table)
 	}
 }

@@ -1,0 +1,316 @@
+package prune
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// interpolator keeps the unfinished part of the execution tree, as segments and
+// junctions, and carries formulas up it as paths end. A path that ends in any way
+// that it cannot explain gives false, and so leaves its ancestors no interpolant.
+type interpolator struct {
+	x       *symbolic.Search
+	prover  *prover
+	account *account
+	notify  func(Interpolant)
+
+	segments *symbolic.Slot[*segment]
+	words    *vocabulary
+	table    table
+	// origin is the state at the first fork, and written has the IDs of those of its
+	// objects that some path has changed since.
+	origin  *symbolic.State
+	written map[uint64]bool
+	// stake is the balance that it takes to start following paths again.
+	stake int64
+	// owed is what the prover had spent when the account was last charged.
+	owed int64
+
+	pointerWidth     uint8
+	leaks            bool
+	stored, subsumed *int64
+
+	// The state of one step.
+	args    []operand
+	assumed bool
+	work    int64
+	key     []byte
+}
+
+// junction is a fork, or an assumption, with paths below it that have not ended.
+type junction struct {
+	above   *segment // nil at a root, and once the formula has failed
+	state   *symbolic.State
+	path    *solve.Path // before the fork
+	pending int
+	formula formula
+	// choices is the disjunction of those of the segments that have ended. It is nil
+	// at an assumption, which a state may safely fail.
+	choices *term.Term
+}
+
+const (
+	// firstPathBalance lets one long path be followed to its end, since nothing can
+	// be pruned before. What is left of it is then taken back.
+	firstPathBalance = 24_000_000
+	largestBalance   = 400_000_000
+	forkCost         = 400
+	// traceCost is what the engine counts for a traced node, beyond a plain one.
+	traceCost = 20
+)
+
+func newInterpolator(prover *prover, account *account, notify func(Interpolant)) *interpolator {
+	x := prover.x
+	account.balance += firstPathBalance
+	return &interpolator{
+		x: x, prover: prover, account: account, notify: notify, stake: openingBalance / 16,
+		segments: symbolic.NewSlot[*segment](x), words: newVocabulary(x.Engine().Space()), table: table{}, written: map[uint64]bool{},
+		pointerWidth: x.Engine().Space().PointerWidth(), leaks: slices.Contains(x.Options().Detect, symbolic.Leak),
+		stored: x.Counter("interpolants_stored"), subsumed: x.Counter("states_subsumed"),
+	}
+}
+
+// open and settle enclose work that the account pays for.
+func (in *interpolator) open() { in.owed = in.prover.spent }
+
+func (in *interpolator) settle() {
+	in.prover.spend(in.work)
+	in.work = 0
+	in.account.balance -= in.prover.spent - in.owed
+}
+
+// begin starts a segment of s below j, in the place of any other.
+func (in *interpolator) begin(s *symbolic.State, j *junction) *segment {
+	if in.segments.Get(s) == nil {
+		s.BeginTrace()
+	}
+	g := &segment{interpolator: in, owner: s, from: j, choice: term.Bool(true), next: s.Node(), depth: int32(s.Frame().Depth()), path: s.Path()}
+	j.pending++
+	in.segments.Set(s, g)
+	return g
+}
+
+// current returns the segment of s, unless it has none or has missed a step.
+func (in *interpolator) current(s *symbolic.State) *segment {
+	g := in.segments.Get(s)
+	if g != nil && g.owner != s {
+		in.release(s) // it has just been forked
+		return nil
+	}
+	if g != nil && (!isOurs(s) || g.next != s.Node()) {
+		in.end(s, g, nil)
+		return nil
+	}
+	return g
+}
+
+func (in *interpolator) forked(parent, child *symbolic.State) {
+	in.open()
+	defer in.settle()
+	// Another extension may have ended either.
+	if !parent.IsLive() || !child.IsLive() {
+		for _, s := range [...]*symbolic.State{parent, child} {
+			if s.IsLive() && in.current(s) != nil {
+				in.end(s, in.current(s), nil)
+			}
+		}
+		return
+	}
+	in.current(child)
+	g := in.current(parent)
+	if g == nil && (!isOurs(parent) || !in.account.has(in.stake)) {
+		return
+	}
+	in.work += forkCost
+	if g != nil && g.steps == 0 && g.from.choices != nil {
+		in.begin(child, g.from) // one node forks again
+		return
+	}
+	j := &junction{above: g, state: in.x.Snapshot(parent).State(), path: in.x.PathBeforeFork(), choices: term.Bool(false)}
+	j.formula.saved = forkCost
+	if in.origin == nil {
+		in.origin = j.state
+	}
+	in.begin(parent, j)
+	in.begin(child, j)
+}
+
+func (in *interpolator) stepped(s *symbolic.State, step *symbolic.Step) {
+	g := in.segments.Get(s)
+	if g == nil {
+		return
+	}
+	in.open()
+	defer in.settle()
+	in.work += stepCost
+	in.account.balance -= traceCost
+	if !in.account.has(1) {
+		// The paths may be longer than the stake allowed for.
+		if g.steps > 0 {
+			in.stake = min(2*in.stake, largestBalance/2)
+		}
+		g.guards.fail()
+	}
+	in.assumed = false
+	if !isOurs(s) || step.Node != g.next {
+		g.guards.fail()
+	} else if !g.guards.failed {
+		g.prepare()
+		g.follow(s, step)
+	}
+	if g.guards.failed {
+		in.end(s, g, nil)
+		return
+	}
+	before := g.path
+	g.steps++
+	g.next, g.depth, g.path = s.Node(), int32(s.Frame().Depth()), s.Path()
+	if in.assumed {
+		in.work += forkCost
+		n := step.Node
+		below := in.begin(s, &junction{above: g, state: in.x.Snapshot(s).State(), path: before})
+		below.prepare()
+		below.choice, below.steps = below.isNonZero(below.operand(n, 0, step.Args[0])), 1
+	}
+}
+
+// prepare makes what a segment does not need while it waits.
+func (g *segment) prepare() {
+	if g.registers == nil {
+		g.registers, g.regions = map[register]shade{}, map[uint64]*region{}
+		g.known, g.pinned = map[uint64]uint64{}, map[uint64]*term.Term{}
+	}
+}
+
+func (in *interpolator) cutShort(s *symbolic.State, why symbolic.Reason) {
+	in.open()
+	defer in.settle()
+	g := in.current(s)
+	switch {
+	case g == nil:
+	case why == symbolic.Bound && g.steps > 0 && in.isAtLoopBound(s):
+		in.end(s, g, &formula{bounded: true})
+	default:
+		in.end(s, g, nil)
+	}
+}
+
+func (in *interpolator) isAtLoopBound(s *symbolic.State) bool {
+	for head, count := range s.Frame().Turns {
+		if head == s.Node() {
+			return count == in.x.Options().LoopBound
+		}
+	}
+	return false
+}
+
+func (in *interpolator) ended(s *symbolic.State, how symbolic.Ending) {
+	if in.segments.Get(s) == nil {
+		return
+	}
+	in.open()
+	defer in.settle()
+	switch g := in.current(s); {
+	case g == nil:
+	case how == symbolic.Hopeless, how == symbolic.Exited && !in.leaks:
+		in.end(s, g, &formula{})
+	case how == symbolic.Faulted, how == symbolic.Infeasible:
+		g.prepare()
+		g.stop(s)
+		in.end(s, g, &formula{})
+	default:
+		in.end(s, g, nil)
+	}
+}
+
+// subsumes reports whether an interpolant holds in s, which the caller must then
+// end, and whether the table had any to try.
+func (in *interpolator) subsumes(s *symbolic.State) (subsumed, tried bool) {
+	in.open()
+	defer in.settle()
+	in.key = appendStack(in.key[:0], s)
+	in.work += 20 + 2*int64(len(in.key))
+	shelves := in.table[string(in.key)]
+	if shelves == nil {
+		return false, false
+	}
+	f := in.lookUp(shelves, s)
+	if f == nil {
+		return false, true
+	}
+	*in.subsumed++
+	in.account.balance = min(in.account.balance+f.saved, largestBalance)
+	if g := in.current(s); g != nil {
+		in.end(s, g, f)
+	}
+	return true, true
+}
+
+func (in *interpolator) release(s *symbolic.State) {
+	in.segments.Set(s, nil)
+	s.EndTrace()
+}
+
+// end closes the segment of s with a formula that holds at its end, or nil, and
+// each junction above that has no other path left.
+func (in *interpolator) end(s *symbolic.State, g *segment, post *formula) {
+	in.release(s)
+	for g != nil {
+		j := g.from
+		j.pending--
+		if post == nil || g.guards.failed {
+			j.formula.fail()
+		} else if !j.formula.failed {
+			in.abduce(j, g.choice, g.backProp(post))
+			if j.choices != nil {
+				j.choices = term.Or(j.choices, g.choice)
+			}
+		}
+		if j.pending == 0 && !j.formula.failed {
+			in.complete(j)
+		}
+		switch {
+		case j.formula.failed:
+			post = nil
+		case j.pending > 0:
+			return
+		default:
+			f := j.formula
+			post = &f
+			if j.choices != nil {
+				in.store(j, post)
+			}
+		}
+		g, j.above, j.state = j.above, nil, nil
+	}
+}
+
+// complete excludes the ways out of j that no path took.
+func (in *interpolator) complete(j *junction) {
+	if j.choices != nil {
+		if a := atomOf(j.choices); !a.isTrue() && (a.isSimple() || !in.prover.implies(nil, j.choices)) {
+			j.formula.add(a)
+		}
+	}
+	j.formula.propagate()
+	in.shrink(j)
+	in.prover.spend(j.formula.cost())
+}
+
+func (in *interpolator) store(j *junction, f *formula) {
+	e := &entry{formula: f}
+	if f.bounded {
+		e.turns = turnsOf(in.x, j.state)
+	}
+	in.key = appendStack(in.key[:0], j.state)
+	in.table.store(string(in.key), e)
+	if *in.stored++; *in.stored == 1 {
+		in.account.balance = min(in.account.balance, in.account.opening)
+	}
+	if in.notify != nil {
+		in.notify(Interpolant{Stack: slices.Collect(j.state.Stack), Formula: in.words.describe(f)})
+	}
+}

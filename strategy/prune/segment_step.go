@@ -1,0 +1,406 @@
+package prune
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+const (
+	// stepCost is what following one node takes, beyond the engine's own trace.
+	stepCost = 70
+	// mostRelations is how many comparisons of two plain values a segment keeps as
+	// such. A loop up to a variable would otherwise add one at each turn.
+	mostRelations = 6
+	// largestShade bounds a value that is not a sum.
+	largestShade = 1024
+)
+
+func (g *segment) operands(n *icfg.Node, actual []memory.Value) []operand {
+	args := g.args[:0]
+	for i, v := range actual {
+		args = append(args, g.operand(n, i, v))
+	}
+	g.args = args
+	return args
+}
+
+// follow repeats a node that s has just executed. Whatever it does not know fails.
+func (g *segment) follow(s *symbolic.State, step *symbolic.Step) {
+	n := step.Node
+	args := g.operands(n, step.Args)
+	if g.guards.failed {
+		return
+	}
+	var width uint8
+	if n.Dst != icfg.NoReg {
+		width = n.Func.Regs[n.Dst].Width
+	}
+	switch n.Kind {
+	case icfg.Nop, icfg.ReturnSite:
+	case icfg.Move:
+		g.set(g.depth, n.Dst, args[0].shade)
+	case icfg.Assign:
+		g.set(g.depth, n.Dst, g.assign(n, args, width, step.Result))
+	case icfg.Undefine:
+		g.set(g.depth, n.Dst, g.anything(width))
+	case icfg.Load:
+		g.set(g.depth, n.Dst, g.load(s, g.displaced(args[0], n.Offset), width, step.Result))
+	case icfg.Store:
+		g.store(s, g.displaced(args[0], n.Offset), args[1])
+	case icfg.Copy:
+		if size := g.pin(args[2]); size > 0 {
+			g.copyBytes(s, args[0], args[1], size)
+		}
+	case icfg.Fill:
+		if size := g.pin(args[2]); size > 0 {
+			g.fillBytes(args[0], g.resized(args[1].shade, 8).value, size)
+		}
+	case icfg.Alloc:
+		g.allocate(step.Result.Object(), g.resized(shade{value: g.numberOf(args[0])}, g.pointerWidth).value, nil)
+		g.set(g.depth, n.Dst, g.constant(step.Result, width))
+	case icfg.Free:
+		if o := g.heapObject(args[0]); o != nil {
+			g.regionOf(o).live = term.Bool(false)
+		}
+	case icfg.Branch:
+		g.branch(n, args, s.Node())
+	case icfg.Switch:
+		g.choose(casesOf(n, s.Node()).holds(g.numberOf(args[0])))
+	case icfg.Call:
+		g.call(s, args)
+	case icfg.Return:
+		g.leave(s, args)
+	case icfg.Intrinsic:
+		g.intrinsic(s, step, args, width)
+	default:
+		g.guards.fail()
+	}
+}
+
+func (g *segment) branch(n *icfg.Node, args []operand, to *icfg.Node) {
+	if n.Succs[0] == n.Succs[1] {
+		return
+	}
+	a, b := args[0].value, args[1].value
+	if !a.IsConst() && !b.IsConst() && args[0].actual.IsPlain() && args[1].actual.IsPlain() && g.guards.intricate() >= mostRelations {
+		args[0].value, args[1].value = g.pinVariables(a), g.pinVariables(b)
+	}
+	cond := g.compare(n.Op, args[0], args[1])
+	if to != n.Succs[0] {
+		cond = term.Not(cond)
+	}
+	g.choose(cond)
+}
+
+// casesOf returns the values that a Switch sends to a successor.
+func casesOf(n, to *icfg.Node) ranges {
+	var spans []span
+	byDefault := to == n.Succs[0]
+	for _, c := range n.Cases {
+		if (n.Succs[c.Succ] == to) != byDefault {
+			spans = append(spans, span{c.Low, c.High})
+		}
+	}
+	if byDefault {
+		return tidy(spans).complement(n.Args[0].Width)
+	}
+	return tidy(spans)
+}
+
+func (g *segment) compare(op term.Op, a, b operand) *term.Term {
+	width := a.value.Width()
+	equality := op == term.OpEq || op == term.OpNe
+	if equality && a.base == nil {
+		a, b = b, a
+	}
+	p, q := a.actual.Object(), b.actual.Object()
+	switch {
+	case a.base == nil && b.base == nil:
+		return term.Binary(op, a.value, b.value)
+	case equality && p != nil && b.actual == memory.Number(0):
+		g.pin(b)
+		g.require(term.Not(term.Eq(a.base, term.Const(64, 0))))
+		return term.Bool(op == term.OpNe)
+	case equality && p != nil && p.Is(q):
+		g.pinObject(a)
+		g.pinObject(b)
+		return term.Binary(op, a.value, b.value)
+	}
+	g.pinWhole(a)
+	g.pinWhole(b)
+	if g.guards.failed {
+		return term.Bool(true)
+	}
+	// The end of one object may be the start of another.
+	for _, side := range [...]operand{a, b} {
+		if o := side.actual.Object(); o != nil && !p.Is(q) && side.actual.Bits() != 0 {
+			g.require(term.Not(term.Eq(g.sizeOf(o), term.Const(g.pointerWidth, side.actual.Bits()))))
+		}
+	}
+	holds := g.words.mmu.Compare(op, a.actual, b.actual, width)
+	if g.words.mmu.TakeExposure() != nil {
+		g.guards.fail()
+	}
+	return holds
+}
+
+func (g *segment) isNonZero(o operand) *term.Term {
+	return g.compare(term.OpNe, o, operand{shade: shade{value: term.Const(o.value.Width(), 0)}})
+}
+
+func (g *segment) assign(n *icfg.Node, args []operand, width uint8, result memory.Value) shade {
+	op, a, b := n.Op, args[0], args[len(args)-1]
+	g.excludeOverflow(n, a, b)
+	var h shade
+	switch {
+	case op == term.OpIte:
+		h = g.selection(a, args[1], b)
+	case op.IsComparison():
+		h.value = term.Unary(term.OpZExt, width, g.compare(op, a, b))
+	case a.base != nil || b.base != nil:
+		h = g.pointerArithmetic(op, a, b, width, result)
+	case op.IsUnary():
+		h.value = term.Unary(op, width, a.value)
+	default:
+		g.choose(term.Not(faultOf(op, a.value, b.value)))
+		h.value = term.Binary(op, a.value, g.resized(b.shade, width).value)
+	}
+	// A value that has grown too large may still be one that nothing depends on.
+	if size := h.value.Size(); size > largestSum || size > largestShade && op != term.OpAdd && op != term.OpSub {
+		h.value = g.words.universal(width)
+	}
+	return h
+}
+
+// faultOf returns the condition under which an operation faults.
+func faultOf(op term.Op, a, b *term.Term) *term.Term {
+	width := b.Width()
+	switch {
+	case isShift(op):
+		return term.Binary(term.OpUle, term.Const(width, uint64(a.Width())), b)
+	case op == term.OpSDiv || op == term.OpSRem:
+		overflows := term.And(term.Eq(a, term.Const(width, 1<<(width-1))), term.Eq(b, term.Const(width, term.Mask(width))))
+		return term.Or(term.Eq(b, term.Const(width, 0)), overflows)
+	case isDivision(op):
+		return term.Eq(b, term.Const(width, 0))
+	}
+	return term.Bool(false)
+}
+
+func (g *segment) excludeOverflow(n *icfg.Node, a, b operand) {
+	if !n.Signed || n.Func.Model || !g.x.Wants(symbolic.SignedOverflow, n) {
+		return
+	}
+	op, left, right := n.Op, g.numberOf(a), g.numberOf(b)
+	width := left.Width()
+	if width > 32 {
+		g.pin(a)
+		g.pin(b)
+		return
+	}
+	if op == term.OpNeg {
+		op, left = term.OpSub, term.Const(width, 0)
+	}
+	exact := term.Binary(op, term.Unary(term.OpSExt, 64, left), term.Unary(term.OpSExt, 64, right))
+	half := uint64(1) << (width - 1)
+	g.require(between(-half, half-1, 64).holds(exact))
+}
+
+func (g *segment) selection(condition, yes, no operand) shade {
+	holds := g.isNonZero(condition)
+	switch {
+	case yes.base == nil && no.base == nil:
+		return shade{value: term.Ite(holds, yes.value, no.value)}
+	case condition.actual == memory.Number(0):
+		g.require(term.Not(holds))
+		return no.shade
+	case !condition.actual.IsPlain():
+		g.guards.fail()
+	}
+	g.require(holds)
+	return yes.shade
+}
+
+func (g *segment) pointerArithmetic(op term.Op, a, b operand, width uint8, result memory.Value) shade {
+	if op == term.OpAdd && a.base == nil {
+		a, b = b, a
+	}
+	p := a.actual.Object()
+	switch {
+	case p != nil && (op == term.OpZExt || op == term.OpSExt || op == term.OpTrunc):
+		return g.resized(a.shade, width)
+	case p != nil && b.base == nil && (op == term.OpAdd || op == term.OpSub):
+		return shade{term.Binary(op, a.value, b.value), a.base}
+	case p != nil && op == term.OpSub && p.Is(b.actual.Object()):
+		g.pinObject(a)
+		g.pinObject(b)
+		return shade{value: term.Binary(op, a.value, b.value)}
+	}
+	g.pinWhole(a)
+	g.pinWhole(b)
+	if g.guards.failed || !result.IsPlain() && !result.IsPlainPointer() {
+		g.guards.fail()
+		return g.anything(width)
+	}
+	return g.constant(result, width)
+}
+
+// heapObject demands what let p be freed, and returns its object unless it is null.
+func (g *segment) heapObject(p operand) *memory.Object {
+	g.pinWhole(p)
+	o := p.actual.Object()
+	if o != nil && o.Storage() == icfg.Heap {
+		g.require(g.liveness(o))
+	}
+	return o
+}
+
+func (g *segment) call(s *symbolic.State, args []operand) {
+	g.pinWhole(args[0])
+	callee, args := s.Node().Func, args[1:]
+	for i, param := range callee.Params {
+		width := callee.Regs[param].Width
+		if i < len(args) {
+			g.set(g.depth+1, param, g.resized(args[i].shade, width))
+		} else {
+			g.set(g.depth+1, param, g.anything(width))
+		}
+	}
+	if callee.Varargs == icfg.NoReg {
+		return
+	}
+	start := s.Frame().Register(callee.Varargs)
+	o := start.Object()
+	g.allocate(o, o.Size().Term(g.pointerWidth), term.Const(8, 0))
+	for i, arg := range args[min(len(callee.Params), len(args)):] {
+		g.write(g.regionOf(o), 8*uint64(i), arg.shade)
+	}
+	g.set(g.depth+1, callee.Varargs, g.constant(start, g.pointerWidth))
+}
+
+// leave does not note that the frame's objects have died. A later formula that
+// speaks of one says that it is dead, and an object that was dead before stays so.
+func (g *segment) leave(s *symbolic.State, args []operand) {
+	site := s.Node()
+	if site.Dst == icfg.NoReg {
+		return
+	}
+	if width := site.Func.Regs[site.Dst].Width; len(args) == 0 {
+		g.set(g.depth-1, site.Dst, g.anything(width))
+	} else {
+		g.set(g.depth-1, site.Dst, g.resized(args[0].shade, width))
+	}
+}
+
+func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []operand, width uint8) {
+	n := step.Node
+	give := func(h shade) {
+		if n.Dst != icfg.NoReg {
+			g.set(g.depth, n.Dst, g.resized(h, width))
+		}
+	}
+	asItWas := func() {
+		if n.Dst != icfg.NoReg {
+			give(g.constant(step.Result, width))
+		}
+	}
+	switch n.Primitive {
+	case icfg.Input:
+		if icfg.TypeKind(step.Args[1].Bits()) == icfg.Bool {
+			give(g.anything(1))
+		} else {
+			give(g.anything(uint8(8 * step.Args[0].Bits())))
+		}
+	case icfg.Symbolic:
+		size := g.pin(args[1])
+		if o, offset := g.stretch(args[0], size); o != nil {
+			g.pieces(s, o, offset, size, func(at, size uint64, _ memory.Value) {
+				g.write(g.regionOf(o), at, g.anything(uint8(8*size)))
+			})
+		}
+	case icfg.Assume:
+		// A state in which it does not hold is safe, so there is no guard.
+		g.assumed = args[0].actual.IsNumber() && !args[0].actual.IsPlain()
+	case icfg.May:
+		if step.Result == memory.Number(0) {
+			g.require(term.Not(g.isNonZero(args[0])))
+		}
+		asItWas()
+	case icfg.Split, icfg.Pin:
+		if g.numberOf(args[0]); width < args[0].value.Width() {
+			g.guards.fail()
+		}
+		g.choose(term.Eq(args[0].value, term.Const(args[0].value.Width(), step.Result.Bits())))
+		asItWas()
+	case icfg.AllocFails:
+		if step.Result.IsPlain() {
+			asItWas()
+		} else {
+			give(g.anything(1))
+		}
+	case icfg.HeapSize:
+		if o := g.heapObject(args[0]); o != nil {
+			give(shade{value: g.sizeOf(o)})
+		} else {
+			asItWas()
+		}
+	case icfg.StdinByte:
+		// The offset settles whether there is a choice. Each byte is read once.
+		if g.pin(args[0]); step.Result.IsPlain() {
+			asItWas()
+		} else {
+			give(g.anything(8))
+		}
+	case icfg.IsConcrete, icfg.Printing, icfg.Output, icfg.Premise:
+		asItWas()
+	default:
+		g.guards.fail()
+	}
+}
+
+// stop demands what made the node that s stands at end its path. Without that,
+// a path that divided by zero would vouch for one that goes on.
+func (g *segment) stop(s *symbolic.State) {
+	n := s.Node()
+	actual := make([]memory.Value, len(n.Args))
+	for i, o := range n.Args {
+		actual[i] = g.x.Operand(s.Frame(), o)
+	}
+	switch args := g.operands(n, actual); {
+	case g.guards.failed, n.Is(icfg.Fail):
+	case n.Is(icfg.Assume):
+		g.choose(term.Not(g.isNonZero(args[0])))
+	case n.Kind == icfg.Assign && len(args) == 2:
+		g.choose(faultOf(n.Op, g.numberOf(args[0]), g.numberOf(args[1])))
+	case n.Kind == icfg.Load:
+		g.badAccess(s, g.displaced(args[0], n.Offset), uint64(n.Func.Regs[n.Dst].Width/8), false)
+	case n.Kind == icfg.Store:
+		g.badAccess(s, g.displaced(args[0], n.Offset), args[1].size(), true)
+	case n.Kind == icfg.Free:
+		g.pinWhole(args[0])
+		if o := args[0].actual.Object(); o != nil {
+			g.require(term.Eq(g.liveness(o), term.Bool(s.Heap().IsLive(o))))
+		}
+	default:
+		g.guards.fail()
+	}
+}
+
+func (g *segment) badAccess(s *symbolic.State, p operand, size uint64, writes bool) {
+	if p.actual.IsNumber() {
+		g.pin(p)
+		return
+	}
+	switch o := g.pinObject(p); {
+	case o == nil, o.Function() != nil, writes && o.ReadOnly():
+	case p.value.Width() != g.pointerWidth:
+		g.guards.fail()
+	case !s.Heap().IsLive(o):
+		g.require(term.Not(g.liveness(o)))
+	default:
+		g.require(g.liveness(o))
+		g.choose(term.Not(g.fits(o, p.value, size)))
+	}
+}
