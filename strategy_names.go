@@ -132,7 +132,7 @@ func strategyNamed(name string) (strategyForm, error) {
 			return form, nil
 		}
 		valid = append(valid, form.usage)
-		if d := editDistance(strings.ToLower(name), form.name); d < nearest {
+		if d := editDistance(strings.ToLower(name), form.name); d < nearest && form.name[0] == strings.ToLower(name + " ")[0] {
 			hint, nearest = " (did you mean "+form.name+"?)", d
 		}
 	}

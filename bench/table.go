@@ -46,7 +46,7 @@ func table(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 	described := flags.String("programs", "", "a JSON `file` that describes the programs (default: the paper's three)")
 	only := flags.String("only", "", "a regular `expression` that a program's name must match")
 	slots := flags.Int("slots", 12, "SLOTS of directed_args.c")
-	bits := flags.Int("bits", 10, "BITS of directed_backward.c and directed_mixed.c")
+	bits := flags.Int("bits", 6, "BITS of directed_backward.c and directed_mixed.c")
 	picture := flags.String("plot", "", "draw every run's work in this .svg or .png `file`")
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
 		if ours.seeds < 1 || theirs.seeds < 1 {

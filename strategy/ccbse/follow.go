@@ -8,8 +8,9 @@ import (
 
 // Limits on visitors, each for those from the entry and for those from the middle.
 const (
-	mostKept    = 64 // at one function
-	mostWaiting = 256
+	mostKept             = 1 << 13 // at all functions, which share them equally within these bounds:
+	fewestEach, mostEach = 16, 512
+	mostWaiting          = 1 << 12
 )
 
 // visitor is a state as it was when it entered a function that leads to a target.
@@ -38,7 +39,7 @@ func (c *searcher) visit(f *function, s *symbolic.State) {
 	kind, at := fromEntry, cursor{}
 	if s.IsAuxiliary() {
 		own := c.cursors.Get(s)
-		if own == nil || own.guide != nil || s.Frame().Caller() == nil {
+		if own == nil || own.guide != nil || !isOutermostCall(s.Frame()) {
 			return
 		}
 		kind, at = fromMiddle, *own
@@ -48,24 +49,37 @@ func (c *searcher) visit(f *function, s *symbolic.State) {
 	}
 	// The first half keep their places, and the rest are a fair sample of those after.
 	known := &f.visitors[kind]
-	place := known.seen
-	if known.seen++; place >= mostKept {
-		place = mostKept/2 + c.search.Rand().IntN(known.seen-mostKept/2)
+	place, room := known.seen, min(max(mostKept/len(c.functions), fewestEach), mostEach)
+	if known.seen++; place >= room {
+		place = room/2 + c.search.Rand().IntN(known.seen-room/2)
 	}
 	try := len(f.paths.all) > 0 && len(c.followers.waiting[kind]) < mostWaiting
-	if !try && place >= mostKept {
+	if !try && place >= room {
 		return
 	}
 	v := &visitor{function: f, snapshot: c.search.Snapshot(s), cursor: at}
 	switch {
-	case place == len(known.kept) && place < mostKept:
+	case place == len(known.kept) && place < room:
 		known.kept = append(known.kept, v)
-	case place < mostKept:
+	case place < room:
 		known.kept[place] = v
 	}
 	if try {
 		c.followers.enqueue(kind, v)
 	}
+}
+
+// isOutermostCall reports whether a frame was called, and not from within another call
+// of its function. The paths that the outer one follows cover the inner one.
+func isOutermostCall(f *symbolic.Frame) bool {
+	outer := f.Caller()
+	if outer == nil {
+		return false
+	}
+	for outer.Caller() != nil && outer.Node().Func != f.Node().Func {
+		outer = outer.Caller()
+	}
+	return outer.Caller() == nil
 }
 
 // recall lets the visitors of f try its new paths.

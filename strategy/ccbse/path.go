@@ -1,17 +1,14 @@
 package ccbse
 
-import (
-	"slices"
-
-	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/symbolic"
-)
+import "slices"
 
 // Limits on what is recorded. They cost the backward search paths, never a verdict.
 const (
 	longestPath   = 1 << 16 // decisions; this also ends a state that spins
-	mostPaths     = 1 << 10 // of one function
-	mostDecisions = 1 << 21 // in all paths
+	mostPaths     = 1 << 10 // from one function to one target
+	mostDecisions = 1 << 21 // in all paths, each of which counts for pathCost more
+	mostJoins     = 32      // in one path; recursion would build on each path for ever
+	pathCost      = 32
 )
 
 // decision is the way that a Branch or a Switch went, as the IDs of two nodes. It
@@ -26,10 +23,17 @@ type trail struct {
 	before *trail
 }
 
-// hit lists the targets that a state has been to.
+// hit is a list of targets.
 type hit struct {
 	target int
 	before *hit
+}
+
+func (h *hit) has(target int) bool {
+	for h != nil && h.target != target {
+		h = h.before
+	}
+	return h != nil
 }
 
 // cursor is what the search knows of one of its own states.
@@ -37,7 +41,7 @@ type cursor struct {
 	origin *function // nil for a follower from the entry, which records nothing
 	trail  *trail
 	length int
-	hits   *hit
+	hits   *hit // where it has been
 
 	// A follower is at guide, and keeps to the paths that are numbered above since.
 	guide *junction
@@ -49,21 +53,25 @@ type cursor struct {
 type paths struct {
 	all    []partialPath
 	root   *junction
-	newest int // the number of the last
-	turns  int // that it took to find them
+	counts map[int]int // by target
+	newest int         // the number of the last
+	turns  int         // that it took to find them
 }
 
 type partialPath struct {
 	trail                  *trail
 	length, number, target int
 	turns                  int
+	joins                  int // how many paths it was built on, one within another
 }
 
 // junction is a place on some partial paths, just after a decision.
 type junction struct {
 	decision
 	newest         int // the number of the last path through it
+	joins          int // those of the first
 	first, sibling *junction
+	ends           *hit // the targets of the paths that end here
 }
 
 func (j *junction) after(d decision) *junction {
@@ -74,28 +82,50 @@ func (j *junction) after(d decision) *junction {
 	return next
 }
 
-func (p *paths) add(path partialPath) {
-	decisions := make([]decision, 0, path.length)
-	for t := path.trail; t != nil; t = t.before {
-		decisions = append(decisions, t.decision)
+// leadsTo reports whether some beginning of decisions is a path to target.
+func (j *junction) leadsTo(target int, decisions []decision) bool {
+	for ; j != nil; j, decisions = j.after(decisions[0]), decisions[1:] {
+		if j.ends.has(target) {
+			return true
+		}
+		if len(decisions) == 0 {
+			break
+		}
+	}
+	return false
+}
+
+// add reports whether path is new. A state that follows a path into a callee goes on
+// into it by itself too, so the same path may be found many times.
+func (p *paths) add(path partialPath) bool {
+	decisions := make([]decision, path.length)
+	for t, i := path.trail, path.length-1; t != nil; t, i = t.before, i-1 {
+		decisions[i] = t.decision
+	}
+	if p.root.leadsTo(path.target, decisions) {
+		return false
 	}
 	if p.root == nil {
-		p.root = &junction{}
+		p.root, p.counts = &junction{joins: path.joins}, map[int]int{}
 	}
 	at := p.root
-	for _, d := range slices.Backward(decisions) {
+	for _, d := range decisions {
 		next := at.after(d)
 		if next == nil {
-			next = &junction{decision: d, sibling: at.first}
+			next = &junction{decision: d, joins: path.joins, sibling: at.first}
 			at.first = next
 		}
 		at, next.newest = next, path.number
 	}
+	at.ends = &hit{path.target, at.ends}
+	p.counts[path.target]++
 	p.all, p.turns = append(p.all, path), p.turns+path.turns
+	return true
 }
 
+// hasRoom reports whether f can take a path to some target.
 func (c *searcher) hasRoom(f *function) bool {
-	return len(f.paths.all) < mostPaths && c.decisions < mostDecisions
+	return len(f.paths.all) < mostPaths*len(c.search.Options().Targets) && c.decisions < mostDecisions
 }
 
 // dropDecidedPaths forgets the paths of f to targets that have their verdicts.
@@ -108,95 +138,9 @@ func (c *searcher) dropDecidedPaths(f *function) {
 	f.paths = paths{newest: old.newest}
 	for _, p := range old.all {
 		if isDecided(p) {
-			c.decisions -= p.length
+			c.decisions -= p.length + pathCost
 		} else {
 			f.paths.add(p)
 		}
-	}
-}
-
-func (c *searcher) forked(_, child *symbolic.State) {
-	if shared := c.cursors.Get(child); shared != nil {
-		own := *shared
-		c.cursors.Set(child, &own)
-	}
-}
-
-// stepped records a decision, and ends a follower that has left its paths.
-func (c *searcher) stepped(s *symbolic.State, step *symbolic.Step) {
-	n := step.Node
-	if n.Kind != icfg.Branch && n.Kind != icfg.Switch || n.Func.Model {
-		return
-	}
-	at := c.cursors.Get(s)
-	if at == nil {
-		return
-	}
-	d := decision{n.ID, s.Node().ID}
-	if at.guide != nil {
-		if at.guide = at.guide.after(d); at.guide == nil || at.guide.newest <= at.since {
-			c.search.End(s, symbolic.Retired)
-			return
-		}
-	}
-	if at.origin == nil {
-		return
-	}
-	at.trail, at.length = &trail{d, at.trail}, at.length+1
-	if at.length > longestPath {
-		c.search.End(s, symbolic.Retired)
-	}
-}
-
-// steer names the way on, where a follower's paths have only one.
-func (c *searcher) steer(s *symbolic.State) *icfg.Node {
-	at := c.cursors.Get(s)
-	if at == nil || at.guide == nil {
-		return nil
-	}
-	var only *icfg.Node
-	for next := at.guide.first; next != nil; next = next.sibling {
-		if next.at != s.Node().ID || next.newest <= at.since {
-			continue
-		}
-		if only != nil {
-			return nil
-		}
-		only = c.search.Engine().Program().Nodes[next.to]
-	}
-	return only
-}
-
-// stepsPerTurn is the least that a state is expected to get through in a turn
-// without a fork.
-const stepsPerTurn = 50
-
-// arrived gives the origin of s a partial path. It is update_paths of the paper's
-// figure 6, but asks whether there were paths before it adds one.
-func (c *searcher) arrived(s *symbolic.State, target int) {
-	at := c.cursors.Get(s)
-	if at == nil {
-		return
-	}
-	for h := at.hits; h != nil; h = h.before {
-		if h.target == target {
-			return
-		}
-	}
-	at.hits = &hit{target, at.hits}
-	if f := at.origin; c.hasRoom(f) {
-		if f.paths.newest == 0 {
-			c.goals.reached = append(c.goals.reached, f)
-			c.openCallers(f.ir)
-		}
-		c.goals.stale = c.goals.stale || len(f.paths.all) == 0
-		f.paths.newest++
-		f.paths.add(partialPath{at.trail, at.length, f.paths.newest, target, 1 + s.Forks() + int(s.Steps()/stepsPerTurn)})
-		c.decisions += at.length
-		*c.paths++
-		c.recall(f)
-	}
-	if len(c.search.Options().Targets) == 1 {
-		c.search.End(s, symbolic.Retired)
 	}
 }
