@@ -36,7 +36,9 @@ func (x *Search) confirm(s *State, path *solve.Path, open func() []int, arrived 
 	o := newOracle(x.options)
 	o.model = path
 	limit := slack + 2*(s.steps+quantum)
-	if len(x.lane.plan.Extensions) > 0 {
+	if s.widened {
+		limit -= slack
+	} else if len(x.lane.plan.Extensions) > 0 {
 		limit += wholeRun + 2*x.stats.Instructions // s may have skipped some
 	}
 	x.effort += x.checker.follow(o, limit, arrived)

@@ -22,6 +22,7 @@ type State struct {
 	entered bool
 	// exposed says that an address has been used as a number.
 	exposed             bool
+	widened             bool
 	traced, intercepted bool
 	// traced is whether Trace asked for it, or traces is above zero.
 	askedTrace bool
@@ -93,6 +94,10 @@ func (s *State) IsAuxiliary() bool { return s.aux != nil }
 // SetPath replaces the path condition. The caller answers for the inputs that the
 // new one leaves out.
 func (s *State) SetPath(p *solve.Path) { s.path = p }
+
+// Widen is SetPath for a state that now stands for more runs than it did, some of
+// which may not exist. Little is spent on the concrete run of its input.
+func (s *State) Widen(p *solve.Path) { s.path, s.widened = p, true }
 
 // SetRegister changes a register of the innermost frame.
 func (s *State) SetRegister(r icfg.Reg, v memory.Value) { s.top.set(r, v) }

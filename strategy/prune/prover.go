@@ -47,6 +47,17 @@ func (p *prover) implies(path *solve.Path, claims ...*term.Term) bool {
 	return true
 }
 
+func (p *prover) assume(path *solve.Path, cond *term.Term) solve.Side {
+	switch {
+	case !cond.IsConst():
+		defer p.chargeSolver()
+		return p.solver.Assume(p.x.Context(), path, cond)
+	case cond.Value() == 0:
+		return solve.Side{Status: solve.Unsat}
+	}
+	return solve.Side{Status: solve.Sat, Path: path}
+}
+
 // core returns constraints of path from which a claim follows, if it is shown to.
 func (p *prover) core(path *solve.Path, claim *term.Term) ([]*term.Term, bool) {
 	if claim.IsConst() {
