@@ -132,10 +132,10 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 		pos := d.pos()
 		model := d.unit.model || s.definition != nil && isEmbedded(pos.File)
 		if isFunction(d.declarator) {
-			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model}
+			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.internal}
 			l.functionSymbols[s.function] = s
 		} else {
-			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model}
+			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.internal}
 			l.siteSymbols[s.site] = s
 		}
 	}

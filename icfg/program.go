@@ -59,6 +59,8 @@ type Function struct {
 	// A fault inside it is reported at the user's call.
 	Model        bool
 	AddressTaken bool
+	// Internal marks a function that no other unit can name.
+	Internal bool
 }
 
 // Entry returns the first node of f.
@@ -110,8 +112,10 @@ type Site struct {
 	ReadOnly bool
 	// Undefined marks a variable that is declared but defined nowhere.
 	Undefined bool
-	Init      []byte  // the first bytes; the rest are zero
-	Relocs    []Reloc // addresses, which take the place of bytes of Init
+	// Internal marks a variable that no other unit can name.
+	Internal bool
+	Init     []byte  // the first bytes; the rest are zero
+	Relocs   []Reloc // addresses, which take the place of bytes of Init
 }
 
 // Reloc is an address in the initial value of a static object.

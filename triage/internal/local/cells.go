@@ -1,0 +1,252 @@
+package local
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// span is some bytes of memory, at a constant distance from a term.
+type span struct {
+	base         *term.Term
+	offset, size int64
+	pointer      value // says in which objects they may lie
+}
+
+// cell is what is known of a span. Memory that no cell covers holds anything. A pointer
+// in a cell is always exposed, so any cell may be dropped.
+type cell struct {
+	span
+	value value
+	// fills says that value is one byte, and repeats.
+	fills bool
+	// source is where the cell was learned, which names it from pass to pass.
+	source point
+}
+
+const (
+	mostCells = 128
+	// wholeObject is the size of a span whose extent is not known.
+	wholeObject = -1
+)
+
+func spanAt(p value, size int64) span {
+	address := p.bits
+	if len(p.origins) == 1 && !p.stray {
+		// If it is null instead, the run ends here.
+		address = term.Binary(term.OpAdd, p.origins[0].object.address, p.origins[0].offset)
+	}
+	at := span{base: address, size: size, pointer: p}
+	if address.Op() == term.OpAdd && address.Arg(1).IsConst() {
+		if offset := term.Signed(address.Width(), address.Arg(1).Value()); -1<<28 < offset && offset < 1<<28 {
+			at.base, at.offset = address.Arg(0), offset
+		}
+	}
+	return at
+}
+
+func sizeOf(t *term.Term) int64 {
+	if t.IsConst() && t.Value() < 1<<28 {
+		return int64(t.Value())
+	}
+	return wholeObject
+}
+
+func (p span) isBeside(q span) bool {
+	return p.size != wholeObject && q.size != wholeObject && term.Equal(p.base, q.base)
+}
+
+func (p span) covers(q span) bool {
+	return p.offset <= q.offset && q.offset+q.size <= p.offset+p.size && p.isBeside(q)
+}
+
+func (p span) is(q span) bool { return p.size == q.size && p.covers(q) }
+
+// isExposed reports whether an unknown pointer may lead to where p does.
+func (a *analysis) isExposed(s *state, p value) bool {
+	return p.stray || slices.ContainsFunc(p.origins, func(from origin) bool {
+		return s.objects[from.object].exposed || a.statics[from.object.site].addressed && !from.object.site.ReadOnly
+	})
+}
+
+func (a *analysis) mayShareObject(s *state, p, q value) bool {
+	return p.stray && a.isExposed(s, q) || q.stray && a.isExposed(s, p) ||
+		slices.ContainsFunc(p.origins, func(from origin) bool {
+			_, shared := q.originIn(from.object)
+			return shared
+		})
+}
+
+// forget drops what a write to a span may change.
+func (a *analysis) forget(s *state, written span) {
+	var kept []cell
+	for _, c := range s.cells {
+		end := written.offset + written.size
+		switch {
+		case !c.isBeside(written):
+			if !a.mayShareObject(s, c.pointer, written.pointer) {
+				kept = append(kept, c)
+			}
+		case end <= c.offset || c.offset+c.size <= written.offset:
+			kept = append(kept, c)
+		case c.fills:
+			before, after := c, c
+			before.size = written.offset - c.offset
+			after.offset, after.size = end, c.offset+c.size-end
+			kept = append(kept, slices.DeleteFunc([]cell{before, after}, func(c cell) bool { return c.size <= 0 })...)
+		}
+	}
+	s.cells = kept
+}
+
+func (s *state) learn(c cell) {
+	if c.size <= 0 {
+		return
+	}
+	if s.expose(c.value); len(s.cells) >= mostCells {
+		s.cells = s.cells[1:]
+	}
+	s.cells = append(s.cells, c)
+}
+
+// recall returns what a span of at most 8 bytes is known to hold.
+func (s *state) recall(at span) (value, bool) {
+	for _, c := range s.cells {
+		switch {
+		case !c.fills && c.is(at):
+			return c.value, true
+		case c.fills && c.covers(at):
+			width := uint8(8 * at.size)
+			v := number(term.Binary(term.OpMul, resize(c.value.bits, width), term.Const(width, 0x0101010101010101)))
+			v.undefined = c.value.undefined
+			return v, true
+		}
+	}
+	return value{}, false
+}
+
+func (a *analysis) load(at point, s *state, p value, width uint8) value {
+	read := spanAt(p, int64(width/8))
+	if v, ok := a.constantAt(read); ok {
+		return v
+	}
+	v, ok := s.recall(read)
+	if !ok {
+		v = a.garbage(width)
+		s.learn(cell{span: read, value: v, source: at})
+	}
+	return v
+}
+
+// constantAt reads a static object that nothing writes.
+func (a *analysis) constantAt(at span) (value, bool) {
+	if len(at.pointer.origins) != 1 || at.pointer.stray {
+		return value{}, false
+	}
+	from := at.pointer.origins[0]
+	site, offset := from.object.site, sizeOf(from.offset)
+	if !a.isConstant(site) || offset == wholeObject || offset+at.size > site.Size {
+		return value{}, false
+	}
+	pointerSize := int64(a.width / 8)
+	for _, r := range site.Relocs {
+		if r.Offset == offset && at.size == pointerSize {
+			return a.address(r.Value), true
+		}
+		if r.Offset < offset+at.size && offset < r.Offset+pointerSize {
+			return value{}, false
+		}
+	}
+	var bits uint64
+	for i := range max(0, min(at.size, int64(len(site.Init))-offset)) {
+		bits |= uint64(site.Init[offset+i]) << (8 * i)
+	}
+	return number(term.Const(uint8(8*at.size), bits)), true
+}
+
+func (a *analysis) write(s *state, c cell) {
+	s.expose(c.value)
+	a.forget(s, c.span)
+	s.learn(c)
+}
+
+// copyMemory carries over the cells that lie within the source.
+func (a *analysis) copyMemory(at point, s *state, to, from value, size *term.Term) {
+	source, target := spanAt(from, sizeOf(size)), spanAt(to, sizeOf(size))
+	var copied []cell
+	for _, c := range s.cells {
+		if source.covers(c.span) {
+			c.base, c.offset, c.pointer, c.source = target.base, c.offset-source.offset+target.offset, to, at
+			copied = append(copied, c)
+		}
+	}
+	a.forget(s, target)
+	for _, c := range copied {
+		s.learn(c)
+	}
+}
+
+func (a *analysis) joinCells(inS *term.Term, s, t *state) []cell {
+	var joined []cell
+	orAnything := func(in *state, c cell) value {
+		if v, ok := in.recall(c.span); ok {
+			return v
+		}
+		return a.garbage(c.value.bits.Width())
+	}
+	for _, c := range slices.Concat(s.cells, t.cells) {
+		same := func(other cell) bool { return other.is(c.span) && other.fills == c.fills }
+		// One address may have been reached through pointers of which different things are known.
+		for _, other := range t.cells {
+			c.pointer.stray = c.pointer.stray || same(other) && !other.pointer.hasOriginsOf(c.pointer)
+		}
+		switch {
+		case len(joined) == mostCells || slices.ContainsFunc(joined, same):
+		case !c.fills:
+			c.value = choose(inS, orAnything(s, c), orAnything(t, c))
+			joined = append(joined, c)
+		case s.knows(c) && t.knows(c):
+			joined = append(joined, c)
+		}
+	}
+	return joined
+}
+
+// knows reports whether what c says holds in s.
+func (s *state) knows(c cell) bool {
+	if !c.fills {
+		v, ok := s.recall(c.span)
+		return ok && v.equal(c.value)
+	}
+	return slices.ContainsFunc(s.cells, func(other cell) bool { return other.fills && other.covers(c.span) && other.value.equal(c.value) })
+}
+
+// free is C's.
+func (a *analysis) free(s *state, p value) {
+	a.forget(s, spanAt(p, wholeObject))
+	for _, from := range p.origins {
+		s.killIf(from.object, from.when)
+	}
+	if p.stray {
+		a.freeUnknown(s)
+	}
+}
+
+func (a *analysis) freeUnknown(s *state) {
+	for _, o := range a.objectsOf(s) {
+		if s.objects[o].exposed && o.site.Storage == icfg.Heap {
+			s.killIf(o, a.fresh(1))
+		}
+	}
+}
+
+// objectsOf lists them in a fixed order, so that a proof repeats.
+func (a *analysis) objectsOf(s *state) []*object {
+	var all []*object
+	for o := range s.objects {
+		all = append(all, o)
+	}
+	slices.SortFunc(all, func(o, p *object) int { return int(o.address.SoleVar().Value()) - int(p.address.SoleVar().Value()) })
+	return all
+}

@@ -1,0 +1,126 @@
+package local
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// shape is what the analysis needs of a function's graph.
+type shape struct {
+	function *icfg.Function
+	order    []*icfg.Node // reverse postorder
+	rank     []int        // in order, by Node.Index
+	isHead   []bool
+	live     *icfg.Live
+
+	setsJump, hasOpaque bool
+	mayReturnNothing    bool
+}
+
+func (p *Prover) shapeOf(f *icfg.Function) *shape {
+	if s := p.shapes[f]; s != nil {
+		return s
+	}
+	s := &shape{function: f, order: postorder(f), rank: make([]int, len(f.Nodes)), isHead: make([]bool, len(f.Nodes)), live: icfg.Liveness(f)}
+	slices.Reverse(s.order)
+	for i, n := range s.order {
+		s.rank[n.Index] = i
+	}
+	for _, n := range s.order {
+		for _, next := range n.Succs {
+			s.isHead[next.Index] = s.isHead[next.Index] || s.isBackEdge(n, next)
+		}
+		s.setsJump = s.setsJump || n.Is(icfg.SetJump)
+		s.hasOpaque = s.hasOpaque || n.IsOpaque()
+		s.mayReturnNothing = s.mayReturnNothing || n.Kind == icfg.Return && len(n.Args) == 0 && !f.IsExternal()
+	}
+	p.shapes[f] = s
+	return s
+}
+
+func (s *shape) isBackEdge(from, to *icfg.Node) bool { return s.rank[to.Index] <= s.rank[from.Index] }
+
+func postorder(f *icfg.Function) []*icfg.Node {
+	var order []*icfg.Node
+	taken := make([]int, len(f.Nodes)) // successors, plus one once the node is entered
+	taken[0] = 1
+	for path := []*icfg.Node{f.Entry()}; len(path) > 0; {
+		n := path[len(path)-1]
+		if taken[n.Index] > len(n.Succs) {
+			order, path = append(order, n), path[:len(path)-1]
+			continue
+		}
+		next := n.Succs[taken[n.Index]-1]
+		if taken[n.Index]++; taken[next.Index] == 0 {
+			taken[next.Index], path = 1, append(path, next)
+		}
+	}
+	return order
+}
+
+// leadingTo marks, by Node.Index, the nodes from which one of goals may follow.
+func (s *shape) leadingTo(goals []*icfg.Node) []bool {
+	leads := make([]bool, len(s.rank))
+	for _, n := range goals {
+		if n.Func == s.function {
+			leads[n.Index] = true
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, n := range slices.Backward(s.order) {
+			if !leads[n.Index] && slices.ContainsFunc(n.Succs, func(next *icfg.Node) bool { return leads[next.Index] }) {
+				leads[n.Index], changed = true, true
+			}
+		}
+	}
+	return leads
+}
+
+// usage says what a program may do to a static object.
+type usage struct {
+	addressed bool // other than by naming it in a load or a store
+	written   bool
+}
+
+func surveyStatics(program *icfg.Program, closed bool) map[*icfg.Site]usage {
+	statics := map[*icfg.Site]usage{}
+	anything := usage{addressed: true, written: true}
+	for _, site := range program.Sites {
+		if site.Storage == icfg.Static && (site.Model || site.Undefined || !site.Internal && !closed) {
+			statics[site] = anything
+		}
+		for _, r := range site.Relocs {
+			statics[r.Value.Site] = anything
+		}
+	}
+	for _, n := range program.Nodes {
+		for i, o := range n.Args {
+			switch {
+			case o.Kind != icfg.SiteAddress || i == 0 && n.Kind == icfg.Load:
+			case i == 0 && n.Kind == icfg.Store:
+				statics[o.Site] = usage{statics[o.Site].addressed, true}
+			default:
+				statics[o.Site] = anything
+			}
+		}
+	}
+	return statics
+}
+
+func (p *Prover) isConstant(site *icfg.Site) bool {
+	return site.Storage == icfg.Static && !site.Undefined && (site.ReadOnly || !p.statics[site].written)
+}
+
+// mayFree reports whether a call of f may free a heap object.
+func (p *Prover) mayFree(f *icfg.Function) bool {
+	frees, known := p.frees[f]
+	if !known {
+		frees = slices.ContainsFunc(p.graph.Reachable(f), func(g *icfg.Function) bool {
+			return slices.ContainsFunc(g.Nodes, func(n *icfg.Node) bool { return n.IsOpaque() || n.Kind == icfg.Free && n.Site == nil })
+		})
+		p.frees[f] = frees
+	}
+	return frees
+}
