@@ -81,6 +81,16 @@ func (p *Program) engine(ctx context.Context, entry *icfg.Function) *symbolic.En
 	return e
 }
 
+// Entry returns the function at which a run begins, given [Options.Entry]. For main that
+// is the program's Start, which is nil if it has none.
+func (p *Program) Entry(name string) (*icfg.Function, error) {
+	f, err := p.entry(name)
+	if f == nil && err == nil {
+		f = p.ir.Start
+	}
+	return f, err
+}
+
 // entry returns the function of a name, and nil for main. "file.c:name" tells
 // static functions apart.
 func (p *Program) entry(name string) (*icfg.Function, error) {

@@ -75,7 +75,7 @@ func (p *process) execute(ctx context.Context, args []string) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
-	root.AddCommand(p.reachCommand(), p.checkCommand(), p.runCommand(), p.replayCommand(), p.coverCommand(), p.graphCommand())
+	root.AddCommand(p.reachCommand(), p.checkCommand(), p.runCommand(), p.replayCommand(), p.coverCommand(), p.triageCommand(), p.graphCommand())
 	root.SetArgs(args)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)

@@ -17,6 +17,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/outdir"
 	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/triage"
 )
 
 // formatVersion is the "version" of what --json prints.
@@ -54,6 +55,10 @@ func (f *outputFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
 	flags.StringVarP(&f.dir, "out", "o", "", "write the report and the witnesses to this `folder`")
 	flags.StringVar(&f.html, "html", "", "write a page to this `file`")
+}
+
+func (f *outputFlags) registerSARIF(flags *pflag.FlagSet) {
+	flags.StringVar(&f.sarif, "sarif", "", "write the results as SARIF 2.1.0 to this `file`")
 }
 
 // prepare finds out that a result cannot be written before it has cost a search.
@@ -105,6 +110,9 @@ func (f *outputFlags) writeFiles(ctx context.Context, found *findings) error {
 	}
 	if f.html != "" {
 		errs = append(errs, save(f.html, found.page(ctx).Write))
+	}
+	if f.sarif != "" {
+		errs = append(errs, save(f.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.report) }))
 	}
 	return errors.Join(errs...)
 }

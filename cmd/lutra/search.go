@@ -37,6 +37,7 @@ The exit status is 0 if all are decided, 3 if one is unknown, and 2 for bad inpu
 	c.targets.register(cmd.Flags())
 	c.flags.register(cmd.Flags())
 	c.output.register(cmd.Flags())
+	c.output.registerSARIF(cmd.Flags())
 	return cmd
 }
 
@@ -55,6 +56,7 @@ none was found but the search is incomplete, and 2 for bad input.`,
 	cmd.Flags().BoolVar(&c.flags.rest.First, "first", false, "stop at the first fault")
 	c.flags.register(cmd.Flags())
 	c.output.register(cmd.Flags())
+	c.output.registerSARIF(cmd.Flags())
 	return cmd
 }
 

@@ -26,7 +26,7 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 		a.forbid(s, term.Bool(n.Is(icfg.Fail)))
 	case symbolic.Division, symbolic.Shift, symbolic.SignedOverflow:
 		if n.Kind == icfg.Assign {
-			a.forbid(s, arithmeticFault(a.claim.Kind, n, args))
+			a.forbid(s, a.arithmeticFault(n, args))
 		}
 	case symbolic.Uninitialised:
 		a.checkInitialised(s, n, args)
@@ -195,13 +195,13 @@ func (a *analysis) checkLoaded(at point, s *state, v value) {
 	}
 }
 
-func arithmeticFault(kind symbolic.FaultKind, n *icfg.Node, args []value) *term.Term {
-	x, y := args[0].bits, args[len(args)-1].bits
+func (a *analysis) arithmeticFault(n *icfg.Node, args []value) *term.Term {
+	kind, x, y := a.claim.Kind, args[0].bits, args[len(args)-1].bits
 	width := x.Width()
 	switch op := n.Op; {
 	case kind == symbolic.Shift && (op == term.OpShl || op == term.OpLShr || op == term.OpAShr):
 		return term.Binary(term.OpUle, term.Const(y.Width(), uint64(width)), y)
-	case kind == symbolic.Division && (op == term.OpUDiv || op == term.OpURem):
+	case kind == symbolic.Division && (op == term.OpUDiv || op == term.OpURem || a.claim.ByZeroOnly && (op == term.OpSDiv || op == term.OpSRem)):
 		return isZero(y)
 	case kind == symbolic.Division && (op == term.OpSDiv || op == term.OpSRem):
 		return term.Or(isZero(y), term.And(term.Eq(x, term.Const(width, 1<<(width-1))), isZero(term.Not(y))))

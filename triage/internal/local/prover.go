@@ -21,6 +21,8 @@ type Claim struct {
 	Arguments map[*icfg.Node][]int
 	// Variable, if set, is the one register that must be initialised.
 	Variable string
+	// ByZeroOnly lets a division overflow.
+	ByZeroOnly bool
 	// Allocations are calls in the function of Nodes. For a leak, the claim is that an
 	// invocation which runs Nodes loses nothing that it allocates, by these calls or
 	// by others that can be followed.

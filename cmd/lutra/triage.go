@@ -1,0 +1,238 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/triage"
+)
+
+type triageCommand struct {
+	*process
+	flags         searchFlags
+	output        outputFlags
+	reports       []string
+	shard, shards int
+	resume        string
+	merge         bool
+}
+
+func (p *process) triageCommand() *cobra.Command {
+	c := &triageCommand{process: p}
+	cmd := &cobra.Command{
+		Use:   "triage --report R FILE... [flags] [-- ARG...]",
+		Short: "Give a verdict for each warning of a static analyser",
+		Long: `Give a verdict for each warning of a static analyser: confirmed, with an input that
+causes the fault; refuted, which is a proof; or undecided, with the reason.
+
+A report is SARIF 2.1.0, gcc's JSON, cppcheck's XML, or "file:line:col: warning:" lines.
+With no FILE, the program is the C files that the report names.
+
+The exit status is 1 if a warning is confirmed, else 3 if one is undecided, else 0; and 2
+for bad input.`,
+		Example: `  lutra triage --report clang.sarif parse.c main.c --sarif judged.sarif
+  lutra triage --report gcc.json --compile-commands build/compile_commands.json --shard 1/4 --json > 1.json
+  lutra triage --report gcc.json --merge 1.json 2.json 3.json 4.json --sarif judged.sarif`,
+		Args: c.flags.program.takeArguments, RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file` or - for the standard input; may be repeated")
+	flags.Var(parsed{set: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
+	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
+	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
+	c.flags.register(flags)
+	c.output.register(flags)
+	c.output.registerSARIF(flags)
+	flags.Lookup("detect").Hidden = true // each warning turns on what it needs
+	return cmd
+}
+
+func (c *triageCommand) setShard(text string) error {
+	index, count, _ := strings.Cut(text, "/")
+	c.shard, _ = parseCount(index)
+	c.shards, _ = parseCount(count)
+	if c.shard < 1 || c.shard > c.shards {
+		return errors.New("want a part and the number of parts, from 1/N to N/N")
+	}
+	return nil
+}
+
+func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
+	ctx, cancel := c.flags.timeout.apply(cmd.Context())
+	defer cancel()
+	if len(c.reports) == 0 && !c.merge {
+		return errors.New("no report was given; name the analyser's output with --report")
+	}
+	if err := c.prepare(); err != nil {
+		return err
+	}
+	report, err := promptly(ctx, c.readReports)
+	if err != nil {
+		return err
+	}
+	c.warn(report.Problems...)
+	found := &judged{report: report}
+	if c.merge {
+		err = c.mergeParts(found)
+	} else {
+		err = c.judge(ctx, found)
+	}
+	if found.Findings == nil {
+		return err
+	}
+	c.warn(found.Warnings...)
+	switch {
+	case found.Count(lutra.Reachable) > 0:
+		c.status = statusFault
+	case !found.Complete || len(report.Problems) > 0:
+		found.Complete, c.status = false, statusUnknown
+	}
+	return errors.Join(err, c.print(found), c.writeFiles(cmd.Context(), found))
+}
+
+func (c *triageCommand) prepare() error {
+	for _, out := range []string{c.output.sarif, c.output.html, c.resume} {
+		for _, in := range c.reports {
+			theirs, _ := os.Stat(in)
+			if ours, err := os.Stat(out); err == nil && theirs != nil && ours.Mode().IsRegular() && os.SameFile(ours, theirs) {
+				return fmt.Errorf("%s: will not write over the report that is being judged", out)
+			}
+		}
+	}
+	if c.resume != "" {
+		if err := checkWritable(c.resume); err != nil {
+			return err
+		}
+	}
+	return c.output.prepare()
+}
+
+// readReports fails only if none of the reports can be read.
+func (c *triageCommand) readReports() (*triage.Report, error) {
+	all := &triage.Report{}
+	var errs []error
+	for _, path := range c.reports {
+		read := func() ([]byte, error) { return os.ReadFile(path) }
+		if path == "-" {
+			path, read = "the standard input", func() ([]byte, error) { return io.ReadAll(c.stdin) }
+		}
+		data, err := read()
+		if err != nil {
+			return nil, err
+		}
+		report, err := triage.Read(data)
+		if err != nil {
+			errs, report = append(errs, fmt.Errorf("%s: %w", path, err)), &triage.Report{Problems: []string{err.Error()}}
+		}
+		for i, problem := range report.Problems {
+			report.Problems[i] = path + ": " + problem
+		}
+		all.Append(report)
+	}
+	if len(errs) == len(c.reports) {
+		return all, errors.Join(errs...)
+	}
+	return all, nil
+}
+
+func readFindings(path string) (*triage.Findings, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	found, err := triage.ParseFindings(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return found, nil
+}
+
+func (c *triageCommand) mergeParts(found *judged) (err error) {
+	parts := make([]*triage.Findings, len(c.flags.program.files))
+	for i, path := range c.flags.program.files {
+		if parts[i], err = readFindings(path); err != nil {
+			return err
+		}
+		if count := len(found.report.Warnings); len(c.reports) > 0 && parts[i].Total != count {
+			return fmt.Errorf("%s is about a report of %d warnings, and this one has %d", path, parts[i].Total, count)
+		}
+	}
+	found.Findings, err = triage.Merge(parts...)
+	return err
+}
+
+func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
+	options := triage.Options{Shard: c.shard, Shards: c.shards}
+	if options.Search, err = c.flags.options(); err != nil {
+		return err
+	}
+	if c.resume != "" {
+		if options.Earlier, err = readFindings(c.resume); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if p := &c.flags.program; len(p.files) == 0 && p.database == "" {
+		if p.files = sourcesNamedIn(found.report); len(p.files) == 0 {
+			return errors.New("no source files were given, and the report names no C file that exists here")
+		}
+	}
+	if found.program, err = c.load(ctx, &c.flags.program); err != nil {
+		return err
+	}
+	c.warnOfUnmodelled(found.program, options.Search.Entry, options.Search.HavocExternals)
+	found.options = options.Search
+	w := c.watch(&options.Search, "decided", c.output.html != "")
+	var latest atomic.Pointer[triage.Findings]
+	options.OnChange = func(f *triage.Findings) {
+		latest.Store(f)
+		_ = c.keep(f) // the last attempt, below, reports the error
+	}
+	result, err := promptly(ctx, func() (*triage.Findings, error) {
+		return triage.Judge(ctx, found.program, found.report.Warnings, options)
+	})
+	w.finish()
+	if result == nil && wasStopped(ctx, err) && latest.Load() != nil {
+		result, err = latest.Load(), nil
+	}
+	if err != nil {
+		return err
+	}
+	found.Findings, found.samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
+	return c.keep(result)
+}
+
+// keep replaces the file of --resume in one step, so that a run that is killed leaves a whole one.
+func (c *triageCommand) keep(f *triage.Findings) error {
+	if c.resume == "" {
+		return nil
+	}
+	partial := c.resume + ".partial"
+	if err := saveJSON(partial, f); err != nil {
+		return err
+	}
+	return os.Rename(partial, c.resume)
+}
+
+func sourcesNamedIn(report *triage.Report) []string {
+	var files []string
+	seen := map[string]bool{}
+	for _, w := range report.Warnings {
+		for _, step := range append([]triage.Step{{File: w.File}}, w.Trace...) {
+			full, _ := filepath.Abs(step.File)
+			if info, err := os.Stat(full); err == nil && info.Mode().IsRegular() && filepath.Ext(full) == ".c" && !seen[full] {
+				seen[full], files = true, append(files, step.File)
+			}
+		}
+	}
+	return files
+}

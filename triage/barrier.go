@@ -1,0 +1,116 @@
+package triage
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// barriers finds the faults that may hide others. A fault ends its path, so what lies
+// behind one has not been looked at, though in a sense it is unreachable.
+type barriers struct {
+	mu               sync.Mutex
+	faulted, covered map[*icfg.Node]bool
+	// survived has the faults that a native run would go on from, and the calls that
+	// were under way then, each with the fault's node.
+	survived map[*icfg.Node]*icfg.Node
+}
+
+func newBarriers() *barriers {
+	return &barriers{faulted: map[*icfg.Node]bool{}, covered: map[*icfg.Node]bool{}, survived: map[*icfg.Node]*icfg.Node{}}
+}
+
+func (b *barriers) Attach(x *symbolic.Search) error {
+	note := func(set map[*icfg.Node]bool, n *icfg.Node) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		set[n] = true
+	}
+	x.Hook(symbolic.Hooks{
+		Covered: func(_ *symbolic.State, n *icfg.Node) { note(b.covered, n) },
+		Ended: func(s *symbolic.State, how symbolic.Ending) {
+			if how != symbolic.Faulted || s.IsAuxiliary() {
+				return
+			}
+			if note(b.faulted, s.UserNode()); !crashes(x, s) {
+				b.mu.Lock()
+				defer b.mu.Unlock()
+				for n := range s.Stack {
+					b.survived[n] = s.UserNode()
+				}
+			}
+		},
+		CanMove: func(*symbolic.State) bool { return true },
+	})
+	return nil
+}
+
+// crashes reports whether the fault of s stops a native run too.
+func crashes(x *symbolic.Search, s *symbolic.State) bool {
+	n := s.Node()
+	switch n.Kind {
+	case icfg.Assign:
+		return n.Op < term.OpShl
+	case icfg.Load, icfg.Store, icfg.Fill, icfg.Call:
+		return len(objectsOf(x.Operand(s.Frame(), n.Args[0]))) == 0
+	case icfg.Copy:
+		return len(objectsOf(x.Operand(s.Frame(), n.Args[0]))) == 0 || len(objectsOf(x.Operand(s.Frame(), n.Args[1]))) == 0
+	}
+	return n.Is(icfg.Fail)
+}
+
+// nearby returns a fault from which a native run could go on to nodes, within their own
+// invocation or that of the fault: a use after free, say, that hides a second free.
+func (b *barriers) nearby(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
+	if len(b.survived) == 0 {
+		return nil
+	}
+	toNodes := graph.Distances(nodes)
+	for n, at := range b.survived {
+		isNear := n == at || n.Func == nodes[0].Func
+		if isNear && !slices.Contains(nodes, n) && slices.ContainsFunc(n.Succs, toNodes.ReachesBeforeReturn) && (fault == nil || at.ID < fault.ID) {
+			fault = at
+		}
+	}
+	return fault
+}
+
+// before returns a barrier if there is no way from entry to any of nodes but through one.
+func (b *barriers) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg.Node) *icfg.Node {
+	if len(b.faulted) == 0 || slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return b.covered[n] }) {
+		return nil
+	}
+	toNodes := graph.Distances(nodes)
+	var barrier *icfg.Node
+	seen, returns := map[*icfg.Node]bool{}, map[*icfg.Function]bool{}
+	waiting := map[*icfg.Function][]*icfg.Node{}
+	for work := []*icfg.Node{entry.Entry()}; len(work) > 0; work = work[1:] {
+		n := work[0]
+		if seen[n] {
+			continue
+		}
+		switch seen[n] = true; {
+		case slices.Contains(nodes, n):
+			return nil
+		case b.faulted[n] && len(n.Succs) == 1 && !b.covered[n.Succs[0]]:
+			if barrier == nil || toNodes.ReachesBeforeReturn(n) {
+				barrier = n
+			}
+		case n.Kind == icfg.Call:
+			for _, f := range graph.Callees(n) {
+				if work = append(work, f.Entry()); returns[f] {
+					work = append(work, n.Succs[0])
+				}
+				waiting[f] = append(waiting[f], n.Succs[0])
+			}
+		case n.Kind == icfg.Return:
+			returns[n.Func], work = true, append(work, waiting[n.Func]...)
+		default:
+			work = append(work, n.Succs...)
+		}
+	}
+	return barrier
+}

@@ -1,0 +1,244 @@
+package triage
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// An analyser reports a leak where the last pointer is lost, and the engine at the call
+// that allocated. So a warning holds if a run leaks an object that was live, and not yet
+// lost, when its function ran the warning's statement.
+
+// leakSites are the allocations that a warning may mean.
+type leakSites struct {
+	// A leak at one of likely confirms the warning, and one at any of possible keeps it
+	// from being refuted.
+	likely, possible []*icfg.Node
+	// own are the calls in the warning's function that it names, if all that it names are there.
+	own []*icfg.Node
+}
+
+var allocationStep = regexp.MustCompile(`(?i)\ballocated\b|\ballocation\b`)
+
+func (c *court) locateLeak(q *inquiry, file *source) error {
+	w := q.Warning
+	// A closing brace stands for every way out of the function.
+	if strings.HasPrefix(strings.TrimSpace(file.lines(w.Line, w.Line)), "}") && !slices.ContainsFunc(q.nodes, isWork) {
+		q.nodes = waysOut(file.functionsAround(w.Line), q.nodes)
+	}
+	if len(q.nodes) == 0 {
+		return errors.New("the program has no code on this line; check that the analyser had the same source and macros")
+	}
+	var inside, traced, named []*icfg.Node
+	for _, f := range q.functions() {
+		inside = append(inside, f.Nodes...)
+		named = append(named, assignments(f, w.variable())...)
+	}
+	for _, step := range w.Trace {
+		if m := c.sources.find(step.File); m.err == nil && allocationStep.MatchString(step.Message) && step.Message != w.Message {
+			traced = append(traced, m.source.statementAt(step.Line)...)
+		}
+	}
+	meant := slices.DeleteFunc(traced, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
+	if len(meant) == 0 {
+		meant = slices.DeleteFunc(named, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
+	}
+	sites := &leakSites{likely: c.allocationsUnder(meant...), possible: c.allocationsUnder(slices.Concat(meant, inside)...)}
+	if len(meant) == 0 {
+		sites.likely, sites.possible = sites.possible, c.allocationsUnder(c.ir.Nodes...)
+		if len(sites.likely) == 0 {
+			sites.likely = sites.possible
+		}
+	} else if !slices.ContainsFunc(meant, func(n *icfg.Node) bool { return n.Func != q.nodes[0].Func }) && len(q.functions()) == 1 {
+		sites.own = meant
+	}
+	if len(sites.possible) == 0 {
+		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
+	}
+	q.leak, q.checks = sites, q.nodes
+	return nil
+}
+
+func isWork(n *icfg.Node) bool { return !n.Implicit && n.Kind != icfg.Return && n.Kind != icfg.Nop }
+
+// waysOut adds to the nodes of a brace the returns and calls of its functions.
+func waysOut(functions []*icfg.Function, nodes []*icfg.Node) []*icfg.Node {
+	for _, f := range functions {
+		for _, n := range f.Nodes {
+			if n.Kind == icfg.Return || n.Kind == icfg.Call || n.Kind == icfg.ReturnSite {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes
+}
+
+// assignments returns the calls whose results a variable gets, unless it also gets
+// another pointer.
+func assignments(f *icfg.Function, name string) []*icfg.Node {
+	isNamed := func(r icfg.Reg) bool { return r != icfg.NoReg && name != "" && f.Regs[r].Name == name }
+	if slices.ContainsFunc(f.Params, isNamed) {
+		return nil
+	}
+	var calls []*icfg.Node
+	for _, n := range f.Nodes {
+		switch {
+		case n.Kind == icfg.Call && isNamed(n.Succs[0].Dst):
+			calls = append(calls, n)
+		case isNamed(n.Dst) && (n.Kind == icfg.Load || slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && o.Reg != n.Dst })):
+			return nil
+		}
+	}
+	return calls
+}
+
+func allocates(n *icfg.Node) bool { return n.Kind == icfg.Alloc && n.Site.Storage == icfg.Heap }
+
+// allocationsUnder returns the user's calls that the engine would blame for the objects
+// that some nodes make, in order of ID.
+func (c *court) allocationsUnder(nodes ...*icfg.Node) []*icfg.Node {
+	found, seen := map[int32]*icfg.Node{}, map[*icfg.Function]bool{}
+	for work := slices.Clone(nodes); len(work) > 0; work = work[1:] {
+		n := work[0]
+		if !n.Func.Model && allocates(n) {
+			found[n.ID] = n
+		}
+		if n.Kind != icfg.Call {
+			continue
+		}
+		for _, f := range c.graph.Callees(n) {
+			if f.Model && !n.Func.Model && c.modelAllocates(f) {
+				found[n.ID] = n
+			}
+			if !seen[f] {
+				seen[f], work = true, append(work, f.Nodes...)
+			}
+		}
+	}
+	var list []*icfg.Node
+	for _, id := range slices.Sorted(maps.Keys(found)) {
+		list = append(list, found[id])
+	}
+	return list
+}
+
+func (c *court) modelAllocates(f *icfg.Function) bool {
+	does, known := c.allocating[f]
+	if !known {
+		does = slices.ContainsFunc(c.graph.Reachable(f), func(g *icfg.Function) bool { return g.Model && slices.ContainsFunc(g.Nodes, allocates) })
+		c.allocating[f] = does
+	}
+	return does
+}
+
+// leakFilter lets a run get to the search for leaks only if an object that the warning may
+// mean is still live then.
+type leakFilter struct {
+	statement []*icfg.Node
+	functions []*icfg.Function
+	sites     []*icfg.Node
+	doubt     *doubt
+}
+
+// leakNotes are immutable, since forks share them.
+type leakNotes struct {
+	lost  *lostObjects
+	meant []*memory.Object
+}
+
+// lostObjects were unreachable when an invocation began.
+type lostObjects struct {
+	depth   int
+	objects []*memory.Object
+	outer   *lostObjects
+}
+
+func (l *lostObjects) within(depth int) *lostObjects {
+	for l != nil && l.depth > depth {
+		l = l.outer
+	}
+	return l
+}
+
+func (f leakFilter) Attach(x *symbolic.Search) error {
+	slot := symbolic.NewSlot[leakNotes](x)
+	for _, function := range f.functions {
+		x.Watch(function.Entry(), func(s *symbolic.State) {
+			notes, depth := slot.Get(s), s.Frame().Depth()
+			notes.lost = &lostObjects{depth, unreachable(x, s, true), notes.lost.within(depth - 1)}
+			slot.Set(s, notes)
+		})
+	}
+	for _, n := range f.statement {
+		x.Watch(n, func(s *symbolic.State) {
+			notes := slot.Get(s)
+			meant := slices.DeleteFunc(f.live(s), func(o *memory.Object) bool {
+				lost := notes.lost.within(s.Frame().Depth())
+				return lost != nil && slices.ContainsFunc(lost.objects, o.Is) && !slices.ContainsFunc(notes.meant, o.Is)
+			})
+			slot.Set(s, leakNotes{notes.lost, meant})
+		})
+	}
+	holdsMeant := func(s *symbolic.State, objects []*memory.Object) bool {
+		return slices.ContainsFunc(slot.Get(s).meant, func(o *memory.Object) bool { return slices.ContainsFunc(objects, o.Is) })
+	}
+	for _, n := range x.Engine().Program().Nodes {
+		if n.Is(icfg.Exit) || n.Kind == icfg.Return && n.Func == x.Options().Entry {
+			x.Watch(n, func(s *symbolic.State) {
+				if (n.Is(icfg.Exit) || s.Frame().Caller() == nil) && !holdsMeant(s, f.live(s)) {
+					x.End(s, symbolic.Pruned)
+				}
+			})
+		}
+	}
+	// The engine looks for leaks only in runs that end normally.
+	x.Hook(symbolic.Hooks{Ended: func(s *symbolic.State, how symbolic.Ending) {
+		switch {
+		case how == symbolic.Hopeless && len(f.live(s)) > 0:
+			f.doubt.raise("a run that holds such an object never ends, and leaks are found only at the end")
+		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && holdsMeant(s, unreachable(x, s, false)):
+			f.doubt.raise("a run loses such an object, but stops at " + s.UserNode().Pos.String() + " before leaks are looked for")
+		}
+	}})
+	return nil
+}
+
+// live returns the objects of the filter's sites.
+func (f leakFilter) live(s *symbolic.State) []*memory.Object {
+	var objects []*memory.Object
+	for o := range s.Heap().Objects() {
+		if o.Storage() != icfg.Heap || o.IsMadeUp() || o.Site() == nil {
+			continue
+		}
+		calls := o.Calls()
+		i := slices.IndexFunc(calls, func(n *icfg.Node) bool { return !n.Func.Model })
+		if !o.Site().Model || i >= 0 && slices.Contains(f.sites, calls[i]) {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+// unreachable returns the heap objects that nothing leads to. A conditional pointer
+// leads to all of its objects, or to none.
+func unreachable(x *symbolic.Search, s *symbolic.State, toAll bool) []*memory.Object {
+	var roots []memory.Value
+	for f := s.Frame(); f != nil; f = f.Caller() {
+		n := f.Node()
+		live := x.Engine().Liveness(n.Func)
+		for r, reg := range n.Func.Regs {
+			if reg.Name != "" || live.IsLive(n, icfg.Reg(r)) {
+				roots = append(roots, f.Register(icfg.Reg(r)))
+			}
+		}
+	}
+	return s.Heap().Leaked(roots, func(*term.Term) bool { return toAll })
+}
