@@ -52,7 +52,7 @@ func (u *unit) externalNames() (defines, uses []string) {
 	note := func(d *cc.Declarator, isDefinition bool) {
 		if d.IsStatic() || d.IsTypename() {
 			static[d.Name()] = true
-		} else if isDefinition && !static[d.Name()] && (!d.IsInline() || !isSystem(position(d).File)) {
+		} else if isDefinition && !static[d.Name()] && (!d.IsInline() || !isSystemHeader(position(d).File)) {
 			defines = append(defines, d.Name())
 		}
 	}

@@ -185,9 +185,8 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 		named := func(suffix string) bool {
 			return strings.HasSuffix("/"+name, "/"+filepath.Clean(program)+suffix)
 		}
-		// A file that cannot be read is Load's to report.
-		raw, _ := readRegular(name)
-		if text, _ := decode(name, raw); definesMain(text) {
+		// What is wrong with a file is for Load to report.
+		if file := new(fileStore).read(name); file.err != nil || file.tokens.Mentions("main") {
 			if mains = append(mains, name); named("") || named(".c") || named(".i") {
 				chosen = append(chosen, name)
 			}
@@ -214,21 +213,4 @@ func listSome(names []string) string {
 		return "none"
 	}
 	return strings.Join(names, ", ")
-}
-
-// definesMain reports whether text may define main: it has the name, outside
-// comments and literals, before a parenthesis.
-func definesMain(text []byte) bool {
-	n := normalizer{text: text}
-	for at := n.skip(0); at < len(text); at = n.skip(at) {
-		end := max(n.wordEnd(at), at+1)
-		if text[at] == '"' || text[at] == '\'' {
-			end = max(n.quoteEnd(at), end)
-		}
-		if string(text[at:end]) == "main" && n.has(n.skip(end), "(") {
-			return true
-		}
-		at = end
-	}
-	return false
 }

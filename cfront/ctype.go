@@ -48,17 +48,20 @@ type ctype struct {
 
 	signed bool
 	rank   rank
-	bits   uint8 // for the value of a bit-field, its width; otherwise 0
+	enum   *cc.Enumerator // the identity of an enum
+	bits   uint8          // for the value of a bit-field, its width; otherwise 0
 
-	elem    *ctype  // of an array or a pointer, or a function's result; see target
-	pending cc.Type // a pointer's elem, until it is needed
-	table   *typeTable
+	elem       *ctype  // of an array or a pointer, or a function's result; see target
+	pending    cc.Type // a pointer's elem, until it is needed
+	table      *typeTable
+	qualifiers qualifiers // of what a pointer points to
 
 	length    int64             // of an array
 	lengthVar cc.ExpressionNode // of a variable-length array
 
-	fields []field
-	tag    *cc.Field // the identity of a struct or union
+	fields      []field
+	laidOutHere bool      // and not by cc
+	tag         *cc.Field // the identity of a struct or union
 
 	params               []*ctype
 	prototyped, variadic bool
@@ -70,9 +73,10 @@ type ctype struct {
 }
 
 type field struct {
-	name   string
-	t      *ctype
-	offset int64
+	name       string
+	t          *ctype
+	offset     int64
+	qualifiers qualifiers
 	// A bit-field starts shift bits into the byte at offset.
 	isBitField   bool
 	shift, width uint8
@@ -138,7 +142,7 @@ func compatible(a, b *ctype) bool {
 	}
 	switch a.kind {
 	case integerType:
-		return a.rank == b.rank && a.signed == b.signed
+		return a.rank == b.rank && a.signed == b.signed && (a.enum == nil || b.enum == nil || a.enum == b.enum)
 	case pointerType:
 		return compatible(a.target(), b.target())
 	case arrayType:

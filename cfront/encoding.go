@@ -54,13 +54,13 @@ func utf16Order(raw []byte) binary.ByteOrder {
 }
 
 // toUTF8 reads the bytes of text that are not UTF-8 as Latin-1.
-func toUTF8(text []byte) string {
-	if utf8.Valid(text) {
-		return string(text)
+func toUTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
 	}
 	var b strings.Builder
 	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
+		r, size := utf8.DecodeRuneInString(text)
 		if size == 1 {
 			r = rune(text[0])
 		}

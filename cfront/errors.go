@@ -1,13 +1,12 @@
 package cfront
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -35,23 +34,13 @@ func failAt(pos icfg.Pos, format string, args ...any) {
 
 func position(n cc.Node) icfg.Pos {
 	p := n.Position()
-	return icfg.Pos{File: p.Filename, Line: int32(p.Line), Col: int32(p.Column)}
+	return icfg.Pos{File: unescapeName(p.Filename), Line: int32(p.Line), Col: int32(p.Column)}
 }
 
-// firstError picks the first message with a place out of cc's list, and drops
-// the references to cc's own source.
-func firstError(file string, err error) *Error {
-	placed := regexp.MustCompile(`^(.+?):(\d+):(?:(\d+):)? (.*)$`)
-	origin := regexp.MustCompile(` \(\w+\.go:\d+:.*$`)
-	lines := strings.Split(err.Error(), "\n")
-	for _, line := range lines {
-		m := placed.FindStringSubmatch(origin.ReplaceAllString(strings.TrimPrefix(line, "TODO "), ""))
-		if m == nil {
-			continue
-		}
-		row, _ := strconv.ParseInt(m[2], 10, 32)
-		col, _ := strconv.ParseInt(m[3], 10, 32)
-		return &Error{icfg.Pos{File: m[1], Line: int32(row), Col: int32(col)}, m[4]}
+// placed turns an error of the preprocessor into an Error.
+func placed(err error) error {
+	if e, ok := errors.AsType[*cpp.Error](err); ok {
+		return &Error{icfg.Pos{File: e.File, Line: e.Line}, e.Message}
 	}
-	return &Error{icfg.Pos{File: file}, "cannot be checked: " + origin.ReplaceAllString(lines[0], "")}
+	return err
 }

@@ -58,7 +58,7 @@ func (w *initWalk) add(it item) {
 	}
 	size := it.place.t.size
 	if it.isString && it.place.t.incomplete {
-		_, contents := w.f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token.Src())
+		_, contents := w.f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token)
 		size = int64(len(contents))
 		it.place.t = arrayOf(it.place.t.elem, size/it.place.t.elem.size)
 	}

@@ -48,7 +48,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 		declared = append(declared, l.admit(u)...)
 	}
 	for _, s := range declared {
-		if s.strength > modelled && s.alias == nil && !isSystem(s.definition.pos().File) {
+		if s.strength > modelled && s.alias == nil && !isSystemHeader(s.definition.pos().File) {
 			l.require(l.addressOf(s))
 		}
 	}
@@ -56,7 +56,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	l.buildStart(declared)
 	l.drain()
 	l.program.Number()
-	l.listDeclared(declared)
+	l.listDeclared(units, declared)
 	l.listFiles(units)
 	return l.program
 }
@@ -67,6 +67,12 @@ func (l *linker) admit(u *unit) []*symbol {
 	u.types = &typeTable{basicTypes: l.basic, unit: u, known: map[cc.Type]*ctype{}, records: map[*cc.Field]*ctype{}}
 	u.symbols, u.staticLocals = map[string]*symbol{}, map[int]*symbol{}
 	u.autoTypes, u.oldStyle = map[int]*ctype{}, map[*cc.Declarator]bool{}
+	for _, w := range u.warnings {
+		l.warn(icfg.Pos{File: w.File, Line: w.Line}, w.Message)
+	}
+	if u.unusual {
+		u.recheckConstants()
+	}
 	return l.declare(u)
 }
 
@@ -123,7 +129,7 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 	width := l.basic.size.width()
 	d := s.definition
 	if d == nil {
-		if s.attributes.has("weak") {
+		if s.isWeak {
 			return constant(width, 0)
 		}
 		d = &s.first
@@ -225,7 +231,14 @@ func (l *linker) noteInlined(name string, n *icfg.Node) {
 	l.program.Inlined[name] = append(l.program.Inlined[name], n)
 }
 
-func (l *linker) listDeclared(declared []*symbol) {
+func (l *linker) listDeclared(units []*unit, declared []*symbol) {
+	for _, u := range units {
+		for _, name := range u.trimmed {
+			if s := l.externals[name]; (s == nil || !s.linked) && l.program.Inlined[name] == nil {
+				l.program.Declared = append(l.program.Declared, name)
+			}
+		}
+	}
 	for _, s := range declared {
 		if !s.linked && s.alias == nil && isFunction(s.first.declarator) && l.program.Inlined[s.name] == nil {
 			l.program.Declared = append(l.program.Declared, s.name)

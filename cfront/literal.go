@@ -1,14 +1,14 @@
 package cfront
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/big"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
+	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -70,92 +70,19 @@ func (f *builder) floatLiteral(text string) value {
 	return f.unsupported(name, &ctype{kind: foreignType, name: name, size: 16, align: 16})
 }
 
-// quoted decodes a string or character literal into its code units.
-func (f *builder) quoted(text []byte) (unit *ctype, units []uint32) {
-	open := bytes.IndexAny(text, `"'`)
-	switch unit = f.char; string(text[:open]) {
-	case "L":
-		unit = f.wchar
-	case "u":
-		unit = f.sized(2, false)
-	case "U":
-		unit = f.uint
-	}
-	body := text[open+1 : len(text)-1]
-	units = make([]uint32, 0, len(body)+1)
-	for len(body) > 0 {
-		c, size, isRune := uint32(body[0]), 1, false
-		if c == '\\' {
-			c, size, isRune = escape(body)
-		} else if r, length := utf8.DecodeRune(body); length > 1 {
-			c, size, isRune = uint32(r), length, true
-		}
-		body = body[size:]
-		switch {
-		case isRune && unit.size == 1:
-			for _, b := range utf8.AppendRune(nil, rune(c)) {
-				units = append(units, uint32(b))
-			}
-		case isRune && unit.size == 2 && c > 0xffff:
-			high, low := utf16.EncodeRune(rune(c))
-			units = append(units, uint32(high), uint32(low))
-		default:
-			units = append(units, c)
-		}
-	}
-	return unit, units
-}
-
-// escape decodes the escape sequence that text starts with.
-func escape(text []byte) (c uint32, size int, isRune bool) {
-	number := func(start, most int, base uint32) (n uint32, end int) {
-		for end = start; end < len(text) && end-start < most; end++ {
-			digit := uint32(strings.IndexByte("0123456789abcdef", text[end]|0x20))
-			if digit >= base || text[end] < '0' {
-				break
-			}
-			n = n*base + digit
-		}
-		return n, end
-	}
-	switch letter := text[1]; {
-	case letter == 'x':
-		c, size = number(2, len(text), 16)
-	case letter == 'u':
-		c, size = number(2, 4, 16)
-	case letter == 'U':
-		c, size = number(2, 8, 16)
-	case letter >= '0' && letter <= '7':
-		c, size = number(1, 3, 8)
-	default:
-		if i := strings.IndexByte("abefnrtvE", letter); i >= 0 {
-			letter = "\a\b\x1b\f\n\r\t\v\x1b"[i]
-		}
-		return uint32(letter), 2, false
-	}
-	return c, size, text[1]|0x20 == 'u'
-}
-
-func (f *builder) characterLiteral(text []byte) value {
-	unit, units := f.quoted(text)
-	switch {
-	case len(units) == 0:
-		f.fail("an empty character constant")
-	case unit != f.char:
-		return integerValue(unit, uint64(units[len(units)-1]))
-	case len(units) == 1:
-		return integerValue(f.int, uint64(int8(units[0])))
-	}
-	var n uint64
-	for _, c := range units {
-		n = n<<8 | uint64(c&0xff)
-	}
-	return integerValue(f.int, n)
-}
-
 // stringBytes returns the type and the contents of a string literal.
-func (f *builder) stringBytes(text []byte) (*ctype, []byte) {
-	unit, units := f.quoted(text)
+func (f *builder) stringBytes(token cc.Token) (*ctype, []byte) {
+	unit, literal := f.char, token.SrcStr()
+	switch comment := string(token.Sep()); { // see adapter.stringLiteral
+	case literal[0] == '"':
+	case strings.Contains(comment, "/*u*/"):
+		unit = f.sized(2, false)
+	case strings.Contains(comment, "/*U*/"):
+		unit = f.uint
+	default:
+		unit = f.wchar
+	}
+	units := cpp.Units(literal, int(unit.size))
 	contents := make([]byte, 0, int(unit.size)*(len(units)+1)+4)
 	for _, c := range append(units, 0) {
 		contents = binary.LittleEndian.AppendUint32(contents, c)[:len(contents)+int(unit.size)]

@@ -44,8 +44,7 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 		}
 		return f.inCaller(use), true
 	case "__ccgo__types_compatible_p":
-		f.needArguments(use, 2)
-		return integerValue(f.int, oneIf(compatible(f.inspect(use.args[0]).t, f.inspect(use.args[1]).t))), true
+		return f.typesCompatible(use), true
 	}
 	if name, ok := strings.CutPrefix(use.name, "__lutra_"); ok {
 		return f.primitive(name, use)

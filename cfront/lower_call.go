@@ -42,7 +42,7 @@ func (f *builder) prepareCall(e *cc.PostfixExpression) call {
 		identifier := bare(e.PostfixExpression).(*cc.PrimaryExpression)
 		c.token = identifier.Token
 		f.at(c.token)
-		if d, ok := identifier.ResolvedTo().(*cc.Declarator); ok && isFunction(d) && f.nested[nameKey(d)] == nil {
+		if d, ok := resolve(identifier).(*cc.Declarator); ok && isFunction(d) && f.nested[nameKey(d)] == nil {
 			if result, ok := f.builtin(builtinUse{name, c.token, d, args}); ok {
 				c.result = result
 				return c

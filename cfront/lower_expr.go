@@ -98,10 +98,8 @@ func (f *builder) primary(e *cc.PrimaryExpression) value {
 		return f.integerLiteral(e.Token.SrcStr())
 	case cc.PrimaryExpressionFloat:
 		return f.floatLiteral(e.Token.SrcStr())
-	case cc.PrimaryExpressionChar, cc.PrimaryExpressionLChar:
-		return f.characterLiteral(e.Token.Src())
 	case cc.PrimaryExpressionString, cc.PrimaryExpressionLString:
-		t, contents := f.stringBytes(e.Token.Src())
+		t, contents := f.stringBytes(e.Token)
 		return objectAt(t, f.linker.literal(t, contents, f.here(), f.unit.model))
 	case cc.PrimaryExpressionStmt:
 		return f.statementExpression(e.CompoundStatement)
@@ -110,13 +108,20 @@ func (f *builder) primary(e *cc.PrimaryExpression) value {
 }
 
 func (f *builder) identifier(e *cc.PrimaryExpression) value {
-	if enumerator, ok := e.ResolvedTo().(*cc.Enumerator); ok {
+	meaning := resolve(e)
+	if enumerator, ok := meaning.(*cc.Enumerator); ok {
 		return f.unit.enumerator(enumerator)
 	}
-	d, ok := e.ResolvedTo().(*cc.Declarator)
+	d, ok := meaning.(*cc.Declarator)
 	if !ok || d.IsTypename() {
 		f.fail("%s is not a variable or a function", e.Token.SrcStr())
 	}
+	v := f.variable(e.Token.SrcStr(), d)
+	v.qualifiers = qualifiersOf(d.Type())
+	return v
+}
+
+func (f *builder) variable(name string, d *cc.Declarator) value {
 	key := nameKey(d)
 	if v, ok := f.variables[key]; ok {
 		return v
@@ -129,7 +134,7 @@ func (f *builder) identifier(e *cc.PrimaryExpression) value {
 		return f.staticObject(s, t)
 	}
 	if f.unit.hasLinkage(d) {
-		return f.staticObject(f.unit.symbolFor(e.Token.SrcStr(), d), t)
+		return f.staticObject(f.unit.symbolFor(name, d), t)
 	}
 	// A local of the function around a scratch builder, or a parameter of a prototype.
 	f.sawLocal = true
@@ -140,11 +145,14 @@ func (f *builder) identifier(e *cc.PrimaryExpression) value {
 
 func (f *builder) staticObject(s *symbol, t *ctype) value {
 	v := objectAt(t, f.linker.addressOf(s))
-	if d := s.definition; d != nil && d.unit == f.unit && t.kind != functionType {
+	if d := s.definition; d != nil && d.unit == f.unit {
 		if t.incomplete {
 			v.t = d.ctype()
 		}
 		v.align = alignmentOf(d.declarator, t)
+		if s.first.unit == f.unit {
+			v.align = max(v.align, alignmentOf(s.first.declarator, t))
+		}
 	}
 	return v
 }
@@ -180,7 +188,9 @@ func (f *builder) dereference(pointer value) value {
 	if pointer.t.kind != pointerType {
 		f.fail("%s is used where a pointer is needed", pointer.t)
 	}
-	return objectAt(pointer.t.target(), pointer.op)
+	place := objectAt(pointer.t.target(), pointer.op)
+	place.qualifiers = pointer.t.qualifiers
+	return place
 }
 
 func (f *builder) member(v value, name cc.Token) value {
@@ -200,6 +210,7 @@ func (f *builder) member(v value, name cc.Token) value {
 
 func (v value) field(member *field) value {
 	v = v.part(member.t, member.offset)
+	v.qualifiers |= member.qualifiers
 	if member.isBitField {
 		v.t, v.bitField = bitFieldType(member), member
 	}
@@ -214,7 +225,7 @@ func (f *builder) unary(e *cc.UnaryExpression) value {
 		return f.update(place, f.load(place), operatorOf(e.Token.Src()), integerValue(f.int, 1))
 	case cc.UnaryExpressionAddrof:
 		place := f.eval(e.CastExpression)
-		return value{t: f.pointerTo(place.t), op: f.address(place)}
+		return value{t: f.qualifiedPointer(place.t, place.qualifiers), op: f.address(place)}
 	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType:
 		return f.sizeofExpression(e)
 	case cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
@@ -244,7 +255,7 @@ func (f *builder) unary(e *cc.UnaryExpression) value {
 }
 
 func (f *builder) cast(e *cc.CastExpression) value {
-	to := f.unit.types.convert(e.TypeName.Type())
+	to, _ := f.unit.types.typeName(e.TypeName)
 	f.bindLengths(to)
 	if call, name := builtinCall(e.CastExpression); name == "__lutra_va_arg" {
 		return f.nextArgument(call.ArgumentExpressionList.AssignmentExpression, to)

@@ -89,7 +89,7 @@ func (f *builder) copyConstants(place value, w *initWalk) bool {
 }
 
 func (f *builder) compoundLiteral(e *cc.PostfixExpression) value {
-	t := f.unit.types.convert(e.TypeName.Type())
+	t, _ := f.unit.types.typeName(e.TypeName)
 	init := &cc.Initializer{Case: cc.InitializerInitList, InitializerList: e.InitializerList}
 	f.at(e.Token)
 	f.bindLengths(t)

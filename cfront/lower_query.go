@@ -1,6 +1,8 @@
 package cfront
 
 import (
+	"slices"
+
 	"modernc.org/cc/v4"
 )
 
@@ -58,23 +60,77 @@ func alignmentOf(d *cc.Declarator, t *ctype) int64 {
 	return align
 }
 
+const doubtfulQualifiers = "a choice by the qualifiers of a pointer that is pointed to"
+
+// listedType returns the type T of an argument "(T){}", and its qualifiers.
+func (f *builder) listedType(e cc.ExpressionNode) (*ctype, qualifiers) {
+	literal := literalList(e)
+	if literal == nil {
+		f.fail("a type is expected")
+	}
+	return f.unit.types.typeName(literal.TypeName)
+}
+
+func (f *builder) typesCompatible(use builtinUse) value {
+	f.needArguments(use, 2)
+	a, _ := f.listedType(use.args[0])
+	b, _ := f.listedType(use.args[1])
+	same := sameType(a, b)
+	if same == sometimes {
+		return f.unsupported(doubtfulQualifiers, f.int)
+	}
+	return integerValue(f.int, oneIf(same == always))
+}
+
+// generic lowers a _Generic as adapter.exposeAssociations left it.
 func (f *builder) generic(e *cc.GenericSelection) value {
-	t := f.decayed(f.inspect(e.AssignmentExpression).t)
-	var matches []*cc.GenericAssociation
-	var fallback *cc.GenericAssociation
+	operands := bare(e.AssignmentExpression).(*cc.ExpressionList)
+	types := argumentsOf(operands.AssignmentExpression.(*cc.PostfixExpression))[1:]
+	t := f.unit.scratch(f).expr(operands.ExpressionList).t
+	f.at(e.Token)
+	var chosen cc.ExpressionNode
 	for l := e.GenericAssociationList; l != nil; l = l.GenericAssociationList {
-		if a := l.GenericAssociation; a.TypeName == nil {
-			fallback = a
-		} else if compatible(t, f.unit.types.convert(a.TypeName.Type())) {
-			matches = append(matches, a)
+		a := l.GenericAssociation
+		if a.TypeName == nil {
+			chosen = a.AssignmentExpression
+			continue
+		}
+		candidate, top := f.listedType(types[0])
+		types = types[1:]
+		switch same := sameType(t, candidate); {
+		case same == never || top != 0 || t.bits != 0:
+		case same == always:
+			return f.eval(a.AssignmentExpression)
+		default:
+			f.unsupported(doubtfulQualifiers, f.void)
+			return f.eval(a.AssignmentExpression)
 		}
 	}
-	f.at(e.Token)
-	switch {
-	case len(matches) > 0:
-		return f.eval(matches[0].AssignmentExpression)
-	case fallback == nil:
+	if chosen == nil {
 		f.fail("no association of _Generic has the type of its operand")
 	}
-	return f.eval(fallback.AssignmentExpression)
+	return f.eval(chosen)
+}
+
+// resolve returns what an identifier names. cc leaves that open in the
+// associations of a _Generic that it does not pick itself.
+func resolve(e *cc.PrimaryExpression) cc.Node {
+	if n := e.ResolvedTo(); n != nil {
+		return n
+	}
+	for scope := e.LexicalScope(); scope != nil; scope = scope.Parent {
+		for _, n := range slices.Backward(scope.Nodes[e.Token.SrcStr()]) {
+			switch n := n.(type) {
+			case *cc.Declarator:
+				if n.Visible() <= e.Token.Seq() {
+					return n
+				}
+			case *cc.Enumerator:
+				if n.Visible() <= e.Token.Seq() {
+					return n
+				}
+			}
+		}
+	}
+	return nil
 }

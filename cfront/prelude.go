@@ -1,32 +1,36 @@
 package cfront
 
-import _ "embed" // for the preludes
+import (
+	_ "embed" // for the preludes
 
-// What a compiler defines before a unit starts. It is parsed anew for each, so
-// the models get only the part that they use.
+	"github.com/lutra/lutra/cfront/internal/cpp"
+)
+
+// What a compiler defines before a unit starts.
 var (
 	//go:embed prelude/lp64.h
 	lp64Prelude string
 	//go:embed prelude/ilp32.h
 	ilp32Prelude string
-	//go:embed prelude/core.h
-	corePrelude string
-	//go:embed prelude/macros.h
-	macrosPrelude string
 	//go:embed prelude/builtins.h
 	builtinsPrelude string
+	//go:embed prelude/macros.h
+	macrosPrelude string
 )
 
-func modelPrelude(model DataModel) string {
-	if model == ILP32 {
-		return ilp32Prelude + corePrelude
+// prelude returns what comes before a unit. The models, and units that have
+// been preprocessed, go without most of the macros.
+func (t *translator) prelude(allMacros bool) []*cpp.File {
+	part := func(key, text string) *cpp.File {
+		return t.files.get(predefinedName+key, func() *sourceFile { return newSourceFile(predefinedName, []byte(text)) }).tokens
 	}
-	return lp64Prelude + corePrelude
-}
-
-func userPrelude(model DataModel, preprocessed bool) string {
-	if preprocessed {
-		return modelPrelude(model) + builtinsPrelude
+	target := lp64Prelude
+	if t.config.DataModel == ILP32 {
+		target = ilp32Prelude
 	}
-	return modelPrelude(model) + builtinsPrelude + macrosPrelude
+	files := []*cpp.File{part("target", target), part("builtins", builtinsPrelude)}
+	if allMacros {
+		files = append(files, part("macros", macrosPrelude))
+	}
+	return files
 }

@@ -77,7 +77,7 @@ func (f *builder) writeItems(site *icfg.Site, w *initWalk) (isConstant bool) {
 				delete(relocs, at)
 			}
 			if it.isString {
-				_, contents := f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token.Src())
+				_, contents := f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token)
 				copy(site.Init[offset:][:t.size], contents)
 			}
 			continue

@@ -2,6 +2,8 @@ package cfront
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -27,6 +29,7 @@ type symbol struct {
 	strength   strength
 	attributes attributes // of all the user's declarations
 	internal   bool
+	isWeak     bool // some declaration says so
 	alias      *symbol
 	searched   bool // for a model
 
@@ -65,7 +68,9 @@ func (l *linker) declare(u *unit) []*symbol {
 		}
 		if !u.model || s.internal {
 			s.attributes = append(s.attributes, d.attributes...)
+			s.isWeak = s.isWeak || d.isWeak() || d.attributes.has("weakref")
 			checkRedeclaration(s, d)
+			checkAttributes(d)
 		}
 		s.define(d)
 	}
@@ -124,7 +129,7 @@ func strengthOf(s *symbol, d *declaration) strength {
 		return tentative
 	case s.internal:
 		return strong
-	case d.attributes.has("weak") || s.first.unit == d.unit && s.first.attributes.has("weak"):
+	case d.isWeak() || s.first.unit == d.unit && s.first.isWeak():
 		return weak
 	case declarator.IsInline() && declarator.IsExtern() && d.attributes.has("gnu_inline"):
 		return inlineOnly
@@ -136,12 +141,29 @@ func strengthOf(s *symbol, d *declaration) strength {
 	return strong
 }
 
+func (d *declaration) isWeak() bool {
+	return d.attributes.has("weak") || slices.Contains(d.unit.weak, d.declarator.Name())
+}
+
+// checkAttributes refuses what would have the loader run code that we do not know of.
+func checkAttributes(d *declaration) {
+	section := d.attributes.text("section")
+	for _, special := range [...]string{".init", ".preinit", ".fini", ".ctors", ".dtors"} {
+		if section == special || strings.HasPrefix(section, special+"_array") {
+			failAt(d.pos(), "the section %s is not supported; use the attribute constructor or destructor", section)
+		}
+	}
+	if d.attributes.has("ifunc") {
+		failAt(d.pos(), "the attribute ifunc is not supported")
+	}
+}
+
 // checkRedeclaration refuses a declaration that contradicts an earlier one in
 // its unit. Prototypes may differ from those of our headers, as a program that
 // declares its own size_t functions has them do.
 func checkRedeclaration(s *symbol, d *declaration) {
 	first := &s.first
-	if first.unit != d.unit || first.declarator == d.declarator || isSystem(first.pos().File) {
+	if first.unit != d.unit || first.declarator == d.declarator || isSystemHeader(first.pos().File) {
 		return
 	}
 	if !compatible(first.ctype(), d.ctype()) {

@@ -2,6 +2,7 @@ package cfront
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,16 +10,16 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 )
 
-// translator runs cc on the units of one program. It is safe for concurrent use.
+// translator preprocesses and checks the units of one program. It is safe for concurrent use.
 type translator struct {
 	ctx    context.Context
 	config Config
 	abi    *cc.ABI
-	files  *fileStore
-	cache  cc.SourceCache
+	files  fileStore
 }
 
 func newTranslator(ctx context.Context, config Config) (*translator, error) {
@@ -27,7 +28,7 @@ func newTranslator(ctx context.Context, config Config) (*translator, error) {
 		arch = "386"
 	}
 	abi, err := cc.NewABI("linux", arch)
-	return &translator{ctx: ctx, config: config, abi: abi, files: newFileStore()}, err
+	return &translator{ctx: ctx, config: config, abi: abi}, err
 }
 
 // userUnit translates a unit against the embedded headers or, if they lack one
@@ -48,11 +49,11 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := []cc.Source{
-		{Name: predefinedName, Value: userPrelude(t.config.DataModel, strings.HasSuffix(path, ".i"))},
-		{Name: commandLineName, Value: options},
-		{Name: path, Value: file.normal},
+	given := newSourceFile(commandLineName, []byte(options))
+	if given.err != nil {
+		return nil, given.err
 	}
+	files := append(t.prelude(!strings.HasSuffix(path, ".i")), given.tokens, file.tokens)
 	var dirs []string
 	for _, dir := range source.IncludeDirs {
 		dirs = append(dirs, within(source.Dir, dir))
@@ -62,65 +63,44 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	dirs = slices.DeleteFunc(append(dirs, t.config.IncludeDirs...), func(dir string) bool {
 		return slices.Contains(host, filepath.Clean(dir))
 	})
-	u, err := t.translate(sources, slices.Concat(dirs, []string{embeddedDir}))
-	if err != nil && strings.Contains(err.Error(), "include file not found") {
-		u, err = t.translate(sources, slices.Concat(dirs, host, []string{embeddedDir}, compilerIncludeDirs()))
+	text, err := t.preprocess(files, slices.Concat(dirs, []string{embeddedDir}))
+	if e, ok := errors.AsType[*cpp.Error](err); ok && e.Missing {
+		text, err = t.preprocess(files, slices.Concat(dirs, host, []string{embeddedDir}, compilerIncludeDirs()))
 	}
-	if err == nil {
-		u.library = source.Library
+	if err != nil {
+		return nil, placed(err)
 	}
-	return u, err
+	return t.translate(&unit{name: path, library: source.Library}, text)
 }
 
-func (t *translator) modelUnit(name string, text []byte) (*unit, error) {
-	u, err := t.translate([]cc.Source{
-		{Name: predefinedName, Value: modelPrelude(t.config.DataModel)},
-		{Name: modelDir + name, Value: text},
-	}, []string{embeddedDir})
-	if err == nil {
-		u.model = true
+func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
+	file := newSourceFile(modelDir+name, source)
+	if file.err != nil {
+		return nil, file.err
 	}
-	return u, err
+	text, err := t.preprocess(append(t.prelude(false), file.tokens), []string{embeddedDir})
+	if err != nil {
+		return nil, placed(err)
+	}
+	return t.translate(&unit{name: modelDir + name, model: true}, text)
 }
 
-// translate runs cc. The last of sources is the unit's own file.
-func (t *translator) translate(sources []cc.Source, dirs []string) (u *unit, err error) {
-	name := sources[len(sources)-1].Name
-	includes := &includeFS{ctx: t.ctx, store: t.files}
-	defer func() {
-		if cause := recover(); cause != nil {
-			u, err = nil, &Error{icfg.Pos{File: name}, fmt.Sprintf("%s (%v)", cannotTranslate, cause)}
-		}
-	}()
-	config := &cc.Config{
-		ABI: t.abi, ABILayout: true, IgnoreNegativeShiftAmounts: true,
-		FS: includes, FSOnly: true, SourceCache: &t.cache,
-		IncludePaths: append([]string{""}, dirs...), SysIncludePaths: dirs,
-		DefaultSizeT: cc.ULong, DefaultPtrdiffT: cc.Long, DefaultWcharT: cc.Int,
-		ExpansionLimit: maxExpansion + 4*len(sources[len(sources)-1].Value.([]byte)),
-		PragmaHandler:  includes.pragma,
-		HasBuiltin:     hasBuiltin,
-	}
-	if t.config.DataModel == ILP32 {
-		config.DefaultSizeT, config.DefaultPtrdiffT = cc.UInt, cc.Int
-	}
-	ast, err := cc.Translate(config, append(slices.Clip(sources), cc.Source{Name: endName, Value: endText}))
-	switch {
-	case includes.err != nil:
-		return nil, includes.err
-	case err != nil:
-		return nil, t.explain(name, firstError(name, err))
-	}
-	return &unit{name: name, ast: ast, packs: includes.packs}, nil
+func (t *translator) preprocess(files []*cpp.File, dirs []string) (*cpp.Output, error) {
+	return cpp.Run(t.ctx, cpp.Config{Dirs: dirs, Open: t.files.open, HasBuiltin: hasBuiltin, HasAttribute: attributeMatters}, files...)
 }
 
-// explain moves an error in the text that we append to the end of the file.
-func (t *translator) explain(name string, e *Error) *Error {
-	if e.Pos.File == endName {
-		lines := strings.Count(strings.TrimRight(t.files.text(name), "\n"), "\n") + 1
-		return &Error{icfg.Pos{File: name, Line: int32(lines)}, "unexpected end of file"}
+func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
+	a := adapt(text)
+	if a.err != nil {
+		return nil, a.err
 	}
-	return e
+	tokens, dropped := trim(a.out, text.Files)
+	u.packs, u.weak, u.warnings, u.trimmed = a.packs, text.Weak, text.Warnings, dropped
+	for i, t := range tokens {
+		isAttribute := i >= 3 && tokens[i-3].Text == "__attribute__"
+		u.unusual = u.unusual || isAttribute && (t.Text == "mode" || t.Text == "aligned") || strings.HasPrefix(t.Text, packedMark)
+	}
+	return u, t.check(u, tokens, text.Files)
 }
 
 // commandLine spells the preprocessor options of a unit as directives.
@@ -142,13 +122,13 @@ func (t *translator) commandLine(source Unit) (string, error) {
 			if !ok {
 				text = "1"
 			}
-			if macro, _, _ := strings.Cut(name, "("); !isIdentifier(macro) || strings.ContainsAny(define, "\r\n") {
+			if macro, _, _ := strings.Cut(name, "("); !cpp.IsIdentifier(macro) || strings.ContainsAny(define, "\r\n") {
 				return bad("-D", define)
 			}
-			fmt.Fprintf(&b, "#define %s %s /**/\n", name, text)
+			fmt.Fprintf(&b, "#define %s %s\n\n", name, text)
 		}
 		for _, name := range options.Undefines {
-			if !isIdentifier(name) {
+			if !cpp.IsIdentifier(name) {
 				return bad("-U", name)
 			}
 			fmt.Fprintf(&b, "#undef %s\n", name)
@@ -161,7 +141,7 @@ func (t *translator) commandLine(source Unit) (string, error) {
 		if local := within(source.Dir, name); i < len(source.Includes) && t.files.read(local).err == nil {
 			name = local
 		}
-		fmt.Fprintf(&b, "#include \"%s\"\n", includeName(name))
+		fmt.Fprintf(&b, "#include \"%s\"\n", name)
 	}
 	return b.String() + "\n", nil
 }

@@ -29,7 +29,8 @@ func (tt *typeTable) convert(source cc.Type) *ctype {
 func (tt *typeTable) build(source cc.Type) *ctype {
 	switch source := source.(type) {
 	case *cc.PointerType:
-		return &ctype{kind: pointerType, size: tt.pointerSize, align: tt.pointerSize, pending: source.Elem(), table: tt}
+		return &ctype{kind: pointerType, size: tt.pointerSize, align: tt.pointerSize, pending: source.Elem(), table: tt,
+			qualifiers: targetQualifiers(source)}
 	case *cc.ArrayType:
 		return tt.array(source)
 	case *cc.StructType:
@@ -84,15 +85,15 @@ func (tt *typeTable) predefined(source cc.Type) *ctype {
 	return &ctype{kind: foreignType, name: name, size: source.Size(), align: int64(source.Align())}
 }
 
-// withMode applies gcc's mode attribute, which cc ignores. The prelude makes a
+// withMode applies gcc's mode attribute, which cc ignores. The adapter makes a
 // string of its argument.
 func (tt *typeTable) withMode(t *ctype, source cc.Type) *ctype {
 	attributes := source.Attributes()
-	if attributes == nil || !attributes.IsAttrSet("__mode__") && !attributes.IsAttrSet("mode") {
+	if attributes == nil || !attributes.IsAttrSet("mode") {
 		return t
 	}
 	var mode cc.StringValue
-	if values := attributes.AttrValue("__mode__"); len(values) == 1 {
+	if values := attributes.AttrValue("mode"); len(values) == 1 {
 		mode, _ = values[0].(cc.StringValue)
 	}
 	switch strings.Trim(string(mode), "_\x00") {
@@ -116,23 +117,6 @@ func (tt *typeTable) withMode(t *ctype, source cc.Type) *ctype {
 		return tt.longDouble
 	}
 	return &ctype{kind: foreignType, name: "a value of an unusual machine mode", size: t.size, align: t.align}
-}
-
-// enum gives gcc's type: unsigned unless a value is negative.
-func (tt *typeTable) enum(source *cc.EnumType) *ctype {
-	if source.IsIncomplete() {
-		return tt.uint
-	}
-	t := tt.convert(source.UnderlyingType())
-	if t.rank != intRank && t.rank != longRank && t.rank != longLongRank {
-		return t
-	}
-	for _, e := range source.Enumerators() {
-		if n, ok := e.Value().(cc.Int64Value); ok && n < 0 {
-			return t
-		}
-	}
-	return tt.integer(t.rank, false)
 }
 
 func (tt *typeTable) array(source *cc.ArrayType) *ctype {

@@ -5,6 +5,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -15,6 +16,11 @@ type unit struct {
 	model   bool
 	library bool // see Unit.Library
 	packs   bool // it has a #pragma pack
+	unusual bool // it has an attribute for which cc's layouts may be wrong
+
+	weak     []string // by #pragma weak
+	trimmed  []string // the functions whose declarations trim dropped
+	warnings []*cpp.Error
 
 	linker  *linker
 	types   *typeTable

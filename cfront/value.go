@@ -24,10 +24,11 @@ type value struct {
 	op     icfg.Operand
 	offset int64
 
-	bitField *field
-	variable int       // the nameKey of what is inRegister
-	wide     *wideBits // a constant long double or __int128
-	align    int64     // of a variable or member that has its own
+	bitField   *field
+	variable   int        // the nameKey of what is inRegister
+	wide       *wideBits  // a constant long double or __int128
+	qualifiers qualifiers // of a place
+	align      int64      // of a variable or member that has its own
 }
 
 func constant(width uint8, n uint64) icfg.Operand {
@@ -44,7 +45,7 @@ func (v value) isConstant() bool {
 
 // part returns the place of type t that lies offset bytes into v.
 func (v value) part(t *ctype, offset int64) value {
-	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset}
+	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers}
 }
 
 func (f *builder) word(n int64) icfg.Operand { return constant(f.size.width(), uint64(n)) }
@@ -76,8 +77,10 @@ func (f *builder) load(v value) value {
 		return value{t: v.t, op: v.op}
 	case v.bitField != nil:
 		return f.loadBitField(v)
-	case v.t.kind == arrayType || v.t.kind == functionType:
-		return value{t: f.decayed(v.t), op: f.address(v)}
+	case v.t.kind == arrayType:
+		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: f.address(v)}
+	case v.t.kind == functionType:
+		return value{t: f.pointerTo(v.t), op: f.address(v)}
 	case v.t.kind == voidType:
 		return value{t: v.t}
 	}
