@@ -19,6 +19,9 @@ type budget struct {
 // bounded, no plan starves.
 const boost = 3
 
+// lead is how much more the first plan gets than all others, before it has forked.
+const lead = 4
+
 func (b *budget) account(work int64) {
 	x := b.search
 	if progress := int64(x.covered) + x.advances; progress > b.progress {
@@ -27,6 +30,10 @@ func (b *budget) account(work int64) {
 	share := b.share
 	if b.progressAt > x.Work()/4*3 {
 		share *= boost
+	}
+	// Until they first fork, all plans run one and the same path.
+	if x.stats.Forks == 0 && x.lane == x.run.lanes[0] {
+		share *= lead * float64(len(x.run.lanes))
 	}
 	b.clock += float64(work) / share
 }

@@ -43,6 +43,7 @@ type Search struct {
 	step     Step
 	aim      aim
 	ways     [128]knownWays
+	leaper   leaper
 
 	stats    Stats
 	counters map[string]*int64
@@ -300,5 +301,8 @@ func (x *Search) advance(s *State, fuel int64) {
 		if s.status != ended {
 			s.steps += done
 		}
+	}
+	if fuel <= 0 && s.status == queued && len(x.forked) == 0 {
+		x.leapIfDue(s)
 	}
 }
