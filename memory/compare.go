@@ -1,6 +1,11 @@
 package memory
 
-import "github.com/lutra/lutra/solve/term"
+import (
+	"bytes"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
 
 // Compare returns the truth value of a comparison.
 func (m *MMU) Compare(op term.Op, a, b Value, width uint8) *term.Term {
@@ -38,7 +43,7 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	case a.Object().Is(b.Object()):
 		return m.compareOffsets(op, a.Term(width), b.Term(width))
 	case a.Object() != nil && b.Object() != nil:
-		if !equality || mayAbut(a, b) || mayAbut(b, a) {
+		if !equality || mayAbut(a, b) || mayAbut(b, a) || m.mayReuse(a.Object(), b.Object()) || mayMerge(a, b) {
 			return nil
 		}
 		return term.Bool(op == term.OpNe)
@@ -65,6 +70,30 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 func mayAbut(a, b Value) bool {
 	return a.IsPlainPointer() && b.IsPlainPointer() && b.bits == 0 && a.bits > 0 && a.Object().size == Number(a.bits) &&
 		a.Object().Storage() == b.Object().Storage() && b.Object().Function() == nil
+}
+
+// mayReuse reports whether one object may lie where the other did before it died,
+// as when realloc does not move a block.
+func (m *MMU) mayReuse(a, b *Object) bool {
+	return a.site != nil && b.site != nil && a.site.Storage == b.site.Storage && a.site.Storage != icfg.Static &&
+		m.heap != nil && (!m.heap.IsLive(a) || !m.heap.IsLive(b))
+}
+
+// mayMerge reports whether two pointers are to the same text in two literals,
+// which a linker may store once.
+func mayMerge(a, b Value) bool {
+	tail := func(v Value) []byte {
+		if site := v.Object().site; site != nil && site.ReadOnly && site.Name == "" && v.IsPlainPointer() && v.bits < uint64(site.Size) {
+			return append([]byte{}, bytes.TrimRight(site.Init[min(v.bits, uint64(len(site.Init))):], "\x00")...)
+		}
+		return nil
+	}
+	text := tail(a)
+	if text == nil {
+		return false
+	}
+	other := tail(b)
+	return other != nil && bytes.Equal(text, other)
 }
 
 // compareOffsets compares two addresses in one object. An offset a little below

@@ -3,9 +3,23 @@
 #include <stdint.h>
 
 int main(void) {
-  if (any_int() * 0 == 1)
-    sink = 1; // want unreachable
-  char *p = malloc(1);
-  if ((uintptr_t)p == 0x602000000010)
-    sink = 1; // want unknown approximation
+  char *p = malloc(1), *other = malloc(1);
+  const char *word = "overflow", *ending = "flow";
+  switch (any_byte()) {
+  case 0:
+    if ((uintptr_t)p == 0x602000000010)
+      sink = 1; // want unknown approximation
+    break;
+  case 1:
+    if (realloc(p, 2) == p)
+      sink = 1; // want unknown approximation
+    break;
+  case 2:
+    if (word + 4 == ending)
+      sink = 1; // want unknown approximation
+    break;
+  case 3:
+    if (p == other || word == ending || (uintptr_t)p % 8)
+      sink = 1; // want unreachable
+  }
 }
