@@ -1,6 +1,7 @@
 package lutra
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/lutra/lutra/strategy/ccbse"
@@ -14,16 +15,21 @@ import (
 // portfolio returns the plans that run when no strategy is named. Each technique
 // fails badly on some program, so each gets a search of its own.
 func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic.Plan {
-	with := func(own symbolic.Extension) []symbolic.Extension { return append(slices.Clip(given), own) }
-	plans := []symbolic.Plan{
-		{Strategy: forward.KLEE(), Extensions: given},
-		{Strategy: forward.DFS(), Extensions: with(prune.New())},
-		{Strategy: forward.BFS(), Extensions: with(prune.With(prune.Options{NoInterpolation: true, Eager: true}))},
-		{Strategy: forward.RandomPath(), Extensions: with(chop.New(chop.Options{Auto: true}))},
-	}
+	plans := []symbolic.Plan{{Strategy: forward.KLEE(), Extensions: given}}
 	if len(options.Targets) > 0 {
 		plans[0].Strategy = ccbse.With(ccbse.Options{Forward: forward.KLEE(), Ratio: 0.5, Clock: (*symbolic.Search).Work})
 		plans = append(plans, symbolic.Plan{Strategy: sdse.New(), Extensions: given})
 	}
+	// add leaves out an extension if the caller has given one of its kind.
+	add := func(order symbolic.Strategy, own symbolic.Extension) {
+		extensions := given
+		if !slices.ContainsFunc(given, func(e symbolic.Extension) bool { return reflect.TypeOf(e) == reflect.TypeOf(own) }) {
+			extensions = append(slices.Clip(given), own)
+		}
+		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extensions})
+	}
+	add(forward.DFS(), prune.New())
+	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
+	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true}))
 	return plans
 }

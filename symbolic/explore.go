@@ -18,8 +18,9 @@ type exploration struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	stopped atomic.Bool
-	// shortages counts the times that memory has run short.
-	shortages atomic.Int64
+	// shortages counts the times that memory has run short, and urgency those since
+	// it last had room.
+	shortages, urgency atomic.Int64
 
 	// The targets, by the nodes that hit them.
 	nodeTargets, faultTargets map[*icfg.Node][]int

@@ -50,8 +50,6 @@ type Search struct {
 	effort   int64 // beyond instructions and the solver
 	covered  int   // nodes of the user's
 	advances int64
-	// shortages counts the times that it was asked to free memory.
-	shortages int
 }
 
 func newSearch(run *exploration) *Search {

@@ -26,7 +26,10 @@ func (run *exploration) supervise() {
 		if o.MaxMemory > 0 && heapBytes()-before > o.MaxMemory/10*9 {
 			runtime.GC()
 			if heapBytes()-before > o.MaxMemory/10*7 {
+				run.urgency.Add(1)
 				run.shortages.Add(1)
+			} else {
+				run.urgency.Store(0)
 			}
 		}
 		if o.OnProgress != nil && n%ticksPerReport == 0 {
@@ -50,23 +53,38 @@ func heapBytes() int64 {
 	return int64(sample[0].Value.Uint64())
 }
 
-// shed frees memory. A search with few states is likely not the cause, and
-// drops one only when shortages keep coming.
-func (x *Search) shed() {
-	for _, h := range x.hooks.all {
-		if h.Shed != nil {
-			h.Shed()
-		}
+// shed frees memory. The searches with the most states are the likeliest cause, so
+// those alone lose half of theirs, unless that has been tried and did not help.
+func (w *worker) shed(urgency int64) {
+	most := 0
+	for _, b := range w.turns {
+		most = max(most, b.search.liveStates())
 	}
-	const few, patience = 256, 3
-	x.shortages++
-	if live := len(x.states) - len(x.free); live >= few || x.shortages > patience {
-		x.lane.lostStates.Store(true)
-		for i := range x.states {
-			if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
-				x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+	const many = 1000
+	for _, b := range w.turns {
+		x := b.search
+		largest := 4*x.liveStates() >= most
+		if largest && most >= many || urgency > 1 || most < many {
+			for _, h := range x.hooks.all {
+				if h.Shed != nil {
+					h.Shed()
+				}
 			}
 		}
+		if largest && (most >= many || urgency > 1) || urgency > 3 {
+			x.dropHalf()
+		}
+		clear(x.frames)
 	}
-	clear(x.frames)
+}
+
+func (x *Search) liveStates() int { return len(x.states) - len(x.free) }
+
+func (x *Search) dropHalf() {
+	for i := range x.states {
+		if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
+			x.lane.lostStates.Store(true)
+			x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+		}
+	}
 }

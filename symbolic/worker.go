@@ -139,9 +139,7 @@ func (w *worker) serve(b *budget) {
 		x.turn()
 		if n := run.shortages.Load(); n != w.shortages {
 			w.shortages = n
-			for _, other := range w.turns {
-				other.search.shed()
-			}
+			w.shed(run.urgency.Load())
 		}
 	}
 	b.account(x.Work() - start)
@@ -192,7 +190,7 @@ func (w *worker) publish() {
 			stats.Counters[name] = *count
 		}
 		p.Stats.Add(stats)
-		p.States += len(x.states) - len(x.free)
+		p.States += x.liveStates()
 		p.Covered = max(p.Covered, x.covered)
 	}
 	w.mu.Lock()
