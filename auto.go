@@ -31,5 +31,8 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	add(forward.DFS(), prune.New())
 	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
 	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true}))
+	if len(options.Targets) > 0 && len(given) == 0 {
+		add(forward.BFS(), prune.Generalise())
+	}
 	return plans
 }

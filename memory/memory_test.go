@@ -118,6 +118,9 @@ func TestLivenessFollowsEachHeap(t *testing.T) {
 func TestOnlyAddressesAreExposed(t *testing.T) {
 	m, _ := newMMU()
 	p, q := NewObject(7, heapSite, Number(32), nil).Start(), NewObject(8, heapSite, Number(32), nil).Start()
+	m.Allocate(p.Object())
+	m.Allocate(q.Object())
+	dead := NewObject(9, heapSite, Number(32), nil).Start()
 	for name, c := range map[string]struct {
 		compute func()
 		exposes bool
@@ -125,6 +128,7 @@ func TestOnlyAddressesAreExposed(t *testing.T) {
 		"alignment":      {func() { m.Binary(term.OpAnd, p, Number(7), 64) }, false},
 		"page alignment": {func() { m.Binary(term.OpAnd, p, Number(4095), 64) }, true},
 		"equality":       {func() { m.Compare(term.OpEq, p, q, 64) }, false},
+		"dangling":       {func() { m.Compare(term.OpEq, p, dead, 64) }, true},
 		"past the end":   {func() { m.Compare(term.OpEq, p.WithBits(32), q, 64) }, true},
 		"null":           {func() { m.Compare(term.OpUlt, Number(0), q, 64) }, false},
 		"order":          {func() { m.Compare(term.OpUlt, p, q, 64) }, true},
