@@ -14,8 +14,9 @@ import (
 
 type replayCommand struct {
 	*process
-	flags             concreteFlags
-	compiler, harness string
+	flags            concreteFlags
+	compiler         string
+	harness, headers string
 }
 
 func (p *process) replayCommand() *cobra.Command {
@@ -38,6 +39,7 @@ error of Lutra's own.`,
 	c.flags.register(cmd.Flags())
 	cmd.Flags().StringVar(&c.compiler, "cc", "", "the compiler's `command` (default $CC, or else cc, gcc or clang)")
 	cmd.Flags().StringVar(&c.harness, "harness", "", "run nothing, and write the witness as C to this `file`; - for the standard output")
+	cmd.Flags().StringVar(&c.headers, "headers", "", "run nothing, and write lutra.h and klee/klee.h to this `folder`, for a build with a harness")
 	acceptSearchFlags(cmd.Flags())
 	return cmd
 }
@@ -45,6 +47,11 @@ error of Lutra's own.`,
 func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 	ctx, cancel := c.flags.timeout.apply(cmd.Context())
 	defer cancel()
+	if c.headers != "" {
+		if err := replay.WriteHeaders(c.headers); err != nil || c.harness == "" {
+			return err
+		}
+	}
 	if c.flags.path == "" {
 		return errors.New("no witness was given; name one with --witness")
 	}

@@ -109,7 +109,7 @@ func (p *Program) build(ctx context.Context) error {
 		return err
 	}
 	p.isClang = strings.Contains(version, "clang")
-	if err := p.writeHeaders(); err != nil {
+	if err := WriteHeaders(filepath.Join(p.dir, "include")); err != nil {
 		return err
 	}
 	for i := range p.config.Units {
@@ -131,15 +131,15 @@ func (p *Program) build(ctx context.Context) error {
 	return nil
 }
 
-// writeHeaders provides the headers that declare the input functions.
-func (p *Program) writeHeaders() error {
+// WriteHeaders puts into dir the headers that declare the input functions.
+func WriteHeaders(dir string) error {
 	for _, name := range []string{"lutra.h", "klee/klee.h"} {
 		text, err := fs.ReadFile(libc.Headers(), name)
 		if err != nil {
 			return err
 		}
 		text = bytes.ReplaceAll(text, []byte("__NORETURN"), []byte("__attribute__((noreturn))"))
-		path := filepath.Join(p.dir, "include", name)
+		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}

@@ -22,7 +22,8 @@ const harnessHead = `/* A witness from Lutra, as a harness. Build it with the pr
 
      cc -g -fsanitize=address ` + wrapFlag + ` FILE... THIS_FILE && ./a.out
 
-   It supplies the inputs, the arguments, the standard input and the files. */
+   It supplies the inputs, the arguments, the standard input and the files.
+   For <lutra.h> or <klee/klee.h>, run "lutra replay --headers DIR" and add -IDIR. */
 #define _GNU_SOURCE 1
 #include <fcntl.h>
 #include <signal.h>
