@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/coverage"
@@ -20,7 +19,7 @@ import (
 // CoverOptions says what to cover, and how.
 type CoverOptions struct {
 	// Options are as for Reach, with no Targets: those are the functions, lines and
-	// branches. OnResult is not called.
+	// branches. OnResult is told of each, under a name such as "a.c:12 branch 0.1".
 	Options
 	// Only, unless it is empty, names the files and folders whose coverage counts. Each
 	// is a suffix of a path.
@@ -104,7 +103,7 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 	options.Timeout, options.WholeRuns = -1, true
 	for i, g := range s.goals.Goals {
 		if !s.covered.Has(i) {
-			options.Targets = append(options.Targets, AtNodes(symbolic.Target{Name: strconv.Itoa(i), Nodes: g.Nodes}))
+			options.Targets = append(options.Targets, AtNodes(symbolic.Target{Name: g.String(), Nodes: g.Nodes}))
 			s.sought = append(s.sought, i)
 		}
 	}
@@ -117,6 +116,9 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 		if r.Verdict == Reachable && !measured[r.Witness] {
 			measured[r.Witness] = true
 			s.addFound(context.WithoutCancel(ctx), r.Witness)
+		}
+		if o.OnResult != nil && len(s.sought) > 0 {
+			o.OnResult(r)
 		}
 	}
 	if c := o.Chop; c.Auto || len(c.Skip)+len(skipped) > 0 {

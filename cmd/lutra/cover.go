@@ -89,7 +89,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	w := c.watch(&c.options.Options, "decided", c.output.html != "")
 	// This waits for Cover however long it takes to stop, since the suite is all there is.
 	suite, err := lutra.Cover(ctx, program, c.options)
-	w.finish()
+	decided, _ := w.finish()
 	if suite == nil || neverBegan(err, suite.Stats) {
 		return err
 	}
@@ -110,7 +110,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	if c.output.html != "" {
 		p := c.page(cmd.Context(), program, suite)
-		p.Progress = w.samples(suite.Stats, newlyDecided(suite))
+		p.Progress = w.samples(suite.Stats, len(decided))
 		errs = append(errs, save(c.output.html, p.Write))
 	}
 	return errors.Join(errs...)
@@ -134,18 +134,6 @@ func faultsOf(suite *lutra.Coverage) []lutra.Result {
 		}
 	}
 	return results
-}
-
-func newlyDecided(suite *lutra.Coverage) int {
-	decided := func(t *lutra.Totals) (n int) {
-		if t != nil {
-			for _, c := range []lutra.Count{t.Lines, t.Branches, t.Functions} {
-				n += c.Covered + c.Dead
-			}
-		}
-		return n
-	}
-	return decided(&suite.Totals) - decided(suite.Given)
 }
 
 func (c *coverCommand) print(report coverageReport) error {
@@ -232,7 +220,7 @@ func coverageSummary(suite *lutra.Coverage) []string {
 }
 
 func (c *coverCommand) page(ctx context.Context, program *lutra.Program, suite *lutra.Coverage) *page.Page {
-	p := &page.Page{Title: "lutra cover", Summary: coverageSummary(suite), Goal: "decided", Files: program.IR().Files}
+	p := &page.Page{Title: "lutra cover", IsSuite: true, Summary: coverageSummary(suite), Goal: "decided", Files: program.IR().Files}
 	ctx, cancel := tracingContext(ctx)
 	defer cancel()
 	for _, t := range suite.Tests {

@@ -2,18 +2,22 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/strategy/chop"
+	"github.com/lutra/lutra/strategy/prune"
 )
 
 // techniqueFlags choose the strategy and the extensions.
 type techniqueFlags struct {
-	strategy string
-	chop     chop.Options
+	strategy            string
+	chop                chop.Options
+	prune, interpolants bool
 	// forCover leaves chop out of the extensions, since Cover adds to its options.
 	forCover bool
 }
@@ -24,6 +28,8 @@ func (f *techniqueFlags) register(flags *pflag.FlagSet) {
 		"weighted(S,WEIGHT,...) or batch(S,WORK)")
 	flags.Var(parsed{set: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")
 	flags.BoolVar(&f.chop.Slice, "slice", false, "run only the part of a skipped call that a path needs; alone, it implies --skip auto")
+	flags.BoolVar(&f.prune, "prune", false, "drop the paths that an interpolant or an earlier state shows to reach nothing new")
+	flags.BoolVar(&f.interpolants, "interpolants", false, "prune, and print each interpolant to the standard error")
 }
 
 func (f *techniqueFlags) addSkips(text string) error {
@@ -44,6 +50,12 @@ func (f *techniqueFlags) apply(o *lutra.Options) (err error) {
 	if c := f.chop; !f.forCover && (c.Auto || c.Slice || len(c.Skip) > 0) {
 		c.Auto = c.Auto || len(c.Skip) == 0
 		o.Extensions = append(o.Extensions, chop.New(c))
+	}
+	if f.interpolants {
+		show := func(i prune.Interpolant) { fmt.Fprintln(os.Stderr, printable(i.String())) }
+		o.Extensions = append(o.Extensions, prune.With(prune.Options{OnInterpolant: show}))
+	} else if f.prune {
+		o.Extensions = append(o.Extensions, prune.New())
 	}
 	o.Strategy, err = lutra.ParseStrategy(f.strategy)
 	return err

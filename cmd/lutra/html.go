@@ -23,11 +23,10 @@ func (f *findings) page(ctx context.Context) *page.Page {
 	ctx, cancel := tracingContext(ctx)
 	defer cancel()
 	for i, r := range f.report.Results {
-		var target symbolic.Target
-		if i < len(f.options.Targets) && f.program != nil {
-			target, _ = f.options.Targets[i].Resolve(f.program) // the search has done so already
+		target, row := f.target(i), resultRow(r)
+		if r.Verdict == lutra.Unreachable && target.Fault {
+			row.Notes = append([]string{noFault}, row.Notes...)
 		}
-		row := resultRow(r)
 		if row.File == "" && len(target.Nodes) > 0 {
 			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)
 		}

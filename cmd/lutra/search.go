@@ -162,7 +162,7 @@ func (c *searchCommand) print(found *findings) error {
 			if c.isCheck {
 				t.result(faultHeadline(r), r)
 			} else {
-				t.result(verdictHeadline(r), r)
+				t.result(found.headline(i), r)
 			}
 			if r.Witness != nil && c.output.dir != "" {
 				t.line("  witness: %s", c.output.witnessPath(i))
@@ -174,6 +174,25 @@ func (c *searchCommand) print(found *findings) error {
 			t.line("%s", sentence)
 		}
 	})
+}
+
+// target returns that of a result, and an empty one if there is none.
+func (f *findings) target(index int) (t symbolic.Target) {
+	if index < len(f.options.Targets) && f.program != nil {
+		t, _ = f.options.Targets[index].Resolve(f.program) // the search has done so already
+	}
+	return t
+}
+
+// noFault keeps "unreachable" from being read as a claim that the line never runs.
+const noFault = "no fault happens on this line"
+
+func (f *findings) headline(index int) string {
+	r := f.report.Results[index]
+	if r.Verdict == lutra.Unreachable && f.target(index).Fault {
+		return verdictHeadline(r) + ": " + noFault
+	}
+	return verdictHeadline(r)
 }
 
 // summary describes the search as a whole.

@@ -63,7 +63,8 @@ func writeFiles(t *testing.T, files ...txtar.File) (dir string) {
 
 // TestTranscripts runs each archive of testdata among its files. Its comment has commands
 // after "$ ", each with its output, then its errors after "! ", then its exit status in
-// brackets unless that is 0. "..." stands for any text, and alone on a line for any lines.
+// brackets unless that is 0. "..." stands for any text, and alone on a line for any lines
+// of output; "! ..." for any of errors.
 // Lines that start with "# " are comments, but "# needs TOOL" skips.
 func TestTranscripts(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txt")
@@ -97,6 +98,8 @@ func matches(want, got string) bool {
 		if line == "...\n" {
 			// Errors and the status must be asked for.
 			pattern.WriteString(`(?:(?:[^!\[\n].*|\[\D.*|\[)?\n)*`)
+		} else if line == "! ...\n" {
+			pattern.WriteString(`(?:! .*\n)*`)
 		} else {
 			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, `.*`))
 		}

@@ -28,7 +28,9 @@ func (p *process) watch(o *lutra.Options, goal string, plots bool) *watcher {
 	o.OnResult = func(r lutra.Result) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.results = append(w.results, r)
+		if w.results = append(w.results, r); plots {
+			w.plot = append(w.plot, w.sample(symbolic.Stats{Paths: -1}, len(w.results)))
+		}
 	}
 	o.OnProgress = func(now lutra.Progress) {
 		w.line.show(describeProgress(now, goal))
@@ -59,8 +61,13 @@ func (w *watcher) samples(stats symbolic.Stats, found int) []page.Sample {
 	defer w.mu.Unlock()
 	const most = 400
 	samples := []page.Sample{{}}
-	for i := 0; i < len(w.plot); i += 1 + len(w.plot)/most {
-		samples = append(samples, w.plot[i])
+	last := w.sample(stats, found)
+	// Samples that know the paths and those that do not are thinned apart.
+	due := map[bool]float64{}
+	for _, s := range w.plot {
+		if knows := s.Paths >= 0; s.Seconds >= due[knows] {
+			samples, due[knows] = append(samples, s), s.Seconds+last.Seconds/most
+		}
 	}
-	return append(samples, w.sample(stats, found))
+	return append(samples, last)
 }

@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,17 @@ type Goal struct {
 	// then false, or the default and then the cases.
 	Decision, Arm int
 	Nodes         []*icfg.Node
+}
+
+// String returns a name such as "a.c:12 branch 0.1".
+func (g Goal) String() string {
+	switch g.Kind {
+	case Function:
+		return fmt.Sprintf("%s:%d function %s", g.File, g.Line, g.Name)
+	case Branch:
+		return fmt.Sprintf("%s:%d branch %d.%d", g.File, g.Line, g.Decision, g.Arm)
+	}
+	return fmt.Sprintf("%s:%d", g.File, g.Line)
 }
 
 // Map holds the goals of a program.

@@ -29,6 +29,8 @@ type Page struct {
 	Summary  []string `json:"summary"` // sentences on the run as a whole
 	Rows     []Row    `json:"rows"`
 	Progress []Sample `json:"progress"`
+	// IsSuite says that the rows are tests, and not verdicts.
+	IsSuite bool `json:"-"`
 	// Goal names what Sample.Found counts, such as "faults".
 	Goal     string         `json:"goal"`
 	Coverage []FileCoverage `json:"coverage"`
@@ -69,7 +71,7 @@ type Value struct {
 // Sample is the state of a run at one time.
 type Sample struct {
 	Seconds float64 `json:"seconds"`
-	Paths   int64   `json:"paths"`
+	Paths   int64   `json:"paths"` // negative if it is not known
 	Found   int     `json:"found"`
 }
 

@@ -164,7 +164,7 @@ function drawProgress() {
   draw("text", { x: right, y: bottom + 13, "text-anchor": "end" }, `${Number(last.seconds.toPrecision(3))} s`);
   for (const [key, label, x, anchor] of [["paths", "paths", left, "start"], ["found", page.goal, right, "end"]]) {
     const most = samples.reduce((most, sample) => Math.max(most, sample[key]), 1);
-    const points = samples.map((sample) =>
+    const points = samples.filter((sample) => sample[key] >= 0).map((sample) =>
       `${left + (right - left) * sample.seconds / last.seconds},${bottom - (bottom - top) * sample[key] / most}`);
     draw("polyline", { class: key, points: points.join(" ") });
     draw("text", { class: key, x, y: 10, "text-anchor": anchor }, `${label}: ${last[key].toLocaleString("en")}`);
