@@ -95,12 +95,13 @@ func TestTranscripts(t *testing.T) {
 func matches(want, got string) bool {
 	var pattern strings.Builder
 	for line := range strings.Lines(strings.TrimRight(want, "\n") + "\n") {
-		if line == "...\n" {
+		switch line {
+		case "...\n":
 			// Errors and the status must be asked for.
 			pattern.WriteString(`(?:(?:[^!\[\n].*|\[\D.*|\[)?\n)*`)
-		} else if line == "! ...\n" {
+		case "! ...\n":
 			pattern.WriteString(`(?:! .*\n)*`)
-		} else {
+		default:
 			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, `.*`))
 		}
 	}

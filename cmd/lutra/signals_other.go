@@ -1,0 +1,8 @@
+//go:build !unix
+
+package main
+
+import "os"
+
+// stopSignals end a search with the results so far.
+func stopSignals() []os.Signal { return []os.Signal{os.Interrupt} }
