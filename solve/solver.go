@@ -90,6 +90,12 @@ func (s *Solver) Close() {
 	}
 }
 
+// SetBudget changes Options.Budget to a positive amount, for the queries that follow.
+func (s *Solver) SetBudget(budget int64) { s.options.Budget = max(budget, 1) }
+
+// Budget returns the work that one query may take.
+func (s *Solver) Budget() int64 { return s.options.Budget }
+
 // Why returns the cause of the last Unknown.
 func (s *Solver) Why() string { return s.why }
 

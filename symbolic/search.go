@@ -269,6 +269,12 @@ func (x *Search) turn() {
 		x.giveUpAll(Approximation, "the strategy left states unexplored")
 		return
 	}
+	if s.aux != nil {
+		// Nothing is lost with such a state, so one hard query must not hold up the others.
+		const least, part = 1_000_000, 16
+		defer x.solver.SetBudget(x.solver.Budget())
+		x.solver.SetBudget(min(x.solver.Budget(), least+x.Work()/solverCost/part))
+	}
 	if !x.dropIfHopeless(s) {
 		x.advance(s, quantum)
 		x.effort += slowCost

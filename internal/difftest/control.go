@@ -60,7 +60,7 @@ func jump(w *Writer) {
 }
 
 func leave(w *Writer) {
-	ways := []string{"exit(1);", "abort();", "__VERIFIER_assume(" + w.Cond() + ");", "return " + w.Expr() + ";"}
+	ways := []string{"exit(1);", "abort();", "__VERIFIER_assume(!!(" + w.Cond() + "));", "return " + w.Expr() + ";"}
 	if w.name != "main" {
 		ways = append(ways, "return "+w.small()+";", "return "+w.Expr()+";")
 	}

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/strategy/chop"
+	"github.com/lutra/lutra/strategy/prune"
+	"github.com/lutra/lutra/symbolic"
 )
 
 var strategies = []string{
@@ -47,6 +50,18 @@ func TestEveryStrategyAgreesWithNativeRuns(t *testing.T) {
 			if !passed {
 				break
 			}
+		}
+	}
+}
+
+// Backward search shows the extensions states that they did not see begin.
+func TestBackwardSearchAgreesUnderExtensions(t *testing.T) {
+	for p := range Cases(t, Shape{}, 16) {
+		random := rand.New(rand.NewPCG(p.Seed, 1))
+		for _, extensions := range [][]symbolic.Extension{{prune.New()}, {chop.Skip(p.Quiet...)}, {chop.Skip(p.Quiet...), prune.New()}} {
+			options := parse(t, []string{"ccbse(sdse)", "mix(dfs,random-path)"}[p.Seed%2])
+			options.Extensions = extensions
+			Require(t, p.Sample(3, random), options)
 		}
 	}
 }

@@ -42,7 +42,8 @@ type Options struct {
 	Ratio float64
 	// Clock measures that time. It must not depend on real time, or runs will not
 	// repeat. The default is [SystemTime]; (*symbolic.Search).Work also counts how
-	// hard the queries were.
+	// hard the queries were. Whatever the clock, the backward search gets no more
+	// than three times its share of that Work.
 	Clock func(*symbolic.Search) int64
 }
 

@@ -88,6 +88,34 @@ static int g(void (*first)(void)) { first(); return f(); }
 int main(void) { return g(nothing); }`)
 }
 
+// Only in the middle is the product a factoring problem.
+func TestHardQueriesInTheMiddleDoNotHoldUpAProof(t *testing.T) {
+	var search *symbolic.Search
+	spy := attach(func(x *symbolic.Search) { search = x })
+	symtest.Options{Strategy: ccbse.New(sdse.New()), Extensions: []symbolic.Extension{spy}}.RunSource(t, "a.c", `// lutra: --targets-only
+int __VERIFIER_nondet_int(void);
+static int f(unsigned a, unsigned b) {
+  for (int i = 0; i < 8; i++)
+    if ((unsigned long long)a * b == 9223372021822390277ull + 2 * i && a > 1 && b > 1)
+      return 1; // want unreachable
+  return 0;
+}
+int main(void) {
+  unsigned a = 0;
+  for (int i = 0; i < 6; i++)
+    if (__VERIFIER_nondet_int())
+      a++;
+  return f(a, 3);
+}`)
+	if work := search.Work(); work > 50_000_000 {
+		t.Errorf("the proof took %d units of work", work)
+	}
+}
+
+type attach func(*symbolic.Search)
+
+func (a attach) Attach(x *symbolic.Search) error { a(x); return nil }
+
 func TestRatioDividesTheTime(t *testing.T) {
 	// Neither side gets anywhere before the forward one has finished its proof.
 	const source = `// lutra: --targets-only

@@ -24,9 +24,9 @@ type searcher struct {
 	targets *icfg.Distances // when the paths were last sorted out
 	goals   goals
 
-	spent   [parties]int64
+	spent   [parties]expense
 	running party
-	since   int64
+	since   expense
 	paths   *int64 // counts partial paths, for the report
 }
 
@@ -39,6 +39,18 @@ const (
 	following
 	parties
 )
+
+// expense is what a party has had, by Options.Clock and by Search.Work.
+type expense struct{ time, work int64 }
+
+func (e expense) plus(more expense) expense { return expense{e.time + more.time, e.work + more.work} }
+
+// isWithin reports whether e is at most ratio times another. The clock decides, unless
+// it is far out: to SystemTime, a query that takes a second costs as little as any.
+func (e expense) isWithin(ratio float64, of expense) bool {
+	const tolerance, allowance = 3, 1_000_000
+	return float64(e.time) <= ratio*float64(of.time) && float64(e.work) <= tolerance*ratio*float64(of.work)+allowance
+}
 
 func (b backward) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	c := &searcher{search: x, options: Options(b), cursors: symbolic.NewSlot[*cursor](x), paths: x.Counter("partial_paths")}
@@ -75,20 +87,20 @@ func (c *searcher) Next() *symbolic.State {
 	if c.entry.held == 0 {
 		return nil
 	}
-	now := c.options.Clock(c.search)
-	c.spent[c.running] += now - c.since
+	now := expense{c.options.Clock(c.search), c.search.Work()}
+	c.spent[c.running] = c.spent[c.running].plus(expense{now.time - c.since.time, now.work - c.since.work})
 	c.since = now
 	c.keepUp()
 
 	// Following is short and is what finds witnesses, so it goes first, for up to a
 	// third of the time.
-	if 2*c.spent[following] <= c.spent[forwardSearch]+c.spent[backwardSearch]+headStart {
+	if c.spent[following].isWithin(0.5, c.spent[forwardSearch].plus(c.spent[backwardSearch]).plus(expense{time: headStart})) {
 		if s := c.nextFollower(); s != nil {
 			c.running = following
 			return s
 		}
 	}
-	if due := c.options.Ratio * float64(c.spent[forwardSearch]); float64(c.spent[backwardSearch]) <= due {
+	if c.spent[backwardSearch].isWithin(c.options.Ratio, c.spent[forwardSearch]) {
 		if s := c.nextBackward(); s != nil {
 			c.running = backwardSearch
 			return s
