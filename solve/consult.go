@@ -11,9 +11,9 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// firstShare is the part of the budget that a back end gets while another is
+// firstShare divides the budget that a back end gets while another is
 // still to be tried.
-const firstShare = 4
+const firstShare = 2
 
 const whyInterrupted = "the query was interrupted"
 

@@ -85,12 +85,7 @@ func (g *group) appendSubjects(subjects []*term.Term) []*term.Term {
 
 // Related returns, oldest first, the constraints that share variables with terms,
 // directly or through each other. The rest have no bearing on their values.
-func (p *Path) Related(terms ...*term.Term) []*term.Term { return p.related(terms...) }
-
-// Mentions is false only if no constraint has the variable v.
-func (p *Path) Mentions(v *term.Term) bool { return p.find(v) != nil }
-
-func (p *Path) related(terms ...*term.Term) []*term.Term {
+func (p *Path) Related(terms ...*term.Term) []*term.Term {
 	var finder variableFinder
 	for _, t := range terms {
 		finder.visit(t)

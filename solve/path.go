@@ -102,6 +102,9 @@ func (p *Path) Len() int {
 	return int(p.last.position)
 }
 
+// Mentions is false only if no constraint has the variable v.
+func (p *Path) Mentions(v *term.Term) bool { return p.find(v) != nil }
+
 // Eval returns the value of t in the path's model. A variable that the path has
 // never met is 0.
 func (p *Path) Eval(t *term.Term) uint64 {

@@ -64,7 +64,7 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 	if status := s.searchTape(ctx, asked); status != Unknown {
 		return status
 	}
-	if work := t.EnumerationWork(); work <= min(s.options.Budget/4, maxEnumeration) {
+	if work := t.EnumerationWork(); work <= min(s.options.Budget/2, maxEnumeration) {
 		return s.enumerate(ctx, asked, work)
 	}
 	return s.askBackends(ctx, asked, s.options.Backends, s.options.Budget)

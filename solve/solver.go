@@ -151,7 +151,7 @@ func (s *Solver) Core(ctx context.Context, p *Path, conds ...*term.Term) ([]*ter
 	if status := s.Check(ctx, p, conds...); status != Unsat {
 		return nil, status
 	}
-	related := p.related(conds...)
+	related := p.Related(conds...)
 	if len(related) <= 1 {
 		return related, Unsat
 	}
