@@ -10,15 +10,15 @@ import (
 	"github.com/lutra/lutra/solve"
 )
 
-// Search is one worker's part of one plan: its states, its searcher and its
-// solver. Strategies and extensions act through it, on the goroutine that calls
-// them.
+// Search is one worker's part of one plan: its states and its searcher.
+// Strategies and extensions act through it, on the goroutine that calls them.
 type Search struct {
 	engine  *Engine
 	run     *exploration
 	options *Options
 	lane    *lane
 	solver  *solve.Solver
+	meter   meter
 	random  *rand.Rand
 	// oracle is set in a concrete run, which never forks and has no lane.
 	oracle  *oracle
@@ -88,7 +88,7 @@ func (x *Search) Plan() Plan { return x.lane.plan }
 // Entry returns the function at which the run begins.
 func (x *Search) Entry() *icfg.Function { return x.run.entry() }
 
-// Solver returns the search's solver.
+// Solver returns the solver, which the searches of one worker share.
 func (x *Search) Solver() *solve.Solver { return x.solver }
 
 // Rand returns the only source of chance that keeps a run repeatable.
@@ -96,7 +96,7 @@ func (x *Search) Rand() *rand.Rand { return x.random }
 
 // Stats returns the counts of this search, without its Counters.
 func (x *Search) Stats() Stats {
-	stats, solved := x.stats, x.solver.Stats()
+	stats, solved := x.stats, x.meter.read(x.solver)
 	stats.Queries, stats.SolverCalls = solved.Queries, solved.BackendCalls
 	return stats
 }
@@ -121,7 +121,7 @@ const (
 // Work estimates the effort spent so far, in plain instructions of a few
 // nanoseconds each. It is the same in every run, so budgets should count it.
 func (x *Search) Work() int64 {
-	solved := x.solver.Stats()
+	solved := x.meter.read(x.solver)
 	return x.stats.Instructions + x.effort + forkCost*x.stats.Forks + queryCost*solved.Queries + solverCost*solved.Work
 }
 

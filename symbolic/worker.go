@@ -15,6 +15,7 @@ import (
 type worker struct {
 	run       *exploration
 	index     int
+	solver    *solve.Solver
 	turns     []*budget // by lane
 	wake      chan struct{}
 	shortages int64
@@ -66,15 +67,15 @@ func (run *exploration) guard(f func()) {
 func (w *worker) prepare() {
 	run := w.run
 	checker := newSearch(run)
+	if run.options.NewSolver != nil {
+		w.solver = run.options.NewSolver()
+	} else {
+		w.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
+	}
 	for i, l := range run.lanes {
 		x := newSearch(run)
-		x.lane, x.checker, l.searches[w.index] = l, checker, x
+		x.lane, x.checker, x.solver, l.searches[w.index] = l, checker, w.solver, x
 		x.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
-		if run.options.NewSolver != nil {
-			x.solver = run.options.NewSolver()
-		} else {
-			x.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
-		}
 		w.turns = append(w.turns, &budget{search: x, share: cmp.Or(l.plan.Share, 1)})
 		x.searcher = l.plan.Strategy.NewSearcher(x)
 		for _, extension := range l.plan.Extensions {
@@ -134,6 +135,8 @@ func (w *worker) pick() *budget {
 // serve runs one plan for a slice of work.
 func (w *worker) serve(b *budget) {
 	x, run := b.search, w.run
+	x.meter.toggle(x.solver)
+	defer x.meter.toggle(x.solver)
 	start := x.Work()
 	for x.primary > 0 && x.Work()-start < sliceWork && !run.stopped.Load() {
 		x.turn()
@@ -200,8 +203,8 @@ func (w *worker) publish() {
 
 func (w *worker) close() {
 	w.publish()
-	for _, b := range w.turns {
-		b.search.solver.Close()
+	if w.solver != nil {
+		w.solver.Close()
 	}
 }
 
