@@ -2,7 +2,6 @@ package lutra
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,8 +34,7 @@ func (p *Program) IR() *icfg.Program { return p.ir }
 func (p *Program) Config() cfront.Config { return p.config }
 
 // Graph returns the control-flow graph for runs from entry, which is empty for
-// main. Points-to analysis resolves its indirect calls, unless that is costly or
-// ctx ends first.
+// main. Points-to analysis resolves its indirect calls, unless ctx ends first.
 func (p *Program) Graph(ctx context.Context, entry string) (*icfg.Graph, error) {
 	f, err := p.entry(entry)
 	if err != nil {
@@ -59,17 +57,11 @@ func (p *Program) engine(ctx context.Context, entry *icfg.Function) *symbolic.En
 	if entry != nil {
 		entries = append(entries, entry)
 	}
-	// A sharper graph is worth some tens of milliseconds, and on some real programs
-	// the analysis would take far longer than the search.
-	const mostSteps = 250_000
-	switch result, err := pointsto.AnalyzeWithin(ctx, p.ir, mostSteps, entries...); {
-	case err == nil:
-		e = symbolic.NewEngine(p.ir, result)
-	case errors.Is(err, pointsto.ErrBudget):
-		e = p.plain
-	default:
+	result, err := pointsto.Analyze(ctx, p.ir, entries...)
+	if err != nil {
 		return p.plain
 	}
+	e = symbolic.NewEngine(p.ir, result)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// An analysis is large, and triage may start at each function in turn.

@@ -153,11 +153,21 @@ func (f *builder) advance(o operator, pointer, index value) value {
 	if o == subtract && bytes.Kind == icfg.Constant {
 		o, bytes = add, constant(bytes.Width, -bytes.Value)
 	}
-	return value{t: pointer.t, op: f.binaryOp(o.opFor(pointer.t), pointer.op, bytes)}
+	return value{t: pointer.t, op: f.pointerOp(icfg.Advance, o.opFor(pointer.t), pointer.op, bytes)}
+}
+
+// pointerOp is binaryOp for C's pointer arithmetic.
+func (f *builder) pointerOp(kind icfg.PointerArithmetic, op term.Op, x, y icfg.Operand) icfg.Operand {
+	before := f.open
+	result := f.binaryOp(op, x, y)
+	if f.open != before && x.Kind != icfg.Constant && y.Kind != icfg.Constant {
+		f.open.Pointers = kind
+	}
+	return result
 }
 
 func (f *builder) distance(x, y value) value {
-	bytes, stride := f.binaryOp(term.OpSub, x.op, y.op), f.stride(x.t)
+	bytes, stride := f.pointerOp(icfg.Distance, term.OpSub, x.op, y.op), f.stride(x.t)
 	if stride.Kind == icfg.Constant && bits.OnesCount64(stride.Value) == 1 {
 		return value{t: f.ptrdiff, op: f.withConstant(term.OpAShr, bytes, uint64(bits.TrailingZeros64(stride.Value)))}
 	}

@@ -1,6 +1,8 @@
 package cfront
 
 import (
+	"slices"
+
 	"modernc.org/cc/v4"
 
 	"github.com/lutra/lutra/icfg"
@@ -203,9 +205,19 @@ func (f *builder) member(v value, name cc.Token) value {
 		v = f.unsupported(v.t.name, v.t)
 	}
 	for _, i := range path {
+		isText := v.t.hasTextAt(i)
 		v = v.field(&v.t.fields[i])
+		v.isText = isText
 	}
 	return v
+}
+
+// hasTextAt reports whether a member of a struct is an array of characters with
+// a pointer beside it.
+func (t *ctype) hasTextAt(i int) bool {
+	member := t.fields[i].t
+	return t.kind == structType && member.kind == arrayType && member.size > 1 && member.elem.size == 1 &&
+		slices.ContainsFunc(t.fields, func(other field) bool { return other.t.kind == pointerType })
 }
 
 func (v value) field(member *field) value {

@@ -25,6 +25,7 @@ type value struct {
 	offset int64
 
 	bitField   *field
+	isText     bool       // see icfg.Text
 	variable   int        // the nameKey of what is inRegister
 	wide       *wideBits  // a constant long double or __int128
 	qualifiers qualifiers // of a place
@@ -77,6 +78,10 @@ func (f *builder) load(v value) value {
 		return value{t: v.t, op: v.op}
 	case v.bitField != nil:
 		return f.loadBitField(v)
+	case v.isText && v.t.kind == arrayType && v.op.Kind == icfg.InRegister:
+		start := f.assign(term.OpAdd, v.op.Width, v.op, f.word(v.offset))
+		f.open.Pointers, f.open.Offset = icfg.Text, v.t.size
+		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: start}
 	case v.t.kind == arrayType:
 		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: f.address(v)}
 	case v.t.kind == functionType:

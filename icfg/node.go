@@ -109,6 +109,9 @@ type Node struct {
 	// Signed marks an addition, subtraction, multiplication or negation whose
 	// overflow C leaves undefined. It wraps unless that check is on.
 	Signed bool
+	// Pointers marks an addition or a subtraction that is C's pointer arithmetic.
+	// Execution does not depend on it.
+	Pointers PointerArithmetic
 	// Implicit marks a node that does not make its line run: the start or end
 	// of a scope, say. Such a node is neither a target nor counted in coverage.
 	Implicit bool
@@ -124,6 +127,19 @@ type Node struct {
 	// input.
 	Text string
 }
+
+// PointerArithmetic says what an Assign does in the source, for analyses.
+type PointerArithmetic uint8
+
+// The kinds of pointer arithmetic.
+const (
+	OnNumbers PointerArithmetic = iota // none, though the numbers may be addresses
+	Advance                            // the pointer x moves by y bytes
+	Distance                           // both x and y are pointers
+	// Text gives the start of a character array of Offset bytes, which is a member
+	// of the struct at x and has a pointer beside it.
+	Text
+)
 
 // Case sends the values from Low to High, unsigned and inclusive, to
 // Succs[Succ].

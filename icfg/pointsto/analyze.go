@@ -1,10 +1,9 @@
 package pointsto
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 
@@ -14,6 +13,8 @@ import (
 // analysis is the constraints of a program and, in the end, their solution.
 type analysis struct {
 	program     *icfg.Program
+	entries     []*icfg.Function
+	sound       *analysis // nil, unless this one is an estimate of it
 	pointerSize int64
 	open        bool // unseen code runs first, and may set the user's variables
 
@@ -35,8 +36,9 @@ type analysis struct {
 
 	ungenerated   []*instance
 	uninitialised []*object
-	queue         []*variable
-	stepsLeft     int64
+	schedule
+	crowding
+	calls []indirectCall
 }
 
 // Result is the solution for one program. It is safe for concurrent use.
@@ -53,32 +55,37 @@ type Result struct {
 // program with no Start may by default be entered at any of the user's functions.
 // It fails only when ctx ends.
 func Analyze(ctx context.Context, p *icfg.Program, entries ...*icfg.Function) (*Result, error) {
-	return AnalyzeWithin(ctx, p, math.MaxInt64, entries...)
-}
-
-// ErrBudget is the error of an analysis that needs more steps than it was given.
-var ErrBudget = errors.New("out of steps")
-
-// AnalyzeWithin is like [Analyze], but fails with [ErrBudget] after about so many
-// steps. A step passes a set along one edge, or a location to one rule.
-func AnalyzeWithin(ctx context.Context, p *icfg.Program, steps int64, entries ...*icfg.Function) (*Result, error) {
 	if len(entries) == 0 && p.Start == nil {
 		entries = p.UserFunctions()
 	}
-	a := newAnalysis(p)
-	a.stepsLeft = steps
-	if len(entries) == 0 && p.Start != nil {
-		a.sharedInstance(p.Start)
+	return newAnalysis(p, entries).run(ctx)
+}
+
+// Estimate solves the program again, on assumptions that most code meets but that
+// nothing checks: a pointer is never taken apart or multiplied, a memcpy of
+// unknown length moves none, and an array of characters in a struct is never
+// overrun. It keeps sets small where r is [Effects.Coarse]. Its effects may guide a
+// search, but prove nothing. The two results have the same Objects.
+func (r *Result) Estimate(ctx context.Context) (*Result, error) {
+	a := newAnalysis(r.solution.program, r.solution.entries)
+	a.sound = r.solution
+	return a.run(ctx)
+}
+
+func (a *analysis) run(ctx context.Context) (*Result, error) {
+	if len(a.entries) == 0 && a.program.Start != nil {
+		a.sharedInstance(a.program.Start)
 	}
-	for _, f := range entries {
+	for _, f := range a.entries {
 		a.open = true
 		a.enterFromOutside(f)
 	}
 	if err := a.solve(ctx); err != nil {
 		return nil, fmt.Errorf("points-to analysis: %w", err)
 	}
-	for _, v := range a.variables {
+	for id, v := range a.variables {
 		if v != nil {
+			v = a.variable(id)
 			v.rules = nil
 			v.solved.Clear()
 			v.flowsTo.Clear()
@@ -90,10 +97,10 @@ func AnalyzeWithin(ctx context.Context, p *icfg.Program, steps int64, entries ..
 	return r, nil
 }
 
-func newAnalysis(p *icfg.Program) *analysis {
+func newAnalysis(p *icfg.Program, entries []*icfg.Function) *analysis {
 	count := len(p.Functions)
 	a := &analysis{
-		program: p, pointerSize: int64(p.PointerSize),
+		program: p, entries: slices.Clone(entries), pointerSize: int64(p.PointerSize),
 		profiles: make([]profile, count), shared: make([]*instance, count), instances: make([][]*instance, count),
 		objects: map[objectKey]*object{}, functions: make([]*object, count), addresses: map[locationID]variableID{},
 	}
@@ -106,7 +113,7 @@ func newAnalysis(p *icfg.Program) *analysis {
 	a.escaped, a.thrown = a.newVariables(1), a.newVariables(1)
 	a.include(a.escaped, a.outside.anywhere)
 	for _, kind := range []ruleKind{blurRule, loadRule, storeRule, escapeRule} {
-		a.forEach(a.escaped, rule{kind: kind, other: a.escaped, offset: -unbounded, size: unbounded})
+		a.unify(a.escaped, a.derive(a.escaped, rule{kind: kind, offset: -unbounded, size: unbounded}))
 	}
 	return a
 }
@@ -146,14 +153,14 @@ func (r *Result) resolve() {
 }
 
 // Callees returns the functions that n, a call or an opaque node, may enter, in
-// order of Index. For an opaque node, and in a function that the analysed runs
-// never enter, that is every function whose address is taken. The caller must not
-// modify the slice.
+// order of Index. For an opaque node, and for a call that the analysed runs never
+// make, that is every function whose address is taken. The caller must not modify
+// the slice.
 func (r *Result) Callees(n *icfg.Node) []*icfg.Function {
 	switch {
 	case n.Callee() != nil:
 		return []*icfg.Function{n.Callee()}
-	case n.IsOpaque() || n.Kind == icfg.Call && len(r.solution.instances[n.Func.Index]) == 0:
+	case n.IsOpaque() || n.Kind == icfg.Call && len(r.callees[n]) == 0:
 		return r.addressTaken
 	}
 	return r.callees[n]
@@ -167,7 +174,7 @@ type Object struct{ object *object }
 // a heap object, the innermost calls on the stack at its allocation, innermost
 // first: ContextDepth of them, if there were so many.
 func (r *Result) Object(site *icfg.Site, calls []*icfg.Node) Object {
-	a := r.solution
+	a := cmp.Or(r.solution.sound, r.solution)
 	switch sites := a.program.Sites; {
 	case site == nil || site.Index < 0 || site.Index >= len(sites) || sites[site.Index] != site:
 		return Object{a.outside}

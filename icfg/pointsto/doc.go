@@ -18,7 +18,13 @@
 //	...
 //	graph := icfg.NewGraph(program, result)
 //
+// Where everything comes to point to everything, the largest sets are merged, so
+// that time stays close to linear. Effects that suffer from this are
+// [Effects.Coarse], and [Result.Estimate] gives a sharper guess at them.
+//
 // Results hold for runs with no fault. An address that the program rebuilds
 // without any flow of data, by printing and parsing it for instance, is not
-// followed.
+// followed. Nor is a pointer moved to another object by C's pointer arithmetic,
+// unless the same function subtracted the two pointers; arithmetic on integers
+// always is.
 package pointsto

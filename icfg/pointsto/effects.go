@@ -1,6 +1,7 @@
 package pointsto
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -22,6 +23,9 @@ type Effects struct {
 	// taken to write whatever its arguments lead to, and the library's memory that
 	// its model uses.
 	Refuses bool
+	// Coarse says that the analysis, to stay fast, merged many objects that the code
+	// may change. The sets are then right, but much too large.
+	Coarse bool
 	// Functions are those whose code is included, in order of Index.
 	Functions []*icfg.Function
 
@@ -136,9 +140,12 @@ func (c *collector) finish() *Effects {
 	a := c.result.solution
 	for kind, addresses := range c.addresses {
 		var locations intsets.Sparse
+		var last *variable
 		for _, id := range addresses {
-			if v := a.variables[id]; v != nil {
+			if v := a.variables[id]; v != nil && last != v {
 				locations.UnionWith(&v.pointsTo)
+				last = v
+				c.Coarse = c.Coarse || v == a.crowd && kind.mode != reads
 			}
 		}
 		for _, id := range locations.AppendTo(nil) {
@@ -153,15 +160,21 @@ func (c *collector) finish() *Effects {
 
 func (c *collector) record(kind access, l location) {
 	o := l.object
-	if a := c.result.solution; o == a.supplied {
-		o = a.outside // Result.Object cannot tell them apart
+	switch a := cmp.Or(c.result.solution.sound, c.result.solution); {
+	case o.constant:
+		return
+	case o.site == nil:
+		o = a.outside // Result.Object cannot tell it from the supplied strings
+	case a != c.result.solution:
+		o = a.objects[o.objectKey]
 	}
 	switch {
-	case o.constant:
+	case o == nil:
 	case kind.mode == reads:
 		c.Ref.add(o, l.touched(kind.offset, kind.size))
 	case kind.mode == writes:
 		c.Mod.add(o, l.touched(kind.offset, kind.size))
+	case l.offset > 0 || l.text.low > 0: // to free the middle of an object is a fault
 	case o.site == nil || o.site.Storage == icfg.Heap:
 		c.Freed.add(o, whole)
 	}

@@ -1,6 +1,8 @@
 package pointsto
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -39,21 +41,28 @@ func (a *analysis) generate(in *instance) {
 		dst := in.register(n.Dst)
 		switch n.Kind {
 		case icfg.Move:
-			a.flow(a.operand(in, n.Args[0]), dst)
+			a.define(in, n.Dst, a.operand(in, n.Args[0]))
 		case icfg.Assign:
-			a.assign(in, n, dst)
+			if dst != none {
+				a.assign(in, n)
+			}
 		case icfg.Load:
 			size := int64(f.Regs[n.Dst].Width / 8)
-			a.forEach(a.access(in, n, reads, 0, size), rule{kind: loadRule, other: dst, offset: n.Offset, size: size})
+			if address := a.access(in, n, reads, 0, size); dst != none {
+				a.define(in, n.Dst, a.derive(address, rule{kind: loadRule, offset: n.Offset, size: size}))
+			}
 		case icfg.Store:
 			size, value := int64(n.Args[1].Width/8), a.operand(in, n.Args[1])
-			a.forEach(a.access(in, n, writes, 0, size), rule{kind: storeRule, other: value, offset: n.Offset, size: size})
+			a.store(a.access(in, n, writes, 0, size), n.Offset, size, value)
 		case icfg.Copy:
 			size := in.size(n.Args[2])
-			a.copy(a.access(in, n, writes, 0, size), a.access(in, n, reads, 1, size), size)
+			to, from := a.access(in, n, writes, 0, size), a.access(in, n, reads, 1, size)
+			if a.sound == nil || size != unbounded || fillsNewObject(n) {
+				a.copy(to, from, size)
+			}
 		case icfg.Fill:
 			size := in.size(n.Args[2])
-			a.forEach(a.access(in, n, writes, 0, size), rule{kind: storeRule, other: a.operand(in, n.Args[1]), size: size})
+			a.store(a.access(in, n, writes, 0, size), 0, size, a.operand(in, n.Args[1]))
 		case icfg.Alloc:
 			key := objectKey{site: n.Site}
 			if n.Site.Storage == icfg.Heap {
@@ -79,7 +88,9 @@ func (a *analysis) generate(in *instance) {
 }
 
 func (a *analysis) allocate(dst variableID, key objectKey) {
-	a.include(dst, a.locate(location{object: a.objectOf(key), exact: true}))
+	if o := a.objectOf(key); dst != none {
+		a.include(dst, a.locate(location{object: o, exact: true}))
+	}
 }
 
 // access records that n uses size bytes at one of its operands, and returns the
@@ -92,32 +103,61 @@ func (a *analysis) access(in *instance, n *icfg.Node, how mode, operand int, siz
 	return address
 }
 
-func (a *analysis) assign(in *instance, n *icfg.Node, dst variableID) {
-	register, args := in.function.Regs[n.Dst], n.Args
+// define says that a node gives r what a variable holds. A register that nothing
+// else writes needs no variable of its own.
+func (a *analysis) define(in *instance, r icfg.Reg, from variableID) {
+	if dst := in.register(r); dst != none && from != none && in.survey.writers[r] == 1 {
+		a.unify(from, dst)
+	} else {
+		a.flow(from, dst)
+	}
+}
+
+func (a *analysis) store(address variableID, offset, size int64, value variableID) {
+	if value != none {
+		a.flow(value, a.derive(address, rule{kind: storeRule, offset: offset, size: size}))
+	}
+}
+
+func (a *analysis) assign(in *instance, n *icfg.Node) {
+	sources, result := in.survey.sources(n), rule{kind: blurRule}
 	switch op := n.Op; {
-	case op.IsComparison():
-		return
 	case op == term.OpIte || op == term.OpZExt || op == term.OpSExt || op == term.OpTrunc:
-		for _, arg := range args[len(args)/2:] { // all but the condition
-			a.flow(a.operand(in, arg), dst)
+		result.kind = noRule
+	case (op == term.OpAdd || op == term.OpSub) && int64(n.Args[1].Width/8) == a.pointerSize:
+		by, ok := in.constant(n.Args[1])
+		if !ok {
+			break
 		}
-		return
-	case op == term.OpAdd || op == term.OpSub:
-		if by, ok := in.constant(args[1]); ok && int64(register.Width/8) == a.pointerSize {
-			if op == term.OpSub {
-				by = -by
-			}
-			if by == 0 {
-				a.flow(a.operand(in, args[0]), dst)
-			} else {
-				a.forEach(a.operand(in, args[0]), rule{kind: shiftRule, other: dst, offset: by})
-			}
-			return
+		if op == term.OpSub {
+			by = -by
+		}
+		sources, result = n.Args[:1], rule{kind: shiftRule, offset: by}
+		if n.Pointers == icfg.Text && a.sound != nil {
+			result.size = n.Offset
+		} else if by == 0 {
+			result.kind = noRule
 		}
 	}
-	for _, arg := range args {
-		a.forEach(a.operand(in, arg), rule{kind: blurRule, other: dst})
+	var inputs []variableID
+	for _, source := range sources {
+		if id := a.operand(in, source); id != none {
+			inputs = append(inputs, a.derive(id, result))
+		}
 	}
+	for _, id := range inputs {
+		if len(inputs) == 1 {
+			a.define(in, n.Dst, id)
+		} else {
+			a.flow(id, in.register(n.Dst))
+		}
+	}
+}
+
+// fillsNewObject reports whether a Copy is like that of realloc.
+func fillsNewObject(n *icfg.Node) bool {
+	return n.Args[0].Kind == icfg.InRegister &&
+		slices.ContainsFunc(n.Func.Nodes, func(m *icfg.Node) bool { return m.Kind == icfg.Alloc && m.Dst == n.Args[0].Reg })
 }
 
 // copy moves what is stored at one variable to another, a word at a time if the
@@ -128,10 +168,8 @@ func (a *analysis) copy(to, from variableID, size int64) {
 		step = size
 	}
 	for offset := int64(0); offset < size; offset += step {
-		word := rule{kind: loadRule, other: a.newVariables(1), offset: offset, size: min(step, size-offset)}
-		a.forEach(from, word)
-		word.kind = storeRule
-		a.forEach(to, word)
+		length := min(step, size-offset)
+		a.store(to, offset, length, a.derive(from, rule{kind: loadRule, offset: offset, size: length}))
 	}
 }
 

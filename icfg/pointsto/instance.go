@@ -1,8 +1,6 @@
 package pointsto
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -17,6 +15,7 @@ const (
 // and else for all its other calls together.
 type instance struct {
 	function  *icfg.Function
+	survey    *registers
 	calls     [ContextDepth]*icfg.Node // that lead to a clone, innermost first
 	registers variableID               // the variable of register 0
 	result    variableID
@@ -57,6 +56,7 @@ type profile struct {
 	allocates         bool
 	nodes             int
 	cloned            bool
+	*registers        // once the function is analysed
 }
 
 // chooseClones decides for f, after the functions that it calls directly.
@@ -82,7 +82,15 @@ func chooseClones(f *icfg.Function, profiles []profile) *profile {
 }
 
 func (a *analysis) newInstance(f *icfg.Function) *instance {
-	in := &instance{function: f, registers: a.newVariables(len(f.Regs)), result: a.newVariables(1)}
+	p := &a.profiles[f.Index]
+	if p.registers == nil {
+		p.registers = surveyRegisters(f)
+		if a.sound != nil {
+			p.forgetNumbers(f, a.pointerSize)
+		}
+	}
+	a.size += int64(len(f.Nodes))
+	in := &instance{function: f, survey: p.registers, registers: a.newVariables(len(f.Regs)), result: a.newVariables(1)}
 	a.instances[f.Index] = append(a.instances[f.Index], in)
 	a.ungenerated = append(a.ungenerated, in)
 	return in
@@ -104,7 +112,7 @@ func (a *analysis) clone(caller *instance, call *icfg.Node) *instance {
 	for i, arg := range call.Args[1:min(len(call.Args), len(f.Params)+1)] {
 		param := f.Params[i]
 		value, ok := caller.constant(arg)
-		if ok && arg.Width == f.Regs[param].Width && !slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return n.Dst == param }) {
+		if ok && arg.Width == f.Regs[param].Width && in.survey.writers[param] == 1 {
 			if in.constants == nil {
 				in.constants = map[icfg.Reg]int64{}
 			}
@@ -132,7 +140,7 @@ func (in *instance) size(o icfg.Operand) int64 {
 }
 
 func (in *instance) register(r icfg.Reg) variableID {
-	if r == icfg.NoReg {
+	if r == icfg.NoReg || !in.survey.matters[r] {
 		return none
 	}
 	return in.registers + int(r)
@@ -142,7 +150,7 @@ func (in *instance) register(r icfg.Reg) variableID {
 func (a *analysis) call(caller *instance, n *icfg.Node) {
 	switch f := n.Callee(); {
 	case f == nil:
-		a.forEach(a.operand(caller, n.Args[0]), rule{kind: callRule, caller: caller, call: n})
+		a.derive(a.operand(caller, n.Args[0]), rule{kind: callRule, caller: caller, call: n})
 	case a.profiles[f.Index].cloned:
 		a.bind(caller, n, a.clone(caller, n))
 	default:
@@ -178,6 +186,8 @@ func (a *analysis) bind(caller *instance, n *icfg.Node, to *instance) {
 	f := to.function
 	for i, arg := range args {
 		switch {
+		case i < len(f.Params) && to.calls[0] != nil:
+			a.define(to, f.Params[i], a.operand(caller, arg))
 		case i < len(f.Params):
 			a.flow(a.operand(caller, arg), to.register(f.Params[i]))
 		case f.Varargs != icfg.NoReg:
@@ -185,7 +195,11 @@ func (a *analysis) bind(caller *instance, n *icfg.Node, to *instance) {
 			a.flow(a.operand(caller, arg), a.cellOf(a.objectOf(objectKey{site: f.VarargsSite}), span{offset, offset + 8}).stored)
 		}
 	}
-	a.flow(to.result, result)
+	if n.Callee() == nil {
+		a.flow(to.result, result)
+	} else {
+		a.define(caller, n.Succs[0].Dst, to.result)
+	}
 }
 
 // escape hands args to unseen code, which gives result.

@@ -30,6 +30,7 @@ type object struct {
 	function *icfg.Function
 	flat     bool // its parts are not told apart
 	constant bool // nothing is written to it during a run
+	crowded  bool // the crowd points to it
 
 	anywhere  locationID
 	locations []locationID // but for anywhere
@@ -45,6 +46,9 @@ type location struct {
 	offset int64
 	exact  bool
 	steps  uint8
+	// text, unless it is empty, is the member array of characters that the
+	// addresses were derived from. Only an estimate has any.
+	text span
 }
 
 // unbounded is the size of an access that may run to the end of its object.
@@ -59,6 +63,9 @@ func (s span) overlaps(t span) bool { return s.low < t.high && t.low < s.high }
 
 // touched returns the bytes that an access of size bytes, offset bytes from l, may touch.
 func (l location) touched(offset, size int64) span {
+	if l.text != (span{}) && (size == unbounded || !l.exact) {
+		return l.text
+	}
 	if l.offset == math.MinInt64 || offset > mostOffset || offset < -mostOffset {
 		return whole
 	}
@@ -139,11 +146,14 @@ func signed(o icfg.Operand) int64 {
 // locate returns a location that includes l.
 func (a *analysis) locate(l location) locationID {
 	o := l.object
-	if o.flat || l.offset > mostOffset || l.offset < -mostOffset {
+	if l.offset > mostOffset || l.offset < -mostOffset {
+		l.offset, l.exact = math.MinInt64, false
+	}
+	if o.flat || l.offset == math.MinInt64 && l.text == (span{}) {
 		return o.anywhere
 	}
 	for _, id := range o.locations {
-		if known := a.locations[id]; known.offset == l.offset && known.exact == l.exact {
+		if known := a.locations[id]; known.offset == l.offset && known.exact == l.exact && known.text == l.text {
 			return id
 		}
 	}
@@ -155,20 +165,34 @@ func (a *analysis) locate(l location) locationID {
 	return len(a.locations) - 1
 }
 
-// shifted returns a location that includes id moved by a constant.
-func (a *analysis) shifted(id locationID, by int64) locationID {
+// shifted returns a location that includes id moved by a constant. A length says
+// that a member array of so many characters starts there.
+func (a *analysis) shifted(id locationID, by, length int64) locationID {
 	l := a.locations[id]
+	if length > 0 {
+		l.text = span{}
+	}
 	switch {
-	case id == l.object.anywhere || by > mostOffset || by < -mostOffset:
-		return l.object.anywhere
+	case l.offset == math.MinInt64 || by > mostOffset || by < -mostOffset:
+		l.offset = math.MinInt64
+	case length > 0 && l.exact:
+		l.offset += by
+		l.text, l.steps = span{l.offset, l.offset + length}, mostSteps
 	case l.steps < mostSteps:
 		l.offset += by
 		l.steps++
-	case by > 0:
+	case by >= 0:
 		l.exact = false
 	default:
-		return l.object.anywhere
+		l.offset = math.MinInt64
 	}
+	return a.locate(l)
+}
+
+// blurred returns a location that includes id moved by any amount.
+func (a *analysis) blurred(id locationID) locationID {
+	l := a.locations[id]
+	l.offset = math.MinInt64
 	return a.locate(l)
 }
 

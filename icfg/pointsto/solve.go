@@ -8,24 +8,9 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-type variableID = int
-
-// none is the variable of an operand that can hold no pointer.
-const none variableID = -1
-
-// variable is a register of an instance, or a side of a cell.
-type variable struct {
-	pointsTo intsets.Sparse // of locations
-	solved   intsets.Sparse // the part of pointsTo that has been passed on
-	flowsTo  intsets.Sparse // of variables that include this one
-	rules    []rule
-	queued   bool
-}
-
-// rule is what follows from each location of a variable.
+// rule is what follows, for another variable, from each location of one.
 type rule struct {
 	kind         ruleKind
-	other        variableID
 	offset, size int64
 	caller       *instance
 	call         *icfg.Node
@@ -34,137 +19,124 @@ type rule struct {
 type ruleKind uint8
 
 const (
-	shiftRule  ruleKind = iota // other has the location, moved by offset
-	blurRule                   // other has its object, at any offset
-	loadRule                   // other has what is stored at it
-	storeRule                  // what other has is stored at it
+	noRule     ruleKind = iota // the other is the variable itself
+	shiftRule                  // the other has the location, moved by offset
+	blurRule                   // the other has its object, at any offset
+	loadRule                   // the other has what is stored at it
+	storeRule                  // what the other has is stored at it
 	callRule                   // call enters it
 	escapeRule                 // unseen code may do anything with it
 )
 
-// newVariables returns the first of count new variables. They take no room until
-// they are used.
-func (a *analysis) newVariables(count int) variableID {
-	a.variables = append(a.variables, make([]*variable, count)...)
-	return len(a.variables) - count
+// schedule is the order of the solver's work. It goes through the variables in
+// waves, each in topological order, so that a set is mostly passed on once.
+type schedule struct {
+	order   []*variable
+	waiting bool // some variable is queued
+	edges   int64
+	// steps counts the sets that were passed along an edge, and the locations that
+	// were given to a rule. sorted is its value when order was last made.
+	steps, sorted int64
 }
 
-func (a *analysis) variable(id variableID) *variable {
-	if a.variables[id] == nil {
-		a.variables[id] = new(variable)
-	}
-	return a.variables[id]
-}
+func (a *analysis) enqueue(v *variable) { v.queued, a.waiting = true, true }
 
-func (a *analysis) enqueue(v *variable) {
-	if !v.queued {
-		v.queued = true
-		a.queue = append(a.queue, v)
-	}
-}
-
-// include says that a variable may point to a location.
-func (a *analysis) include(id variableID, l locationID) {
-	if v := a.variable(id); v.pointsTo.Insert(l) {
-		a.enqueue(v)
-	}
-}
-
-// flow says that to may point wherever from may.
-func (a *analysis) flow(from, to variableID) {
-	if from == none || to == none || from == to {
-		return
-	}
-	if source := a.variable(from); source.flowsTo.Insert(to) && !source.solved.IsEmpty() {
-		a.merge(to, &source.solved)
-	}
-}
-
-func (a *analysis) merge(id variableID, locations *intsets.Sparse) {
-	a.stepsLeft--
-	if v := a.variable(id); v.pointsTo.UnionWith(locations) {
-		a.enqueue(v)
-	}
-}
-
-// forEach makes r hold for every location of a variable, now and later.
-func (a *analysis) forEach(id variableID, r rule) {
-	if id == none || r.other == none {
-		return
-	}
-	v := a.variable(id)
-	v.rules = append(v.rules, r)
-	if !v.solved.IsEmpty() {
-		a.apply(r, v.solved.AppendTo(nil))
-	}
-}
-
-func (a *analysis) apply(r rule, locations []locationID) {
-	a.stepsLeft -= int64(len(locations))
+func (a *analysis) apply(d derivation, locations []locationID) {
+	a.steps += int64(len(locations))
 	for _, id := range locations {
-		l := a.locations[id]
+		l := &a.locations[id]
 		o := l.object
-		switch r.kind {
+		switch d.kind {
 		case shiftRule:
-			a.include(r.other, a.shifted(id, r.offset))
+			a.include(d.other, a.shifted(id, d.offset, d.size))
 		case blurRule:
-			a.include(r.other, o.anywhere)
+			a.include(d.other, a.blurred(id))
 		case loadRule:
 			if o != a.literals && o.function == nil {
-				a.flow(a.cellOf(o, l.touched(r.offset, r.size)).loaded, r.other)
+				a.flow(a.cellOf(o, l.touched(d.offset, d.size)).loaded, d.other)
 			}
 		case storeRule:
 			if !o.constant {
-				a.flow(r.other, a.cellOf(o, l.touched(r.offset, r.size)).stored)
+				a.flow(d.other, a.cellOf(o, l.touched(d.offset, d.size)).stored)
 			}
 		case callRule:
-			a.callThrough(r.caller, r.call, o)
+			a.calls = append(a.calls, indirectCall{d.caller, d.call, o})
 		case escapeRule:
 			if o.function != nil {
-				a.enterFromOutside(o.function)
+				a.calls = append(a.calls, indirectCall{callee: o})
 			}
 		}
 	}
+}
+
+// indirectCall is a callee that was found for a call or, with no caller, for unseen
+// code. It is bound between waves, since that may unify variables.
+type indirectCall struct {
+	caller *instance
+	call   *icfg.Node
+	callee *object
 }
 
 // solve runs until nothing more follows.
 func (a *analysis) solve(ctx context.Context) error {
-	var delta intsets.Sparse
-	var members []int
-	for turn := 0; ; turn++ {
-		if turn%256 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
+	for {
 		switch {
-		case a.stepsLeft < 0:
-			return ErrBudget
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case len(a.ungenerated) > 0:
 			a.generate(pop(&a.ungenerated))
 		case len(a.uninitialised) > 0:
 			a.initialise(pop(&a.uninitialised))
-		case len(a.queue) > 0:
-			v := pop(&a.queue)
-			v.queued = false
-			delta.Difference(&v.pointsTo, &v.solved)
-			v.solved.UnionWith(&delta)
-			members = v.flowsTo.AppendTo(members[:0])
-			for _, to := range members {
-				a.merge(to, &delta)
+		case len(a.calls) > 0:
+			if c := pop(&a.calls); c.caller != nil {
+				a.callThrough(c.caller, c.call, c.callee)
+			} else {
+				a.enterFromOutside(c.callee.function)
 			}
-			if len(v.rules) > 0 {
-				members = delta.AppendTo(members[:0])
-				for _, r := range v.rules {
-					a.apply(r, members)
-				}
+		case len(a.joining) > 0:
+			a.unify(a.crowd.id, pop(&a.joining))
+		case a.steps > a.allowance():
+			a.tighten()
+		case a.waiting:
+			if a.sorted == 0 || a.steps-a.sorted > int64(len(a.order))+a.edges/4 {
+				a.sort()
+				a.sorted = a.steps
 			}
+			a.wave(ctx)
 		default:
 			return nil
 		}
 	}
 }
 
-func pop[T any](queue *[]T) T {
-	first := (*queue)[0]
-	*queue = (*queue)[1:]
-	return first
+// wave passes on what is new in each variable.
+func (a *analysis) wave(ctx context.Context) {
+	var delta intsets.Sparse
+	var members []int
+	a.waiting = false
+	for i := 0; i < len(a.order); i++ {
+		v := a.order[i]
+		if !v.queued {
+			continue
+		}
+		if ctx.Err() != nil || a.steps > a.allowance() {
+			a.waiting = true
+			return
+		}
+		if v.queued = false; a.crowds(v) {
+			continue
+		}
+		delta.Difference(&v.pointsTo, &v.solved)
+		v.solved.UnionWith(&delta)
+		members = v.flowsTo.AppendTo(members[:0])
+		for _, to := range members {
+			a.merge(a.variable(to), &delta)
+		}
+		if len(v.rules) > 0 {
+			members = delta.AppendTo(members[:0])
+			for _, d := range v.rules {
+				a.apply(d, members)
+			}
+		}
+	}
 }

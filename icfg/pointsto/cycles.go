@@ -1,0 +1,64 @@
+package pointsto
+
+import "slices"
+
+// sort unifies the variables on each cycle of flows, and orders the rest so that
+// each comes before those that it flows to. It is Tarjan's algorithm.
+func (a *analysis) sort() {
+	s := sorter{analysis: a, low: make([]int32, len(a.variables))}
+	a.edges = 0
+	for _, v := range a.order {
+		if v.merged == nil && s.low[v.id] == 0 {
+			s.visit(v)
+		}
+	}
+	slices.Reverse(s.finished)
+	a.order = s.finished
+	for _, pair := range s.equal {
+		a.unify(pair[0], pair[1])
+	}
+}
+
+type sorter struct {
+	*analysis
+	low      []int32 // by variable: 0 until it is visited, and done once its cycle is
+	count    int32
+	open     []*variable
+	finished []*variable
+	equal    [][2]variableID
+	edgeList []int // a stack of the successors of the variables being visited
+}
+
+const done = 1<<31 - 1
+
+func (s *sorter) visit(v *variable) {
+	s.count++
+	number, first, depth := s.count, len(s.edgeList), len(s.open)
+	s.low[v.id] = number
+	s.open = append(s.open, v)
+	s.edgeList = v.flowsTo.AppendTo(s.edgeList)
+	for i, end := first, len(s.edgeList); i < end; i++ {
+		w := s.variable(s.edgeList[i])
+		if w.id != s.edgeList[i] || w == v {
+			if v.flowsTo.Remove(s.edgeList[i]); w == v || !v.flowsTo.Insert(w.id) {
+				continue
+			}
+		}
+		if s.edges++; s.low[w.id] == 0 {
+			s.visit(w)
+		}
+		s.low[v.id] = min(s.low[v.id], s.low[w.id])
+	}
+	s.edgeList = s.edgeList[:first]
+	if s.low[v.id] < number {
+		return
+	}
+	for _, w := range s.open[depth:] {
+		s.low[w.id] = done
+		s.finished = append(s.finished, w)
+		if w != v {
+			s.equal = append(s.equal, [2]variableID{v.id, w.id})
+		}
+	}
+	s.open = s.open[:depth]
+}

@@ -1,0 +1,16 @@
+package pointsto
+
+import (
+	"context"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// AnalyzeCrowded merges every set of more than limit locations, as Analyze does
+// only in large programs.
+func AnalyzeCrowded(ctx context.Context, p *icfg.Program, limit int) (*Result, error) {
+	a := newAnalysis(p, nil)
+	a.tighten()
+	a.limit = limit
+	return a.run(ctx)
+}

@@ -1,0 +1,171 @@
+package pointsto_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/pointsto"
+)
+
+const headers = "#include <stdarg.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#line 1\n"
+
+func analyze(t testing.TB, source string) (*icfg.Program, *pointsto.Result) {
+	t.Helper()
+	p, err := cfront.Load(t.Context(), cfront.Config{Units: []cfront.Unit{{Path: "a.c", Source: []byte(headers + source)}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := pointsto.Analyze(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, r
+}
+
+// lastCall returns the last call of a function in main.
+func lastCall(t testing.TB, p *icfg.Program, name string) *icfg.Node {
+	t.Helper()
+	for _, n := range slices.Backward(p.FunctionsNamed("main")[0].Nodes) {
+		if f := n.Callee(); f != nil && f.Name == name {
+			return n
+		}
+	}
+	t.Fatalf("main does not call %s", name)
+	return nil
+}
+
+func TestModSets(t *testing.T) {
+	const prelude = "int a, b; struct pair { int *x, *y; } s, u; void f(int *p) { *p = 1; } int main(int argc, char **argv) {"
+	for _, c := range []struct{ name, before, body, want string }{
+		{"each call apart", "", "f(&b); f(&a);", "a"},
+		{"fields", "", "s.x = &a; s.y = &b; f(s.y);", "b"},
+		{"a field's bytes", "", "f((int *)&s.y);", "s[8:12]"},
+		{"struct copy", "", "s.x = &a; s.y = &b; u = s; f(u.x);", "a"},
+		{"memcpy", "", "s.x = &a; s.y = &b; memcpy(&u, &s, sizeof s); f(u.y);", "b"},
+		{"memcpy of any length", "", "s.x = &a; memcpy(&u, &s, argc); f(u.x);", "a"},
+		{"a byte at a time", "", "s.x = &a; for (int i = 0; i < 16; i++) ((char *)&u)[i] = ((char *)&s)[i]; f(u.x);", "a"},
+		{"tagged integer", "", "uintptr_t n = (uintptr_t)&a | argc; f((int *)(n & ~3ul));", "a"},
+		{"integer on the left", "", "uintptr_t n = (uintptr_t)&a, zero = argc - 1; int *p = (int *)(zero + n); f(p);", "a"},
+		{"two halves", "", "uintptr_t n = (uintptr_t)&a; unsigned lo = n, hi = n >> 32; f((int *)((uintptr_t)hi << 32 | lo));", "a"},
+		{"xor", "", "uintptr_t n = (uintptr_t)&a ^ (uintptr_t)&b; f((int *)(n ^ (uintptr_t)&b));", "a b"},
+		{"moved by a distance", "", "int *p = &a, *q = &b; f(p + (q - p));", "a b"},
+		{"null plus an address", "", "f((int *)((char *)0 + (uintptr_t)&a + argc));", "a"},
+		{"an index is no pointer", "int t[4]; long span(int *p, int *q) { return p - q; }", "f(t + span(&b + 1, &b));", "t"},
+		{"varargs", "int *second(int n, ...) { va_list l; va_start(l, n); va_arg(l, int); return va_arg(l, int *); }", "f(second(2, 0, &b));", "b"},
+		{"initialiser", "extern int a, b; struct { int *p, *q; } init = {&a, &b};", "f(init.q);", "b"},
+		{"wrappers", "void *xmalloc(size_t n) { void *p = malloc(n); if (!p) abort(); return p; }", "int *p = xmalloc(4);\nint *q = xmalloc(4); f(p); f(q);", "heap@a.c:2[0:4]"},
+		{"realloc", "", "int **v = malloc(8); *v = &a; v = realloc(v, 16); f(*v);", "a"},
+		{"text that is overrun", "struct { char name[8]; int *p; } t, *to = &t;", "int *two[2] = {0, &a}; memcpy(to->name, two, argc); f(t.p);", "a"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p, r := analyze(t, c.before+prelude+c.body+"}")
+			if e := r.At(lastCall(t, p, "f")); e.Mod.String() != c.want || e.Unknown || e.Coarse {
+				t.Errorf("mod set %q, unknown %t, coarse %t; want %q", e.Mod, e.Unknown, e.Coarse, c.want)
+			}
+		})
+	}
+}
+
+func TestEffects(t *testing.T) {
+	p, r := analyze(t, `int in, out; char text[4]; void missing(void);
+		struct box { char *data, small[8]; };
+		void move(void) { out = in; }
+		void drop(struct box *b) { if (b->data != b->small) free(b->data); }
+		void unseen(void) { missing(); }
+		void say(char *s) { printf("%1$s", s); }
+		int main(int argc, char **argv) { struct box *b = malloc(sizeof *b);
+			b->data = argc ? b->small : malloc(9);
+			move(); drop(b); unseen(); say(text); }`)
+	at := func(name string) *pointsto.Effects { return r.At(lastCall(t, p, name)) }
+	if e := at("move"); e.Mod.String() != "out" || e.Ref.String() != "in" || !e.Freed.IsEmpty() {
+		t.Errorf("move writes %q, reads %q and frees %q", e.Mod, e.Ref, e.Freed)
+	}
+	if freed := at("drop").Freed.String(); freed != "heap@a.c:8" {
+		t.Errorf("drop frees %q", freed)
+	}
+	if !at("unseen").Unknown {
+		t.Error("a call of a function with no body has known effects")
+	}
+	if e := at("say"); !e.Refuses || !slices.Contains(strings.Fields(e.Mod.String()), "text") {
+		t.Errorf("a printf that may be refused writes %q", e.Mod)
+	}
+}
+
+func TestCallees(t *testing.T) {
+	const prelude = "typedef void (*fn)(void); void a(void) {} void b(void) {} void c(void) {} fn other = c; int main(int argc, char **argv) {"
+	for _, c := range []struct{ name, before, body, want string }{
+		{"fields", "", "struct { fn x, y; } s = {a, b}; s.y();", "b"},
+		{"table", "", "static const fn t[] = {a, b}; t[argc]();", "a b"},
+		{"overflow into the pointer", "", "struct { char name[8]; fn f; } s = {.f = a}, *p = &s; fn two[2] = {0, b}; memcpy(p->name, two, argc); s.f();", "a b"},
+		{"through unseen code", "void *get(void);", "((fn)get())();", "c"},
+		{"never set", "", "static fn hook; hook();", "c"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p, r := analyze(t, c.before+prelude+c.body+"}")
+			var names []string
+			for _, n := range p.FunctionsNamed("main")[0].Nodes {
+				if n.Kind == icfg.Call && n.Callee() == nil {
+					for _, f := range r.Callees(n) {
+						names = append(names, f.Name)
+					}
+				}
+			}
+			if slices.Sort(names); strings.Join(names, " ") != c.want {
+				t.Errorf("callees %v, want %s", names, c.want)
+			}
+		})
+	}
+}
+
+// tangle returns a program whose many lists all share text that may hold a pointer.
+func tangle(lists int) string {
+	var b strings.Builder
+	b.WriteString(`struct node { char name[8]; struct node *next, *back; int mark; }; int alone, spare;
+		void copy(struct node *to, struct node *from, int n) { memcpy(to->name, from->name, n); }
+		void mark(struct node *n) { n->mark = 1; }
+		void set(int *p) { *p = 1; }
+		int main(int argc, char **argv) { struct node *all = 0, *n;`)
+	for i := range lists {
+		fmt.Fprintf(&b, "struct node *n%d = malloc(sizeof *n); n = n%[1]d; n->next = all; if (all) copy(n->next->next, all, argc), all->back = n; all = n; (argc ? all : n%[1]d)->back->mark = 0; n%[1]d->back = (argc ? all : n%[1]d)->next;\n", i)
+	}
+	return b.String() + "mark(all->next); set(&alone); }"
+}
+
+func TestLargeSetsAreMerged(t *testing.T) {
+	p, r := analyze(t, tangle(300))
+	sound := r.At(lastCall(t, p, "mark"))
+	if count := len(strings.Fields(sound.Mod.String())); !sound.Coarse || count < 300 {
+		t.Errorf("coarse %t, with %d objects", sound.Coarse, count)
+	}
+	if e := r.At(lastCall(t, p, "set")); e.Coarse || e.Mod.String() != "alone" {
+		t.Errorf("a call that has no part in it writes %q", e.Mod)
+	}
+}
+
+func TestEstimate(t *testing.T) {
+	p, r := analyze(t, tangle(2))
+	estimate, err := r.Estimate(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	call := lastCall(t, p, "copy")
+	sound, guess := r.At(call).Mod, estimate.At(call).Mod
+	if sound.String() != "heap@a.c:5 heap@a.c:6" || guess.String() != "heap@a.c:5[0:8] heap@a.c:6[0:8]" || !guess.Intersects(sound) {
+		t.Errorf("the mod set is %q, and its estimate %q", sound, guess)
+	}
+}
+
+func TestCancel(t *testing.T) {
+	p, _ := analyze(t, tangle(2))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := pointsto.Analyze(ctx, p); !errors.Is(err, context.Canceled) {
+		t.Errorf("error %v", err)
+	}
+}
