@@ -87,6 +87,10 @@ const (
 // Size returns the number of nodes that the slice keeps.
 func (s *Slice) Size() int { return s.size }
 
+// Covers reports whether f is among the functions of the effects that were sliced.
+// The other methods take only the nodes of such a function.
+func (s *Slice) Covers(f *icfg.Function) bool { return s.parts[f] != nil }
+
 // Keeps reports whether a sliced run executes n.
 func (s *Slice) Keeps(n *icfg.Node) bool { return s.parts[n.Func].roles[n.Index] == kept }
 

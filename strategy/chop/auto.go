@@ -99,7 +99,7 @@ func (a *chooser) isWorthSkipping(at *site) bool {
 		return false
 	}
 	for next := range straightAfter(at.call) {
-		if (next.Kind == icfg.Load || next.Kind == icfg.Copy) && a.analysis.At(next).Ref.Intersects(at.effects.Mod) {
+		if (next.Kind == icfg.Load || next.Kind == icfg.Copy) && at.source.At(next).Ref.Intersects(at.effects.Mod) {
 			return false
 		}
 	}

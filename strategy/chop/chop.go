@@ -62,6 +62,7 @@ type chopper struct {
 	auto  *chooser
 
 	analysis *pointsto.Result
+	estimate *pointsto.Result
 	statics  []pointsto.Object          // by Site.Index; zero until looked up
 	heap     map[uint64]pointsto.Object // by the concrete object's name
 

@@ -10,7 +10,9 @@ import (
 // site is a call in the program that is skipped, or might be.
 type site struct {
 	edge
+	// effects come from source, which is the sound analysis or its estimate.
 	effects *pointsto.Effects
+	source  *pointsto.Result
 	result  icfg.Reg // NoReg unless something reads it
 	named   bool     // by the user
 	active  bool
@@ -52,8 +54,7 @@ func (c *chopper) obstacle(at *site) string {
 		return "the run ended before it was analysed"
 	}
 	if at.effects == nil {
-		at.effects = c.analysis.At(at.call)
-		c.x.Charge(analysisCost * int64(at.size()))
+		c.findEffects(at)
 	}
 	switch i := slices.IndexFunc(at.effects.Functions, (*icfg.Function).IsExternal); {
 	case !at.effects.Unknown:
@@ -64,6 +65,26 @@ func (c *chopper) obstacle(at *site) string {
 		return "no run gets there"
 	}
 	return "what it modifies is unknown, since it runs code that is not supported"
+}
+
+// findEffects falls back on an estimate if the sound mod set is so coarse that the
+// call would always be recovered.
+func (c *chopper) findEffects(at *site) {
+	at.effects, at.source = c.analysis.At(at.call), c.analysis
+	c.x.Charge(analysisCost * int64(at.size()))
+	if !at.effects.Coarse {
+		return
+	}
+	if c.estimate == nil {
+		estimate, err := c.analysis.Estimate(c.x.Context())
+		if err != nil {
+			return
+		}
+		c.estimate = estimate
+	}
+	if guess := c.estimate.At(at.call); !guess.Coarse && !guess.Unknown {
+		at.effects, at.source = guess, c.estimate
+	}
 }
 
 // The costs of things, in the plain instructions of Search.Work.

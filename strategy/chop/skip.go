@@ -63,9 +63,12 @@ func (c *chopper) skip(s *symbolic.State, at *site) {
 		if !c.PastTargets || !at.named {
 			return
 		}
-		if c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" was skipped; take it out of --skip"); !s.IsLive() {
-			return
-		}
+		c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" that may reach a target was skipped; take it out of --skip")
+	} else if at.source != c.analysis {
+		c.x.CutShort(s, symbolic.Approximation, "what the skipped call of "+at.callee.Name+" modifies could only be estimated; take it out of --skip")
+	}
+	if !s.IsLive() {
+		return
 	}
 	if at.skipped == nil {
 		c.announce(at)

@@ -57,6 +57,8 @@ func (c *chopper) followSlice(s *symbolic.State, _ *symbolic.Step) {
 	part := v.recovery.slice
 	for {
 		switch n := s.Node(); {
+		case !part.Covers(n.Func): // an estimate has missed a callee
+			return
 		case part.Next(n) == nil:
 			// The call does not return, and so the dependent state's path is not real.
 			c.x.End(s, symbolic.Infeasible)
