@@ -152,6 +152,10 @@ func (r *Result) resolve() {
 	}
 }
 
+// Steps returns how often the solver passed a set along an edge, or a location to a
+// rule. It is the same in every run, so a search can count it as work.
+func (r *Result) Steps() int64 { return r.solution.steps }
+
 // Callees returns the functions that n, a call or an opaque node, may enter, in
 // order of Index. For an opaque node, and for a call that the analysed runs never
 // make, that is every function whose address is taken. The caller must not modify

@@ -17,6 +17,9 @@ const (
 	deepestBlame = 32
 	// An optional plan gives up after so many forks with nothing to skip.
 	patience = 512
+	// It starts to choose after this much work for each node of the program, so that
+	// an easy question is answered before anything is analysed.
+	warmUp = 500
 	// The search starts again after a choice if that loses little work.
 	mostRestarts, mostWorkLost = 16, 50_000_000
 )
@@ -123,7 +126,11 @@ func (a *chooser) forked(s, _ *symbolic.State) {
 		return
 	}
 	if a.bySite == nil {
-		a.bySite = make([]*site, len(a.x.Engine().Program().Nodes))
+		nodes := len(a.x.Engine().Program().Nodes)
+		if a.Optional && a.x.Work() < warmUp*int64(nodes) {
+			return
+		}
+		a.bySite = make([]*site, nodes)
 	}
 	a.waiting++
 	for f, depth := s.Frame().Caller(), 0; f != nil && depth < deepestBlame; f, depth = f.Caller(), depth+1 {

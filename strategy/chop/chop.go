@@ -128,6 +128,7 @@ func (c *chopper) analyse() bool {
 			return false
 		}
 		c.analysis = result
+		c.x.Charge(stepCost * result.Steps())
 	}
 	c.statics, c.heap = make([]pointsto.Object, len(e.Program().Sites)), map[uint64]pointsto.Object{}
 	return true

@@ -81,6 +81,7 @@ func (c *chopper) findEffects(at *site) {
 			return
 		}
 		c.estimate = estimate
+		c.x.Charge(stepCost * estimate.Steps())
 	}
 	if guess := c.estimate.At(at.call); !guess.Coarse && !guess.Unknown {
 		at.effects, at.source = guess, c.estimate
@@ -90,6 +91,7 @@ func (c *chopper) findEffects(at *site) {
 // The costs of things, in the plain instructions of Search.Work.
 const (
 	analysisCost = 10 // for each node
+	stepCost     = 60 // of the points-to solver
 	copyCost     = 150
 	lookupCost   = 10
 )
