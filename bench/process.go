@@ -7,12 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 )
 
 // usage is what a process cost.
 type usage struct {
 	cpu     time.Duration // user and system, all threads
+	peak    int64         // resident bytes
 	stopped bool          // it was interrupted, by its limit or by enough
 }
 
@@ -42,6 +44,9 @@ func measure(ctx context.Context, cmd *exec.Cmd, limit time.Duration, enough <-c
 				return u, err
 			}
 			u.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+			if used, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
+				u.peak = used.Maxrss << 10
+			}
 			return u, ctx.Err()
 		case <-enough:
 			u.stopped, enough = true, nil
