@@ -104,9 +104,19 @@ func (m *MMU) Fill(o *Object, offset, size uint64, v Value) {
 	for i := range min(size, pageSize) {
 		pattern[i] = byte(v.bits)
 	}
+	var whole *page // one page that no heap owns stands for all that are filled whole
 	for size > 0 {
 		n := min(size, pageSize-offset%pageSize)
-		m.WriteBytes(o, offset, pattern[:n])
+		if n == pageSize && offset > 0 && (whole != nil || size > 8*pageSize) {
+			if whole == nil {
+				whole = &page{}
+				copy(whole.data[:], pattern[:])
+				m.epoch++
+			}
+			*m.own(o).ownSlot(offset / pageSize) = whole
+		} else {
+			m.WriteBytes(o, offset, pattern[:n])
+		}
 		offset, size = offset+n, size-n
 	}
 }

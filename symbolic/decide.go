@@ -14,6 +14,9 @@ func (x *Search) sides(s *State, cond *term.Term) (yes, no solve.Side, ok bool) 
 	x.asked++
 	sides := x.solver.Branch(x.run.ctx, s.path, cond)
 	if sides.True.Status == solve.Unknown || sides.False.Status == solve.Unknown {
+		if x.postpones(s) {
+			return yes, no, false
+		}
 		why := x.whyUnsolved()
 		x.CutShort(s, why.reason, why.detail)
 	}
@@ -64,7 +67,7 @@ func (x *Search) assume(s *State, cond *term.Term) bool {
 		return false
 	}
 	why := x.whyUnsolved()
-	return x.giveUp(s, why.reason, why.detail)
+	return !x.postpones(s) && x.giveUp(s, why.reason, why.detail)
 }
 
 // narrowed returns the path of s with cond added.

@@ -15,6 +15,8 @@ import (
 
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/bitblast"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/symbolic"
@@ -315,4 +317,34 @@ func TestWitnessesRepeat(t *testing.T) {
 			}
 		})
 	}
+}
+
+// stubborn is a back end that needs much work for every query.
+type stubborn struct{ solve.Backend }
+
+func (b stubborn) Check(ctx context.Context, constraints []*term.Term, budget int64) solve.Answer {
+	if budget < 100_000_000 {
+		return solve.Answer{Work: budget, Why: "over budget"}
+	}
+	return b.Backend.Check(ctx, constraints, budget)
+}
+
+func TestLaterPlansRetryHardQueries(t *testing.T) {
+	e := load(t, `void never(void) {}
+int main(void) { unsigned a = any_int(), b = any_int(); if ((a | b) != (a & b) + (a ^ b)) never(); }`)
+	report := explore(t.Context(), t, e, symbolic.Options{
+		Targets: calls(e, "never"),
+		Plans:   []symbolic.Plan{{Strategy: forward.DFS(), Extensions: []symbolic.Extension{attach(giveUpAtOnce)}}, {Strategy: forward.DFS()}},
+		NewSolver: func() *solve.Solver {
+			return solve.New(solve.Options{Backends: []solve.Backend{stubborn{bitblast.New()}}})
+		},
+	})
+	wantVerdicts(t, report, "never unreachable")
+	if report.Stats.SolverCalls < 2 {
+		t.Errorf("%d calls of the back end: the query was not tried again", report.Stats.SolverCalls)
+	}
+}
+
+func giveUpAtOnce(x *symbolic.Search) {
+	x.Hook(symbolic.Hooks{Started: func(s *symbolic.State) { x.End(s, symbolic.GivenUp) }})
 }

@@ -67,6 +67,9 @@ func (x *Search) notice(s *State, bad *term.Term, kind FaultKind, n *icfg.Node, 
 	case solve.Sat:
 		return x.report(s, side.Path, newFault(kind, n, detail), s.Stack)
 	case solve.Unknown:
+		if x.postpones(s) {
+			return false
+		}
 		why := x.whyUnsolved()
 		x.doubt(s, x.faultTargets(kind, n), why.reason, why.detail)
 	}

@@ -92,6 +92,10 @@ func (x *Search) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Valu
 	}
 	if x.oracle == nil {
 		for offset, v := range variables {
+			if x.run.stopped.Load() {
+				why := x.run.whyStopped()
+				return x.giveUp(s, why.reason, why.detail)
+			}
 			x.mmu.Write(o, offset, uint64(v.Width()/8), memory.FromTerm(v))
 		}
 		x.effort += slowCost * int64(length)

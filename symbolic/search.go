@@ -50,6 +50,8 @@ type Search struct {
 	effort   int64 // beyond instructions and the solver
 	covered  int   // nodes of the user's
 	advances int64
+	// The work that one query may take: at most, and for now.
+	fullBudget, allowance int64
 }
 
 func newSearch(run *exploration) *Search {
@@ -269,13 +271,8 @@ func (x *Search) turn() {
 		x.giveUpAll(Approximation, "the strategy left states unexplored")
 		return
 	}
-	if s.aux != nil {
-		// Nothing is lost with such a state, so one hard query must not hold up the others.
-		const least, part = 1_000_000, 16
-		defer x.solver.SetBudget(x.solver.Budget())
-		x.solver.SetBudget(min(x.solver.Budget(), least+x.Work()/solverCost/part))
-	}
 	if !x.dropIfHopeless(s) {
+		x.allow(s)
 		x.advance(s, quantum)
 		x.effort += slowCost
 	}

@@ -76,6 +76,7 @@ func (w *worker) prepare() {
 		x := newSearch(run)
 		x.lane, x.checker, x.solver, l.searches[w.index] = l, checker, w.solver, x
 		x.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
+		x.fullBudget = x.solver.Budget()
 		w.turns = append(w.turns, &budget{search: x, share: cmp.Or(l.plan.Share, 1)})
 		x.searcher = l.plan.Strategy.NewSearcher(x)
 		for _, extension := range l.plan.Extensions {
