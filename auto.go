@@ -20,13 +20,8 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans[0].Strategy = ccbse.With(ccbse.Options{Forward: forward.KLEE(), Ratio: 0.5, Clock: (*symbolic.Search).Work})
 		plans = append(plans, symbolic.Plan{Strategy: sdse.New(), Extensions: given})
 	}
-	// add leaves out an extension if the caller has given one of its kind.
 	add := func(order symbolic.Strategy, own symbolic.Extension) {
-		extensions := given
-		if !slices.ContainsFunc(given, func(e symbolic.Extension) bool { return reflect.TypeOf(e) == reflect.TypeOf(own) }) {
-			extensions = append(slices.Clip(given), own)
-		}
-		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extensions})
+		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own)})
 	}
 	add(forward.DFS(), prune.New())
 	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
@@ -35,4 +30,12 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		add(forward.BFS(), prune.Generalise())
 	}
 	return plans
+}
+
+// extended adds an extension, unless the caller has given one of its kind.
+func extended(given []symbolic.Extension, own symbolic.Extension) []symbolic.Extension {
+	if slices.ContainsFunc(given, func(e symbolic.Extension) bool { return reflect.TypeOf(e) == reflect.TypeOf(own) }) {
+		return given
+	}
+	return append(slices.Clip(given), own)
 }

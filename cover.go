@@ -12,6 +12,7 @@ import (
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -133,5 +134,10 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 
 // coverPlans is the portfolio for thousands of targets at once, most of them near.
 func coverPlans(given []symbolic.Extension) []symbolic.Plan {
-	return []symbolic.Plan{{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given}}
+	return []symbolic.Plan{
+		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
+		{Strategy: forward.DFS(), Extensions: extended(given, prune.New())},
+		{Strategy: forward.BFS(), Extensions: extended(given, prune.With(prune.Options{NoInterpolation: true, Eager: true}))},
+		{Strategy: forward.KLEE(), Extensions: extended(given, chop.New(chop.Options{Auto: true, Optional: true}))},
+	}
 }
