@@ -116,7 +116,7 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 	options.OnResult = func(r Result) {
 		if r.Verdict == Reachable && !measured[r.Witness] {
 			measured[r.Witness] = true
-			s.addFound(context.WithoutCancel(ctx), r.Witness)
+			s.addFound(context.WithoutCancel(ctx), r)
 		}
 		if o.OnResult != nil && len(s.sought) > 0 {
 			o.OnResult(r)

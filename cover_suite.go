@@ -14,8 +14,8 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// A test is cut off after so many instructions. A given
-// one may read so many inputs more than it has, which are zero.
+// A given test is cut off after so many instructions, or once it has read so many
+// inputs more than it has, which are zero.
 const (
 	testInstructions = 50_000_000
 	spareInputs      = 1000
@@ -56,7 +56,7 @@ func (s *suite) addGiven(ctx context.Context, t Test, inputs *Inputs) error {
 	}
 	values, spare := t.values, spareInputs
 	given := Test{Source: t.Source, Witness: &w, Given: true}
-	m, err := s.measure(ctx, given, func(in symbolic.Input) (ok bool) {
+	m, err := s.measure(ctx, given, testInstructions, func(in symbolic.Input) (ok bool) {
 		if values, ok = values.Fill(in); !ok {
 			spare--
 		}
@@ -70,17 +70,17 @@ func (s *suite) addGiven(ctx context.Context, t Test, inputs *Inputs) error {
 }
 
 // addFound adds a witness of the search.
-func (s *suite) addFound(ctx context.Context, w *Witness) {
-	if m, err := s.measure(ctx, Test{Witness: w}, func(symbolic.Input) bool { return false }); err == nil {
+func (s *suite) addFound(ctx context.Context, r Result) {
+	if m, err := s.measure(ctx, Test{Witness: r.Witness}, r.CutOff, func(symbolic.Input) bool { return false }); err == nil {
 		s.tests = append(s.tests, m)
 	}
 }
 
 // measure runs a test. supply fills in an input that its witness lacks, or ends the run.
-func (s *suite) measure(ctx context.Context, t Test, supply func(symbolic.Input) bool) (measuredTest, error) {
+func (s *suite) measure(ctx context.Context, t Test, limit int64, supply func(symbolic.Input) bool) (measuredTest, error) {
 	m := measuredTest{t, new(intsets.Sparse)}
 	outcome, stuck := s.engine.Run(ctx, symbolic.RunOptions{
-		Semantics: s.semantics, Witness: t.Witness, MaxInstructions: testInstructions,
+		Semantics: s.semantics, Witness: t.Witness, MaxInstructions: limit,
 		Covered: func(n *icfg.Node) {
 			s.entered.Insert(n.Func.Index)
 			for _, goal := range s.goals.At(n) {
@@ -185,7 +185,7 @@ func (s *suite) describe(c *Coverage, report *Report) {
 			c.Reason, c.Detail = r.Reason, r.Detail
 		default:
 			g := s.goals.Goals[goal]
-			c.Reason, c.Detail = symbolic.Bound, fmt.Sprintf("%s:%d: a run gets here, but takes too long for a test", g.File, g.Line)
+			c.Reason, c.Detail = symbolic.Bound, fmt.Sprintf("%s:%d: a run gets here, but was cut off first when it was repeated", g.File, g.Line)
 		}
 	}
 	slices.Sort(c.Premises)

@@ -157,6 +157,18 @@ func TestProgramThatNeverEndsGetsShortTests(t *testing.T) {
 	}
 }
 
+func TestLongRunIsFollowedWhileItCoversMore(t *testing.T) {
+	_, c := coverSource(t, `volatile int n; int main(void) {
+		while (n < 100000) n++;
+		while (n < 200000) n++;
+		while (n < 400000) n++;
+		if (__VERIFIER_nondet_int()) for (;;) n++;
+	}`, lutra.CoverOptions{})
+	if !c.Complete || c.Lines.Covered != c.Lines.Total || !slices.Equal(endings(c), []lutra.Ending{lutra.EndsInExit, lutra.Unfinished}) {
+		t.Errorf("got %+v, and tests that end so: %v", c.Totals, endings(c))
+	}
+}
+
 func TestWhatFollowsAnUnknownFunctionIsNotDead(t *testing.T) {
 	_, c := coverSource(t, "int mystery(void); int main(void) {\nif (mystery())\nreturn 1;\nreturn 0; }", lutra.CoverOptions{})
 	if c.Complete || c.Reason != symbolic.External || c.Lines != (lutra.Count{Total: 3, Covered: 1}) {

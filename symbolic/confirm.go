@@ -7,14 +7,15 @@ import (
 )
 
 // slack is how many instructions a concrete run may take beyond those of the search
-// that led to it, and wholeRun how many to get from a target to the program's end.
+// that led to it, and wholeRun how many more if that search skipped calls.
 const (
 	slack    = 2_000_000
 	wholeRun = 20_000_000
 )
 
-// wholeRunInputs keeps the witness of a program that reads for ever small.
-const wholeRunInputs = 1000
+// With Options.WholeRuns, a run that hits nothing new is cut off after so many further
+// instructions, or as many as it has run if that is more, or so many further inputs.
+const tailInstructions, tailInputs = 1_000_000, 1000
 
 // confirm runs the program concretely on the model of path, and records what
 // that run hits. s has hit the targets that open lists; arrived says whether the
@@ -69,20 +70,23 @@ func (x *Search) follow(o *oracle, limit int64, arrived func(*oracle) bool) int6
 	before := x.stats.Instructions + x.effort
 	s := x.beginConcrete(o)
 	const stride = 256
-	mostInputs := math.MaxInt
+	mostInputs, hits := math.MaxInt, 0
 	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !x.run.stopped.Load(); {
 		x.advance(s, stride)
-		if there || s.status != queued || !arrived(o) {
+		if s.status != queued || there && (!x.options.WholeRuns || len(o.hits) == hits) || !arrived(o) {
 			continue
 		}
 		switch there = true; {
 		case x.options.WholeRuns:
-			limit, mostInputs = s.steps+wholeRun, len(o.taken.Inputs)+wholeRunInputs
+			limit, mostInputs, hits = s.steps+max(s.steps, tailInstructions), len(o.taken.Inputs)+tailInputs, len(o.hits)
 		case int(x.run.open.Load()) > len(o.targets):
 			limit = 2 * s.steps
 		default:
 			limit = 0
 		}
+	}
+	if s.status == queued {
+		o.cutOff = s.steps
 	}
 	x.remove(s, Retired)
 	return x.stats.Instructions + x.effort - before
@@ -105,7 +109,7 @@ func (o *oracle) publish(run *exploration) {
 	}
 	for _, h := range o.hits {
 		if whole != nil {
-			h.result.Witness = whole
+			h.result.Witness, h.result.CutOff = whole, o.cutOff
 		}
 		for _, target := range h.targets {
 			run.decide(target, h.result)

@@ -30,6 +30,7 @@ type oracle struct {
 	targets map[int]bool
 	faults  map[faultAt]bool
 
+	cutOff    int64 // the instructions after which it was left unfinished
 	status    int
 	stuck     error // why the run was given up
 	exhausted bool  // it asked for more inputs than were given

@@ -103,6 +103,9 @@ type Result struct {
 	Fault   *Fault   `json:"fault,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 	Stack   []Place  `json:"stack,omitempty"` // the user's frames, innermost first
+	// CutOff is for Options.WholeRuns. Unless it is zero, the witness's run had not ended
+	// after so many instructions, and was followed no further.
+	CutOff int64 `json:"-"`
 
 	// When it is Unreachable, the parts of the world that were consulted on the
 	// way, and that were absent or bounded.
