@@ -1,63 +1,53 @@
-/* Finding a character. Each result is one conditional pointer. */
+/* Finding a character. Symbolic text has a path for each place of the match,
+   with conditions on single bytes: a pointer with a symbolic offset would make
+   every later use of the text costly. Looking a symbolic character up in
+   concrete text, as in strchr("+-", c), is one conditional pointer. */
 #include <lutra/string.h>
 
-#define AT_IF(found, s, at) SELECT(found, (char *)(s) + (at), (char *)NULL)
-
-/* The place of the first c or terminator; *found says whether it is a c. */
-static size_t find(const char *s, byte c, int *found) {
-  size_t at = 0;
-  int hit = 0;
-  for (size_t i = 0, live = 1; __lutra_may(live); i++) {
-    byte here = BYTE_IF(live, s + i);
-    at = SELECT(live, i, at);
-    hit |= live & (here == c);
-    live &= (here != c) & (here != 0);
+/* The first c, as a conditional pointer. It stops at a terminator if ends is set. */
+static void *look_up(const byte *s, byte c, size_t size, int step, int ends) {
+  const byte *found = NULL;
+  int live = size > 0;
+  for (size_t seen = 1; __lutra_may(live); s += step, seen++) {
+    byte here = BYTE_IF(live, s);
+    found = SELECT(live & (here == c), s, found);
+    live &= (here != c) & (seen < size) & (!ends | (here != 0));
   }
-  *found = hit;
-  return at;
+  return (void *)found;
+}
+
+static void *find_byte(const byte *s, byte c, size_t size, int step) {
+  if (!__lutra_is_concrete(c))
+    return look_up(s, c, size, step, 0);
+  for (; size > 0; size--, s += step)
+    if (*s == c)
+      return (void *)s;
+  return NULL;
+}
+
+static char *find_or_end(const char *s, char c) {
+  while ((*s != c) & (*s != 0))
+    s++;
+  return (char *)s;
 }
 
 char *__lutra_strchr(const char *s, int c) {
-  int found;
-  size_t at = find(s, c, &found);
-  return AT_IF(found, s, at);
-}
-
-char *strchrnul(const char *s, int c) {
-  int found;
-  return (char *)s + find(s, c, &found);
+  if (!__lutra_is_concrete((byte)c))
+    return look_up((const byte *)s, c, NO_LIMIT, 1, 1);
+  char *at = find_or_end(s, c);
+  return *at == (char)c ? at : NULL;
 }
 
 char *__lutra_strrchr(const char *s, int c) {
-  size_t at = 0;
-  int found = 0, live = 1;
-  for (size_t i = 0; __lutra_may(live); i++) {
-    byte here = BYTE_IF(live, s + i);
-    int hit = live & (here == (byte)c);
-    at = SELECT(hit, i, at);
-    found |= hit;
-    live &= here != 0;
-  }
-  return AT_IF(found, s, at);
-}
-
-/* Searches the size bytes that start at first and lie step apart. */
-static void *find_byte(const byte *s, byte c, size_t size, size_t first, int step) {
-  size_t at = 0;
-  int found = 0, live = size > 0;
-  for (size_t i = first, seen = 0; __lutra_may(live); i += step) {
-    int hit = live & (BYTE_IF(live, s + i) == c);
-    at = SELECT(hit, i, at);
-    found |= hit;
-    live &= !hit & (++seen < size);
-  }
-  return AT_IF(found, s, at);
+  size_t n = __lutra_strlen(s);
+  return find_byte((const byte *)s + n, c, n + 1, -1);
 }
 
 char *strchr(const char *s, int c) { return __lutra_strchr(s, c); }
 char *index(const char *s, int c) { return __lutra_strchr(s, c); }
+char *strchrnul(const char *s, int c) { return find_or_end(s, c); }
 char *strrchr(const char *s, int c) { return __lutra_strrchr(s, c); }
 char *rindex(const char *s, int c) { return __lutra_strrchr(s, c); }
-void *memchr(const void *s, int c, size_t size) { return find_byte(s, c, size, 0, 1); }
-void *rawmemchr(const void *s, int c) { return find_byte(s, c, NO_LIMIT, 0, 1); }
-void *memrchr(const void *s, int c, size_t size) { return find_byte(s, c, size, size - 1, -1); }
+void *memchr(const void *s, int c, size_t size) { return find_byte(s, c, size, 1); }
+void *rawmemchr(const void *s, int c) { return find_byte(s, c, NO_LIMIT, 1); }
+void *memrchr(const void *s, int c, size_t size) { return find_byte((const byte *)s + size - 1, c, size, -1); }

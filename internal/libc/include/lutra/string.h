@@ -1,4 +1,4 @@
-/* The string functions that models share. None but the two lengths forks. */
+/* The string functions that models share. The comparisons do not fork. */
 #ifndef _LUTRA_STRING_H
 #define _LUTRA_STRING_H 1
 #include <lutra/model.h>
