@@ -41,7 +41,7 @@ type setting struct {
 
 // plan lists the attempts at a warning.
 func (c *court) plan(q *inquiry) {
-	if q.leak == nil || q.leak.own != nil {
+	if q.leak == nil || q.leak.own != nil || q.blind != "" {
 		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true}})
 	}
 	if q.kind == symbolic.Division && q.blind == "" && strings.Contains(strings.ToLower(q.Warning.Message), "zero") {

@@ -229,7 +229,7 @@ func (q *inquiry) claim() local.Claim {
 	case q.passesNull:
 		claim.Arguments = q.arguments
 	case q.leak != nil:
-		claim.Allocations = q.leak.own
+		claim.Allocations, claim.MustFree = q.leak.own, q.leak.mayBeCallers
 	}
 	return claim
 }

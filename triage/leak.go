@@ -24,6 +24,9 @@ type leakSites struct {
 	likely, possible []*icfg.Node
 	// own are the calls in the warning's function that it names, if all that it names are there.
 	own []*icfg.Node
+	// mayBeCallers says that the loss may be a caller's: gcc reports a result that is
+	// dropped at the return that gave it.
+	mayBeCallers bool
 }
 
 var allocationStep = regexp.MustCompile(`(?i)\ballocated\b|\ballocation\b`)
@@ -47,6 +50,14 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 			traced = append(traced, m.source.statementAt(step.Line)...)
 		}
 	}
+	// A stream is no heap object, and an allocator with no body makes none.
+	suspects := slices.Concat(traced, named)
+	if len(suspects) == 0 {
+		suspects = inside
+	}
+	if i := slices.IndexFunc(suspects, c.acquiresUnseen); i >= 0 {
+		q.blind = "what " + suspects[i].Callee().Name + " gives is not checked for leaks"
+	}
 	meant := slices.DeleteFunc(traced, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
 	if len(meant) == 0 {
 		meant = slices.DeleteFunc(named, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
@@ -60,11 +71,27 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 	} else if !slices.ContainsFunc(meant, func(n *icfg.Node) bool { return n.Func != q.nodes[0].Func }) && len(q.functions()) == 1 {
 		sites.own = meant
 	}
+	sites.mayBeCallers = slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return && len(n.Args) > 0 })
+	if len(w.Trace) > 0 {
+		m := c.sources.find(w.Trace[0].File)
+		sites.mayBeCallers = m.err != nil || !slices.Contains(m.source.functionsAround(w.Trace[0].Line), q.nodes[0].Func)
+	}
 	if len(sites.possible) == 0 {
 		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
 	}
 	q.leak, q.checks = sites, q.nodes
 	return nil
+}
+
+func (c *court) acquiresUnseen(n *icfg.Node) bool {
+	f := n.Callee()
+	if f == nil || n.Succs[0].Dst == icfg.NoReg && f.IsExternal() {
+		return false
+	}
+	if f.IsExternal() {
+		return n.Func.Regs[n.Succs[0].Dst].Width == c.width
+	}
+	return f.Model && (strings.Contains(f.Name, "open") || f.Name == "tmpfile")
 }
 
 func isWork(n *icfg.Node) bool { return !n.Implicit && n.Kind != icfg.Return && n.Kind != icfg.Nop }

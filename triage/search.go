@@ -202,7 +202,7 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
 		return symbolic.Approximation, fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", shadow.Fault.Kind, shadow.Fault.Detail)
 	case shadow.Verdict == lutra.Reachable:
-		return symbolic.Unsupported, "the statement runs with no fault, but " + q.blind
+		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.blind
 	case a.doubt.reason() != "":
 		return symbolic.Unsupported, a.doubt.reason() + "; \"lutra check\" finds what comes of it"
 	}

@@ -155,15 +155,16 @@ func (f *source) statementAt(line int) []*icfg.Node {
 	return nodes
 }
 
-// functionsAround returns those whose code a line lies within, or that end just before it.
+// functionsAround returns those that start last before a line: several, if units share the file.
 func (f *source) functionsAround(line int) []*icfg.Function {
 	var found []*icfg.Function
 	var nearest int32
 	for _, n := range f.nodes {
-		if n.Pos.Line > nearest && int(n.Pos.Line) <= line {
-			nearest, found = n.Pos.Line, nil
+		start := n.Func.Pos.Line
+		if start > nearest && int(start) <= line {
+			nearest, found = start, nil
 		}
-		if n.Pos.Line == nearest && !slices.Contains(found, n.Func) {
+		if start == nearest && !slices.Contains(found, n.Func) {
 			found = append(found, n.Func)
 		}
 	}

@@ -27,6 +27,8 @@ type Claim struct {
 	// invocation which runs Nodes loses nothing that it allocates, by these calls or
 	// by others that can be followed.
 	Allocations []*icfg.Node
+	// MustFree says that it is not enough to hand the object to the caller.
+	MustFree bool
 }
 
 // Prover proves claims on one program. It is not safe for concurrent use.

@@ -1,0 +1,258 @@
+package triage_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage"
+)
+
+func load(t testing.TB, options ...lutra.LoadOption) *lutra.Program {
+	t.Helper()
+	program, err := lutra.Load(t.Context(), options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+func read(t testing.TB, text string) *triage.Report {
+	t.Helper()
+	report, err := triage.Read([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func judge(t testing.TB, program *lutra.Program, warnings []triage.Warning, options triage.Options) *triage.Findings {
+	t.Helper()
+	findings, err := triage.Judge(t.Context(), program, warnings, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return findings
+}
+
+func words(f *triage.Findings) (all []string) {
+	for _, r := range f.Results {
+		all = append(all, r.Word())
+	}
+	return all
+}
+
+// warned matches "// message => verdict: part of the detail".
+var warned = regexp.MustCompile(`// (.*) => (\w+)(?:: (.*))?$`)
+
+// Each file states its own warnings, and what must come of them.
+func TestCases(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/cases/*.c")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var report strings.Builder
+			var wants [][]string
+			for i, line := range strings.Split(string(text), "\n") {
+				if m := warned.FindStringSubmatch(line); m != nil {
+					fmt.Fprintf(&report, "%s:%d:1: warning: %s\n", path, i+1, m[1])
+					wants = append(wants, m)
+				}
+			}
+			program := load(t, lutra.Files(path))
+			for i, f := range judge(t, program, read(t, report.String()).Warnings, triage.Options{}).Results {
+				if f.Word() != wants[i][2] || !strings.Contains(f.Detail, wants[i][3]) {
+					t.Errorf("%s: got %s: %s\nwant %s: %s", f.Target, f.Word(), f.Detail, wants[i][2], wants[i][3])
+				}
+				if f.Witness != nil {
+					requireFault(t, program, f)
+				}
+			}
+		})
+	}
+}
+
+func requireFault(t *testing.T, program *lutra.Program, f triage.Finding) {
+	t.Helper()
+	options := lutra.RunOptions{Witness: f.Witness}
+	if f.Fault.Kind.IsOptional() {
+		options.Detect = []lutra.FaultKind{f.Fault.Kind}
+	}
+	outcome, err := lutra.Run(t.Context(), program, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range outcome.Faults {
+		if r.Fault.Kind == f.Fault.Kind && r.Fault.Line == f.Fault.Line {
+			return
+		}
+	}
+	t.Errorf("%s: the witness does not have its fault", f.Target)
+}
+
+const dividing = `int __VERIFIER_nondet_int(void);
+int main(void) {
+  int n = __VERIFIER_nondet_int(), sum = 0;
+  if (n > 9) sum = 1 / (n - 10);
+  if (n > 0) sum = 1 / n;
+  if (n == 3) sum = 1 / (n - 3);
+  return sum;
+}`
+
+const ofDividing = `a.c:4:1: warning: Division by zero
+a.c:5:1: warning: Division by zero
+a.c:6:1: warning: Division by zero
+gone.c:6:1: warning: Division by zero
+a.c:900:1: warning: Division by zero
+`
+
+func TestShardsMergeToTheWhole(t *testing.T) {
+	program, warnings := load(t, lutra.Source("a.c", dividing)), read(t, ofDividing).Warnings
+	whole := judge(t, program, warnings, triage.Options{})
+	if diff := cmp.Diff([]string{"confirmed", "refuted", "confirmed", "undecided", "undecided"}, words(whole)); diff != "" {
+		t.Fatal(diff)
+	}
+	if len(whole.Warnings) != 1 || !strings.Contains(whole.Warnings[0], "gone.c is not in the program") {
+		t.Errorf("warned %q", whole.Warnings)
+	}
+	var parts []*triage.Findings
+	for shard := 3; shard > 0; shard-- {
+		stored, err := json.Marshal(judge(t, program, warnings, triage.Options{Shard: shard, Shards: 3}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		part, err := triage.ParseFindings(stored)
+		if err != nil || len(part.Results) > 2 {
+			t.Fatal(part, err)
+		}
+		parts = append(parts, part)
+	}
+	if merged, err := triage.Merge(parts...); err != nil || !cmp.Equal(words(whole), words(merged)) {
+		t.Errorf("merged to %v, %v", merged, err)
+	}
+	if some, err := triage.Merge(parts[:2]...); err != nil || some.Complete || !strings.Contains(strings.Join(some.Warnings, ""), "a shard is missing") {
+		t.Errorf("with a shard missing: %v, %v", some, err)
+	}
+	other := judge(t, load(t, lutra.Source("a.c", strings.Replace(dividing, "9", "8", 1))), warnings, triage.Options{})
+	if _, err := triage.Merge(whole, other); err == nil {
+		t.Error("merged the verdicts on two programs")
+	}
+}
+
+func TestInterruptedRunResumes(t *testing.T) {
+	program, warnings := load(t, lutra.Source("a.c", dividing)), read(t, ofDividing).Warnings[:3]
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	first, err := triage.Judge(ctx, program, warnings, triage.Options{OnChange: func(f *triage.Findings) {
+		if f.Count(lutra.Unreachable) > 0 {
+			cancel()
+		}
+	}})
+	if err != nil || !cmp.Equal(words(first), []string{"undecided", "refuted", "undecided"}) || first.Results[0].Reason != symbolic.Interrupted {
+		t.Fatal(first, err)
+	}
+	first.Results[1].Detail = "kept"
+	second := judge(t, program, warnings, triage.Options{Earlier: first})
+	if !second.Complete || second.Results[1].Detail != "kept" {
+		t.Errorf("resumed to %+v", second)
+	}
+	if third := judge(t, program, warnings, triage.Options{Earlier: second}); !third.Complete || third.Stats.Instructions > 0 {
+		t.Errorf("searched again: %+v", third.Stats)
+	}
+	changed := load(t, lutra.Source("a.c", strings.Replace(dividing, "n > 0", "n >= 0", 1)))
+	if after := judge(t, changed, warnings, triage.Options{Earlier: second}); after.Results[1].Verdict != lutra.Reachable || len(after.Warnings) == 0 {
+		t.Errorf("kept a verdict on other code: %+v", after)
+	}
+}
+
+// The first warning can never be decided, and must not take the others' time.
+func TestEndlessWarningDoesNotStarveOthersWithJobs(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `#include <stdlib.h>
+int __VERIFIER_nondet_int(void);
+int main(void) {
+  unsigned long hash = 1;
+  if (__VERIFIER_nondet_int()) {
+    for (unsigned long i = 1; i; i++) hash = hash * 6364136223846793005 + i;
+    return 1 / (hash - 7);
+  }
+  char *p = malloc(1);
+  *p = 0;
+  return 0;
+}`))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	report := read(t, "a.c:7: warning: Division by zero\na.c:10: warning: dereference of possibly-NULL 'p'\na.c:11: warning: leak of 'p'")
+	findings, err := triage.Judge(ctx, program, report.Warnings, triage.Options{
+		Search: lutra.Options{Jobs: 2, Timeout: 10 * time.Minute},
+		OnChange: func(f *triage.Findings) {
+			if f.Count(lutra.Reachable) == 2 {
+				cancel()
+			}
+		},
+	})
+	if err != nil || !cmp.Equal(words(findings), []string{"undecided", "confirmed", "confirmed"}) {
+		t.Error(findings, err)
+	}
+}
+
+func TestWrongTraceChangesNoVerdict(t *testing.T) {
+	program := load(t, lutra.Files("testdata/cases/leaks.c"))
+	text, _ := os.ReadFile("testdata/cases/leaks.c")
+	lineOf := func(part string) int { return 1 + strings.Count(string(text[:strings.Index(string(text), part)]), "\n") }
+	report := read(t, fmt.Sprintf("leaks.c:%d: warning: Potential leak of memory pointed to by 'p'\n", lineOf("return 1;")))
+	for _, line := range []int{1000, lineOf("return 3;"), lineOf("switch"), lineOf("abort();")} {
+		report.Warnings[0].Trace = append(report.Warnings[0].Trace, triage.Step{File: "leaks.c", Line: line})
+	}
+	if got := judge(t, program, report.Warnings, triage.Options{}).Results[0]; got.Verdict != lutra.Reachable {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestPaths(t *testing.T) {
+	const faulty = "int %s(void) {\n int zero = 0; return 1 / zero;\n}"
+	program := load(t, lutra.Source("src/a/util.c", fmt.Sprintf(faulty, "f")), lutra.Source("src/b/util.c", fmt.Sprintf(faulty, "g")),
+		lutra.Source("src/only.c", fmt.Sprintf(faulty, "h")))
+	cases := []struct{ file, want string }{
+		{"/home/ci/work/src/a/util.c", "src/a/util.c"},
+		{`C:\Work\SRC\B\Util.c`, "src/b/util.c"},
+		{"../b/./util.c", "src/b/util.c"},
+		{"12:00:01 only.c", "src/only.c"},
+		{"src/only.c", "src/only.c"},
+		{"tests/only.c", ""},
+		{"util.c", ""},
+		{"nly.c", ""},
+	}
+	var warnings []triage.Warning
+	for _, c := range cases {
+		warnings = append(warnings, triage.Warning{File: c.file, Line: 2, Kind: symbolic.Division})
+	}
+	for i, f := range judge(t, program, warnings, triage.Options{}).Results {
+		if f.Source != cases[i].want || (f.Verdict == lutra.Reachable) != (f.Source != "") {
+			t.Errorf("%s is taken for %q, and %s: %s", cases[i].file, f.Source, f.Word(), f.Detail)
+		}
+	}
+}
+
+func TestBadOptions(t *testing.T) {
+	program, warnings := load(t, lutra.Source("a.c", dividing)), read(t, ofDividing).Warnings
+	for _, options := range []triage.Options{
+		{Shard: 3, Shards: 2}, {Shard: 1}, {Search: lutra.Options{Entry: "nowhere"}}, {Search: lutra.Options{Solver: "none"}},
+	} {
+		if _, err := triage.Judge(t.Context(), program, warnings, options); err == nil {
+			t.Errorf("accepted %+v", options)
+		}
+	}
+}
