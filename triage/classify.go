@@ -11,7 +11,7 @@ import (
 
 // sourceText matches the code that a message quotes, or that cppcheck puts last. A
 // variable's name must not be taken for a word of the message.
-var sourceText = regexp.MustCompile("‘[^’]*’|(?:^|[ (])['`][^']*'|\"[^\"]*\"|: [^ ]+$")
+var sourceText = regexp.MustCompile("‘[^’]*’|(?:^|[ (-])['`][^']*'|\"[^\"]*\"|: [^ ]+$")
 
 // wordings are tried in order on a warning's rule and message. Those with no kind
 // sound like a fault, but are about something that no check of Lutra's would see.
@@ -29,7 +29,7 @@ var wordings = []struct {
 	{symbolic.Leak, regexp.MustCompile(`\bleak|memleak|leak(novar|returnval)`)},
 	{symbolic.InvalidFree, regexp.MustCompile(`double.?free|double-$|double-\s|freed twice|free released|free.of.non.?heap|free-nonheap|` +
 		`argument to (free|realloc)\(\)|invalid.?(free|deallocation)|bad.?free|not on the heap`)},
-	{symbolic.UseAfterFree, regexp.MustCompile(`use.?after.?(free|scope|return)|after it is (freed|deallocated)|deallocuse|deallocret|` +
+	{symbolic.UseAfterFree, regexp.MustCompile(`use.?after.?(free|scope|return)|use after\s+of|after it is (freed|deallocated)|deallocuse|deallocret|` +
 		`stale.stack.frame|invalidlifetime|dangling.pointer`)},
 	{symbolic.OutOfBounds, regexp.MustCompile(`out.?of.?bound|array.?bound|negative.?(array.)?index|buffer.?(overflow|overrun|underflow|over-?read)|` +
 		`stringop-over|format-overflow|tainted-(array-index|offset|size)|objectindex|past the end|overflows (the )?destination|will always overflow`)},
@@ -71,6 +71,7 @@ func (w *Warning) classify(tags ...string) {
 
 var (
 	namedVariable = regexp.MustCompile(`^[^‘']*[‘']([A-Za-z_]\w*)[’'][^‘']*$|: ([A-Za-z_]\w*)$`)
+	declaredBare  = regexp.MustCompile(`^'(\w+)' declared without an initial value`)
 	argumentWords = regexp.MustCompile(`(?i)non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument`)
 	argumentPlace = regexp.MustCompile(`\b(\d{1,3})(?:st|nd|rd|th) parameter|\bargument (\d{1,3})\b`)
 )
@@ -79,6 +80,12 @@ var (
 func (w Warning) variable() string {
 	if match := namedVariable.FindStringSubmatch(w.Message); match != nil {
 		return match[1] + match[2]
+	}
+	// clang names it on the way.
+	for _, step := range w.Trace {
+		if match := declaredBare.FindStringSubmatch(step.Message); match != nil && w.Kind == symbolic.Uninitialised {
+			return match[1]
+		}
 	}
 	return ""
 }

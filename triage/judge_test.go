@@ -211,7 +211,9 @@ int main(void) {
 func TestWrongTraceChangesNoVerdict(t *testing.T) {
 	program := load(t, lutra.Files("testdata/cases/leaks.c"))
 	text, _ := os.ReadFile("testdata/cases/leaks.c")
-	lineOf := func(part string) int { return 1 + strings.Count(string(text[:strings.Index(string(text), part)]), "\n") }
+	lineOf := func(part string) int {
+		return 1 + strings.Count(string(text[:strings.Index(string(text), part)]), "\n")
+	}
 	report := read(t, fmt.Sprintf("leaks.c:%d: warning: Potential leak of memory pointed to by 'p'\n", lineOf("return 1;")))
 	for _, line := range []int{1000, lineOf("return 3;"), lineOf("switch"), lineOf("abort();")} {
 		report.Warnings[0].Trace = append(report.Warnings[0].Trace, triage.Step{File: "leaks.c", Line: line})

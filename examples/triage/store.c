@@ -135,9 +135,9 @@ int scaled(unsigned n) {
 
 int label_length(unsigned a, unsigned b) {
   const char *label = NULL;
-  if ((a ^ b) == 0)
-    label = "same";
-  if (a - b == 0)
+  if ((a ^ b) % 2 == 0)
+    label = "same parity";
+  if ((a + b) % 2 == 0)
     return (int)strlen(label); // want no fault
   return 0;
 }
@@ -146,7 +146,7 @@ int scratch(unsigned n) {
   char *space = NULL;
   if (n % 4 == 0)
     space = malloc(8);
-  if ((n & 3) == 0)
+  if ((n + 4) % 4 == 0)
     free(space);
   return (int)n; // want no fault
 }
@@ -157,7 +157,7 @@ int peek(unsigned n) {
     return -1;
   if (n % 2 == 0) {
     free(cell);
-    if (n & 1)
+    if ((n + 1) % 2 == 0)
       value = *cell; // want no fault
     return value;
   }
@@ -203,7 +203,7 @@ int last_value(void) {
 void tidy(unsigned n) {
   char small[8] = "";
   char *buffer = small;
-  if (n * 2 % 2 == 0)
+  if ((n * n + n) % 2 == 0)
     buffer = malloc(64);
   free(buffer); // want no fault
 }
@@ -214,6 +214,28 @@ int mask(unsigned n) {
     bit = (int)(n % 8);
   return 1u << bit != 0; // want no fault
 }
+
+int triple(unsigned n) {
+  int *p = NULL, value = 3;
+  if (n * n % 4 != 2)
+    p = &value;
+  return *p; // want no fault
+}
+
+int checksum(unsigned n) {
+  int sum;
+  if (n * n % 8 != 3)
+    sum = 1;
+  return sum; // want no fault
+}
+
+void recycle(unsigned n) {
+  char *spare = malloc(4);
+  if (n % 4 == 3)
+    free(spare);
+  if ((n + 1) % 4 != 0)
+    free(spare); // want no fault
+} // want no fault
 
 static int share(int total, int parts) {
   int each = total / parts; // want no fault
@@ -232,7 +254,7 @@ int main(void) {
   case 'd': return checked_copy(a);
   case 'e': return pop(a);
   case 'f': discard(a); break;
-  case 'g': return weight(a) > 2;
+  case 'g': weight(a); break;
   case 'h': return bucket(a);
   case 'i': return fresh(a);
   case 'j': release(a); break;
@@ -250,6 +272,8 @@ int main(void) {
   case 'v': tidy(a); break;
   case 'w': return mask(a);
   case 'x': return share(a, b | 1);
+  case 'y': return triple(a) + checksum(b);
+  case 'z': recycle(a); break;
   }
   return 0;
 }

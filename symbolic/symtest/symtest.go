@@ -1,6 +1,7 @@
 package symtest
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,18 +63,23 @@ func (o Options) RunFile(t testing.TB, path string) symbolic.Stats {
 // RunSource is like RunFile for a file that holds text, and need not exist.
 func (o Options) RunSource(t testing.TB, path, text string) symbolic.Stats {
 	t.Helper()
-	test, err := prepare(t.Context(), o, path, []byte(text))
-	if err != nil {
-		t.Error(err)
-		return symbolic.Stats{}
-	}
-	if err := test.run(t.Context()); err != nil {
-		t.Errorf("%s: %v", path, err)
-	}
-	for _, failure := range test.failures {
+	failures, stats := o.Check(t.Context(), path, text)
+	for _, failure := range failures {
 		t.Error(failure)
 	}
-	return test.stats
+	return stats
+}
+
+// Check is like RunSource outside a test, and returns the failures.
+func (o Options) Check(ctx context.Context, path, text string) (failures []string, stats symbolic.Stats) {
+	test, err := prepare(ctx, o, path, []byte(text))
+	if err != nil {
+		return []string{err.Error()}, stats
+	}
+	if err := test.run(ctx); err != nil {
+		test.failures = append(test.failures, fmt.Sprintf("%s: %v", path, err))
+	}
+	return test.failures, test.stats
 }
 
 func filesOf(pattern string) ([]string, error) {

@@ -114,7 +114,7 @@ func (a *analysis) pass() {
 	f := a.root.function
 	s := &state{registers: map[icfg.Reg]value{}, objects: map[*object]status{}, passed: term.Bool(false)}
 	for _, r := range f.Params {
-		s.registers[r] = a.unknown(f.Regs[r].Width)
+		s.registers[r] = a.foreign(f.Regs[r].Width, f.Regs[r].Name)
 	}
 	if f.Varargs != icfg.NoReg {
 		s.registers[f.Varargs] = a.unknown(a.width)

@@ -161,8 +161,10 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 	switch {
 	case site.Dst == icfg.NoReg:
 		return value{}
-	case callee == nil || a.shapeOf(callee).mayReturnNothing:
+	case callee != nil && a.shapeOf(callee).mayReturnNothing:
 		return a.garbage(site.Func.Regs[site.Dst].Width)
+	case callee == nil || !callee.Model && !callee.IsExternal():
+		return a.foreign(site.Func.Regs[site.Dst].Width, "")
 	}
 	return a.unknown(site.Func.Regs[site.Dst].Width)
 }

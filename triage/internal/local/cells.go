@@ -133,10 +133,18 @@ func (a *analysis) load(at point, s *state, p value, width uint8) value {
 	}
 	v, ok := s.recall(read)
 	if !ok {
-		v = a.garbage(width)
+		v = a.unseen(read)
 		s.learn(cell{span: read, value: v, source: at})
 	}
 	return v
+}
+
+// unseen returns the contents of a span that no cell covers.
+func (a *analysis) unseen(at span) value {
+	if slices.ContainsFunc(at.pointer.origins, func(from origin) bool { return from.object.site.Storage != icfg.Static }) {
+		return a.garbage(uint8(8 * at.size))
+	}
+	return a.foreign(uint8(8*at.size), "")
 }
 
 // constantAt reads a static object that nothing writes.
@@ -193,7 +201,7 @@ func (a *analysis) joinCells(inS *term.Term, s, t *state) []cell {
 		if v, ok := in.recall(c.span); ok {
 			return v
 		}
-		return a.garbage(c.value.bits.Width())
+		return a.unseen(c.span)
 	}
 	for _, c := range slices.Concat(s.cells, t.cells) {
 		same := func(other cell) bool { return other.is(c.span) && other.fills == c.fills }

@@ -28,6 +28,11 @@ int loses(int n) {
   free(p);
   return 0;
 }
+int assigned(int on, struct list *l) {
+  int x;
+  if (on) x = sum(l) ^ l->value;
+  return on ? x : 0; // use of uninitialized value 'x' => refuted: any call of assigned
+}
 int quotient(int *a, int *b) {
   return a && b && *b ? *a / *b : 0; // Division by zero => confirmed
 }

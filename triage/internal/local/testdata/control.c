@@ -74,8 +74,9 @@ int entered_in_the_middle(int side) {
     if (input()) return n;
   }
 }
-int initialised_in_loop(int on) {
-  int x, y;
+int given(int n) { return n; } // maybe uninitialised
+int initialised_in_loop(void) {
+  int x, y, on = input();
   if (on) x = 1;
   while (input()) {
     if (on) x++; // never uninitialised

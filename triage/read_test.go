@@ -1,0 +1,206 @@
+package triage_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage"
+)
+
+// samples say the same in each format: a null pointer on line 7 by way of line 3, and
+// a division on line 9.
+var samples = map[string]string{
+	"sarif": `{"version": "2.1.0", "runs": [{
+  "tool": {"driver": {"name": "tool", "rules": [{"id": "N1", "messageStrings": {"m": {"text": "null dereference of {0}"}}},
+    {"id": "Z2", "properties": {"tags": ["external/cwe/cwe-369"]}}]}},
+  "originalUriBaseIds": {"ROOT": {"uri": "file:///w/"}, "SRC": {"uri": "my%20src/", "uriBaseId": "ROOT"}},
+  "artifacts": [{"location": {"uri": "a.c", "uriBaseId": "SRC"}}],
+  "results": [
+    {"ruleId": "N1", "level": "warning", "message": {"id": "m", "arguments": ["p"]}, "properties": {"mine": 12345678901234567890},
+     "locations": [{"physicalLocation": {"artifactLocation": {"index": 0}, "region": {"startLine": 7}}}],
+     "codeFlows": [{"threadFlows": [{"locations": [{"location": {"physicalLocation": {"artifactLocation": {"index": 0}, "region": {"startLine": 3}}}}]}]}]},
+    {"kind": "pass", "message": {"text": "no warning"}},
+    {"ruleIndex": 1, "message": {"text": "see the manual"},
+     "locations": [{"physicalLocation": {"artifactLocation": {"uri": "file:///w/my%20src/a.c"}, "region": {"startLine": 9}}}]}]}]}
+`,
+	"gcc": `[]
+[{"kind": "warning", "option": "-Wanalyzer-null-dereference", "message": "dereference of NULL ‘p’", "locations": [{"caret": {"file": "/w/my src/a.c", "line": 7}}], "path": [{"location": {"file": "/w/my src/a.c", "line": 3}}], "children": [{"kind": "note", "message": "here"}]}]
+[{"kind": "warning", "option": "-Wdiv-by-zero", "message": "division by zero", "locations": [{"caret": {"file": "/w/my src/a.c", "line": 9}}]}]
+`,
+	"cppcheck": `<?xml version="1.0" encoding="UTF-8"?>
+<results version="2"><errors>
+Checking <a & b>.c ...
+<error id="nullPointer" severity="error" msg="Null pointer dereference: p"><location file="/w/my src/a.c" line="7"/><location file="/w/my src/a.c" line="3"/></error>
+<error id="missingInclude" severity="information" msg="Not found"/>
+<error id="zerodiv" severity="error" msg="Division by zero."><location file="/w/my src/a.c" line="9"/></error>
+</errors></results>
+`,
+	"text": `/w/my src/a.c: In function ‘f’:
+/w/my src/a.c:7:2: warning: dereference of NULL ‘p’ [CWE-476] [-Wanalyzer-null-dereference]
+    7 | puts("b.c:1:1: warning: quoted");
+    |    3 |   int *p = 0, a[] = {"x"};
+    |      |   (1) ‘p’ is NULL
+/w/m.h:2:1: error: Division by zero. [zerodiv]
+/w/my src/a.c:9:4: note: in expansion of macro ‘M’
+`,
+}
+
+func TestFormatsAsPeopleSaveThem(t *testing.T) {
+	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) func(string) string {
+		return func(s string) string {
+			s, _ = unicode.UTF16(order, bom).NewEncoder().String(s)
+			return s
+		}
+	}
+	changes := map[string]func(string) string{
+		"as is":          strings.Clone,
+		"BOM":            func(s string) string { return "\ufeff" + s },
+		"CRLF":           strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":             strings.NewReplacer("\n", "\r").Replace,
+		"UTF-16":         utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16, no BOM": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"colours":        strings.NewReplacer("warning:", "\x1b[01;35m\x1b[Kwarning:\x1b[m").Replace,
+		"noise": func(s string) string {
+			return "make[1]: Entering caf\xe9\n[ 50%] cc -DA={\"x\" a.c\n{\"level\": \"info\"}\n" + s + "make: *** [all] Error 1\n"
+		},
+	}
+	type brief struct {
+		File       string
+		Line, From int
+		Kind       lutra.FaultKind
+	}
+	want := []brief{{"/w/my src/a.c", 7, 3, symbolic.NullDereference}, {"/w/my src/a.c", 9, 0, symbolic.Division}}
+	for format, text := range samples {
+		for name, change := range changes {
+			report := read(t, change(text))
+			var got []brief
+			for _, w := range report.Warnings {
+				b := brief{w.File, w.Line, 0, w.Kind}
+				if len(w.Trace) > 0 && w.Trace[0].Line != w.Line {
+					b.From = w.Trace[0].Line
+				}
+				got = append(got, b)
+			}
+			if diff := cmp.Diff(want, got); diff != "" || report.Problems != nil {
+				t.Errorf("%s, %s: %q\n%s", format, name, report.Problems, diff)
+			}
+		}
+	}
+}
+
+func TestBrokenReportKeepsItsWholeWarnings(t *testing.T) {
+	for _, c := range []struct{ format, old, new, problem string }{
+		{"sarif", `"startLine": 9`, `"startLine": "9"`, "result 3: a SARIF result has an unexpected string as"},
+		{"sarif", `9}}}]}]}]}`, ``, "the report was cut short"},
+		{"gcc", `"line": 9`, `"line" 9`, "line 3: malformed JSON"},
+		{"cppcheck", `line="9"`, `line=9`, "line 6: malformed XML"},
+	} {
+		report := read(t, strings.Replace(samples[c.format], c.old, c.new, 1))
+		if len(report.Warnings) != 1 || report.Warnings[0].Line != 7 || len(report.Problems) != 1 || !strings.Contains(report.Problems[0], c.problem) {
+			t.Errorf("%s with %s: %+v and %q", c.format, c.new, report.Warnings, report.Problems)
+		}
+	}
+}
+
+func TestNoReport(t *testing.T) {
+	for text, want := range map[string]string{
+		"\ufeff \r\n":                      "the report is empty",
+		"int a[] = {1};\n":                 "this is no report",
+		`{"name": "x"}`:                    "this is no report",
+		`{"version": "1.0.0", "runs": []}`: "SARIF 1.0.0 cannot be read",
+		`{"runs": 3}`:                      "unexpected number",
+		`{"runs": [`:                       "cut short",
+		"<results><errors>":                "cut short",
+		strings.Repeat(`{"a":`, 100_000):   "malformed JSON",
+	} {
+		if _, err := triage.Read([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q gave %v, want %q", text, err, want)
+		}
+	}
+	for _, clean := range []string{"[]\n", `{"version": "2.1.0", "runs": [{"results": []}]}`, "<results><errors/></results>"} {
+		if report := read(t, clean); len(report.Warnings) > 0 {
+			t.Errorf("%q has warnings", clean)
+		}
+	}
+}
+
+func TestKinds(t *testing.T) {
+	for message, want := range map[string]lutra.FaultKind{
+		"Dereference of undefined pointer value [core.NullDereference]":                        symbolic.Uninitialised,
+		"dereference of NULL ‘leak’ [-Wanalyzer-null-dereference]":                             symbolic.NullDereference,
+		"Uninitialized variable: unused [uninitvar]":                                           symbolic.Uninitialised,
+		"double-‘free’ of ‘p’":                                                                 symbolic.InvalidFree,
+		"use after ‘free’ of ‘p’":                                                              symbolic.UseAfterFree,
+		"use after 'free' of 'p'":                                                              symbolic.UseAfterFree,
+		"use of NULL 'p' where non-null expected":                                              symbolic.NullDereference,
+		"Array access (from variable 'p') results in a null pointer dereference":               symbolic.NullDereference,
+		"The left operand of '+' is a garbage value due to array index out of bounds":          symbolic.OutOfBounds,
+		"array subscript 4 is above array bounds of ‘int[4]’ [-Warray-bounds]":                 symbolic.OutOfBounds,
+		"The result of the left shift is undefined because the right operand is negative":      symbolic.Shift,
+		"The result of the left shift is undefined because the left operand is negative":       "",
+		"Pointer addition with NULL pointer. [nullPointerArithmetic]":                          "",
+		"leak of FILE ‘f’ [CWE-775] [-Wanalyzer-file-leak]":                                    "",
+		"Resource leak: f [resourceLeak]":                                                      "",
+		"unsigned integer overflow":                                                            "",
+		"variable 'x' is used uninitialized whenever 'if' condition is false":                  "",
+		"Address of stack memory associated with local variable 'a' returned to caller":        "",
+		"‘nonnull’ argument ‘p’ compared to NULL [-Wnonnull-compare]":                          "",
+		"write to string literal [-Wanalyzer-write-to-string-literal]":                         symbolic.ReadOnlyWrite,
+		"Signed integer overflow for expression 'a+1'. [integerOverflow]":                      symbolic.SignedOverflow,
+		"Either the condition 'n==0' is redundant or there is division by zero. [zerodivcond]": symbolic.Division,
+	} {
+		if got := read(t, "a.c:1:1: warning: "+message).Warnings[0].Kind; got != want {
+			t.Errorf("%s: got %q, want %q", message, got, want)
+		}
+	}
+}
+
+// Whatever is read can be judged, stored and written.
+func FuzzRead(f *testing.F) {
+	for _, text := range samples {
+		f.Add([]byte(text))
+	}
+	f.Add([]byte(ofDividing))
+	program := load(f, lutra.Source("a.c", dividing))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		report, err := triage.Read(data)
+		if err != nil {
+			return
+		}
+		findings := judge(t, program, report.Warnings, triage.Options{})
+		var log bytes.Buffer
+		if err := findings.WriteSARIF(&log, report); err != nil {
+			t.Fatal(err)
+		}
+		if again := read(t, log.String()); len(again.Warnings) != len(report.Warnings) {
+			t.Errorf("%d warnings became %d", len(report.Warnings), len(again.Warnings))
+		}
+	})
+}
+
+func FuzzParseFindings(f *testing.F) {
+	stored, err := json.Marshal(judge(f, load(f, lutra.Source("a.c", dividing)), read(f, ofDividing).Warnings, triage.Options{}))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(stored)
+	report := read(f, samples["sarif"])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		findings, err := triage.ParseFindings(data)
+		if err != nil {
+			return
+		}
+		if merged, err := triage.Merge(findings, findings); err == nil {
+			if err := merged.WriteSARIF(&bytes.Buffer{}, report); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
