@@ -2,7 +2,6 @@ package cfront
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
@@ -11,17 +10,19 @@ import (
 // adapter rewrites the forms that gcc accepts and cc does not into others of
 // the same meaning, and refuses what would crash cc or make it hang.
 type adapter struct {
-	files    []string
-	in       []cpp.Token
-	out      []cpp.Token
-	levels   []level // the file, and then each open bracket
-	weight   int     // the sum of their chains
-	lastOpen int     // the index in out of the bracket that was last closed
-	copied   int     // tokens, by exposeAssociations
+	files           []string
+	in              []cpp.Token
+	out             []cpp.Token
+	levels          []level // the file, and then each open bracket
+	weight          int     // the sum of their chains
+	lastOpen        int     // the index in out of the bracket that was last closed
+	copied          int     // tokens, by exposeAssociations
+	localLabelCount int
 	recordTracker
 
-	packs bool // there is a #pragma pack
-	err   *Error
+	pack       string // the limit that #pragma pack sets, or empty
+	savedPacks []savedPack
+	err        *Error
 }
 
 // level is what lies within a pair of brackets.
@@ -31,8 +32,10 @@ type level struct {
 	// chain counts the tokens since the last separator. It bounds how deeply cc
 	// recurses on "- - - x" or "else if", which need no brackets to nest.
 	chain     int
-	questions int    // the "?" that wait for a ":"
-	keyword   string // before the bracket: "struct", "enum", "_Generic" and so on
+	labels    map[string]string // the new names of those that __label__ declares
+	dos       int               // the "do" that wait for a "while"
+	questions int               // the "?" that wait for a ":"
+	keyword   string            // before the bracket: "struct", "enum", "_Generic" and so on
 	tag       string
 	packed    bool  // of an enum
 	types     []int // the start and end of each type in a _Generic
@@ -86,7 +89,8 @@ func adapt(unit *cpp.Output) *adapter {
 		a.token(t)
 		a.top().chain++
 		if a.weight++; a.weight > maxChain {
-			a.fail(t, "an expression or statement nests deeper than the limit of %d tokens", maxChain)
+			a.fail(t, "an expression or statement nests deeper than the limit, which is %d tokens or about %d statements",
+				maxChain, maxChain/(statementWeight+15))
 		}
 	}
 	if len(a.levels) > 1 {
@@ -114,7 +118,9 @@ func (a *adapter) token(t cpp.Token) {
 		}
 		a.fail(t, "a stray %q", t.Text)
 	default:
-		a.packs = a.packs || t.Kind == cpp.Pragma
+		if t.Kind == cpp.Pragma {
+			a.pragmaPack(t)
+		}
 		a.out = append(a.out, t)
 	}
 }
@@ -160,7 +166,7 @@ func (a *adapter) separate(endsItem bool) {
 	if endsItem {
 		top.start = len(a.out) + 1
 	}
-	if a.ahead(0) != "else" {
+	if next := a.ahead(0); next != "else" && (next != "while" || top.dos == 0) {
 		a.weight -= top.chain
 		top.chain = 0
 	}
@@ -170,6 +176,8 @@ func (a *adapter) colon(t cpp.Token) {
 	top := a.top()
 	if top.questions > 0 {
 		top.questions--
+	} else if top.isRecord() && a.back(2) == "enum" {
+		a.write(t, "const") // or cc takes the width of this bit-field for the type of the enum
 	} else if top.keyword == "_Generic" && a.back(1) != "default" {
 		top.types = append(top.types, top.start, len(a.out))
 	} else if top.keyword == "" && len(a.levels) > 1 && a.out[top.open].Text == "{" && a.back(1) != "enum" && a.back(2) != "enum" {
@@ -188,6 +196,8 @@ func (a *adapter) open(t cpp.Token) {
 		a.openBraces(&l)
 	case t.Text == "[":
 		a.dropArrayQualifiers()
+	case before == ")" && a.back(2) == ")" && len(a.levels) == 1:
+		l.keyword = "result"
 	case before == "_Generic":
 		l.keyword = before
 	case isTypeof(before) && isQualifier(a.ahead(0)):
@@ -223,8 +233,11 @@ func (a *adapter) openBraces(l *level) {
 
 // isCast reports whether the parentheses just written start a compound literal.
 func (a *adapter) isCast() bool {
-	before := a.lastOpen - 1
-	return before >= 0 && (a.out[before].Text == "return" || a.out[before].Kind == cpp.Punctuator && strings.Contains("=(,", a.out[before].Text))
+	if a.lastOpen == 0 {
+		return false
+	}
+	before := a.out[a.lastOpen-1]
+	return before.Text == "return" || before.Text == "sizeof" || before.Kind == cpp.Punctuator && !before.Is(")")
 }
 
 // dropArrayQualifiers removes what only a parameter may have after "[".
@@ -249,6 +262,8 @@ func (a *adapter) close(t cpp.Token) {
 	switch l.keyword {
 	case "typeof":
 		a.write(t, ")", "{", "}")
+	case "result":
+		a.hideResultParameters(l)
 	case "_Generic":
 		a.exposeAssociations(l)
 	case "enum":
@@ -262,63 +277,13 @@ func (a *adapter) close(t cpp.Token) {
 	}
 	a.weight -= l.chain
 	a.levels, a.lastOpen = a.levels[:len(a.levels)-1], l.open
-	if t.Text == "}" && l.keyword == "" && a.ahead(0) != "while" {
+	if t.Text == "}" && l.keyword == "" {
 		a.separate(true)
 	}
 	a.out = append(a.out, t)
-}
-
-// exposeAssociations has cc check all the types of a _Generic, and not only
-// those up to the one that it picks: it puts "listedTypes((T){}, ...)," before
-// the operand.
-func (a *adapter) exposeAssociations(l level) {
-	at := a.out[l.open]
-	list := spelled(at, "(", listedTypes, "(", "0")
-	for span := range slices.Chunk(l.types, 2) {
-		list = slices.Concat(list, spelled(at, ",", "("), a.out[span[0]:span[1]], spelled(at, ")", "{", "}"))
+	if l.isRecord() && a.pack != "" {
+		a.write(t, "__attribute__", "(", "(", packMark, "(", a.pack, ")", ")", ")")
 	}
-	end := l.open + 1
-	for end < len(a.out) && !a.out[end].Is(",") {
-		end = skipBrackets(a.out, end) + 1
-	}
-	if a.copied += len(list); a.copied > cpp.MaxWork {
-		a.fail(at, "_Generic nests too deeply")
-	}
-	a.out = slices.Insert(a.out, min(end, len(a.out)), spelled(at, ")")...)
-	a.out = slices.Insert(a.out, l.open+1, append(list, spelled(at, ")", ",")...)...)
-}
-
-const listedTypes = "__lutra_listed_types"
-
-// skipBrackets returns the index of the bracket that closes the one at i, or i
-// if none opens there.
-func skipBrackets(tokens []cpp.Token, i int) int {
-	for depth := 0; ; i++ {
-		if tokens[i].Kind == cpp.Punctuator {
-			switch tokens[i].Text {
-			case "(", "[", "{":
-				depth++
-			case ")", "]", "}":
-				depth--
-			}
-		}
-		if depth <= 0 || i == len(tokens)-1 {
-			return i
-		}
-	}
-}
-
-func isTagKeyword(word string) bool { return word == "struct" || word == "union" || word == "enum" }
-func isTypeof(word string) bool {
-	return word == "typeof" || word == "__typeof__" || word == "__typeof"
-}
-
-func isQualifier(word string) bool {
-	switch word {
-	case "const", "volatile", "restrict", "__const", "__const__", "__volatile", "__volatile__", "__restrict", "__restrict__":
-		return true
-	}
-	return false
 }
 
 func (a *adapter) word(t cpp.Token) {
@@ -328,10 +293,19 @@ func (a *adapter) word(t cpp.Token) {
 	case "__attribute__", "__attribute":
 		a.gnuAttributes(t)
 		return
+	case "if", "for", "while", "do", "switch":
+		a.openStatement(t.Text)
+	case "__label__":
+		a.localLabels()
+		return
 	case "__const__":
 		t.Text = "const"
 	case "__FUNCTION__", "__PRETTY_FUNCTION__":
 		t.Text = "__func__"
+	default:
+		if a.localLabelCount > 0 && a.namesLabel() {
+			t.Text = a.labelName(t.Text)
+		}
 	}
 	a.out = append(a.out, t)
 }

@@ -35,7 +35,30 @@ func (a *adapter) gnuAttributes(t cpp.Token) {
 		a.fail(t, "an attribute needs two pairs of parentheses")
 		return
 	}
+	start := len(a.out)
 	a.attributes(t, list[2:len(list)-2])
+	if top := a.top(); top.isRecord() && len(a.out) > start {
+		a.placeMemberAttributes(t, a.out[top.start:], start-top.start)
+	}
+}
+
+// placeMemberAttributes is given a declaration of members that ends, from an
+// index on, in attributes. cc drops those after a bit-field, so they move to the
+// front. Those of one member among several it drops or gives to all.
+func (a *adapter) placeMemberAttributes(t cpp.Token, declaration []cpp.Token, index int) {
+	next := 0
+	for strings.HasPrefix(a.ahead(next), "__attribute") && next+1 < len(a.in) {
+		next = skipBrackets(a.in, next+1) + 1
+	}
+	isBitField, several := false, a.ahead(next) == ","
+	for i := 0; i < index; i = skipBrackets(declaration, i) + 1 {
+		isBitField, several = isBitField || declaration[i].Is(":"), several || declaration[i].Is(",")
+	}
+	if several {
+		a.fail(t, "an attribute of one of several members is not supported; declare that member on its own")
+	} else if isBitField {
+		copy(declaration, slices.Concat(declaration[index:], declaration[:index]))
+	}
 }
 
 // standardAttributes reads "[[...]]", of which t is the first bracket.

@@ -1,6 +1,11 @@
 package cfront
 
-import "github.com/lutra/lutra/cfront/internal/cpp"
+import (
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/cfront/internal/cpp"
+)
 
 // recordTracker finds the members whose type is an incomplete struct or union.
 // cc does not check for them, and overflows its stack on one that contains
@@ -64,5 +69,56 @@ func (a *adapter) declared(name cpp.Token, tag string, indirect, isTypedef bool)
 		a.aliases = map[string]string{name.Text: tag}
 	default:
 		a.aliases[name.Text] = tag
+	}
+}
+
+// hideResultParameters is called after the last list of "T (*f(int a))(int b)".
+// If a body follows, cc would take b for a parameter of f. This renames it.
+func (a *adapter) hideResultParameters(l level) {
+	if a.ahead(0) != "{" {
+		return
+	}
+	hasType := false
+	for i := l.open + 1; i < len(a.out); i = skipBrackets(a.out, i) + 1 {
+		t := &a.out[i]
+		switch {
+		case t.Is(","):
+			hasType = false
+		case t.Kind != cpp.Identifier || isQualifier(t.Text) || isTagKeyword(t.Text) || t.Text == "register":
+		case hasType && !isKeyword(t.Text) && !strings.HasPrefix(t.Text, "_") && (i+1 == len(a.out) || a.out[i+1].Is(",")):
+			t.Text = "__lutra_result_" + t.Text
+		default:
+			hasType = true
+		}
+	}
+}
+
+type savedPack struct{ name, pack string }
+
+// pragmaPack follows a #pragma pack.
+func (a *adapter) pragmaPack(t cpp.Token) {
+	words := strings.FieldsFunc(strings.TrimPrefix(t.Text, "#pragma pack"), func(r rune) bool { return strings.ContainsRune("(), ", r) })
+	action, name, limit := "", "", ""
+	for i, word := range words {
+		switch {
+		case i == 0 && (word == "push" || word == "pop"):
+			action = word
+		case cpp.IsIdentifier(word) && action != "":
+			name = word
+		case slices.Contains([]string{"0", "1", "2", "4", "8", "16"}, word):
+			limit = word
+		default:
+			a.fail(t, "%s is not supported", t.Text)
+		}
+	}
+	if action == "push" {
+		a.savedPacks = append(a.savedPacks, savedPack{name, a.pack})
+	}
+	for done := action != "pop"; !done && len(a.savedPacks) > 0; {
+		last := a.savedPacks[len(a.savedPacks)-1]
+		a.pack, a.savedPacks, done = last.pack, a.savedPacks[:len(a.savedPacks)-1], name == "" || name == last.name
+	}
+	if limit != "" || action == "" {
+		a.pack = strings.TrimPrefix(limit, "0")
 	}
 }

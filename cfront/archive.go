@@ -5,11 +5,19 @@ import (
 	"slices"
 
 	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/icfg"
 )
 
 // neededUnits picks from the library units as a linker picks from an archive:
 // for each name that is used and not yet defined, the first that defines it.
-func neededUnits(units []*unit) []*unit {
+func (l *linker) neededUnits(units []*unit) []*unit {
+	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool {
+		if u.err != nil {
+			l.warn(icfg.Pos{File: u.name, Line: 1}, "this unit is left out: "+u.err.Error())
+		}
+		return u.err != nil
+	})
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.library }) {
 		return units
 	}
@@ -42,7 +50,7 @@ func neededUnits(units []*unit) []*unit {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !needed[u] })
+	return slices.DeleteFunc(units, func(u *unit) bool { return !needed[u] })
 }
 
 // externalNames lists the external names that u defines, and the names that it
@@ -78,4 +86,20 @@ func (u *unit) externalNames() (defines, uses []string) {
 		}
 	}
 	return defines, slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(name string) bool { return static[name] })
+}
+
+// requireOneMain comes before the other checks of linking, since a second main
+// explains whatever else is defined twice.
+func requireOneMain(units []*unit) {
+	var first *cc.Declarator
+	for _, u := range units {
+		for _, n := range u.ast.Scope.Nodes["main"] {
+			if d, ok := n.(*cc.Declarator); ok && d.IsFuncDef() && !d.IsStatic() {
+				if first != nil {
+					failAt(position(d), "main is defined twice; the other definition is at %s. Choose the files of one program", position(first))
+				}
+				first = d
+			}
+		}
+	}
 }

@@ -27,6 +27,16 @@ func attributesOf(specifiers *cc.DeclarationSpecifiers, d *cc.Declarator) attrib
 	return a
 }
 
+// attributesIn returns those of one declarator of a declaration.
+func attributesIn(n *cc.Declaration, l *cc.InitDeclaratorList) attributes {
+	a := attributesOf(n.DeclarationSpecifiers, l.InitDeclarator.Declarator).
+		add(l.AttributeSpecifierList).add(l.InitDeclarator.AttributeSpecifierList)
+	if l.InitDeclaratorList == nil {
+		a = a.add(n.AttributeSpecifierList)
+	}
+	return a
+}
+
 func (a attributes) add(list *cc.AttributeSpecifierList) attributes {
 	for ; list != nil; list = list.AttributeSpecifierList {
 		for l := list.AttributeSpecifier.AttributeValueList; l != nil; l = l.AttributeValueList {

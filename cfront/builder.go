@@ -32,6 +32,7 @@ type builder struct {
 	lengths   map[cc.ExpressionNode]icfg.Operand // of variable-length arrays
 	scope     *scope
 	control
+	joined   map[icfg.Reg]bool // the temporaries that several arms write
 	lastCall *icfg.Node
 	inlined  map[*icfg.Node]string
 
@@ -147,6 +148,16 @@ func (f *builder) define(n *icfg.Node, width uint8) icfg.Operand {
 func (f *builder) newRegister(r icfg.Register) icfg.Operand {
 	f.regs = append(f.regs, r)
 	return icfg.Operand{Kind: icfg.InRegister, Width: r.Width, Reg: icfg.Reg(len(f.regs) - 1)}
+}
+
+// newJoin returns a temporary for the arms of a conditional to write.
+func (f *builder) newJoin(width uint8) icfg.Operand {
+	o := f.newRegister(icfg.Register{Width: width})
+	if f.joined == nil {
+		f.joined = map[icfg.Reg]bool{}
+	}
+	f.joined[o.Reg] = true
+	return o
 }
 
 func (f *builder) move(to, from icfg.Operand) { f.emit(icfg.Move, from).Dst = to.Reg }

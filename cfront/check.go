@@ -47,7 +47,7 @@ func (t *translator) runCC(u *unit, text []byte) (ast *cc.AST, err error) {
 		}
 	}()
 	config := &cc.Config{
-		ABI: t.abi, ABILayout: true, IgnoreNegativeShiftAmounts: true, IgnoreStaticAssert: u.unusual,
+		ABI: t.abi, ABILayout: true, IgnoreNegativeShiftAmounts: true,
 		DefaultSizeT: cc.ULong, DefaultPtrdiffT: cc.Long, DefaultWcharT: cc.Int,
 		PragmaHandler: func([]cc.Token) error {
 			if err := t.ctx.Err(); err != nil {

@@ -57,6 +57,7 @@ type Unit struct {
 	Flags []string
 
 	// Library makes the unit a member of an archive: it is linked only if it
-	// defines a name that the program needs, and never if it defines main.
+	// defines a name that the program needs, and never if it defines main. If it
+	// cannot be read, that is only a warning.
 	Library bool
 }

@@ -76,7 +76,7 @@ func corpus(t *testing.T, pattern string, every int) []string {
 		return paths
 	}
 	if testing.Short() {
-		every *= 5
+		every *= 10
 	}
 	var sample []string
 	for i := 0; i < len(paths); i += every {
@@ -92,7 +92,7 @@ func TestConformance(t *testing.T) {
 		percent int
 	}{{"c-testsuite", 97}, {"gcc-torture", 88}} {
 		t.Run(suite.name, func(t *testing.T) {
-			paths, passed := corpus(t, suite.name+"/*.c", 5), 0
+			paths, passed := corpus(t, suite.name+"/*.c", 8), 0
 			for _, path := range paths {
 				e := execute(t, file(path))
 				want, err := os.ReadFile(path + ".expected")

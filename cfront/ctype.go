@@ -59,9 +59,8 @@ type ctype struct {
 	length    int64             // of an array
 	lengthVar cc.ExpressionNode // of a variable-length array
 
-	fields      []field
-	laidOutHere bool      // and not by cc
-	tag         *cc.Field // the identity of a struct or union
+	fields []field
+	tag    *cc.Field // the identity of a struct or union
 
 	params               []*ctype
 	prototyped, variadic bool
@@ -77,6 +76,7 @@ type field struct {
 	t          *ctype
 	offset     int64
 	qualifiers qualifiers
+	align      int64 // 0 if it is that of t
 	// A bit-field starts shift bits into the byte at offset.
 	isBitField   bool
 	shift, width uint8

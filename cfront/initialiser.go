@@ -15,6 +15,15 @@ type item struct {
 	isString bool
 }
 
+// within returns the place of an item in an object.
+func (it item) within(object value) value {
+	if object.form == inRegister {
+		return object
+	}
+	it.place.op, it.place.offset = object.op, object.offset+it.place.offset
+	return it.place
+}
+
 // initWalk flattens an initialiser: it follows designators, supplies the braces
 // that were left out, and spells out ranges. Later items override earlier ones.
 type initWalk struct {
@@ -231,6 +240,9 @@ func (w *initWalk) designated(path []cursor, list *cc.DesignatorList, init *cc.I
 	high := low
 	if d.ConstantExpression2 != nil {
 		high = w.index(top.place.t, d.ConstantExpression2)
+	}
+	if high-low >= maxInitItems {
+		w.f.fail("a range has more values than the limit of %d", maxInitItems)
 	}
 	after := path
 	for top.index = low; top.index <= high; top.index++ {

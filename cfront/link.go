@@ -43,7 +43,8 @@ func newLinker(t *translator) *linker {
 
 func (l *linker) link(units []*unit) *icfg.Program {
 	var declared []*symbol
-	units = neededUnits(units)
+	units = l.neededUnits(units)
+	requireOneMain(units)
 	for _, u := range units {
 		declared = append(declared, l.admit(u)...)
 	}
@@ -70,7 +71,7 @@ func (l *linker) admit(u *unit) []*symbol {
 	for _, w := range u.warnings {
 		l.warn(icfg.Pos{File: w.File, Line: w.Line}, w.Message)
 	}
-	if u.unusual {
+	if u.recheck {
 		u.recheckConstants()
 	}
 	return l.declare(u)

@@ -74,7 +74,10 @@ func translateAll(t *translator, sources []Unit) ([]*unit, error) {
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(len(sources)) && t.ctx.Err() == nil; i = next.Add(1) - 1 {
-			if units[i], errs[i] = t.userUnit(sources[i]); errs[i] != nil {
+			units[i], errs[i] = t.userUnit(sources[i])
+			if errs[i] != nil && sources[i].Library {
+				units[i], errs[i] = &unit{name: within(sources[i].Dir, sources[i].Path), err: errs[i]}, nil
+			} else if errs[i] != nil {
 				next.Store(int64(len(sources)))
 			}
 		}

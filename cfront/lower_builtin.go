@@ -49,6 +49,9 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 	if name, ok := strings.CutPrefix(use.name, "__lutra_"); ok {
 		return f.primitive(name, use)
 	}
+	if lower := atomicBuiltin(use.name); lower != nil {
+		return lower(f, use), true
+	}
 	name, ok := strings.CutPrefix(use.name, "__builtin_")
 	if !ok {
 		return result, false
@@ -148,6 +151,9 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 
 // hasBuiltin answers __has_builtin.
 func hasBuiltin(name string) bool {
+	if atomicBuiltin(name) != nil {
+		return true
+	}
 	name, ok := strings.CutPrefix(name, "__builtin_")
 	return ok && (builtinNamed(name) != nil || name == "offsetof" || name == "types_compatible_p")
 }

@@ -99,7 +99,7 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 	default:
 		v = f.promoteArgument(v)
 		if param := f.definedParameter(c.callee, index); param != nil && v.t.isArithmetic() && param.isScalar() {
-			if model := c.callee.Func.Model; model && param.isArithmetic() || v.t.isInteger() && param.kind != floatType && !param.isBool() {
+			if model := c.callee.Func.Model; model && param.isArithmetic() || v.t.isInteger() && param.kind != floatType && param.size > v.t.size {
 				v = f.convert(v, param)
 			}
 		}
@@ -110,11 +110,11 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 	return f.store(f.temporary(v.t), v).op
 }
 
-// definedParameter returns the type that the definition of a function, if it
-// has a prototype, gives a parameter.
+// definedParameter returns the type that the definition of a function gives
+// a parameter.
 func (f *builder) definedParameter(callee icfg.Operand, index int) *ctype {
 	if s := f.linker.functionSymbols[callee.Func]; s != nil && s.definition != nil {
-		if t := s.definition.ctype(); t.prototyped && index < len(t.params) {
+		if t := s.definition.ctype(); index < len(t.params) {
 			return t.params[index]
 		}
 	}

@@ -66,7 +66,7 @@ func (f *builder) logical(left, right cc.ExpressionNode, settled bool) value {
 	} else {
 		skips = -f.branch(left, long, short)
 	}
-	result := f.newRegister(icfg.Register{Width: 32})
+	result := f.newJoin(32)
 	early := constant(32, oneIf(settled))
 	if f.place(short); skips == sometimes {
 		f.move(result, early)
@@ -105,6 +105,7 @@ func (f *builder) conditional(e *cc.ConditionalExpression) value {
 		return f.selection(call.ArgumentExpressionList.AssignmentExpression, e.ExpressionList, e.ConditionalExpression)
 	}
 	yes, no, end := f.newLabel(), f.newLabel(), f.newLabel()
+	first, crossings := len(f.nodes), len(f.crossings)
 	var holds truth
 	var arms [2]arm
 	if e.ExpressionList == nil {
@@ -121,13 +122,18 @@ func (f *builder) conditional(e *cc.ConditionalExpression) value {
 	arms[1] = f.suspend(f.expr(e.ConditionalExpression))
 
 	t := f.conditionalType(arms[0].value, arms[1].value)
+	if len(f.crossings) == crossings && e.ExpressionList != nil {
+		if v, ok := f.flattenConditional(f.nodes[first:], [2]*icfg.Node{yes, no}, arms, t); ok {
+			return v
+		}
+	}
 	result := value{t: t}
 	switch {
 	case t.kind == voidType || holds != sometimes:
 	case t.fitsRegister():
-		result.op = f.newRegister(icfg.Register{Width: t.width()})
+		result.op = f.newJoin(t.width())
 	default:
-		result = objectAt(t, f.newRegister(icfg.Register{Width: f.size.width()}))
+		result = objectAt(t, f.newJoin(f.size.width()))
 	}
 	for i, a := range arms {
 		f.open, f.pos, f.stale = a.open, a.pos, false
@@ -147,15 +153,6 @@ func (f *builder) conditional(e *cc.ConditionalExpression) value {
 	f.place(end)
 	f.at(e.Token)
 	return result
-}
-
-// selection lowers the models' __lutra_select, which evaluates all its operands.
-func (f *builder) selection(test, yes, no cc.ExpressionNode) value {
-	holds := f.expr(test)
-	x := f.expr(yes)
-	y := f.expr(no)
-	t := f.conditionalType(x, y)
-	return value{t: t, op: f.choose(holds.op, f.convert(x, t).op, f.convert(y, t).op)}
 }
 
 func (f *builder) conditionalType(x, y value) *ctype {

@@ -5,7 +5,6 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -222,7 +221,7 @@ func (t *ctype) hasTextAt(i int) bool {
 
 func (v value) field(member *field) value {
 	v = v.part(member.t, member.offset)
-	v.qualifiers |= member.qualifiers
+	v.qualifiers, v.align = v.qualifiers|member.qualifiers, member.align
 	if member.isBitField {
 		v.t, v.bitField = bitFieldType(member), member
 	}
@@ -284,61 +283,4 @@ func (f *builder) cast(e *cc.CastExpression) value {
 		}
 	}
 	return f.convert(v, to)
-}
-
-func (f *builder) assignment(e *cc.AssignmentExpression) value {
-	if e.Case != cc.AssignmentExpressionAssign {
-		operand := f.expr(e.AssignmentExpression)
-		f.nameInput(e.AssignmentExpression, e.UnaryExpression)
-		place := f.eval(e.UnaryExpression)
-		f.at(e.Token)
-		return f.update(place, f.load(place), operatorOf(e.Token.Src()), operand)
-	}
-	// gcc evaluates the right side first. If that is a call whose result needs no
-	// conversion, though, the left side comes between the arguments and the call.
-	var v, place value
-	if e2, ok := bare(e.AssignmentExpression).(*cc.PostfixExpression); ok && e2.Case == cc.PostfixExpressionCall {
-		call := f.prepareCall(e2)
-		_, simple := bare(e.UnaryExpression).(*cc.PrimaryExpression)
-		if !simple && call.t != nil && compatible(call.t.elem, f.unit.types.convert(e.UnaryExpression.Type())) {
-			place = f.eval(e.UnaryExpression)
-		}
-		v = f.load(f.perform(call))
-	} else {
-		v = f.expr(e.AssignmentExpression)
-	}
-	f.nameInput(e.AssignmentExpression, e.UnaryExpression)
-	if place.t == nil {
-		place = f.eval(e.UnaryExpression)
-	}
-	f.at(e.Token)
-	return f.store(place, f.convert(v, place.t))
-}
-
-// update stores old o operand in the place that old was loaded from.
-func (f *builder) update(place, old value, o operator, operand value) value {
-	return f.store(place, f.convert(f.binary(o, old, operand), place.t))
-}
-
-// nameInput notes, if source was a call, what its result is assigned to.
-func (f *builder) nameInput(source cc.ExpressionNode, target cc.Node) {
-	for {
-		cast, ok := bare(source).(*cc.CastExpression)
-		if !ok {
-			break
-		}
-		source = cast.CastExpression
-	}
-	if call, ok := bare(source).(*cc.PostfixExpression); !ok || call.Case != cc.PostfixExpressionCall || f.lastCall == nil {
-		return
-	}
-	switch target := target.(type) {
-	case *cc.Declarator:
-		f.lastCall.Text = target.Name()
-	case *cc.PrimaryExpression:
-		f.lastCall.Text = target.Token.SrcStr()
-	}
-	if f.lastCall.Text == "" && !f.unit.model && (f.lastCall.Kind == icfg.Intrinsic || f.lastCall.Callee() != nil) {
-		f.lastCall.Text = cc.NodeSource(target)
-	}
 }

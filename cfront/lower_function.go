@@ -65,9 +65,16 @@ func (f *builder) body(d *declaration) {
 	t, block := d.ctype(), d.body.CompoundStatement
 	f.variables = map[int]value{}
 	f.receiveResult(t.elem)
-	for _, p := range d.declarator.Type().(*cc.FunctionType).Parameters() {
-		if param := f.decayed(f.unit.types.convert(p.Type())); param.kind != voidType {
-			f.parameter(p.Declarator, param, t.prototyped)
+	for i, p := range d.declarator.Type().(*cc.FunctionType).Parameters() {
+		declared := f.decayed(f.unit.types.convert(p.Type()))
+		switch {
+		case declared.kind == voidType:
+		case i >= len(t.params):
+			f.fail("%s has more parameters than its prototype", f.fn.Name)
+		case !t.prototyped && declared == f.float:
+			f.parameter(p.Declarator, declared, f.double)
+		default:
+			f.parameter(p.Declarator, declared, t.params[i])
 		}
 	}
 	if t.variadic {
@@ -89,7 +96,9 @@ func (f *builder) body(d *declaration) {
 	f.resolveLabels()
 }
 
-func (f *builder) parameter(d *cc.Declarator, t *ctype, prototyped bool) {
+// parameter receives a parameter of type t, which callers pass as another type
+// if the definition is in the old style.
+func (f *builder) parameter(d *cc.Declarator, t, passed *ctype) {
 	if d == nil {
 		f.receive("", t)
 		return
@@ -98,15 +107,11 @@ func (f *builder) parameter(d *cc.Declarator, t *ctype, prototyped bool) {
 		f.fail("the parameter %s has an incomplete type", d.Name())
 	}
 	key := nameKey(d)
-	passed := t
-	if !prototyped && t.kind == floatType && t.size == 4 && !f.unit.hasPrototype(f.fn.Name) {
-		passed = f.double
-	}
 	incoming := f.receive(d.Name(), passed)
 	switch {
-	case !t.fitsRegister():
+	case !t.fitsRegister() && !passed.fitsRegister():
 		f.variables[key] = objectAt(t, incoming)
-	case passed == t && f.staysInRegister(key):
+	case passed.kind == t.kind && passed.size == t.size && f.staysInRegister(key):
 		f.variables[key] = value{t: t, form: inRegister, op: incoming, variable: key}
 	default:
 		f.store(f.newVariable(d, t), f.convert(value{t: passed, op: incoming}, t))
@@ -115,17 +120,6 @@ func (f *builder) parameter(d *cc.Declarator, t *ctype, prototyped bool) {
 		f.bindLengths(f.unit.types.convert(outer)) // for its side effects
 	}
 	f.bindLengths(t)
-}
-
-// hasPrototype reports whether a function was declared with a prototype, which
-// then decides how an old-style definition gets its arguments.
-func (u *unit) hasPrototype(name string) bool {
-	for _, n := range u.ast.Scope.Nodes[name] {
-		if d, ok := n.(*cc.Declarator); ok && u.typeOf(d).prototyped {
-			return true
-		}
-	}
-	return false
 }
 
 func (f *builder) returnStatement(s *cc.JumpStatement) {

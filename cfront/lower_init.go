@@ -26,11 +26,7 @@ func (f *builder) initialise(place value, init *cc.Initializer, target cc.Node) 
 	// gcc evaluates the value of a range once.
 	values := map[cc.ExpressionNode]value{}
 	for _, it := range w.items {
-		to := place
-		if place.form == inMemory {
-			to = it.place
-			to.op, to.offset = place.op, place.offset+it.place.offset
-		}
+		to := it.within(place)
 		switch {
 		case it.expr == nil:
 			f.emit(icfg.Fill, f.address(to), constant(8, 0), f.word(to.t.size))

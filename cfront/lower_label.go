@@ -22,24 +22,6 @@ func (f *builder) labelNamed(name string) *label {
 	return l
 }
 
-// declareLabels lowers __label__.
-func (f *builder) declareLabels(d *cc.LabelDeclaration) {
-	for l := d.IdentifierList; l != nil; l = l.IdentifierList {
-		name := cmp.Or(l.Token2.SrcStr(), l.Token.SrcStr())
-		f.shadowed = append(f.shadowed, cmp.Or(f.labels[name], &label{name: name}))
-		delete(f.labels, name)
-	}
-}
-
-func (f *builder) restoreLabels(count int) {
-	for _, l := range slices.Backward(f.shadowed[count:]) {
-		if delete(f.labels, l.name); l.node != nil {
-			f.labels[l.name] = l
-		}
-	}
-	f.shadowed = f.shadowed[:count]
-}
-
 func (f *builder) labelled(s *cc.LabeledStatement) {
 	f.at(s.Token)
 	if s.Case == cc.LabeledStatementLabel {
@@ -83,14 +65,9 @@ func (f *builder) resolveLabels() {
 			f.unsupported("a computed goto to something other than a label", f.void)
 			n.Succs, f.open = []*icfg.Node{f.open}, nil
 		}
-		seen := map[int]bool{}
 		for _, l := range f.allLabels {
 			number, taken := f.facts.labelValues[l.name]
 			if n.Kind == icfg.Switch && taken {
-				if seen[number] {
-					f.fail("two local labels named %s have their address taken, which is not supported", l.name)
-				}
-				seen[number] = true
 				n.Cases = append(n.Cases, icfg.Case{Low: uint64(number), High: uint64(number), Succ: len(n.Succs)})
 			}
 			if taken || n.Kind != icfg.Switch {

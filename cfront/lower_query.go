@@ -29,8 +29,7 @@ func (f *builder) sizeofExpression(e *cc.UnaryExpression) value {
 func (f *builder) alignofExpression(e *cc.UnaryExpression) value {
 	var v value
 	if e.TypeName != nil {
-		source := e.TypeName.Type()
-		v = value{t: f.unit.types.convert(source), align: requestedAlignment(source)}
+		v = value{t: f.unit.types.convert(e.TypeName.Type()), align: f.unit.namedAlignment(e.TypeName)}
 	} else {
 		v = f.inspect(e.UnaryExpression)
 	}
@@ -118,15 +117,20 @@ func resolve(e *cc.PrimaryExpression) cc.Node {
 	if n := e.ResolvedTo(); n != nil {
 		return n
 	}
-	for scope := e.LexicalScope(); scope != nil; scope = scope.Parent {
-		for _, n := range slices.Backward(scope.Nodes[e.Token.SrcStr()]) {
+	return lookUp(e.LexicalScope(), e.Token)
+}
+
+// lookUp finds the declaration of an ordinary identifier.
+func lookUp(scope *cc.Scope, name cc.Token) cc.Node {
+	for ; scope != nil; scope = scope.Parent {
+		for _, n := range slices.Backward(scope.Nodes[name.SrcStr()]) {
 			switch n := n.(type) {
 			case *cc.Declarator:
-				if n.Visible() <= e.Token.Seq() {
+				if n.Visible() <= name.Seq() {
 					return n
 				}
 			case *cc.Enumerator:
-				if n.Visible() <= e.Token.Seq() {
+				if n.Visible() <= name.Seq() {
 					return n
 				}
 			}

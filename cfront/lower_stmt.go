@@ -13,7 +13,6 @@ type control struct {
 	breakTo, continueTo *label
 	cases               *switchCases
 	labels              map[string]*label
-	shadowed            []*label // by __label__, until the end of its block
 	allLabels           []*label
 	computed            []crossing // the indirect jumps; at is the Switch
 
@@ -92,13 +91,10 @@ func (f *builder) block(b *cc.CompoundStatement) {
 // blockItems lowers the items of a block. If last is not nil, it lowers the
 // expression statement that the block ends with.
 func (f *builder) blockItems(list *cc.BlockItemList, last func(cc.ExpressionNode)) {
-	shadowed := len(f.shadowed)
 	for ; list != nil; list = list.BlockItemList {
 		switch item := list.BlockItem; item.Case {
 		case cc.BlockItemDecl:
 			f.declaration(item.Declaration)
-		case cc.BlockItemLabel:
-			f.declareLabels(item.LabelDeclaration)
 		case cc.BlockItemFuncDef:
 			f.nestedFunction(item)
 		case cc.BlockItemStmt:
@@ -114,7 +110,6 @@ func (f *builder) blockItems(list *cc.BlockItemList, last func(cc.ExpressionNode
 			}
 		}
 	}
-	f.restoreLabels(shadowed)
 }
 
 func (f *builder) statementExpression(b *cc.CompoundStatement) value {

@@ -33,6 +33,7 @@ func (f *builder) countUses() []int32 {
 func (f *builder) peephole() {
 	predecessors := f.countPredecessors()
 	t := tightener{regs: f.regs, nodes: f.nodes, uses: f.countUses(), written: slices.Repeat([]int32{-1}, len(f.regs))}
+	f.coalesceJoins(t.uses)
 	for i, n := range f.nodes {
 		if i > 0 && (predecessors[i] != 1 || !slices.Contains(f.nodes[i-1].Succs, n)) {
 			t.runStart = n.Index
@@ -40,6 +41,31 @@ func (f *builder) peephole() {
 		t.rewrite(n)
 		if n.Dst != icfg.NoReg {
 			t.written[n.Dst] = n.Index
+		}
+	}
+}
+
+// coalesceJoins makes the arms of "x = c ? a : b" write x themselves.
+func (f *builder) coalesceJoins(uses []int32) {
+	var first, predecessors []int32
+	for _, n := range slices.Backward(f.nodes) {
+		if n.Kind != icfg.Move || n.Index == 0 || n.Args[0].Kind != icfg.InRegister {
+			continue
+		}
+		from := n.Args[0].Reg
+		if !f.joined[from] || uses[from] != 1 {
+			continue
+		}
+		if first == nil {
+			first, predecessors = f.predecessors()
+		}
+		writers := predecessors[first[n.Index]:first[n.Index+1]]
+		if !slices.ContainsFunc(writers, func(i int32) bool { return f.nodes[i].Dst != from }) {
+			for _, i := range writers {
+				f.nodes[i].Dst = n.Dst
+			}
+			uses[from]--
+			erase(n)
 		}
 	}
 }

@@ -27,6 +27,16 @@ func qualifiersOf(t cc.Type) qualifiers {
 	return q
 }
 
+func qualifier(q *cc.TypeQualifier) qualifiers {
+	switch {
+	case q != nil && q.Case == cc.TypeQualifierConst:
+		return isConst
+	case q != nil && q.Case == cc.TypeQualifierVolatile:
+		return isVolatile
+	}
+	return 0
+}
+
 // targetQualifiers returns those of what a pointer points to.
 func targetQualifiers(t *cc.PointerType) qualifiers {
 	if t.Elem().Kind() == cc.Ptr {
@@ -46,11 +56,7 @@ func (b *basicTypes) qualifiedPointer(to *ctype, q qualifiers) *ctype {
 // typeName converts the type of a cast or the like. cc drops its qualifiers, so
 // they are read from the syntax; top are those of the type itself.
 func (tt *typeTable) typeName(n *cc.TypeName) (t *ctype, top qualifiers) {
-	add := func(q *cc.TypeQualifier) {
-		if q != nil {
-			top |= isConst*qualifiers(oneIf(q.Case == cc.TypeQualifierConst)) | isVolatile*qualifiers(oneIf(q.Case == cc.TypeQualifierVolatile))
-		}
-	}
+	add := func(q *cc.TypeQualifier) { top |= qualifier(q) }
 	for l := n.SpecifierQualifierList; l != nil; l = l.SpecifierQualifierList {
 		add(l.TypeQualifier)
 	}
@@ -78,6 +84,25 @@ func (tt *typeTable) typeName(n *cc.TypeName) (t *ctype, top qualifiers) {
 		}
 	}
 	return t, top
+}
+
+// qualify adds the qualifiers among a member's specifiers, which cc drops.
+func (f *field) qualify(q qualifiers, d *cc.Declarator) {
+	if d == nil || q == 0 {
+		return
+	}
+	switch {
+	case d.Pointer == nil && d.DirectDeclarator.Declarator == nil:
+		f.qualifiers |= q
+	case f.t.kind == pointerType:
+		qualified := *f.t
+		if qualified.qualifiers = q; d.Pointer == nil || d.Pointer.Pointer != nil {
+			qualified.qualifiers = inDoubt
+		}
+		f.t = &qualified
+	default:
+		f.qualifiers |= inDoubt
+	}
 }
 
 // sameType is compatible, with the qualifiers of what pointers point to.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"modernc.org/cc/v4"
+
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -99,11 +101,7 @@ func (s *symbol) define(d *declaration) {
 		sameUnit := old.unit == d.unit
 		twoBodies := sameUnit && old.body != nil && s.strength != inlineOnly
 		if offered == strong && s.strength == strong || twoBodies {
-			advice := ""
-			if s.name == "main" && !sameUnit {
-				advice = "; give the files of one program, or choose one from the compilation database"
-			}
-			failAt(d.pos(), "%s is defined twice; the other definition is at %s%s", s.name, old.pos(), advice)
+			failAt(d.pos(), "%s is defined twice; the other definition is at %s", s.name, old.pos())
 		}
 		if (old.body == nil) != (d.body == nil) {
 			failAt(d.pos(), "%s is defined as both a function and a variable; see %s", s.name, old.pos())
@@ -166,7 +164,12 @@ func checkRedeclaration(s *symbol, d *declaration) {
 	if first.unit != d.unit || first.declarator == d.declarator || isSystemHeader(first.pos().File) {
 		return
 	}
-	if !compatible(first.ctype(), d.ctype()) {
+	// cc finds most conflicts, but takes all integers to be alike, and then gives
+	// both declarations one type. So this compares their specifiers.
+	isPlain := func(d *declaration) bool {
+		return d.base != nil && cc.IsArithmeticType(d.base) && d.declarator.Pointer == nil && d.declarator.DirectDeclarator.Declarator == nil
+	}
+	if isPlain(first) && isPlain(d) && !compatible(d.unit.types.convert(first.base), d.unit.types.convert(d.base)) {
 		failAt(d.pos(), "conflicting types for %s; it was first declared at %s", s.name, first.pos())
 	}
 }

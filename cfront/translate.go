@@ -95,11 +95,8 @@ func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
 		return nil, a.err
 	}
 	tokens, dropped := trim(a.out, text.Files)
-	u.packs, u.weak, u.warnings, u.trimmed = a.packs, text.Weak, text.Warnings, dropped
-	for i, t := range tokens {
-		isAttribute := i >= 3 && tokens[i-3].Text == "__attribute__"
-		u.unusual = u.unusual || isAttribute && (t.Text == "mode" || t.Text == "aligned") || strings.HasPrefix(t.Text, packedMark)
-	}
+	u.weak, u.warnings, u.trimmed = text.Weak, text.Warnings, dropped
+	u.recheck = needsRecheck(tokens)
 	return u, t.check(u, tokens, text.Files)
 }
 

@@ -14,9 +14,9 @@ type unit struct {
 	name    string
 	ast     *cc.AST
 	model   bool
-	library bool // see Unit.Library
-	packs   bool // it has a #pragma pack
-	unusual bool // it has an attribute for which cc's layouts may be wrong
+	err     error // why a library unit could not be read
+	library bool  // see Unit.Library
+	recheck bool  // see recheckConstants
 
 	weak     []string // by #pragma weak
 	trimmed  []string // the functions whose declarations trim dropped
@@ -30,6 +30,7 @@ type unit struct {
 	staticLocals map[int]*symbol
 	autoTypes    map[int]*ctype
 
+	syntax   layoutSyntax            // empty unless recheck is set
 	oldStyle map[*cc.Declarator]bool // the parameters of old-style definitions
 }
 
@@ -44,6 +45,7 @@ type declaration struct {
 	unit       *unit
 	declarator *cc.Declarator
 	attributes attributes
+	base       cc.Type // of the specifiers
 	asmName    string
 	init       *cc.Initializer
 	body       *cc.FunctionDefinition
@@ -58,7 +60,47 @@ func (u *unit) typeOf(d *cc.Declarator) *ctype {
 			return t
 		}
 	}
-	return u.types.convert(d.Type())
+	t := u.types.convert(d.Type())
+	if t.kind == functionType && !t.prototyped && len(t.params) > 0 {
+		u.restorePrototype(d.Name(), t)
+	}
+	return t
+}
+
+// restorePrototype gives the type of an old-style definition the parameters of
+// the function's prototype, if there is one. cc gives every declaration of a
+// function the type of its definition.
+func (u *unit) restorePrototype(name string, t *ctype) {
+	for _, n := range u.ast.Scope.Nodes[name] {
+		d, ok := n.(*cc.Declarator)
+		if !ok {
+			continue
+		}
+		if list := ownParameters(d).ParameterTypeList; list != nil {
+			t.params, t.prototyped = nil, true
+			for l := list.ParameterList; l != nil; l = l.ParameterList {
+				t.params = append(t.params, u.types.decayed(u.types.convert(l.ParameterDeclaration.Type())))
+			}
+			return
+		}
+	}
+}
+
+// ownParameters returns the part of a function's declarator that lists its
+// parameters, and not those of a function that it returns.
+func ownParameters(d *cc.Declarator) *cc.DirectDeclarator {
+	own := d.DirectDeclarator
+	for at := own; at != nil; {
+		if at.Case == cc.DirectDeclaratorFuncParam || at.Case == cc.DirectDeclaratorFuncIdent {
+			own = at
+		}
+		if at.Declarator != nil {
+			at = at.Declarator.DirectDeclarator
+		} else {
+			at = at.DirectDeclarator
+		}
+	}
+	return own
 }
 
 // declarations lists what a declaration declares.
@@ -71,18 +113,21 @@ func (u *unit) declarations(n *cc.Declaration) []declaration {
 	var list []declaration
 	for l := n.InitDeclaratorList; l != nil; l = l.InitDeclaratorList {
 		item := l.InitDeclarator
-		d := declaration{unit: u, declarator: item.Declarator, init: item.Initializer}
-		d.attributes = attributesOf(n.DeclarationSpecifiers, item.Declarator).
-			add(l.AttributeSpecifierList).add(item.AttributeSpecifierList)
-		if l.InitDeclaratorList == nil {
-			d.attributes = d.attributes.add(n.AttributeSpecifierList)
-		}
+		d := declaration{unit: u, declarator: item.Declarator, init: item.Initializer, base: baseType(n.DeclarationSpecifiers)}
+		d.attributes = attributesIn(n, l)
 		if item.Asm != nil {
 			d.asmName = strings.Trim(item.Asm.Token3.SrcStr(), `"*`)
 		}
 		list = append(list, d)
 	}
 	return list
+}
+
+func baseType(specifiers *cc.DeclarationSpecifiers) cc.Type {
+	if specifiers == nil {
+		return cc.Invalid
+	}
+	return specifiers.Type()
 }
 
 // fileScope lists the unit's declarations of functions and variables.
@@ -92,7 +137,7 @@ func (u *unit) fileScope() []declaration {
 		switch n := l.ExternalDeclaration; n.Case {
 		case cc.ExternalDeclarationFuncDef:
 			f := n.FunctionDefinition
-			list = append(list, declaration{unit: u, declarator: f.Declarator, body: f,
+			list = append(list, declaration{unit: u, declarator: f.Declarator, body: f, base: baseType(f.DeclarationSpecifiers),
 				attributes: attributesOf(f.DeclarationSpecifiers, f.Declarator)})
 			u.noteOldStyle(f)
 		case cc.ExternalDeclarationDecl:
@@ -142,7 +187,14 @@ func isReadOnly(d *cc.Declarator) bool {
 		at = direct.Declarator
 	}
 	if innermost == nil {
-		return d.IsConst()
+		t := d.Type()
+		for t.Kind() == cc.Array {
+			t = t.(*cc.ArrayType).Elem()
+		}
+		if t.Kind() == cc.Ptr { // from a typedef, which may be of a pointer to const
+			return d.IsConst()
+		}
+		return d.IsConst() || t.Typedef() != nil && t.Typedef().IsConst()
 	}
 	for innermost.Pointer != nil {
 		innermost = innermost.Pointer

@@ -9,7 +9,8 @@
 #define __builtin_va_end(list) ((void)(list))
 #define __lutra_select(test, x, y) (__lutra_without_branch(test) ? (x) : (y))
 #define __float80 long double
-#define _Static_assert(holds, ...) _Static_assert(holds, "" __VA_ARGS__)
+/* cc folds fewer constants than gcc, so the front end evaluates these itself. */
+#define _Static_assert(holds, ...) _Static_assert((__lutra_asserted(holds), 1), "" __VA_ARGS__)
 #define __builtin_types_compatible_p(a, b) __ccgo__types_compatible_p((a){}, (b){})
 
 /* cc takes any other builtin to return an int, which shows in typeof, sizeof and "*". */
@@ -55,3 +56,6 @@ long double __builtin_infl();
 long double __builtin_huge_vall();
 long double __builtin_nanl();
 long double __builtin_fabsl();
+#define __lutra_like(p, call) ((__typeof__((0, *(p))))call)
+#define __atomic_load_n(p, ...) __lutra_like(p, __atomic_load_n(p, __VA_ARGS__))
+#define __atomic_exchange_n(p, ...) __lutra_like(p, __atomic_exchange_n(p, __VA_ARGS__))

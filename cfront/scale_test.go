@@ -1,0 +1,84 @@
+package cfront_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/lutra/lutra/cfront"
+)
+
+// shapes are the ways in which a program can be large. Each gives about so many lines.
+func shapes() map[string]func(lines int) string {
+	each := func(count int, format string) string {
+		var b strings.Builder
+		for i := range count {
+			b.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
+		}
+		return b.String()
+	}
+	return map[string]func(int) string{
+		"functions": generated,
+		"one function": func(n int) string {
+			return "int f(int x) {\n" + each(n/4, "int v#;\nif (x > #) goto l#;\nv# = x;\nl#: x += v#;\n") + "return x; }"
+		},
+		"switch": func(n int) string {
+			return "int f(int x) { switch (x) {\n" + each(n/2, "case #:\nreturn x * #;\n") + "} return 0; }"
+		},
+		"table":   func(n int) string { return "struct { int n; char *s; } t[] = {\n" + each(n, "{#, \"#\"},\n") + "};" },
+		"globals": func(n int) string { return each(n/2, "enum { E# = # };\nint g# = E#;\n") },
+	}
+}
+
+func generated(lines int) string {
+	var b strings.Builder
+	b.WriteString("struct node { int key; struct node *next; };\nint f0(struct node *p, int k) { return k; }\n")
+	for i := 1; i < lines/8; i++ {
+		fmt.Fprintf(&b, "int f%d(struct node *p, int k) {\n  int a[4] = {0};\n  for (; p; p = p->next)\n    if (p->key == k + %[1]d)\n"+
+			"      a[k & 3]++;\n  k += a[0];\n  return f%d(p, k);\n}\n", i, i-1)
+	}
+	return b.String()
+}
+
+func TestMemoryGrowsLinearly(t *testing.T) {
+	allocated := func(text string) float64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := cfront.Load(t.Context(), sources(text)); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	for name, shape := range shapes() {
+		if ratio := allocated(shape(3000)) / allocated(shape(300)); ratio > 13 {
+			t.Errorf("%s: ten times the lines allocate %.1f times the memory", name, ratio)
+		}
+	}
+}
+
+func benchmarkLoad(b *testing.B, config cfront.Config) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := cfront.Load(b.Context(), config); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkScale(b *testing.B) {
+	for name, shape := range shapes() {
+		for _, lines := range []int{10_000, 100_000} {
+			b.Run(fmt.Sprintf("%s/%d", name, lines), func(b *testing.B) { benchmarkLoad(b, sources(shape(lines))) })
+		}
+	}
+}
+
+func BenchmarkSmall(b *testing.B) {
+	const headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nint __VERIFIER_nondet_int(void);\n"
+	b.Run("input", func(b *testing.B) {
+		benchmarkLoad(b, sources(headers+"int main(void) { return __VERIFIER_nondet_int(); }"))
+	})
+	b.Run("printf", func(b *testing.B) { benchmarkLoad(b, sources(headers+`int main(void) { printf("%d", 1); }`)) })
+}
