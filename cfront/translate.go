@@ -31,8 +31,8 @@ func newTranslator(ctx context.Context, config Config) (*translator, error) {
 	return &translator{ctx: ctx, config: config, abi: abi}, err
 }
 
-// userUnit translates a unit against the embedded headers or, if they lack one
-// that it needs, against the host's. The two sets are never mixed, but for the
+// userUnit translates a unit against the embedded headers or, if they lack
+// something that it needs, against the host's. The two sets are never mixed, but for the
 // headers that belong to a compiler.
 func (t *translator) userUnit(source Unit) (*unit, error) {
 	path := within(source.Dir, source.Path)
@@ -63,14 +63,24 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	dirs = slices.DeleteFunc(append(dirs, t.config.IncludeDirs...), func(dir string) bool {
 		return slices.Contains(host, filepath.Clean(dir))
 	})
-	text, err := t.preprocess(files, slices.Concat(dirs, []string{embeddedDir}))
-	if e, ok := errors.AsType[*cpp.Error](err); ok && e.Missing {
-		text, err = t.preprocess(files, slices.Concat(dirs, host, []string{embeddedDir}, compilerIncludeDirs()))
+	against := func(system ...string) (*unit, error) {
+		text, err := t.preprocess(files, slices.Concat(dirs, system))
+		if err != nil {
+			return nil, err
+		}
+		return t.translate(&unit{name: path, library: source.Library}, text)
 	}
-	if err != nil {
-		return nil, placed(err)
+	u, err := against(embeddedDir)
+	if err == nil {
+		return u, nil
 	}
-	return t.translate(&unit{name: path, library: source.Library}, text)
+	// Any error may come of a name that only the host's headers declare.
+	u, hostErr := against(slices.Concat(host, []string{embeddedDir}, compilerIncludeDirs())...)
+	first, _ := errors.AsType[*cpp.Error](err)
+	if e, ok := errors.AsType[*Error](placed(hostErr)); ok && strings.HasPrefix(e.Pos.File, "/usr/") && (first == nil || !first.Missing) {
+		return nil, placed(err) // the host's headers are of no use
+	}
+	return u, placed(hostErr)
 }
 
 func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
