@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 )
 
@@ -63,15 +65,27 @@ func misshapen(what string, err error) error {
 	return fmt.Errorf("%s: %w", what, err)
 }
 
+// whole is an integer, which a tool that rewrote the report may have given a point or quotes.
+type whole int
+
+func (w *whole) UnmarshalJSON(text []byte) error {
+	number, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
+	if string(text) != "null" && (err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32) {
+		return fmt.Errorf("%.20s is not a whole number", text)
+	}
+	*w = whole(number)
+	return nil
+}
+
 type gccPlace struct {
 	File string
-	Line int
+	Line whole
 }
 
 type gccDiagnostic struct {
 	Kind, Message, Option string
 	Locations             []struct{ Caret gccPlace }
-	Metadata              struct{ CWE int }
+	Metadata              struct{ CWE whole }
 	Path                  []struct {
 		Location    gccPlace
 		Description string
@@ -88,10 +102,10 @@ func (r *reader) readGCC(raw json.RawMessage) error {
 	if d.Kind != "note" {
 		w := Warning{Tool: "gcc", Rule: d.Option, Message: d.Message}
 		if len(d.Locations) > 0 {
-			w.File, w.Line = d.Locations[0].Caret.File, d.Locations[0].Caret.Line
+			w.File, w.Line = d.Locations[0].Caret.File, int(d.Locations[0].Caret.Line)
 		}
 		for _, event := range d.Path {
-			w.Trace = append(w.Trace, Step{event.Location.File, event.Location.Line, event.Description})
+			w.Trace = append(w.Trace, Step{event.Location.File, int(event.Location.Line), event.Description})
 		}
 		w.classify(fmt.Sprint("CWE-", d.Metadata.CWE))
 		r.Warnings = append(r.Warnings, w)

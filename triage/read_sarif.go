@@ -32,7 +32,7 @@ type (
 	}
 	sarifArtifact struct {
 		URI, URIBaseID string
-		Index          *int
+		Index          *whole
 	}
 	sarifMessage struct {
 		Text, ID  string
@@ -41,13 +41,13 @@ type (
 	sarifLocation struct {
 		PhysicalLocation struct {
 			ArtifactLocation sarifArtifact
-			Region           struct{ StartLine int }
+			Region           struct{ StartLine whole }
 		}
 		Message sarifMessage
 	}
 	sarifResult struct {
 		RuleID, Kind string
-		RuleIndex    *int
+		RuleIndex    *whole
 		Rule         struct{ ID string }
 		Message      sarifMessage
 		Locations    []sarifLocation
@@ -125,8 +125,8 @@ func (r *reader) readResult(run *sarifRun, raw json.RawMessage) (added bool, err
 	return true, nil
 }
 
-func element[T any](list []T, index *int) (item T, ok bool) {
-	if index == nil || *index < 0 || *index >= len(list) {
+func element[T any](list []T, index *whole) (item T, ok bool) {
+	if index == nil || *index < 0 || int(*index) >= len(list) {
 		return item, false
 	}
 	return list[*index], true
@@ -137,7 +137,7 @@ var placeholder = regexp.MustCompile(`\{\d{1,3}\}`)
 func (m sarifMessage) render(rule sarifRule) string {
 	return placeholder.ReplaceAllStringFunc(cmp.Or(m.Text, rule.MessageStrings[m.ID].Text), func(text string) string {
 		index, _ := strconv.Atoi(text[1 : len(text)-1])
-		if argument, ok := element(m.Arguments, &index); ok {
+		if argument, ok := element(m.Arguments, new(whole(index))); ok {
 			return argument
 		}
 		return text
@@ -145,7 +145,7 @@ func (m sarifMessage) render(rule sarifRule) string {
 }
 
 func (run *sarifRun) step(l sarifLocation) Step {
-	return Step{run.path(l.PhysicalLocation.ArtifactLocation), l.PhysicalLocation.Region.StartLine, l.Message.Text}
+	return Step{run.path(l.PhysicalLocation.ArtifactLocation), int(l.PhysicalLocation.Region.StartLine), l.Message.Text}
 }
 
 var (

@@ -60,13 +60,15 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	changes := map[string]func(string) string{
-		"as is":          strings.Clone,
-		"BOM":            func(s string) string { return "\ufeff" + s },
-		"CRLF":           strings.NewReplacer("\n", "\r\n").Replace,
-		"CR":             strings.NewReplacer("\n", "\r").Replace,
-		"UTF-16":         utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16, no BOM": utf16(unicode.BigEndian, unicode.IgnoreBOM),
-		"colours":        strings.NewReplacer("warning:", "\x1b[01;35m\x1b[Kwarning:\x1b[m").Replace,
+		"as is":           strings.Clone,
+		"BOM":             func(s string) string { return "\ufeff" + s },
+		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16, no BOM":  utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"colours":         strings.NewReplacer("warning:", "\x1b[01;35m\x1b[Kwarning:\x1b[m").Replace,
+		"no-break spaces": strings.NewReplacer(": warning: dereference of", ":\u00a0warning:\u00a0dereference\u00a0of").Replace,
+		"loose numbers":   strings.NewReplacer(`": 7`, `": 7.0`, `": 9`, `": "9"`).Replace,
 		"noise": func(s string) string {
 			return "make[1]: Entering caf\xe9\n[ 50%] cc -DA={\"x\" a.c\n{\"level\": \"info\"}\n" + s + "make: *** [all] Error 1\n"
 		},
@@ -97,7 +99,7 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 
 func TestBrokenReportKeepsItsWholeWarnings(t *testing.T) {
 	for _, c := range []struct{ format, old, new, problem string }{
-		{"sarif", `"startLine": 9`, `"startLine": "9"`, "result 3: a SARIF result has an unexpected string as"},
+		{"sarif", `"startLine": 9`, `"startLine": 9.5`, "result 3: a SARIF result: 9.5 is not a whole number"},
 		{"sarif", `9}}}]}]}]}`, ``, "the report was cut short"},
 		{"gcc", `"line": 9`, `"line" 9`, "line 3: malformed JSON"},
 		{"cppcheck", `line="9"`, `line=9`, "line 6: malformed XML"},

@@ -20,7 +20,7 @@ func (r *reader) readLines() {
 	var current *Warning
 	drawnAt := 0
 	for line := range strings.Lines(r.text) {
-		line = strings.TrimRight(line, " \t\n\u00a0")
+		line = strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \t\n")
 		if m := drawnSource.FindStringSubmatch(line); m != nil {
 			drawnAt, _ = strconv.Atoi(m[1])
 		} else if m := drawnEvent.FindStringSubmatch(line); m != nil && current != nil {

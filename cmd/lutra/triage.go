@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
 
@@ -186,7 +187,10 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			return errors.New("no source files were given, and the report names no C file that exists here")
 		}
 	}
-	if found.program, err = c.load(ctx, &c.flags.program); err != nil {
+	if found.program, err = c.load(ctx, &c.flags.program); wasStopped(ctx, err) {
+		found.Findings = c.unjudged(ctx, "loading", found.report)
+		return nil
+	} else if err != nil {
 		return err
 	}
 	c.warnOfUnmodelled(found.program, options.Search.Entry, options.Search.HavocExternals)
@@ -201,14 +205,35 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 		return triage.Judge(ctx, found.program, found.report.Warnings, options)
 	})
 	w.finish()
-	if result == nil && wasStopped(ctx, err) && latest.Load() != nil {
-		result, err = latest.Load(), nil
+	if result == nil && wasStopped(ctx, err) {
+		if result, err = latest.Load(), nil; result == nil {
+			found.Findings = c.unjudged(ctx, "the analysis of pointers", found.report)
+			return nil
+		}
+		for i, f := range result.Results {
+			if f.Reason == symbolic.Interrupted {
+				result.Results[i].Reason, result.Results[i].Detail = whyStopped(ctx, "the search")
+			}
+		}
 	}
 	if err != nil {
 		return err
 	}
 	found.Findings, found.samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
 	return c.keep(result)
+}
+
+// unjudged returns the findings of a run that was stopped before it began on the warnings.
+func (c *triageCommand) unjudged(ctx context.Context, during string, report *triage.Report) *triage.Findings {
+	f := &triage.Findings{Version: formatVersion, Results: []triage.Finding{}, Total: len(report.Warnings)}
+	for i, w := range report.Warnings {
+		if c.shards == 0 || i%c.shards == c.shard-1 {
+			r := lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}
+			r.Reason, r.Detail = whyStopped(ctx, during)
+			f.Results = append(f.Results, triage.Finding{Result: r, Warning: w, Index: i})
+		}
+	}
+	return f
 }
 
 // keep replaces the file of --resume in one step, so that a run that is killed leaves a whole one.
