@@ -25,7 +25,7 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	}
 	add(forward.DFS(), prune.New())
 	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
-	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true}))
+	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
 	if len(options.Targets) > 0 && len(given) == 0 {
 		add(forward.BFS(), prune.Generalise())
 	}

@@ -21,6 +21,7 @@ type instr struct {
 	x, y      memory.Value // the operands that are constants
 	call      *callPlan
 	watchers  []*watcher
+	exempt    bool // see Search.Exempt
 }
 
 type opcode uint8

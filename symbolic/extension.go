@@ -154,6 +154,14 @@ func (x *Search) setWatchers(n *icfg.Node, all []*watcher) {
 	}
 }
 
+// Exempt says whether an intercepted state may execute n, a Load or a Store, without
+// telling the hooks. It then runs at full speed. n must have run before.
+func (x *Search) Exempt(n *icfg.Node, on bool) {
+	if in := x.code[n.ID]; in != nil {
+		in.exempt = on
+	}
+}
+
 // Snapshot is a state as it once was. It is immutable.
 type Snapshot struct{ state State }
 

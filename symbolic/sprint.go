@@ -148,14 +148,14 @@ func (x *Search) sprint(s *State, fuel int64) int64 {
 			slots[in.dst] = truth(slots[in.a].IsPlain())
 			goto next
 		case opLoad:
-			if !s.intercepted {
+			if !s.intercepted || in.exempt {
 				if v, ok := x.mmu.Load(in.first(slots), in.k, uint64(in.size)); ok {
 					slots[in.dst] = v
 					goto next
 				}
 			}
 		case opStore:
-			if !s.intercepted && x.mmu.Store(in.first(slots), in.k, uint64(in.size), in.second(slots)) {
+			if (!s.intercepted || in.exempt) && x.mmu.Store(in.first(slots), in.k, uint64(in.size), in.second(slots)) {
 				goto next
 			}
 		case opIfInRange:

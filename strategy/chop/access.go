@@ -21,6 +21,7 @@ type need struct {
 // accessing starts a recovery if an access depends on a skipped call. An access
 // at a symbolic address depends on every byte that it may touch.
 func (c *chopper) accessing(s *symbolic.State, a symbolic.Access) {
+	c.countAccess(s.Node())
 	v := c.views.Get(s)
 	switch {
 	case v == nil || v.pending == nil:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/slice"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -26,8 +27,9 @@ const (
 
 // record is what has been seen of a site.
 type record struct {
-	forks, needed, spared int
-	judged                bool
+	forks          []*icfg.Node // where the first few were
+	needed, spared int
+	judged         bool
 }
 
 // chooser picks calls to skip while the search runs.
@@ -68,17 +70,21 @@ func (a *chooser) isCandidate(n *icfg.Node) bool {
 	if a.leadsToTarget(at) {
 		return false
 	}
+	return a.Slice || !at.usesResultAtOnce()
+}
+
+func (at *site) usesResultAtOnce() bool {
 	holders := []icfg.Reg{at.result}
-	for next := range straightAfter(n) {
+	for next := range straightAfter(at.call) {
 		if !slices.ContainsFunc(holders, func(r icfg.Reg) bool { return reads(next, r) }) {
 			continue
 		}
 		if next.Kind != icfg.Move {
-			return false
+			return true
 		}
 		holders = append(holders, next.Dst)
 	}
-	return true
+	return false
 }
 
 func mayFork(n *icfg.Node) bool { return len(n.Succs) > 1 || n.Kind == icfg.Call }
@@ -101,13 +107,30 @@ func (a *chooser) isWorthSkipping(at *site) bool {
 	if !a.isCandidate(at.call) || a.obstacle(at) != "" {
 		return false
 	}
+	// With no target to steer by, skipping most of the program would only hide it.
+	if len(a.x.Options().Targets) == 0 && 2*userNodes(at.effects.Functions) > userNodes(a.x.Engine().Program().Functions) {
+		return false
+	}
+	atOnce := slice.Criterion{Result: at.usesResultAtOnce()}
 	for next := range straightAfter(at.call) {
-		if (next.Kind == icfg.Load || next.Kind == icfg.Copy) && at.source.At(next).Ref.Intersects(at.effects.Mod) {
-			return false
+		if next.Kind != icfg.Load && next.Kind != icfg.Copy {
+			continue
+		}
+		if read := at.source.At(next).Ref; read.Intersects(at.effects.Mod) {
+			atOnce.Memory.Add(read)
 		}
 	}
-	// With no target to steer by, skipping most of the program would only hide it.
-	return len(a.x.Options().Targets) > 0 || 2*userNodes(at.effects.Functions) <= userNodes(a.x.Engine().Program().Functions)
+	if !atOnce.Result && atOnce.Memory.IsEmpty() {
+		return true
+	}
+	slicer := a.slicerOf(at)
+	return slicer != nil && !at.forksIn(slicer.Backward(atOnce))
+}
+
+// forksIn reports whether a recovery runs every node at which the call was seen to
+// fork. A nil slice is the whole call.
+func (at *site) forksIn(part *slice.Slice) bool {
+	return part == nil || !slices.ContainsFunc(at.forks, func(n *icfg.Node) bool { return part.Covers(n.Func) && !part.Keeps(n) })
 }
 
 func userNodes(functions []*icfg.Function) int {
@@ -142,7 +165,10 @@ func (a *chooser) forked(s, _ *symbolic.State) {
 			a.bySite[n.ID] = a.siteOf(edge{n, n.Callee()})
 		}
 		at := a.bySite[n.ID]
-		if at.forks++; at.forks < forksToChoose || at.judged || at.named || a.leadsToTarget(at) {
+		if len(at.forks) < forksToChoose {
+			at.forks = append(at.forks, s.Node())
+		}
+		if len(at.forks) < forksToChoose || at.judged || at.named || a.leadsToTarget(at) {
 			continue
 		}
 		if at.judged = true; a.isWorthSkipping(at) {
@@ -161,7 +187,10 @@ func (a *chooser) ended(s *symbolic.State, how symbolic.Ending) {
 	}
 }
 
-func (a *chooser) recovered(at *site) {
+func (a *chooser) recovered(at *site, part *slice.Slice) {
+	if !at.forksIn(part) {
+		return
+	}
 	if at.needed++; at.active && !at.named && at.needed >= freeRecoveries+recoveriesPerSpared*at.spared {
 		at.active = false
 		a.chosen--

@@ -19,7 +19,8 @@ type Options struct {
 	// nothing in the program is an error.
 	Skip []string
 	// Auto also skips calls that are seen to fork and whose effects are not needed
-	// at once. It stops skipping one that is nearly always recovered.
+	// at once, or, with Slice, can be had without those forks. It stops skipping one
+	// that is nearly always recovered.
 	Auto bool
 	// Optional is for one plan among several. With Auto, the plan gives up when
 	// it finds nothing worth skipping, and leaves its share to the others.
@@ -69,6 +70,7 @@ type chopper struct {
 	sites      map[*icfg.Node][]*site
 	watched    map[*icfg.Node]bool
 	recoveries *int64
+	exemptions
 }
 
 func (e *extension) Attach(x *symbolic.Search) error {

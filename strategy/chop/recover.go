@@ -34,7 +34,7 @@ type completion struct {
 func (c *chopper) recover(s *symbolic.State, from *call, want need, part *completion) {
 	waiting := c.views.Get(s)
 	task := &recovery{call: from, dependent: dependent{c.x.Snapshot(s), waiting}, completion: part}
-	if c.Slice && want != (need{}) {
+	if want != (need{}) {
 		task.slice = c.sliceFor(from.site, want, waiting.outcomes.get(uint64(from.number)))
 	}
 	v := from.view.clone()
@@ -51,7 +51,7 @@ func (c *chopper) recover(s *symbolic.State, from *call, want need, part *comple
 	*from.site.recovered++
 	c.x.Charge(2 * copyCost)
 	if c.auto != nil && part == nil {
-		c.auto.recovered(from.site)
+		c.auto.recovered(from.site, task.slice)
 	}
 }
 

@@ -207,3 +207,14 @@ func BenchmarkRecords(b *testing.B) {
 		reach(b, p, chopped(chop.Options{Auto: true}, fault))
 	}
 }
+
+func TestAutoSlicesACallWhoseResultIsChecked(t *testing.T) {
+	p := load(t, source(`int odd; int note(int k, int n) { for (int i = 0; i < 8; i++) if (k >> i & 1) odd++; return n > 99; }
+		int main(void) { for (int i = 0; i < 20; i++) if (note(__VERIFIER_nondet_int(), i) || __VERIFIER_nondet_int() != i) return 1;
+		seen = 1;
+		}`))
+	report := reach(t, p, chopped(chop.Options{Auto: true, Slice: true}, lutra.Line("a.c", 3)))
+	if report.Results[0].Verdict != symbolic.Reachable || report.Stats.Forks > 40 {
+		t.Errorf("%+v after %d forks", report.Results[0], report.Stats.Forks)
+	}
+}

@@ -90,8 +90,9 @@ func (c *chopper) findEffects(at *site) {
 
 // The costs of things, in the plain instructions of Search.Work.
 const (
-	analysisCost = 10 // for each node
-	stepCost     = 60 // of the points-to solver
+	analysisCost = 10   // for each node
+	slicerCost   = 2000 // for each node
+	stepCost     = 60   // of the points-to solver
 	copyCost     = 150
 	lookupCost   = 10
 )
@@ -126,6 +127,9 @@ func (c *chopper) mayFaultAt(call *icfg.Node) bool {
 
 // activate starts to skip a call that has no obstacle.
 func (c *chopper) activate(at *site) {
+	if !at.active {
+		c.reviewExemptions(at)
+	}
 	at.active = true
 	c.watch(at.call)
 	c.watch(at.call.Succs[0])

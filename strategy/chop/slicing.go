@@ -19,18 +19,24 @@ type slicing struct {
 	slices map[need]*slice.Slice
 }
 
+// slicerOf returns nil if a call is not to be sliced, or cannot be.
+func (c *chopper) slicerOf(at *site) *slice.Slicer {
+	// A slice may leave out the head of a loop, where turns are counted.
+	if e := c.x.Engine(); at.slices == nil && c.Slice && c.x.Options().LoopBound == 0 {
+		at.slicer, at.slices = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode), map[need]*slice.Slice{}
+		c.x.Charge(slicerCost * int64(at.size()))
+	}
+	return at.slicer
+}
+
 // sliceFor returns the part of a call that meets a need, or nil for all of it. done
 // is what the path has recovered of that call so far.
 func (c *chopper) sliceFor(at *site, want need, done *outcome) *slice.Slice {
-	// A slice may leave out the head of a loop, where turns are counted.
-	if c.x.Options().LoopBound > 0 {
+	if c.slicerOf(at) == nil {
 		return nil
 	}
-	if e := c.x.Engine(); at.slices == nil {
-		at.slicer, at.slices = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode), map[need]*slice.Slice{}
-	}
 	part := at.slices[want]
-	if part == nil && at.slicer != nil && len(at.slices) < mostSlicesOfSite {
+	if part == nil && len(at.slices) < mostSlicesOfSite {
 		criterion := slice.Criterion{Result: want.result}
 		if want.memory {
 			criterion.Memory.Add(at.effects.Mod.Within(want.object, want.bytes.low, want.bytes.size()))
