@@ -24,6 +24,7 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own)})
 	}
 	add(forward.DFS(), prune.New())
+	plans[len(plans)-1].Share = 2
 	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
 	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
 	if len(options.Targets) > 0 && len(given) == 0 {

@@ -174,7 +174,7 @@ func (x *Search) waysOf(s *State, n *icfg.Node, t *term.Term) []way {
 	for _, c := range n.Cases {
 		if c.High < low || c.Low > high {
 			c.Succ = 0
-		} else if !s.traced {
+		} else if !s.askedTrace {
 			c.Succ = x.sameAs(s, n, c.Succ)
 		}
 		successors = append(successors, c.Succ)
@@ -205,11 +205,15 @@ func newWays(n *icfg.Node, t *term.Term, successors []int) []way {
 	return ways
 }
 
-// sameAs returns the last successor of a Switch that another falls through to,
-// doing nothing that anyone looks for. Stacked labels then make one path.
+// FallsTo returns the last successor of a Switch that another falls through to,
+// doing nothing that anyone looks for. Stacked labels then make one path: unless
+// [State.Trace] is on, a symbolic value goes straight there.
+func (x *Search) FallsTo(n *icfg.Node, successor int) int { return x.sameAs(nil, n, successor) }
+
+// sameAs is FallsTo that counts the labels on the way as covered by s, unless it is nil.
 func (x *Search) sameAs(s *State, n *icfg.Node, successor int) int {
 	const mostLabels = 256
-	in := x.code[n.Succs[successor].ID]
+	in := x.instr(n.Succs[successor])
 	for range mostLabels {
 		if in.node.Kind != icfg.Nop || in.traps&^trapUncovered != 0 {
 			break
@@ -218,7 +222,7 @@ func (x *Search) sameAs(s *State, n *icfg.Node, successor int) int {
 		if next < 0 {
 			break
 		}
-		if in.traps != 0 {
+		if in.traps != 0 && s != nil {
 			x.cover(s, in)
 		}
 		successor, in = next, in.next

@@ -107,7 +107,8 @@ func (s *State) SetRegister(r icfg.Reg, v memory.Value) { s.top.set(r, v) }
 func (s *State) Trace(on bool) { s.askedTrace, s.traced = on, on || s.traces > 0 }
 
 // BeginTrace traces s, and the states that it forks, until a matching EndTrace,
-// whatever others ask for meanwhile. It does not carry over to a snapshot.
+// whatever others ask for meanwhile. It does not carry over to a snapshot, and
+// leaves out the labels that [Search.FallsTo] passes over.
 func (s *State) BeginTrace() { s.traces, s.traced = s.traces+1, true }
 
 // EndTrace undoes one BeginTrace.

@@ -170,8 +170,11 @@ func (c *coverer) sight(s *symbolic.State, p *picture, m mask, now turns) *sight
 	if len(all) == 0 && now == nil {
 		return nil
 	}
-	seen.constraints = s.Path().Related(all...)
-	c.prover.spend(100 + 80*int64(len(all)+len(seen.constraints)))
+	all = slices.DeleteFunc(all, func(t *term.Term) bool { return t.SoleVar() != nil && !s.Path().Mentions(t.SoleVar()) })
+	if len(all) > 0 {
+		seen.constraints = s.Path().Related(all...)
+	}
+	c.prover.spend(100 + 150*int64(len(all)+len(seen.constraints)))
 	return &seen
 }
 

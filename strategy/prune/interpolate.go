@@ -29,9 +29,9 @@ type interpolator struct {
 	// owed is what the prover had spent when the account was last charged.
 	owed int64
 
-	pointerWidth     uint8
-	leaks            bool
-	stored, subsumed *int64
+	pointerWidth         uint8
+	leaks, pastFirstPath bool
+	stored, subsumed     *int64
 
 	// The state of one step.
 	args    []operand
@@ -275,6 +275,7 @@ func (in *interpolator) end(s *symbolic.State, g *segment, post *formula) {
 		switch {
 		case j.formula.failed:
 			post = nil
+			in.endFirstPath()
 		case j.pending > 0:
 			return
 		default:
@@ -285,6 +286,12 @@ func (in *interpolator) end(s *symbolic.State, g *segment, post *formula) {
 			}
 		}
 		g, j.above, j.state = j.above, nil, nil
+	}
+}
+
+func (in *interpolator) endFirstPath() {
+	if !in.pastFirstPath {
+		in.pastFirstPath, in.account.balance = true, min(in.account.balance, in.account.opening)
 	}
 }
 
@@ -307,9 +314,8 @@ func (in *interpolator) store(j *junction, f *formula) {
 	}
 	in.key = appendStack(in.key[:0], j.state)
 	in.table.store(string(in.key), e)
-	if *in.stored++; *in.stored == 1 {
-		in.account.balance = min(in.account.balance, in.account.opening)
-	}
+	*in.stored++
+	in.endFirstPath()
 	if in.notify != nil {
 		in.notify(Interpolant{Stack: slices.Collect(j.state.Stack), Formula: in.words.describe(f)})
 	}

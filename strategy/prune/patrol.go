@@ -19,7 +19,9 @@ type patrol struct {
 	all    []*post
 	// nextRound is the search's own work at which every post gets another chance.
 	nextRound int64
-	walkers   *symbolic.Slot[walker]
+	// pruned and forks are the counts of the search at the last round.
+	pruned, forks int64
+	walkers       *symbolic.Slot[walker]
 
 	covering, interpolating account
 }
@@ -129,9 +131,9 @@ func (p *patrol) postAt(n *icfg.Node, head bool) *post {
 // wake gives a post attempts in proportion to the work so far, since a longer
 // search may have longer cycles.
 func (p *patrol) wake(at *post) {
-	attempts := 16 + p.nextRound/400_000
+	attempts := 8 + p.nextRound/200_000/int64(len(p.all))
 	if at.head {
-		attempts *= 8
+		attempts = 128 + p.nextRound/50_000
 	}
 	at.covering.left, at.interpolating.left = max(at.covering.left, attempts), max(at.interpolating.left, attempts)
 	if at.cancel == nil {
@@ -145,8 +147,20 @@ func (p *patrol) Next() *symbolic.State {
 		for _, at := range p.all {
 			p.wake(at)
 		}
+		p.reportProgress()
 	}
 	return p.Searcher.Next()
+}
+
+// reportProgress asks for more of the time while many paths are being pruned. An
+// eager search does not, since it would win that time from one that prunes the same.
+func (p *patrol) reportProgress() {
+	const rarest = 8
+	now := p.prover.x.Stats()
+	if !p.eager && rarest*(now.Pruned-p.pruned) > now.Forks-p.forks {
+		p.prover.x.Advanced()
+	}
+	p.pruned, p.forks = now.Pruned, now.Forks
 }
 
 func (p *patrol) Remove(s *symbolic.State) {

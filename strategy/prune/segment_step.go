@@ -9,7 +9,7 @@ import (
 
 const (
 	// stepCost is what following one node takes, beyond the engine's own trace.
-	stepCost = 70
+	stepCost = 100
 	// mostRelations is how many comparisons of two plain values a segment keeps as
 	// such. A loop up to a variable would otherwise add one at each turn.
 	mostRelations = 6
@@ -67,7 +67,7 @@ func (g *segment) follow(s *symbolic.State, step *symbolic.Step) {
 	case icfg.Branch:
 		g.branch(n, args, s.Node())
 	case icfg.Switch:
-		g.choose(casesOf(n, s.Node()).holds(g.numberOf(args[0])))
+		g.choose(g.casesOf(n, s.Node()).holds(g.numberOf(args[0])))
 	case icfg.Call:
 		g.call(s, args)
 	case icfg.Return:
@@ -95,11 +95,13 @@ func (g *segment) branch(n *icfg.Node, args []operand, to *icfg.Node) {
 }
 
 // casesOf returns the values that a Switch sends to a successor.
-func casesOf(n, to *icfg.Node) ranges {
+func (g *segment) casesOf(n, to *icfg.Node) ranges {
+	leads := func(successor int) bool { return n.Succs[successor] == to || n.Succs[g.x.FallsTo(n, successor)] == to }
 	var spans []span
-	byDefault := to == n.Succs[0]
+	byDefault := leads(0)
+	g.work += 20 * int64(len(n.Cases))
 	for _, c := range n.Cases {
-		if (n.Succs[c.Succ] == to) != byDefault {
+		if leads(c.Succ) != byDefault {
 			spans = append(spans, span{c.Low, c.High})
 		}
 	}
