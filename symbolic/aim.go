@@ -83,7 +83,9 @@ func (s *State) pendingCalls(yield func(*icfg.Node) bool) {
 	}
 }
 
-func (x *Search) dropIfHopeless(s *State) bool {
+// IsHopeless reports whether the graph shows that s can hit nothing that the run
+// still looks for. Such a state is ended after its turn.
+func (x *Search) IsHopeless(s *State) bool {
 	d := x.aim.distances
 	if d == nil || x.options.AllFaults || s.aux != nil || d.ReachesBeforeReturn(s.top.at) || d.Reaches(s.Stack) {
 		return false
@@ -95,6 +97,13 @@ func (x *Search) dropIfHopeless(s *State) bool {
 			}
 		}
 	}
-	x.remove(s, Hopeless)
 	return true
+}
+
+func (x *Search) dropIfHopeless(s *State) bool {
+	hopeless := x.IsHopeless(s)
+	if hopeless {
+		x.remove(s, Hopeless)
+	}
+	return hopeless
 }

@@ -122,6 +122,12 @@ func (d *describer) term(t *term.Term) string {
 	switch symbol := symbolOf(t.Op()); {
 	case symbol != "":
 		return "(" + args[0] + " " + symbol + " " + args[1] + ")"
+	case t.Op() == term.OpSelect:
+		elements := make([]string, t.Table().Len())
+		for i := range elements {
+			elements[i] = d.term(t.Table().At(i))
+		}
+		return "{" + strings.Join(elements, ", ") + "}[" + args[0] + "]"
 	case t.Op() == term.OpIte:
 		return "(" + args[0] + " ? " + args[1] + " : " + args[2] + ")"
 	}

@@ -3,6 +3,7 @@ package prune
 import (
 	"slices"
 
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
@@ -29,6 +30,8 @@ type interpolator struct {
 	// owed is what the prover had spent when the account was last charged.
 	owed int64
 
+	// varying marks the sites whose objects differ in size.
+	varying              []bool
 	pointerWidth         uint8
 	leaks, pastFirstPath bool
 	stored, subsumed     *int64
@@ -65,8 +68,20 @@ const (
 func newInterpolator(prover *prover, account *account, notify func(Interpolant)) *interpolator {
 	x := prover.x
 	account.balance += firstPathBalance
+	varying := make([]bool, len(x.Engine().Program().Sites))
+	for _, n := range x.Engine().Program().Nodes {
+		if n.Kind == icfg.Alloc && n.Args[0].Kind != icfg.Constant {
+			varying[n.Site.Index] = true
+		}
+	}
+	for _, f := range x.Engine().Program().Functions {
+		if f.VarargsSite != nil {
+			varying[f.VarargsSite.Index] = true
+		}
+	}
 	return &interpolator{
-		x: x, prover: prover, account: account, notify: notify, stake: openingBalance / 16,
+		varying: varying,
+		x:       x, prover: prover, account: account, notify: notify, stake: openingBalance / 16,
 		segments: symbolic.NewSlot[*segment](x), words: newVocabulary(x.Engine().Space()), table: table{}, written: map[uint64]bool{},
 		pointerWidth: x.Engine().Space().PointerWidth(), leaks: slices.Contains(x.Options().Detect, symbolic.Leak),
 		stored: x.Counter("interpolants_stored"), subsumed: x.Counter("states_subsumed"),
@@ -168,7 +183,10 @@ func (in *interpolator) stepped(s *symbolic.State, step *symbolic.Step) {
 	before := g.path
 	g.steps++
 	g.next, g.depth, g.path = s.Node(), int32(s.Frame().Depth()), s.Path()
-	if in.assumed {
+	// What follows would only add guards, such as those of exit.
+	if kind := step.Node.Kind; (kind == icfg.Branch || kind == icfg.Switch) && in.x.IsHopeless(s) {
+		in.end(s, g, &formula{})
+	} else if in.assumed {
 		in.work += forkCost
 		n := step.Node
 		below := in.begin(s, &junction{above: g, state: in.x.Snapshot(s).State(), path: before})

@@ -103,8 +103,8 @@ func (w *joinWriter) simple() string {
 	return w.one("free(m);", "m = malloc(4 + 4 * (x & 1));", "p = 0;", "q = escape();", "x = 6 / "+w.place()+";", "y = row[z];", "p++;", "exit(0);")
 }
 
-func (w *joinWriter) mark() {
-	w.line("if (%s)", w.one(w.condition(), w.condition()+" && "+w.condition()))
+func (w *joinWriter) mark(condition string) {
+	w.line("if (%s)", condition)
 	w.line("hits++;")
 	w.marks = append(w.marks, strings.Count(joinPrelude, "\n")+len(w.lines))
 }
@@ -112,10 +112,10 @@ func (w *joinWriter) mark() {
 func (w *joinWriter) statements(count, depth int) {
 	for range count {
 		switch n := w.IntN(12); {
-		case n < 2 || w.forks > 6:
+		case n < 3 || w.forks > 6:
 			w.line("%s", w.simple())
 		case n < 4:
-			w.mark()
+			w.mark(w.one(w.condition(), w.condition()+" && "+w.condition()))
 		case n < 8:
 			w.forks++
 			w.line("if (%s) { %s } else { %s }", w.one("IN()", "IN()", w.condition()), w.simple(), w.one("", w.simple()))
@@ -155,8 +155,11 @@ func joinCases(t *testing.T, count int, endless bool) func(func(*joinCase) bool)
 		for seed := *firstJoin; seed < *firstJoin+count; seed++ {
 			w := &joinWriter{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), endless: endless, numeric: seed%3 == 0 || endless && seed%3 == 1}
 			w.statements(10, 0)
-			for range 3 {
-				w.mark()
+			// Each value of a sum comes about on few paths, if any.
+			w.line("if (IN()) hits = 0;")
+			w.line("h = %s + %s;", w.one("x", "y", "g", "box"), w.one("x", "y", "g", "small", "box", "row[1]", "s.first"))
+			for value := range 6 {
+				w.mark(fmt.Sprint("h == ", value))
 			}
 			c := &joinCase{seed: seed, source: joinPrelude + strings.Join(w.lines, "\n") + "\nif (y) free(m);\n}\n"}
 			load := []lutra.LoadOption{lutra.Source("joins.c", c.source)}
@@ -208,7 +211,7 @@ func (c *joinCase) fail(t *testing.T, format string, args ...any) {
 
 func TestPruningChangesNoVerdict(t *testing.T) {
 	var total symbolic.Stats
-	for c := range joinCases(t, 60, false) {
+	for c := range joinCases(t, 48, false) {
 		plain := c.reach(t, with(forward.DFS()), c.targets...)
 		faults, complete := c.faults(t, with(forward.DFS()))
 		for _, options := range []lutra.Options{with(forward.DFS(), interpolating()), with(forward.BFS(), covering()), with(prune.Random(), eager())} {
@@ -254,7 +257,7 @@ func (s stopper) Next() *symbolic.State {
 func TestNoLoopIsClosedOnAReachableTarget(t *testing.T) {
 	const work = stopAfter(1_000_000)
 	proofs := map[string]int{}
-	for c := range joinCases(t, 24, true) {
+	for c := range joinCases(t, 16, true) {
 		plain := c.reach(t, with(forward.BFS(), work), c.targets...)
 		for name, options := range map[string]lutra.Options{
 			"covering":     with(forward.BFS(), covering(), work),
@@ -278,7 +281,7 @@ func TestNoLoopIsClosedOnAReachableTarget(t *testing.T) {
 
 func TestALoopBoundHidesNoTargetWithinIt(t *testing.T) {
 	const work = stopAfter(3_000_000)
-	for c := range joinCases(t, 20, true) {
+	for c := range joinCases(t, 12, true) {
 		options := with(forward.DFS(), work)
 		options.LoopBound = 2 + c.seed%2
 		plain := c.reach(t, options, c.targets...)

@@ -41,7 +41,7 @@ type patience struct{ left int64 }
 
 // walker is what the patrol knows of a state.
 type walker struct {
-	// steady is false until a state that is new, or was suspended, has passed a post.
+	// steady is false until a state that is new, or was suspended, has passed a post or forked.
 	// It might otherwise meet its own picture without having moved.
 	steady bool
 	forks  int // when it was last pictured
@@ -126,6 +126,14 @@ func (p *patrol) postAt(n *icfg.Node, head bool) *post {
 		p.wake(at)
 	}
 	return at
+}
+
+func (p *patrol) forked(parent, child *symbolic.State) {
+	p.postAt(parent.Node(), false).forks = true
+	if !p.walkers.Get(parent).steady && child.IsLive() {
+		p.walkers.Set(parent, walker{steady: true})
+		p.walkers.Set(child, walker{steady: true})
+	}
 }
 
 // wake gives a post attempts in proportion to the work so far, since a longer

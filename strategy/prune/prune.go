@@ -76,7 +76,7 @@ func (e extension) Attach(x *symbolic.Search) error {
 
 func (p *pruner) forked(parent, child *symbolic.State) {
 	if parent.IsLive() {
-		p.patrol.postAt(parent.Node(), false).forks = true
+		p.patrol.forked(parent, child)
 	}
 	if p.interpolator != nil {
 		p.interpolator.forked(parent, child)

@@ -162,7 +162,7 @@ func (g *segment) sizeOf(o *memory.Object) *term.Term {
 	if r := g.regions[o.ID()]; r != nil && r.size != nil {
 		return r.size
 	}
-	if o.Site() != nil && o.Storage() == icfg.Static {
+	if o.Site() != nil && !g.varying[o.Site().Index] {
 		return o.Size().Term(g.pointerWidth)
 	}
 	return g.words.variable(location{place: place{object: o}, aspect: asSize, width: g.pointerWidth})

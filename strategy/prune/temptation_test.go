@@ -62,7 +62,10 @@ func (t temptation) write(w *difftest.Writer) {
 		w.Line("if (%s) { %s } else { %s }", bit(), fill(one), fill(other))
 		w.Line("if (%s) %s++;", bit(), counter)
 		if t.shows != "" {
-			w.Braces(fill("if ("+t.shows+")"), w.Mark)
+			// The difference may pass through a register, a global or an element first.
+			carrier := w.Pick("x", w.Global("int @"), w.Global("int @[2]")+"[1]")
+			w.Line("%s = !!(%s);", carrier, fill(t.shows))
+			w.Braces("if ("+carrier+")", w.Mark)
 		} else {
 			w.Check(t.safe, t.risk)
 			w.Mark()
