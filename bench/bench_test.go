@@ -28,6 +28,14 @@ func TestSampleReadsAsInThePaper(t *testing.T) {
 	}
 }
 
+func TestAMissedMedianIsALowerBound(t *testing.T) {
+	works := map[string]float64{"1": 900, "2": 5, "3": 700}
+	c, err := trial{seeds: 3}.repeat(func(seed string) (float64, usage, bool, error) { return works[seed], usage{}, seed == "2", nil })
+	if got := c.workText(); err != nil || got != "> 700" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestJudge(t *testing.T) {
 	for _, c := range []struct {
 		property string

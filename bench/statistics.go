@@ -36,6 +36,9 @@ func (s sample) outliers() int {
 
 // String has the form of the paper's table 1: "median ±spread (outliers)".
 func (s sample) String() string {
+	if len(s) == 0 {
+		return ""
+	}
 	if math.IsInf(s.median(), 1) {
 		return "∞"
 	}

@@ -22,6 +22,15 @@ const everyStrategy = "sdse intra-sdse ccbse(random-path) ccbse(sdse) ccbse(intr
 // cell is the runs of one contender on one problem.
 type cell struct {
 	work, time sample // in thousands and in milliseconds; KLEE has no work
+	// floor is the least work at which a run was stopped. An infinite median exceeds it.
+	floor float64
+}
+
+func (c cell) workText() string {
+	if len(c.work) > 0 && math.IsInf(c.work.median(), 1) && c.floor > 0 {
+		return "> " + figure(c.floor)
+	}
+	return c.work.String()
 }
 
 // results has a row for each contender, and a column for each problem.
@@ -155,7 +164,7 @@ func (w *workbench) kleeArguments(ctx context.Context, p program) (args []string
 // repeat runs each seed, and stops early once most of them have missed: the
 // median is then infinite whatever the rest do.
 func (t trial) repeat(run func(seed string) (work float64, u usage, found bool, err error)) (cell, error) {
-	var c cell
+	c := cell{floor: math.Inf(1)}
 	for seed, missed := 1, 0; seed <= t.seeds && missed <= t.seeds/2; seed++ {
 		work, u, found, err := run(strconv.Itoa(seed))
 		if err != nil {
@@ -163,6 +172,7 @@ func (t trial) repeat(run func(seed string) (work float64, u usage, found bool, 
 		}
 		ms := u.cpu.Seconds() * 1000
 		if !found {
+			c.floor = min(c.floor, work)
 			work, ms = work+math.Inf(1), math.Inf(1)
 			missed++
 		}
@@ -175,23 +185,20 @@ func (t trial) repeat(run func(seed string) (work float64, u usage, found bool, 
 }
 
 func (r *results) print(out io.Writer) {
-	section := func(title string, of func(cell) sample) {
+	section := func(title string, of func(cell) string) {
 		header(out, append([]string{title}, r.problems...)...)
 		for _, contender := range slices.Concat(r.contenders, kleeContenders[:]) {
 			cells, filled := []string{"`" + contender + "`"}, false
 			for _, problem := range r.problems {
-				text := ""
-				if s := of(r.cells[[2]string{contender, problem}]); len(s) > 0 {
-					text, filled = s.String(), true
-				}
-				cells = append(cells, text)
+				text := of(r.cells[[2]string{contender, problem}])
+				cells, filled = append(cells, text), filled || text != ""
 			}
 			if filled {
 				row(out, cells...)
 			}
 		}
 	}
-	section("Work, thousands", func(c cell) sample { return c.work })
+	section("Work, thousands", cell.workText)
 	fmt.Fprintln(out)
-	section("CPU time, ms", func(c cell) sample { return c.time })
+	section("CPU time, ms", func(c cell) string { return c.time.String() })
 }
