@@ -87,13 +87,20 @@ func (s *Solver) rememberCore(asked claim, core []claim) {
 	}
 }
 
-// rememberGoals keeps as a core all that the path says on the tape.
-func (s *Solver) rememberGoals(asked claim) {
-	var core []claim
-	for _, g := range s.tape.Goals[:len(s.tape.Goals)-1] {
-		core = append(core, claim{s.tape.Term(g.Slot), g.Set})
+// remember keeps the outcome of a costly search of the tape, and returns it. The
+// core is all that the path says there.
+func (s *Solver) remember(asked claim, status Status) Status {
+	switch goals := s.tape.Goals; status {
+	case Sat:
+		s.rememberModel(asked)
+	case Unsat:
+		core := make([]claim, len(goals)-1)
+		for i := range core {
+			core[i] = claim{s.tape.Term(goals[i].Slot), goals[i].Set}
+		}
+		s.rememberCore(asked, core)
 	}
-	s.rememberCore(asked, core)
+	return status
 }
 
 // satisfiedBefore tries on the tape the last model of asked.

@@ -237,4 +237,9 @@ func openZ3(t *testing.T) solve.Backend {
 	return b
 }
 
-func TestWideAnswersAgreeWithZ3(t *testing.T) { agreeWith(t, openZ3(t), 12) }
+func TestWideAnswersAgreeWithZ3(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	agreeWith(t, openZ3(t), 12)
+}

@@ -11,6 +11,7 @@ import (
 const (
 	maxValues     = 256 // a condition on a variable with no more is evaluated at each
 	maxTabulation = 256 // the size up to which that is done once, for all paths
+	maxCompared   = 16  // the size up to which finding a fact in the cache beats reading it
 )
 
 // question is a condition on a path, after all that needs no search.
@@ -111,12 +112,16 @@ func (s *Solver) know(t *term.Term) tape.Known {
 // factOf is readFact with a cache. A small condition on one byte always has
 // that byte as its subject.
 func (s *Solver) factOf(cond *term.Term) fact {
+	fuel := maxJunction
+	if cond.Size() > maxTabulation || cond.Size() > maxCompared && cond.SoleVar() == nil {
+		s.stats.Work += workFact
+		return readFact(cond, &fuel)
+	}
 	cached := s.facts.at(cond.Hash())
 	if cached.cond != nil && term.Equal(cached.cond, cond) {
 		return cached.fact
 	}
 	s.stats.Work += workFact
-	fuel := maxJunction
 	f := readFact(cond, &fuel)
 	if v := cond.SoleVar(); v != nil && v.Width() <= 8 && f.subject.Op() != term.OpVar && cond.Size() <= maxTabulation {
 		f = s.tabulate(context.Background(), cond, valueset.All(v.Width()), f)

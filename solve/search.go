@@ -17,8 +17,6 @@ const (
 	floatRepairWork  = 1 << 18 // slots that are evaluated
 	floatRepairSteps = 2000
 	quickBisection   = 5000 // work
-	cheapEnumeration = 2000 // work
-	maxEnumeration   = 1 << 30
 )
 
 // search looks for a model of the side of q that the path's model misses. If it
@@ -64,10 +62,7 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 	if status := s.searchTape(ctx, asked); status != Unknown {
 		return status
 	}
-	if work := t.EnumerationWork(); work <= min(s.options.Budget/2, maxEnumeration) {
-		return s.enumerate(ctx, asked, work)
-	}
-	return s.askBackends(ctx, asked, s.options.Backends, s.options.Budget)
+	return s.escalate(ctx, asked)
 }
 
 // listed reports whether g is among the last few groups of the query. Listing
@@ -99,11 +94,7 @@ func (s *Solver) searchTape(ctx context.Context, asked claim) Status {
 		return s.found()
 	}
 	// Bisection is exponential in the number of variables, so many get little.
-	status := s.settle(t.Bisect(ctx, s.options.Budget/4>>min(2*len(t.Vars), 12)))
-	if status == Unsat {
-		s.rememberGoals(asked)
-	}
-	return status
+	return s.remember(asked, s.settle(t.Bisect(ctx, s.options.Budget/4>>min(2*len(t.Vars), 12))))
 }
 
 // settle takes the outcome of a search of the tape that may have given up.
@@ -115,24 +106,6 @@ func (s *Solver) settle(found, finished bool) Status {
 		return Unsat
 	}
 	return Unknown
-}
-
-// enumerate tries every choice of values, which takes about the given work,
-// unless the first back end needs only a part of that.
-func (s *Solver) enumerate(ctx context.Context, asked claim, work int64) Status {
-	if backends := s.options.Backends; work > cheapEnumeration && len(backends) > 0 {
-		if status := s.askBackends(ctx, asked, backends[:1], work/2); status != Unknown {
-			return status
-		}
-	}
-	status := s.settle(s.tape.Enumerate(ctx))
-	switch status {
-	case Unsat:
-		s.rememberGoals(asked)
-	case Unknown:
-		s.why = whyInterrupted
-	}
-	return status
 }
 
 // found takes the changes to the model from a tape that meets its goals.

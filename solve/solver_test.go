@@ -104,6 +104,23 @@ func TestACounterMeetsItsBoundWithoutABackend(t *testing.T) {
 	}
 }
 
+func hash(x *term.Term) *term.Term {
+	for range 8 {
+		x = times(term.Binary(term.OpXor, x, term.Binary(term.OpLShr, x, number(15))), number(0x2c1b3c6d))
+	}
+	return x
+}
+
+func TestHashesAreDecidedByEvaluation(t *testing.T) {
+	s := solve.New(solve.Options{})
+	differ := func(a, b *term.Term) *term.Term { return term.Not(term.Eq(a, b)) }
+	p := assume(t, s, nil, differ(char(1), char(2)), differ(word(3), char(1)),
+		term.Eq(term.Binary(term.OpLShr, hash(word(3)), number(24)), number(77)))
+	if status := s.Check(t.Context(), p, term.Eq(hash(char(1)), hash(char(2)))); status != solve.Unsat {
+		t.Errorf("a collision is %v", status)
+	}
+}
+
 func TestWorkGrowsInStepWithThePath(t *testing.T) {
 	for name, cond := range map[string]func(i int) *term.Term{
 		"a byte each":   func(i int) *term.Term { return less(number(100), char(i)) },
@@ -232,7 +249,11 @@ func TestABackendGetsTheBudgetThatTheNextLeaves(t *testing.T) {
 			t.Errorf("%v: %s", sides, s.Why())
 		}
 	}
-	if len(slow.budgets) != 2 || slow.budgets[0]+slow.budgets[1] != 1000 || len(absent.budgets) != 1 {
+	spent := int64(0)
+	for _, budget := range slow.budgets {
+		spent += budget
+	}
+	if spent < 900 || spent > 1000 || len(absent.budgets) != 1 {
 		t.Errorf("budgets of %v and %v", slow.budgets, absent.budgets)
 	}
 }

@@ -8,9 +8,15 @@ func Equal(a, b *Term) bool {
 	return a == b || a.hash == b.hash && equalBelow(a, b)
 }
 
+// smallEqual is the size up to which terms are compared as trees.
+const smallEqual = 24
+
 func equalBelow(a, b *Term) bool {
-	fuel := treeFuel
-	if equal := equalTrees(a, b, &fuel); fuel >= 0 {
+	if a.size <= smallEqual {
+		return equalTrees(a, b)
+	}
+	var c comparison
+	if equal := c.equal(a, b); c.steps <= treeFuel {
 		return equal
 	}
 	type pair struct{ a, b *Term }
@@ -37,16 +43,42 @@ func equalBelow(a, b *Term) bool {
 	return true
 }
 
-// equalTrees gives up, and leaves fuel negative, after that many parts.
-func equalTrees(a, b *Term, fuel *int) bool {
-	if *fuel--; *fuel < 0 || !equalTops(a, b) {
+func equalTrees(a, b *Term) bool {
+	if !equalTops(a, b) {
 		return false
 	}
 	for i := range a.numChildren() {
-		if x, y := a.child(i), b.child(i); x != y && !equalTrees(x, y, fuel) {
+		if x, y := a.child(i), b.child(i); x != y && !equalTrees(x, y) {
 			return false
 		}
 	}
+	return true
+}
+
+// comparison compares terms of middling size with no allocation. It remembers
+// most of the shared parts that it has seen, and gives up after treeFuel steps.
+type comparison struct {
+	seen  [128][2]*Term
+	steps int
+}
+
+func (c *comparison) equal(a, b *Term) bool {
+	if a.size <= 3 {
+		return equalTrees(a, b)
+	}
+	seen := &c.seen[a.hash%uint64(len(c.seen))]
+	if *seen == [2]*Term{a, b} {
+		return true
+	}
+	if c.steps++; c.steps > treeFuel || !equalTops(a, b) {
+		return false
+	}
+	for i := range a.numChildren() {
+		if x, y := a.child(i), b.child(i); x != y && !c.equal(x, y) {
+			return false
+		}
+	}
+	*seen = [2]*Term{a, b}
 	return true
 }
 

@@ -123,6 +123,8 @@ func (w *workshop) step() {
 	case kind == 7:
 		op, b := w.op(), w.operand(width)
 		w.binary(op, w.binary(op, a, b), b)
+		inner := w.binary(term.OpAnd+term.Op(w.draw(3)), a, []sampled{b, w.unary(term.OpNot, width, b)}[w.draw(2)])
+		w.binary(term.OpAnd+term.Op(w.draw(3)), inner, b)
 	case kind == 9:
 		w.selection(a)
 	default:

@@ -28,17 +28,28 @@ func bitwise(op Op, a, b *Term) *Term {
 	return node(op, width, 0, a, b)
 }
 
-// repeatedOperand simplifies (x op y) op y, and returns nil for anything else.
+// repeatedOperand simplifies a op y where y, or its complement, is an operand of
+// a. It returns nil for anything else.
 func repeatedOperand(op Op, a, y *Term) *Term {
-	switch {
-	case a.op != op || !Equal(a.a, y) && !Equal(a.b, y):
+	if a.op != op && (op == OpXor || a.op != OpAnd && a.op != OpOr) {
 		return nil
-	case op != OpXor:
-		return a
-	case Equal(a.a, y):
-		return a.b
 	}
-	return a.a
+	for _, x := range [...][2]*Term{{a.a, a.b}, {a.b, a.a}} {
+		switch same := Equal(x[0], y); {
+		case same && op == OpXor:
+			return x[1]
+		case same && a.op == op:
+			return a
+		case same:
+			return y
+		case op == OpXor || !opposite(x[0], y):
+		case a.op == op:
+			return Binary(op, x[0], y)
+		default:
+			return Binary(op, x[1], y)
+		}
+	}
+	return nil
 }
 
 // opposite reports whether a is plainly the complement of b.

@@ -40,6 +40,8 @@ func TestSimplifiedForms(t *testing.T) {
 		"a range decides":        {Binary(OpSlt, minus(sext(c), sext(d)), k32(256)), Bool(true)},
 		"alignment decides":      {Eq(times(x, k32(4)), k32(6)), Bool(false)},
 		"a choice compares":      {Binary(OpSlt, Ite(less, k32(-1), k32(1)), k32(0)), less},
+		"a known operand":        {And(less, Or(b, Not(less))), And(b, less)},
+		"absorption":             {Or(less, And(b, less)), less},
 		"a contradiction":        {And(less, Not(less)), Bool(false)},
 		"a uniform stretch":      {Select(table, And(c, k8(3))), k8(7)},
 		"a chosen index":         {Select(table, Ite(b, k8(4), k8(5))), Ite(b, k8(1), k8(2))},

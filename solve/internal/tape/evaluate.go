@@ -1,9 +1,7 @@
 package tape
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/lutra/lutra/solve/internal/valueset"
 	"github.com/lutra/lutra/solve/term"
@@ -108,68 +106,4 @@ func (t *Tape) Partition(ctx context.Context, cond Slot, domain valueset.Set, ye
 		}
 	}
 	return true
-}
-
-// EnumerationWork returns the most work that Enumerate would do, up to 1<<31.
-func (t *Tape) EnumerationWork() int64 {
-	const limit = 1 << 31
-	work := min(1+uint64(len(t.code)+len(t.Goals))/slotsPerWork, limit)
-	for _, s := range t.Vars {
-		work = min(work*t.domain(s).Count(limit), limit)
-	}
-	return int64(work)
-}
-
-// Enumerate tries every choice of values, and stops at one that meets every
-// goal. It is not finished if ctx has ended first.
-func (t *Tape) Enumerate(ctx context.Context) (found, finished bool) {
-	// The variable with the most values changes fastest.
-	inner := slices.MaxFunc(t.Vars, func(a, b Slot) int { return cmp.Compare(t.domain(a).Count(1<<32), t.domain(b).Count(1<<32)) })
-	t.markDependents(inner)
-	t.Try(func(i int) uint64 { return t.domain(t.Vars[i]).Next(0) })
-	for poll := t.Work + pollWork; ; {
-		g := t.violated()
-		if g == nil {
-			return true, true
-		}
-		if t.Work > poll {
-			if poll = t.Work + pollWork; ctx.Err() != nil {
-				return false, false
-			}
-		}
-		if t.code[g.Slot].movable && t.advance(inner) {
-			t.Work += 1 + int64(len(t.dependents))/slotsPerWork
-			for _, s := range t.dependents {
-				t.values[s] = t.compute(&t.code[s])
-			}
-			continue
-		}
-		t.values[inner] = t.domain(inner).Next(0)
-		i := len(t.Vars) - 1
-		for i >= 0 && (t.Vars[i] == inner || !t.advance(t.Vars[i])) {
-			i--
-		}
-		if i < 0 {
-			return false, true
-		}
-		t.evaluate(min(t.Vars[i], inner), 0)
-	}
-}
-
-// markDependents makes movable, and lists, the operations above a variable.
-func (t *Tape) markDependents(v Slot) {
-	t.markMovable(func(x *term.Term) bool { return x == t.code[v].term })
-	t.dependents = t.dependents[:0]
-	for s := range t.code {
-		if in := &t.code[s]; in.movable && in.op != term.OpVar {
-			t.dependents = append(t.dependents, Slot(s))
-		}
-	}
-}
-
-// advance steps a variable through its domain, and returns false when it wraps.
-func (t *Tape) advance(v Slot) bool {
-	old := t.values[v]
-	t.values[v] = t.domain(v).Next((old + 1) & term.Mask(t.code[v].width))
-	return t.values[v] > old
 }

@@ -84,9 +84,17 @@ func (t *Tape) guess(s Slot) uint64 {
 	}
 	v := (t.values[s] + distance) & term.Mask(bounds.Width)
 	if !bounds.Contains(v) {
-		v = (bounds.Lo + t.draw()%(span(bounds)+1)) & term.Mask(bounds.Width)
+		return t.anyIn(bounds)
 	}
 	return v
+}
+
+func (t *Tape) anyIn(i term.Interval) uint64 {
+	v := t.draw()<<1 ^ t.draw()
+	if n := span(i) + 1; n != 0 {
+		v %= n
+	}
+	return (i.Lo + v) & term.Mask(i.Width)
 }
 
 // clamp returns the value of i that is nearest to v.

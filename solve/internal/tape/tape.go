@@ -73,11 +73,11 @@ type Tape struct {
 	aliases map[*term.Term]Slot
 	tables  map[*term.Table]Slot
 
-	rewritten  []*term.Term
-	order      orderGraph
-	dependents []Slot
-	boxes      bisection
-	random     uint64
+	rewritten []*term.Term
+	order     orderGraph
+	loops     enumeration
+	boxes     bisection
+	random    uint64
 }
 
 // Reset empties the tape.
