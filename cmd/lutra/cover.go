@@ -156,7 +156,9 @@ func (c *coverCommand) print(report coverageReport) error {
 			}
 		}
 		t.line("")
-		t.skipped(report.Stats)
+		if c.flags.techniques.skips() || c.options.SkipCovered {
+			t.skipped(report.Stats)
+		}
 		for _, sentence := range coverageSummary(report.Coverage) {
 			t.line("%s", sentence)
 		}

@@ -46,8 +46,10 @@ func (f *techniqueFlags) addSkips(text string) error {
 	return nil
 }
 
+func (f *techniqueFlags) skips() bool { return f.chop.Auto || f.chop.Slice || len(f.chop.Skip) > 0 }
+
 func (f *techniqueFlags) apply(o *lutra.Options) (err error) {
-	if c := f.chop; !f.forCover && (c.Auto || c.Slice || len(c.Skip) > 0) {
+	if c := f.chop; !f.forCover && f.skips() {
 		c.Auto = c.Auto || len(c.Skip) == 0
 		o.Extensions = append(o.Extensions, chop.New(c))
 	}

@@ -169,7 +169,9 @@ func (c *searchCommand) print(found *findings) error {
 			}
 			t.line("")
 		}
-		t.skipped(found.report.Stats)
+		if c.flags.techniques.skips() {
+			t.skipped(found.report.Stats)
+		}
 		for _, sentence := range found.summary() {
 			t.line("%s", sentence)
 		}
