@@ -2,6 +2,7 @@ package cfront
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
@@ -68,9 +69,13 @@ func (a *adapter) ahead(n int) string {
 func spelled(at cpp.Token, words ...string) []cpp.Token {
 	tokens := make([]cpp.Token, len(words))
 	for i, word := range words {
-		at.Text, at.Kind = word, cpp.Punctuator
-		if cpp.IsIdentifier(word) {
+		switch at.Text = word; {
+		case cpp.IsIdentifier(word):
 			at.Kind = cpp.Identifier
+		case strings.Contains("()[]{};,:=", word):
+			at.Kind = cpp.Punctuator
+		default:
+			at.Kind = cpp.Number // or some other constant
 		}
 		tokens[i] = at
 	}
@@ -81,8 +86,9 @@ func (a *adapter) write(at cpp.Token, words ...string) {
 	a.out = append(a.out, spelled(at, words...)...)
 }
 
-func adapt(unit *cpp.Output) *adapter {
-	a := &adapter{files: unit.Files, in: unit.Tokens, out: make([]cpp.Token, 0, len(unit.Tokens)+16), levels: []level{{}}}
+// adapt rewrites the tokens of a unit. The result may use the memory of buffer.
+func adapt(unit *cpp.Output, buffer []cpp.Token) *adapter {
+	a := &adapter{files: unit.Files, in: unit.Tokens, out: slices.Grow(buffer[:0], len(unit.Tokens)+16), levels: []level{{}}}
 	for len(a.in) > 0 && a.err == nil {
 		t := a.in[0]
 		a.in = a.in[1:]

@@ -162,11 +162,13 @@ func TestCsmith(t *testing.T) {
 			t.Fatalf("csmith: %v\n%s", err, out)
 		}
 		path := filepath.Join(generate.Dir, "random.c")
-		want, ok := native(t, path, time.Second, "-I", headers)
+		want, ok := native(t, path, 3*time.Second, "-I", headers)
 		if !ok {
 			continue // some never end
 		}
-		done++
+		if done++; done%20 == 0 {
+			t.Logf("%d programs, up to seed %d", done, seed)
+		}
 		config := file(path)
 		config.IncludeDirs = []string{headers}
 		if e := execute(t, config); e.refused != nil || e.wrong != "" || e.stdout != want {

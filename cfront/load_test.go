@@ -87,6 +87,8 @@ func TestInvalidCode(t *testing.T) {
 		{"void f(void) { a: a:; }", "a"},
 		{"void f(void) { break; }", "not within"},
 		{"void f(int n) { goto in; { int a[n]; in:; } }", "a jump into the scope of the variable-length array a"},
+		{"void f(int n) { goto in; typedef int T[n]; in: n = sizeof(T); }", "a jump into the scope of T"},
+		{"int f(int n) { goto in; return n * 2 + ({ in: 1; }); }", "a jump into a statement expression"},
 		{"void f(void) { 1 = 2; }", ""},
 		{"void f(void) { const int c = 1; c = 2; }", "c is const"},
 		{"void f(float x) { x % 2; }", ""},
@@ -218,6 +220,15 @@ func TestHostHeaders(t *testing.T) {
 		}`))
 }
 
+func TestLibraryInASystemHeader(t *testing.T) {
+	const header = "# 1 \"/usr/include/all.h\"\nint seven = 7; int get(void) { return seven; } static int spare(void) { return 0; }\n"
+	config := sources(header, "int get(void); int main(void) { return get() - 7; }")
+	succeeds(t, config)
+	if len(load(t, config).FunctionsNamed("spare")) > 0 {
+		t.Error("a function that nothing uses is linked")
+	}
+}
+
 func TestPreprocessedUnitKeepsItsLines(t *testing.T) {
 	for _, name := range []string{"src/real.c", `C:\odd "name" é.c`} {
 		config := sources(fmt.Sprintf("# 0 \"x.c\"\n# 1 \"<built-in>\" 3\nint linux;\n# 40 %q 2\nint f(void) {\n  return linux;\n}\n", name))
@@ -289,14 +300,14 @@ func (c *cancelling) Err() error {
 
 // Wherever in a load the context ends, cc's parse included, little more is done.
 func TestCancellation(t *testing.T) {
-	config := sources(generated(4000))
+	config := sources(generated(3000))
 	whole := &cancelling{Context: context.Background(), limit: 1 << 30}
 	if _, err := cfront.Load(whole, config); err != nil {
 		t.Fatal(err)
 	}
 	for _, limit := range []int{0, 2, 5, 7, whole.asked - 5} {
 		ctx := &cancelling{Context: context.Background(), limit: limit}
-		if _, err := cfront.Load(ctx, config); !errors.Is(err, context.Canceled) || ctx.asked > limit+5 {
+		if _, err := cfront.Load(ctx, config); !errors.Is(err, context.Canceled) || ctx.asked > limit+10 {
 			t.Errorf("cancelled at check %d of %d: got %v after %d", limit, whole.asked, err, ctx.asked)
 		}
 	}

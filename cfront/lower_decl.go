@@ -20,6 +20,7 @@ func (f *builder) declaration(n *cc.Declaration) {
 		}
 		f.at(declarator.NameTok())
 		f.span(position(n).Line, end)
+		lengths := len(f.lengths)
 		switch {
 		case declarator.IsTypename():
 			f.bindLengths(d.ctype())
@@ -27,6 +28,9 @@ func (f *builder) declaration(n *cc.Declaration) {
 			f.local(d)
 		case d.asmName != "":
 			f.unit.symbols[declarator.Name()] = f.linker.external(d.asmName, d)
+		}
+		if len(f.lengths) > lengths && f.scope.variable == nil {
+			f.openScope().sealed = "the scope of " + declarator.Name() + ", whose type has a variable length"
 		}
 	}
 }
@@ -114,6 +118,7 @@ func (f *builder) variableArray(d declaration, t *ctype) value {
 	n := f.emit(icfg.Alloc, f.sizeOf(t))
 	n.Site, n.Dst = o.site, o.address.Reg
 	f.openScope().variable = &o
+	f.scope.sealed = "the scope of the variable-length array " + o.site.Name
 	place := objectAt(t, o.address)
 	f.bind(nameKey(d.declarator), place)
 	return place

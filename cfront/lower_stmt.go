@@ -115,7 +115,7 @@ func (f *builder) blockItems(list *cc.BlockItemList, last func(cc.ExpressionNode
 func (f *builder) statementExpression(b *cc.CompoundStatement) value {
 	outer, first, last := f.scope, f.firstLine, f.lastLine
 	result := value{t: f.void}
-	f.openScope()
+	f.openScope().sealed = "a statement expression"
 	f.blockItems(b.BlockItemList, func(e cc.ExpressionNode) {
 		if result = f.expr(e); result.form == inMemory {
 			result = f.store(f.newObject(outer, "", result.t, result.t.align), result)

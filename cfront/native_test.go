@@ -17,6 +17,9 @@ import (
 func TestAgainstGCC(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/run/*.c")
 	for _, path := range paths {
+		if testing.Short() && strings.HasSuffix(path, "wide.c") {
+			continue
+		}
 		compareWithGCC(t, path)
 	}
 }

@@ -20,6 +20,7 @@ func render(tokens []cpp.Token, files []string) []byte {
 	)
 	out := make([]byte, 0, 8*len(tokens)+256)
 	file, line, lineStart := int32(-1), int32(0), 0
+	indent := 0 // the columns of our own code are of no interest
 	for i, t := range tokens {
 		if t.Kind == cpp.Pragma {
 			out, file = append(append(out, '\n'), t.Text...), -1
@@ -32,15 +33,16 @@ func render(tokens []cpp.Token, files []string) []byte {
 			out = strconv.AppendInt(append(out, "\n#line "...), int64(t.Line), 10)
 			out = append(append(append(out, ` "`...), escapeName(files[t.File])...), "\"\n"...)
 			file, line, lineStart = t.File, t.Line, len(out)
+			indent = mostIndent * int(oneIf(!isEmbedded(files[file])))
 		}
 		for ; line < t.Line; line++ {
 			out = append(out, '\n')
 			lineStart = len(out)
 		}
-		if len(out) > lineStart && needsSpace(out[len(out)-1], t.Text[0]) {
+		if len(out) > lineStart && needsSpace(tokens[i-1], t) {
 			out = append(out, ' ')
 		}
-		for len(out)-lineStart < min(int(t.Col)-1, mostIndent) {
+		for len(out)-lineStart < min(int(t.Col)-1, indent) {
 			out = append(out, ' ')
 		}
 		out = append(out, t.Text...)
@@ -48,10 +50,15 @@ func render(tokens []cpp.Token, files []string) []byte {
 	return append(out, "\n\n"...)
 }
 
-// needsSpace reports whether two tokens might run together.
-func needsSpace(last, first byte) bool {
+// needsSpace reports whether two tokens might run together. cc's time goes by
+// tokens, and to it a space is one.
+func needsSpace(last, next cpp.Token) bool {
 	const alone = "()[]{};,"
-	return strings.IndexByte(alone, last) < 0 && strings.IndexByte(alone, first) < 0
+	if strings.Contains(alone, last.Text) || strings.Contains(alone, next.Text) {
+		return false
+	}
+	isPair := func(a, b cpp.Token) bool { return a.Kind == cpp.Identifier && b.Kind == cpp.Punctuator }
+	return !isPair(last, next) && !isPair(next, last)
 }
 
 // escapedName starts a file name that cannot be written in a #line as it is.

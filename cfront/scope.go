@@ -17,6 +17,7 @@ type scope struct {
 	registers []icfg.Operand // of its variables
 	hasLabel  bool           // control may skip one of its declarations
 
+	sealed   string         // why no jump may enter it, if none may
 	variable *object        // a variable-length array, made where it is declared
 	cleanup  []icfg.Operand // a function to call on the way out, and its argument
 }
@@ -143,8 +144,8 @@ func (f *builder) expandCrossings() {
 }
 
 func (f *builder) enter(s *scope, byJump bool) {
-	if byJump && s.variable != nil {
-		f.fail("a jump into the scope of the variable-length array %s", s.variable.site.Name)
+	if byJump && s.sealed != "" {
+		f.fail("a jump into %s", s.sealed)
 	}
 	for _, o := range s.objects {
 		n := f.emit(icfg.Alloc, f.word(o.size))

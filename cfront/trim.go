@@ -19,7 +19,7 @@ func trim(tokens []cpp.Token, files []string) (kept []cpp.Token, dropped []strin
 		for _, token := range d.tokens {
 			d.kept = d.kept || !system[token.File] || token.Kind == cpp.Pragma || token.Text == "constructor" || token.Text == "destructor"
 		}
-		if !d.kept {
+		if d.kept = d.kept || isExternalDefinition(d.tokens); !d.kept {
 			d.functions = t.index(d.tokens, len(declarations))
 		}
 		declarations = append(declarations, d)
@@ -54,6 +54,20 @@ func trim(tokens []cpp.Token, files []string) (kept []cpp.Token, dropped []strin
 		}
 	}
 	return kept, dropped
+}
+
+// isExternalDefinition recognises what another unit may need of a library that
+// is all in a header.
+func isExternalDefinition(tokens []cpp.Token) bool {
+	for i := 0; i < len(tokens); i = skipBrackets(tokens, i) + 1 {
+		switch tokens[i].Text {
+		case "static", "typedef", "inline", "__inline", "__inline__":
+			return false
+		case "=":
+			return true
+		}
+	}
+	return tokens[len(tokens)-1].Is("}")
 }
 
 type topLevel struct {

@@ -16,7 +16,7 @@ type File struct {
 func Lex(name, text string) (*File, error) {
 	l := lexer{line: 1}
 	l.text, l.splices = splice(text)
-	l.tokens = make([]Token, 0, len(text)/5+4)
+	l.tokens = make([]Token, 0, len(text)/8+16)
 	next := Token{startsLine: true}
 	for l.at < len(l.text) {
 		switch c := l.text[l.at]; {

@@ -3,6 +3,7 @@ package cpp
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // The limits. Each is far above what a real program needs.
@@ -18,6 +19,8 @@ type Config struct {
 	Dirs []string
 	// Open returns a file, or nil and no error if there is none of that name.
 	Open func(name string) (*File, error)
+	// Buffer, if not nil, is overwritten with the tokens of the output.
+	Buffer []Token
 	// These answer __has_builtin and __has_attribute.
 	HasBuiltin, HasAttribute func(name string) bool
 }
@@ -37,7 +40,7 @@ func Run(ctx context.Context, config Config, files ...*File) (out *Output, err e
 		macros: make(map[string]*macro, 256), fileNumbers: map[string]int32{}, opened: map[*File]bool{},
 	}
 	p.defineDynamic()
-	p.out.Tokens = make([]Token, 0, len(files[len(files)-1].tokens)+512)
+	p.out.Tokens = slices.Grow(config.Buffer[:0], len(files[len(files)-1].tokens)+512)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
