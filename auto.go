@@ -20,15 +20,14 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans[0].Strategy = ccbse.With(ccbse.Options{Forward: forward.KLEE(), Ratio: 0.5, Clock: (*symbolic.Search).Work})
 		plans = append(plans, symbolic.Plan{Strategy: sdse.New(), Extensions: given})
 	}
-	add := func(order symbolic.Strategy, own symbolic.Extension) {
-		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own)})
+	add := func(share float64, order symbolic.Strategy, own symbolic.Extension) {
+		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own), Share: share})
 	}
-	add(forward.DFS(), prune.New())
-	plans[len(plans)-1].Share = 2
-	add(forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
-	add(forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
+	add(1.75, forward.DFS(), prune.New())
+	add(0.5, forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
+	add(1, forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
 	if len(options.Targets) > 0 && len(given) == 0 {
-		add(forward.BFS(), prune.Generalise())
+		add(0.75, forward.BFS(), prune.Generalise())
 	}
 	return plans
 }

@@ -65,6 +65,9 @@ func (t temptation) write(w *difftest.Writer) {
 			// The difference may pass through a register, a global or an element first.
 			carrier := w.Pick("x", w.Global("int @"), w.Global("int @[2]")+"[1]")
 			w.Line("%s = !!(%s);", carrier, fill(t.shows))
+			if w.IntN(2) == 0 {
+				w.Line("if (%s) %s++;", bit(), counter)
+			}
 			w.Braces("if ("+carrier+")", w.Mark)
 		} else {
 			w.Check(t.safe, t.risk)

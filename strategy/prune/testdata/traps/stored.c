@@ -7,6 +7,7 @@ int main(void) {
   int value;
   either(value = 0, value = 1);
   cell = value;
+  crossroads();
   if (cell == 1)
     sink = 1; // want reachable
 }
