@@ -26,8 +26,9 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	add(1.75, forward.DFS(), prune.New())
 	add(0.5, forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
 	add(1, forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
-	if len(options.Targets) > 0 && len(given) == 0 {
-		add(0.75, forward.BFS(), prune.Generalise())
+	// Loop invariants stand in for other pruning, and suit no other extension.
+	if len(options.Targets) > 0 && len(extended(given, prune.New())) == 1 {
+		plans = append(plans, symbolic.Plan{Strategy: forward.BFS(), Extensions: []symbolic.Extension{prune.Generalise()}, Share: 0.75})
 	}
 	return plans
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/ccbse"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -19,6 +20,7 @@ import (
 //
 //	auto                   nil, for the default portfolio; it cannot be a part
 //	dfs, bfs, random-state, random-path, covnew, klee, sage, sdse, intra-sdse
+//	random-finish          klee, with a third step that finishes subtrees for pruning
 //	ccbse(S)               backward search; ccbse alone is ccbse(random-path)
 //	mix(S,S), mix(S,S,N)   forward and backward, the second with N times the time
 //	                       of the first; mix alone is mix(klee,random-path)
@@ -56,6 +58,7 @@ func strategyForms() []strategyForm {
 		plain("dfs", forward.DFS), plain("bfs", forward.BFS), plain("random-state", forward.RandomState),
 		plain("random-path", forward.RandomPath), plain("covnew", forward.CovNew), plain("klee", forward.KLEE),
 		plain("sage", forward.SAGE), plain("sdse", sdse.New), plain("intra-sdse", sdse.Intra),
+		plain("random-finish", prune.Random),
 		{"ccbse", "ccbse(S)", func(kinds string) bool { return kinds == "" || kinds == "S" },
 			func(parts []symbolic.Strategy, _ []float64) symbolic.Strategy {
 				return ccbse.New(append(parts, forward.RandomPath())[0])

@@ -10,7 +10,7 @@ import (
 )
 
 var everyStrategy = []string{
-	"dfs", "bfs", "random-state", "random-path", "covnew", "klee", "sage", "sdse", "intra-sdse",
+	"dfs", "bfs", "random-state", "random-path", "covnew", "klee", "sage", "sdse", "intra-sdse", "random-finish",
 	"ccbse(sdse)", "mix(sage,random-path)", "round-robin(sage,dfs,sdse)", "weighted(covnew,1,bfs,2)", "batch(ccbse(klee),500)",
 }
 

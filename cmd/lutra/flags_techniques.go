@@ -23,7 +23,7 @@ type techniqueFlags struct {
 }
 
 func (f *techniqueFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.strategy, "strategy", "auto", "the search `order`: auto, dfs, bfs, random-state, random-path, covnew, klee, sage,\n"+
+	flags.StringVar(&f.strategy, "strategy", "auto", "the search `order`: auto, dfs, bfs, random-state, random-path, covnew, klee, sage, random-finish,\n"+
 		"sdse, intra-sdse, ccbse(S), mix(S,S[,RATIO]), round-robin(S,...),\n"+
 		"weighted(S,WEIGHT,...) or batch(S,WORK)")
 	flags.Var(parsed{set: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")

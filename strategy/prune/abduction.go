@@ -39,7 +39,7 @@ func (in *interpolator) abduce(j *junction, choice *term.Term, post *formula) {
 		}
 		f.require(implication)
 	}
-	in.prover.spend(post.cost())
+	in.prover.spend(post.cost() + 4*int64(len(r.frames)))
 }
 
 // shrink trades the intricate atoms of a formula that has too many for facts of the

@@ -43,6 +43,16 @@ func TestInvariants(t *testing.T) {
 	under(forward.BFS(), prune.Generalise()).Run(t, "testdata/invariants")
 }
 
+func TestGeneralisingSharesNoPlanWithCovering(t *testing.T) {
+	program, err := lutra.Load(t.Context(), lutra.Files("testdata/invariants/deep.c"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := lutra.Check(t.Context(), program, with(forward.BFS(), prune.New(), prune.Generalise())); err == nil || !strings.Contains(err.Error(), "share a plan") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func reachError(t *testing.T, options lutra.Options, load ...lutra.LoadOption) *lutra.Report {
 	t.Helper()
 	program, err := lutra.Load(t.Context(), load...)
