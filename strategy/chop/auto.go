@@ -39,19 +39,17 @@ type chooser struct {
 	chosen  int     // sites that are being skipped
 	waiting int     // forks since there was one
 
-	// root is a state from which all those of this search descend.
-	root     *symbolic.Snapshot
-	rootWork int64
+	rootWork int64 // when the search last left its root
 	restarts int
 	restart  bool
 }
 
-func (a *chooser) started(s *symbolic.State) {
+func (a *chooser) begin(s *symbolic.State) {
 	if a.mayGiveUp() && !slices.ContainsFunc(a.x.Engine().Program().Nodes, a.isCandidate) {
 		a.giveUp(s)
 		return
 	}
-	a.root, a.rootWork = a.x.Snapshot(s), a.x.Work()
+	a.rootWork = a.x.Work()
 }
 
 func (a *chooser) mayGiveUp() bool { return a.Optional && len(a.Skip) == 0 }
@@ -216,10 +214,8 @@ func (a *chooser) betweenTurns() {
 	a.restart = false
 }
 
-// mayRestart is false beside another extension, which may count on the states that
-// it has seen being explored.
 func (a *chooser) mayRestart() bool {
-	return len(a.x.Plan().Extensions) == 1 && a.restarts < mostRestarts && a.x.Work()-a.rootWork < mostWorkLost
+	return a.isAlone() && a.restarts < mostRestarts && a.x.Work()-a.rootWork < mostWorkLost
 }
 
 func (a *chooser) forAll(end func(*symbolic.State)) {

@@ -63,7 +63,6 @@ type chopper struct {
 	auto  *chooser
 
 	analysis *pointsto.Result
-	estimate *pointsto.Result
 	statics  []pointsto.Object          // by Site.Index; zero until looked up
 	heap     map[uint64]pointsto.Object // by the concrete object's name
 
@@ -71,6 +70,10 @@ type chopper struct {
 	watched    map[*icfg.Node]bool
 	recoveries *int64
 	exemptions
+	guessing
+
+	// root is a state from which all those of this search descend.
+	root *symbolic.Snapshot
 }
 
 func (e *extension) Attach(x *symbolic.Search) error {
@@ -100,7 +103,7 @@ func (e *extension) Attach(x *symbolic.Search) error {
 		return c.queue
 	})
 	hooks := symbolic.Hooks{
-		Accessing: c.accessing, Accessed: c.accessed, Missed: c.complete,
+		Started: c.started, Accessing: c.accessing, Accessed: c.accessed, Missed: c.complete,
 		CanMove: func(s *symbolic.State) bool { return c.views.Get(s) == nil },
 	}
 	if c.Slice {
@@ -108,11 +111,22 @@ func (e *extension) Attach(x *symbolic.Search) error {
 	}
 	if c.Auto {
 		c.auto = &chooser{chopper: c}
-		hooks.Started, hooks.Forked, hooks.Ended = c.auto.started, c.auto.forked, c.auto.ended
+		hooks.Forked, hooks.Ended = c.auto.forked, c.auto.ended
 	}
 	x.Hook(hooks)
 	return nil
 }
+
+func (c *chopper) started(s *symbolic.State) {
+	c.root = c.x.Snapshot(s)
+	if c.auto != nil {
+		c.auto.begin(s)
+	}
+}
+
+// isAlone reports whether the search may go back to its root. Another extension may
+// count on the states that it has seen being explored in full.
+func (c *chopper) isAlone() bool { return len(c.x.Plan().Extensions) == 1 }
 
 // analyse finds the points-to sets on first use. It fails only once the run has ended.
 func (c *chopper) analyse() bool {

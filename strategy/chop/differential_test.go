@@ -3,12 +3,14 @@ package chop_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/difftest"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -75,8 +77,12 @@ func TestSameVerdictsAsNativeRuns(t *testing.T) {
 			if !options.Auto {
 				options.Skip = randomSkips(t, p, random)
 			}
+			extensions := []symbolic.Extension{chop.New(options)}
+			if random.IntN(3) == 0 {
+				extensions = slices.Insert(extensions, random.IntN(2), prune.New())
+			}
 			report, err := difftest.Compare(t.Context(), p.Sample(1+random.IntN(6), random), lutra.Options{
-				Strategy: strategies[random.IntN(len(strategies))], Extensions: []symbolic.Extension{chop.New(options)},
+				Strategy: strategies[random.IntN(len(strategies))], Extensions: extensions,
 			})
 			if err != nil {
 				t.Fatalf("seed %d with %+v: %v\n%s", p.Seed, options, err, p.Listing())

@@ -12,6 +12,7 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -216,5 +217,32 @@ func TestAutoSlicesACallWhoseResultIsChecked(t *testing.T) {
 	report := reach(t, p, chopped(chop.Options{Auto: true, Slice: true}, lutra.Line("a.c", 3)))
 	if report.Results[0].Verdict != symbolic.Reachable || report.Stats.Forks > 40 {
 		t.Errorf("%+v after %d forks", report.Results[0], report.Stats.Forks)
+	}
+}
+
+// The lists make the sound sets coarse, and the estimate misses the pointer that
+// memcpy moves. So the search must find the target at its second attempt.
+func TestAnEstimateNeverProves(t *testing.T) {
+	var lists strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&lists, "struct node *n%d = calloc(1, sizeof *all); n%[1]d->next = all; all = n%[1]d; (k ? all : n%[1]d)->next->flag = &spare; n%[1]d->back = (k ? all : n%[1]d)->next; ", i)
+	}
+	p := load(t, source(`void *calloc(unsigned long, unsigned long), *memcpy(void *, const void *, unsigned long);
+		struct node { struct node *next, *back; int *flag; } first, *all = &first; int spare, flag, *pointer = &flag, k = 1, size = 8;
+		void set(struct node *n) { *n->flag = 1; }
+		int main(void) { `+lists.String()+` memcpy((char *)&all->flag + k - 1, &pointer, size); set(all);
+		if (flag)
+			seen = 1;
+		if (flag > 1)
+			seen = 2;
+		}`))
+	options := chopped(chop.Options{Skip: []string{"set"}}, lutra.Line("a.c", 6), lutra.Line("a.c", 8))
+	report := reach(t, p, options)
+	if r := report.Results; r[0].Verdict != symbolic.Reachable || r[1].Verdict != symbolic.Unreachable || report.Stats.Recoveries != 0 || len(chop.Usage(report.Stats)) != 1 {
+		t.Errorf("%+v after %+v", r, report.Stats)
+	}
+	options.Extensions = append(options.Extensions, prune.New())
+	if r := reach(t, p, options).Results[0]; r.Verdict != symbolic.Unknown || !strings.Contains(r.Detail, "estimated") {
+		t.Errorf("beside pruning: %+v", r)
 	}
 }

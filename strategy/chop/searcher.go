@@ -46,5 +46,8 @@ func (q *searcher) Next() *symbolic.State {
 			return s
 		}
 	}
+	if len(q.states.States) == 0 {
+		q.stopGuessing()
+	}
 	return q.normal.Next()
 }

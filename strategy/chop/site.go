@@ -67,27 +67,6 @@ func (c *chopper) obstacle(at *site) string {
 	return "what it modifies is unknown, since it runs code that is not supported"
 }
 
-// findEffects falls back on an estimate if the sound mod set is so coarse that the
-// call would always be recovered.
-func (c *chopper) findEffects(at *site) {
-	at.effects, at.source = c.analysis.At(at.call), c.analysis
-	c.x.Charge(analysisCost * int64(at.size()))
-	if !at.effects.Coarse {
-		return
-	}
-	if c.estimate == nil {
-		estimate, err := c.analysis.Estimate(c.x.Context())
-		if err != nil {
-			return
-		}
-		c.estimate = estimate
-		c.x.Charge(stepCost * estimate.Steps())
-	}
-	if guess := c.estimate.At(at.call); !guess.Coarse && !guess.Unknown {
-		at.effects, at.source = guess, c.estimate
-	}
-}
-
 // The costs of things, in the plain instructions of Search.Work.
 const (
 	analysisCost = 10   // for each node

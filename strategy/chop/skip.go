@@ -64,10 +64,8 @@ func (c *chopper) skip(s *symbolic.State, at *site) {
 			return
 		}
 		c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" that may reach a target was skipped; take it out of --skip")
-	} else if at.source != c.analysis {
-		c.x.CutShort(s, symbolic.Approximation, "what the skipped call of "+at.callee.Name+" modifies could only be estimated; take it out of --skip")
 	}
-	if !s.IsLive() {
+	if !s.IsLive() || at.source != c.analysis && !c.guess(s, at) {
 		return
 	}
 	if at.skipped == nil {
