@@ -32,12 +32,13 @@ func (c *collector) coverRefusals() {
 			c.Mod.add(o, whole)
 		}
 	}
-	a, seen := c.result.solution, map[*object]bool{}
+	a, seen, scanned := c.result.solution, map[*object]bool{}, map[*variable]bool{nil: true}
 	for work := c.handed; len(work) > 0; {
 		id := pop(&work)
-		if id == none || a.variables[id] == nil {
+		if id == none || scanned[a.variables[id]] {
 			continue
 		}
+		scanned[a.variables[id]] = true
 		for _, l := range a.variables[id].pointsTo.AppendTo(nil) {
 			o := a.locations[l].object
 			if seen[o] {

@@ -125,10 +125,10 @@ func (a *chooser) isWorthSkipping(at *site) bool {
 	return slicer != nil && !at.forksIn(slicer.Backward(atOnce))
 }
 
-// forksIn reports whether a recovery runs every node at which the call was seen to
-// fork. A nil slice is the whole call.
+// forksIn reports whether a recovery runs a node at which the call was seen to fork.
+// A nil slice is the whole call.
 func (at *site) forksIn(part *slice.Slice) bool {
-	return part == nil || !slices.ContainsFunc(at.forks, func(n *icfg.Node) bool { return part.Covers(n.Func) && !part.Keeps(n) })
+	return part == nil || slices.ContainsFunc(at.forks, func(n *icfg.Node) bool { return part.Covers(n.Func) && part.Keeps(n) })
 }
 
 func userNodes(functions []*icfg.Function) int {

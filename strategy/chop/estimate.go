@@ -11,7 +11,7 @@ type guessing struct {
 	estimate *pointsto.Result
 	// reserve waits at the root, to explore everything again without estimates.
 	reserve *symbolic.State
-	ended   bool // reserve has been resumed
+	guessed bool // reserve has been resumed
 }
 
 // findEffects falls back on an estimate if the sound mod set is so coarse that the
@@ -39,7 +39,7 @@ func (c *chopper) findEffects(at *site) {
 // and reports whether it may.
 func (c *chopper) guess(s *symbolic.State, at *site) bool {
 	switch {
-	case c.guessing.ended:
+	case c.guessed:
 		return false
 	case c.Optional || !c.isAlone():
 		c.x.CutShort(s, symbolic.Approximation, "what the skipped call of "+at.callee.Name+" modifies could only be estimated; take it out of --skip")
@@ -53,6 +53,6 @@ func (c *chopper) guess(s *symbolic.State, at *site) bool {
 func (c *chopper) stopGuessing() {
 	if c.reserve != nil {
 		c.x.Resume(c.reserve, nil)
-		c.reserve, c.guessing.ended = nil, true
+		c.reserve, c.guessed = nil, true
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 // Past these limits the whole call is run, once and for all.
 const (
+	mostSlicedNodes  = 20_000
 	mostSlicesOfSite = 256
 	mostSlicesOfCall = 4 // on one path
 )
@@ -21,9 +22,14 @@ type slicing struct {
 
 // slicerOf returns nil if a call is not to be sliced, or cannot be.
 func (c *chopper) slicerOf(at *site) *slice.Slicer {
-	// A slice may leave out the head of a loop, where turns are counted.
-	if e := c.x.Engine(); at.slices == nil && c.Slice && c.x.Options().LoopBound == 0 {
-		at.slicer, at.slices = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode), map[need]*slice.Slice{}
+	if !c.Slice || at.slices != nil {
+		return at.slicer
+	}
+	at.slices = map[need]*slice.Slice{}
+	// A slice may leave out the head of a loop, where turns are counted. One that is
+	// made from coarse sets takes long, and keeps nearly everything.
+	if e := c.x.Engine(); c.x.Options().LoopBound == 0 && !at.effects.Coarse && at.size() <= mostSlicedNodes {
+		at.slicer = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode)
 		c.x.Charge(slicerCost * int64(at.size()))
 	}
 	return at.slicer
@@ -45,6 +51,10 @@ func (c *chopper) sliceFor(at *site, want need, done *outcome) *slice.Slice {
 		part = at.slicer.Backward(criterion)
 		at.slices[want] = part
 		c.x.Charge(analysisCost * int64(at.slicer.Size()))
+	}
+	// A call that was chosen for its forks gains nothing from a slice that has them.
+	if at.forksIn(part) {
+		return nil
 	}
 	for count := 1; done != nil; done, count = done.earlier, count+1 {
 		if done.slice == part || count == mostSlicesOfCall {
