@@ -78,7 +78,7 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	// Any error may come of a name that only the host's headers declare.
 	u, hostErr := against(slices.Concat(host, []string{embeddedDir}, compilerIncludeDirs())...)
 	first, _ := errors.AsType[*cpp.Error](err)
-	if e, ok := errors.AsType[*Error](placed(hostErr)); ok && strings.HasPrefix(e.Pos.File, "/usr/") && (first == nil || !first.Missing) {
+	if e, ok := errors.AsType[*Error](placed(hostErr)); ok && isSystemHeader(e.Pos.File) && (first == nil || !first.Missing) {
 		return nil, placed(err) // the host's headers are of no use
 	}
 	return u, placed(hostErr)
