@@ -88,7 +88,7 @@ type loaded struct {
 // load starts the tape with cond, and what p knows of its parts.
 func (s *Solver) load(p *Path, cond *term.Term) tape.Slot {
 	s.tape.Reset()
-	s.loaded = loaded{path: p, cond: cond}
+	s.loaded, s.links = loaded{path: p, cond: cond}, s.links[:0]
 	slot := s.tape.Add(cond)
 	s.loaded.numVars = len(s.tape.Vars)
 	return slot
@@ -96,6 +96,12 @@ func (s *Solver) load(p *Path, cond *term.Term) tape.Slot {
 
 func (s *Solver) know(t *term.Term) tape.Known {
 	e := s.loaded.path.find(t)
+	if t.Op() == term.OpVar {
+		s.links = append(s.links, nil)
+		if e != nil {
+			s.links[len(s.links)-1] = e.group
+		}
+	}
 	if e == nil {
 		return tape.Known{}
 	}
@@ -172,14 +178,31 @@ func (s *Solver) narrow(ctx context.Context, q *question, holds bool) Side {
 	return Side{Sat, next}
 }
 
-// variablesOf lists the variables of q's subject, which are those of its condition.
+// representatives yields the variables of the loaded condition, and whether each
+// is in a group. It leaves out most that are in the group of the one before.
+func (s *Solver) representatives(yield func(v *term.Term, grouped bool) bool) {
+	var leader *term.Term
+	for i, g := range s.links[:s.loaded.numVars] {
+		if g != nil && g.leader != nil {
+			if g.leader == leader {
+				continue
+			}
+			leader = g.leader
+		}
+		if !yield(s.tape.Term(s.tape.Vars[i]), g != nil) {
+			return
+		}
+	}
+}
+
+// variablesOf lists variables of q's subject, at least one from each group.
 func (s *Solver) variablesOf(q *question) []*term.Term {
-	if s.loaded.cond != q.cond {
+	if s.loaded.path != q.path || s.loaded.cond != q.cond {
 		s.load(q.path, q.cond)
 	}
 	s.vars = s.vars[:0]
-	for _, v := range s.tape.Vars[:s.loaded.numVars] {
-		s.vars = append(s.vars, s.tape.Term(v))
+	for v := range s.representatives {
+		s.vars = append(s.vars, v)
 	}
 	return s.vars
 }

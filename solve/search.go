@@ -36,17 +36,17 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 
 	s.groups = s.groups[:0]
 	fresh := false
-	for _, v := range t.Vars {
-		if g := p.groupOf(t.Term(v)); g == nil {
+	for v, grouped := range s.representatives {
+		if !grouped {
 			fresh = true
-		} else if !s.listed(g) {
+		} else if g := p.groupOf(v); !s.listed(g) {
 			s.groups = append(s.groups, g)
 		}
 	}
 	if fresh && len(s.groups) > 0 {
 		// This keeps a long chain of constraints, each with a new input, linear.
 		t.Require(goal, asked.set)
-		if t.Repair(freshSteps, func(v *term.Term) bool { return p.groupOf(v) == nil }) {
+		if t.Repair(freshSteps, func(i int) bool { return s.links[i] == nil }) {
 			return s.found()
 		}
 		t.Goals = t.Goals[:len(t.Goals)-1]
@@ -74,7 +74,7 @@ func (s *Solver) listed(g *group) bool {
 
 func (s *Solver) searchTape(ctx context.Context, asked claim) Status {
 	t := &s.tape
-	anyVariable := func(*term.Term) bool { return true }
+	anyVariable := func(int) bool { return true }
 	switch {
 	case t.BreaksOrder(false):
 		return Unsat

@@ -63,6 +63,7 @@ type Solver struct {
 	tape    tape.Tape
 	scratch tape.Tape // for conditions on one variable, whatever the path
 	loaded  loaded
+	links   []*group     // by index in the tape's variables: what their entries hold
 	changes []assignment // to the model, from the last search
 
 	// Buffers that are kept from one query to the next.

@@ -20,6 +20,9 @@ func (t *Tape) intervalOf(in *instruction) term.Interval {
 }
 
 func within(i term.Interval, set valueset.Set) (term.Interval, bool) {
+	if v, single := set.Single(); single {
+		return interval(i.Width, v, v), i.Contains(v)
+	}
 	i, ok := i.Intersect(set.Hull(i.Width))
 	if !ok {
 		return i, false

@@ -20,9 +20,9 @@ type move struct {
 
 // Repair searches for values that meet every goal. Each step takes a goal that
 // is missed, works out from it downwards what each operand would have to be,
-// and changes the variable that it arrives at. Only variables that movable
-// accepts are changed.
-func (t *Tape) Repair(steps int, movable func(v *term.Term) bool) bool {
+// and changes the variable that it arrives at. Only those of Vars whose index
+// movable accepts are changed.
+func (t *Tape) Repair(steps int, movable func(i int) bool) bool {
 	t.random = valueset.Mix(t.code[len(t.code)-1].term.Hash(), uint64(steps))
 	t.markMovable(movable)
 	for step := range int32(steps) {
@@ -39,13 +39,15 @@ func (t *Tape) Repair(steps int, movable func(v *term.Term) bool) bool {
 	return t.violated() == nil
 }
 
-func (t *Tape) markMovable(movable func(v *term.Term) bool) {
+func (t *Tape) markMovable(movable func(i int) bool) {
+	for i, v := range t.Vars {
+		t.code[v].movable = movable(i)
+	}
 	for s := range t.code {
 		in := &t.code[s]
 		in.changed = 0
 		switch {
 		case in.op <= term.OpVar:
-			in.movable = in.op == term.OpVar && movable(in.term)
 		case in.readsTerms():
 			in.movable = true
 		default:
