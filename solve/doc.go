@@ -10,7 +10,8 @@
 //  2. the contradictions that earlier queries found;
 //  3. among the constraints that share variables with the condition: chains of
 //     comparisons, a repair of the model, narrowing of intervals, the models of
-//     earlier queries, and every choice of values if there are few;
+//     earlier queries, bisection of floats, random values, and every choice of
+//     values if there are few;
 //  4. each [Backend], within a budget of work.
 //
 // Every model is checked by evaluation. Work is counted and never timed, so the
