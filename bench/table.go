@@ -48,14 +48,14 @@ type trial struct {
 func table(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) error {
 	var ours, theirs trial
 	flags.IntVar(&ours.seeds, "seeds", 41, "runs of each strategy on each program")
-	flags.DurationVar(&ours.limit, "limit", 2*time.Second, "CPU time for each run")
+	flags.DurationVar(&ours.limit, "limit", 500*time.Millisecond, "CPU time for each run")
 	flags.IntVar(&theirs.seeds, "klee-seeds", 5, "runs of KLEE on each program, with and without --optimize")
 	flags.DurationVar(&theirs.limit, "klee-limit", 30*time.Second, "CPU time for each run of KLEE")
 	strategies := flags.String("strategies", everyStrategy, "the `strategies`, separated by spaces")
 	described := flags.String("programs", "", "a JSON `file` that describes the programs (default: the paper's three)")
 	only := flags.String("only", "", "a regular `expression` that a program's name must match")
-	slots := flags.Int("slots", 12, "SLOTS of directed_args.c")
-	bits := flags.Int("bits", 6, "BITS of directed_backward.c and directed_mixed.c")
+	slots := flags.Int("slots", 10, "SLOTS of directed_args.c")
+	bits := flags.Int("bits", 4, "BITS of directed_backward.c and directed_mixed.c")
 	picture := flags.String("plot", "", "draw every run's work in this .svg or .png `file`")
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
 		if ours.seeds < 1 || theirs.seeds < 1 {
