@@ -190,10 +190,10 @@ func TestSkipListIsThePapers(t *testing.T) {
 	// f leads to g, which no test enters. h can go, and with it inner.
 	_, c := coverSource(t, `int total;
 	void g(void) { total = -1; }
-	void inner(void) { if (__VERIFIER_nondet_int()) total++; }
+	void inner(void) { for (int i = 0; i < 2; i++) if (__VERIFIER_nondet_int()) total++; }
 	void h(void) { inner(); }
-	void straight(void) { total++; }
-	void f(void) { h(); straight(); if (__VERIFIER_nondet_int() == 3) g(); }
+	void small(void) { if (total) total++; }
+	void f(void) { h(); small(); if (__VERIFIER_nondet_int() == 3) g(); }
 	int main(void) { f(); return 0; }`, lutra.CoverOptions{Tests: []lutra.Test{{}}, SkipCovered: true})
 	if !slices.Equal(c.Skipped, []string{"h"}) || c.Functions.Covered != 6 || c.Given.Functions.Covered != 5 || c.Lines.Dead+c.Branches.Dead > 0 {
 		t.Errorf("skipped %v, and got %+v from %+v", c.Skipped, c.Totals, c.Given)

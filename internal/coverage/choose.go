@@ -64,12 +64,13 @@ func Choose(candidates []*intsets.Sparse, have *intsets.Sparse) []int {
 
 // Skippable returns, sorted, the names of the functions that a search for new
 // coverage can skip: tests have entered them, and every function of the user's that
-// they may call. It lists only those that may fork, and whose caller is not skipped.
+// they may call. It lists only those that may have many paths, and whose caller is not
+// skipped.
 func Skippable(g *icfg.Graph, entry *icfg.Function, entered func(*icfg.Function) bool) []string {
 	p := g.Program()
 	isUsers := func(f *icfg.Function) bool { return !f.Model && !f.IsExternal() }
 	needed := callersOf(g, func(f *icfg.Function) bool { return isUsers(f) && (!entered(f) || f == entry || f.Name == "main") })
-	forks := callersOf(g, func(f *icfg.Function) bool { return slices.ContainsFunc(f.Nodes, isDecision) })
+	forks := callersOf(g, func(f *icfg.Function) bool { return isUsers(f) && hasManyPaths(f) })
 	var names []string
 	for _, f := range p.Functions {
 		fromNeeded := func(call *icfg.Node) bool {
@@ -82,6 +83,19 @@ func Skippable(g *icfg.Graph, entry *icfg.Function, entered func(*icfg.Function)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// hasManyPaths tells a function that is worth skipping from a small helper, whose
+// recoveries would cost more than its paths.
+func hasManyPaths(f *icfg.Function) bool {
+	const few = 3
+	decisions := 0
+	for _, n := range f.Nodes {
+		if isDecision(n) {
+			decisions++
+		}
+	}
+	return decisions > few || decisions > 0 && slices.ContainsFunc(f.Nodes, icfg.Loops(f).IsHead)
 }
 
 // callersOf marks, by index, the functions for which is holds, and all that may call one.
