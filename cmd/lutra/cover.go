@@ -102,7 +102,6 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		report.Gcov, err = c.compareWithGcov(cmd.Context(), program, suite)
 		errs = append(errs, err)
 	}
-	errs = append(errs, c.print(report))
 	if c.output.dir != "" {
 		warnings, err := suite.Save(c.output.dir)
 		c.warn(warnings...)
@@ -113,7 +112,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		p.Progress = w.samples(suite.Stats, len(decided))
 		errs = append(errs, save(c.output.html, p.Write))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, c.print(report))...)
 }
 
 // compareWithGcov has a time of its own, since the search may have used all of --timeout.

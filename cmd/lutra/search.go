@@ -88,7 +88,8 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	c.warn(found.report.Warnings...)
 	c.status = c.statusOf(found.report)
-	return errors.Join(err, c.print(found), c.output.writeFiles(cmd.Context(), found))
+	// Files come first, since a reader that closes the pipe ends the process.
+	return errors.Join(err, c.output.writeFiles(cmd.Context(), found), c.print(found))
 }
 
 // neverBegan reports whether a search failed over its options, and has nothing to show.
