@@ -11,34 +11,34 @@ import (
 
 // sourceText matches the code that a message quotes, or that cppcheck puts last. A
 // variable's name must not be taken for a word of the message.
-var sourceText = regexp.MustCompile("‘[^’]*’|(?:^|[ (-])['`][^']*'|\"[^\"]*\"|: [^ ]+$")
+var sourceText = lazily("‘[^’]*’|(?:^|[ (-])['`][^']*'|\"[^\"]*\"|: [^ ]+$")
 
 // wordings are tried in order on a warning's rule and message. Those with no kind
 // sound like a fault, but are about something that no check of Lutra's would see.
 var wordings = []struct {
 	kind    lutra.FaultKind
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }{
-	{"", regexp.MustCompile(`pointer.?arithmetic|pointeroutofbounds|(file|fd|resource|stream|handle|descriptor).?leak|leak of file|` +
+	{"", lazily(`pointer.?arithmetic|pointeroutofbounds|(file|fd|resource|stream|handle|descriptor).?leak|leak of file|` +
 		`unix\.stream|fclose|va_?list|stackaddressescape|returndangling|danglinglifetime|address of (stack|local)|deadcode|` +
 		`never (read|used)|unused|left operand is negative|shiftnegativelhs|shifttoomanybitssigned|insecureapi|zero-allocated|` +
 		`zero.?sized?|mismatch\w*.?(alloc|dealloc)|compar|after already deref|uninitialized whenever|testforoverflow|stack overflow|` +
 		`nullable|nullability|truncat|incrementing past`)},
-	{symbolic.Shift, regexp.MustCompile(`shift.?count|shift(negative|toomanybits)|shifting by|right operand is negative|shift exponent`)},
-	{symbolic.Division, regexp.MustCompile(`(div(ision|ide)?|modulo|remainder).?(by.?)?zero|zerodiv|tainted-divisor`)},
-	{symbolic.Leak, regexp.MustCompile(`\bleak|memleak|leak(novar|returnval)`)},
-	{symbolic.InvalidFree, regexp.MustCompile(`double.?free|double-$|double-\s|freed twice|free released|free.of.non.?heap|free-nonheap|` +
+	{symbolic.Shift, lazily(`shift.?count|shift(negative|toomanybits)|shifting by|right operand is negative|shift exponent`)},
+	{symbolic.Division, lazily(`(div(ision|ide)?|modulo|remainder).?(by.?)?zero|zerodiv|tainted-divisor`)},
+	{symbolic.Leak, lazily(`\bleak|memleak|leak(novar|returnval)`)},
+	{symbolic.InvalidFree, lazily(`double.?free|double-$|double-\s|freed twice|free released|free.of.non.?heap|free-nonheap|` +
 		`argument to (free|realloc)\(\)|invalid.?(free|deallocation)|bad.?free|not on the heap`)},
-	{symbolic.UseAfterFree, regexp.MustCompile(`use.?after.?(free|scope|return)|use after\s+of|after it is (freed|deallocated)|deallocuse|deallocret|` +
+	{symbolic.UseAfterFree, lazily(`use.?after.?(free|scope|return)|use after\s+of|after it is (freed|deallocated)|deallocuse|deallocret|` +
 		`stale.stack.frame|invalidlifetime|dangling.pointer`)},
-	{symbolic.OutOfBounds, regexp.MustCompile(`out.?of.?bound|array.?bound|negative.?(array.)?index|buffer.?(overflow|overrun|underflow|over-?read)|` +
+	{symbolic.OutOfBounds, lazily(`out.?of.?bound|array.?bound|negative.?(array.)?index|buffer.?(overflow|overrun|underflow|over-?read)|` +
 		`stringop-over|format-overflow|tainted-(array-index|offset|size)|objectindex|past the end|overflows (the )?destination|will always overflow`)},
-	{symbolic.Uninitialised, regexp.MustCompile(`uninit|garbage|undefined pointer`)},
-	{symbolic.NullDereference, regexp.MustCompile(`null.?(pointer.?)?deref|deref\w* (of )?(a )?(possibly.)?null|nullpointer|nonnullparam|` +
+	{symbolic.Uninitialised, lazily(`uninit|garbage|undefined pointer`)},
+	{symbolic.NullDereference, lazily(`null.?(pointer.?)?deref|deref\w* (of )?(a )?(possibly.)?null|nullpointer|nonnullparam|` +
 		`null.?arg|null (pointer )?(is )?passed|non-null expected|null pointer argument|function pointer is null`)},
-	{symbolic.ReadOnlyWrite, regexp.MustCompile(`write.to.(const|string.literal)|stringliteralwrite|modifying string literal`)},
-	{symbolic.SignedOverflow, regexp.MustCompile(`\bsigned.(integer.)?overflow|integer overflow in expression`)},
-	{symbolic.Assertion, regexp.MustCompile(`assertion.*(fail|violat)`)},
+	{symbolic.ReadOnlyWrite, lazily(`write.to.(const|string.literal)|stringliteralwrite|modifying string literal`)},
+	{symbolic.SignedOverflow, lazily(`\bsigned.(integer.)?overflow|integer overflow in expression`)},
+	{symbolic.Assertion, lazily(`assertion.*(fail|violat)`)},
 }
 
 // kindsByWeakness has the entries of the Common Weakness Enumeration that name one fault.
@@ -50,18 +50,18 @@ var kindsByWeakness = map[int]lutra.FaultKind{
 	457: symbolic.Uninitialised, 476: symbolic.NullDereference, 690: symbolic.NullDereference, 617: symbolic.Assertion,
 }
 
-var weakness = regexp.MustCompile(`(?i)\bcwe[-/ ]?(\d{1,5})\b`)
+var weakness = lazily(`(?i)\bcwe[-/ ]?(\d{1,5})\b`)
 
 // classify sets w.Kind. tags may name a weakness, which counts where the words say nothing.
 func (w *Warning) classify(tags ...string) {
-	text := strings.ToLower(w.Rule + " " + sourceText.ReplaceAllString(w.Message, " "))
+	text := strings.ToLower(w.Rule + " " + sourceText().ReplaceAllString(w.Message, " "))
 	for _, wording := range wordings {
-		if wording.pattern.MatchString(text) {
+		if wording.pattern().MatchString(text) {
 			w.Kind = wording.kind
 			return
 		}
 	}
-	for _, match := range weakness.FindAllStringSubmatch(text+" "+strings.Join(tags, " "), -1) {
+	for _, match := range weakness().FindAllStringSubmatch(text+" "+strings.Join(tags, " "), -1) {
 		if number, _ := strconv.Atoi(match[1]); kindsByWeakness[number] != "" {
 			w.Kind = kindsByWeakness[number]
 			return
@@ -70,20 +70,20 @@ func (w *Warning) classify(tags ...string) {
 }
 
 var (
-	namedVariable = regexp.MustCompile(`^[^‘']*[‘']([A-Za-z_]\w*)[’'][^‘']*$|: ([A-Za-z_]\w*)$`)
-	declaredBare  = regexp.MustCompile(`^'(\w+)' declared without an initial value`)
-	argumentWords = regexp.MustCompile(`(?i)non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument`)
-	argumentPlace = regexp.MustCompile(`\b(\d{1,3})(?:st|nd|rd|th) parameter|\bargument (\d{1,3})\b`)
+	namedVariable = lazily(`^[^‘']*[‘']([A-Za-z_]\w*)[’'][^‘']*$|: ([A-Za-z_]\w*)$`)
+	declaredBare  = lazily(`^'(\w+)' declared without an initial value`)
+	argumentWords = lazily(`(?i)non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument`)
+	argumentPlace = lazily(`\b(\d{1,3})(?:st|nd|rd|th) parameter|\bargument (\d{1,3})\b`)
 )
 
 // variable returns the one identifier that the message quotes, if there is one.
 func (w Warning) variable() string {
-	if match := namedVariable.FindStringSubmatch(w.Message); match != nil {
+	if match := namedVariable().FindStringSubmatch(w.Message); match != nil {
 		return match[1] + match[2]
 	}
 	// clang names it on the way.
 	for _, step := range w.Trace {
-		if match := declaredBare.FindStringSubmatch(step.Message); match != nil && w.Kind == symbolic.Uninitialised {
+		if match := declaredBare().FindStringSubmatch(step.Message); match != nil && w.Kind == symbolic.Uninitialised {
 			return match[1]
 		}
 	}
@@ -98,9 +98,9 @@ func (w Warning) nullArgument() (position int, ok bool) {
 		texts = append(texts, w.Trace[len(w.Trace)-1].Message)
 	}
 	for _, text := range texts {
-		if match := argumentPlace.FindStringSubmatch(text); match != nil && position == 0 {
+		if match := argumentPlace().FindStringSubmatch(text); match != nil && position == 0 {
 			position, _ = strconv.Atoi(match[1] + match[2])
 		}
 	}
-	return position, argumentWords.MatchString(w.Rule + " " + w.Message)
+	return position, argumentWords().MatchString(w.Rule + " " + w.Message)
 }

@@ -3,7 +3,6 @@ package triage
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -157,9 +156,9 @@ func (c *court) canFault(q *inquiry, n *icfg.Node) bool {
 }
 
 var (
-	memberName = regexp.MustCompile(`(?:\w|[\])])\s*(?:\.|->)\s*([A-Za-z_]\w*)`)
-	innerIndex = regexp.MustCompile(`\]\s*\[`)
-	addressOf  = regexp.MustCompile(`&\s*\w+\s*\[`)
+	memberName = lazily(`(?:\w|[\])])\s*(?:\.|->)\s*([A-Za-z_]\w*)`)
+	innerIndex = lazily(`\]\s*\[`)
+	addressOf  = lazily(`&\s*\w+\s*\[`)
 )
 
 // blindSpot names a way in which the warning may be true that is no fault to the engine.
@@ -178,15 +177,15 @@ func (c *court) blindSpot(q *inquiry, text string) string {
 		}
 	case symbolic.OutOfBounds:
 		const inner = "an index that leaves an inner array but not the whole object is no fault"
-		if text += "\n" + q.Warning.Message; innerIndex.MatchString(text) {
+		if text += "\n" + q.Warning.Message; innerIndex().MatchString(text) {
 			return inner
 		}
-		for _, match := range memberName.FindAllStringSubmatch(text, -1) {
+		for _, match := range memberName().FindAllStringSubmatch(text, -1) {
 			if isAggregate, known := c.members()[match[1]]; isAggregate || !known {
 				return inner
 			}
 		}
-		if strings.Contains(q.Warning.Rule, "array-bounds") && addressOf.MatchString(text) {
+		if strings.Contains(q.Warning.Rule, "array-bounds") && addressOf().MatchString(text) {
 			return "an address that is out of bounds is no fault until it is used"
 		}
 	}

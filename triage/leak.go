@@ -3,7 +3,6 @@ package triage
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ type leakSites struct {
 	mayBeCallers bool
 }
 
-var allocationStep = regexp.MustCompile(`(?i)\ballocated\b|\ballocation\b`)
+var allocationStep = lazily(`(?i)\ballocated\b|\ballocation\b`)
 
 func (c *court) locateLeak(q *inquiry, file *source) error {
 	w := q.Warning
@@ -46,7 +45,7 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 		named = append(named, assignments(f, w.variable())...)
 	}
 	for _, step := range w.Trace {
-		if m := c.sources.find(step.File); m.err == nil && allocationStep.MatchString(step.Message) && step.Message != w.Message {
+		if m := c.sources.find(step.File); m.err == nil && allocationStep().MatchString(step.Message) && step.Message != w.Message {
 			traced = append(traced, m.source.statementAt(step.Line)...)
 		}
 	}

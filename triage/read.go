@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -64,7 +63,7 @@ func (r *Report) Append(other *Report) {
 }
 
 // terminalCodes matches colours and hyperlinks.
-var terminalCodes = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]|\x1b\\]8;[^\a\x1b]*(?:\a|\x1b\\\\)")
+var terminalCodes = lazily("\x1b\\[[0-9;]*[A-Za-z]|\x1b\\]8;[^\a\x1b]*(?:\a|\x1b\\\\)")
 
 // decode returns UTF-8 with "\n" line ends.
 func decode(data []byte) string {
@@ -87,7 +86,7 @@ func decode(data []byte) string {
 		text.Write(line)
 	}
 	clean := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
-	return terminalCodes.ReplaceAllString(clean.Replace(text.String()), "")
+	return terminalCodes().ReplaceAllString(clean.Replace(text.String()), "")
 }
 
 // reader reads one text.
@@ -99,14 +98,14 @@ type reader struct {
 
 // documentStart matches where JSON or XML may begin. An empty list counts only on a
 // line of its own, since C has "[]" too.
-var documentStart = regexp.MustCompile(`(?:\[\s*)?\{\s*"|(?m:^\[\s*\]$)|<results[\s>]`)
+var documentStart = lazily(`(?:\[\s*)?\{\s*"|(?m:^\[\s*\]$)|<results[\s>]`)
 
 func (r *reader) readDocuments() {
 	// After an error the scan goes on inside the broken document, for its whole parts.
 	// That reads text again, so the total is bounded.
 	allowance, reported := 32*len(r.text), 0
 	for at := 0; at < len(r.text) && allowance > 0; {
-		span := documentStart.FindStringIndex(r.text[at:])
+		span := documentStart().FindStringIndex(r.text[at:])
 		if span == nil {
 			return
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,10 +131,10 @@ func element[T any](list []T, index *whole) (item T, ok bool) {
 	return list[*index], true
 }
 
-var placeholder = regexp.MustCompile(`\{\d{1,3}\}`)
+var placeholder = lazily(`\{\d{1,3}\}`)
 
 func (m sarifMessage) render(rule sarifRule) string {
-	return placeholder.ReplaceAllStringFunc(cmp.Or(m.Text, rule.MessageStrings[m.ID].Text), func(text string) string {
+	return placeholder().ReplaceAllStringFunc(cmp.Or(m.Text, rule.MessageStrings[m.ID].Text), func(text string) string {
 		index, _ := strconv.Atoi(text[1 : len(text)-1])
 		if argument, ok := element(m.Arguments, new(whole(index))); ok {
 			return argument
@@ -149,8 +148,8 @@ func (run *sarifRun) step(l sarifLocation) Step {
 }
 
 var (
-	absoluteURI = regexp.MustCompile(`^(/|[A-Za-z][\w+.-]*:)`)
-	fileScheme  = regexp.MustCompile(`^(?i:file):(?://(?:localhost)?)?(?:/([A-Za-z]:))?`)
+	absoluteURI = lazily(`^(/|[A-Za-z][\w+.-]*:)`)
+	fileScheme  = lazily(`^(?i:file):(?://(?:localhost)?)?(?:/([A-Za-z]:))?`)
 )
 
 func (run *sarifRun) path(a sarifArtifact) string {
@@ -160,7 +159,7 @@ func (run *sarifRun) path(a sarifArtifact) string {
 	uri := a.URI
 	for range len(run.OriginalURIBaseIDs) { // bases may chain, and a bad report's may cycle
 		base, known := run.OriginalURIBaseIDs[a.URIBaseID]
-		if !known || absoluteURI.MatchString(uri) {
+		if !known || absoluteURI().MatchString(uri) {
 			break
 		}
 		if a = base; base.URI != "" {
@@ -170,5 +169,5 @@ func (run *sarifRun) path(a sarifArtifact) string {
 	if plain, err := url.PathUnescape(uri); err == nil {
 		uri = strings.ToValidUTF8(plain, "?")
 	}
-	return fileScheme.ReplaceAllString(uri, "$1")
+	return fileScheme().ReplaceAllString(uri, "$1")
 }

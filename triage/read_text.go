@@ -1,19 +1,18 @@
 package triage
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
 
 var (
-	diagnosticLine = regexp.MustCompile(`^\s*(\S.*?)(?::(\d{1,9})(?::\d+)?|\((\d{1,9})(?:,\d+)?\)) ?:\s*` +
+	diagnosticLine = lazily(`^\s*(\S.*?)(?::(\d{1,9})(?::\d+)?|\((\d{1,9})(?:,\d+)?\)) ?:\s*` +
 		`(?i:(warning|error|fatal error|style|performance|portability|note))(?: ([A-Z]+\d+))?:\s*(.*)$`)
-	trailingTag = regexp.MustCompile(`\s+\[([\w.,=+-]+)\]$`)
+	trailingTag = lazily(`\s+\[([\w.,=+-]+)\]$`)
 	// gcc draws a trace as numbered lines of source, with its events under them.
-	drawnSource = regexp.MustCompile(`^[\s|]*\|\s*(\d{1,9}) \|`)
-	drawnEvent  = regexp.MustCompile(`^[\s|]*\|[\s|]*\(\d+\) (.*)$`)
-	quotedLine  = regexp.MustCompile(`^[\s|]*\d+ \|`)
+	drawnSource = lazily(`^[\s|]*\|\s*(\d{1,9}) \|`)
+	drawnEvent  = lazily(`^[\s|]*\|[\s|]*\(\d+\) (.*)$`)
+	quotedLine  = lazily(`^[\s|]*\d+ \|`)
 )
 
 func (r *reader) readLines() {
@@ -21,13 +20,13 @@ func (r *reader) readLines() {
 	drawnAt := 0
 	for line := range strings.Lines(r.text) {
 		line = strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \t\n")
-		if m := drawnSource.FindStringSubmatch(line); m != nil {
+		if m := drawnSource().FindStringSubmatch(line); m != nil {
 			drawnAt, _ = strconv.Atoi(m[1])
-		} else if m := drawnEvent.FindStringSubmatch(line); m != nil && current != nil {
+		} else if m := drawnEvent().FindStringSubmatch(line); m != nil && current != nil {
 			current.Trace = append(current.Trace, Step{current.File, drawnAt, m[1]})
 		}
-		m := diagnosticLine.FindStringSubmatch(line)
-		if m == nil || quotedLine.MatchString(line) {
+		m := diagnosticLine().FindStringSubmatch(line)
+		if m == nil || quotedLine().MatchString(line) {
 			continue
 		}
 		number, _ := strconv.Atoi(m[2] + m[3])
@@ -49,7 +48,7 @@ func textWarning(at Step, rule string) Warning {
 	w := Warning{Rule: rule, Message: at.Message, File: at.File, Line: at.Line}
 	var tags []string
 	for range 2 { // as in "[CWE-476] [-Wanalyzer-null-dereference]"
-		if m := trailingTag.FindStringSubmatch(w.Message); m != nil {
+		if m := trailingTag().FindStringSubmatch(w.Message); m != nil {
 			w.Message, tags = strings.TrimSuffix(w.Message, m[0]), append(tags, m[1])
 		}
 	}
