@@ -29,9 +29,9 @@ func (s *Site) String() string {
 	return fmt.Sprintf("@%s.%d", name, s.Index)
 }
 
-// RegName returns the name under which r is printed: "r4" for a temporary, and
+// regName returns the name under which r is printed: "r4" for a temporary, and
 // "count.4" for a variable.
-func (f *Function) RegName(r Reg) string {
+func (f *Function) regName(r Reg) string {
 	if r >= 0 && int(r) < len(f.Regs) && f.Regs[r].Name != "" {
 		return fmt.Sprintf("%s.%d", f.Regs[r].Name, r)
 	}
@@ -42,7 +42,7 @@ func (f *Function) RegName(r Reg) string {
 func (o Operand) format(f *Function) string {
 	switch o.Kind {
 	case InRegister:
-		return f.RegName(o.Reg)
+		return f.regName(o.Reg)
 	case SiteAddress:
 		return o.Site.String() + displacement(o.signed())
 	case FuncAddress:
@@ -69,7 +69,7 @@ func (n *Node) String() string {
 	if n.Dst == NoReg {
 		return n.operation()
 	}
-	return fmt.Sprintf("%s:%d = %s", n.Func.RegName(n.Dst), n.Func.Regs[n.Dst].Width, n.operation())
+	return fmt.Sprintf("%s:%d = %s", n.Func.regName(n.Dst), n.Func.Regs[n.Dst].Width, n.operation())
 }
 
 func (n *Node) operation() string {
@@ -119,10 +119,10 @@ func (f *Function) String() string {
 	var b strings.Builder
 	params := make([]string, 0, len(f.Params)+1)
 	for _, r := range f.Params {
-		params = append(params, fmt.Sprintf("%s:%d", f.RegName(r), f.Regs[r].Width))
+		params = append(params, fmt.Sprintf("%s:%d", f.regName(r), f.Regs[r].Width))
 	}
 	if f.Varargs != NoReg {
-		params = append(params, "..."+f.RegName(f.Varargs))
+		params = append(params, "..."+f.regName(f.Varargs))
 	}
 	fmt.Fprintf(&b, "func %s(%s) ; %s\n", f.Name, strings.Join(params, ", "), f.Pos)
 	for _, n := range f.Nodes {

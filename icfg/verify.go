@@ -163,6 +163,6 @@ func (v *verifier) function(f *Function, firstID int) {
 		return // the analysis needs a well-formed function
 	}
 	for _, r := range liveness(f, nil).In(f.Entry()) {
-		v.require(slices.Contains(received, r), f.RegName(r)+" may be read before it is written")
+		v.require(slices.Contains(received, r), f.regName(r)+" may be read before it is written")
 	}
 }

@@ -87,9 +87,6 @@ func (x *Search) Options() *Options { return x.options }
 // Plan returns the plan that x is a part of.
 func (x *Search) Plan() Plan { return x.lane.plan }
 
-// Extensions returns those of the search's plan. The caller must not change them.
-func (x *Search) Extensions() []Extension { return x.lane.plan.Extensions }
-
 // Entry returns the function at which the run begins.
 func (x *Search) Entry() *icfg.Function { return x.run.entry() }
 

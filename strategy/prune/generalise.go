@@ -76,7 +76,7 @@ func (generalisation) Attach(x *symbolic.Search) error {
 		_, prunes := e.(extension)
 		return prunes || e == Generalise()
 	}
-	if len(slices.DeleteFunc(slices.Clone(x.Extensions()), isPruning)) < len(x.Extensions())-1 {
+	if len(slices.DeleteFunc(slices.Clone(x.Plan().Extensions), isPruning)) < len(x.Plan().Extensions)-1 {
 		return errors.New("prune.Generalise cannot share a plan with other pruning; give it one of its own")
 	}
 	g := &generaliser{
