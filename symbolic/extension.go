@@ -1,8 +1,6 @@
 package symbolic
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
@@ -132,78 +130,6 @@ func (x *Search) PathBeforeFork() *solve.Path { return x.unforked }
 // Wrap replaces the searcher of x by one that is built around it. Only Attach
 // may call it.
 func (x *Search) Wrap(around func(Searcher) Searcher) { x.searcher = around(x.searcher) }
-
-type watcher struct{ visit func(*State) }
-
-// Watch calls visit whenever a state is about to execute n, until cancel is
-// called. visit may end, suspend or move the state; one that it suspends visits
-// again when it is resumed. Other nodes run no slower.
-func (x *Search) Watch(n *icfg.Node, visit func(*State)) (cancel func()) {
-	w := &watcher{visit}
-	x.setWatchers(n, append(slices.Clip(x.watchers[n]), w))
-	return func() {
-		x.setWatchers(n, slices.DeleteFunc(slices.Clone(x.watchers[n]), func(other *watcher) bool { return other == w }))
-	}
-}
-
-func (x *Search) setWatchers(n *icfg.Node, all []*watcher) {
-	x.watchers[n] = all
-	if in := x.code[n.ID]; in != nil {
-		in.watchers = all
-		in.setTrap(trapWatch, len(all) > 0)
-	}
-}
-
-// Exempt says whether an intercepted state may execute n, a Load or a Store, without
-// telling the hooks. It then runs at full speed. n must have run before.
-func (x *Search) Exempt(n *icfg.Node, on bool) {
-	if in := x.code[n.ID]; in != nil {
-		in.exempt = on
-	}
-}
-
-// Snapshot is a state as it once was. It is immutable.
-type Snapshot struct{ state State }
-
-// Snapshot records s, in time that depends on its innermost frame alone.
-func (x *Search) Snapshot(s *State) *Snapshot {
-	snapshot := &Snapshot{}
-	x.copyState(&snapshot.state, s)
-	snapshot.state.traces = 0
-	snapshot.state.Trace(s.askedTrace)
-	return snapshot
-}
-
-// State returns the recorded state, to read. It has no Index, and cannot run.
-func (p *Snapshot) State() *State { return &p.state }
-
-// Restore returns a new, suspended state that is as the recorded one was.
-func (x *Search) Restore(p *Snapshot) *State {
-	s := &State{}
-	x.copyState(s, &p.state)
-	x.admit(s)
-	return s
-}
-
-// Scout returns a suspended auxiliary state that is as the recorded one was. Only
-// owner is told of it and of the states that it forks. They may find a witness,
-// but what they leave unexplored does not count.
-func (x *Search) Scout(p *Snapshot, owner Searcher) *State {
-	s := &State{}
-	x.copyState(s, &p.state)
-	s.aux = &auxiliary{owner: owner, fromEntry: s.aux == nil || s.aux.fromEntry}
-	x.admit(s)
-	return s
-}
-
-// StartAt is like Scout for a state at the start of f, with unknown arguments and
-// variables. Such a state gives no witness: see [Hooks.Arrived].
-func (x *Search) StartAt(f *icfg.Function, owner Searcher) *State {
-	s := x.stateAt(f, true)
-	s.aux = &auxiliary{owner: owner}
-	x.admit(s)
-	return s
-}
 
 // Suspend takes s from its searcher. If it is never resumed, it counts as cut
 // short.
