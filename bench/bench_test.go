@@ -50,7 +50,8 @@ func TestJudge(t *testing.T) {
 		{"valid-memsafety", true, `{"complete":true}`, right},
 		{"valid-memsafety", false, `{"complete":true}`, wrong},
 		{"valid-memsafety", true, `{"complete":false}`, unknown},
-		{"valid-memsafety", false, `{"results":[{"verdict":"reachable"}]}`, right},
+		{"valid-memsafety", false, `{"results":[{"verdict":"reachable","fault":{"kind":"leak"}}]}`, right},
+		{"valid-memsafety", true, `{"complete":true,"results":[{"verdict":"reachable","fault":{"kind":"assertion"}}]}`, right},
 	} {
 		var r report
 		if err := json.Unmarshal([]byte(c.report), &r); err != nil {

@@ -16,6 +16,7 @@ type report struct {
 	Complete bool
 	Results  []struct {
 		Verdict, Reason, Detail string
+		Fault                   struct{ Kind string }
 	}
 	Stats struct {
 		Instructions, Paths, Queries int64

@@ -58,6 +58,11 @@ func svcomp(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) er
 			if r, err = w.runLutra(ctx, *limit, t.arguments(*dir)...); err != nil {
 				break // and print the score so far
 			}
+			if t.property != "unreach-call" && r.has("reachable") && !r.hasMemoryFault() {
+				if r, err = w.runLutra(ctx, *limit-r.cpu, append(t.arguments(*dir), "--first=false")...); err != nil {
+					break
+				}
+			}
 			o := t.judge(r)
 			if *verbose || o == wrong || o == failed {
 				t.list(out, o, r)
@@ -113,7 +118,7 @@ func (t task) judge(r *report) outcome {
 	switch {
 	case r.failure != "":
 		return failed
-	case r.has("reachable"):
+	case t.property == "unreach-call" && r.has("reachable"), t.property != "unreach-call" && r.hasMemoryFault():
 	case t.property == "unreach-call" && r.has("unreachable"), t.property != "unreach-call" && r.Complete:
 		safe = true
 	default:
@@ -123,6 +128,16 @@ func (t task) judge(r *report) outcome {
 		return right
 	}
 	return wrong
+}
+
+// hasMemoryFault leaves out the faults of which valid-memsafety does not speak.
+func (r *report) hasMemoryFault() bool {
+	for _, result := range r.Results {
+		if !slices.Contains([]string{"", "assertion", "division", "shift"}, result.Fault.Kind) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t task) list(out io.Writer, o outcome, r *report) {
