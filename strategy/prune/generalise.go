@@ -42,7 +42,7 @@ func precisions() []precision {
 const (
 	invariantBudget = 1_000_000
 	// attemptWork is what each attempt but the last may take.
-	attemptWork = 60_000_000
+	attemptWork = 30_000_000
 	// mostShapes ends an attempt in which a heap or the stack keeps growing.
 	mostShapes  = 4000
 	mostWidened = 96

@@ -68,7 +68,7 @@ const (
 	reward = 24
 )
 
-func (p *prover) ownWork() int64 { return p.x.Work() - p.spent }
+func (p *prover) ownWork() int64 { return p.x.Work() - p.charged }
 
 func (a *account) has(amount int64) bool {
 	if a.balance < amount {

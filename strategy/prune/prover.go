@@ -14,22 +14,27 @@ type prover struct {
 	x      *symbolic.Search
 	solver *solve.Solver
 	solved solve.Stats // as last charged
-	spent  int64
+	// spent is all that was counted, and charged the part that is in the search's Work.
+	spent, charged int64
 }
 
 func newProver(x *symbolic.Search, budget int64) *prover {
 	return &prover{x: x, solver: solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: budget})}
 }
 
-// spend counts work, in the engine's plain instructions.
+// spend counts work. The estimates are generous, so that the accounts keep pruning
+// well within its part. Among plans, a third of that is fair.
 func (p *prover) spend(work int64) {
 	p.spent += work
-	p.x.Charge(work)
+	p.x.Charge(p.spent/generosity - p.charged)
+	p.charged = p.spent / generosity
 }
+
+const generosity = 3
 
 func (p *prover) chargeSolver() {
 	now := p.solver.Stats()
-	p.spend(40*(now.Queries-p.solved.Queries) + 3*(now.Work-p.solved.Work))
+	p.spend(40*(now.Queries-p.solved.Queries) + 6*(now.Work-p.solved.Work))
 	p.solved = now
 }
 

@@ -92,7 +92,10 @@ func (g *generaliser) visit(s *symbolic.State) {
 		g.x.End(s, symbolic.Pruned)
 		return
 	}
-	*g.widenings++
+	// Most invariants are found soon or never.
+	if *g.widenings++; g.x.Work() < attemptWork {
+		g.x.Advanced()
+	}
 	g.become(s, p, widened, v)
 }
 
