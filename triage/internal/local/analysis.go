@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -79,8 +80,8 @@ func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function,
 func (a *analysis) solve() error {
 	const mostPasses = 60
 	for range mostPasses {
-		if a.pass(); a.failure != nil {
-			return a.failure
+		if a.pass(); a.failure != nil || a.ctx.Err() != nil {
+			return cmp.Or(a.failure, a.ctx.Err())
 		}
 		if a.learned {
 			continue
@@ -101,6 +102,9 @@ func (a *analysis) solve() error {
 }
 
 func (a *analysis) mayHappen(o obligation) bool {
+	if a.ctx.Err() != nil {
+		return true
+	}
 	conditions := []*term.Term{o.bad}
 	for f := o.facts; f != nil; f = f.before {
 		conditions = append(conditions, f.holds)
@@ -152,7 +156,7 @@ func (a *analysis) run(in *invocation, s *state) []*state {
 		if len(arrivals) == 0 || matters != nil && !matters[n.Index] {
 			continue
 		}
-		if a.steps++; a.failure == nil && a.steps%256 == 0 {
+		if a.steps++; a.failure == nil && a.steps%64 == 0 {
 			a.failure = a.ctx.Err()
 		}
 		if a.failure != nil {

@@ -84,6 +84,13 @@ func (a *analysis) call(at point, s *state, args []value) *state {
 			a.checkNothingLost(s, nil)
 			return nil
 		}
+		if callee != nil && callee.Model && callee.Name == "error" && len(args) > 1 {
+			// It exits unless its status is zero.
+			exiting := s.clone()
+			exiting.assume(term.Not(isZero(args[1].bits)))
+			a.checkNothingLost(exiting, nil)
+			s.assume(isZero(args[1].bits))
+		}
 		result = a.passOver(at, s, args)
 	}
 	if site.Dst != icfg.NoReg {
@@ -156,7 +163,7 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 		if a.claim.Kind == symbolic.Leak && a.allocates(at) {
 			a.forbid(s, term.Bool(true))
 		}
-		a.havoc(s, args, callee == nil || a.mayFree(callee))
+		a.havoc(s, args, a.effectsOf(callee))
 	}
 	switch {
 	case site.Dst == icfg.NoReg:
@@ -170,14 +177,14 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 }
 
 // havoc forgets all that unseen code may change, given some values.
-func (a *analysis) havoc(s *state, given []value, frees bool) {
+func (a *analysis) havoc(s *state, given []value, e *effects) {
 	for _, v := range given {
 		s.expose(v)
 	}
 	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool {
-		return a.isExposed(s, c.pointer) || slices.ContainsFunc(c.pointer.origins, func(from origin) bool { return from.object.site.Storage == icfg.Static })
+		return a.isExposed(s, c.pointer) || slices.ContainsFunc(c.pointer.origins, func(from origin) bool { return e.stores[from.object.site] })
 	})
-	if frees {
+	if e.frees {
 		a.freeUnknown(s)
 	}
 }

@@ -38,13 +38,13 @@ type Prover struct {
 	closed  bool // no code outside the program can name its functions and variables
 	statics map[*icfg.Site]usage
 	shapes  map[*icfg.Function]*shape
-	frees   map[*icfg.Function]bool
+	effects map[*icfg.Function]*effects
 }
 
 // New returns a prover. The graph must hold for runs from any function.
 func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
-	p := &Prover{graph: graph, solver: solver, shapes: map[*icfg.Function]*shape{}, frees: map[*icfg.Function]bool{}}
+	p := &Prover{graph: graph, solver: solver, shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Function]*effects{}}
 	p.closed = program.Start != nil && !slices.ContainsFunc(program.Functions, (*icfg.Function).IsExternal)
 	p.statics = surveyStatics(program, p.closed)
 	return p

@@ -113,14 +113,36 @@ func (p *Prover) isConstant(site *icfg.Site) bool {
 	return site.Storage == icfg.Static && !site.Undefined && (site.ReadOnly || !p.statics[site].written)
 }
 
-// mayFree reports whether a call of f may free a heap object.
-func (p *Prover) mayFree(f *icfg.Function) bool {
-	frees, known := p.frees[f]
-	if !known {
-		frees = slices.ContainsFunc(p.graph.Reachable(f), func(g *icfg.Function) bool {
-			return slices.ContainsFunc(g.Nodes, func(n *icfg.Node) bool { return n.IsOpaque() || n.Kind == icfg.Free && n.Site == nil })
-		})
-		p.frees[f] = frees
+// effects are what a call may do beyond writing to what is exposed.
+type effects struct {
+	frees  bool
+	stores map[*icfg.Site]bool // the static objects that it may store to by name
+}
+
+// effectsOf returns those of a call of f, or of any function if f is nil.
+func (p *Prover) effectsOf(f *icfg.Function) *effects {
+	if e := p.effects[f]; e != nil {
+		return e
 	}
-	return frees
+	e := &effects{frees: f == nil, stores: map[*icfg.Site]bool{}}
+	functions := p.graph.Program().Functions
+	if f != nil {
+		functions = p.graph.Reachable(f)
+	}
+	// Code that cannot be seen may call, by name, any function that is not static.
+	isOpen := f != nil && slices.ContainsFunc(functions, func(g *icfg.Function) bool { return slices.ContainsFunc(g.Nodes, (*icfg.Node).IsOpaque) })
+	if isOpen {
+		p.effects[f] = p.effectsOf(nil)
+		return p.effects[f]
+	}
+	for _, g := range functions {
+		for _, n := range g.Nodes {
+			e.frees = e.frees || n.Kind == icfg.Free && n.Site == nil
+			if n.Kind == icfg.Store && n.Args[0].Kind == icfg.SiteAddress {
+				e.stores[n.Args[0].Site] = true
+			}
+		}
+	}
+	p.effects[f] = e
+	return e
 }

@@ -190,7 +190,7 @@ func (a *analysis) intrinsic(at point, s *state, args []value, width uint8) {
 	case icfg.Refuse:
 		a.failure = unsupported(n, "a model refuses")
 	default:
-		a.havoc(s, args, true)
+		a.havoc(s, args, a.effectsOf(nil))
 	}
 	if width != 0 {
 		s.registers[n.Dst] = a.unknown(width)

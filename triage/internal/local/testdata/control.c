@@ -1,3 +1,4 @@
+#include <error.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -103,6 +104,22 @@ int followed(int n) {
   int m = 8 / positive(n); // never division
   if (!n) stop();
   return m + 8 / n; // never division
+}
+int reported(int n, int status) {
+  if (n == 0) error(1, 0, "zero");
+  int m = 8 / n; // never division
+  if (n == 1) error(status, 0, "one");
+  return m + 8 / (n - 1); // maybe division
+}
+static int divisor;
+static int sum(int n, ...) { return n; }
+static int reset(int n, ...) { return divisor = n; }
+int not_followed(void) {
+  divisor = 2;
+  int n = sum(0);
+  n += 8 / divisor; // never division
+  reset(0);
+  return n + 8 / divisor; // maybe division
 }
 static int by_callers(int n) { return 8 / n; } // never division
 static int by_one_bad_caller(int n) { return 8 / n; } // maybe division
