@@ -83,7 +83,7 @@ func (c *court) planSearches(q *inquiry, entry *icfg.Function, proves bool) {
 	failing.failing = c.canFailToAllocate
 	prover := failing
 	prover.proves, prover.probed = proves, q.needsProbe()
-	if q.leak != nil && len(q.leak.possible) > len(q.leak.likely) {
+	if q.leak != nil {
 		prover.sites, prover.confirms = q.leak.possible, false
 	}
 	if finder.setting != prover.setting && (prover.confirms || finder.setting != failing.setting) {

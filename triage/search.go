@@ -140,7 +140,7 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	if q.leak != nil {
 		// A run that is bound for an abort must be seen to get there.
 		fault.Nodes = slices.Concat(a.sites, c.stops)
-		o.Extensions = append(o.Extensions, leakFilter{q.nodes, q.functions(), a.sites, &aimed.doubt})
+		o.Extensions = append(o.Extensions, leakFilter{q.nodes, q.functions(), a.sites, a.confirms, &aimed.doubt})
 	}
 	aimed.target = add(fault)
 	switch aimed.shadow = aimed.target; {
@@ -198,7 +198,7 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	q := a.inquiry
 	switch {
 	case fault.Verdict == lutra.Reachable:
-		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, which may not be the one that is meant", fault.Fault.Node.Pos)
+		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", fault.Fault.Node.Pos)
 	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
 		return symbolic.Approximation, fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", shadow.Fault.Kind, shadow.Fault.Detail)
 	case shadow.Verdict == lutra.Reachable:

@@ -15,6 +15,10 @@ int two_ways(int n) {
 static void *make(void) {
   void *p = malloc(1);
   if (!p) abort();
+  return p; // leak of 'p' => undecided: may lose it elsewhere
+}
+static void *make_for_nobody(void) {
+  void *p = malloc(1);
   return p; // leak of 'p' => confirmed
 }
 void through_a_wrapper(void) {
@@ -43,6 +47,7 @@ int main(void) {
   switch (__VERIFIER_nondet_int()) {
   case 0: return two_ways(1) + two_ways(__VERIFIER_nondet_int());
   case 1: through_a_wrapper(); break;
+  case 6: make_for_nobody(); break;
   case 2: keeps(); break;
   case 3: grows(); break;
   case 4: then_aborts(); abort();
