@@ -22,6 +22,8 @@ type inquiry struct {
 	// blind, if set, says why the warning could be true though no check fails. It can
 	// then be refuted only if the statement never runs.
 	blind string
+	// unchecked, if it is set, are the only nodes that blind is about.
+	unchecked []*icfg.Node
 	// arguments are operands of calls that must not be null either, and passesNull says
 	// that those are what the warning is about.
 	arguments  map[*icfg.Node][]int
@@ -164,7 +166,8 @@ var (
 // blindSpot names a way in which the warning may be true that is no fault to the engine.
 func (c *court) blindSpot(q *inquiry, text string) string {
 	has := func(op term.Op) bool {
-		return slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Assign && n.Op == op })
+		q.unchecked = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return n.Kind != icfg.Assign || n.Op != op })
+		return len(q.unchecked) > 0
 	}
 	switch q.kind {
 	case symbolic.Division:
@@ -223,6 +226,8 @@ func memberShapes(program *icfg.Program) map[string]bool {
 func (q *inquiry) claim() local.Claim {
 	claim := local.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable}
 	switch {
+	case len(q.unchecked) > 0:
+		claim.Dead = q.unchecked
 	case q.blind != "":
 		claim.Kind = ""
 	case q.passesNull:

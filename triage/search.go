@@ -146,7 +146,7 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	switch aimed.shadow = aimed.target; {
 	case !a.proves:
 	case q.blind != "":
-		aimed.shadow = add(symbolic.Target{Nodes: q.checks})
+		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.unchecked)})
 	case disguises(q.kind) != nil:
 		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: disguises(q.kind)})
 	}

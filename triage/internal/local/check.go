@@ -19,6 +19,7 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 	if !a.isClaimed(at) {
 		return
 	}
+	a.forbid(s, term.Bool(slices.Contains(a.claim.Dead, at.node)))
 	switch n := at.node; a.claim.Kind {
 	case symbolic.Leak:
 		s.passed = term.Bool(true)

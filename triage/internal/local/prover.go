@@ -16,6 +16,8 @@ type Claim struct {
 	// Kind, if it is empty, claims that Nodes never run.
 	Kind  symbolic.FaultKind
 	Nodes []*icfg.Node
+	// Dead are those of Nodes that must never run.
+	Dead []*icfg.Node
 	// Arguments are operands of calls that must not be null. If there are none, that
 	// is asked of every pointer that is given to a model.
 	Arguments map[*icfg.Node][]int

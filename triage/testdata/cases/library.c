@@ -33,6 +33,10 @@ int assigned(int on, struct list *l) {
   if (on) x = sum(l) ^ l->value;
   return on ? x : 0; // use of uninitialized value 'x' => refuted: any call of assigned
 }
+int shifted(short n, unsigned u) {
+  int m = u < 0 ? n << 30 : n + 1; // Signed integer overflow => refuted
+  return u ? n << 30 : n + 1; // Signed integer overflow => undecided: a left shift
+}
 int quotient(int *a, int *b) {
   return a && b && *b ? *a / *b : 0; // Division by zero => confirmed
 }
