@@ -1,4 +1,4 @@
-/* A small record store with as many real faults as false alarms, for clang, gcc and
+/* A small record store with real faults and false alarms, for clang, gcc and
    cppcheck to warn about. Each line that one of them flags says what is true of it.
    The first byte of the standard input picks an operation; the next ones are its
    operands. */
