@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// lazily compiles a pattern on first use, so that a program which imports this package
-// and reads no report does not start milliseconds later.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+// lazily compiles an expression at its first use, so that a command which reads no report
+// does not pay for it at start-up.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
