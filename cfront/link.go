@@ -142,7 +142,7 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.internal}
 			l.functionSymbols[s.function] = s
 		} else {
-			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.internal}
+			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.internal, Inherited: model && libc.IsInherited(s.name)}
 			l.siteSymbols[s.site] = s
 		}
 	}

@@ -114,8 +114,11 @@ type Site struct {
 	Undefined bool
 	// Internal marks a variable that no other unit can name.
 	Internal bool
-	Init     []byte  // the first bytes; the rest are zero
-	Relocs   []Reloc // addresses, which take the place of bytes of Init
+	// Inherited marks a variable of the library, such as errno, that is as unknown
+	// as the user's at a start in the middle.
+	Inherited bool
+	Init      []byte  // the first bytes; the rest are zero
+	Relocs    []Reloc // addresses, which take the place of bytes of Init
 }
 
 // Reloc is an address in the initial value of a static object.

@@ -36,7 +36,8 @@ type Field struct {
 
 // ScalarAt returns the scalar that covers the byte at offset, and where it
 // starts. It returns nil for padding and bit-fields. A union counts as its
-// first member that covers the byte.
+// first member that covers the byte, but never as a Bool, since another member
+// may put any value there.
 func (t *Type) ScalarAt(offset int64) (scalar *Type, start int64) {
 	if t == nil || offset < 0 {
 		return nil, 0
@@ -53,9 +54,13 @@ func (t *Type) ScalarAt(offset int64) (scalar *Type, start int64) {
 		}
 	case Struct, Union:
 		for _, f := range t.Fields {
-			if scalar, start = f.Type.ScalarAt(offset - f.Offset); scalar != nil {
-				return scalar, start + f.Offset
+			if scalar, start = f.Type.ScalarAt(offset - f.Offset); scalar == nil {
+				continue
 			}
+			if t.Kind == Union && scalar.Kind == Bool {
+				scalar = &Type{Kind: Unsigned, Size: scalar.Size}
+			}
+			return scalar, start + f.Offset
 		}
 	}
 	return nil, 0

@@ -43,7 +43,12 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	case a.Object().Is(b.Object()):
 		return m.compareOffsets(op, a.Term(width), b.Term(width))
 	case a.Object() != nil && b.Object() != nil:
-		if !equality || mayAbut(a, b) || mayAbut(b, a) || m.mayReuse(a.Object(), b.Object()) || mayMerge(a, b) {
+		if !equality || m.mayReuse(a.Object(), b.Object()) || mayMerge(a, b) {
+			return nil
+		}
+		if meet := term.Or(m.mayRunInto(a, b, width), m.mayRunInto(b, a, width)); !meet.IsConst() {
+			m.expose(meet)
+		} else if !isFalse(meet) {
 			return nil
 		}
 		return term.Bool(op == term.OpNe)
@@ -65,11 +70,21 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	return term.Binary(op, a.Term(width), typical)
 }
 
-// mayAbut reports whether a is just past its object and b at the start of another,
-// which C allows to be one address.
-func mayAbut(a, b Value) bool {
-	return a.IsPlainPointer() && b.IsPlainPointer() && b.bits == 0 && a.bits > 0 && a.Object().size == Number(a.bits) &&
-		a.Object().Storage() == b.Object().Storage() && b.Object().Function() == nil
+// mayRunInto returns the condition that a may be the address of b, in another object:
+// it lies outside its own, or just past it while b is at the start of the other.
+func (m *MMU) mayRunInto(a, b Value, width uint8) *term.Term {
+	o := a.Object()
+	if a.IsPlainPointer() && (a.bits == 0 || o.Holds(a.bits, 1)) {
+		return term.Bool(false)
+	}
+	offset, zero := a.Term(width), term.Const(width, 0)
+	size := m.Resize(o.size, m.space.width, width).Term(width)
+	outside := term.Binary(term.OpUlt, size, offset)
+	if o.Storage() != b.Object().Storage() || b.Object().Function() != nil {
+		return outside
+	}
+	atEnd := term.And(term.Eq(offset, size), term.Not(term.Eq(offset, zero)))
+	return term.Or(outside, term.And(atEnd, term.Eq(b.Term(width), zero)))
 }
 
 // mayReuse reports whether one object may lie where the other did before it died,

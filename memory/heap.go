@@ -12,7 +12,7 @@ type Heap struct {
 }
 
 // UnknownHeap returns the heap of a start in the middle, in which the user's
-// writable static objects hold anything.
+// writable static objects, and the library's inherited ones, hold anything.
 func UnknownHeap() Heap { return Heap{unknownGlobals: true} }
 
 // contents returns nil for an object that is not live.
@@ -30,7 +30,7 @@ func (h *Heap) contents(o *Object) *contents {
 		return &o.rare.madeUp.initial
 	case o.rare.initial == nil:
 		return nil
-	case h.unknownGlobals && !o.site.Model && !o.site.Undefined:
+	case h.unknownGlobals && (!o.site.Model || o.site.Inherited) && !o.site.Undefined:
 		return &contents{object: o, background: atEntry}
 	}
 	return o.rare.initial()

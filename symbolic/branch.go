@@ -86,9 +86,11 @@ func (x *Search) steered(s *State) *icfg.Node {
 	return nil
 }
 
-// compare notes that a made-up pointer might in truth equal any other.
+// compare notes that a made-up pointer might in truth equal any other, or be any
+// number, as (void *)-1 is. It answers only for whether it is null.
 func (x *Search) compare(s *State, op term.Op, a, b memory.Value, width uint8) *term.Term {
-	if !a.IsNumber() && !b.IsNumber() && (isMadeUp(a) || isMadeUp(b)) {
+	withNull := op < term.OpSlt && (a == memory.Number(0) || b == memory.Number(0))
+	if !withNull && (isMadeUp(a) || isMadeUp(b)) {
 		x.suppose(s)
 	}
 	return x.mmu.Compare(op, a, b, width)

@@ -122,7 +122,7 @@ func (a *analysis) initialise(o *object) {
 	for _, r := range o.site.Relocs {
 		a.include(a.cellOf(o, span{r.Offset, r.Offset + a.pointerSize}).stored, a.addressOf(r.Value))
 	}
-	if s := o.site; s.Undefined || a.open && s.Storage == icfg.Static && !s.Model {
+	if s := o.site; s.Undefined || a.open && s.Storage == icfg.Static && (!s.Model || s.Inherited) {
 		a.include(a.escaped, o.anywhere)
 	}
 }

@@ -42,3 +42,13 @@ func Source(symbol string) (name string, text []byte, ok bool) {
 	text, err := files.ReadFile("models/" + name)
 	return name, text, err == nil
 }
+
+// IsInherited reports whether a variable of the models has a name under which a function's
+// callers commonly leave a value for it. The rest of the library starts afresh.
+func IsInherited(variable string) bool {
+	switch variable {
+	case "__lutra_errno", "optarg", "optind", "opterr", "optopt", "token_rest", "random_words", "random_seeded", "state48":
+		return true
+	}
+	return false
+}

@@ -84,7 +84,7 @@ func newCamera(x *symbolic.Search) *camera {
 	for i, site := range program.Sites {
 		switch {
 		case site.Storage != icfg.Static || site.ReadOnly || !c.relevance.used[i] || !c.relevance.hasSite(site):
-		case site.Undefined || unknownGlobals && !site.Model:
+		case site.Undefined || unknownGlobals && (!site.Model || site.Inherited):
 			c.unknowns, c.always[i] = append(c.unknowns, space.Static(site)), true
 		case !site.Model && c.relevance.direct[i] && site.Size > 0 && site.Size <= 8 && site.Size&(site.Size-1) == 0:
 			c.scalars, c.always[i] = append(c.scalars, space.Static(site)), true

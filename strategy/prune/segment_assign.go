@@ -31,10 +31,10 @@ func (g *segment) compare(op term.Op, a, b operand) *term.Term {
 	if g.guards.failed {
 		return term.Bool(true)
 	}
-	// The end of one object may be the start of another.
+	// What is at or past the end of one object may lie in another.
 	for _, side := range [...]operand{a, b} {
 		if o := side.actual.Object(); o != nil && !p.Is(q) && side.actual.Bits() != 0 {
-			g.require(term.Not(term.Eq(g.sizeOf(o), term.Const(g.pointerWidth, side.actual.Bits()))))
+			g.require(term.Binary(term.OpUlt, term.Const(g.pointerWidth, side.actual.Bits()), g.sizeOf(o)))
 		}
 	}
 	holds := g.words.mmu.Compare(op, a.actual, b.actual, width)

@@ -21,5 +21,17 @@ int main(void) {
   case 3:
     if (p == other || word == ending || (uintptr_t)p % 8)
       sink = 1; // want unreachable
+    break;
+  case 4:
+    if (p + (any_byte() & 1) == other)
+      sink = 1; // want unknown approximation
+    break;
+  case 5:
+    if ((uintptr_t)p + 4096 == (uintptr_t)other)
+      sink = 1; // want unknown approximation
+    break;
+  case 6:
+    if (word + (any_byte() & 3) == p)
+      sink = 1; // want unreachable
   }
 }

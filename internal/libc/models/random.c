@@ -2,30 +2,30 @@
 #include <lutra/model.h>
 
 /* An additive generator: each word is the sum of those 3 and 31 before it. */
-static unsigned words[31];
-static int oldest, seeded;
+static unsigned random_words[31];
+static int oldest, random_seeded;
 
 static int step(void) {
-  unsigned sum = words[(oldest + 3) % 31] += words[oldest];
+  unsigned sum = random_words[(oldest + 3) % 31] += random_words[oldest];
   oldest = (oldest + 1) % 31;
   return sum >> 1;
 }
 
 static void set_seed(unsigned seed) {
   seed = __lutra_pin(seed);
-  long long word = (int)(words[0] = seed + !seed);
+  long long word = (int)(random_words[0] = seed + !seed);
   for (int i = 1; i < 31; i++) {
     word = word * 16807 % 2147483647;
-    words[i] = word += word < 0 ? 2147483647 : 0;
+    random_words[i] = word += word < 0 ? 2147483647 : 0;
   }
   oldest = 0;
-  seeded = 1;
+  random_seeded = 1;
   for (int i = 0; i < 310; i++)
     step();
 }
 
 static int next(void) {
-  if (!seeded)
+  if (!random_seeded)
     set_seed(1);
   return step();
 }

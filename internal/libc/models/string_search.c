@@ -38,10 +38,9 @@ static char *next_token(char *s, const char *separators, char **rest) {
 
 char *strtok_r(char *s, const char *separators, char **rest) { return next_token(s, separators, rest); }
 
-char *strtok(char *s, const char *separators) {
-  static char *rest;
-  return next_token(s, separators, &rest);
-}
+static char *token_rest;
+
+char *strtok(char *s, const char *separators) { return next_token(s, separators, &token_rest); }
 
 char *strsep(char **rest, const char *separators) {
   char *s = *rest;
