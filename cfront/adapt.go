@@ -155,7 +155,7 @@ func (a *adapter) punctuator(t cpp.Token) {
 		if top.isRecord() && top.start == len(a.out) {
 			return
 		}
-		a.checkMembers(top, a.out[top.start:])
+		a.endDeclaration(top, t)
 		a.separate(true)
 	case ",":
 		// In a block, a comma may lie within a chain of statements.
@@ -276,7 +276,7 @@ func (a *adapter) close(t cpp.Token) {
 		a.markPacked(l, t)
 	case "struct", "union":
 		if l.start < len(a.out) && a.out[len(a.out)-1].Kind != cpp.Pragma {
-			a.checkMembers(&l, a.out[l.start:])
+			a.endDeclaration(&l, t)
 			a.write(t, ";")
 		}
 		a.closeRecord(&l)
@@ -301,6 +301,10 @@ func (a *adapter) word(t cpp.Token) {
 		return
 	case "if", "for", "while", "do", "switch":
 		a.openStatement(t.Text)
+	case "struct", "union":
+		if a.ahead(1) != "{" {
+			a.mention(a.ahead(0))
+		}
 	case "__label__":
 		a.localLabels()
 		return

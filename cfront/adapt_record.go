@@ -11,13 +11,21 @@ import (
 // cc does not check for them, and overflows its stack on one that contains
 // itself. This goes by names and ignores scopes.
 type recordTracker struct {
-	complete map[string]bool   // by tag
-	aliases  map[string]string // the tags that typedefs named while they were incomplete
+	complete  map[string]bool   // by tag
+	mentioned map[string]bool   // the tags that have been used other than to define them
+	aliases   map[string]string // the tags that typedefs named while they were incomplete
 }
 
 func (l *level) isRecord() bool { return l.keyword == "struct" || l.keyword == "union" }
 
 func (r *recordTracker) openRecord(l *level) { delete(r.complete, l.tag) }
+
+func (r *recordTracker) mention(tag string) {
+	if r.mentioned == nil {
+		r.mentioned = map[string]bool{}
+	}
+	r.mentioned[tag] = true
+}
 
 func (r *recordTracker) closeRecord(l *level) {
 	if r.complete == nil {
@@ -26,9 +34,47 @@ func (r *recordTracker) closeRecord(l *level) {
 	r.complete[l.tag] = true
 }
 
+// endDeclaration is called before the ";" of a declaration or a statement.
+func (a *adapter) endDeclaration(l *level, end cpp.Token) {
+	if declaration := a.out[l.start:]; !l.isRecord() || !declaresNoMember(declaration) {
+		a.checkMembers(l, declaration)
+		return
+	}
+	// cc would make a member of it. This keeps any type that it defines.
+	a.out = slices.Insert(a.out, l.start, spelled(end, "_Static_assert", "(", "sizeof", "(")...)
+	a.write(end, "*", ")", ",", `""`, ")")
+}
+
+// declaresNoMember reports whether a declaration within a struct is only
+// specifiers, and not those of an anonymous struct or union.
+func declaresNoMember(tokens []cpp.Token) bool {
+	hasType, afterKeyword, anonymous := false, false, false
+	for i := 0; i < len(tokens); i++ {
+		switch t := tokens[i]; {
+		case t.Text == "__attribute__" || t.Text == "_Alignas" || isTypeof(t.Text):
+			hasType = hasType || isTypeof(t.Text)
+			i = skipBrackets(tokens, min(i+1, len(tokens)-1))
+		case isTagKeyword(t.Text):
+			hasType, afterKeyword, anonymous = true, true, t.Text != "enum"
+		case t.Is("{"):
+			i, afterKeyword = skipBrackets(tokens, i), false
+		case t.Kind != cpp.Identifier || t.Text == "_Static_assert":
+			return false
+		case isQualifier(t.Text) || t.Text == "_Atomic":
+		case afterKeyword:
+			afterKeyword, anonymous = false, false
+		case hasType && !isKeyword(t.Text) && t.Text != "__int128" && t.Text != "_Complex":
+			return false
+		default:
+			hasType = true
+		}
+	}
+	return !anonymous
+}
+
 // checkMembers looks at a declaration, which may be of members or a typedef.
 func (a *adapter) checkMembers(l *level, declaration []cpp.Token) {
-	isTypedef := len(declaration) > 0 && declaration[0].Text == "typedef"
+	isTypedef := slices.ContainsFunc(declaration[:min(len(declaration), 4)], func(t cpp.Token) bool { return t.Text == "typedef" })
 	if !l.isRecord() && !isTypedef {
 		return
 	}
@@ -42,11 +88,13 @@ func (a *adapter) checkMembers(l *level, declaration []cpp.Token) {
 		case (t.Text == "struct" || t.Text == "union") && cpp.IsIdentifier(next) && next != "__attribute__":
 			tag = next
 			i++
+		case isTypeof(t.Text) && next == "(" && l.isRecord() && a.mentioned[l.tag] && mayBeRecordValue(declaration[i+1:]):
+			a.fail(t, "a member of this type is not supported in a struct that may be that type; name the type")
 		case t.Is("*") || t.Is(","):
 			indirect = t.Is("*")
 		case t.Is("{") || t.Is("[") || t.Is("(") && i > 0 && (indirect || declaration[i-1].Text == "__attribute__" || declaration[i-1].Text == "_Alignas"):
 			i = skipBrackets(declaration, i)
-		case t.Kind != cpp.Identifier || isQualifier(t.Text):
+		case t.Kind != cpp.Identifier || isQualifier(t.Text) || t.Text == "typedef":
 		case tag == "" && a.aliases[t.Text] != "" && next != ";" && next != "," && next != "[":
 			tag = a.aliases[t.Text]
 		case next == "(" && tag != "" && t.Text != "__attribute__":
@@ -55,6 +103,17 @@ func (a *adapter) checkMembers(l *level, declaration []cpp.Token) {
 			a.declared(t, tag, indirect, isTypedef)
 		}
 	}
+}
+
+// mayBeRecordValue is given what follows typeof in the declaration of a member.
+// It reports whether the operand reads through a pointer and the member is no pointer.
+func mayBeRecordValue(tokens []cpp.Token) bool {
+	end := skipBrackets(tokens, 0)
+	operand := slices.IndexFunc(tokens[:end], func(t cpp.Token) bool { return !t.Is("(") })
+	if operand < 0 || end+1 < len(tokens) && tokens[end+1].Is("*") {
+		return false
+	}
+	return tokens[operand].Is("*") || tokens[end-1].Is("]") && !isKeyword(tokens[operand].Text)
 }
 
 func (a *adapter) declared(name cpp.Token, tag string, indirect, isTypedef bool) {

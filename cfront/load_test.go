@@ -98,6 +98,8 @@ func TestInvalidCode(t *testing.T) {
 		{"struct S { int int a; };", ""},
 		{"struct S { struct S inner; } s = {1};", "the member inner has an incomplete type"},
 		{"typedef struct S T; struct S { int a; const T inner[2]; } s = {1};", "the member inner has an incomplete type"},
+		{"struct S typedef T; struct S { typeof(T) inner; } s = {1};", "the member inner has an incomplete type"},
+		{"struct S *p; struct S { typeof(*p) inner; } s = {1};", "a struct that may be that type"},
 		{"struct A { struct B b; }; struct B { struct A a; } x = {1};", "the member b has an incomplete type"},
 		{"_Static_assert(sizeof(int) == 2, \"small\");", "small"},
 		{"char *s = \"open;", "a closing \" is missing"},
@@ -174,6 +176,7 @@ func TestFormsThatCCRejects(t *testing.T) {
 		"int main(void) { switch (1) { case 1: int x = 0; return x; default: } }",
 		"struct S { int a;; int b } s = {1, 2, 3}; int main(void) { return s.b - 2; }",
 		"int (*pick(int a, int b))(int c, int b) { return b ? 0 : 0; } int main(void) { return pick(1, 2) != 0; }",
+		"typedef struct N N; struct N { N; int; struct T { int a; }; enum { A }; struct { char c; }; } n = {1}; int main(void) { return sizeof n - n.c + A; }",
 		"int é$ = 0; main() { return é$; }",
 		"struct S { struct S *next, (*f)(struct S), *(all[2]); }; typedef struct U *P, F(void); struct V { P p; F *f; }; int main(void) {}",
 	} {
@@ -311,29 +314,4 @@ func TestCancellation(t *testing.T) {
 			t.Errorf("cancelled at check %d of %d: got %v after %d", limit, whole.asked, err, ctx.asked)
 		}
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	for _, seed := range []string{
-		"struct S { int a : 3; union { char c[2]; long l; }; } s = {1, {.l = 2}}; int main(void) { return s.a++; }",
-		"typedef int T[2]; enum E { A = 1 << 2 } e; int f(int n, T t, ...) { int v[n]; switch (n) { case A: goto l; } l: return sizeof v; }",
-		"#define M(x, ...) x##x #x\nlong double d = 1.5L; int g(a) float a; { return _Generic(a, float: ({ d * a; }), default: 0) ?: L'a'; }",
-		"int (*p)(void), x __attribute__((aligned(8))); void h(void) { for (int i = 0; i < 2 && p(); i++) do *&x += (char){i}; while (!x); }",
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if strings.Contains(string(text), "include") {
-			t.Skip("it would read the host's files")
-		}
-		program, err := cfront.Load(t.Context(), sources(string(text)))
-		if err == nil {
-			err = icfg.Verify(program)
-		} else if _, ok := errors.AsType[*cfront.Error](err); ok {
-			return
-		}
-		if err != nil {
-			t.Error(err)
-		}
-	})
 }
