@@ -22,7 +22,8 @@ func signedness(t *ctype) icfg.Operand { return constant(32, oneIf(t.signed)) }
 
 func (f *builder) binaryWide(o operator, x, y value) value {
 	t := x.t
-	if x.wide != nil && y.wide != nil {
+	mayOverflow := t.kind != floatType && t.signed && o <= multiply
+	if x.wide != nil && y.wide != nil && (f.isScratch || !mayOverflow || fitsWide(o, x.wide.integer(true), y.wide.integer(true))) {
 		var folded *wideBits
 		if t.kind == floatType {
 			folded = foldWideFloat(o, x.wide, y.wide)
@@ -40,7 +41,20 @@ func (f *builder) binaryWide(o operator, x, y value) value {
 	if t.kind == floatType {
 		return f.wideCall(t, "x87_"+name, f.address(x), f.address(y))
 	}
-	return f.wideCall(t, "int128_"+name, f.address(x), f.address(y), signedness(t))
+	a, b := f.address(x), f.address(y)
+	result := f.wideCall(t, "int128_"+name, a, b, signedness(t))
+	if mayOverflow {
+		// The check for overflow sees only narrow operations, so here is one that overflows alike.
+		wrapped := f.callRuntime("__lutra_int128_"+name+"_wrapped", 32, result.op, a, b)
+		f.signedOp(term.OpAdd, wrapped, constant(32, math.MaxInt32))
+	}
+	return result
+}
+
+// fitsWide reports whether a signed sum, difference or product fits in 128 bits.
+func fitsWide(o operator, x, y *big.Int) bool {
+	exact := [...]func(z, x, y *big.Int) *big.Int{(*big.Int).Add, (*big.Int).Sub, (*big.Int).Mul}[o](new(big.Int), x, y)
+	return exact.Cmp(foldWideInteger(o, x, y).integer(true)) == 0
 }
 
 func (f *builder) shiftWide(o operator, x, count value) value {

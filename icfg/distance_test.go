@@ -75,7 +75,7 @@ func bruteForce(p *Program, start []*Node) []int {
 				heap.Push(q, reached{configuration{to, stack}, at.length + length})
 			}
 		}
-		special := 1
+		special, leaves := 1, n.Kind == Call && n.Callee() == nil
 		if n.IsOpaque() {
 			special = opaqueLength
 		}
@@ -89,13 +89,14 @@ func bruteForce(p *Program, start []*Node) []int {
 			for _, s := range n.Succs {
 				step(s, at.stack, 1)
 			}
-		} else if n.Callee() == nil && slices.ContainsFunc(p.Nodes, (*Node).IsOpaque) {
-			step(n.Succs[0], at.stack, opaqueLength)
+		} else if leaves {
+			special = opaqueLength
+			step(n.Succs[0], at.stack, special)
 		}
 		if (n.Kind == Return || n.Is(Refuse)) && at.stack != nil && at.stack.call.Kind == Call {
 			step(at.stack.call.Succs[0], at.stack.outer, special)
 		}
-		if n.Is(LongJump) || n.IsOpaque() && jumps {
+		if n.Is(LongJump) || (n.IsOpaque() || leaves) && jumps {
 			for frame := push(n, at.stack); frame != nil; frame = frame.outer {
 				for _, set := range frame.call.Func.Nodes {
 					if set.Is(SetJump) {

@@ -54,6 +54,9 @@ type Graph struct {
 type calleeSet struct {
 	functions []*Function
 	nodes     []*Node
+	// open says that it has every function whose address is taken. Nothing is then known
+	// of the pointer, which may have come from outside and lead to code that is not here.
+	open bool
 }
 
 // NewGraph builds the graph of p. With a nil resolver, an indirect call or an
@@ -86,7 +89,7 @@ func (g *Graph) resolve(r Resolver) {
 	}
 	p := g.program
 	exits := p.FunctionsNamed("exit")
-	known := map[identity]int32{}
+	known, taken := map[identity]int32{}, countAddressTaken(p.Functions)
 	for _, n := range p.Nodes {
 		g.setOf[n.ID] = -1
 		g.jumps = g.jumps || n.Is(SetJump) || n.Is(LongJump)
@@ -113,7 +116,7 @@ func (g *Graph) resolve(r Resolver) {
 					functions = append(slices.Clip(functions), exit)
 				}
 			}
-			g.sets = append(g.sets, calleeSet{functions: functions})
+			g.sets = append(g.sets, calleeSet{functions: functions, open: countAddressTaken(functions) == taken})
 			for _, f := range functions {
 				g.memberOf[f.Index] = append(g.memberOf[f.Index], set)
 			}
@@ -121,6 +124,21 @@ func (g *Graph) resolve(r Resolver) {
 		g.setOf[n.ID] = set
 		g.sets[set].nodes = append(g.sets[set].nodes, n)
 	}
+}
+
+func countAddressTaken(functions []*Function) (count int) {
+	for _, f := range functions {
+		if f.AddressTaken {
+			count++
+		}
+	}
+	return count
+}
+
+// mayLeave reports whether n may call a function that is not part of the program, as
+// through a parameter at a start in the middle.
+func (g *Graph) mayLeave(n *Node) bool {
+	return n.Kind == Call && n.Callee() == nil && g.sets[g.setOf[n.ID]].open
 }
 
 func (g *Graph) landing(f *Function) int32 { return int32(len(g.program.Nodes) + f.Index) }

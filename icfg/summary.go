@@ -9,7 +9,7 @@ func (g *Graph) jumpLength(n *Node) int32 {
 	switch {
 	case n.Is(LongJump):
 		return 1
-	case n.IsOpaque() && g.jumps:
+	case g.jumps && (n.IsOpaque() || !n.Func.Model && g.mayLeave(n)):
 		return opaqueLength
 	}
 	return Infinite
@@ -86,11 +86,11 @@ func (g *Graph) summarise() {
 func (g *Graph) callLengths(call *Node) (returns, jumps int32) {
 	set := g.setVertex(g.setOf[call.ID])
 	returns = plus(1, g.toReturn[set])
-	if g.opaque && call.Callee() == nil {
-		// Opaque code may have aimed the pointer at a function that nobody can see.
+	if g.opaque && call.Callee() == nil || g.mayLeave(call) {
+		// Opaque code, or a caller, may have aimed the pointer at a function that nobody can see.
 		returns = min(returns, opaqueLength)
 	}
-	return returns, plus(1, g.toJump[set])
+	return returns, min(plus(1, g.toJump[set]), g.jumpLength(call))
 }
 
 // connect builds the graph of the N-paths, in which a finished call is one edge.

@@ -178,9 +178,9 @@ func fileDefining(symbol string) string {
 	case "remove", "rename", "renameat", "rmdir", "unlink",
 		"unlinkat":
 		return "remove_names.c"
-	case "__lutra_int128_add", "__lutra_int128_and", "__lutra_int128_compare", "__lutra_int128_divide", "__lutra_int128_multiply",
-		"__lutra_int128_or", "__lutra_int128_remainder", "__lutra_int128_shift_left", "__lutra_int128_shift_right", "__lutra_int128_subtract",
-		"__lutra_int128_xor":
+	case "__lutra_int128_add", "__lutra_int128_add_wrapped", "__lutra_int128_and", "__lutra_int128_compare", "__lutra_int128_divide",
+		"__lutra_int128_multiply", "__lutra_int128_multiply_wrapped", "__lutra_int128_or", "__lutra_int128_remainder", "__lutra_int128_shift_left",
+		"__lutra_int128_shift_right", "__lutra_int128_subtract", "__lutra_int128_subtract_wrapped", "__lutra_int128_xor":
 		return "runtime_int128.c"
 	case "__lutra_x87_compare", "__lutra_x87_from_double", "__lutra_x87_from_integer", "__lutra_x87_narrow", "__lutra_x87_round",
 		"__lutra_x87_set", "__lutra_x87_shift", "__lutra_x87_to_integer", "__lutra_x87_unpack":

@@ -39,7 +39,22 @@ int main(void) {
     char *held = malloc(1); // want no fault
     exit(held == NULL);
   }
-  case 5:
+  case 5: {
+    __int128 large = (__int128)1 << 126, least = large * -2; // want no fault
+    sink = large + (large - 1) > 0; // want no fault
+    sink = large + large > 0; // want fault signed-overflow
+    sink = least - 1 > 0; // want fault signed-overflow
+    sink = -least > 0; // want fault signed-overflow
+    sink = large * 2 > 0; // want fault signed-overflow
+    sink = large * 4 > 0; // want fault signed-overflow
+    sink = large * large > 0; // want fault signed-overflow
+    sink = least * -1 > 0; // want fault signed-overflow
+    sink = least * 0 > 0; // want no fault
+    sink = ((__int128)1 << 126) * 2 > 0; // want fault signed-overflow
+    sink = (unsigned __int128)large * 4 > 0; // want no fault
+    break;
+  }
+  case 6:
     abort(); // want fault abort
   }
   return 0;

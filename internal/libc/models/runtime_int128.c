@@ -63,6 +63,27 @@ static void negate_if(int holds, wide *x) {
   x->low = SELECT(holds, -x->low, x->low);
 }
 
+/* These give 1 if the signed operation, whose result was r, overflowed. */
+int __lutra_int128_add_wrapped(const wide *r, const wide *x, const wide *y) {
+  return ((x->high ^ r->high) & (y->high ^ r->high)) >> 63;
+}
+
+int __lutra_int128_subtract_wrapped(const wide *r, const wide *x, const wide *y) {
+  return ((x->high ^ y->high) & (x->high ^ r->high)) >> 63;
+}
+
+int __lutra_int128_multiply_wrapped(const wide *r, const wide *x, const wide *y) {
+  wide a = *x, b = *y, lower, upper;
+  negate_if(x->high >> 63, &a);
+  negate_if(y->high >> 63, &b);
+  /* Unless both have a high word, the magnitude is lower + (upper << 64). */
+  wide high = {a.high | b.high, 0}, other = {SELECT(a.high != 0, b.low, a.low), 0};
+  __lutra_int128_multiply(&upper, &high, &other, 0);
+  __lutra_int128_multiply(&lower, &(wide){a.low, 0}, &(wide){b.low, 0}, 0);
+  int carries = (a.high != 0) & (b.high != 0) | (upper.high != 0) | (lower.high + upper.low < upper.low);
+  return carries | ((r->low | r->high) != 0) & (x->high ^ y->high ^ r->high) >> 63;
+}
+
 /* Leaves the quotient in n and the remainder in rest. */
 static void divide(wide *n, wide *rest, wide d, int is_signed) {
   int overflows = is_signed & (n->high == 1ULL << 63) & (n->low == 0) & ((d.low & d.high) == ~0ULL);
