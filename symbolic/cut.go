@@ -179,8 +179,7 @@ func (run *exploration) ahead(s *State, flood *icfg.Flood, visit func(target int
 	flood.Add(s.Stack, func(n *icfg.Node) {
 		visitAll(run.nodeTargets[n])
 		visitAll(run.faultTargets[n])
-		// Code that cannot be seen may end the program too.
-		if len(run.exits) > 0 && (run.isExit(n) || n.IsOpaque()) {
+		if len(run.exits) > 0 && run.isExit(n) {
 			for target, leaks := range run.mayLeak {
 				if leaks {
 					visit(target)

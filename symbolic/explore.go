@@ -98,8 +98,11 @@ func (run *exploration) entry() *icfg.Function {
 	return cmp.Or(run.options.Entry, run.engine.program.Start)
 }
 
+// isExit counts code that cannot be seen, and at a start in the middle a call through
+// a pointer, since either may end the program.
 func (run *exploration) isExit(n *icfg.Node) bool {
-	return n.Is(icfg.Exit) || n.Kind == icfg.Return && n.Func == run.options.Entry
+	entry := run.options.Entry
+	return n.Is(icfg.Exit) || n.IsOpaque() || n.Kind == icfg.Return && n.Func == entry || entry != nil && n.Kind == icfg.Call && n.Callee() == nil
 }
 
 // finish stops the run because it has its answers. The caller holds the lock.

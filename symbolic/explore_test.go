@@ -348,3 +348,20 @@ int main(void) { unsigned a = any_int(), b = any_int(); if ((a | b) != (a & b) +
 func giveUpAtOnce(x *symbolic.Search) {
 	x.Hook(symbolic.Hooks{Started: func(s *symbolic.State) { x.End(s, symbolic.GivenUp) }})
 }
+
+func TestUnseenCodeMayExitWithALeak(t *testing.T) {
+	e := load(t, `void serve(void);
+void by_name(void) { malloc(1); for (;;) serve(); }
+void by_pointer(void (*callback)(void)) { malloc(1); for (;;) callback(); }`)
+	for name, want := range map[string]string{"by_name": "leak unknown external", "by_pointer": "leak unknown approximation"} {
+		f := e.Program().FunctionsNamed(name)[0]
+		allocation := f.Nodes[slices.IndexFunc(f.Nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Call })]
+		report := explore(t.Context(), t, e, symbolic.Options{
+			Semantics: symbolic.Semantics{Entry: f, Detect: []symbolic.FaultKind{symbolic.Leak}},
+			Targets:   []symbolic.Target{{Name: "leak", Nodes: []*icfg.Node{allocation}, Fault: true}},
+		})
+		if got := verdicts(report)[0]; got != want {
+			t.Errorf("from %s: got %q, want %q", name, got, want)
+		}
+	}
+}

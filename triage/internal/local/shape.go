@@ -119,6 +119,11 @@ type effects struct {
 	stores map[*icfg.Site]bool // the static objects that it may store to by name
 }
 
+// mayRunUnseen counts a call through a pointer, which a library's user may have aimed.
+func (p *Prover) mayRunUnseen(n *icfg.Node) bool {
+	return n.IsOpaque() || !p.closed && !n.Func.Model && n.Kind == icfg.Call && n.Callee() == nil
+}
+
 // effectsOf returns those of a call of f, or of any function if f is nil.
 func (p *Prover) effectsOf(f *icfg.Function) *effects {
 	if e := p.effects[f]; e != nil {
@@ -130,7 +135,7 @@ func (p *Prover) effectsOf(f *icfg.Function) *effects {
 		functions = p.graph.Reachable(f)
 	}
 	// Code that cannot be seen may call, by name, any function that is not static.
-	isOpen := f != nil && slices.ContainsFunc(functions, func(g *icfg.Function) bool { return slices.ContainsFunc(g.Nodes, (*icfg.Node).IsOpaque) })
+	isOpen := f != nil && slices.ContainsFunc(functions, func(g *icfg.Function) bool { return slices.ContainsFunc(g.Nodes, p.mayRunUnseen) })
 	if isOpen {
 		p.effects[f] = p.effectsOf(nil)
 		return p.effects[f]
