@@ -1,21 +1,24 @@
 package main
 
 import (
-	"context"
-	"log"
 	"os"
+	"regexp"
+	"strings"
+	"testing"
 )
 
-func Example() {
-	warnings, err := os.Open("warnings.csv")
+func TestRun(t *testing.T) {
+	warnings, err := os.ReadFile("warnings.csv")
 	if err != nil {
-		log.Fatal(err)
+		t.Fatal(err)
 	}
-	if err := run(context.Background(), []string{"../store.c"}, warnings, os.Stdout); err != nil {
-		log.Fatal(err)
+	var out strings.Builder
+	if err := run(t.Context(), []string{"../store.c"}, strings.NewReader(string(warnings)), &out); err != nil {
+		t.Fatal(err)
 	}
-	// Output:
-	// fix store.c:112: null-dereference on the input "l\x03"
-	// read store.c:23: STY
-	// ignore the other 2
+	// Several inputs reach the fault.
+	want := regexp.MustCompile(`^fix store.c:112: null-dereference on the input "l.+"\nread store.c:23: STY\nignore the other 2\n$`)
+	if !want.MatchString(out.String()) {
+		t.Errorf("got:\n%swant a match of %s", &out, want)
+	}
 }
