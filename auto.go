@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/ccbse"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
@@ -17,8 +18,15 @@ import (
 func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic.Plan {
 	plans := []symbolic.Plan{{Strategy: forward.KLEE(), Extensions: given}}
 	if len(options.Targets) > 0 {
-		plans[0].Strategy = ccbse.With(ccbse.Options{Forward: forward.KLEE(), Ratio: 0.5, Clock: (*symbolic.Search).Work})
-		plans = append(plans, symbolic.Plan{Strategy: sdse.New(), Extensions: given})
+		mix := func(ahead, back symbolic.Strategy) symbolic.Plan {
+			return symbolic.Plan{
+				Strategy:   ccbse.With(ccbse.Options{Forward: ahead, Backward: back, Ratio: 0.5, Clock: (*symbolic.Search).Work}),
+				Extensions: given,
+			}
+		}
+		// A little chance keeps the nearest state from holding all others up as it spins.
+		nearest := strategy.Weighted(strategy.Share{Strategy: sdse.New(), Weight: 4}, strategy.Share{Strategy: forward.RandomPath()})
+		plans = []symbolic.Plan{mix(forward.KLEE(), forward.RandomPath()), mix(nearest, sdse.New())}
 	}
 	add := func(share float64, order symbolic.Strategy, own symbolic.Extension) {
 		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own), Share: share})
