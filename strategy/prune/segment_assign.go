@@ -37,6 +37,11 @@ func (g *segment) compare(op term.Op, a, b operand) *term.Term {
 			g.require(term.Binary(term.OpUlt, term.Const(g.pointerWidth, side.actual.Bits()), g.sizeOf(o)))
 		}
 	}
+	// One that is dead may have left its address to the other.
+	if p != nil && q != nil && !p.Is(q) && p.Storage() == q.Storage() {
+		g.require(g.liveness(p))
+		g.require(g.liveness(q))
+	}
 	holds := g.words.mmu.Compare(op, a.actual, b.actual, width)
 	if g.words.mmu.TakeExposure() != nil {
 		g.guards.fail()
