@@ -33,6 +33,13 @@ type cell struct {
 	place place
 }
 
+func (c *cell) value() *term.Term {
+	if c.term != nil {
+		return c.term
+	}
+	return term.Const(c.width, c.bits)
+}
+
 // place is a register, or else some bytes of an object.
 type place struct {
 	object *memory.Object
