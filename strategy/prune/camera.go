@@ -104,7 +104,8 @@ func (c *camera) liveRegisters(n *icfg.Node, innermost bool) []icfg.Reg {
 		return registers
 	}
 	live := c.x.Engine().Liveness(n.Func)
-	if innermost {
+	// The arguments of a call that is under way keep their objects from leaking.
+	if innermost || c.leaks {
 		registers = live.In(n)
 	} else {
 		registers = live.Across(n)
