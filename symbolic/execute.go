@@ -105,7 +105,7 @@ func (x *Search) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Move:
 		return x.yield(s, args[0])
 	case icfg.Assign:
-		return x.assign(s, n, args)
+		return x.interceptEquality(s, n, args) && x.assign(s, n, args)
 	case icfg.Undefine:
 		if s.top.layout.isDead(n) {
 			return x.yield(s, memory.Value{})
@@ -127,7 +127,9 @@ func (x *Search) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Intrinsic:
 		return x.intrinsic(s, n, args)
 	case icfg.Branch:
-		x.branch(s, n, args)
+		if x.interceptEquality(s, n, args) {
+			x.branch(s, n, args)
+		}
 	case icfg.Switch:
 		x.switchOn(s, n, args[0])
 	case icfg.Call:

@@ -40,7 +40,8 @@ type Step struct {
 // AccessKind says what an Access does.
 type AccessKind uint8
 
-// The kinds of access. Each also depends on whether its object is live.
+// The kinds of access. Each also depends on whether its object is live. A test of
+// whether two objects have one address depends on that alone, and reads no bytes.
 const (
 	Reads   AccessKind = iota
 	Writes             // every one of its bytes

@@ -72,6 +72,37 @@ func (x *Search) intercept(s *State, a Access) bool {
 	return true
 }
 
+// interceptEquality tells the extensions that a test for equality depends on the
+// lives of two objects, since a dead one may have left its address to the other.
+func (x *Search) interceptEquality(s *State, n *icfg.Node, args []memory.Value) bool {
+	if !s.intercepted || n.Op != term.OpEq && n.Op != term.OpNe {
+		return true
+	}
+	right := allocatedObjects(args[1])
+	for _, a := range allocatedObjects(args[0]) {
+		for _, b := range right {
+			if a.Is(b) || a.Storage() != b.Storage() {
+				continue
+			}
+			if !x.intercept(s, Access{Kind: Reads, Object: a}) || !x.intercept(s, Access{Kind: Reads, Object: b}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// allocatedObjects returns the objects that v may point to, but for static ones.
+func allocatedObjects(v memory.Value) (objects []*memory.Object) {
+	for _, a := range v.Alternatives() {
+		objects = append(objects, allocatedObjects(a.Value)...)
+	}
+	if o := v.Object(); o != nil && o.Storage() != icfg.Static {
+		objects = append(objects, o)
+	}
+	return objects
+}
+
 // changed tells the extensions of a change that has been made.
 func (x *Search) changed(s *State, a Access) {
 	if !s.intercepted {

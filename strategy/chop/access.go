@@ -24,6 +24,9 @@ func (c *chopper) accessing(s *symbolic.State, a symbolic.Access) {
 	c.countAccess(s.Node())
 	v := c.views.Get(s)
 	switch {
+	case v.isRecovery() && isComparison(s.Node()) && !c.hasTrueLife(v.recovery, a.Object):
+		c.recoverWhole(s, v)
+		return
 	case v == nil || v.pending == nil:
 		return
 	case a.Kind == symbolic.Surveys:

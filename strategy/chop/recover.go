@@ -55,6 +55,25 @@ func (c *chopper) recover(s *symbolic.State, from *call, want need, part *comple
 	}
 }
 
+// recoverWhole ends a sliced recovery, and runs all of its call for the same inputs.
+func (c *chopper) recoverWhole(r *symbolic.State, found *view) {
+	task := found.recovery
+	c.recover(c.handBack(r, task, found.outcomes), task.call, need{}, task.completion)
+}
+
+// handBack ends a recovery state, and returns its dependent state, suspended, with
+// its path and a recovery cache.
+func (c *chopper) handBack(r *symbolic.State, task *recovery, outcomes table[*outcome]) *symbolic.State {
+	s := c.x.Restore(task.dependent.snapshot)
+	s.SetPath(r.Path())
+	v := task.dependent.view.clone()
+	v.outcomes = outcomes
+	c.views.Set(s, v)
+	c.x.End(r, symbolic.Retired)
+	c.x.Charge(2 * copyCost)
+	return s
+}
+
 // finish ends a recovery whose call has returned, and resumes its dependent state.
 func (c *chopper) finish(r *symbolic.State, found *view) {
 	task, key := found.recovery, uint64(found.recovery.call.number)
@@ -62,15 +81,9 @@ func (c *chopper) finish(r *symbolic.State, found *view) {
 	if register := task.call.site.result; register != icfg.NoReg {
 		out.result = r.Frame().Register(register)
 	}
-	s := c.x.Restore(task.dependent.snapshot)
-	s.SetPath(r.Path())
-	v := task.dependent.view.clone()
-	v.outcomes = found.outcomes.with(key, out)
-	c.views.Set(s, v)
-	c.x.End(r, symbolic.Retired)
-	c.x.Charge(2 * copyCost)
+	s := c.handBack(r, task, found.outcomes.with(key, out))
 
-	switch v = c.catchUp(s, v); {
+	switch v := c.catchUp(s, c.views.Get(s)); {
 	case !s.IsLive():
 	case task.completion != nil && v != nil && v.pending != nil:
 		c.recover(s, v.oldest(), need{}, task.completion)

@@ -64,6 +64,14 @@ func (c *chopper) sliceFor(at *site, want need, done *outcome) *slice.Slice {
 	return part
 }
 
+func isComparison(n *icfg.Node) bool { return n.Kind == icfg.Branch || n.Kind == icfg.Assign }
+
+// hasTrueLife is false if a slice may have left out the end of an object's life. A
+// slice does not follow comparisons of pointers, which depend on that.
+func (c *chopper) hasTrueLife(task *recovery, o *memory.Object) bool {
+	return task.slice == nil || task.call.knows(o) && task.slice.Gives(c.abstract(o), 0, 0)
+}
+
 // followSlice takes a sliced recovery to the next node that it must execute.
 func (c *chopper) followSlice(s *symbolic.State, _ *symbolic.Step) {
 	v := c.views.Get(s)
