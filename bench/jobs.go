@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -14,14 +13,15 @@ import (
 func jobs(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) error {
 	runs := flags.Int("runs", 5, "runs of each; the median counts")
 	many := flags.Int("jobs", 2, "the `number` of jobs to compare with one")
-	jsmn := flags.String("jsmn", "/usr/include", "the `folder` that holds jsmn.h")
+	jsmn := jsmnFlag(flags)
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
-		if err := copyFile(filepath.Join(w.scratch, "jsmn.h"), filepath.Join(*jsmn, "jsmn.h")); err != nil {
+		include, err := w.isolateHeader(*jsmn)
+		if err != nil {
 			return err
 		}
 		header(out, "Workload", "One job, wall s", fmt.Sprintf("%d jobs", *many), "Speed-up")
 		for _, p := range []program{workload("speed_sort.c", "-DN=8"), workload("real_jsmn.c", "-DN=7")} {
-			p.CFlags = append(p.CFlags, "-I"+w.scratch)
+			p.CFlags = append(p.CFlags, include)
 			var times [2]sample
 			for range max(*runs, 1) {
 				for i, n := range []int{1, *many} {

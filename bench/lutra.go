@@ -19,7 +19,7 @@ type report struct {
 		Fault                   struct{ Kind string }
 	}
 	Stats struct {
-		Instructions, Paths, Queries int64
+		Instructions, Paths, Forks, Queries int64
 	}
 	usage
 	// failure is set when lutra printed no report.

@@ -5,6 +5,7 @@
 //
 //	go run . speed    every path of the speed workloads
 //	go run . table    each strategy on each program, over many seeds
+//	go run . prune    depth-first search with pruning and without
 //	go run . svcomp   right, wrong and unknown verdicts on SV-COMP tasks
 //	go run . scale    time and memory at one size and at ten times it
 //	go run . jobs     the wall time of several jobs beside that of one
@@ -26,7 +27,7 @@ import (
 // A benchmark declares its flags, and returns what to do once they are parsed.
 type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) error
 
-var benchmarks = map[string]benchmark{"speed": speed, "table": table, "svcomp": svcomp, "scale": scale, "jobs": jobs}
+var benchmarks = map[string]benchmark{"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -40,7 +41,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|table|svcomp|scale|jobs [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,14 +17,14 @@ const speedLimit = 5 * time.Minute
 func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) error {
 	runs := flags.Int("runs", 3, "runs of each; the median counts")
 	only := flags.String("only", "", "measure only the workloads whose name contains `text`")
-	jsmn := flags.String("jsmn", "/usr/include", "the `folder` that holds jsmn.h")
+	jsmn := jsmnFlag(flags)
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
 		all := []program{
 			workload("speed_concrete.c"), workload("speed_forks.c"), workload("speed_sort.c"),
 			workload("speed_table.c", "-DN=6"), workload("real_jsmn.c", "-DN=6"),
 		}
-		// Only the one header, since the rest of its folder may be a C library.
-		if err := copyFile(filepath.Join(w.scratch, "jsmn.h"), filepath.Join(*jsmn, "jsmn.h")); err != nil {
+		include, err := w.isolateHeader(*jsmn)
+		if err != nil {
 			return err
 		}
 		columns := []string{"Workload", "Paths", "Lutra, CPU s"}
@@ -38,7 +37,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 			if !strings.Contains(p.Name, *only) {
 				continue
 			}
-			p.CFlags = append(p.CFlags, "-I"+w.scratch)
+			p.CFlags = append(p.CFlags, include)
 			r, err := w.race(ctx, p, max(*runs, 1))
 			if err != nil {
 				return fmt.Errorf("%s: %w", p.Name, err)

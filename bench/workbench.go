@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,6 +46,16 @@ func tool(ctx context.Context, name string, args ...string) error {
 		return fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, printed)
 	}
 	return nil
+}
+
+func jsmnFlag(flags *flag.FlagSet) *string {
+	return flags.String("jsmn", "/usr/include/jsmn.h", "the `path` of jsmn.h")
+}
+
+// isolateHeader returns an -I flag that finds one header alone, since the rest of
+// its folder may be a C library.
+func (w *workbench) isolateHeader(path string) (string, error) {
+	return "-I" + w.scratch, copyFile(filepath.Join(w.scratch, filepath.Base(path)), path)
 }
 
 func copyFile(to, from string) error {
