@@ -21,6 +21,8 @@ type exploration struct {
 	// shortages counts the times that memory has run short, and urgency those since
 	// it last had room.
 	shortages, urgency atomic.Int64
+	// collecting is set while memory is collected at the limit, and closed afterwards.
+	collecting atomic.Pointer[chan struct{}]
 
 	// The targets, by the nodes that hit them.
 	nodeTargets, faultTargets map[*icfg.Node][]int

@@ -135,6 +135,17 @@ func TestMemoryLimitDropsStates(t *testing.T) {
 	wantVerdicts(t, report, "ahead unknown memory")
 }
 
+// A path can allocate many times the limit in one turn, and so must be stopped within it.
+func TestMemoryLimitEndsATurn(t *testing.T) {
+	e := load(t, `void after(void) {} char *kept[200];
+int main(void) {
+  for (int i = 0; i < 200; i++) __builtin_memset(kept[i] = __builtin_malloc(16 << 20), 1, 16 << 20);
+  after();
+}`)
+	report := explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "after"), MaxMemory: 16 << 20})
+	wantVerdicts(t, report, "after unknown memory")
+}
+
 func TestEndlessRecursionIsBounded(t *testing.T) {
 	e := load(t, `void after(void) {} int down(int n) { return n < 0 ? 0 : down(n + 1) + 1; } int main(void) { down(0); after(); }`)
 	wantVerdicts(t, explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "after")}), "after unknown bound")

@@ -91,10 +91,15 @@ func (x *Search) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Valu
 		}
 	}
 	if x.oracle == nil {
+		const largeInput = 1 << 16 // whose variables may not fit in memory
 		for offset, v := range variables {
 			if x.run.stopped.Load() {
 				why := x.run.whyStopped()
 				return x.giveUp(s, why.reason, why.detail)
+			}
+			if offset-p.Bits() > largeInput && x.run.ranShort() {
+				x.drop(s)
+				return false
 			}
 			x.mmu.Write(o, offset, uint64(v.Width()/8), memory.FromTerm(v))
 		}

@@ -24,13 +24,7 @@ func (run *exploration) supervise() {
 		}
 		// Collecting at the limit, and shedding well below it, leaves room to work in.
 		if o.MaxMemory > 0 && heapBytes()-before > o.MaxMemory/10*9 {
-			runtime.GC()
-			if heapBytes()-before > o.MaxMemory/10*7 {
-				run.urgency.Add(1)
-				run.shortages.Add(1)
-			} else {
-				run.urgency.Store(0)
-			}
+			run.collect(before + o.MaxMemory/10*7)
 		}
 		if o.OnProgress != nil && n%ticksPerReport == 0 {
 			p := run.progress()
@@ -38,6 +32,37 @@ func (run *exploration) supervise() {
 			run.tellProgress(p)
 		}
 	}
+}
+
+// collect declares a shortage if more than room bytes are live. The workers wait
+// meanwhile, since they can allocate faster than the collector frees.
+func (run *exploration) collect(room int64) {
+	done := make(chan struct{})
+	run.collecting.Store(&done)
+	defer close(done)
+	defer run.collecting.Store(nil)
+	runtime.GC()
+	if heapBytes() > room {
+		run.urgency.Add(1)
+		run.shortages.Add(1)
+	} else {
+		run.urgency.Store(0)
+	}
+}
+
+// ranShort waits for a collection that is under way, and reports whether it ended in
+// a shortage. One that finds room leaves the order of the search as it was.
+func (run *exploration) ranShort() bool {
+	done := run.collecting.Load()
+	if done == nil {
+		return false
+	}
+	before := run.shortages.Load()
+	select {
+	case <-*done:
+	case <-run.ctx.Done():
+	}
+	return run.shortages.Load() != before
 }
 
 func (run *exploration) tellProgress(p Progress) {
@@ -83,8 +108,12 @@ func (x *Search) liveStates() int { return len(x.states) - len(x.free) }
 func (x *Search) dropHalf() {
 	for i := range x.states {
 		if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
-			x.lane.lostStates.Store(true)
-			x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+			x.drop(s)
 		}
 	}
+}
+
+func (x *Search) drop(s *State) {
+	x.lane.lostStates.Store(true)
+	x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
 }

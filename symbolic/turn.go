@@ -9,7 +9,7 @@ const (
 )
 
 func (x *Search) isTurnOver() bool {
-	return len(x.forked) > 0 || x.asked >= mostAsked || x.run.stopped.Load()
+	return len(x.forked) > 0 || x.asked >= mostAsked || x.run.stopped.Load() || x.run.ranShort()
 }
 
 // turn runs the state that the searcher picks, to its next fork.
