@@ -47,7 +47,7 @@ func (r *reader) readObject(raw json.RawMessage, start int) error {
 	switch message := string(members["message"]); {
 	case members["runs"] != nil:
 		return r.readSARIF(raw, start)
-	case strings.HasPrefix(message, `"`) && members["kind"] != nil:
+	case members["kind"] != nil && !strings.HasPrefix(message, "{") && (strings.HasPrefix(message, `"`) || members["locations"] != nil):
 		return r.readGCC(raw)
 	case strings.HasPrefix(message, "{") && members["locations"] != nil:
 		_, err := r.readResult(&sarifRun{}, raw) // what is left of a broken log

@@ -206,3 +206,10 @@ func FuzzParseFindings(f *testing.F) {
 		}
 	})
 }
+
+func TestReadKeepsADiagnosticWithNoMessage(t *testing.T) {
+	report, err := triage.Read([]byte(`[{"kind":"warning","option":"-Wanalyzer-double-free","locations":[{"caret":{"file":"a.c","line":7}}]}]`))
+	if err != nil || len(report.Warnings) != 1 || report.Warnings[0].Line != 7 || report.Warnings[0].Rule != "-Wanalyzer-double-free" {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
