@@ -42,7 +42,12 @@ func (s *Solver) pose(ctx context.Context, q *question, p *Path, cond *term.Term
 		}
 		q.fact = s.factOf(cond)
 		if v := cond.SoleVar(); v != nil && q.subject.Op() != term.OpVar {
-			if domain := p.entryOf(v).set; domain.Count(maxValues+1) <= maxValues {
+			domain := p.entryOf(v).set
+			switch count := domain.Count(maxValues + 1); {
+			case count > maxValues:
+			case count >= manyValues && v.Width() <= 8 && cond.Size() > maxTabulation:
+				q.fact = s.largeFact(ctx, cond, q.fact)
+			default:
 				q.fact = s.tabulate(ctx, cond, domain, q.fact)
 			}
 		}
