@@ -21,6 +21,8 @@ type leakSites struct {
 	likely, possible []*icfg.Node
 	// own are the calls in the warning's function that it names, if all that it names are there.
 	own []*icfg.Node
+	// losses are the nodes of the statement of which a witness must pass one.
+	losses []*icfg.Node
 	// mayBeCallers says that the loss may be a caller's: gcc reports a result that is
 	// dropped at the return that gave it.
 	mayBeCallers bool
@@ -31,7 +33,8 @@ var allocationStep = lazily(`(?i)\ballocated\b|\ballocation\b`)
 func (c *court) locateLeak(q *inquiry, file *source) error {
 	w := q.Warning
 	// A closing brace stands for every way out of the function.
-	if strings.HasPrefix(strings.TrimSpace(file.lines(w.Line, w.Line)), "}") && !slices.ContainsFunc(q.nodes, isWork) {
+	atBrace := strings.HasPrefix(strings.TrimSpace(file.lines(w.Line, w.Line)), "}") && !slices.ContainsFunc(q.nodes, isWork)
+	if atBrace {
 		q.nodes = waysOut(file.functionsAround(w.Line), q.nodes)
 	}
 	if len(q.nodes) == 0 {
@@ -76,8 +79,31 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 	if len(sites.possible) == 0 {
 		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
 	}
+	sites.losses = q.nodes
+	if !atBrace {
+		sites.losses = withoutGuards(q.nodes)
+	}
 	q.leak, q.checks = sites, q.nodes
 	return nil
+}
+
+// withoutGuards leaves out the nodes of a line that lead to a return on it. A run that
+// only tests the condition of "if (failed) return;" shows no leak at that return.
+func withoutGuards(nodes []*icfg.Node) []*icfg.Node {
+	leads := map[*icfg.Node]bool{}
+	isReturn := func(n *icfg.Node) bool { return n.Kind == icfg.Return && !n.Implicit }
+	for _, n := range nodes {
+		leads[n] = isReturn(n)
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, n := range slices.Backward(nodes) {
+			if !leads[n] && slices.ContainsFunc(n.Succs, func(next *icfg.Node) bool { return leads[next] }) {
+				leads[n], grew = true, true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *icfg.Node) bool { return leads[n] && !isReturn(n) })
 }
 
 func (c *court) acquiresUnseen(n *icfg.Node) bool {

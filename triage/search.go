@@ -140,7 +140,11 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	if q.leak != nil {
 		// A run that is bound for an abort must be seen to get there.
 		fault.Nodes = slices.Concat(a.sites, c.stops)
-		o.Extensions = append(o.Extensions, leakFilter{q.nodes, q.functions(), a.sites, a.confirms, &aimed.doubt})
+		statement := q.nodes
+		if a.confirms {
+			statement = q.leak.losses
+		}
+		o.Extensions = append(o.Extensions, leakFilter{statement, q.functions(), a.sites, a.confirms, &aimed.doubt})
 	}
 	aimed.target = add(fault)
 	switch aimed.shadow = aimed.target; {

@@ -42,12 +42,19 @@ void serves(void) {
   void *p = malloc(1);
   p = 0; // leak of 'p' => undecided: never ends
 }
+int guarded_returns(int n) {
+  char *p = n % 2 ? 0 : malloc(1);
+  if (n == 3) return 1; // Memory leak: p => undecided: may lose it elsewhere
+  if (n > 4 && abs(n) == 6) return 2; // Memory leak: p => confirmed
+  return 3;
+}
 
 int main(void) {
   switch (__VERIFIER_nondet_int()) {
   case 0: return two_ways(1) + two_ways(__VERIFIER_nondet_int());
   case 1: through_a_wrapper(); break;
   case 6: make_for_nobody(); break;
+  case 7: return guarded_returns(__VERIFIER_nondet_int());
   case 2: keeps(); break;
   case 3: grows(); break;
   case 4: then_aborts(); abort();
