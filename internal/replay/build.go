@@ -220,12 +220,14 @@ func (p *Program) codeFlags() []string {
 func (p *Program) link(ctx context.Context, dir string) (string, error) {
 	// A function that is defined nowhere matters only to a run that calls it.
 	args := append(p.codeFlags(), "-no-pie", wrapFlag, "-Wl,--unresolved-symbols=ignore-in-object-files")
-	switch {
-	case p.config.Coverage:
+	if p.config.Coverage {
 		args = append(args, "-DLUTRA_COVERAGE", "-u", "__gcov_dump")
-	case !p.isClang:
-		// As shared libraries, gcc's two run times do not share a log.
-		args = append(args, "-static-libasan", "-static-libubsan")
+	} else {
+		args = append(args, "-DLUTRA_GUARD_EMPTY", "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc")
+		if !p.isClang {
+			// As shared libraries, gcc's two run times do not share a log.
+			args = append(args, "-static-libasan", "-static-libubsan")
+		}
 	}
 	executable := filepath.Join(dir, "program")
 	_, err := p.cc(ctx, dir, slices.Concat(args, p.objects, []string{harnessName, "-lm", "-o", executable})...)

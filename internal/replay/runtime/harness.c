@@ -151,6 +151,23 @@ static void keep_coverage(int number) {
 }
 #endif
 
+#ifdef LUTRA_GUARD_EMPTY
+/* AddressSanitizer gives a request for no bytes one, which hides its use. */
+int __sanitizer_get_ownership(const volatile void *);
+void __asan_poison_memory_region(const volatile void *, size_t);
+void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
+
+static void *guard(void *object, int is_empty) {
+  if (is_empty && object && __sanitizer_get_ownership(object))
+    __asan_poison_memory_region(object, 1);
+  return object;
+}
+
+WEAK void *__wrap_malloc(size_t size) { return guard(__real_malloc(size), !size); }
+WEAK void *__wrap_calloc(size_t count, size_t size) { return guard(__real_calloc(count, size), !count || !size); }
+WEAK void *__wrap_realloc(void *old, size_t size) { return guard(__real_realloc(old, size), !size); }
+#endif
+
 /* This runs before the program's own constructors, which may read input. */
 __attribute__((constructor(101))) static void prepare(void) {
   char name[] = "lutra-stdin-XXXXXX";

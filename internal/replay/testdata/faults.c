@@ -36,6 +36,9 @@ int main(int argc, char **argv) {
   case 14: return argv[1][strlen(argv[1]) + 1]; /* 14 out-of-bounds */
   case 15: strcpy(heap, text); break; /* 15 out-of-bounds */
   case 16: return 1 / zero; /* 16 division */
+  case 18: return *(char *)calloc(zero, 4); /* 18 out-of-bounds */
+  case 19: return *(char *)realloc(null, zero); /* 19 out-of-bounds */
+  case 20: return *(char *)malloc(zero); /* 20 out-of-bounds */
   case 17: defined_nowhere();
   }
   free(heap);
