@@ -52,7 +52,7 @@ const (
 	Split
 
 	// Pin gives one value of x as a plain number, and gives up the executions
-	// in which x has another.
+	// in which x has another. Where x is seen to have few values, it is Split.
 	//	unsigned long long pin(unsigned long long x)
 	Pin
 

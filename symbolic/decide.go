@@ -137,20 +137,6 @@ func (x *Search) split(s *State, v memory.Value, width uint8) (uint64, bool) {
 	return bits, ok
 }
 
-// pin gives s one value of a number, and gives up the others.
-func (x *Search) pin(s *State, v memory.Value, width uint8, what string) (uint64, bool) {
-	if v = x.simplify(s, x.number(v, width), width); v.IsPlain() {
-		return v.Bits(), true
-	}
-	t := v.Term(width)
-	bits := x.eval(s, t)
-	same := term.Eq(t, term.Const(width, bits))
-	if x.mayHold(s, term.Not(same)) {
-		x.CutShort(s, Approximation, what+" was given one value of several")
-	}
-	return bits, s.status != ended && x.assume(s, same)
-}
-
 // single returns the alternative of a conditional pointer that holds for s.
 func (x *Search) single(s *State, v memory.Value) (memory.Value, bool) {
 	all := v.Alternatives()

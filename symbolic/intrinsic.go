@@ -50,7 +50,7 @@ func (x *Search) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		bits, ok := x.split(s, x.simplify(s, x.number(args[0], width), width), width)
 		return ok && x.give(s, memory.Number(bits), width)
 	case icfg.Pin:
-		bits, ok := x.pin(s, args[0], width, "a symbolic value")
+		bits, ok := x.splitOrPin(s, args[0], width)
 		return ok && x.give(s, memory.Number(bits), width)
 	case icfg.AllocFails:
 		if !x.options.MallocMayFail {
