@@ -152,7 +152,13 @@ func (x *Search) doubt(s *State, targets []int, why Reason, detail string) {
 
 // rely notes that what s does from here on rests on a premise.
 func (x *Search) rely(s *State, p Premise) {
-	if x.oracle != nil || s.aux != nil || len(x.options.Targets) == 0 {
+	if x.oracle != nil || s.aux != nil {
+		return
+	}
+	if len(x.options.Targets) == 0 {
+		if part := x.options.Inputs.undeclaredPart(p); part != 0 {
+			x.run.undeclared.Or(uint32(part))
+		}
 		return
 	}
 	l := &x.lane.ledger

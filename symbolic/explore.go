@@ -23,6 +23,8 @@ type exploration struct {
 	shortages, urgency atomic.Int64
 	// collecting is set while memory is collected at the limit, and closed afterwards.
 	collecting atomic.Pointer[chan struct{}]
+	// undeclared gathers what a search with no targets has read of an empty world.
+	undeclared atomic.Uint32
 
 	// The targets, by the nodes that hit them.
 	nodeTargets, faultTargets map[*icfg.Node][]int
@@ -188,6 +190,9 @@ func (run *exploration) report() *Report {
 			run.prove(l)
 		}
 		report.Complete = report.Complete || exhausted && l.whole.reason == ""
+	}
+	if report.Complete && run.options.AllFaults && len(run.faults) == 0 {
+		report.Warnings = slices.Concat(report.Warnings, undeclared(run.undeclared.Load()).warnings(report.Stats.Forks > 0))
 	}
 	var whole mark
 	for _, l := range run.lanesByAuthority() {

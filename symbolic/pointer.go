@@ -183,6 +183,8 @@ func (x *Search) check(s *State, guard *term.Term, kind AccessKind, p, size memo
 func describe(o *memory.Object) string {
 	site := o.Site()
 	switch {
+	case site != nil && site.Name == "...":
+		return "the variable arguments of a call"
 	case o.Function() != nil || o.IsMadeUp() || site != nil && site.Name != "":
 		return o.String()
 	case site == nil:
