@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -30,7 +29,7 @@ type attempt struct {
 type setting struct {
 	isLocal bool
 	// byZeroOnly leaves out of a local proof the other fault of a division, which is to
-	// overflow. It is tried last, so that a search may find that one first.
+	// overflow. It is tried second, so that the verdict can say what is left.
 	byZeroOnly bool
 	entry      *icfg.Function // nil for that of the options
 	// failing lets allocations fail. A proof needs it, and a witness is better without.
@@ -44,7 +43,7 @@ func (c *court) plan(q *inquiry) {
 	if q.leak == nil || q.leak.own != nil || q.blind != "" {
 		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true}})
 	}
-	if q.kind == symbolic.Division && q.blind == "" && strings.Contains(strings.ToLower(q.Warning.Message), "zero") {
+	if q.isOfZeroDivisor() && q.blind == "" {
 		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true, byZeroOnly: true}})
 	}
 	if c.entry != nil {

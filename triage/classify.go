@@ -19,20 +19,22 @@ var wordings = []struct {
 	kind    lutra.FaultKind
 	pattern func() *regexp.Regexp
 }{
-	{"", lazily(`pointer.?arithmetic|pointeroutofbounds|(file|fd|resource|stream|handle|descriptor).?leak|leak of file|` +
+	{symbolic.OutOfBounds, lazily(`objectindex|accessed at non-zero index|invalidscanfformatwidth |larger than destination buffer`)},
+	{symbolic.NullDereference, lazily(`directive argument is null|stream pointer might be null`)},
+	{"", lazily(`returnptrrange|points outside the original object|pointer.?arithmetic|pointeroutofbounds|(file|fd|resource|stream|handle|descriptor).?leak|leak of file|` +
 		`unix\.stream|fclose|va_?list|stackaddressescape|returndangling|danglinglifetime|address of (stack|local)|deadcode|` +
 		`never (read|used)|unused|left operand is negative|shiftnegativelhs|shifttoomanybitssigned|insecureapi|zero-allocated|` +
-		`zero.?sized?|mismatch\w*.?(alloc|dealloc)|compar|after already deref|uninitialized whenever|testforoverflow|stack overflow|` +
+		`zero.?sized?|mismatch\w*.?(alloc|dealloc)|compar(e[ds]?\b|ing|ison (?:[^f]|f[^u]))|after already deref|uninitialized whenever|testforoverflow|stack overflow|` +
 		`nullable|nullability|truncat|incrementing past`)},
 	{symbolic.Shift, lazily(`shift.?count|shift(negative|toomanybits)|shifting by|right operand is negative|shift exponent`)},
-	{symbolic.Division, lazily(`(div(ision|ide)?|modulo|remainder).?(by.?)?zero|zerodiv|tainted-divisor`)},
+	{symbolic.Division, lazily(`(div(ision|ide)?|modulo|remainder).?(by.?)?zero|zerodiv|tainted value, possibly zero|tainted-divisor`)},
 	{symbolic.Leak, lazily(`\bleak|memleak|leak(novar|returnval)`)},
 	{symbolic.InvalidFree, lazily(`double.?free|double-$|double-\s|freed twice|free released|free.of.non.?heap|free-nonheap|` +
-		`argument to (free|realloc)\(\)|invalid.?(free|deallocation)|bad.?free|not on the heap`)},
+		`argument to (free|realloc)\(\)|invalid.?(free|deallocation)|bad.?free|not on the heap|should not be deallocated`)},
 	{symbolic.UseAfterFree, lazily(`use.?after.?(free|scope|return)|use after\s+of|after it is (freed|deallocated)|deallocuse|deallocret|` +
 		`stale.stack.frame|invalidlifetime|dangling.pointer`)},
 	{symbolic.OutOfBounds, lazily(`out.?of.?bound|array.?bound|negative.?(array.)?index|buffer.?(overflow|overrun|underflow|over-?read)|` +
-		`stringop-over|format-overflow|tainted-(array-index|offset|size)|objectindex|past the end|overflows (the )?destination|will always overflow`)},
+		`stringop-over|format-overflow|tainted-(array-index|offset|size)|size argument is (greater|too large)|array argument is too small|past the end|overflows (the )?destination|will always overflow`)},
 	{symbolic.Uninitialised, lazily(`uninit|garbage|undefined pointer`)},
 	{symbolic.NullDereference, lazily(`null.?(pointer.?)?deref|deref\w* (of )?(a )?(possibly.)?null|nullpointer|nonnullparam|` +
 		`null.?arg|null (pointer )?(is )?passed|non-null expected|null pointer argument|function pointer is null`)},

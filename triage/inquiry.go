@@ -29,8 +29,12 @@ type inquiry struct {
 	arguments  map[*icfg.Node][]int
 	passesNull bool
 	variable   string // the register that is said to be uninitialised
-	leak       *leakSites
-	waypoints  [][]*icfg.Node
+	// meant, if it is set, are the only nodes at which a fault confirms the warning, and
+	// pointer is what a proof may confine itself to.
+	meant     []*icfg.Node
+	pointer   *local.Pointer
+	leak      *leakSites
+	waypoints [][]*icfg.Node
 
 	attempts []*attempt
 }
@@ -52,6 +56,22 @@ func disguises(kind symbolic.FaultKind) []symbolic.FaultKind {
 		return []symbolic.FaultKind{symbolic.Division}
 	}
 	return nil
+}
+
+// describes reports whether a fault of a kind that was searched for is the warning's. Some
+// kinds cover two defects.
+func (q *inquiry) describes(f *symbolic.Fault) bool {
+	switch {
+	case q.isOfZeroDivisor():
+		return strings.Contains(f.Detail, "zero")
+	case q.kind == symbolic.UseAfterFree && f.Kind == symbolic.InvalidFree:
+		return strings.Contains(f.Detail, "freed twice")
+	}
+	return true
+}
+
+func (q *inquiry) isOfZeroDivisor() bool {
+	return q.kind == symbolic.Division && strings.Contains(strings.ToLower(q.Warning.Rule+q.Warning.Message), "zero")
 }
 
 // locate fills in what the warning means, or says why it cannot be judged.
@@ -79,6 +99,7 @@ func (c *court) locate(q *inquiry) error {
 	switch name := w.variable(); {
 	case q.kind == symbolic.NullDereference:
 		c.findArguments(q)
+		q.findPointer()
 	case q.kind != symbolic.Uninitialised || name == "":
 	case readsRegister(q.nodes, name):
 		q.variable = name
@@ -138,7 +159,7 @@ func (c *court) canFault(q *inquiry, n *icfg.Node) bool {
 	case symbolic.ReadOnlyWrite:
 		return usesPointer && n.Kind != icfg.Load
 	case symbolic.UseAfterFree:
-		return usesPointer || len(local.PointerArguments(n, c.width)) > 0
+		return usesPointer || len(local.PointerArguments(n, c.width)) > 0 || n.Kind == icfg.Return && len(local.HandedOn(n)) > 0
 	case symbolic.InvalidFree:
 		return n.Kind == icfg.Free && n.Site == nil || callsModel("free", "realloc")
 	case symbolic.Uninitialised:
@@ -179,6 +200,9 @@ func (c *court) blindSpot(q *inquiry, text string) string {
 			return "a left shift is not checked for overflow"
 		}
 	case symbolic.OutOfBounds:
+		if why := sizeClaim(q); why != "" {
+			return why
+		}
 		const inner = "an index that leaves an inner array but not the whole object is no fault"
 		if text += "\n" + q.Warning.Message; innerIndex().MatchString(text) {
 			return inner
@@ -190,6 +214,29 @@ func (c *court) blindSpot(q *inquiry, text string) string {
 		}
 		if strings.Contains(q.Warning.Rule, "array-bounds") && addressOf().MatchString(text) {
 			return "an address that is out of bounds is no fault until it is used"
+		}
+	}
+	return ""
+}
+
+var (
+	ofParameter = lazily(`(?i)stringop-over|(accessing|reading|writing) .*bytes? .*a region|array argument is too small`)
+	ofLimit     = lazily(`(?i)bufferAccessOutOfBounds|specified (bound|size)|size argument`)
+	takesLimit  = lazily(`snprintf|strn(cat|cmp|casecmp|len|dup)|strl(cpy|cat)|strftime|strxfrm|memc(hr|cpy)|gets|getcwd|read|recv`)
+)
+
+// sizeClaim is the blind spot of a warning that a call is promised more room than there is.
+func sizeClaim(q *inquiry) string {
+	words := q.Warning.Rule + " " + q.Warning.Message
+	for _, n := range q.nodes {
+		switch f := n.Callee(); {
+		case n.Kind != icfg.Call:
+		case f == nil || !f.Model:
+			if ofParameter().MatchString(words) || ofLimit().MatchString(words) {
+				return "a buffer that is smaller than its callee expects is no fault on this line"
+			}
+		case takesLimit().MatchString(f.Name) && ofLimit().MatchString(words):
+			return "a limit that exceeds its buffer is no fault until " + f.Name + " goes that far"
 		}
 	}
 	return ""
@@ -224,7 +271,7 @@ func memberShapes(program *icfg.Program) map[string]bool {
 
 // claim is what a local proof must show.
 func (q *inquiry) claim() local.Claim {
-	claim := local.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable}
+	claim := local.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, Pointer: q.pointer}
 	switch {
 	case len(q.unchecked) > 0:
 		claim.Dead = q.unchecked

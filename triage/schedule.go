@@ -85,8 +85,6 @@ func (c *court) turns(alone bool) []*turn {
 // the least, and then the rest.
 func (a *attempt) place() int {
 	switch {
-	case a.byZeroOnly:
-		return 4
 	case a.isLocal:
 		return 0
 	case !a.proves && !a.failing:

@@ -33,7 +33,7 @@ func (c *court) proveLocally(ctx context.Context, a *attempt) {
 		detail += ", through which every call of " + a.inquiry.nodes[0].Func.Name + " comes"
 	}
 	if a.byZeroOnly {
-		detail = "that the divisor is not zero is " + detail
+		detail = "that the divisor is not zero is " + detail + "; a division of the lowest number by -1 is not ruled out"
 	}
 	c.decide(a.inquiry, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
 }
@@ -64,7 +64,7 @@ func (c *court) search(ctx context.Context, attempts []*attempt, alone bool) err
 	options.OnProgress = func(p lutra.Progress) { c.progress(&p) }
 	options.OnResult = func(r lutra.Result) {
 		i := slices.IndexFunc(aims, func(a *aim) bool { return strconv.Itoa(a.target) == r.Target })
-		if i < 0 || r.Verdict != lutra.Reachable {
+		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].inquiry.describes(r.Fault) {
 			return
 		}
 		if aims[i].confirms {
@@ -137,6 +137,12 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	if q.kind == symbolic.Uninitialised && strings.Contains(q.Warning.Message, "garbage") {
 		fault.Kinds = append(fault.Kinds, symbolic.OutOfBounds) // clang's word covers both
 	}
+	if q.kind == symbolic.UseAfterFree {
+		fault.Kinds = append(fault.Kinds, symbolic.InvalidFree) // a second free is a use too
+	}
+	if q.meant != nil {
+		fault.Nodes = q.meant
+	}
 	if q.leak != nil {
 		// A run that is bound for an abort must be seen to get there.
 		fault.Nodes = slices.Concat(a.sites, c.stops)
@@ -151,6 +157,8 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	case !a.proves:
 	case q.blind != "":
 		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.unchecked)})
+	case q.meant != nil:
+		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: append(disguises(q.kind), q.kind)})
 	case disguises(q.kind) != nil:
 		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: disguises(q.kind)})
 	}
@@ -163,6 +171,10 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 // weigh deals with an attempt that has not confirmed its warning.
 func (c *court) weigh(a *aim, fault, shadow lutra.Result, blocked *barriers, wasCut bool) {
 	q := a.inquiry
+	if fault.Verdict == lutra.Reachable && !q.describes(fault.Fault) {
+		a.done, a.reason, a.detail = true, symbolic.Approximation, otherFault(fault.Fault)
+		return
+	}
 	for _, r := range [...]lutra.Result{fault, shadow} {
 		if r.Verdict == lutra.Unknown {
 			// A search that had time left would come to the same again.
@@ -203,8 +215,10 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	switch {
 	case fault.Verdict == lutra.Reachable:
 		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", fault.Fault.Node.Pos)
+	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil && shadow.Fault.Kind == q.kind:
+		return symbolic.Approximation, "the pointer that is null here is not the one that the warning names; \"lutra reach --fault\" gives its input"
 	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
-		return symbolic.Approximation, fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", shadow.Fault.Kind, shadow.Fault.Detail)
+		return symbolic.Approximation, otherFault(shadow.Fault)
 	case shadow.Verdict == lutra.Reachable:
 		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.blind
 	case a.doubt.reason() != "":
@@ -226,6 +240,10 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 		return symbolic.Approximation, fmt.Sprintf("a fault at %s may hide one here; mend that, and try again", earlier.Pos)
 	}
 	return "", ""
+}
+
+func otherFault(f *symbolic.Fault) string {
+	return fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", f.Kind, f.Detail)
 }
 
 func describePremise(p symbolic.Premise) string {

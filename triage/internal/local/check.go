@@ -49,7 +49,7 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 				a.forbid(s, term.And(term.Bool(!n.Implicit && !at.in.blamed), term.And(from.when, s.status(from.object).dead)))
 			}
 		}
-		for _, i := range handedOn(n) {
+		for _, i := range HandedOn(n) {
 			a.forbid(s, term.And(term.Not(isZero(args[i].bits)), a.accessFault(s, args[i], nil, false)))
 		}
 		a.checkAccesses(s, n, args)
@@ -60,8 +60,8 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 	}
 }
 
-// handedOn returns the operands that may be pointers which n passes on without an access.
-func handedOn(n *icfg.Node) []int {
+// HandedOn returns the operands that may be pointers which n passes on without an access.
+func HandedOn(n *icfg.Node) []int {
 	var operands []int
 	for i, o := range n.Args {
 		hands := n.Kind == icfg.Return || n.Kind == icfg.Move || (n.Kind == icfg.Call || n.Kind == icfg.Store) && i > 0
@@ -74,21 +74,36 @@ func handedOn(n *icfg.Node) []int {
 
 func (a *analysis) checkAccesses(s *state, n *icfg.Node, args []value) {
 	sized := func(bits uint8) *term.Term { return term.Const(a.width, uint64(bits/8)) }
+	check := func(i int, size *term.Term, writes bool) {
+		a.forbid(s, term.And(a.isSubject(s, n, i), a.accessFault(s, args[i], size, writes)))
+	}
 	switch n.Kind {
 	case icfg.Load:
-		a.forbid(s, a.accessFault(s, args[0], sized(n.Func.Regs[n.Dst].Width), false))
+		check(0, sized(n.Func.Regs[n.Dst].Width), false)
 	case icfg.Store:
-		a.forbid(s, a.accessFault(s, args[0], sized(n.Args[1].Width), true))
+		check(0, sized(n.Args[1].Width), true)
 	case icfg.Copy:
-		a.forbid(s, a.accessFault(s, args[1], resize(args[2].bits, a.width), false))
+		check(1, resize(args[2].bits, a.width), false)
 		fallthrough
 	case icfg.Fill:
-		a.forbid(s, a.accessFault(s, args[0], resize(args[2].bits, a.width), true))
+		check(0, resize(args[2].bits, a.width), true)
 	case icfg.Call:
 		if n.Callee() == nil {
-			a.forbid(s, a.accessFault(s, args[0], sized(8), false))
+			check(0, sized(8), false)
 		}
 	}
+}
+
+// isSubject returns a condition without which the claim is not about an operand of n.
+func (a *analysis) isSubject(s *state, n *icfg.Node, i int) *term.Term {
+	p := a.claim.Pointer
+	if p == nil || slices.Contains(p.Uses[n], i) {
+		return term.Bool(true)
+	}
+	if v, known := s.registers[p.Variable]; known {
+		return v.isNull()
+	}
+	return term.Bool(p.Variable != icfg.NoReg)
 }
 
 // accessFault returns a condition without which an access has no fault of the claim's kind.
@@ -123,7 +138,7 @@ func (a *analysis) checkArguments(at point, s *state, args []value) {
 		operands = UsedByLibrary(at.node, a.width)
 	}
 	for _, i := range operands {
-		a.forbid(s, args[i].isNull())
+		a.forbid(s, term.And(a.isSubject(s, at.node, i), args[i].isNull()))
 	}
 }
 

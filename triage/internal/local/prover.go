@@ -23,6 +23,8 @@ type Claim struct {
 	Arguments map[*icfg.Node][]int
 	// Variable, if set, is the one register that must be initialised.
 	Variable string
+	// Pointer, if set, is the one that must not be null.
+	Pointer *Pointer
 	// ByZeroOnly lets a division overflow.
 	ByZeroOnly bool
 	// Allocations are calls in the function of Nodes. For a leak, the claim is that an
@@ -31,6 +33,14 @@ type Claim struct {
 	Allocations []*icfg.Node
 	// MustFree says that it is not enough to hand the object to the caller.
 	MustFree bool
+}
+
+// Pointer is one of those that a statement uses.
+type Pointer struct {
+	// Uses are the operands that are computed from it.
+	Uses map[*icfg.Node][]int
+	// Variable holds it, unless that is NoReg. While it is null, any operand may be a copy.
+	Variable icfg.Reg
 }
 
 // Prover proves claims on one program. It is not safe for concurrent use.

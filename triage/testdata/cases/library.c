@@ -38,5 +38,5 @@ int shifted(short n, unsigned u) {
   return u ? n << 30 : n + 1; // Signed integer overflow => undecided: a left shift
 }
 int quotient(int *a, int *b) {
-  return a && b && *b ? *a / *b : 0; // Division by zero => confirmed
+  return a && b && *b ? *a / *b : 0; // Division by zero => refuted: by -1 is not ruled out
 }

@@ -1,0 +1,116 @@
+package triage
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/triage/internal/local"
+)
+
+// A statement may use several pointers, and a warning is about one. That out may be null
+// in "out->n = *p" says nothing of a warning that p may be.
+
+var (
+	clangPointer = lazily(`\((?:loaded from|from|via) (variable|field) '(\w+)'\)`)
+	otherPointer = lazily(`NULL [‘']([^’']+)[’']|dereference: (\w+)\.?$`)
+	identifier   = lazily(`^[A-Za-z_]\w*$`)
+	memoryPath   = lazily(`^[(*]*[A-Za-z_]`)
+)
+
+// pointer returns what a warning of a null pointer calls it, if anything.
+func (w Warning) pointer() (name string, isField bool) {
+	if m := clangPointer().FindStringSubmatch(w.Message); m != nil {
+		return m[2], m[1] == "field"
+	}
+	if m := otherPointer().FindStringSubmatch(w.Message); m != nil && memoryPath().MatchString(m[1]+m[2]) {
+		return m[1] + m[2], false
+	}
+	return "", false
+}
+
+// findPointer narrows a warning of a null pointer to the uses of the one that it names.
+func (q *inquiry) findPointer() {
+	if len(q.functions()) > 1 {
+		return
+	}
+	name, isField := q.Warning.pointer()
+	subject := local.Pointer{Variable: icfg.NoReg}
+	var sources []icfg.Reg
+	switch {
+	case name == "" && !q.passesNull:
+		return
+	case name == "":
+		subject.Uses = q.pointerUses(func(icfg.Operand) bool { return true })
+	case !isField && identifier().MatchString(name) && readsRegister(q.nodes, name):
+		if sources = registersNamed(q.nodes, name); len(sources) > 1 {
+			return
+		}
+		subject.Variable = sources[0]
+		if subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources)); len(subject.Uses) == 0 && q.blind == "" {
+			q.blind = "nothing here reads or writes through " + name
+		}
+	default:
+		for _, n := range q.nodes {
+			if n.Kind == icfg.Load || n.Kind == icfg.ReturnSite {
+				sources = append(sources, n.Dst)
+			}
+		}
+		subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources))
+	}
+	if len(subject.Uses) == 0 {
+		return
+	}
+	q.meant = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return subject.Uses[n] == nil })
+	// gcc may call a pointer by any place in memory that holds it, which is too loose for a proof.
+	if name == "" || isField || subject.Variable != icfg.NoReg {
+		q.pointer = &subject
+	}
+}
+
+// pointerUses returns the chosen operands that must not be null.
+func (q *inquiry) pointerUses(chosen func(icfg.Operand) bool) map[*icfg.Node][]int {
+	uses := map[*icfg.Node][]int{}
+	for _, n := range q.nodes {
+		operands := slices.Clone(q.arguments[n])
+		switch {
+		case n.Kind == icfg.Copy:
+			operands = append(operands, 0, 1)
+		case n.Kind == icfg.Fill:
+			operands = append(operands, 0)
+		case q.passesNull:
+		case n.Kind == icfg.Load, n.Kind == icfg.Store, n.Kind == icfg.Call && n.Callee() == nil:
+			operands = append(operands, 0)
+		}
+		if operands = slices.DeleteFunc(operands, func(i int) bool { return !chosen(n.Args[i]) }); len(operands) > 0 {
+			uses[n] = operands
+		}
+	}
+	return uses
+}
+
+func registersNamed(nodes []*icfg.Node, name string) []icfg.Reg {
+	var found []icfg.Reg
+	for _, n := range nodes {
+		for _, o := range n.Args {
+			if o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name && !slices.Contains(found, o.Reg) {
+				found = append(found, o.Reg)
+			}
+		}
+	}
+	return found
+}
+
+// derivedFrom returns a test for the operands that nodes may compute from some registers.
+func derivedFrom(nodes []*icfg.Node, sources []icfg.Reg) func(icfg.Operand) bool {
+	derived := slices.Clone(sources)
+	is := func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && slices.Contains(derived, o.Reg) }
+	for known := -1; known < len(derived); {
+		known = len(derived)
+		for _, n := range nodes {
+			if (n.Kind == icfg.Move || n.Kind == icfg.Assign) && !slices.Contains(derived, n.Dst) && slices.ContainsFunc(n.Args, is) {
+				derived = append(derived, n.Dst)
+			}
+		}
+	}
+	return is
+}
