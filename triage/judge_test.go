@@ -223,6 +223,24 @@ func TestWrongTraceChangesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestLeakFromAWrapperHasALocalProof(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `#include <stdlib.h>
+static void *make(void) { return malloc(1); }
+int f(const char *s) {
+  char *p = make(), c = *s;
+  if (c == 'a') free(p);
+  if (c == 'b')
+    return 1;
+  if (c != 'a') free(p);
+  return 0;
+}`))
+	const trace = "a.c:4:1: note: Calling 'make'\na.c:2:1: note: Memory is allocated\n"
+	report := read(t, "a.c:7:1: warning: Potential memory leak\n"+trace+"a.c:9:1: warning: Potential memory leak\n"+trace)
+	if got := words(judge(t, program, report.Warnings, triage.Options{})); !cmp.Equal(got, []string{"confirmed", "refuted"}) {
+		t.Error(got)
+	}
+}
+
 func TestPaths(t *testing.T) {
 	const faulty = "int %s(void) {\n int zero = 0; return 1 / zero;\n}"
 	program := load(t, lutra.Source("src/a/util.c", fmt.Sprintf(faulty, "f")), lutra.Source("src/b/util.c", fmt.Sprintf(faulty, "g")),

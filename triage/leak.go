@@ -19,7 +19,7 @@ type leakSites struct {
 	// A leak at one of likely confirms the warning, and one at any of possible keeps it
 	// from being refuted.
 	likely, possible []*icfg.Node
-	// own are the calls in the warning's function that it names, if all that it names are there.
+	// own are the calls in the warning's function that it names, or that lead to those.
 	own []*icfg.Node
 	// losses are the nodes of the statement of which a witness must pass one.
 	losses []*icfg.Node
@@ -76,6 +76,10 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 		m := c.sources.find(w.Trace[0].File)
 		sites.mayBeCallers = m.err != nil || !slices.Contains(m.source.functionsAround(w.Trace[0].Line), q.nodes[0].Func)
 	}
+	if sites.own == nil && len(meant) > 0 && len(w.Trace) > 0 && !sites.mayBeCallers && len(q.functions()) == 1 {
+		// The trace starts in the function, so one of its calls made the object.
+		sites.own = c.callsMaking(inside, sites.likely)
+	}
 	if len(sites.possible) == 0 {
 		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
 	}
@@ -85,6 +89,16 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 	}
 	q.leak, q.checks = sites, q.nodes
 	return nil
+}
+
+// callsMaking returns those of nodes under which one of some allocations lies.
+func (c *court) callsMaking(nodes, allocations []*icfg.Node) (calls []*icfg.Node) {
+	for _, n := range nodes {
+		if slices.ContainsFunc(c.allocationsUnder(n), func(made *icfg.Node) bool { return slices.Contains(allocations, made) }) {
+			calls = append(calls, n)
+		}
+	}
+	return calls
 }
 
 // withoutGuards leaves out the nodes of a line that lead to a return on it. A run that

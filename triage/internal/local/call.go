@@ -173,7 +173,9 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 	case callee == nil || !callee.Model && !callee.IsExternal():
 		return a.foreign(site.Func.Regs[site.Dst].Width, "")
 	}
-	return a.unknown(site.Func.Regs[site.Dst].Width)
+	result := a.unknown(site.Func.Regs[site.Dst].Width)
+	s.assume(promised(callee, args, result.bits))
+	return result
 }
 
 // havoc forgets all that unseen code may change, given some values.

@@ -45,12 +45,13 @@ type Pointer struct {
 
 // Prover proves claims on one program. It is not safe for concurrent use.
 type Prover struct {
-	graph   *icfg.Graph
-	solver  *solve.Solver
-	closed  bool // no code outside the program can name its functions and variables
-	statics map[*icfg.Site]usage
-	shapes  map[*icfg.Function]*shape
-	effects map[*icfg.Function]*effects
+	graph        *icfg.Graph
+	solver       *solve.Solver
+	closed       bool // no code outside the program can name its functions and variables
+	hooksLibrary bool
+	statics      map[*icfg.Site]usage
+	shapes       map[*icfg.Function]*shape
+	effects      map[*icfg.Function]*effects
 }
 
 // New returns a prover. The graph must hold for runs from any function.
@@ -58,7 +59,7 @@ func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
 	p := &Prover{graph: graph, solver: solver, shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Function]*effects{}}
 	p.closed = program.Start != nil && !slices.ContainsFunc(program.Functions, (*icfg.Function).IsExternal)
-	p.statics = surveyStatics(program, p.closed)
+	p.statics, p.hooksLibrary = surveyStatics(program, p.closed), hooksLibrary(program)
 	return p
 }
 

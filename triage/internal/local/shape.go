@@ -121,7 +121,11 @@ type effects struct {
 
 // mayRunUnseen counts a call through a pointer, which a library's user may have aimed.
 func (p *Prover) mayRunUnseen(n *icfg.Node) bool {
-	return n.IsOpaque() || !p.closed && !n.Func.Model && n.Kind == icfg.Call && n.Callee() == nil
+	if n.Is(icfg.Refuse) {
+		// The C library calls only functions whose addresses are taken, which the graph has.
+		return !p.closed || p.hooksLibrary
+	}
+	return n.IsOpaque() || !p.closed && !n.Func.Model && n.Kind == icfg.Call && (n.Callee() == nil || takesCallback(n.Callee()))
 }
 
 // effectsOf returns those of a call of f, or of any function if f is nil.
@@ -130,19 +134,23 @@ func (p *Prover) effectsOf(f *icfg.Function) *effects {
 		return e
 	}
 	e := &effects{frees: f == nil, stores: map[*icfg.Site]bool{}}
+	if p.isSelfContained(f) {
+		p.effects[f] = e
+		return e
+	}
 	functions := p.graph.Program().Functions
 	if f != nil {
 		functions = p.graph.Reachable(f)
 	}
 	// Code that cannot be seen may call, by name, any function that is not static.
 	isOpen := f != nil && slices.ContainsFunc(functions, func(g *icfg.Function) bool { return slices.ContainsFunc(g.Nodes, p.mayRunUnseen) })
-	if isOpen {
+	if isOpen || !p.closed && takesCallback(f) {
 		p.effects[f] = p.effectsOf(nil)
 		return p.effects[f]
 	}
 	for _, g := range functions {
 		for _, n := range g.Nodes {
-			e.frees = e.frees || n.Kind == icfg.Free && n.Site == nil
+			e.frees = e.frees || n.Kind == icfg.Free && n.Site == nil || n.Is(icfg.Refuse)
 			if n.Kind == icfg.Store && n.Args[0].Kind == icfg.SiteAddress {
 				e.stores[n.Args[0].Site] = true
 			}

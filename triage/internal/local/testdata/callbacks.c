@@ -21,3 +21,9 @@ int reset_by_callback(void (*visit)(void *)) {
   apply(visit, NULL);
   return 1 / divisor; // maybe division
 }
+
+int reset_by_comparison(int *items, int (*compare)(const void *, const void *)) {
+  divisor = 1;
+  qsort(items, 2, sizeof *items, compare);
+  return 1 / divisor; // maybe division
+}
