@@ -58,22 +58,6 @@ func disguises(kind symbolic.FaultKind) []symbolic.FaultKind {
 	return nil
 }
 
-// describes reports whether a fault of a kind that was searched for is the warning's. Some
-// kinds cover two defects.
-func (q *inquiry) describes(f *symbolic.Fault) bool {
-	switch {
-	case q.isOfZeroDivisor():
-		return strings.Contains(f.Detail, "zero")
-	case q.kind == symbolic.UseAfterFree && f.Kind == symbolic.InvalidFree:
-		return strings.Contains(f.Detail, "freed twice")
-	}
-	return true
-}
-
-func (q *inquiry) isOfZeroDivisor() bool {
-	return q.kind == symbolic.Division && strings.Contains(strings.ToLower(q.Warning.Rule+q.Warning.Message), "zero")
-}
-
 // locate fills in what the warning means, or says why it cannot be judged.
 func (c *court) locate(q *inquiry) error {
 	w := q.Warning
@@ -100,9 +84,11 @@ func (c *court) locate(q *inquiry) error {
 	case q.kind == symbolic.NullDereference:
 		c.findArguments(q)
 		q.findPointer()
+	case q.kind == symbolic.UseAfterFree:
+		q.findDangling()
 	case q.kind != symbolic.Uninitialised || name == "":
 	case readsRegister(q.nodes, name):
-		q.variable = name
+		q.findVariable(name)
 	case !strings.Contains(text, name):
 		q.blind = "the statement does not mention " + name
 	}

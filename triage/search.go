@@ -64,7 +64,7 @@ func (c *court) search(ctx context.Context, attempts []*attempt, alone bool) err
 	options.OnProgress = func(p lutra.Progress) { c.progress(&p) }
 	options.OnResult = func(r lutra.Result) {
 		i := slices.IndexFunc(aims, func(a *aim) bool { return strconv.Itoa(a.target) == r.Target })
-		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].inquiry.describes(r.Fault) {
+		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].inquiry.describes(r) {
 			return
 		}
 		if aims[i].confirms {
@@ -157,7 +157,7 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	case !a.proves:
 	case q.blind != "":
 		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.unchecked)})
-	case q.meant != nil:
+	case q.meant != nil && q.variable == "": // the probe watches a variable
 		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: append(disguises(q.kind), q.kind)})
 	case disguises(q.kind) != nil:
 		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: disguises(q.kind)})
@@ -171,8 +171,8 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 // weigh deals with an attempt that has not confirmed its warning.
 func (c *court) weigh(a *aim, fault, shadow lutra.Result, blocked *barriers, wasCut bool) {
 	q := a.inquiry
-	if fault.Verdict == lutra.Reachable && !q.describes(fault.Fault) {
-		a.done, a.reason, a.detail = true, symbolic.Approximation, otherFault(fault.Fault)
+	if fault.Verdict == lutra.Reachable && !q.describes(fault) {
+		a.done, a.reason, a.detail = true, symbolic.Approximation, q.otherFault(fault.Fault)
 		return
 	}
 	for _, r := range [...]lutra.Result{fault, shadow} {
@@ -215,10 +215,8 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	switch {
 	case fault.Verdict == lutra.Reachable:
 		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", fault.Fault.Node.Pos)
-	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil && shadow.Fault.Kind == q.kind:
-		return symbolic.Approximation, "the pointer that is null here is not the one that the warning names; \"lutra reach --fault\" gives its input"
 	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
-		return symbolic.Approximation, otherFault(shadow.Fault)
+		return symbolic.Approximation, q.otherFault(shadow.Fault)
 	case shadow.Verdict == lutra.Reachable:
 		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.blind
 	case a.doubt.reason() != "":
@@ -242,7 +240,10 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	return "", ""
 }
 
-func otherFault(f *symbolic.Fault) string {
+func (q *inquiry) otherFault(f *symbolic.Fault) string {
+	if f.Kind == q.kind && q.meant != nil {
+		return "the value at fault here is not the one that the warning names; \"lutra reach --fault\" gives its input"
+	}
 	return fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", f.Kind, f.Detail)
 }
 

@@ -44,9 +44,10 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 		}
 	case symbolic.UseAfterFree:
 		// Analysers count it as a use to pass the pointer on.
-		for _, v := range args {
+		for i, v := range args {
+			counts := term.And(term.Bool(!n.Implicit && !at.in.blamed), a.isSubject(s, n, i))
 			for _, from := range v.origins {
-				a.forbid(s, term.And(term.Bool(!n.Implicit && !at.in.blamed), term.And(from.when, s.status(from.object).dead)))
+				a.forbid(s, term.And(counts, term.And(from.when, s.status(from.object).dead)))
 			}
 		}
 		for _, i := range HandedOn(n) {
@@ -97,11 +98,11 @@ func (a *analysis) checkAccesses(s *state, n *icfg.Node, args []value) {
 // isSubject returns a condition without which the claim is not about an operand of n.
 func (a *analysis) isSubject(s *state, n *icfg.Node, i int) *term.Term {
 	p := a.claim.Pointer
-	if p == nil || slices.Contains(p.Uses[n], i) {
+	if p == nil || n.Func.Model || slices.Contains(p.Uses[n], i) {
 		return term.Bool(true)
 	}
-	if v, known := s.registers[p.Variable]; known {
-		return v.isNull()
+	if v, known := s.registers[p.Variable]; known && v.bits.Width() == a.width {
+		return a.accessFault(s, v, nil, false)
 	}
 	return term.Bool(p.Variable != icfg.NoReg)
 }

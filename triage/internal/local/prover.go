@@ -23,7 +23,7 @@ type Claim struct {
 	Arguments map[*icfg.Node][]int
 	// Variable, if set, is the one register that must be initialised.
 	Variable string
-	// Pointer, if set, is the one that must not be null.
+	// Pointer, if set, is the one that must not be null, or dangle.
 	Pointer *Pointer
 	// ByZeroOnly lets a division overflow.
 	ByZeroOnly bool
@@ -39,7 +39,7 @@ type Claim struct {
 type Pointer struct {
 	// Uses are the operands that are computed from it.
 	Uses map[*icfg.Node][]int
-	// Variable holds it, unless that is NoReg. While it is null, any operand may be a copy.
+	// Variable holds it, unless that is NoReg. While it is bad, any operand may be a copy.
 	Variable icfg.Reg
 }
 

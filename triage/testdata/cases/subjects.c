@@ -1,4 +1,4 @@
-/* A warning is about one of its statement's pointers. There is no main. */
+/* A warning is about one of its statement's values. There is no main. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,4 +46,32 @@ static int first(int *p, int n) { return *p ^ n; }
 int handed_on(void) {
   int *p = 0, v[1] = {0};
   return first(p, v[0]); // Null pointer dereference: p => undecided: nothing here reads or writes through p
+}
+int unset(int c) {
+  int x, y, t[2] = {0};
+  for (int i = 0; i < 2; i++)
+    if (i == t[0]) x = 1;
+  if (c > 3) y = 2;
+  if (c == 0)
+    return x * 2 + y * 3; // use of uninitialized value 'x' => refuted
+  if (c == 1)
+    return x + y; // use of uninitialized value 'x' => undecided: not the one that the warning names
+  if (c == 2)
+    return x + y; // use of uninitialized value 'y' => confirmed
+  return 0;
+}
+int both_unset(void) {
+  int x, y;
+  return y * 3 + x * 2; // use of uninitialized value 'x' => confirmed
+}
+void freed(int c) {
+  int *p = malloc(4), *q = calloc(1, 4), *same = q;
+  if (!p || !q) abort();
+  free(q);
+  if (c == 0)
+    *p = *q; // use after 'free' of 'p' => refuted: any call of freed
+  if (c == 1)
+    *p = *q; // use after 'free' of 'q' => confirmed
+  if (c == 2)
+    *p = c ? *same : *q; // use after 'free' of 'q' => undecided: not the one that the warning names
 }

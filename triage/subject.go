@@ -2,19 +2,82 @@ package triage
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage/internal/local"
 )
 
-// A statement may use several pointers, and a warning is about one. That out may be null
-// in "out->n = *p" says nothing of a warning that p may be.
+// A statement may have several faults of one kind, and a warning is about one. That out may
+// be null in "out->n = *p" says nothing of a warning that p may be.
+
+// describes reports whether what a search has found is the warning's defect.
+func (q *inquiry) describes(r lutra.Result) bool {
+	switch f := r.Fault; {
+	case q.isOfZeroDivisor():
+		return strings.Contains(f.Detail, "zero")
+	case q.kind == symbolic.UseAfterFree && f.Kind == symbolic.InvalidFree:
+		return strings.Contains(f.Detail, "freed twice")
+	case q.variable != "" && f.Kind == symbolic.Uninitialised:
+		// The variable may have been copied from another, so only its neighbours count against it.
+		return readsUnset(r.Witness, q.variable) || !slices.ContainsFunc(f.Node.Args, func(o icfg.Operand) bool {
+			return o.Kind == icfg.InRegister && readsUnset(r.Witness, f.Node.Func.Regs[o.Reg].Name)
+		})
+	}
+	return true
+}
+
+func (q *inquiry) isOfZeroDivisor() bool {
+	return q.kind == symbolic.Division && strings.Contains(strings.ToLower(q.Warning.Rule+q.Warning.Message), "zero")
+}
+
+func readsUnset(w *lutra.Witness, variable string) bool {
+	for _, a := range w.Assumes {
+		if a.Kind == symbolic.AssumesUninitialised && variable != "" && strings.HasSuffix(a.Site, " "+variable) {
+			return true
+		}
+	}
+	return false
+}
+
+// findVariable narrows a warning of an uninitialised variable to the reads of it.
+func (q *inquiry) findVariable(name string) {
+	q.variable = name
+	q.meant = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return registersNamed([]*icfg.Node{n}, name) == nil })
+}
+
+// findDangling narrows a warning of a use after free to the variable that it names.
+func (q *inquiry) findDangling() {
+	m := danglingPointer().FindStringSubmatch(q.Warning.Message)
+	if m == nil || len(q.functions()) > 1 || !readsRegister(q.nodes, m[1]) {
+		return
+	}
+	sources := registersNamed(q.nodes, m[1])
+	if len(sources) > 1 {
+		return
+	}
+	q.pointer = &local.Pointer{Uses: map[*icfg.Node][]int{}, Variable: sources[0]}
+	isDerived := derivedFrom(q.nodes, sources)
+	for _, n := range q.nodes {
+		for i, o := range n.Args {
+			if isDerived(o) {
+				q.pointer.Uses[n] = append(q.pointer.Uses[n], i)
+			}
+		}
+		if q.pointer.Uses[n] != nil {
+			q.meant = append(q.meant, n)
+		}
+	}
+}
 
 var (
-	clangPointer = lazily(`\((?:loaded from|from|via) (variable|field) '(\w+)'\)`)
-	otherPointer = lazily(`NULL [‘']([^’']+)[’']|dereference: (\w+)\.?$`)
-	identifier   = lazily(`^[A-Za-z_]\w*$`)
-	memoryPath   = lazily(`^[(*]*[A-Za-z_]`)
+	clangPointer    = lazily(`\((?:loaded from|from|via) (variable|field) '(\w+)'\)`)
+	otherPointer    = lazily(`NULL [‘']([^’']+)[’']|dereference: (\w+)\.?$`)
+	danglingPointer = lazily(`(?:of|[Pp]ointer|[Dd]ereferencing) [‘'](\w+)[’']`)
+	identifier      = lazily(`^[A-Za-z_]\w*$`)
+	memoryPath      = lazily(`^[(*]*[A-Za-z_]`)
 )
 
 // pointer returns what a warning of a null pointer calls it, if anything.
