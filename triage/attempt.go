@@ -29,7 +29,7 @@ type attempt struct {
 type setting struct {
 	isLocal bool
 	// byZeroOnly leaves out of a local proof the other fault of a division, which is to
-	// overflow. It is tried second, so that the verdict can say what is left.
+	// overflow. It is tried after any search from main, which may find that one first.
 	byZeroOnly bool
 	entry      *icfg.Function // nil for that of the options
 	// failing lets allocations fail. A proof needs it, and a witness is better without.
@@ -40,6 +40,7 @@ type setting struct {
 
 // plan lists the attempts at a warning.
 func (c *court) plan(q *inquiry) {
+	q.fromMain = c.entry != nil && c.entry == c.ir.Start
 	if q.leak == nil || q.leak.own != nil || q.blind != "" {
 		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true}})
 	}

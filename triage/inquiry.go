@@ -36,6 +36,8 @@ type inquiry struct {
 	leak      *leakSites
 	waypoints [][]*icfg.Node
 
+	// fromMain says that searches start at main, and so that a witness is a real run.
+	fromMain bool
 	attempts []*attempt
 }
 

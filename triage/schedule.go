@@ -85,6 +85,8 @@ func (c *court) turns(alone bool) []*turn {
 // the least, and then the rest.
 func (a *attempt) place() int {
 	switch {
+	case a.byZeroOnly && a.inquiry.fromMain:
+		return 4
 	case a.isLocal:
 		return 0
 	case !a.proves && !a.failing:

@@ -16,7 +16,7 @@ import (
 // describes reports whether what a search has found is the warning's defect.
 func (q *inquiry) describes(r lutra.Result) bool {
 	switch f := r.Fault; {
-	case q.isOfZeroDivisor():
+	case q.isOfZeroDivisor() && !q.fromMain: // a real run that traps on the division must not be dismissed
 		return strings.Contains(f.Detail, "zero")
 	case q.kind == symbolic.UseAfterFree && f.Kind == symbolic.InvalidFree:
 		return strings.Contains(f.Detail, "freed twice")
