@@ -34,7 +34,7 @@ func (a *analysis) step(act *activation, n *icfg.Node, s *state) {
 	for i, o := range n.Args {
 		args[i] = a.operand(s, o)
 	}
-	if n.Offset != 0 {
+	if (n.Kind == icfg.Load || n.Kind == icfg.Store) && n.Offset != 0 {
 		args[0] = args[0].plus(term.Const(a.width, uint64(n.Offset)))
 	}
 	a.checkBefore(at, s, args)
