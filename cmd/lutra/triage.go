@@ -98,7 +98,7 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	case !found.Complete || len(report.Problems) > 0:
 		found.Complete, c.status = false, statusUnknown
 	}
-	return errors.Join(err, c.print(found), c.writeFiles(cmd.Context(), found))
+	return errors.Join(err, c.writeFiles(cmd.Context(), found), c.print(found))
 }
 
 func (c *triageCommand) prepare() error {
