@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 )
 
@@ -26,12 +25,8 @@ func jobs(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) erro
 			for range max(*runs, 1) {
 				for i, n := range []int{1, *many} {
 					start := time.Now()
-					r, err := w.runLutra(ctx, speedLimit, slices.Concat([]string{"check", "--strategy", "dfs", fmt.Sprint("--jobs=", n)}, p.arguments())...)
-					if err != nil {
-						return err
-					}
-					if !r.Complete {
-						return fmt.Errorf("%s: lutra did not explore every path: %s", p.Name, r.whyUnknown())
+					if _, err := w.explore(ctx, speedLimit, p, fmt.Sprint("--jobs=", n)); err != nil {
+						return fmt.Errorf("%s: %w", p.Name, err)
 					}
 					times[i] = append(times[i], time.Since(start).Seconds())
 				}

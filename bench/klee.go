@@ -64,6 +64,11 @@ func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted str
 	return kleeRun{usage: u, found: log.seen, paths: log.paths}, err
 }
 
+// exploreInKLEE has KLEE visit every path, depth first.
+func (w *workbench) exploreInKLEE(ctx context.Context, limit time.Duration, bitcode string, optimise bool) (kleeRun, error) {
+	return w.runKLEE(ctx, limit, "", nil, "--search=dfs", fmt.Sprint("--optimize=", optimise), bitcode)
+}
+
 // kleeLog reads KLEE's messages as they come.
 type kleeLog struct {
 	wanted  string

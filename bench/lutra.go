@@ -54,6 +54,16 @@ func (r *report) whyUnknown() string {
 	return "incomplete"
 }
 
+// explore has lutra visit every path of p, depth first. If it does not, the report
+// comes with an error.
+func (w *workbench) explore(ctx context.Context, limit time.Duration, p program, flags ...string) (*report, error) {
+	r, err := w.runLutra(ctx, limit, slices.Concat([]string{"check", "--strategy", "dfs"}, flags, p.arguments())...)
+	if err == nil && !r.Complete {
+		err = fmt.Errorf("lutra did not explore every path: %s", r.whyUnknown())
+	}
+	return r, err
+}
+
 func (w *workbench) runLutra(ctx context.Context, limit time.Duration, args ...string) (*report, error) {
 	// Lutra's own limit is wall time, so it serves only against a process that hangs.
 	wall := (30*limit + time.Minute).String()

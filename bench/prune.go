@@ -52,15 +52,11 @@ func (w *workbench) pruningRow(ctx context.Context, p program, t trial) ([]strin
 			if slices.Contains(times[i], math.Inf(1)) {
 				continue
 			}
-			args := []string{"check", "--strategy", "dfs", fmt.Sprint("--prune=", i == 1)}
-			r, err := w.runLutra(ctx, t.limit, append(args, p.arguments()...)...)
-			switch {
+			switch r, err := w.explore(ctx, t.limit, p, fmt.Sprint("--prune=", i == 1)); {
+			case r != nil && r.stopped:
+				times[i], forks[i] = sample{math.Inf(1)}, ""
 			case err != nil:
 				return nil, err
-			case r.stopped:
-				times[i], forks[i] = sample{math.Inf(1)}, ""
-			case !r.Complete:
-				return nil, fmt.Errorf("lutra did not explore every path: %s", r.whyUnknown())
 			default:
 				times[i], forks[i] = append(times[i], r.cpu.Seconds()), strconv.FormatInt(r.Stats.Forks, 10)
 			}
@@ -70,12 +66,12 @@ func (w *workbench) pruningRow(ctx context.Context, p program, t trial) ([]strin
 	if !math.IsInf(plain+pruned, 1) {
 		cost = fmt.Sprintf("%.2fx", pruned/plain)
 	}
-	klee, err := w.exploreInKLEE(ctx, p, t.limit)
+	klee, err := w.bestOfKLEE(ctx, p, t.limit)
 	return []string{p.Name, forks[0], figure(plain), forks[1], figure(pruned), cost, klee}, err
 }
 
-// exploreInKLEE gives KLEE's better time for every path, with --optimize or without.
-func (w *workbench) exploreInKLEE(ctx context.Context, p program, limit time.Duration) (string, error) {
+// bestOfKLEE gives KLEE's better time for every path, with --optimize or without.
+func (w *workbench) bestOfKLEE(ctx context.Context, p program, limit time.Duration) (string, error) {
 	if w.klee == "" {
 		return "", nil
 	}
@@ -85,7 +81,7 @@ func (w *workbench) exploreInKLEE(ctx context.Context, p program, limit time.Dur
 	}
 	best := math.Inf(1)
 	for _, optimise := range []bool{false, true} {
-		run, err := w.runKLEE(ctx, limit, "", nil, "--search=dfs", fmt.Sprint("--optimize=", optimise), bitcode)
+		run, err := w.exploreInKLEE(ctx, limit, bitcode, optimise)
 		if err != nil {
 			return "", err
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -77,16 +76,13 @@ func (w *workbench) race(ctx context.Context, p program, runs int) (r race, err 
 		}
 	}
 	for range runs {
-		ours, err := w.runLutra(ctx, speedLimit, slices.Concat([]string{"check", "--strategy", "dfs"}, p.arguments())...)
+		ours, err := w.explore(ctx, speedLimit, p)
 		if err != nil {
 			return r, err
 		}
-		if !ours.Complete {
-			return r, fmt.Errorf("lutra did not explore every path: %s", ours.whyUnknown())
-		}
 		r.paths, r.lutra = ours.Stats.Paths, append(r.lutra, ours.cpu.Seconds())
 		for i := 0; i < len(r.klee) && w.klee != ""; i++ {
-			theirs, err := w.runKLEE(ctx, speedLimit, "", nil, "--search=dfs", fmt.Sprintf("--optimize=%t", i == 1), bitcode)
+			theirs, err := w.exploreInKLEE(ctx, speedLimit, bitcode, i == 1)
 			if err != nil {
 				return r, err
 			}
