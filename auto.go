@@ -32,13 +32,18 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own), Share: share})
 	}
 	add(1.75, forward.DFS(), prune.New())
-	add(0.5, forward.BFS(), prune.With(prune.Options{NoInterpolation: true, Eager: true}))
+	add(0.5, forward.BFS(), covering())
 	add(1, forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
 	// Loop invariants stand in for other pruning, and suit no other extension.
 	if len(options.Targets) > 0 && len(extended(given, prune.New())) == 1 {
 		plans = append(plans, symbolic.Plan{Strategy: forward.BFS(), Extensions: []symbolic.Extension{prune.Generalise()}, Share: 0.75})
 	}
 	return plans
+}
+
+// covering prunes repeated states alone, whatever that costs.
+func covering() symbolic.Extension {
+	return prune.With(prune.Options{NoInterpolation: true, Eager: true})
 }
 
 // extended adds an extension, unless the caller has given one of its kind.

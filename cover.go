@@ -137,7 +137,7 @@ func coverPlans(given []symbolic.Extension) []symbolic.Plan {
 	return []symbolic.Plan{
 		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
 		{Strategy: forward.DFS(), Extensions: extended(given, prune.New())},
-		{Strategy: forward.BFS(), Extensions: extended(given, prune.With(prune.Options{NoInterpolation: true, Eager: true}))},
+		{Strategy: forward.BFS(), Extensions: extended(given, covering())},
 		{Strategy: forward.KLEE(), Extensions: extended(given, chop.New(chop.Options{Auto: true, Optional: true}))},
 	}
 }

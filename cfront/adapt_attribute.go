@@ -29,6 +29,14 @@ func (a *adapter) takeBrackets() []cpp.Token {
 	return tokens
 }
 
+// attributesAhead returns how many of the next tokens are gcc's attributes.
+func (a *adapter) attributesAhead() (length int) {
+	for strings.HasPrefix(a.ahead(length), "__attribute") && length+1 < len(a.in) {
+		length = skipBrackets(a.in, length+1) + 1
+	}
+	return length
+}
+
 func (a *adapter) gnuAttributes(t cpp.Token) {
 	list := a.takeBrackets()
 	if n := len(list); n < 4 || !list[0].Is("(") || !list[1].Is("(") || skipBrackets(list, 1) != n-2 || !list[n-1].Is(")") {
@@ -46,11 +54,7 @@ func (a *adapter) gnuAttributes(t cpp.Token) {
 // index on, in attributes. cc drops those after a bit-field, so they move to the
 // front. Those of one member among several it drops or gives to all.
 func (a *adapter) placeMemberAttributes(t cpp.Token, declaration []cpp.Token, index int) {
-	next := 0
-	for strings.HasPrefix(a.ahead(next), "__attribute") && next+1 < len(a.in) {
-		next = skipBrackets(a.in, next+1) + 1
-	}
-	isBitField, several := false, a.ahead(next) == ","
+	isBitField, several := false, a.ahead(a.attributesAhead()) == ","
 	for i := 0; i < index; i = skipBrackets(declaration, i) + 1 {
 		isBitField, several = isBitField || declaration[i].Is(":"), several || declaration[i].Is(",")
 	}
@@ -147,11 +151,7 @@ const packedMark = "__lutra_packed_"
 
 // markPacked is called at the closing brace of an enum.
 func (a *adapter) markPacked(l level, t cpp.Token) {
-	for at := 0; strings.HasPrefix(a.ahead(at), "__attribute") && at+1 < len(a.in); {
-		end := skipBrackets(a.in, at+1) + 1
-		l.packed, at = l.packed || hasPacked(a.in[at:end]), end
-	}
-	if l.packed {
+	if l.packed || hasPacked(a.in[:a.attributesAhead()]) {
 		if a.back(1) != "," {
 			a.write(t, ",")
 		}

@@ -29,7 +29,7 @@ func (s *Solver) largeFact(ctx context.Context, cond *term.Term, otherwise fact)
 	return f
 }
 
-// recall returns what largeFact has found of cond, if the cache still has it.
+// recall returns what has been found of cond, if the cache still has it.
 func (s *Solver) recall(cond *term.Term) (fact, bool) {
 	cached := s.facts.at(cond.Hash())
 	if cached.cond == nil || !term.Equal(cached.cond, cond) {

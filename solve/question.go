@@ -128,16 +128,15 @@ func (s *Solver) factOf(cond *term.Term) fact {
 		s.stats.Work += workFact
 		return readFact(cond, &fuel)
 	}
-	cached := s.facts.at(cond.Hash())
-	if cached.cond != nil && term.Equal(cached.cond, cond) {
-		return cached.fact
+	if f, ok := s.recall(cond); ok {
+		return f
 	}
 	s.stats.Work += workFact
 	f := readFact(cond, &fuel)
 	if v := cond.SoleVar(); v != nil && v.Width() <= 8 && f.subject.Op() != term.OpVar && cond.Size() <= maxTabulation {
 		f = s.tabulate(context.Background(), cond, valueset.All(v.Width()), f)
 	}
-	*cached = cachedFact{cond, f}
+	*s.facts.at(cond.Hash()) = cachedFact{cond, f}
 	return f
 }
 

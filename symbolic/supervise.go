@@ -89,7 +89,7 @@ func (w *worker) shed(urgency int64) {
 	for _, b := range w.turns {
 		x := b.search
 		largest := 4*x.liveStates() >= most
-		if largest && most >= many || urgency > 1 || most < many {
+		if largest || most < many || urgency > 1 {
 			for _, h := range x.hooks.all {
 				if h.Shed != nil {
 					h.Shed()

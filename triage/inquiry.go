@@ -60,6 +60,8 @@ func disguises(kind symbolic.FaultKind) []symbolic.FaultKind {
 	return nil
 }
 
+var errNoCode = errors.New("the program has no code on this line; check that the analyser had the same source and macros")
+
 // locate fills in what the warning means, or says why it cannot be judged.
 func (c *court) locate(q *inquiry) error {
 	w := q.Warning
@@ -79,7 +81,7 @@ func (c *court) locate(q *inquiry) error {
 		return c.locateLeak(q, m.source)
 	}
 	if len(q.nodes) == 0 {
-		return errors.New("the program has no code on this line; check that the analyser had the same source and macros")
+		return errNoCode
 	}
 	text := m.source.textOf(q.nodes)
 	switch name := w.variable(); {
@@ -105,11 +107,8 @@ func (c *court) locate(q *inquiry) error {
 }
 
 func readsRegister(nodes []*icfg.Node, name string) bool {
-	reads := false
-	for _, n := range nodes {
-		reads = reads || slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name })
-	}
-	return reads && !slices.ContainsFunc(nodes[0].Func.Nodes, func(n *icfg.Node) bool { return n.Site != nil && n.Site.Name == name })
+	return registersNamed(nodes, name) != nil &&
+		!slices.ContainsFunc(nodes[0].Func.Nodes, func(n *icfg.Node) bool { return n.Site != nil && n.Site.Name == name })
 }
 
 func (c *court) findArguments(q *inquiry) {

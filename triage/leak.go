@@ -38,7 +38,7 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 		q.nodes = waysOut(file.functionsAround(w.Line), q.nodes)
 	}
 	if len(q.nodes) == 0 {
-		return errors.New("the program has no code on this line; check that the analyser had the same source and macros")
+		return errNoCode
 	}
 	var inside, traced, named []*icfg.Node
 	for _, f := range q.functions() {

@@ -75,10 +75,6 @@ func Build(ctx context.Context, config Config) (*Program, error) {
 	return p, nil
 }
 
-// Objects returns the object files, beside which a build for coverage keeps
-// its counts.
-func (p *Program) Objects() []string { return p.objects }
-
 // Close removes the scratch folder.
 func (p *Program) Close() error { return os.RemoveAll(p.dir) }
 
