@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 // inquiry is a warning in terms of the program, and the work on it.
@@ -32,7 +32,7 @@ type inquiry struct {
 	// meant, if it is set, are the only nodes at which a fault confirms the warning, and
 	// pointer is what a proof may confine itself to.
 	meant     []*icfg.Node
-	pointer   *local.Pointer
+	pointer   *prove.Pointer
 	leak      *leakSites
 	waypoints [][]*icfg.Node
 
@@ -115,9 +115,9 @@ func (c *court) findArguments(q *inquiry) {
 	position, passes := q.Warning.nullArgument()
 	q.arguments, q.passesNull = map[*icfg.Node][]int{}, passes
 	for _, n := range q.nodes {
-		operands := local.PointerArguments(n, c.width)
+		operands := prove.PointerArguments(n, c.width)
 		if !passes {
-			operands = slices.DeleteFunc(local.UsedByLibrary(n, c.width), func(i int) bool { return n.Args[i].Kind == icfg.Constant })
+			operands = slices.DeleteFunc(prove.UsedByLibrary(n, c.width), func(i int) bool { return n.Args[i].Kind == icfg.Constant })
 		} else if f := n.Callee(); position > 0 && f != nil && !f.ReturnsObject && !f.IsExternal() {
 			operands = slices.DeleteFunc(operands, func(i int) bool { return i != position })
 		}
@@ -137,7 +137,7 @@ func (c *court) canFault(q *inquiry, n *icfg.Node) bool {
 		return callee != nil && callee.Model && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(callee.Name, word) })
 	}
 	accesses := n.Kind == icfg.Load || n.Kind == icfg.Store || n.Kind == icfg.Copy || n.Kind == icfg.Fill
-	usesPointer := accesses || n.Kind == icfg.Call && (callee == nil || len(local.UsedByLibrary(n, c.width)) > 0)
+	usesPointer := accesses || n.Kind == icfg.Call && (callee == nil || len(prove.UsedByLibrary(n, c.width)) > 0)
 	switch q.kind {
 	case symbolic.NullDereference:
 		return usesPointer && (n.Args[0].Kind != icfg.SiteAddress || n.Kind == icfg.Copy) || q.arguments[n] != nil
@@ -146,7 +146,7 @@ func (c *court) canFault(q *inquiry, n *icfg.Node) bool {
 	case symbolic.ReadOnlyWrite:
 		return usesPointer && n.Kind != icfg.Load
 	case symbolic.UseAfterFree:
-		return usesPointer || len(local.PointerArguments(n, c.width)) > 0 || n.Kind == icfg.Return && len(local.HandedOn(n)) > 0
+		return usesPointer || len(prove.PointerArguments(n, c.width)) > 0 || n.Kind == icfg.Return && len(prove.HandedOn(n)) > 0
 	case symbolic.InvalidFree:
 		return n.Kind == icfg.Free && n.Site == nil || callsModel("free", "realloc")
 	case symbolic.Uninitialised:
@@ -257,8 +257,8 @@ func memberShapes(program *icfg.Program) map[string]bool {
 }
 
 // claim is what a local proof must show.
-func (q *inquiry) claim() local.Claim {
-	claim := local.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, Pointer: q.pointer}
+func (q *inquiry) claim() prove.Claim {
+	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, Pointer: q.pointer}
 	switch {
 	case len(q.unchecked) > 0:
 		claim.Dead = q.unchecked

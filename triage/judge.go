@@ -13,10 +13,10 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/bitblast"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 // Options says how to judge. The zero value has every default.
@@ -45,7 +45,7 @@ type court struct {
 	sources *sources
 	// graph holds for a run from any function.
 	graph      *icfg.Graph
-	prover     *local.Prover
+	prover     *prove.Prover
 	members    func() map[string]bool
 	allocating map[*icfg.Function]bool
 	stops      []*icfg.Node
@@ -108,7 +108,7 @@ func newCourt(program *lutra.Program, warnings []Warning, options Options, solve
 	if !c.readsArguments && len(in.Args) == 0 {
 		c.options.Search.Inputs.SymbolicArgs = nil
 	}
-	c.prover = local.New(c.graph, solver)
+	c.prover = prove.New(c.graph, solver)
 	return c
 }
 

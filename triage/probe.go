@@ -5,11 +5,11 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 // doubt is a reason, seen by any worker, not to refute a warning.
@@ -96,7 +96,7 @@ func (p probe) passesUndefined(x *symbolic.Search, s *symbolic.State, n *icfg.No
 	if p.variable != "" {
 		return false
 	}
-	read := local.PointerArguments(n, p.width)
+	read := prove.PointerArguments(n, p.width)
 	switch n.Kind {
 	case icfg.Copy:
 		read = []int{1}

@@ -11,17 +11,17 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 func (c *court) proveLocally(ctx context.Context, a *attempt) {
 	claim := a.inquiry.claim()
 	claim.ByZeroOnly = a.byZeroOnly
 	from, err := c.prover.Prove(ctx, claim)
-	if a.done = err == nil || errors.Is(err, local.ErrNotShown); err != nil {
+	if a.done = err == nil || errors.Is(err, prove.ErrNotShown); err != nil {
 		return
 	}
 	var names []string

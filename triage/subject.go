@@ -6,8 +6,8 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 // A statement may have several faults of one kind, and a warning is about one. That out may
@@ -58,7 +58,7 @@ func (q *inquiry) findDangling() {
 	if len(sources) > 1 {
 		return
 	}
-	q.pointer = &local.Pointer{Uses: map[*icfg.Node][]int{}, Variable: sources[0]}
+	q.pointer = &prove.Pointer{Uses: map[*icfg.Node][]int{}, Variable: sources[0]}
 	isDerived := derivedFrom(q.nodes, sources)
 	for _, n := range q.nodes {
 		for i, o := range n.Args {
@@ -97,7 +97,7 @@ func (q *inquiry) findPointer() {
 		return
 	}
 	name, isField := q.Warning.pointer()
-	subject := local.Pointer{Variable: icfg.NoReg}
+	subject := prove.Pointer{Variable: icfg.NoReg}
 	var sources []icfg.Reg
 	switch {
 	case name == "" && !q.passesNull:

@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"maps"
@@ -14,22 +14,22 @@ type loop struct {
 	moved    map[icfg.Reg]bool // has another value
 	rebased  map[icfg.Reg]bool // and points to other objects
 	cells    map[point]bool    // by source
-	exposes  map[*object]bool
+	escapes  map[*object]bool
 	frees    map[*object]bool
 	passes   bool // the claim's statement
-	wrong    map[guessKey]bool
+	wrong    map[candidateKey]bool
 	compared map[icfg.Reg][]icfg.Operand
 }
 
-// guess is something that may hold of a register at every turn of a loop. It is assumed
+// candidate is something that may hold of a register at every turn of a loop. It is assumed
 // at the head, and must follow on entry and at each back edge.
-type guess struct {
+type candidate struct {
 	loop *loop
-	key  guessKey
+	key  candidateKey
 	obligation
 }
 
-type guessKey struct {
+type candidateKey struct {
 	register icfg.Reg
 	number   int
 }
@@ -42,7 +42,7 @@ type head struct {
 }
 
 type supposition struct {
-	key   guessKey
+	key   candidateKey
 	holds func(value) *term.Term
 }
 
@@ -51,14 +51,14 @@ func (a *analysis) enterLoop(act *activation, n *icfg.Node, s *state) {
 	l := a.loops[point{act.invocation, n}]
 	if l == nil {
 		l = &loop{
-			moved: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{}, cells: map[point]bool{}, exposes: map[*object]bool{},
-			frees: map[*object]bool{}, wrong: map[guessKey]bool{}, compared: comparisons(act.function),
+			moved: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{}, cells: map[point]bool{}, escapes: map[*object]bool{},
+			frees: map[*object]bool{}, wrong: map[candidateKey]bool{}, compared: comparisons(act.function),
 		}
 		a.loops[point{act.invocation, n}] = l
 	}
 	for _, o := range a.objectsOf(s) {
-		if l.exposes[o] {
-			s.exposeObject(o)
+		if l.escapes[o] {
+			s.escapeObject(o)
 		}
 		if l.frees[o] {
 			s.killIf(o, a.fresh(1))
@@ -87,17 +87,17 @@ func (a *analysis) widen(h *head, entry, s *state, r icfg.Reg) value {
 	first := entry.registers[r]
 	v := a.garbage(first.bits.Width())
 	if h.rebased[r] {
-		s.expose(first)
+		s.escape(first)
 	} else {
-		v.stray, v.origins = first.stray, slices.Clone(first.origins)
-		for i, from := range v.origins {
-			v.origins[i].offset = term.Binary(term.OpSub, v.bits, from.object.address)
+		v.unknownProvenance, v.referents = first.unknownProvenance, slices.Clone(first.referents)
+		for i, from := range v.referents {
+			v.referents[i].offset = term.Binary(term.OpSub, v.bits, from.object.address)
 		}
 	}
 	count := 0
 	suppose := func(holds func(value) *term.Term) bool {
 		count++
-		key := guessKey{r, count}
+		key := candidateKey{r, count}
 		if !h.wrong[key] {
 			h.supposed = append(h.supposed, supposition{key, holds})
 		}
@@ -110,7 +110,7 @@ func (a *analysis) widen(h *head, entry, s *state, r icfg.Reg) value {
 	if a.claim.Kind == symbolic.NullDereference && v.bits.Width() == a.width && suppose(func(w value) *term.Term { return term.Not(w.isNull()) }) {
 		v.null = term.Bool(false)
 	}
-	if !a.guessesBounds {
+	if !a.triesBounds {
 		return v
 	}
 	limits := []*term.Term{first.bits}
@@ -158,7 +158,7 @@ func (a *analysis) demandSupposed(h *head, s *state) {
 			bad = term.Not(g.holds(v))
 		}
 		if !isFalse(bad) {
-			a.guesses = append(a.guesses, guess{h.loop, g.key, obligation{s.facts, bad}})
+			a.candidates = append(a.candidates, candidate{h.loop, g.key, obligation{s.facts, bad}})
 		}
 	}
 }
@@ -175,11 +175,11 @@ func (a *analysis) closeLoop(act *activation, n *icfg.Node, s *state) {
 		if !known || !w.equal(v) {
 			note(a, h.moved, r)
 		}
-		if !known || !w.hasOriginsOf(v) {
+		if !known || !w.hasReferentsOf(v) {
 			note(a, h.rebased, r)
 		}
 		if h.rebased[r] {
-			s.expose(w)
+			s.escape(w)
 		}
 	}
 	for _, c := range h.state.cells {
@@ -188,8 +188,8 @@ func (a *analysis) closeLoop(act *activation, n *icfg.Node, s *state) {
 		}
 	}
 	for o, before := range h.state.objects {
-		if s.objects[o].exposed && !before.exposed {
-			note(a, h.exposes, o)
+		if s.objects[o].escaped && !before.escaped {
+			note(a, h.escapes, o)
 		}
 		if !term.Equal(s.status(o).dead, before.dead) {
 			note(a, h.frees, o)

@@ -1,4 +1,4 @@
-// Package local proves that a statement cannot fault, from the entry of its function
+// Package prove proves that a statement cannot fault, from the entry of its function
 // and with no knowledge of the rest of the run.
 //
 // It over-approximates. Parameters, variables and whatever unknown pointers lead to
@@ -14,4 +14,4 @@
 //
 // As in the engine, a run ends at its first fault: a write that leaves its object does
 // not reach another.
-package local
+package prove

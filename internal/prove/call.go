@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"slices"
@@ -38,7 +38,7 @@ func onlyReads(f *icfg.Function) bool {
 }
 
 func (a *analysis) follows(caller *invocation, f *icfg.Function) bool {
-	if f == nil || f.Varargs != icfg.NoReg || onlyReads(f) || a.shapeOf(f).hasOpaque || a.shapeOf(f).setsJump {
+	if f == nil || f.Varargs != icfg.NoReg || onlyReads(f) || a.infoOf(f).hasOpaque || a.infoOf(f).setsJump {
 		return false
 	}
 	for in := caller; in != nil; in = in.caller {
@@ -157,7 +157,7 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 	callee, site := at.node.Callee(), at.node.Succs[0]
 	if callee != nil && onlyReads(callee) {
 		if strings.Contains(callee.Name, "chr") || callee.Name == "strstr" || callee.Name == "strpbrk" {
-			s.expose(args[min(1, len(args)-1)]) // the result points into it
+			s.escape(args[min(1, len(args)-1)]) // the result points into it
 		}
 	} else {
 		if a.claim.Kind == symbolic.Leak && a.allocates(at) {
@@ -168,7 +168,7 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 	switch {
 	case site.Dst == icfg.NoReg:
 		return value{}
-	case callee != nil && a.shapeOf(callee).mayReturnNothing:
+	case callee != nil && a.infoOf(callee).mayReturnNothing:
 		return a.garbage(site.Func.Regs[site.Dst].Width)
 	case callee == nil || !callee.Model && !callee.IsExternal():
 		return a.foreign(site.Func.Regs[site.Dst].Width, "")
@@ -181,10 +181,10 @@ func (a *analysis) passOver(at point, s *state, args []value) value {
 // havoc forgets all that unseen code may change, given some values.
 func (a *analysis) havoc(s *state, given []value, e *effects) {
 	for _, v := range given {
-		s.expose(v)
+		s.escape(v)
 	}
 	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool {
-		return a.isExposed(s, c.pointer) || slices.ContainsFunc(c.pointer.origins, func(from origin) bool { return e.stores[from.object.site] })
+		return a.hasEscaped(s, c.pointer) || slices.ContainsFunc(c.pointer.referents, func(from referent) bool { return e.stores[from.object.site] })
 	})
 	if e.frees {
 		a.freeUnknown(s)

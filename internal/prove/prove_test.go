@@ -1,4 +1,4 @@
-package local_test
+package prove_test
 
 import (
 	"context"
@@ -12,15 +12,15 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/difftest"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/bitblast"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage/internal/local"
 )
 
 type subject struct {
 	program *icfg.Program
-	prover  *local.Prover
+	prover  *prove.Prover
 }
 
 func load(t *testing.T, name, text string, budget int64, options ...lutra.LoadOption) subject {
@@ -31,12 +31,12 @@ func load(t *testing.T, name, text string, budget int64, options ...lutra.LoadOp
 	}
 	solver := solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: budget})
 	t.Cleanup(solver.Close)
-	return subject{program.IR(), local.New(icfg.NewGraph(program.IR(), nil), solver)}
+	return subject{program.IR(), prove.New(icfg.NewGraph(program.IR(), nil), solver)}
 }
 
 func (s subject) proves(t *testing.T, kind symbolic.FaultKind, line int) bool {
 	t.Helper()
-	claim := local.Claim{Kind: kind}
+	claim := prove.Claim{Kind: kind}
 	for _, n := range s.program.Nodes {
 		if !n.Func.Model && int(n.Pos.Line) == line && (kind != "" || !n.Implicit) {
 			claim.Nodes = append(claim.Nodes, n)
@@ -46,7 +46,7 @@ func (s subject) proves(t *testing.T, kind symbolic.FaultKind, line int) bool {
 		t.Fatalf("no code on line %d", line)
 	}
 	_, err := s.prover.Prove(t.Context(), claim)
-	if err != nil && !errors.Is(err, local.ErrNotShown) {
+	if err != nil && !errors.Is(err, prove.ErrNotShown) {
 		t.Fatal(err)
 	}
 	return err == nil
@@ -78,7 +78,7 @@ func TestCancelled(t *testing.T) {
 	s := load(t, "a.c", "int f(int n) { return 1 / n; }", 0)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	claim := local.Claim{Kind: symbolic.Division, Nodes: s.program.FunctionsNamed("f")[0].Nodes}
+	claim := prove.Claim{Kind: symbolic.Division, Nodes: s.program.FunctionsNamed("f")[0].Nodes}
 	if _, err := s.prover.Prove(ctx, claim); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"context"
@@ -50,14 +50,14 @@ type Prover struct {
 	closed       bool // no code outside the program can name its functions and variables
 	hooksLibrary bool
 	statics      map[*icfg.Site]usage
-	shapes       map[*icfg.Function]*shape
+	infos        map[*icfg.Function]*functionInfo
 	effects      map[*icfg.Function]*effects
 }
 
 // New returns a prover. The graph must hold for runs from any function.
 func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
-	p := &Prover{graph: graph, solver: solver, shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Function]*effects{}}
+	p := &Prover{graph: graph, solver: solver, infos: map[*icfg.Function]*functionInfo{}, effects: map[*icfg.Function]*effects{}}
 	p.closed = program.Start != nil && !slices.ContainsFunc(program.Functions, (*icfg.Function).IsExternal)
 	p.statics, p.hooksLibrary = surveyStatics(program, p.closed), hooksLibrary(program)
 	return p
@@ -123,7 +123,7 @@ func (p *Prover) proveFrom(ctx context.Context, claim *Claim, f *icfg.Function, 
 	// Most claims need no bounds on counters, and each bound costs queries.
 	err := a.solve()
 	if errors.Is(err, ErrNotShown) && len(a.loops) > 0 && a.failure == nil {
-		a.guessesBounds = true
+		a.triesBounds = true
 		err = a.solve()
 	}
 	if err != nil && ctx.Err() != nil {

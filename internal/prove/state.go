@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"maps"
@@ -36,9 +36,9 @@ func (f *fact) len() int {
 
 type status struct {
 	dead *term.Term // or not yet allocated
-	// exposed says that a pointer to the object has been stored, or handed to code that
-	// was not followed, or has lost its origin.
-	exposed bool
+	// escaped says that a pointer to the object has been stored, or handed to code that
+	// was not followed, or has lost its referent.
+	escaped bool
 }
 
 func (s *state) clone() *state {
@@ -58,13 +58,13 @@ func (s *state) status(o *object) status {
 	return status{dead: term.Bool(o.site.Storage != icfg.Static)}
 }
 
-func (s *state) expose(v value) {
-	for _, from := range v.origins {
-		s.exposeObject(from.object)
+func (s *state) escape(v value) {
+	for _, from := range v.referents {
+		s.escapeObject(from.object)
 	}
 }
 
-func (s *state) exposeObject(o *object) {
+func (s *state) escapeObject(o *object) {
 	if known, ok := s.objects[o]; ok {
 		s.objects[o] = status{known.dead, true}
 	}
@@ -72,7 +72,7 @@ func (s *state) exposeObject(o *object) {
 
 func (s *state) killIf(o *object, condition *term.Term) {
 	if known, ok := s.objects[o]; ok {
-		s.objects[o] = status{term.Or(known.dead, condition), known.exposed}
+		s.objects[o] = status{term.Or(known.dead, condition), known.escaped}
 	}
 }
 
@@ -123,7 +123,7 @@ func (a *analysis) joinTwo(s, t *state) *state {
 	for _, side := range [...]*state{s, t} {
 		for o := range side.objects {
 			p, q := s.status(o), t.status(o)
-			joined.objects[o] = status{term.Ite(inS, p.dead, q.dead), p.exposed || q.exposed}
+			joined.objects[o] = status{term.Ite(inS, p.dead, q.dead), p.escaped || q.escaped}
 		}
 	}
 	joined.cells = a.joinCells(inS, s, t)

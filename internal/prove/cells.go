@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"slices"
@@ -7,17 +7,17 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// span is some bytes of memory, at a constant distance from a term.
-type span struct {
+// byteRange is some bytes of memory, at a constant distance from a term.
+type byteRange struct {
 	base         *term.Term
 	offset, size int64
 	pointer      value // says in which objects they may lie
 }
 
-// cell is what is known of a span. Memory that no cell covers holds anything. A pointer
-// in a cell is always exposed, so any cell may be dropped.
+// cell is what is known of a byteRange. Memory that no cell covers holds anything. A pointer
+// in a cell is always escaped, so any cell may be dropped.
 type cell struct {
-	span
+	byteRange
 	value value
 	// fills says that value is one byte, and repeats.
 	fills bool
@@ -27,17 +27,17 @@ type cell struct {
 
 const (
 	mostCells = 128
-	// wholeObject is the size of a span whose extent is not known.
+	// wholeObject is the size of a byteRange whose extent is not known.
 	wholeObject = -1
 )
 
-func spanAt(p value, size int64) span {
+func rangeAt(p value, size int64) byteRange {
 	address := p.bits
-	if len(p.origins) == 1 && !p.stray {
+	if len(p.referents) == 1 && !p.unknownProvenance {
 		// If it is null instead, the run ends here.
-		address = term.Binary(term.OpAdd, p.origins[0].object.address, p.origins[0].offset)
+		address = term.Binary(term.OpAdd, p.referents[0].object.address, p.referents[0].offset)
 	}
-	at := span{base: address, size: size, pointer: p}
+	at := byteRange{base: address, size: size, pointer: p}
 	if address.Op() == term.OpAdd && address.Arg(1).IsConst() {
 		if offset := term.Signed(address.Width(), address.Arg(1).Value()); -1<<28 < offset && offset < 1<<28 {
 			at.base, at.offset = address.Arg(0), offset
@@ -53,33 +53,33 @@ func sizeOf(t *term.Term) int64 {
 	return wholeObject
 }
 
-func (p span) isBeside(q span) bool {
+func (p byteRange) isBeside(q byteRange) bool {
 	return p.size != wholeObject && q.size != wholeObject && term.Equal(p.base, q.base)
 }
 
-func (p span) covers(q span) bool {
+func (p byteRange) covers(q byteRange) bool {
 	return p.offset <= q.offset && q.offset+q.size <= p.offset+p.size && p.isBeside(q)
 }
 
-func (p span) is(q span) bool { return p.size == q.size && p.covers(q) }
+func (p byteRange) is(q byteRange) bool { return p.size == q.size && p.covers(q) }
 
-// isExposed reports whether an unknown pointer may lead to where p does.
-func (a *analysis) isExposed(s *state, p value) bool {
-	return p.stray || slices.ContainsFunc(p.origins, func(from origin) bool {
-		return s.objects[from.object].exposed || a.statics[from.object.site].addressed && !from.object.site.ReadOnly
+// hasEscaped reports whether an unknown pointer may lead to where p does.
+func (a *analysis) hasEscaped(s *state, p value) bool {
+	return p.unknownProvenance || slices.ContainsFunc(p.referents, func(from referent) bool {
+		return s.objects[from.object].escaped || a.statics[from.object.site].addressed && !from.object.site.ReadOnly
 	})
 }
 
 func (a *analysis) mayShareObject(s *state, p, q value) bool {
-	return p.stray && a.isExposed(s, q) || q.stray && a.isExposed(s, p) ||
-		slices.ContainsFunc(p.origins, func(from origin) bool {
-			_, shared := q.originIn(from.object)
+	return p.unknownProvenance && a.hasEscaped(s, q) || q.unknownProvenance && a.hasEscaped(s, p) ||
+		slices.ContainsFunc(p.referents, func(from referent) bool {
+			_, shared := q.referentIn(from.object)
 			return shared
 		})
 }
 
-// forget drops what a write to a span may change.
-func (a *analysis) forget(s *state, written span) {
+// forget drops what a write to a byteRange may change.
+func (a *analysis) forget(s *state, written byteRange) {
 	var kept []cell
 	for _, c := range s.cells {
 		end := written.offset + written.size
@@ -104,14 +104,14 @@ func (s *state) learn(c cell) {
 	if c.size <= 0 {
 		return
 	}
-	if s.expose(c.value); len(s.cells) >= mostCells {
+	if s.escape(c.value); len(s.cells) >= mostCells {
 		s.cells = s.cells[1:]
 	}
 	s.cells = append(s.cells, c)
 }
 
-// recall returns what a span of at most 8 bytes is known to hold.
-func (s *state) recall(at span) (value, bool) {
+// recall returns what a byteRange of at most 8 bytes is known to hold.
+func (s *state) recall(at byteRange) (value, bool) {
 	for _, c := range s.cells {
 		switch {
 		case !c.fills && c.is(at):
@@ -127,32 +127,32 @@ func (s *state) recall(at span) (value, bool) {
 }
 
 func (a *analysis) load(at point, s *state, p value, width uint8) value {
-	read := spanAt(p, int64(width/8))
+	read := rangeAt(p, int64(width/8))
 	if v, ok := a.constantAt(read); ok {
 		return v
 	}
 	v, ok := s.recall(read)
 	if !ok {
 		v = a.unseen(read)
-		s.learn(cell{span: read, value: v, source: at})
+		s.learn(cell{byteRange: read, value: v, source: at})
 	}
 	return v
 }
 
-// unseen returns the contents of a span that no cell covers.
-func (a *analysis) unseen(at span) value {
-	if slices.ContainsFunc(at.pointer.origins, func(from origin) bool { return from.object.site.Storage != icfg.Static }) {
+// unseen returns the contents of a byteRange that no cell covers.
+func (a *analysis) unseen(at byteRange) value {
+	if slices.ContainsFunc(at.pointer.referents, func(from referent) bool { return from.object.site.Storage != icfg.Static }) {
 		return a.garbage(uint8(8 * at.size))
 	}
 	return a.foreign(uint8(8*at.size), "")
 }
 
 // constantAt reads a static object that nothing writes.
-func (a *analysis) constantAt(at span) (value, bool) {
-	if len(at.pointer.origins) != 1 || at.pointer.stray {
+func (a *analysis) constantAt(at byteRange) (value, bool) {
+	if len(at.pointer.referents) != 1 || at.pointer.unknownProvenance {
 		return value{}, false
 	}
-	from := at.pointer.origins[0]
+	from := at.pointer.referents[0]
 	site, offset := from.object.site, sizeOf(from.offset)
 	if !a.isConstant(site) || offset == wholeObject || offset+at.size > site.Size {
 		return value{}, false
@@ -174,17 +174,17 @@ func (a *analysis) constantAt(at span) (value, bool) {
 }
 
 func (a *analysis) write(s *state, c cell) {
-	s.expose(c.value)
-	a.forget(s, c.span)
+	s.escape(c.value)
+	a.forget(s, c.byteRange)
 	s.learn(c)
 }
 
 // copyMemory carries over the cells that lie within the source.
 func (a *analysis) copyMemory(at point, s *state, to, from value, size *term.Term) {
-	source, target := spanAt(from, sizeOf(size)), spanAt(to, sizeOf(size))
+	source, target := rangeAt(from, sizeOf(size)), rangeAt(to, sizeOf(size))
 	var copied []cell
 	for _, c := range s.cells {
-		if source.covers(c.span) {
+		if source.covers(c.byteRange) {
 			c.base, c.offset, c.pointer, c.source = target.base, c.offset-source.offset+target.offset, to, at
 			copied = append(copied, c)
 		}
@@ -198,16 +198,16 @@ func (a *analysis) copyMemory(at point, s *state, to, from value, size *term.Ter
 func (a *analysis) joinCells(inS *term.Term, s, t *state) []cell {
 	var joined []cell
 	orAnything := func(in *state, c cell) value {
-		if v, ok := in.recall(c.span); ok {
+		if v, ok := in.recall(c.byteRange); ok {
 			return v
 		}
-		return a.unseen(c.span)
+		return a.unseen(c.byteRange)
 	}
 	for _, c := range slices.Concat(s.cells, t.cells) {
-		same := func(other cell) bool { return other.is(c.span) && other.fills == c.fills }
+		same := func(other cell) bool { return other.is(c.byteRange) && other.fills == c.fills }
 		// One address may have been reached through pointers of which different things are known.
 		for _, other := range t.cells {
-			c.pointer.stray = c.pointer.stray || same(other) && !other.pointer.hasOriginsOf(c.pointer)
+			c.pointer.unknownProvenance = c.pointer.unknownProvenance || same(other) && !other.pointer.hasReferentsOf(c.pointer)
 		}
 		switch {
 		case len(joined) == mostCells || slices.ContainsFunc(joined, same):
@@ -224,26 +224,26 @@ func (a *analysis) joinCells(inS *term.Term, s, t *state) []cell {
 // knows reports whether what c says holds in s.
 func (s *state) knows(c cell) bool {
 	if !c.fills {
-		v, ok := s.recall(c.span)
+		v, ok := s.recall(c.byteRange)
 		return ok && v.equal(c.value)
 	}
-	return slices.ContainsFunc(s.cells, func(other cell) bool { return other.fills && other.covers(c.span) && other.value.equal(c.value) })
+	return slices.ContainsFunc(s.cells, func(other cell) bool { return other.fills && other.covers(c.byteRange) && other.value.equal(c.value) })
 }
 
 // free is C's.
 func (a *analysis) free(s *state, p value) {
-	a.forget(s, spanAt(p, wholeObject))
-	for _, from := range p.origins {
+	a.forget(s, rangeAt(p, wholeObject))
+	for _, from := range p.referents {
 		s.killIf(from.object, from.when)
 	}
-	if p.stray {
+	if p.unknownProvenance {
 		a.freeUnknown(s)
 	}
 }
 
 func (a *analysis) freeUnknown(s *state) {
 	for _, o := range a.objectsOf(s) {
-		if s.objects[o].exposed && o.site.Storage == icfg.Heap {
+		if s.objects[o].escaped && o.site.Storage == icfg.Heap {
 			s.killIf(o, a.fresh(1))
 		}
 	}

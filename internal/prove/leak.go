@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"maps"
@@ -37,18 +37,18 @@ func (a *analysis) checkNothingLost(s *state, head *state) {
 func (a *analysis) isHeld(s *state, o *object, roots []value, depth int) *term.Term {
 	held := term.Bool(false)
 	for _, v := range roots {
-		from, _ := v.originIn(o)
+		from, _ := v.referentIn(o)
 		held = term.Or(held, from.when)
 	}
 	// An unknown pointer may lead to a variable that is about to end.
-	isOutside := !slices.ContainsFunc(a.objectsOf(s), func(p *object) bool { return p.site.Storage == icfg.Stack && s.objects[p].exposed })
+	isOutside := !slices.ContainsFunc(a.objectsOf(s), func(p *object) bool { return p.site.Storage == icfg.Stack && s.objects[p].escaped })
 	for _, c := range s.cells {
-		from, points := c.value.originIn(o)
+		from, points := c.value.referentIn(o)
 		if !points {
 			continue
 		}
-		lasts := term.Bool(isOutside && len(c.pointer.origins) == 0)
-		for _, holder := range c.pointer.origins {
+		lasts := term.Bool(isOutside && len(c.pointer.referents) == 0)
+		for _, holder := range c.pointer.referents {
 			when := term.And(holder.when, term.Not(s.status(holder.object).dead))
 			switch {
 			case holder.object.site.Storage != icfg.Heap:
@@ -68,7 +68,7 @@ func (a *analysis) isHeld(s *state, o *object, roots []value, depth int) *term.T
 func (s *state) held() []value {
 	var pointers []value
 	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		if len(s.registers[r].origins) > 0 {
+		if len(s.registers[r].referents) > 0 {
 			pointers = append(pointers, s.registers[r])
 		}
 	}

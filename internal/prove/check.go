@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"slices"
@@ -33,7 +33,7 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 		a.checkInitialised(s, n, args)
 	case symbolic.InvalidFree:
 		if n.Kind == icfg.Free && n.Site == nil || n.Is(icfg.HeapSize) {
-			a.forbid(s, term.And(term.Not(isZero(args[0].bits)), args[0].unless(func(from origin) *term.Term {
+			a.forbid(s, term.And(term.Not(isZero(args[0].bits)), args[0].unless(func(from referent) *term.Term {
 				return term.And(term.Bool(from.object.site.Storage == icfg.Heap), term.And(isZero(from.offset), term.Not(s.status(from.object).dead)))
 			})))
 		}
@@ -46,7 +46,7 @@ func (a *analysis) checkBefore(at point, s *state, args []value) {
 		// Analysers count it as a use to pass the pointer on.
 		for i, v := range args {
 			counts := term.And(term.Bool(!n.Implicit && !at.in.blamed), a.isSubject(s, n, i))
-			for _, from := range v.origins {
+			for _, from := range v.referents {
 				a.forbid(s, term.And(counts, term.And(from.when, s.status(from.object).dead)))
 			}
 		}
@@ -115,7 +115,7 @@ func (a *analysis) accessFault(s *state, p value, size *term.Term, writes bool) 
 	if a.claim.Kind == symbolic.NullDereference {
 		return p.isNull()
 	}
-	fault := p.unless(func(from origin) *term.Term {
+	fault := p.unless(func(from referent) *term.Term {
 		switch o := from.object; a.claim.Kind {
 		case symbolic.OutOfBounds:
 			return term.And(term.Binary(term.OpUle, size, o.size), term.Binary(term.OpUle, from.offset, term.Binary(term.OpSub, o.size, size)))
@@ -126,9 +126,9 @@ func (a *analysis) accessFault(s *state, p value, size *term.Term, writes bool) 
 		}
 		return term.Bool(true)
 	})
-	if !p.stray && len(p.origins) > 0 {
-		// Where it has no origin it is null, which is a fault of another kind.
-		fault = term.And(fault, term.Not(p.unless(func(origin) *term.Term { return term.Bool(true) })))
+	if !p.unknownProvenance && len(p.referents) > 0 {
+		// Where it has no referent it is null, which is a fault of another kind.
+		fault = term.And(fault, term.Not(p.unless(func(referent) *term.Term { return term.Bool(true) })))
 	}
 	return fault
 }
@@ -202,7 +202,7 @@ func (a *analysis) checkInitialised(s *state, n *icfg.Node, args []value) {
 	// Analysers also warn of memory that is copied, or handed to a call.
 	a.forbid(s, term.Bool(n.Kind == icfg.Copy))
 	for _, i := range PointerArguments(n, a.width) {
-		a.forbid(s, term.And(term.Not(isZero(args[i].bits)), args[i].unless(func(from origin) *term.Term { return term.Bool(from.object.site.ReadOnly) })))
+		a.forbid(s, term.And(term.Not(isZero(args[i].bits)), args[i].unless(func(from referent) *term.Term { return term.Bool(from.object.site.ReadOnly) })))
 	}
 }
 

@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"github.com/lutra/lutra/icfg"
@@ -21,7 +21,7 @@ func (a *analysis) operand(s *state, o icfg.Operand) value {
 func (a *analysis) address(o icfg.Operand) value {
 	if o.Kind == icfg.FuncAddress {
 		code := a.objectAt(point{node: o.Func.Entry()}, nil, nil)
-		return value{bits: code.address, stray: true, null: term.Bool(false), undefined: term.Bool(false)}
+		return value{bits: code.address, unknownProvenance: true, null: term.Bool(false), undefined: term.Bool(false)}
 	}
 	static := a.objectAt(point{}, o.Site, term.Const(a.width, uint64(o.Site.Size)))
 	return static.start().plus(term.Const(a.width, o.Value))
@@ -53,11 +53,11 @@ func (a *analysis) step(act *activation, n *icfg.Node, s *state) {
 		s.registers[n.Dst] = a.load(at, s, args[0], width)
 		a.checkLoaded(at, s, s.registers[n.Dst])
 	case icfg.Store:
-		a.write(s, cell{span: spanAt(args[0], int64(n.Args[1].Width/8)), value: args[1], source: at})
+		a.write(s, cell{byteRange: rangeAt(args[0], int64(n.Args[1].Width/8)), value: args[1], source: at})
 	case icfg.Copy:
 		a.copyMemory(at, s, args[0], args[1], args[2].bits)
 	case icfg.Fill:
-		a.write(s, cell{span: spanAt(args[0], sizeOf(args[2].bits)), value: a.resized(s, args[1], 8), fills: true, source: at})
+		a.write(s, cell{byteRange: rangeAt(args[0], sizeOf(args[2].bits)), value: a.resized(s, args[1], 8), fills: true, source: at})
 	case icfg.Alloc:
 		o := a.objectAt(at, n.Site, resize(args[0].bits, a.width))
 		s.objects[o], s.registers[n.Dst] = status{dead: term.Bool(false)}, o.start()
@@ -92,7 +92,7 @@ func (a *analysis) resized(s *state, v value, width uint8) value {
 	if v.bits.Width() == width {
 		return v
 	}
-	s.expose(v)
+	s.escape(v)
 	w := number(resize(v.bits, width))
 	w.undefined = v.undefined
 	return w
@@ -108,24 +108,24 @@ func (a *analysis) assign(s *state, n *icfg.Node, args []value, width uint8) val
 	case op == term.OpIte:
 		v = choose(isZero(x.bits), args[2], args[1])
 	case op.IsUnary():
-		s.expose(x)
+		s.escape(x)
 		v = number(term.Unary(op, width, x.bits))
 	case op.IsComparison():
 		v = number(resize(term.Binary(op, x.bits, args[1].bits), width))
-	case op == term.OpAdd && width == a.width && len(x.origins) == 0 && len(args[1].origins) > 0:
+	case op == term.OpAdd && width == a.width && len(x.referents) == 0 && len(args[1].referents) > 0:
 		v = args[1].plus(x.bits)
-		v.stray = true // x may be the pointer, and the other a distance
-	case (op == term.OpAdd || op == term.OpSub) && width == a.width && len(args[1].origins) == 0:
+		v.unknownProvenance = true // x may be the pointer, and the other a distance
+	case (op == term.OpAdd || op == term.OpSub) && width == a.width && len(args[1].referents) == 0:
 		offset := args[1].bits
 		if op == term.OpSub {
 			offset = term.Unary(term.OpNeg, width, offset)
 		}
-		if v = x.plus(offset); len(x.origins) == 0 && isInteger(n, 0) {
+		if v = x.plus(offset); len(x.referents) == 0 && isInteger(n, 0) {
 			v.null = term.Bool(true) // it is not known which operand is the pointer
 		}
 	default:
-		s.expose(x)
-		s.expose(args[1])
+		s.escape(x)
+		s.escape(args[1])
 		v = number(term.Binary(op, x.bits, resize(args[1].bits, x.bits.Width())))
 	}
 	v.undefined = undefined

@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"slices"
@@ -6,8 +6,8 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// shape is what the analysis needs of a function's graph.
-type shape struct {
+// functionInfo is what the analysis needs of a function's graph.
+type functionInfo struct {
 	function *icfg.Function
 	order    []*icfg.Node // reverse postorder
 	rank     []int        // in order, by Node.Index
@@ -18,11 +18,11 @@ type shape struct {
 	mayReturnNothing    bool
 }
 
-func (p *Prover) shapeOf(f *icfg.Function) *shape {
-	if s := p.shapes[f]; s != nil {
+func (p *Prover) infoOf(f *icfg.Function) *functionInfo {
+	if s := p.infos[f]; s != nil {
 		return s
 	}
-	s := &shape{function: f, order: postorder(f), rank: make([]int, len(f.Nodes)), isHead: make([]bool, len(f.Nodes)), live: icfg.Liveness(f)}
+	s := &functionInfo{function: f, order: postorder(f), rank: make([]int, len(f.Nodes)), isHead: make([]bool, len(f.Nodes)), live: icfg.Liveness(f)}
 	slices.Reverse(s.order)
 	for i, n := range s.order {
 		s.rank[n.Index] = i
@@ -35,11 +35,13 @@ func (p *Prover) shapeOf(f *icfg.Function) *shape {
 		s.hasOpaque = s.hasOpaque || n.IsOpaque()
 		s.mayReturnNothing = s.mayReturnNothing || n.Kind == icfg.Return && len(n.Args) == 0 && !f.IsExternal()
 	}
-	p.shapes[f] = s
+	p.infos[f] = s
 	return s
 }
 
-func (s *shape) isBackEdge(from, to *icfg.Node) bool { return s.rank[to.Index] <= s.rank[from.Index] }
+func (s *functionInfo) isBackEdge(from, to *icfg.Node) bool {
+	return s.rank[to.Index] <= s.rank[from.Index]
+}
 
 func postorder(f *icfg.Function) []*icfg.Node {
 	var order []*icfg.Node
@@ -60,7 +62,7 @@ func postorder(f *icfg.Function) []*icfg.Node {
 }
 
 // leadingTo marks, by Node.Index, the nodes from which one of goals may follow.
-func (s *shape) leadingTo(goals []*icfg.Node) []bool {
+func (s *functionInfo) leadingTo(goals []*icfg.Node) []bool {
 	leads := make([]bool, len(s.rank))
 	for _, n := range goals {
 		if n.Func == s.function {
@@ -113,7 +115,7 @@ func (p *Prover) isConstant(site *icfg.Site) bool {
 	return site.Storage == icfg.Static && !site.Undefined && (site.ReadOnly || !p.statics[site].written)
 }
 
-// effects are what a call may do beyond writing to what is exposed.
+// effects are what a call may do beyond writing to what is escaped.
 type effects struct {
 	frees  bool
 	stores map[*icfg.Site]bool // the static objects that it may store to by name

@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"slices"
@@ -22,8 +22,8 @@ type objectKey struct {
 	site *icfg.Site
 }
 
-// origin says that, under a condition, a value points into an object.
-type origin struct {
+// referent says that, under a condition, a value points into an object.
+type referent struct {
 	when   *term.Term
 	object *object
 	offset *term.Term
@@ -31,11 +31,11 @@ type origin struct {
 
 // value is a number, or a pointer as its address.
 type value struct {
-	bits    *term.Term
-	origins []origin // whose conditions exclude each other
-	// stray says that, where no origin applies, it may be something other than null.
-	// Such a pointer can lead to any object that has been exposed.
-	stray bool
+	bits      *term.Term
+	referents []referent // whose conditions exclude each other
+	// unknownProvenance says that, where no referent applies, it may be something other than null.
+	// Such a pointer can lead to any object that has been escaped.
+	unknownProvenance bool
 	// null is the condition that it is a null pointer plus an offset. If it is nil,
 	// that is when bits are zero.
 	null *term.Term
@@ -44,7 +44,7 @@ type value struct {
 }
 
 func number(bits *term.Term) value {
-	return value{bits: bits, stray: !bits.IsConst() || bits.Value() != 0, undefined: term.Bool(false)}
+	return value{bits: bits, unknownProvenance: !bits.IsConst() || bits.Value() != 0, undefined: term.Bool(false)}
 }
 
 func (a *analysis) unknown(width uint8) value { return number(a.fresh(width)) }
@@ -87,17 +87,17 @@ func (a *analysis) freshAddress() *term.Term {
 
 func (o *object) start() value {
 	return value{
-		bits: o.address, origins: []origin{{term.Bool(true), o, term.Const(o.address.Width(), 0)}},
+		bits: o.address, referents: []referent{{term.Bool(true), o, term.Const(o.address.Width(), 0)}},
 		null: term.Bool(false), undefined: term.Bool(false),
 	}
 }
 
 // plus adds to a pointer.
 func (v value) plus(offset *term.Term) value {
-	v.null, v.stray = v.isNull(), v.stray || len(v.origins) == 0
-	v.bits, v.origins = term.Binary(term.OpAdd, v.bits, offset), slices.Clone(v.origins)
-	for i, o := range v.origins {
-		v.origins[i].offset = term.Binary(term.OpAdd, o.offset, offset)
+	v.null, v.unknownProvenance = v.isNull(), v.unknownProvenance || len(v.referents) == 0
+	v.bits, v.referents = term.Binary(term.OpAdd, v.bits, offset), slices.Clone(v.referents)
+	for i, o := range v.referents {
+		v.referents[i].offset = term.Binary(term.OpAdd, o.offset, offset)
 	}
 	return v
 }
@@ -113,19 +113,19 @@ func (v value) isNull() *term.Term {
 }
 
 // unless returns the condition that v does not point to an object for which good holds.
-func (v value) unless(good func(origin) *term.Term) *term.Term {
+func (v value) unless(good func(referent) *term.Term) *term.Term {
 	some := term.Bool(false)
-	for _, o := range v.origins {
+	for _, o := range v.referents {
 		some = term.Or(some, term.And(o.when, good(o)))
 	}
 	return term.Not(some)
 }
 
-func (v value) originIn(o *object) (origin, bool) {
-	if i := slices.IndexFunc(v.origins, func(from origin) bool { return from.object == o }); i >= 0 {
-		return v.origins[i], true
+func (v value) referentIn(o *object) (referent, bool) {
+	if i := slices.IndexFunc(v.referents, func(from referent) bool { return from.object == o }); i >= 0 {
+		return v.referents[i], true
 	}
-	return origin{term.Bool(false), o, term.Const(o.address.Width(), 0)}, false
+	return referent{term.Bool(false), o, term.Const(o.address.Width(), 0)}, false
 }
 
 // choose returns v where the condition holds, and w elsewhere.
@@ -133,34 +133,34 @@ func choose(condition *term.Term, v, w value) value {
 	if v.equal(w) {
 		return v
 	}
-	chosen := value{bits: term.Ite(condition, v.bits, w.bits), stray: v.stray || w.stray, undefined: term.Ite(condition, v.undefined, w.undefined)}
+	chosen := value{bits: term.Ite(condition, v.bits, w.bits), unknownProvenance: v.unknownProvenance || w.unknownProvenance, undefined: term.Ite(condition, v.undefined, w.undefined)}
 	if v.null != nil || w.null != nil {
 		chosen.null = term.Ite(condition, v.isNull(), w.isNull())
 	}
-	for _, from := range slices.Concat(v.origins, w.origins) {
-		if _, done := chosen.originIn(from.object); done {
+	for _, from := range slices.Concat(v.referents, w.referents) {
+		if _, done := chosen.referentIn(from.object); done {
 			continue
 		}
-		p, inV := v.originIn(from.object)
-		q, inW := w.originIn(from.object)
+		p, inV := v.referentIn(from.object)
+		q, inW := w.referentIn(from.object)
 		if from.when = term.Ite(condition, p.when, q.when); inV && inW {
 			from.offset = term.Ite(condition, p.offset, q.offset)
 		}
-		chosen.origins = append(chosen.origins, from)
+		chosen.referents = append(chosen.referents, from)
 	}
 	return chosen
 }
 
 func (v value) equal(w value) bool {
-	return term.Equal(v.bits, w.bits) && v.hasOriginsOf(w) && term.Equal(v.undefined, w.undefined) &&
+	return term.Equal(v.bits, w.bits) && v.hasReferentsOf(w) && term.Equal(v.undefined, w.undefined) &&
 		(v.null == w.null || term.Equal(v.isNull(), w.isNull())) &&
-		slices.EqualFunc(v.origins, w.origins, func(p, q origin) bool { return term.Equal(p.offset, q.offset) })
+		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return term.Equal(p.offset, q.offset) })
 }
 
-// hasOriginsOf reports whether v and w point to the same objects, at any offsets.
-func (v value) hasOriginsOf(w value) bool {
-	return v.stray == w.stray &&
-		slices.EqualFunc(v.origins, w.origins, func(p, q origin) bool { return p.object == q.object && term.Equal(p.when, q.when) })
+// hasReferentsOf reports whether v and w point to the same objects, at any offsets.
+func (v value) hasReferentsOf(w value) bool {
+	return v.unknownProvenance == w.unknownProvenance &&
+		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return p.object == q.object && term.Equal(p.when, q.when) })
 }
 
 func isZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }

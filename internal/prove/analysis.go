@@ -1,4 +1,4 @@
-package local
+package prove
 
 import (
 	"cmp"
@@ -20,18 +20,18 @@ type analysis struct {
 	width uint8 // of a pointer
 
 	// These last from pass to pass.
-	invocations   map[callKey]*invocation
-	objects       map[objectKey]*object
-	loops         map[point]*loop
-	variables     uint64
-	guessesBounds bool
-	failure       error
+	invocations map[callKey]*invocation
+	objects     map[objectKey]*object
+	loops       map[point]*loop
+	variables   uint64
+	triesBounds bool
+	failure     error
 
 	// These belong to one pass.
-	steps   int
-	learned bool // a loop was found to change more than had been supposed
-	dangers []obligation
-	guesses []guess
+	steps       int
+	learned     bool // a loop was found to change more than had been supposed
+	obligations []obligation
+	candidates  []candidate
 	// heldByCallers are the registers of the invocations that wait for this one.
 	heldByCallers []value
 }
@@ -76,7 +76,7 @@ func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function,
 }
 
 // solve repeats passes until one has supposed nothing wrongly. Each repeat only forgets
-// more, so a danger that one pass cannot rule out ends the attempt.
+// more, so an obligation that one pass cannot rule out ends the attempt.
 func (a *analysis) solve() error {
 	const mostPasses = 60
 	for range mostPasses {
@@ -86,10 +86,10 @@ func (a *analysis) solve() error {
 		if a.learned {
 			continue
 		}
-		if slices.ContainsFunc(a.dangers, a.mayHappen) {
+		if slices.ContainsFunc(a.obligations, a.mayHappen) {
 			return ErrNotShown
 		}
-		for _, g := range a.guesses {
+		for _, g := range a.candidates {
 			if !g.loop.wrong[g.key] && a.mayHappen(g.obligation) {
 				g.loop.wrong[g.key], a.learned = true, true
 			}
@@ -114,7 +114,7 @@ func (a *analysis) mayHappen(o obligation) bool {
 }
 
 func (a *analysis) pass() {
-	a.steps, a.learned, a.dangers, a.guesses = 0, false, nil, nil
+	a.steps, a.learned, a.obligations, a.candidates = 0, false, nil, nil
 	f := a.root.function
 	s := &state{registers: map[icfg.Reg]value{}, objects: map[*object]status{}, passed: term.Bool(false)}
 	for _, r := range f.Params {
@@ -129,7 +129,7 @@ func (a *analysis) pass() {
 // activation is an invocation while a pass is in it.
 type activation struct {
 	*invocation
-	shape   *shape
+	info    *functionInfo
 	waiting map[*icfg.Node][]*state
 	heads   map[*icfg.Node]*head
 	returns []*state // each with the result in resultRegister
@@ -140,18 +140,18 @@ const resultRegister = icfg.NoReg
 // run visits the nodes of an invocation, and returns the states that leave it.
 func (a *analysis) run(in *invocation, s *state) []*state {
 	f := in.function
-	act := &activation{invocation: in, shape: a.shapeOf(f), waiting: map[*icfg.Node][]*state{f.Entry(): {s}}, heads: map[*icfg.Node]*head{}}
-	if act.shape.setsJump {
+	act := &activation{invocation: in, info: a.infoOf(f), waiting: map[*icfg.Node][]*state{f.Entry(): {s}}, heads: map[*icfg.Node]*head{}}
+	if act.info.setsJump {
 		a.failure = unsupported(f.Entry(), "the function calls setjmp")
 	}
 	var matters []bool
 	switch {
 	case len(in.chain) > 0:
-		matters = act.shape.leadingTo(in.chain[:1])
+		matters = act.info.leadingTo(in.chain[:1])
 	case in.leads && a.claim.Kind != symbolic.Leak:
-		matters = act.shape.leadingTo(a.claim.Nodes)
+		matters = act.info.leadingTo(a.claim.Nodes)
 	}
-	for _, n := range act.shape.order {
+	for _, n := range act.info.order {
 		arrivals := act.waiting[n]
 		if len(arrivals) == 0 || matters != nil && !matters[n.Index] {
 			continue
@@ -163,13 +163,13 @@ func (a *analysis) run(in *invocation, s *state) []*state {
 			return nil
 		}
 		delete(act.waiting, n)
-		if len(arrivals) > 1 || act.shape.isHead[n.Index] {
+		if len(arrivals) > 1 || act.info.isHead[n.Index] {
 			for _, s := range arrivals {
 				a.dropDead(act, n, s)
 			}
 		}
 		s := a.join(arrivals)
-		if act.shape.isHead[n.Index] {
+		if act.info.isHead[n.Index] {
 			a.enterLoop(act, n, s)
 		}
 		a.step(act, n, s)
@@ -182,7 +182,7 @@ func (a *analysis) run(in *invocation, s *state) []*state {
 func (a *analysis) dropDead(act *activation, n *icfg.Node, s *state) {
 	keepsNamed := a.claim.Kind == symbolic.Leak && act.invocation == a.root
 	for r := range s.registers {
-		if !act.shape.live.IsLive(n, r) && (!keepsNamed || act.function.Regs[r].Name == "") {
+		if !act.info.live.IsLive(n, r) && (!keepsNamed || act.function.Regs[r].Name == "") {
 			delete(s.registers, r)
 		}
 	}
@@ -190,7 +190,7 @@ func (a *analysis) dropDead(act *activation, n *icfg.Node, s *state) {
 
 // flow takes s along an edge.
 func (a *analysis) flow(act *activation, from, to *icfg.Node, s *state) {
-	if act.shape.isBackEdge(from, to) {
+	if act.info.isBackEdge(from, to) {
 		a.closeLoop(act, to, s)
 	} else {
 		act.waiting[to] = append(act.waiting[to], s)
@@ -208,7 +208,7 @@ func (a *analysis) flowIf(act *activation, from, to *icfg.Node, s *state, condit
 
 func (a *analysis) forbid(s *state, bad *term.Term) {
 	if !isFalse(bad) {
-		a.dangers = append(a.dangers, obligation{s.facts, bad})
+		a.obligations = append(a.obligations, obligation{s.facts, bad})
 	}
 }
 
