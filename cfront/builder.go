@@ -3,6 +3,7 @@ package cfront
 import (
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/simplify"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -61,6 +62,18 @@ func newBuilder(u *unit, fn *icfg.Function) *builder {
 	f.place(f.newLabel())
 	f.openScope()
 	return f
+}
+
+// finish tightens the code of a function, and hands it over.
+func (f *builder) finish() {
+	f.expandCrossings()
+	f.fn.Nodes, f.fn.Regs = f.nodes, f.regs
+	simplify.Function(f.fn, f.end, f.joined)
+	for _, n := range f.fn.Nodes {
+		if name, ok := f.inlined[n]; ok {
+			f.linker.noteInlined(name, n)
+		}
+	}
 }
 
 // scratch returns a builder for an expression that is not run. It lies in the

@@ -9,6 +9,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 )
@@ -32,12 +33,16 @@ func (t *translator) check(u *unit, tokens []cpp.Token, files []string) error {
 	}
 	e := firstError(u.name, err)
 	if e.Pos.File == endName {
-		e.Pos, e.Message = tokenPosition(files, tokens[len(tokens)-1]), "unexpected end of file"
+		e.Pos, e.Message = ccfix.Position(files, tokens[len(tokens)-1]), "unexpected end of file"
 	}
 	if e.Pos.Line == 0 {
 		e.Pos = t.culprit(u, tokens, files)
 	}
 	return e
+}
+
+func render(tokens []cpp.Token, files []string) []byte {
+	return ccfix.Render(tokens, files, isEmbedded)
 }
 
 func (t *translator) runCC(u *unit, text []byte) (ast *cc.AST, err error) {
@@ -80,7 +85,7 @@ func (t *translator) dropExcess(u *unit, tokens []cpp.Token, files []string) []c
 	for _, m := range regexp.MustCompile(`:(\d+):\d+: `+excessMessage).FindAllStringSubmatch(err.Error(), -1) {
 		line, _ := strconv.Atoi(m[1])
 		for i := line - 1; i >= 0 && i < len(tokens) && !tokens[i].Is("}") && numbered[i].Kind != cpp.End; {
-			for end := skipBrackets(tokens, i); i <= end; i++ {
+			for end := ccfix.SkipBrackets(tokens, i); i <= end; i++ {
 				numbered[i].Kind = cpp.End
 			}
 		}
@@ -97,7 +102,7 @@ func (t *translator) dropExcess(u *unit, tokens []cpp.Token, files []string) []c
 // culprit finds the declaration at which cc fails without saying where.
 func (t *translator) culprit(u *unit, tokens []cpp.Token, files []string) icfg.Pos {
 	var starts []int
-	for at := 0; at < len(tokens); at += declarationLength(tokens[at:]) {
+	for at := 0; at < len(tokens); at += ccfix.DeclarationLength(tokens[at:]) {
 		starts = append(starts, at)
 	}
 	after, _ := slices.BinarySearchFunc(starts, 0, func(start, _ int) int {
@@ -109,7 +114,7 @@ func (t *translator) culprit(u *unit, tokens []cpp.Token, files []string) icfg.P
 	if after == 0 {
 		return icfg.Pos{File: u.name}
 	}
-	return tokenPosition(files, tokens[starts[after-1]])
+	return ccfix.Position(files, tokens[starts[after-1]])
 }
 
 // firstError picks the first message with a place out of cc's list, and drops
@@ -125,7 +130,7 @@ func firstError(file string, err error) *Error {
 			if strings.Contains(message, "TODO") || strings.Contains(message, "internal error") {
 				message = cannotTranslate
 			}
-			return &Error{icfg.Pos{File: unescapeName(m[1]), Line: int32(row), Col: int32(col)}, message}
+			return &Error{icfg.Pos{File: ccfix.UnescapeName(m[1]), Line: int32(row), Col: int32(col)}, message}
 		}
 	}
 	return &Error{icfg.Pos{File: file}, cannotTranslate}

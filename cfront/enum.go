@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 )
 
 // enumeratorValue returns the bits of an enumeration constant, and its sign.
@@ -45,7 +47,7 @@ func (tt *typeTable) enum(source *cc.EnumType) *ctype {
 		length = max(length, bits.Len64(n))
 	}
 	size := min(int64(length+int(oneIf(signed))+7)/8, 8)
-	if !strings.HasPrefix(list[len(list)-1].Token.SrcStr(), packedMark) {
+	if !strings.HasPrefix(list[len(list)-1].Token.SrcStr(), ccfix.PackedMark) {
 		size = max(size, 4)
 	}
 	t := *tt.sized(size, signed)

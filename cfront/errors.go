@@ -6,6 +6,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 )
@@ -34,7 +35,7 @@ func failAt(pos icfg.Pos, format string, args ...any) {
 
 func position(n cc.Node) icfg.Pos {
 	p := n.Position()
-	return icfg.Pos{File: unescapeName(p.Filename), Line: int32(p.Line), Col: int32(p.Column)}
+	return icfg.Pos{File: ccfix.UnescapeName(p.Filename), Line: int32(p.Line), Col: int32(p.Column)}
 }
 
 // placed turns an error of the preprocessor into an Error.

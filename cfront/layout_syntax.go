@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"modernc.org/cc/v4"
+
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 )
 
 // cc lays out plain structs as gcc does, but gets many of those wrong that have
@@ -19,9 +21,6 @@ type typedefSyntax struct {
 	attributes attributes
 	base       *cc.TypeSpecifier // the typedef name that it is defined by, if any
 }
-
-// packMark is the attribute that the adapter gives a struct under #pragma pack.
-const packMark = "lutra_pack"
 
 func (s *layoutSyntax) note(n cc.Node) {
 	switch n := n.(type) {
@@ -63,7 +62,7 @@ func (u *unit) alignmentValue(e cc.ExpressionNode) int64 {
 // typedefAlignment returns the alignment that a typedef name gives what d
 // declares with it, or 0. Unlike any other, it may be less than the natural one.
 func (u *unit) typedefAlignment(name *cc.TypeSpecifier, d *cc.Declarator) int64 {
-	for range maxNesting {
+	for range ccfix.MaxNesting {
 		if name == nil || name.Case != cc.TypeSpecifierTypeName || d != nil && (d.Pointer != nil || d.DirectDeclarator.Declarator != nil) {
 			break
 		}
@@ -152,7 +151,7 @@ func (u *unit) layOut(t *ctype, record *cc.StructOrUnionSpecifier) {
 		return
 	}
 	own := attributes(nil).add(record.AttributeSpecifierList).add(record.AttributeSpecifierList2)
-	pack := u.alignmentIn(own, packMark)
+	pack := u.alignmentIn(own, ccfix.PackMark)
 	capped := func(align int64) int64 {
 		if pack > 0 {
 			return min(align, pack)

@@ -5,6 +5,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
 )
@@ -80,7 +81,7 @@ func (l *linker) admit(u *unit) []*symbol {
 // resolve follows aliases, and loads the model of s if it has no definition.
 func (l *linker) resolve(s *symbol) *symbol {
 	for hops := 0; s.alias != nil; hops++ {
-		if s = s.alias; hops > maxNesting {
+		if s = s.alias; hops > ccfix.MaxNesting {
 			failAt(s.first.pos(), "%s is an alias of itself", s.name)
 		}
 	}

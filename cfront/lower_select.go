@@ -5,6 +5,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/simplify"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -35,12 +36,12 @@ func (f *builder) flattenConditional(nodes []*icfg.Node, starts [2]*icfg.Node, a
 	// read only those that the condition has read.
 	harmless := func(o icfg.Operand) bool {
 		return o.Kind == icfg.Constant || o.Kind == icfg.InRegister && slices.ContainsFunc(nodes, func(n *icfg.Node) bool {
-			return n.Dst == o.Reg && isTemporary(f.regs[o.Reg])
+			return n.Dst == o.Reg && simplify.IsTemporary(f.regs[o.Reg])
 		}) || slices.ContainsFunc(nodes[:split+1], func(n *icfg.Node) bool { return slices.Contains(n.Args, o) })
 	}
 	for _, n := range nodes[split+1:] {
 		isLabel := n.Kind == icfg.Nop && n.Implicit
-		computes := n.Kind == icfg.Assign && !mayFault(n) && n.Pos.Line == branch.Pos.Line &&
+		computes := n.Kind == icfg.Assign && !simplify.MayFault(n) && n.Pos.Line == branch.Pos.Line &&
 			!slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return !harmless(o) })
 		if !isLabel && !computes {
 			return v, false
@@ -52,7 +53,7 @@ func (f *builder) flattenConditional(nodes []*icfg.Node, starts [2]*icfg.Node, a
 		}
 	}
 	test, inverted := branch.Args[0], branch.Succs[0] != starts[0]
-	erase(branch)
+	simplify.Erase(branch)
 	f.open = branch
 	f.goTo(starts[0])
 	f.open = arms[0].open

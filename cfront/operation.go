@@ -1,6 +1,7 @@
 package cfront
 
 import (
+	"github.com/lutra/lutra/cfront/internal/simplify"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -54,7 +55,7 @@ func fold(op term.Op, x, y icfg.Operand) (result icfg.Operand, ok bool) {
 		return constant(x.Width, x.Value-y.Value), true
 	}
 	switch {
-	case y.Kind != icfg.Constant || faults(op, x, y):
+	case y.Kind != icfg.Constant || simplify.Faults(op, x, y):
 		return result, false
 	case x.Kind == icfg.Constant:
 		return constant(x.Width, term.Apply(op, x.Width, x.Width, x.Value, y.Value)), true
@@ -71,21 +72,6 @@ func fold(op term.Op, x, y icfg.Operand) (result icfg.Operand, ok bool) {
 		return x, y.Value == term.Mask(x.Width)
 	}
 	return result, false
-}
-
-// faults reports whether x op y may be a fault, which has to happen at run time.
-func faults(op term.Op, x, y icfg.Operand) bool {
-	known := y.Kind == icfg.Constant
-	switch op {
-	case term.OpShl, term.OpLShr, term.OpAShr:
-		return !known || y.Value >= uint64(x.Width)
-	case term.OpUDiv, term.OpURem:
-		return !known || y.Value == 0
-	case term.OpSDiv, term.OpSRem:
-		mayBeLeast := x.Kind != icfg.Constant || x.Value == 1<<(x.Width-1)
-		return !known || y.Value == 0 || y.Value == term.Mask(y.Width) && mayBeLeast
-	}
-	return false
 }
 
 // signedOp is binaryOp for an addition, subtraction or multiplication whose

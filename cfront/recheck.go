@@ -6,6 +6,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
 )
 
@@ -64,14 +65,14 @@ func (u *unit) checkAssertion(n *cc.StaticAssertDeclaration) {
 func needsRecheck(tokens []cpp.Token) bool {
 	for i, t := range tokens {
 		switch t.Text {
-		case "mode", "aligned", "packed", packMark:
+		case "mode", "aligned", "packed", ccfix.PackMark:
 			if i >= 3 && tokens[i-3].Text == "__attribute__" {
 				return true
 			}
 		case "_Alignas", "_Generic", "__ccgo__types_compatible_p", assertedMark:
 			return true
 		}
-		if strings.HasPrefix(t.Text, packedMark) {
+		if strings.HasPrefix(t.Text, ccfix.PackedMark) {
 			return true
 		}
 	}

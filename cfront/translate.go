@@ -10,6 +10,7 @@ import (
 
 	"modernc.org/cc/v4"
 
+	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
 )
 
@@ -98,18 +99,18 @@ func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
 
 func (t *translator) preprocess(files []*cpp.File, dirs []string) (*cpp.Output, error) {
 	return cpp.Run(t.ctx, cpp.Config{
-		Dirs: dirs, Buffer: t.borrow(), Open: t.files.open, HasBuiltin: hasBuiltin, HasAttribute: attributeMatters,
+		Dirs: dirs, Buffer: t.borrow(), Open: t.files.open, HasBuiltin: hasBuiltin, HasAttribute: ccfix.AttributeMatters,
 	}, files...)
 }
 
 func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
-	a := adapt(text, t.borrow())
-	defer t.giveBack(a.out)
+	adapted, refusal := ccfix.Adapt(text, t.borrow())
+	defer t.giveBack(adapted)
 	defer t.giveBack(text.Tokens)
-	if a.err != nil {
-		return nil, a.err
+	if refusal != nil {
+		return nil, (*Error)(refusal)
 	}
-	tokens, dropped := trim(a.out, text.Files)
+	tokens, dropped := ccfix.Trim(adapted, text.Files, isSystemHeader)
 	u.weak, u.warnings, u.trimmed = text.Weak, text.Warnings, dropped
 	u.recheck = needsRecheck(tokens)
 	return u, t.check(u, tokens, text.Files)

@@ -1,4 +1,4 @@
-package cfront
+package ccfix
 
 import (
 	"slices"
@@ -66,7 +66,7 @@ func (a *adapter) exposeAssociations(l level) {
 	}
 	end := l.open + 1
 	for end < len(a.out) && !a.out[end].Is(",") {
-		end = skipBrackets(a.out, end) + 1
+		end = SkipBrackets(a.out, end) + 1
 	}
 	if a.copied += len(list); a.copied > cpp.MaxWork {
 		a.fail(at, "_Generic nests too deeply")

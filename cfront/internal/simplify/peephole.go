@@ -1,4 +1,4 @@
-package cfront
+package simplify
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ type tightener struct {
 	runStart int32
 }
 
-func (f *builder) countUses() []int32 {
+func (f *body) countUses() []int32 {
 	uses := make([]int32, len(f.regs))
 	for _, n := range f.nodes {
 		for _, arg := range n.Args {
@@ -30,7 +30,7 @@ func (f *builder) countUses() []int32 {
 	return uses
 }
 
-func (f *builder) peephole() {
+func (f *body) peephole() {
 	predecessors := f.countPredecessors()
 	t := tightener{regs: f.regs, nodes: f.nodes, uses: f.countUses(), written: slices.Repeat([]int32{-1}, len(f.regs))}
 	f.coalesceJoins(t.uses)
@@ -46,7 +46,7 @@ func (f *builder) peephole() {
 }
 
 // coalesceJoins makes the arms of "x = c ? a : b" write x themselves.
-func (f *builder) coalesceJoins(uses []int32) {
+func (f *body) coalesceJoins(uses []int32) {
 	var first, predecessors []int32
 	for _, n := range slices.Backward(f.nodes) {
 		if n.Kind != icfg.Move || n.Index == 0 || n.Args[0].Kind != icfg.InRegister {
@@ -65,17 +65,18 @@ func (f *builder) coalesceJoins(uses []int32) {
 				f.nodes[i].Dst = n.Dst
 			}
 			uses[from]--
-			erase(n)
+			Erase(n)
 		}
 	}
 }
 
-func isTemporary(r icfg.Register) bool { return r.Type == nil }
+// IsTemporary reports whether a register stands for no variable.
+func IsTemporary(r icfg.Register) bool { return r.Type == nil }
 
 // source returns the Assign that computed a temporary, if computing it again
 // here would give the same, and otherwise nil.
 func (t *tightener) source(o icfg.Operand) *icfg.Node {
-	if o.Kind != icfg.InRegister || !isTemporary(t.regs[o.Reg]) || t.written[o.Reg] < t.runStart {
+	if o.Kind != icfg.InRegister || !IsTemporary(t.regs[o.Reg]) || t.written[o.Reg] < t.runStart {
 		return nil
 	}
 	n := t.nodes[t.written[o.Reg]]
@@ -145,7 +146,7 @@ func (t *tightener) foldOffset(n *icfg.Node) {
 // coalesce makes the node before a Move write the Move's register itself.
 func (t *tightener) coalesce(n *icfg.Node) {
 	from := n.Args[0]
-	if from.Kind != icfg.InRegister || !isTemporary(t.regs[from.Reg]) || t.uses[from.Reg] != 1 || t.written[from.Reg] < t.runStart {
+	if from.Kind != icfg.InRegister || !IsTemporary(t.regs[from.Reg]) || t.uses[from.Reg] != 1 || t.written[from.Reg] < t.runStart {
 		return
 	}
 	writer := t.nodes[t.written[from.Reg]]
@@ -159,11 +160,11 @@ func (t *tightener) coalesce(n *icfg.Node) {
 	}
 	writer.Dst, t.written[n.Dst] = n.Dst, writer.Index
 	t.become(n, 0)
-	erase(n)
+	Erase(n)
 }
 
-// erase leaves a Nop that keeps the line of n.
-func erase(n *icfg.Node) {
+// Erase leaves a Nop that keeps the line of n.
+func Erase(n *icfg.Node) {
 	n.Kind, n.Op, n.Dst, n.Args, n.Site, n.Signed = icfg.Nop, 0, icfg.NoReg, nil, nil, false
 }
 
@@ -238,7 +239,10 @@ func (t *tightener) narrowSwitch(n *icfg.Node) {
 		return
 	}
 	narrow := extension.Args[0]
-	most := term.Mask(narrow.Width) >> oneIf(extension.Op == term.OpSExt)
+	most := term.Mask(narrow.Width)
+	if extension.Op == term.OpSExt {
+		most >>= 1
+	}
 	if len(n.Cases) == 0 || n.Cases[len(n.Cases)-1].High <= most {
 		t.become(n, 0, narrow)
 	}
@@ -289,27 +293,47 @@ func (t *tightener) narrow(n *icfg.Node) {
 	}
 }
 
-func mayFault(n *icfg.Node) bool {
-	return n.Signed || n.Op.IsBinary() && faults(n.Op, n.Args[0], n.Args[1])
+// Faults reports whether x op y may be a fault, which has to happen at run time.
+func Faults(op term.Op, x, y icfg.Operand) bool {
+	known := y.Kind == icfg.Constant
+	switch op {
+	case term.OpShl, term.OpLShr, term.OpAShr:
+		return !known || y.Value >= uint64(x.Width)
+	case term.OpUDiv, term.OpURem:
+		return !known || y.Value == 0
+	case term.OpSDiv, term.OpSRem:
+		mayBeLeast := x.Kind != icfg.Constant || x.Value == 1<<(x.Width-1)
+		return !known || y.Value == 0 || y.Value == term.Mask(y.Width) && mayBeLeast
+	}
+	return false
+}
+
+func constant(width uint8, n uint64) icfg.Operand {
+	return icfg.Operand{Kind: icfg.Constant, Width: width, Value: n & term.Mask(width)}
+}
+
+// MayFault reports whether an Assign may be a fault.
+func MayFault(n *icfg.Node) bool {
+	return n.Signed || n.Op.IsBinary() && Faults(n.Op, n.Args[0], n.Args[1])
 }
 
 // dropDeadCode erases what computes a temporary that nothing reads.
-func (f *builder) dropDeadCode() {
+func (f *body) dropDeadCode() {
 	uses := f.countUses()
 	for _, n := range slices.Backward(f.nodes) {
-		if n.Dst == icfg.NoReg || uses[n.Dst] > 0 || !isTemporary(f.regs[n.Dst]) {
+		if n.Dst == icfg.NoReg || uses[n.Dst] > 0 || !IsTemporary(f.regs[n.Dst]) {
 			continue
 		}
 		switch {
 		case n.Kind == icfg.ReturnSite:
 			n.Dst = icfg.NoReg
-		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !mayFault(n):
+		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !MayFault(n):
 			for _, arg := range n.Args {
 				if arg.Kind == icfg.InRegister {
 					uses[arg.Reg]--
 				}
 			}
-			erase(n)
+			Erase(n)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package cfront
+package ccfix
 
 import (
 	"slices"
@@ -53,11 +53,11 @@ func declaresNoMember(tokens []cpp.Token) bool {
 		switch t := tokens[i]; {
 		case t.Text == "__attribute__" || t.Text == "_Alignas" || isTypeof(t.Text):
 			hasType = hasType || isTypeof(t.Text)
-			i = skipBrackets(tokens, min(i+1, len(tokens)-1))
+			i = SkipBrackets(tokens, min(i+1, len(tokens)-1))
 		case isTagKeyword(t.Text):
 			hasType, afterKeyword, anonymous = true, true, t.Text != "enum"
 		case t.Is("{"):
-			i, afterKeyword = skipBrackets(tokens, i), false
+			i, afterKeyword = SkipBrackets(tokens, i), false
 		case t.Kind != cpp.Identifier || t.Text == "_Static_assert":
 			return false
 		case isQualifier(t.Text) || t.Text == "_Atomic":
@@ -93,7 +93,7 @@ func (a *adapter) checkMembers(l *level, declaration []cpp.Token) {
 		case t.Is("*") || t.Is(","):
 			indirect = t.Is("*")
 		case t.Is("{") || t.Is("[") || t.Is("(") && i > 0 && (indirect || declaration[i-1].Text == "__attribute__" || declaration[i-1].Text == "_Alignas"):
-			i = skipBrackets(declaration, i)
+			i = SkipBrackets(declaration, i)
 		case t.Kind != cpp.Identifier || isQualifier(t.Text) || t.Text == "typedef":
 		case tag == "" && a.aliases[t.Text] != "" && next != ";" && next != "," && next != "[":
 			tag = a.aliases[t.Text]
@@ -108,7 +108,7 @@ func (a *adapter) checkMembers(l *level, declaration []cpp.Token) {
 // mayBeRecordValue is given what follows typeof in the declaration of a member.
 // It reports whether the operand reads through a pointer and the member is no pointer.
 func mayBeRecordValue(tokens []cpp.Token) bool {
-	end := skipBrackets(tokens, 0)
+	end := SkipBrackets(tokens, 0)
 	operand := slices.IndexFunc(tokens[:end], func(t cpp.Token) bool { return !t.Is("(") })
 	if operand < 0 || end+1 < len(tokens) && tokens[end+1].Is("*") {
 		return false
@@ -138,7 +138,7 @@ func (a *adapter) hideResultParameters(l level) {
 		return
 	}
 	hasType := false
-	for i := l.open + 1; i < len(a.out); i = skipBrackets(a.out, i) + 1 {
+	for i := l.open + 1; i < len(a.out); i = SkipBrackets(a.out, i) + 1 {
 		t := &a.out[i]
 		switch {
 		case t.Is(","):
@@ -151,6 +151,9 @@ func (a *adapter) hideResultParameters(l level) {
 		}
 	}
 }
+
+// PackMark is the attribute that a struct gets under #pragma pack.
+const PackMark = "lutra_pack"
 
 type savedPack struct{ name, pack string }
 

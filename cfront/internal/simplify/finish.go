@@ -1,4 +1,6 @@
-package cfront
+// Package simplify tightens the plain code that lowering makes of a function:
+// it removes needless nodes, orders the rest, and applies peephole rewrites.
+package simplify
 
 import (
 	"slices"
@@ -6,10 +8,20 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// finish tightens the code of a function, and hands it over. While it works,
-// Node.Index is the position in f.nodes.
-func (f *builder) finish() {
-	f.expandCrossings()
+// body is a function that is being tightened. Meanwhile Node.Index is the
+// position in nodes.
+type body struct {
+	fn     *icfg.Function
+	nodes  []*icfg.Node
+	regs   []icfg.Register
+	end    *icfg.Node
+	joined map[icfg.Reg]bool
+}
+
+// Function tightens fn.Nodes and fn.Regs. end is the node for falling off the
+// end of the body, and joined holds the temporaries that several arms write.
+func Function(fn *icfg.Function, end *icfg.Node, joined map[icfg.Reg]bool) {
+	f := &body{fn: fn, nodes: fn.Nodes, regs: fn.Regs, end: end, joined: joined}
 	f.bypass(func(n *icfg.Node) bool { return n.Implicit || f.fn.Model })
 	f.dropUnreachable()
 	f.layOut()
@@ -20,20 +32,15 @@ func (f *builder) finish() {
 	f.dropEntry()
 	f.renumberRegisters()
 	f.fn.Nodes = f.nodes
-	for _, n := range f.nodes {
-		if name, ok := f.inlined[n]; ok {
-			f.linker.noteInlined(name, n)
-		}
-	}
 }
 
-func (f *builder) number() {
+func (f *body) number() {
 	for i, n := range f.nodes {
 		n.Index = int32(i)
 	}
 }
 
-func (f *builder) countPredecessors() []int32 {
+func (f *body) countPredecessors() []int32 {
 	f.number()
 	count := make([]int32, len(f.nodes))
 	for _, n := range f.nodes {
@@ -46,7 +53,7 @@ func (f *builder) countPredecessors() []int32 {
 
 // bypass removes the Nops that needless picks, but for the entry and one of
 // each endless loop.
-func (f *builder) bypass(needless func(*icfg.Node) bool) {
+func (f *body) bypass(needless func(*icfg.Node) bool) {
 	f.number()
 	const keep, drop, visiting = 0, 1, 2
 	state := make([]uint8, len(f.nodes))
@@ -101,7 +108,7 @@ func mergeCases(n *icfg.Node) {
 
 // dropUnreachable removes the code that cannot run. The user's own stays, so
 // that its lines can be asked about.
-func (f *builder) dropUnreachable() {
+func (f *body) dropUnreachable() {
 	f.number()
 	reached := make([]bool, len(f.nodes))
 	var stack []*icfg.Node
@@ -125,7 +132,7 @@ func (f *builder) dropUnreachable() {
 
 // layOut keeps the order of the source, but puts each node that has just one
 // way in right after the node that falls through to it.
-func (f *builder) layOut() {
+func (f *body) layOut() {
 	predecessors := f.countPredecessors()
 	placed := make([]bool, len(f.nodes))
 	order := make([]*icfg.Node, 0, len(f.nodes))
@@ -141,7 +148,7 @@ func (f *builder) layOut() {
 }
 
 // redundantNops picks the Nops whose line runs just before or after them anyway.
-func (f *builder) redundantNops() func(*icfg.Node) bool {
+func (f *body) redundantNops() func(*icfg.Node) bool {
 	f.number()
 	sameLine := func(a, b *icfg.Node) bool { return !a.Implicit && a.Pos.Line == b.Pos.Line && a.Pos.File == b.Pos.File }
 	enteredFromElsewhere, entered := make([]bool, len(f.nodes)), make([]bool, len(f.nodes))
@@ -164,7 +171,7 @@ func (f *builder) redundantNops() func(*icfg.Node) bool {
 			if sameLine(next, n) {
 				return next.Index > n.Index || next.Kind != icfg.Nop
 			}
-			if next.Kind != icfg.Nop && next.Kind != icfg.Move && (next.Kind != icfg.Assign || mayFault(next)) {
+			if next.Kind != icfg.Nop && next.Kind != icfg.Move && (next.Kind != icfg.Assign || MayFault(next)) {
 				break
 			}
 			next = next.Succs[0]
@@ -174,14 +181,14 @@ func (f *builder) redundantNops() func(*icfg.Node) bool {
 }
 
 // dropEntry removes the Nop at the entry, unless a loop starts right after it.
-func (f *builder) dropEntry() {
+func (f *body) dropEntry() {
 	if predecessors := f.countPredecessors(); f.nodes[0].Succs[0].Index == 1 && predecessors[1] == 1 {
 		f.nodes = f.nodes[1:]
 	}
 }
 
 // renumberRegisters drops the registers that are no longer used.
-func (f *builder) renumberRegisters() {
+func (f *body) renumberRegisters() {
 	numbers := make([]icfg.Reg, len(f.regs)) // plus one
 	f.fn.Regs = nil
 	renumber := func(r *icfg.Reg) {

@@ -1,4 +1,4 @@
-package cfront
+package simplify
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 // settleUndefined keeps just the Undefine nodes whose value may be read. It
 // finds where their registers are live, 64 at a time, by going back from each
 // read; so its work follows the live ranges, not the size of the function.
-func (f *builder) settleUndefined() {
+func (f *body) settleUndefined() {
 	f.number()
 	slot := make([]int32, len(f.regs)) // plus one
 	var batches []undefinedBatch
@@ -62,7 +62,7 @@ func (f *builder) settleUndefined() {
 		}
 		dead := slices.DeleteFunc(batch.undefines, func(n *icfg.Node) bool { return live[n.Succs[0].Index]&bit(n.Dst) != 0 })
 		for _, n := range dead {
-			erase(n)
+			Erase(n)
 		}
 		for _, node := range touched {
 			live[node] = 0
@@ -82,7 +82,7 @@ type liveAt struct {
 }
 
 // predecessors lists those of node i at list[first[i]:first[i+1]].
-func (f *builder) predecessors() (first, list []int32) {
+func (f *body) predecessors() (first, list []int32) {
 	first = append(f.countPredecessors(), 0)
 	for i := 1; i < len(first); i++ {
 		first[i] += first[i-1]

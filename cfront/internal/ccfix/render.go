@@ -1,4 +1,4 @@
-package cfront
+package ccfix
 
 import (
 	"net/url"
@@ -9,9 +9,10 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// render writes tokens as text in which cc finds them at their own lines, and
-// at their own columns unless a macro has pushed them along.
-func render(tokens []cpp.Token, files []string) []byte {
+// Render writes tokens as text in which cc finds them at their own lines, and
+// at their own columns unless a macro has pushed them along. The files that
+// isEmbedded picks keep their lines alone.
+func Render(tokens []cpp.Token, files []string, isEmbedded func(name string) bool) []byte {
 	const (
 		mostBlankLines = 16
 		mostIndent     = 256
@@ -33,7 +34,9 @@ func render(tokens []cpp.Token, files []string) []byte {
 			out = strconv.AppendInt(append(out, "\n#line "...), int64(t.Line), 10)
 			out = append(append(append(out, ` "`...), escapeName(files[t.File])...), "\"\n"...)
 			file, line, lineStart = t.File, t.Line, len(out)
-			indent = mostIndent * int(oneIf(!isEmbedded(files[file])))
+			if indent = mostIndent; isEmbedded(files[file]) {
+				indent = 0
+			}
 		}
 		for ; line < t.Line; line++ {
 			out = append(out, '\n')
@@ -71,13 +74,15 @@ func escapeName(name string) string {
 	return name
 }
 
-func unescapeName(name string) string {
+// UnescapeName returns the file that cc knows by a name.
+func UnescapeName(name string) string {
 	if escaped, ok := strings.CutPrefix(name, escapedName); ok {
 		name, _ = url.QueryUnescape(escaped) // it is what escapeName wrote
 	}
 	return name
 }
 
-func tokenPosition(files []string, t cpp.Token) icfg.Pos {
+// Position returns the place of a token.
+func Position(files []string, t cpp.Token) icfg.Pos {
 	return icfg.Pos{File: files[t.File], Line: t.Line, Col: t.Col}
 }

@@ -1,12 +1,12 @@
-package cfront
+package ccfix
 
 import "github.com/lutra/lutra/cfront/internal/cpp"
 
-// trim drops the declarations of system headers that nothing refers to. They
+// Trim drops the declarations of system headers that nothing refers to. They
 // are most of a typical unit, and parsing is most of the time of a load. It
 // goes by names alone, and keeps a declaration whenever in doubt. It also
 // returns the functions that the dropped declarations name.
-func trim(tokens []cpp.Token, files []string) (kept []cpp.Token, dropped []string) {
+func Trim(tokens []cpp.Token, files []string, isSystemHeader func(name string) bool) (kept []cpp.Token, dropped []string) {
 	system := make([]bool, len(files))
 	for i, name := range files {
 		system[i] = isSystemHeader(name)
@@ -14,7 +14,7 @@ func trim(tokens []cpp.Token, files []string) (kept []cpp.Token, dropped []strin
 	var declarations []topLevel
 	t := trimmer{declaring: map[string][]int{}}
 	for rest := tokens; len(rest) > 0; {
-		d := topLevel{tokens: rest[:declarationLength(rest)]}
+		d := topLevel{tokens: rest[:DeclarationLength(rest)]}
 		rest = rest[len(d.tokens):]
 		for _, token := range d.tokens {
 			d.kept = d.kept || !system[token.File] || token.Kind == cpp.Pragma || token.Text == "constructor" || token.Text == "destructor"
@@ -59,7 +59,7 @@ func trim(tokens []cpp.Token, files []string) (kept []cpp.Token, dropped []strin
 // isExternalDefinition recognises what another unit may need of a library that
 // is all in a header.
 func isExternalDefinition(tokens []cpp.Token) bool {
-	for i := 0; i < len(tokens); i = skipBrackets(tokens, i) + 1 {
+	for i := 0; i < len(tokens); i = SkipBrackets(tokens, i) + 1 {
 		switch tokens[i].Text {
 		case "static", "typedef", "inline", "__inline", "__inline__":
 			return false
@@ -76,8 +76,8 @@ type topLevel struct {
 	kept      bool
 }
 
-// declarationLength finds the end of a declaration or of a function's body.
-func declarationLength(tokens []cpp.Token) int {
+// DeclarationLength finds the end of a declaration or of a function's body.
+func DeclarationLength(tokens []cpp.Token) int {
 	for i := 0; i < len(tokens); i++ {
 		if tokens[i].Is(";") || tokens[i].Kind == cpp.Pragma && i == 0 {
 			return i + 1
@@ -87,7 +87,7 @@ func declarationLength(tokens []cpp.Token) int {
 			before := max(skipAttributesBack(tokens, i-1), 0)
 			isBody = tokens[before].Is(")")
 		}
-		if i = skipBrackets(tokens, i); isBody || tokens[0].Is("{") {
+		if i = SkipBrackets(tokens, i); isBody || tokens[0].Is("{") {
 			return i + 1
 		}
 	}
@@ -113,9 +113,9 @@ func (t *trimmer) index(tokens []cpp.Token, number int) (functions []string) {
 	for i, token := range tokens {
 		switch next := text(i + 1); {
 		case token.Is("{") && (text(i-1) == "enum" || text(i-2) == "enum" || text(1) == "enum" && i > inner):
-			enumEnd = skipBrackets(tokens, i)
+			enumEnd = SkipBrackets(tokens, i)
 		case i > inner && (token.Is("{") || token.Is("[") || token.Is("(") && next != "*" && next != "(" && (text(i+2) != ")" || text(i+3) != "(") || text(i-1) == "__attribute__"):
-			inner = skipBrackets(tokens, i)
+			inner = SkipBrackets(tokens, i)
 		case token.Kind != cpp.Identifier || isKeyword(token.Text):
 		case i < enumEnd:
 			note(token.Text)

@@ -1,4 +1,4 @@
-package cfront
+package ccfix
 
 import (
 	"slices"
@@ -8,9 +8,9 @@ import (
 	"github.com/lutra/lutra/cfront/internal/cpp"
 )
 
-// attributeMatters reports whether an attribute changes what a program does.
+// AttributeMatters reports whether an attribute changes what a program does.
 // The others are dropped, since cc rejects many of the places where they go.
-func attributeMatters(name string) bool {
+func AttributeMatters(name string) bool {
 	switch strings.Trim(name, "_") {
 	case "aligned", "packed", "mode", "vector_size", "alias", "weak", "weakref", "constructor", "destructor",
 		"cleanup", "gnu_inline", "section", "ifunc":
@@ -24,7 +24,7 @@ func (a *adapter) takeBrackets() []cpp.Token {
 	if len(a.in) == 0 {
 		return nil
 	}
-	tokens := a.in[:skipBrackets(a.in, 0)+1]
+	tokens := a.in[:SkipBrackets(a.in, 0)+1]
 	a.in = a.in[len(tokens):]
 	return tokens
 }
@@ -32,14 +32,14 @@ func (a *adapter) takeBrackets() []cpp.Token {
 // attributesAhead returns how many of the next tokens are gcc's attributes.
 func (a *adapter) attributesAhead() (length int) {
 	for strings.HasPrefix(a.ahead(length), "__attribute") && length+1 < len(a.in) {
-		length = skipBrackets(a.in, length+1) + 1
+		length = SkipBrackets(a.in, length+1) + 1
 	}
 	return length
 }
 
 func (a *adapter) gnuAttributes(t cpp.Token) {
 	list := a.takeBrackets()
-	if n := len(list); n < 4 || !list[0].Is("(") || !list[1].Is("(") || skipBrackets(list, 1) != n-2 || !list[n-1].Is(")") {
+	if n := len(list); n < 4 || !list[0].Is("(") || !list[1].Is("(") || SkipBrackets(list, 1) != n-2 || !list[n-1].Is(")") {
 		a.fail(t, "an attribute needs two pairs of parentheses")
 		return
 	}
@@ -55,7 +55,7 @@ func (a *adapter) gnuAttributes(t cpp.Token) {
 // front. Those of one member among several it drops or gives to all.
 func (a *adapter) placeMemberAttributes(t cpp.Token, declaration []cpp.Token, index int) {
 	isBitField, several := false, a.ahead(a.attributesAhead()) == ","
-	for i := 0; i < index; i = skipBrackets(declaration, i) + 1 {
+	for i := 0; i < index; i = SkipBrackets(declaration, i) + 1 {
 		isBitField, several = isBitField || declaration[i].Is(":"), several || declaration[i].Is(",")
 	}
 	if several {
@@ -81,14 +81,14 @@ func (a *adapter) attributes(at cpp.Token, list []cpp.Token) {
 	for len(list) > 0 && a.err == nil {
 		end := 1
 		if len(list) > 1 && list[1].Is("(") {
-			end = skipBrackets(list, 1) + 1
+			end = SkipBrackets(list, 1) + 1
 		}
 		name, args := strings.Trim(list[0].Text, "_"), list[1:end]
 		list = list[end:]
 		switch {
 		case name == "scalar_storage_order" || name == "ms_struct" || name == "copy":
 			a.fail(at, "the attribute %s is not supported", name)
-		case !attributeMatters(name):
+		case !AttributeMatters(name):
 			continue
 		case name == "aligned" && len(args) <= 2:
 			args = spelled(at, "(", "16", ")")
@@ -140,14 +140,14 @@ func hasPacked(tokens []cpp.Token) bool {
 func takeEnumAttributes(tokens []cpp.Token, enum int) (packed bool, rest []cpp.Token) {
 	end := enum + 1
 	for end < len(tokens) && tokens[end].Text == "__attribute__" {
-		end = skipBrackets(tokens, end+1) + 1
+		end = SkipBrackets(tokens, end+1) + 1
 	}
 	return hasPacked(tokens[enum:end]), slices.Delete(tokens, enum+1, end)
 }
 
-// packedMark starts the name of an enumerator that is added to a packed enum.
+// PackedMark starts the name of an enumerator that is added to a packed enum.
 // cc's types keep no other trace of the attribute.
-const packedMark = "__lutra_packed_"
+const PackedMark = "__lutra_packed_"
 
 // markPacked is called at the closing brace of an enum.
 func (a *adapter) markPacked(l level, t cpp.Token) {
@@ -155,6 +155,6 @@ func (a *adapter) markPacked(l level, t cpp.Token) {
 		if a.back(1) != "," {
 			a.write(t, ",")
 		}
-		a.write(t, packedMark+strconv.Itoa(len(a.out)), "=", "0")
+		a.write(t, PackedMark+strconv.Itoa(len(a.out)), "=", "0")
 	}
 }

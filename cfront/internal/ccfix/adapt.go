@@ -1,4 +1,4 @@
-package cfront
+package ccfix
 
 import (
 	"fmt"
@@ -44,7 +44,7 @@ type level struct {
 
 func (a *adapter) fail(t cpp.Token, format string, args ...any) {
 	if a.err == nil {
-		a.err = &Error{tokenPosition(a.files, t), fmt.Sprintf(format, args...)}
+		a.err = &Error{Position(a.files, t), fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -86,8 +86,8 @@ func (a *adapter) write(at cpp.Token, words ...string) {
 	a.out = append(a.out, spelled(at, words...)...)
 }
 
-// adapt rewrites the tokens of a unit. The result may use the memory of buffer.
-func adapt(unit *cpp.Output, buffer []cpp.Token) *adapter {
+// Adapt rewrites the tokens of a unit. The result may use the memory of buffer.
+func Adapt(unit *cpp.Output, buffer []cpp.Token) ([]cpp.Token, *Error) {
 	a := &adapter{files: unit.Files, in: unit.Tokens, out: slices.Grow(buffer[:0], len(unit.Tokens)+16), levels: []level{{}}}
 	for len(a.in) > 0 && a.err == nil {
 		t := a.in[0]
@@ -105,7 +105,7 @@ func adapt(unit *cpp.Output, buffer []cpp.Token) *adapter {
 	} else if last := a.back(1); last != "" && last != ";" && last != "}" && a.out[len(a.out)-1].Kind != cpp.Pragma {
 		a.fail(a.out[len(a.out)-1], "unexpected end of file")
 	}
-	return a
+	return a.out, a.err
 }
 
 func (a *adapter) token(t cpp.Token) {
@@ -212,8 +212,8 @@ func (a *adapter) open(t cpp.Token) {
 		a.write(t, "(")
 	}
 	a.levels, a.out = append(a.levels, l), append(a.out, t)
-	if len(a.levels) > maxNesting {
-		a.fail(t, "brackets nest deeper than the limit of %d", maxNesting)
+	if len(a.levels) > MaxNesting {
+		a.fail(t, "brackets nest deeper than the limit of %d", MaxNesting)
 	}
 }
 
@@ -263,7 +263,7 @@ func (a *adapter) close(t cpp.Token) {
 		return
 	}
 	if open := a.out[l.open]; !strings.Contains("()[]{}", open.Text+t.Text) {
-		a.fail(t, "this %s does not match the %s at %s", t.Text, open.Text, tokenPosition(a.files, open))
+		a.fail(t, "this %s does not match the %s at %s", t.Text, open.Text, Position(a.files, open))
 	}
 	switch l.keyword {
 	case "typeof":
@@ -288,7 +288,7 @@ func (a *adapter) close(t cpp.Token) {
 	}
 	a.out = append(a.out, t)
 	if l.isRecord() && a.pack != "" {
-		a.write(t, "__attribute__", "(", "(", packMark, "(", a.pack, ")", ")", ")")
+		a.write(t, "__attribute__", "(", "(", PackMark, "(", a.pack, ")", ")", ")")
 	}
 }
 

@@ -1,10 +1,10 @@
-package cfront
+package ccfix
 
 import "github.com/lutra/lutra/cfront/internal/cpp"
 
-// skipBrackets returns the index of the bracket that closes the one at i, or i
+// SkipBrackets returns the index of the bracket that closes the one at i, or i
 // if none opens there.
-func skipBrackets(tokens []cpp.Token, i int) int {
+func SkipBrackets(tokens []cpp.Token, i int) int {
 	for depth := 0; ; i++ {
 		if tokens[i].Kind == cpp.Punctuator {
 			switch tokens[i].Text {
