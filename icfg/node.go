@@ -89,7 +89,9 @@ const (
 	// Unsupported stands for a construct that Lutra cannot run, which Text
 	// names. A path that gets here is given up. Its successors, if any, are the
 	// places where a real run might go on, and it may call any function whose
-	// address is taken or is among its operands.
+	// address is taken or is among its operands. It may read and write whatever
+	// can be reached from its operands, and Dst may point there. Each output of
+	// assembly is the Dst of a node of its own, which plain nodes then assign.
 	Unsupported
 )
 
@@ -115,10 +117,18 @@ type Node struct {
 	// Implicit marks a node that does not make its line run: the start or end
 	// of a scope, say. Such a node is neither a target nor counted in coverage.
 	Implicit bool
+	// Volatile and Atomic mark a Load, Store, Copy or Fill through an lvalue that is
+	// so qualified or has such a member. Atomic marks those of the atomic builtins too.
+	Volatile, Atomic bool
+	// Assembly marks an Unsupported node that stands for an asm statement.
+	Assembly bool
+	// ClobbersMemory marks an Unsupported node that may also write whatever unseen
+	// code may: assembly with a "memory" clobber or with no operand lists.
+	ClobbersMemory bool
 
 	Dst    Reg // NoReg if the node writes no register
 	Args   []Operand
-	Offset int64
+	Offset int64 // of a Load or a Store
 	Site   *Site
 	Cases  []Case // disjoint, in ascending order
 	Succs  []*Node
@@ -126,6 +136,17 @@ type Node struct {
 	// the source of what the result is assigned to, if anything; that names an
 	// input.
 	Text string
+
+	// Expr is the expression that the node performs: the lvalue of a Load or a
+	// Store, as "p->next"; an operation, as "a / b"; a call. Sources has, for each
+	// of Args, the expression that gives it: "p", or "a" and "b". That of an address
+	// is the pointer or the array that it is computed from, or else the variable.
+	// Either may be nil or short, and models have neither: see [Node.Source].
+	Expr    *Expr
+	Sources []*Expr
+	// Array is set on an Assign that subscripts a member array or a row, or that
+	// makes a pointer of one.
+	Array *InnerArray
 }
 
 // PointerArithmetic says what an Assign does in the source, for analyses.
@@ -136,8 +157,9 @@ const (
 	OnNumbers PointerArithmetic = iota // none, though the numbers may be addresses
 	Advance                            // the pointer x moves by y bytes
 	Distance                           // both x and y are pointers
-	// Text gives the start of a character array of Offset bytes, which is a member
-	// of the struct at x and has a pointer beside it.
+	// Text gives the start of a character array, which is a member of the struct at
+	// x and has a pointer beside it. Node.Array has its length, which Node.Offset
+	// repeats for the programs that read it there.
 	Text
 )
 

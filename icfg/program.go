@@ -12,6 +12,12 @@ type Program struct {
 	// Start runs the constructors, main, and then exit. It is nil when the
 	// program has no main.
 	Start *Function
+	// Constructors run before main and Destructors at exit, each in this order.
+	// Those of the models are among them. A constructor may take main's arguments.
+	Constructors, Destructors []*Function
+	// RegisterDestructors has exit run the Destructors. It takes no arguments, and
+	// Start calls it first. It is nil when there are none.
+	RegisterDestructors *Function
 	// Files are the user's source files and headers that hold code.
 	Files []File
 	// Inlined holds, by a function's name, the nodes that stand for calls of it
@@ -61,6 +67,11 @@ type Function struct {
 	AddressTaken bool
 	// Internal marks a function that no other unit can name.
 	Internal bool
+	// Hidden marks a function that other units can name, but nothing outside the
+	// program or shared library that they are linked into.
+	Hidden bool
+	// Weak marks a definition that a unit which was not loaded may replace.
+	Weak bool
 }
 
 // Entry returns the first node of f.
@@ -97,6 +108,16 @@ const (
 	Heap                  // until a Free node
 )
 
+// Sizing says where the size of a stack site's objects comes from.
+type Sizing uint8
+
+// The ways of sizing. Static and heap sites have the first.
+const (
+	PlainSize      Sizing = iota // none of the others
+	VariableLength               // a variable-length array; a negative length gives a negative size
+	Alloca                       // a call of alloca
+)
+
 // Site is an allocation site: a variable, a literal, or a node that allocates.
 type Site struct {
 	Index   int
@@ -106,6 +127,9 @@ type Site struct {
 	Type    *Type // nil if unknown
 	Align   int64
 	Model   bool // it belongs to Lutra's own code
+	Sizing  Sizing
+	// Volatile and Atomic mark a variable that is so qualified, or has such a part.
+	Volatile, Atomic bool
 
 	// The rest describes static sites only.
 	Size     int64
@@ -114,6 +138,8 @@ type Site struct {
 	Undefined bool
 	// Internal marks a variable that no other unit can name.
 	Internal bool
+	// Hidden and Weak are as for a Function.
+	Hidden, Weak bool
 	// Inherited marks a variable of the library, such as errno, that is as unknown
 	// as the user's at a start in the middle.
 	Inherited bool
