@@ -258,7 +258,7 @@ func memberShapes(program *icfg.Program) map[string]bool {
 
 // claim is what a local proof must show.
 func (q *inquiry) claim() prove.Claim {
-	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, Pointer: q.pointer}
+	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, AssignedOnly: q.variable != "", Pointer: q.pointer}
 	switch {
 	case len(q.unchecked) > 0:
 		claim.Dead = q.unchecked
@@ -267,7 +267,7 @@ func (q *inquiry) claim() prove.Claim {
 	case q.passesNull:
 		claim.Arguments = q.arguments
 	case q.leak != nil:
-		claim.Allocations, claim.MustFree = q.leak.own, q.leak.mayBeCallers
+		claim.Allocations, claim.NeverLost = q.leak.own, q.leak.mayBeCallers
 	}
 	return claim
 }

@@ -24,7 +24,7 @@ func (a *analysis) checkNothingLost(s *state, head *state) {
 		live := term.Not(s.objects[o].dead)
 		if head != nil && head.objects[o].dead == nil {
 			a.forbid(s, live)
-		} else if a.claim.MustFree {
+		} else if a.claim.NeverLost {
 			a.forbid(s, term.And(s.passed, live))
 		} else {
 			a.forbid(s, term.And(s.passed, term.And(live, term.Not(a.isHeld(s, o, roots, 2)))))

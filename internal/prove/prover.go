@@ -11,38 +11,6 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// Claim says that some nodes never have a fault of a kind.
-type Claim struct {
-	// Kind, if it is empty, claims that Nodes never run.
-	Kind  symbolic.FaultKind
-	Nodes []*icfg.Node
-	// Dead are those of Nodes that must never run.
-	Dead []*icfg.Node
-	// Arguments are operands of calls that must not be null. If there are none, that
-	// is asked of every pointer that is given to a model.
-	Arguments map[*icfg.Node][]int
-	// Variable, if set, is the one register that must be initialised.
-	Variable string
-	// Pointer, if set, is the one that must not be null, or dangle.
-	Pointer *Pointer
-	// ByZeroOnly lets a division overflow.
-	ByZeroOnly bool
-	// Allocations are calls in the function of Nodes. For a leak, the claim is that an
-	// invocation which runs Nodes loses nothing that it allocates, by these calls or
-	// by others that can be followed.
-	Allocations []*icfg.Node
-	// MustFree says that it is not enough to hand the object to the caller.
-	MustFree bool
-}
-
-// Pointer is one of those that a statement uses.
-type Pointer struct {
-	// Uses are the operands that are computed from it.
-	Uses map[*icfg.Node][]int
-	// Variable holds it, unless that is NoReg. While it is bad, any operand may be a copy.
-	Variable icfg.Reg
-}
-
 // Prover proves claims on one program. It is not safe for concurrent use.
 type Prover struct {
 	graph        *icfg.Graph
@@ -75,7 +43,7 @@ const (
 // Prove returns the functions from whose entries the claim follows. Every run that gets
 // to its nodes is inside one of them.
 func (p *Prover) Prove(ctx context.Context, claim Claim) ([]*icfg.Function, error) {
-	if len(claim.Nodes) == 0 {
+	if len(claim.Nodes) == 0 || claim.Below || claim.Subobjects || claim.Addresses {
 		return nil, ErrNotShown
 	}
 	var from, seen []*icfg.Function

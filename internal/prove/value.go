@@ -59,7 +59,7 @@ func (a *analysis) garbage(width uint8) value {
 // foreign is a value from outside the analysis, for a register of a name. A claim about
 // one variable is that it has been given a value, so only its own is in doubt.
 func (a *analysis) foreign(width uint8, name string) value {
-	if a.claim.Variable != "" && a.claim.Variable != name {
+	if a.claim.AssignedOnly && a.claim.Variable != name {
 		return a.unknown(width)
 	}
 	return a.garbage(width)

@@ -1,0 +1,60 @@
+package prove
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Claim says that some nodes never have a fault of a kind. A fault inside a library model
+// counts as one of the node that calls it. A warning that can be read in several ways needs
+// a claim for each.
+type Claim struct {
+	// Kind, if it is empty, claims that Nodes never run.
+	Kind  symbolic.FaultKind
+	Nodes []*icfg.Node
+	// Dead are those of Nodes that must never run.
+	Dead []*icfg.Node
+	// Below extends the claim to all the code that the calls among Nodes may run, at any
+	// depth. Arguments, Pointer and Variable narrow it at Nodes only.
+	Below bool
+
+	// Arguments are operands of calls that must not be null. If there are none, that
+	// is asked of every pointer that is given to a model.
+	Arguments map[*icfg.Node][]int
+	// Pointer, if set, is the one that must not be null, or dangle.
+	Pointer *Pointer
+
+	// Subobjects confines an access to the member array or the row from which its pointer
+	// was derived, and not merely to the whole object.
+	Subobjects bool
+	// Addresses extends the bounds to pointers that Nodes compute and do not use. Those may
+	// also point just past the end.
+	Addresses bool
+
+	// Variable, if set, is the one register that must be initialised.
+	Variable string
+	// AssignedOnly asks only that Variable has been assigned, as compilers do. A value from
+	// another parameter, from outside memory or from a call that is not followed then counts
+	// as initialised.
+	AssignedOnly bool
+
+	// ByZeroOnly lets a division overflow.
+	ByZeroOnly bool
+
+	// Allocations are calls in the function of Nodes. For a leak, the claim is that an
+	// invocation which runs Nodes loses nothing that it allocates, by these calls or
+	// by others that can be followed. It may return an object, or store it in memory that
+	// outlasts the invocation.
+	Allocations []*icfg.Node
+	// NeverLost says that no later code loses those objects either: each is freed, or is
+	// still held when the program exits.
+	NeverLost bool
+}
+
+// Pointer is one of those that a statement uses.
+type Pointer struct {
+	// Uses are the operands that are computed from it.
+	Uses map[*icfg.Node][]int
+	// Variable holds it, unless that is NoReg. While it is bad, any operand may be a copy.
+	Variable icfg.Reg
+}
