@@ -1,0 +1,36 @@
+package symbolic
+
+import "context"
+
+// Stepper runs one plan under a test's control, in the fast loop or in the
+// reference interpreter.
+type Stepper struct{ *Search }
+
+// NewStepper returns a stepper for the first plan, with one state at the entry.
+func NewStepper(ctx context.Context, e *Engine, options Options) Stepper {
+	run := newExploration(ctx, e, options)
+	run.lanes = []*lane{newLane(options.Plans[0], len(options.Targets), 1)}
+	run.workers = []*worker{{run: run}}
+	run.workers[0].prepare()
+	return Stepper{run.lanes[0].searches[0]}
+}
+
+// Next returns the state to run, or nil if none is left.
+func (p Stepper) Next() *State {
+	p.forked, p.asked = nil, 0
+	if p.primary == 0 {
+		return nil
+	}
+	s := p.searcher.Next()
+	p.bind(s)
+	return s
+}
+
+// Fast runs at most fuel nodes of s in the fast loop, and returns how many it ran.
+func (p Stepper) Fast(s *State, fuel int64) int64 { return p.sprint(s, fuel) }
+
+// Accelerate reports whether loop acceleration has moved s to the end of a loop.
+func (p Stepper) Accelerate(s *State) bool { return p.leap(s) }
+
+// Reference runs one node of s in the reference interpreter.
+func (p Stepper) Reference(s *State) { p.stepSlowly(s) }
