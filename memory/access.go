@@ -14,13 +14,13 @@ func (m *MMU) Read(h *Heap, o *Object, offset, size uint64) Value {
 func (m *MMU) read(c *contents, offset, size uint64) Value {
 	if at := offset % pageSize; at+size <= pageSize {
 		p := c.page(offset / pageSize)
-		if p.special&span(at, size) == 0 {
+		if p.special&byteMask(at, size) == 0 {
 			return Number(p.word(at, size))
 		}
 		if p.isCell(at, size) {
 			return p.cells[p.rank(at)]
 		}
-		if p.unset&span(at, size) == span(at, size) {
+		if p.unset&byteMask(at, size) == byteMask(at, size) {
 			if v, start, length := m.unknownAround(c, offset); start == offset && length == size {
 				return v
 			}

@@ -128,7 +128,7 @@ func (m *MMU) Load(pointer Value, offset, size uint64) (Value, bool) {
 		return Value{}, false
 	}
 	p := e.page
-	if p.special&span(at, size) == 0 {
+	if p.special&byteMask(at, size) == 0 {
 		return Value{bits: p.word(at, size)}, true
 	}
 	if p.isCell(at, size) {
@@ -156,7 +156,7 @@ func (m *MMU) Store(pointer Value, offset, size uint64, v Value) bool {
 	if at+size > e.writable {
 		return false
 	}
-	if p := e.page; v.IsPlain() && p.special&span(at, size) == 0 {
+	if p := e.page; v.IsPlain() && p.special&byteMask(at, size) == 0 {
 		p.setWord(at, size, v.bits)
 	} else {
 		p.put(at, size, v)

@@ -25,8 +25,8 @@ var (
 	unsetPage = &page{special: ^uint64(0), unset: ^uint64(0)}
 )
 
-// span returns the bits of size bytes at an offset; size is 1 to 64.
-func span(at, size uint64) uint64 { return ^uint64(0) >> ((64 - size) & 63) << (at & 63) }
+// byteMask returns the bits of size bytes at an offset; size is 1 to 64.
+func byteMask(at, size uint64) uint64 { return ^uint64(0) >> ((64 - size) & 63) << (at & 63) }
 
 func wordMask(size uint64) uint64 { return ^uint64(0) >> ((64 - 8*size) & 63) }
 
@@ -60,7 +60,7 @@ func (p *page) rank(at uint64) int { return bits.OnesCount64(p.starts & (1<<at -
 
 // cellAround returns the extent of the cell that holds the byte at an offset.
 func (p *page) cellAround(at uint64) (start, size uint64) {
-	start = uint64(bits.Len64(p.starts&span(0, at+1))) - 1
+	start = uint64(bits.Len64(p.starts&byteMask(0, at+1))) - 1
 	return start, 1 + uint64(bits.TrailingZeros64(^(p.inner() >> (start + 1))))
 }
 
@@ -77,12 +77,12 @@ func (p *page) put(at, size uint64, v Value) {
 	}
 	p.cells = slices.Insert(p.cells, p.rank(at), v)
 	p.starts |= 1 << at
-	p.special |= span(at, size)
+	p.special |= byteMask(at, size)
 }
 
 // clear makes size bytes at an offset plain, whatever their data.
 func (p *page) clear(at, size uint64) {
-	mask := span(at, size)
+	mask := byteMask(at, size)
 	if p.special&^p.unset&mask != 0 {
 		p.cutBefore(at)
 		p.cutBefore(at + size)

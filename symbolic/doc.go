@@ -3,7 +3,7 @@
 // package is for those who write a strategy or an extension.
 //
 // An [Engine] explores [State]s. A state is one path: its frames, its heap and
-// its path condition. It runs until it forks, ends or has had its turn, and then a
+// its path condition. It runs until it forks, ends or has used up its quantum, and then a
 // [Searcher] picks the next. A [Strategy] makes searchers, and cannot change a
 // verdict: at worst, it leaves one unknown.
 //

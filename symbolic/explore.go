@@ -33,7 +33,7 @@ type exploration struct {
 	decided                   []atomic.Bool
 	open                      atomic.Int32
 
-	lanes   []*lane
+	plans   []*planRun
 	workers []*worker
 
 	mu       sync.Mutex // guards what follows, and orders the callbacks
@@ -170,17 +170,17 @@ func (run *exploration) addFault(r Result) {
 }
 
 // whyStopped returns the cause to give for the states that are left.
-func (run *exploration) whyStopped() mark {
+func (run *exploration) whyStopped() obstacle {
 	if errors.Is(run.ctx.Err(), context.DeadlineExceeded) {
-		return mark{Timeout, "the time ran out; raise --timeout"}
+		return obstacle{Timeout, "the time ran out; raise --timeout"}
 	}
-	return mark{Interrupted, "the search was stopped"}
+	return obstacle{Interrupted, "the search was stopped"}
 }
 
 func (run *exploration) report() *Report {
 	stop := run.whyStopped()
 	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings}
-	for _, l := range run.lanes {
+	for _, l := range run.plans {
 		exhausted := l.isExhausted()
 		if run.failure != nil {
 			continue // a state may have been lost half way through a node
@@ -194,8 +194,8 @@ func (run *exploration) report() *Report {
 	if report.Complete && run.options.AllFaults && len(run.faults) == 0 {
 		report.Warnings = slices.Concat(report.Warnings, undeclared(run.undeclared.Load()).warnings(report.Stats.Forks > 0))
 	}
-	var whole mark
-	for _, l := range run.lanesByAuthority() {
+	var whole obstacle
+	for _, l := range run.plansByAuthority() {
 		whole = cmp.Or(whole, l.whole)
 	}
 	if !report.Complete && !run.answered {
@@ -204,9 +204,9 @@ func (run *exploration) report() *Report {
 	}
 	for i, t := range run.options.Targets {
 		if !run.decided[i].Load() {
-			var m mark
-			for _, l := range run.lanesByAuthority() {
-				m = cmp.Or(m, l.marks[i])
+			var m obstacle
+			for _, l := range run.plansByAuthority() {
+				m = cmp.Or(m, l.obstacles[i])
 			}
 			m = cmp.Or(m, stop)
 			if m.reason == Bound && run.options.LoopBound > 0 {
@@ -222,11 +222,11 @@ func (run *exploration) report() *Report {
 	return report
 }
 
-// lanesByAuthority puts first the plans that ran to their end, whose marks say
+// plansByAuthority puts first the plans that ran to their end, whose obstacles say
 // more than that the time ran out.
-func (run *exploration) lanesByAuthority() []*lane {
-	var done, others []*lane
-	for _, l := range run.lanes {
+func (run *exploration) plansByAuthority() []*planRun {
+	var done, others []*planRun
+	for _, l := range run.plans {
 		if l.isExhausted() && (len(l.plan.Extensions) == 0 || l.whole.reason != Approximation) {
 			done = append(done, l)
 		} else {
@@ -236,10 +236,10 @@ func (run *exploration) lanesByAuthority() []*lane {
 	return append(done, others...)
 }
 
-// prove decides the targets that a plan has not marked. Every state of the plan
+// prove decides the targets for which a plan has recorded no obstacle. Every state of the plan
 // must have ended or been abandoned.
-func (run *exploration) prove(l *lane) {
-	for i, m := range l.marks {
+func (run *exploration) prove(l *planRun) {
+	for i, m := range l.obstacles {
 		if m.reason == "" {
 			run.decide(i, Result{Verdict: Unreachable, Premises: slices.Sorted(slices.Values(l.rests[i]))})
 		}

@@ -9,10 +9,10 @@ type Stepper struct{ *Search }
 // NewStepper returns a stepper for the first plan, with one state at the entry.
 func NewStepper(ctx context.Context, e *Engine, options Options) Stepper {
 	run := newExploration(ctx, e, options)
-	run.lanes = []*lane{newLane(options.Plans[0], len(options.Targets), 1)}
+	run.plans = []*planRun{newPlanRun(options.Plans[0], len(options.Targets), 1)}
 	run.workers = []*worker{{run: run}}
 	run.workers[0].prepare()
-	return Stepper{run.lanes[0].searches[0]}
+	return Stepper{run.plans[0].searches[0]}
 }
 
 // Next returns the state to run, or nil if none is left.
@@ -27,10 +27,10 @@ func (p Stepper) Next() *State {
 }
 
 // Fast runs at most fuel nodes of s in the fast loop, and returns how many it ran.
-func (p Stepper) Fast(s *State, fuel int64) int64 { return p.sprint(s, fuel) }
+func (p Stepper) Fast(s *State, fuel int64) int64 { return p.runFast(s, fuel) }
 
 // Accelerate reports whether loop acceleration has moved s to the end of a loop.
-func (p Stepper) Accelerate(s *State) bool { return p.leap(s) }
+func (p Stepper) Accelerate(s *State) bool { return p.accelerate(s) }
 
 // Reference runs one node of s in the reference interpreter.
-func (p Stepper) Reference(s *State) { p.stepSlowly(s) }
+func (p Stepper) Reference(s *State) { p.stepReference(s) }

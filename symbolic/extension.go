@@ -91,7 +91,7 @@ type Hooks struct {
 	// by its index in Options.Targets.
 	Arrived func(s *State, target int)
 	// Missed is told that s is at a target or a fault, but a concrete run of its
-	// input did not get there. Unless it suspends or ends s, the target is marked.
+	// input did not get there. Unless it suspends or ends s, the plan cannot prove the target.
 	// settled reports, then or later, whether some other run has got there.
 	Missed func(s *State, settled func() bool)
 

@@ -29,9 +29,9 @@ type objectList struct {
 
 // loopList holds the loops that a frame has entered, innermost first.
 type loopList struct {
-	head  *icfg.Node
-	turns int
-	next  *loopList
+	head       *icfg.Node
+	iterations int
+	next       *loopList
 }
 
 // Node returns the node that is about to execute or, in a caller, the Call.
@@ -59,9 +59,9 @@ func (f *Frame) Objects() []*memory.Object {
 }
 
 // Turns yields the head of each loop that the invocation has entered, innermost
-// first, and how often it has turned. It yields nothing unless there is a loop bound.
-func (f *Frame) Turns(yield func(head *icfg.Node, turns int) bool) {
-	for l := f.loops; l != nil && yield(l.head, l.turns); l = l.next {
+// first, and its number of iterations. It yields nothing unless there is a loop bound.
+func (f *Frame) Turns(yield func(head *icfg.Node, iterations int) bool) {
+	for l := f.loops; l != nil && yield(l.head, l.iterations); l = l.next {
 	}
 }
 

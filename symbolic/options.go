@@ -85,14 +85,14 @@ type Options struct {
 	Semantics
 	Inputs Inputs
 
-	// Plans take turns. Each explores the program by itself, so any one may find a
+	// Plans get time slices. Each explores the program by itself, so any one may find a
 	// witness or finish a proof. There must be at least one.
 	Plans []Plan
 	// NewSolver makes a solver, for one goroutine. The default has the embedded
 	// back end alone.
 	NewSolver func() *solve.Solver
 
-	// LoopBound, unless it is zero, gives up a path after so many turns of one of
+	// LoopBound, unless it is zero, gives up a path after so many iterations of one of
 	// the user's loops.
 	LoopBound int
 	// MaxMemory, unless it is zero, is how many bytes the Go heap may grow by before

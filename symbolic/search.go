@@ -16,12 +16,12 @@ type Search struct {
 	engine  *Engine
 	run     *exploration
 	options *Options
-	lane    *lane
+	planRun *planRun
 	solver  *solve.Solver
 	meter   meter
 	random  *rand.Rand
-	// oracle is set in a concrete run, which never forks and has no lane.
-	oracle  *oracle
+	// replay is set in a concrete run, which never forks and has no plan.
+	replay  *replayDriver
 	checker *Search // makes the concrete runs of this one
 
 	mmu      *memory.MMU
@@ -31,19 +31,19 @@ type Search struct {
 	watchers map[*icfg.Node][]*watcher
 	detect   struct{ leak, overflow, uninitialised, abort bool }
 
-	searcher Searcher
-	hooks    hookSet
-	slots    []slot
-	states   []*State // by Index; nil where free
-	free     []int32
-	primary  int      // live states that are not auxiliary
-	forked   []*State // during the current turn
-	asked    int      // branches of that turn that went to the solver
-	unforked *solve.Path
-	step     Step
-	aim      aim
-	ways     [128]knownWays
-	leaper   leaper
+	searcher            Searcher
+	hooks               hookSet
+	slots               []slot
+	states              []*State // by Index; nil where free
+	free                []int32
+	primary             int      // live states that are not auxiliary
+	forked              []*State // during the current quantum
+	asked               int      // branches of that quantum that went to the solver
+	unforked            *solve.Path
+	step                Step
+	goals               goals
+	arms                [128]switchCacheEntry
+	accelerationBackoff accelerationBackoff
 
 	stats    Stats
 	counters map[string]*int64
@@ -85,7 +85,7 @@ func (x *Search) Engine() *Engine { return x.engine }
 func (x *Search) Options() *Options { return x.options }
 
 // Plan returns the plan that x is a part of.
-func (x *Search) Plan() Plan { return x.lane.plan }
+func (x *Search) Plan() Plan { return x.planRun.plan }
 
 // Entry returns the function at which the run begins.
 func (x *Search) Entry() *icfg.Function { return x.run.entry() }

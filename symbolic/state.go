@@ -18,7 +18,7 @@ type State struct {
 	forks int32
 
 	status status
-	// entered says that the traps of the current node have had their turn.
+	// entered says that the traps of the current node have run.
 	entered bool
 	// exposed says that an address has been used as a number.
 	exposed             bool
@@ -37,7 +37,7 @@ const (
 	ended
 )
 
-// auxiliary describes states that serve a searcher, and neither mark nor prove.
+// auxiliary describes states that serve a searcher, and neither prove nor prevent a proof.
 type auxiliary struct {
 	owner     Searcher
 	fromEntry bool
@@ -82,7 +82,7 @@ func (s *State) Index() int { return int(s.index) }
 // Forks returns the number of forks on the path.
 func (s *State) Forks() int { return int(s.forks) }
 
-// Steps returns the number of nodes that the path had executed by its last turn.
+// Steps returns the number of nodes that the path had executed by the end of its last quantum.
 func (s *State) Steps() int64 { return s.steps }
 
 // IsLive reports whether s has not ended.

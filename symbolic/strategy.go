@@ -16,6 +16,6 @@ type Searcher interface {
 	// Next returns a state that it holds, and goes on holding it. It returns nil
 	// only if it holds none.
 	Next() *State
-	// Update is told that a state which it holds has had a turn, and so moved.
+	// Update is told that a state which it holds has run for a quantum, and so moved.
 	Update(s *State)
 }

@@ -30,7 +30,7 @@ func FuzzParseWitness(f *testing.F) {
 	p, err := cfront.Load(f.Context(), cfront.Config{Units: []cfront.Unit{{Path: "a.c", Source: []byte(`#include <stdio.h>
 		#include <stdlib.h>
 		int __VERIFIER_nondet_int(void), mystery(void);
-		int follow(int *p) { return p && p[1]; }
+		int replayUntil(int *p) { return p && p[1]; }
 		int main(int argc, char **argv) { char unset[2], *p = malloc(2); FILE *f = fopen("f", "r");
 			return __VERIFIER_nondet_int() + getchar() + *argv[argc - 1] + (f && fgetc(f)) + (unset[1] && p && *p) + mystery(); }`)}}})
 	if err != nil {
@@ -38,7 +38,7 @@ func FuzzParseWitness(f *testing.F) {
 	}
 	engine := symbolic.NewEngine(p, nil)
 	f.Add([]byte(fullWitness))
-	f.Add([]byte(`{"version": 1, "assumes": [{"kind": "entry", "site": "follow", "hex": "01"}, {"kind": "entry-value", "site": "p", "hex": "ff"}]}`))
+	f.Add([]byte(`{"version": 1, "assumes": [{"kind": "entry", "site": "replayUntil", "hex": "01"}, {"kind": "entry-value", "site": "p", "hex": "ff"}]}`))
 	f.Add([]byte(`{"version": 1, "assumes": [{"kind": "malloc-failure", "site": "a.c:5", "ordinal": -1}, {"kind": "external", "site": "a.c:6"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		w, err := symbolic.ParseWitness(data)

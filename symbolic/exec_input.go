@@ -1,0 +1,147 @@
+package symbolic
+
+import (
+	"fmt"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve/term"
+)
+
+func typeName(kind icfg.TypeKind) string {
+	switch kind {
+	case icfg.Bool:
+		return "bool"
+	case icfg.Signed:
+		return "signed"
+	case icfg.Unsigned, icfg.Pointer:
+		return "unsigned"
+	case icfg.Float:
+		return "float"
+	}
+	return ""
+}
+
+func (x *Search) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind) bool {
+	width := uint8(8 * size)
+	if kind == icfg.Bool {
+		width = 1
+	}
+	v := memory.Variable(memory.FromInput, s.top.takeName(n), width)
+	if x.replay == nil {
+		return x.give(s, memory.FromTerm(v), width)
+	}
+	bytes, err := x.replay.input(inputName(s), typeName(kind), size, func() Bytes {
+		return appendLittleEndian(nil, x.replay.model.Eval(v), size)
+	})
+	if err != nil {
+		return x.giveUp(s, Unsupported, err.Error())
+	}
+	value := memory.Number(littleEndian(bytes))
+	if kind == icfg.Bool {
+		value = truth(value.Bits() != 0)
+	}
+	return x.give(s, value, width)
+}
+
+// inputName is what the user's call assigns to, or else the function that it calls.
+func inputName(s *State) string {
+	name := "input"
+	for f := s.top; f != nil; f = f.caller {
+		if !isLibrary(f.at.Func) {
+			if f.at.Text != "" {
+				return f.at.Text
+			}
+			break
+		}
+		name = f.at.Func.Name
+	}
+	return name
+}
+
+func (x *Search) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Value) bool {
+	p, ok := x.pinned(s, p)
+	if !ok || !x.check(s, term.Bool(true), Writes, p, size) {
+		return false
+	}
+	length, ok := x.split(s, size, x.pointerWidth())
+	if !ok {
+		return false
+	}
+	if length > maxInput {
+		return x.giveUp(s, Bound, fmt.Sprintf("an input of %d bytes is larger than the limit of %d", length, maxInput))
+	}
+	o, id := p.Object(), s.top.takeName(n)
+	var shape *icfg.Type
+	if o.Site() != nil {
+		shape = o.Site().Type
+	}
+	// One variable for each scalar keeps terms simpler than one for each byte.
+	variables := func(yield func(offset uint64, v *term.Term) bool) {
+		for done := uint64(0); done < length; {
+			piece := uint64(1)
+			scalar, start := shape.ScalarAt(int64(p.Bits() + done))
+			if scalar != nil && uint64(start) == p.Bits()+done && uint64(scalar.Size) <= min(8, length-done) {
+				piece = uint64(scalar.Size)
+			}
+			if !yield(p.Bits()+done, memory.Variable(memory.FromInput, memory.Derive(id, 0, done), uint8(8*piece))) {
+				return
+			}
+			done += piece
+		}
+	}
+	if x.replay == nil {
+		const largeInput = 1 << 16 // whose variables may not fit in memory
+		for offset, v := range variables {
+			if x.run.stopped.Load() {
+				why := x.run.whyStopped()
+				return x.giveUp(s, why.reason, why.detail)
+			}
+			if offset-p.Bits() > largeInput && x.run.ranShort() {
+				x.drop(s)
+				return false
+			}
+			x.mmu.Write(o, offset, uint64(v.Width()/8), memory.FromTerm(v))
+		}
+		x.effort += slowCost * int64(length)
+		x.changed(s, Access{Writes, o, p.Bits(), length})
+		return true
+	}
+	var kind string
+	if scalar, start := shape.ScalarAt(int64(p.Bits())); scalar != nil && uint64(start) == p.Bits() && uint64(scalar.Size) == length {
+		kind = typeName(scalar.Kind)
+	}
+	bytes, err := x.replay.input(x.labelAt(s, label), kind, length, func() (bytes Bytes) {
+		for _, v := range variables {
+			bytes = appendLittleEndian(bytes, x.replay.model.Eval(v), uint64(v.Width()/8))
+		}
+		return bytes
+	})
+	if err != nil {
+		return x.giveUp(s, Unsupported, err.Error())
+	}
+	x.mmu.WriteBytes(o, p.Bits(), bytes)
+	return true
+}
+
+// labelAt reads as much of an input's name as is there. The search does not look
+// at it, so it must not fault.
+func (x *Search) labelAt(s *State, p memory.Value) string {
+	const longest = 256
+	var label []byte
+	for o := p.Object(); p.IsPlainPointer() && s.heap.IsLive(o) && len(label) < longest; {
+		at := p.Bits() + uint64(len(label))
+		if !o.Holds(at, 1) {
+			break
+		}
+		b := x.mmu.Read(&s.heap, o, at, 1)
+		if !b.IsPlain() || b.Bits() == 0 {
+			break
+		}
+		label = append(label, byte(b.Bits()))
+	}
+	if len(label) == 0 {
+		return "input"
+	}
+	return string(label)
+}

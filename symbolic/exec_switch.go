@@ -1,0 +1,160 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+)
+
+func (x *Search) switchOn(s *State, n *icfg.Node, v memory.Value) {
+	width := n.Args[0].Width
+	v = x.simplify(s, x.number(v, width), width)
+	steered := x.steered(s)
+	if v.IsPlain() && steered == nil {
+		x.finish(s, successorFor(n, v.Bits()))
+		return
+	}
+	arms := x.armsOf(s, n, v.Term(width))
+	if steered != nil {
+		if x.assume(s, conditionFor(n, arms, steered)) {
+			x.finish(s, steered)
+		}
+		return
+	}
+	// Each case in turn leaves in a state of its own, and s keeps the last.
+	for i, arm := range arms {
+		if arm.cond == nil {
+			continue
+		}
+		yes, no, ok := x.sides(s, arm.cond)
+		switch {
+		case !ok:
+			return
+		case yes.Status != solve.Sat:
+			s.path = no.Path
+		case no.Status != solve.Sat:
+			s.path = yes.Path
+			x.takeCase(s, n, i, arm)
+			return
+		default:
+			child := x.fork(s, no.Path, yes.Path)
+			x.takeCase(child, n, i, arm)
+			if x.Resume(child, s); s.status == ended {
+				return
+			}
+		}
+	}
+	x.finish(s, n.Succs[0])
+}
+
+// arm is the values that a Switch sends to one successor other than its default.
+type arm struct {
+	cond   *term.Term // nil if there are none
+	value  uint64
+	single bool
+}
+
+// switchCacheEntry is the arms of one Switch on one term. Paths that come to the same
+// Switch mostly do so with the same term.
+type switchCacheEntry struct {
+	node       *icfg.Node
+	on         *term.Term
+	successors []int // by case; 0 for one that the path rules out
+	arms       []arm
+}
+
+// armsOf returns an arm for each successor. The caller must not change them.
+func (x *Search) armsOf(s *State, n *icfg.Node, t *term.Term) []arm {
+	low, high := s.path.Bounds(t)
+	successors := make([]int, 0, 32)
+	for _, c := range n.Cases {
+		if c.High < low || c.Low > high {
+			c.Succ = 0
+		} else if !s.askedTrace {
+			c.Succ = x.sameAs(s, n, c.Succ)
+		}
+		successors = append(successors, c.Succ)
+	}
+	known := &x.arms[(t.Hash()+uint64(n.ID)+low+high)%uint64(len(x.arms))]
+	if known.node != n || known.on != t || !slices.Equal(known.successors, successors) {
+		*known = switchCacheEntry{n, t, append(known.successors[:0], successors...), newArms(n, t, successors)}
+	}
+	return known.arms
+}
+
+func newArms(n *icfg.Node, t *term.Term, successors []int) []arm {
+	arms := make([]arm, len(n.Succs))
+	for i, c := range n.Cases {
+		if successors[i] == 0 {
+			continue
+		}
+		cond := term.Eq(t, term.Const(t.Width(), c.Low))
+		if c.Low != c.High {
+			cond = inRange(t, c.Low, c.High)
+		}
+		if w := &arms[successors[i]]; w.cond == nil {
+			*w = arm{cond, c.Low, c.Low == c.High}
+		} else {
+			*w = arm{cond: term.Or(w.cond, cond)}
+		}
+	}
+	return arms
+}
+
+// FallsTo returns the last successor of a Switch that another falls through to,
+// doing nothing that anyone looks for. Stacked labels then make one path: unless
+// [State.Trace] is on, a symbolic value goes straight there.
+func (x *Search) FallsTo(n *icfg.Node, successor int) int { return x.sameAs(nil, n, successor) }
+
+// sameAs is FallsTo that counts the labels on the way as covered by s, unless it is nil.
+func (x *Search) sameAs(s *State, n *icfg.Node, successor int) int {
+	const mostLabels = 256
+	in := x.instr(n.Succs[successor])
+	for range mostLabels {
+		if in.node.Kind != icfg.Nop || in.traps&^trapUncovered != 0 {
+			break
+		}
+		next := slices.Index(n.Succs, in.next.node)
+		if next < 0 {
+			break
+		}
+		if in.traps != 0 && s != nil {
+			x.cover(s, in)
+		}
+		successor, in = next, in.next
+	}
+	return successor
+}
+
+func inRange(t *term.Term, low, high uint64) *term.Term {
+	width := t.Width()
+	return term.Binary(term.OpUle, term.Binary(term.OpSub, t, term.Const(width, low)), term.Const(width, high-low))
+}
+
+// conditionFor returns the condition under which a Switch goes to a successor.
+func conditionFor(n *icfg.Node, arms []arm, to *icfg.Node) *term.Term {
+	cond := term.Bool(to == n.Succs[0])
+	for i, w := range arms {
+		switch {
+		case w.cond == nil:
+		case n.Succs[i] == to:
+			return w.cond
+		case to == n.Succs[0]:
+			cond = term.And(cond, term.Not(w.cond))
+		}
+	}
+	return cond
+}
+
+func (x *Search) takeCase(s *State, n *icfg.Node, successor int, w arm) {
+	if s.status == ended {
+		return
+	}
+	if w.single {
+		x.learn(s, n.Args[0], memory.Number(w.value))
+	}
+	x.finish(s, n.Succs[successor])
+}

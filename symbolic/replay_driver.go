@@ -1,0 +1,152 @@
+package symbolic
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// replayDriver drives a concrete run, from a path's model or from a witness, and writes
+// down what the run consumed. Inputs are plain. Other unknowns stay variables
+// until a decision needs them, so that a witness lists only those it relies on.
+type replayDriver struct {
+	assumptions
+	model *solve.Path
+	given *Witness // in place of the model
+	taken Witness
+
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	covered        func(*icfg.Node)
+	supply         func(Input) error
+	onFault        func(Fault)
+	visit          func(*State)
+
+	hits    []hit
+	targets map[int]bool
+	faults  map[faultAt]bool
+
+	cutOff    int64 // the instructions after which it was left unfinished
+	status    int
+	stuck     error // why the run was given up
+	exhausted bool  // it asked for more inputs than were given
+}
+
+type hit struct {
+	targets []int
+	result  Result
+}
+
+type faultAt struct {
+	kind FaultKind
+	node *icfg.Node
+}
+
+func newReplayDriver(options *Options) *replayDriver {
+	o := &replayDriver{assumptions: newAssumptions(), targets: map[int]bool{}, faults: map[faultAt]bool{}}
+	for _, arg := range options.Inputs.Args {
+		o.taken.Args = append(o.taken.Args, Bytes(arg))
+	}
+	if entry := options.Entry; entry != nil {
+		unknownGlobals := truth(!options.InitialGlobals).Bits()
+		o.relied = append(o.relied, reliance{assumedByte{kind: AssumesEntry, site: entry.Name}, Bytes{byte(unknownGlobals)}})
+	}
+	return o
+}
+
+// peek returns the value of a variable that is not an input.
+func (o *replayDriver) peek(v *term.Term) uint64 {
+	if o.given == nil {
+		return o.model.Eval(v)
+	}
+	return o.assumed(v)
+}
+
+// eval returns the value of t, and makes the run rely on its variables.
+func (o *replayDriver) eval(t *term.Term) uint64 {
+	return term.Eval(t, func(v *term.Term) uint64 {
+		value := o.peek(v)
+		o.rely(v, value)
+		return value
+	})
+}
+
+// input returns the next input, whose bytes the model gives through fill.
+func (o *replayDriver) input(name, kind string, size uint64, fill func() Bytes) (Bytes, error) {
+	var bytes Bytes
+	switch next := len(o.taken.Inputs); {
+	case o.given == nil:
+		bytes = fill()
+	case next >= len(o.given.Inputs):
+		if bytes, o.exhausted = make(Bytes, size), true; o.supply != nil {
+			if err := o.supply(Input{Name: name, Bytes: bytes, Type: kind}); err != nil {
+				return nil, err
+			}
+		}
+	default:
+		in := o.given.Inputs[next]
+		if bytes = in.Bytes; uint64(len(bytes)) != size {
+			return nil, fmt.Errorf("the program reads an input of %d bytes, but input %d of the witness (%q) has %d", size, next+1, in.Name, len(bytes))
+		}
+	}
+	o.taken.Inputs = append(o.taken.Inputs, Input{Name: name, Bytes: bytes, Type: kind})
+	return bytes, nil
+}
+
+// witness returns what the run has consumed so far.
+func (o *replayDriver) witness() *Witness {
+	w := o.taken
+	w.Version, w.Assumes = witnessVersion, o.list()
+	w.Inputs, w.Args, w.Stdin, w.Files = slices.Clip(w.Inputs), slices.Clip(w.Args), slices.Clip(w.Stdin), slices.Clip(w.Files)
+	return &w
+}
+
+func (o *replayDriver) hitTargets(targets []int, fault *Fault, stack icfg.CallStack) {
+	targets = slices.DeleteFunc(targets, func(i int) bool { return o.targets[i] })
+	if len(targets) == 0 && fault == nil {
+		return
+	}
+	for _, i := range targets {
+		o.targets[i] = true
+	}
+	o.hits = append(o.hits, hit{targets, Result{Verdict: Reachable, Fault: fault, Witness: o.witness(), Stack: placesOf(stack)}})
+}
+
+func (o *replayDriver) hitFault(x *Search, fault *Fault, stack icfg.CallStack) {
+	if at := (faultAt{fault.Kind, fault.Node}); !o.faults[at] {
+		o.faults[at] = true
+		o.hitTargets(x.faultTargets(fault.Kind, fault.Node), fault, stack)
+		if o.onFault != nil {
+			o.onFault(*fault)
+		}
+	}
+}
+
+// pull reads the real standard input until in has a byte at offset, or it ends.
+func (o *replayDriver) pull(in *Inputs, offset uint64) {
+	for o.stdin != nil && offset >= uint64(len(in.Stdin)) {
+		buffer := make([]byte, 4096)
+		n, err := o.stdin.Read(buffer)
+		if in.Stdin = append(in.Stdin, buffer[:n]...); err != nil {
+			o.stdin = nil
+		}
+	}
+}
+
+func placesOf(stack icfg.CallStack) []Place {
+	const most = 100
+	var places []Place
+	for n := range stack {
+		if len(places) == most {
+			break
+		}
+		if !isLibrary(n.Func) {
+			places = append(places, Place{Function: n.Func.Name, File: n.Pos.File, Line: int(n.Pos.Line)})
+		}
+	}
+	return places
+}

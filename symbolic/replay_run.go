@@ -1,0 +1,137 @@
+package symbolic
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// RunOptions says how to make one concrete run.
+type RunOptions struct {
+	// Semantics need not repeat what the witness assumes: its entry, a failed
+	// allocation, or the result of a function with no body.
+	Semantics
+	// Witness is the input. If it is nil there is none.
+	Witness *Witness
+	// Stdin, if set, follows the witness's standard input. It is read only when the
+	// program asks for more.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Visit, if set, is called before each node executes.
+	Visit func(*State)
+	// Covered, if set, is called when a node first executes. Unlike Visit, it does
+	// not slow the run.
+	Covered func(*icfg.Node)
+	// Supply, if set, fills in the bytes of each input past those of the witness,
+	// which are otherwise zero. An error gives the run up.
+	Supply func(Input) error
+	// MaxInstructions, unless it is zero, gives the run up after about as many.
+	MaxInstructions int64
+	// OnFault, if set, is called as each of Outcome.Faults happens.
+	OnFault func(Fault)
+}
+
+// Outcome is what a concrete run did.
+type Outcome struct {
+	// Status is the exit status, and 134 after abort or a fault that ends the run.
+	Status int
+	// Faults are in order. All but the last are of optional kinds.
+	Faults []Result
+	// Infeasible says that the run ended at an assumption which did not hold.
+	Infeasible bool
+	// RanOut says that it read more inputs than the witness has, and got zeros.
+	RanOut bool
+	// Inputs are those that it read, with the program's names and types.
+	Inputs       []Input
+	Instructions int64
+}
+
+const abortStatus = 134
+
+// Run executes the program once, concretely. It returns an error, with the outcome
+// so far, if the run meets something that Lutra cannot execute or ctx ends.
+func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) {
+	w := options.Witness
+	if w == nil {
+		w = &Witness{}
+	}
+	settings, err := e.settingsFor(options.Semantics, w)
+	if err != nil {
+		return nil, err
+	}
+	run := newExploration(ctx, e, settings)
+	defer run.cancel()
+	o, x := newReplayDriver(&settings), newSearch(run)
+	o.given, o.stdout, o.stderr, o.visit = w, options.Stdout, options.Stderr, options.Visit
+	o.stdin, o.onFault = options.Stdin, options.OnFault
+	o.covered, o.supply = options.Covered, options.Supply
+	o.assumeGiven(w.Assumes)
+	outcome := &Outcome{}
+	x.Hook(Hooks{Ended: func(_ *State, how Ending) {
+		if outcome.Infeasible = how == Infeasible; how == Faulted {
+			o.status = abortStatus
+		}
+	}})
+	if o.covered != nil {
+		x.Hook(Hooks{Covered: func(_ *State, n *icfg.Node) { o.covered(n) }})
+	}
+	run.guard(func() {
+		s := x.beginConcrete(o)
+		s.traced = o.visit != nil
+		for s.status == queued {
+			if x.advance(s, quantum); s.status == queued && run.stopped.Load() {
+				o.stuck = fmt.Errorf("%s: stopped: %w", s.UserNode().Pos, context.Cause(ctx))
+				return
+			}
+			if limit := options.MaxInstructions; s.status == queued && limit > 0 && s.steps >= limit {
+				x.GiveUp(s, Bound, fmt.Sprintf("still running after %d instructions", limit))
+			}
+		}
+	})
+	outcome.Status, outcome.RanOut, outcome.Instructions = o.status, o.exhausted, x.stats.Instructions
+	outcome.Inputs = o.taken.Inputs
+	for _, h := range o.hits {
+		h.result.Target = h.result.Fault.Node.Pos.String()
+		outcome.Faults = append(outcome.Faults, h.result)
+	}
+	if run.failure != nil {
+		return outcome, run.failure
+	}
+	return outcome, o.stuck
+}
+
+// settingsFor returns options under which the world is as a witness has it.
+func (e *Engine) settingsFor(semantics Semantics, w *Witness) (Options, error) {
+	settings := Options{Semantics: semantics, AllFaults: true, Inputs: Inputs{Stdin: slices.Clip(w.Stdin)}}
+	for _, arg := range w.Args {
+		settings.Inputs.Args = append(settings.Inputs.Args, string(arg))
+	}
+	for _, f := range w.Files {
+		settings.Inputs.Files = append(settings.Inputs.Files, InputFile{Name: f.Name, Data: f.Bytes})
+	}
+	for _, a := range w.Assumes {
+		switch a.Kind {
+		case AssumesFailedAllocation:
+			settings.MallocMayFail = true
+		case AssumesExternal:
+			settings.HavocExternals = true
+		case AssumesEntry:
+			settings.InitialGlobals = slices.Equal(a.Bytes, Bytes{0})
+			if settings.Entry != nil && settings.Entry.Name == a.Site {
+				continue
+			}
+			found := e.program.FunctionsNamed(a.Site)
+			if len(found) != 1 {
+				return settings, fmt.Errorf("the witness starts at %s, and the program has %d functions of that name", a.Site, len(found))
+			}
+			settings.Entry = found[0]
+		}
+	}
+	if err := settings.Inputs.validate(); err != nil {
+		return settings, err
+	}
+	return settings, settings.Semantics.validate(e.program)
+}

@@ -1,0 +1,135 @@
+package symbolic
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// planRun is one plan under way. Each worker has a Search for it, and states move
+// from those that have many to those that have none.
+type planRun struct {
+	incompleteness
+	plan     Plan
+	searches []*Search // by worker
+	// lostStates says that some were dropped for no fault of the program's.
+	lostStates atomic.Bool
+
+	idle   atomic.Int32 // searches with no state, less the states on offer
+	offers sync.Mutex   // guards what follows
+	pool   []*State
+	// busy counts the searches that have states, and the states in the pool.
+	busy int
+}
+
+func newPlanRun(plan Plan, targets, workers int) *planRun {
+	l := &planRun{plan: plan, searches: make([]*Search, workers)}
+	l.obstacles, l.rests = make([]obstacle, targets), make([][]Premise, targets)
+	l.floods, l.premises = map[Reason]*icfg.Flood{}, map[Premise]*icfg.Flood{}
+	l.idle.Store(int32(workers))
+	return l
+}
+
+func (l *planRun) isExhausted() bool {
+	l.offers.Lock()
+	defer l.offers.Unlock()
+	return l.busy == 0
+}
+
+// offer puts a state that belongs to no search in the pool.
+func (l *planRun) offer(s *State) {
+	l.offers.Lock()
+	defer l.offers.Unlock()
+	l.pool = append(l.pool, s)
+	l.busy++
+	l.idle.Add(-1)
+}
+
+// take returns a state for a search that has none, or nil.
+func (l *planRun) take() *State {
+	l.offers.Lock()
+	defer l.offers.Unlock()
+	if len(l.pool) == 0 {
+		return nil
+	}
+	s := l.pool[0]
+	l.pool = l.pool[1:]
+	return s
+}
+
+// rest notes that a search has run out of states, and reports whether all have.
+func (l *planRun) rest() bool {
+	l.offers.Lock()
+	defer l.offers.Unlock()
+	l.busy--
+	l.idle.Add(1)
+	return l.busy == 0
+}
+
+// abandon cuts short every state that is left. The workers have stopped.
+func (l *planRun) abandon(why obstacle) {
+	for _, s := range l.pool {
+		l.searches[0].admit(s)
+	}
+	l.pool = nil
+	for _, x := range l.searches {
+		x.abandon(why.reason, why.detail)
+	}
+}
+
+// mayProve reports whether some open target has no obstacle, or only a bound.
+func (l *planRun) mayProve(run *exploration) bool {
+	for ; l.firstClean < len(l.obstacles); l.firstClean++ {
+		if reason := l.obstacles[l.firstClean].reason; (reason == "" || reason == Bound) && !run.decided[l.firstClean].Load() {
+			return true
+		}
+	}
+	return false
+}
+
+// donate offers the state with the fewest forks, which likely has the most ahead
+// of it, among a sample. It reports whether there was one.
+func (x *Search) donate() bool {
+	if x.primary < 2 {
+		return false
+	}
+	const sample = 256
+	var best *State
+	start := x.random.IntN(len(x.states))
+	for i := range min(len(x.states), sample) {
+		s := x.states[(start+i)%len(x.states)]
+		if s != nil && s.status == queued && s.aux == nil && (best == nil || s.forks < best.forks) && x.canMove(s) {
+			best = s
+		}
+	}
+	if best == nil {
+		return false
+	}
+	moved := &State{}
+	x.copyState(moved, best)
+	moved.traces, moved.intercepted = 0, false
+	moved.Trace(false)
+	// From here on, no worker has a reason to write to a frame that both see.
+	for f := moved.top.caller; f != nil; f = f.caller {
+		if !f.shared {
+			f.shared = true
+		}
+	}
+	x.remove(best, Moved)
+	x.planRun.offer(moved)
+	return true
+}
+
+func (x *Search) canMove(s *State) bool {
+	agreed := 0
+	for _, h := range x.hooks.all {
+		if h.CanMove != nil {
+			if !h.CanMove(s) {
+				return false
+			}
+			agreed++
+		}
+	}
+	return agreed >= len(x.planRun.plan.Extensions)
+}

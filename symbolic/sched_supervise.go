@@ -1,0 +1,119 @@
+package symbolic
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"time"
+)
+
+// supervise reports progress and holds the memory limit, until the run ends.
+func (run *exploration) supervise() {
+	o := &run.options
+	if o.MaxMemory == 0 && o.OnProgress == nil {
+		return
+	}
+	const tick, ticksPerReport = 10 * time.Millisecond, 10
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	start, before := time.Now(), heapBytes()
+	for n := 1; ; n++ {
+		select {
+		case <-run.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		// Collecting at the limit, and shedding well below it, leaves room to work in.
+		if o.MaxMemory > 0 && heapBytes()-before > o.MaxMemory/10*9 {
+			run.collect(before + o.MaxMemory/10*7)
+		}
+		if o.OnProgress != nil && n%ticksPerReport == 0 {
+			p := run.progress()
+			p.Elapsed, p.Memory = time.Since(start), heapBytes()
+			run.tellProgress(p)
+		}
+	}
+}
+
+// collect declares a shortage if more than room bytes are live. The workers wait
+// meanwhile, since they can allocate faster than the collector frees.
+func (run *exploration) collect(room int64) {
+	done := make(chan struct{})
+	run.collecting.Store(&done)
+	defer close(done)
+	defer run.collecting.Store(nil)
+	runtime.GC()
+	if heapBytes() > room {
+		run.urgency.Add(1)
+		run.shortages.Add(1)
+	} else {
+		run.urgency.Store(0)
+	}
+}
+
+// ranShort waits for a collection that is under way, and reports whether it ended in
+// a shortage. One that finds room leaves the order of the search as it was.
+func (run *exploration) ranShort() bool {
+	done := run.collecting.Load()
+	if done == nil {
+		return false
+	}
+	before := run.shortages.Load()
+	select {
+	case <-*done:
+	case <-run.ctx.Done():
+	}
+	return run.shortages.Load() != before
+}
+
+func (run *exploration) tellProgress(p Progress) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	p.Decided = len(run.results) - p.Open + len(run.faults)
+	run.options.OnProgress(p)
+}
+
+func heapBytes() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// shed frees memory. The searches with the most states are the likeliest cause, so
+// those alone lose half of theirs, unless that has been tried and did not help.
+func (w *worker) shed(urgency int64) {
+	most := 0
+	for _, b := range w.accounts {
+		most = max(most, b.search.liveStates())
+	}
+	const many = 1000
+	for _, b := range w.accounts {
+		x := b.search
+		largest := 4*x.liveStates() >= most
+		if largest || most < many || urgency > 1 {
+			for _, h := range x.hooks.all {
+				if h.Shed != nil {
+					h.Shed()
+				}
+			}
+		}
+		if largest && (most >= many || urgency > 1) || urgency > 3 {
+			x.dropHalf()
+		}
+		clear(x.frames)
+	}
+}
+
+func (x *Search) liveStates() int { return len(x.states) - len(x.free) }
+
+func (x *Search) dropHalf() {
+	for i := range x.states {
+		if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
+			x.drop(s)
+		}
+	}
+}
+
+func (x *Search) drop(s *State) {
+	x.planRun.lostStates.Store(true)
+	x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+}

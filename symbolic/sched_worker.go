@@ -1,0 +1,222 @@
+package symbolic
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"sync"
+
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/bitblast"
+)
+
+// worker is one goroutine, which shares its time among the plans.
+type worker struct {
+	run       *exploration
+	index     int
+	solver    *solve.Solver
+	accounts  []*account // by plan
+	wake      chan struct{}
+	shortages int64
+
+	mu        sync.Mutex
+	published Progress
+}
+
+// work runs the workers until they are done.
+func (run *exploration) work() {
+	jobs := max(run.options.Jobs, 1)
+	for _, plan := range run.options.Plans {
+		run.plans = append(run.plans, newPlanRun(plan, len(run.options.Targets), jobs))
+	}
+	for i := range jobs {
+		run.workers = append(run.workers, &worker{run: run, index: i, wake: make(chan struct{}, 1)})
+	}
+	var ready, done sync.WaitGroup
+	ready.Add(jobs)
+	for _, w := range run.workers {
+		done.Go(func() {
+			run.guard(w.prepare)
+			ready.Done()
+			ready.Wait()
+			run.guard(w.loop)
+			w.close()
+		})
+	}
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		run.guard(run.supervise)
+	}()
+	done.Wait()
+	run.cancel()
+	<-watched
+}
+
+// guard turns a panic, in a strategy or in the engine, into the run's error.
+func (run *exploration) guard(f func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			run.fail(fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	f()
+}
+
+func (w *worker) prepare() {
+	run := w.run
+	checker := newSearch(run)
+	if run.options.NewSolver != nil {
+		w.solver = run.options.NewSolver()
+	} else {
+		w.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
+	}
+	for i, l := range run.plans {
+		x := newSearch(run)
+		x.planRun, x.checker, x.solver, l.searches[w.index] = l, checker, w.solver, x
+		x.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
+		x.fullBudget = x.solver.Budget()
+		w.accounts = append(w.accounts, &account{search: x, share: cmp.Or(l.plan.Share, 1)})
+		x.searcher = l.plan.Strategy.NewSearcher(x)
+		for _, extension := range l.plan.Extensions {
+			if err := extension.Attach(x); err != nil {
+				run.fail(err)
+				return
+			}
+		}
+		if i%len(run.workers) == w.index {
+			l.offer(x.stateAt(run.entry(), run.options.Entry != nil && !run.options.InitialGlobals))
+			x.adopt(l.take())
+			w.accounts[i].busy = true
+		}
+	}
+}
+
+func (w *worker) loop() {
+	for !w.run.stopped.Load() {
+		b := w.pick()
+		if b == nil {
+			select {
+			case <-w.wake:
+			case <-w.run.ctx.Done():
+				return
+			}
+			continue
+		}
+		w.serve(b)
+		w.publish()
+	}
+}
+
+// pick returns the plan that gets the next time slice, among those for which w has a state.
+func (w *worker) pick() *account {
+	var best *account
+	for _, b := range w.accounts {
+		if b.busy && (best == nil || b.clock < best.clock) {
+			best = b
+		}
+	}
+	for _, b := range w.accounts {
+		if b.busy {
+			continue
+		}
+		if s := b.search.planRun.take(); s != nil {
+			b.search.adopt(s)
+			b.busy = true
+			if best != nil {
+				b.clock = max(b.clock, best.clock)
+			}
+			best = cmp.Or(best, b)
+		}
+	}
+	return best
+}
+
+// serve runs one plan for a slice of work.
+func (w *worker) serve(b *account) {
+	x, run := b.search, w.run
+	x.meter.toggle(x.solver)
+	defer x.meter.toggle(x.solver)
+	start := x.Work()
+	for x.primary > 0 && x.Work()-start < sliceWork && !run.stopped.Load() {
+		x.runQuantum()
+		if n := run.shortages.Load(); n != w.shortages {
+			w.shortages = n
+			w.shed(run.urgency.Load())
+		}
+	}
+	b.charge(x.Work() - start)
+	if x.planRun.idle.Load() > 0 && x.donate() {
+		for _, other := range run.workers {
+			select {
+			case other.wake <- struct{}{}:
+			default:
+			}
+		}
+	}
+	if x.primary == 0 {
+		b.busy = false
+		if x.planRun.rest() {
+			run.exhausted(x.planRun)
+		}
+	}
+}
+
+// exhausted draws the conclusions of a plan whose states have all ended.
+func (run *exploration) exhausted(l *planRun) {
+	run.prove(l)
+	// What the program itself keeps from a plan with no extensions, it keeps from all.
+	final := l.whole.reason == "" || len(l.plan.Extensions) == 0 && !l.lostStates.Load()
+	all := true
+	for _, other := range run.plans {
+		all = all && other.isExhausted()
+	}
+	if final || all {
+		run.stopped.Store(true)
+		run.cancel()
+	}
+}
+
+func (w *worker) publish() {
+	var p Progress
+	for _, b := range w.accounts {
+		x := b.search
+		stats := x.Stats()
+		for name, count := range x.counters {
+			if name == "recoveries" {
+				stats.Recoveries = *count
+				continue
+			}
+			if stats.Counters == nil {
+				stats.Counters = map[string]int64{}
+			}
+			stats.Counters[name] = *count
+		}
+		p.Stats.Add(stats)
+		p.States += x.liveStates()
+		p.Covered = max(p.Covered, x.covered)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.published = p
+}
+
+func (w *worker) close() {
+	w.publish()
+	if w.solver != nil {
+		w.solver.Close()
+	}
+}
+
+func (run *exploration) progress() Progress {
+	p := Progress{Open: int(run.open.Load())}
+	for _, w := range run.workers {
+		w.mu.Lock()
+		p.Stats.Add(w.published.Stats)
+		p.States += w.published.States
+		p.Covered = max(p.Covered, w.published.Covered)
+		w.mu.Unlock()
+	}
+	return p
+}
