@@ -5,25 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/lutra/lutra/symbolic"
 )
-
-// timeLimit covers a whole command, loading included. Zero is no limit.
-type timeLimit time.Duration
-
-func (l *timeLimit) register(flags *pflag.FlagSet) {
-	*l = timeLimit(60 * time.Second)
-	flags.Var(into((*time.Duration)(l), "60s", parseDuration), "timeout", "stop after this `time`, loading included; 0 for never")
-}
-
-func (l timeLimit) apply(ctx context.Context) (context.Context, context.CancelFunc) {
-	if l == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(l))
-}
 
 // grace is how long work may take to return once it has been told to stop.
 const grace = 750 * time.Millisecond

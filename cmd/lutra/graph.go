@@ -8,12 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/cmdline"
 )
 
 type graphCommand struct {
 	*process
-	program programFlags
-	timeout timeLimit
+	program cmdline.Program
+	timeout cmdline.TimeLimit
 	dot     bool
 	models  bool
 	names   []string
@@ -25,15 +26,15 @@ func (p *process) graphCommand() *cobra.Command {
 		Use:     "graph FILE... [flags]",
 		Short:   "Print the control-flow graph as text or DOT",
 		Example: "  lutra graph parse.c --function parse_header --format dot | dot -Tsvg > graph.svg",
-		Args:    c.program.takeArguments, RunE: c.run,
+		Args:    arguments(&c.program), RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.Var(into(&c.dot, "text", parseIsDOT), "format", "the `format`: text, or dot for Graphviz")
+	flags.Var(cmdline.Into(&c.dot, "text", parseIsDOT), "format", "the `format`: text, or dot for Graphviz")
 	flags.BoolVar(&c.dot, "dot", false, "short for --format dot")
 	flags.StringArrayVar(&c.names, "function", nil, "print only the function `NAME`; repeatable")
 	flags.BoolVar(&c.models, "models", false, "print the models of the C library too")
-	c.program.register(flags)
-	c.timeout.register(flags)
+	c.program.Register(flags)
+	c.timeout.Register(flags)
 	return cmd
 }
 
@@ -45,7 +46,7 @@ func parseIsDOT(text string) (bool, error) {
 }
 
 func (c *graphCommand) run(cmd *cobra.Command, _ []string) error {
-	ctx, cancel := c.timeout.apply(cmd.Context())
+	ctx, cancel := c.timeout.Apply(cmd.Context())
 	defer cancel()
 	program, err := c.load(ctx, &c.program)
 	if err != nil {
@@ -55,10 +56,10 @@ func (c *graphCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if !c.dot && c.program.entry == "" {
+	if !c.dot && c.program.Entry == "" {
 		return icfg.Print(c.stdout, functions)
 	}
-	graph, err := program.Graph(ctx, c.program.entry)
+	graph, err := program.Graph(ctx, c.program.Entry)
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/lutra/lutra/internal/report"
 )
 
 // The exit statuses. Those of run and replay are the program's own, but for the
@@ -87,7 +89,7 @@ func (p *process) execute(ctx context.Context, args []string) int {
 	if err = errors.Join(err, profile.stop()); err == nil {
 		return p.status
 	}
-	fmt.Fprintf(p.stderr, "lutra: %s\n", printable(err.Error()))
+	fmt.Fprintf(p.stderr, "lutra: %s\n", report.Printable(err.Error()))
 	if _, ok := cmd.Annotations[errorStatus]; ok {
 		return statusOwnError
 	}
@@ -102,7 +104,7 @@ func (p *process) warn(warnings ...string) {
 		return
 	}
 	for _, text := range warnings {
-		fmt.Fprintf(p.stderr, "lutra: warning: %s\n", printable(text))
+		fmt.Fprintf(p.stderr, "lutra: warning: %s\n", report.Printable(text))
 	}
 }
 

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,36 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/outdir"
-	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/triage"
 )
-
-// formatVersion is the "version" of what --json prints.
-const formatVersion = 1
-
-// versioned is the JSON form of a report.
-type versioned struct {
-	Version int `json:"version"`
-	*lutra.Report
-}
-
-// findings are what a search found, and what it takes to present that.
-type findings struct {
-	command string
-	program *lutra.Program // nil if loading was stopped
-	options lutra.Options
-	report  *lutra.Report
-	samples []page.Sample
-}
-
-func (f *findings) files() []icfg.File {
-	if f.program == nil {
-		return nil
-	}
-	return f.program.IR().Files
-}
 
 // outputFlags say where results go.
 type outputFlags struct {
@@ -98,21 +70,34 @@ func checkWritable(path string) error {
 	return os.Remove(path)
 }
 
+// printable is a report in both forms that the standard output may get.
+type printable interface {
+	WriteText(io.Writer) error
+	WriteJSON(io.Writer) error
+}
+
+func (f *outputFlags) print(w io.Writer, results printable) error {
+	if f.json {
+		return results.WriteJSON(w)
+	}
+	return results.WriteText(w)
+}
+
 // witnessPath returns where the witness of a result goes, given its index.
 func (f *outputFlags) witnessPath(index int) string {
 	return filepath.Join(f.dir, fmt.Sprintf("witness-%d.json", index+1))
 }
 
-func (f *outputFlags) writeFiles(ctx context.Context, found *findings) error {
+func (f *outputFlags) writeFiles(ctx context.Context, found *report.Search) error {
 	var errs []error
 	if f.dir != "" {
-		errs = append(errs, saveJSON(filepath.Join(f.dir, "report.json"), versioned{formatVersion, found.report}), f.writeWitnesses(found.report.Results))
+		errs = append(errs, save(filepath.Join(f.dir, "report.json"), found.WriteJSON), f.writeWitnesses(found.Report.Results))
 	}
 	if f.html != "" {
-		errs = append(errs, save(f.html, found.page(ctx).Write))
+		errs = append(errs, save(f.html, found.Page(ctx).Write))
 	}
 	if f.sarif != "" {
-		errs = append(errs, save(f.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.report) }))
+		errs = append(errs, save(f.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.Report) }))
 	}
 	return errors.Join(errs...)
 }
@@ -142,19 +127,5 @@ func save(path string, write func(io.Writer) error) error {
 }
 
 func saveJSON[T any](path string, value T) error {
-	return save(path, func(w io.Writer) error { return writeJSON(w, value) })
-}
-
-func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// buffered runs write, and returns the first error in writing.
-func buffered(w io.Writer, files []icfg.File, write func(textWriter)) error {
-	out := bufio.NewWriter(w)
-	write(textWriter{out, files})
-	return out.Flush()
+	return save(path, func(w io.Writer) error { return report.WriteJSON(w, value) })
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -39,11 +40,11 @@ int main(void) {
 		t.Fatal(err)
 	}
 	_ = cmd.Wait()
-	var report lutra.Report
-	if err := json.Unmarshal(stdout.Bytes(), &report); err != nil {
+	var got lutra.Report
+	if err := json.Unmarshal(stdout.Bytes(), &got); err != nil {
 		t.Fatal(err)
 	}
-	if len(report.Results) != 1 || report.Results[0].Reason != symbolic.Interrupted || cmd.ProcessState.ExitCode() != statusUnknown {
+	if len(got.Results) != 1 || got.Results[0].Reason != symbolic.Interrupted || cmd.ProcessState.ExitCode() != statusUnknown {
 		t.Errorf("got %s and %s", stdout.Bytes(), cmd.ProcessState)
 	}
 }
@@ -60,7 +61,7 @@ func TestWorkThatWillNotStopIsLeftWithItsResultsSoFar(t *testing.T) {
 	known := []lutra.Result{{Target: "g", Verdict: lutra.Reachable}, {Target: "a.c:2", Verdict: lutra.Reachable}}
 	var got []string
 	for _, r := range cutShort(ctx, "the search", targets, known).Results {
-		got = append(got, verdictHeadline(r))
+		got = append(got, report.VerdictHeadline(r))
 	}
 	if want := "f: unknown (timeout)|g: reachable|a.c:2: unknown (timeout)|a.c:2: unknown (timeout)"; strings.Join(got, "|") != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -75,31 +76,5 @@ func TestProgressLineFitsAndIsErased(t *testing.T) {
 	line.show("too late")
 	if want := eraseLine + "2s  1/3 decided  1.3M paths  7 waiting  0" + eraseLine; screen.String() != want {
 		t.Errorf("got %q, want %q", screen.String(), want)
-	}
-}
-
-func TestSizes(t *testing.T) {
-	for text, want := range map[string]int64{"4GiB": 4 << 30, "512m": 512 << 20, "1.5 G": 3 << 29, "2GB": 2e9, "2097152": 2 << 20, "0": 0} {
-		if got, err := parseSize(text); got != want || err != nil {
-			t.Errorf("%q: got %d and %v, want %d", text, got, err, want)
-		}
-	}
-	for _, text := range []string{"", "GiB", "4", "-1G", "4GG", "NaN", "1e30", "four"} {
-		if got, err := parseSize(text); err == nil {
-			t.Errorf("%q was read as %d", text, got)
-		}
-	}
-}
-
-func TestDurations(t *testing.T) {
-	for text, want := range map[string]time.Duration{"90": 90 * time.Second, "0.5": time.Second / 2, "2m": 2 * time.Minute, "0": 0} {
-		if got, err := parseDuration(text); got != want || err != nil {
-			t.Errorf("%q: got %v and %v, want %v", text, got, err, want)
-		}
-	}
-	for _, text := range []string{"", "-1s", "5n", "soon"} {
-		if got, err := parseDuration(text); err == nil {
-			t.Errorf("%q was read as %v", text, got)
-		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/replay"
+	"github.com/lutra/lutra/internal/report"
 )
 
 type replayCommand struct {
@@ -34,7 +35,7 @@ error of Lutra's own.`,
 		Example: `  lutra replay parse.c --witness faults/witness-1.json
   lutra replay --witness faults/witness-1.json --harness harness.c`,
 		Annotations: map[string]string{errorStatus: ""},
-		Args:        c.flags.program.takeArguments, RunE: c.run,
+		Args:        arguments(&c.flags.program), RunE: c.run,
 	}
 	c.flags.register(cmd.Flags())
 	cmd.Flags().StringVar(&c.compiler, "cc", "", "the compiler's `command` (default $CC, or else cc, gcc or clang)")
@@ -45,7 +46,7 @@ error of Lutra's own.`,
 }
 
 func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
-	ctx, cancel := c.flags.timeout.apply(cmd.Context())
+	ctx, cancel := c.flags.timeout.Apply(cmd.Context())
 	defer cancel()
 	if c.headers != "" {
 		if err := replay.WriteHeaders(c.headers); err != nil || c.harness == "" {
@@ -67,7 +68,7 @@ func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	native, err := lutra.Replay(ctx, program, lutra.ReplayOptions{
-		Witness: w, Entry: c.flags.program.entry, Compiler: c.compiler, Detect: c.flags.semantics.detect, Stdout: c.stdout, Stderr: c.stderr,
+		Witness: w, Entry: c.flags.program.Entry, Compiler: c.compiler, Detect: c.flags.semantics.Detect, Stdout: c.stdout, Stderr: c.stderr,
 	})
 	if wasStopped(ctx, err) {
 		_, detail := whyStopped(ctx, "the native build or run")
@@ -77,13 +78,13 @@ func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if !c.quiet {
-		fmt.Fprint(c.stderr, printable(native.Log))
+		fmt.Fprint(c.stderr, report.Printable(native.Log))
 	}
 	c.warn(native.Warnings...)
 	if native.Diverged != "" {
 		return fmt.Errorf("the native run left the witness's path: %s", native.Diverged)
 	}
-	textWriter{to: c.stderr}.line("lutra: %s", native)
+	report.NewText(c.stderr, nil).Line("lutra: %s", native)
 	if c.status = native.Status; len(native.Faults) > 0 {
 		c.status = statusAborted
 	}

@@ -13,24 +13,26 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // concreteFlags describe one run, for run and replay.
 type concreteFlags struct {
-	program   programFlags
-	inputs    inputFlags
-	semantics semanticFlags
-	timeout   timeLimit
+	program   cmdline.Program
+	inputs    cmdline.Inputs
+	semantics cmdline.Semantics
+	timeout   cmdline.TimeLimit
 	path      string
 }
 
 func (f *concreteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.path, "witness", "w", "", "the `file` that holds the input; - for the standard input")
-	f.program.register(flags)
-	f.inputs.registerConcrete(flags)
-	f.semantics.registerDetect(flags)
-	f.timeout.register(flags)
+	f.program.Register(flags)
+	f.inputs.RegisterConcrete(flags)
+	f.semantics.RegisterDetect(flags)
+	f.timeout.Register(flags)
 }
 
 // witness reads the witness, and lays the flags over it.
@@ -51,11 +53,11 @@ func (f *concreteFlags) witness(stdin io.Reader) (*lutra.Witness, error) {
 	}
 	// A witness holds the arguments that its search was given, and then its own.
 	if len(w.Args) == 0 {
-		for _, arg := range f.program.args {
+		for _, arg := range f.program.Args {
 			w.Args = append(w.Args, symbolic.Bytes(arg))
 		}
 	}
-	for i, arg := range f.program.args {
+	for i, arg := range f.program.Args {
 		if i >= len(w.Args) || string(w.Args[i]) != arg {
 			return nil, fmt.Errorf("%s has arguments of its own, which differ from those after --", f.path)
 		}
@@ -83,13 +85,13 @@ The exit status is the program's, 134 after a fault or abort, and 125 for an
 error of Lutra's own.`,
 		Example:     "  lutra run parse.c --witness faults/witness-1.json",
 		Annotations: map[string]string{errorStatus: ""},
-		Args:        f.program.takeArguments,
+		Args:        arguments(&f.program),
 		RunE:        func(cmd *cobra.Command, _ []string) error { return p.run(cmd, &f, options) },
 	}
 	f.register(cmd.Flags())
 	cmd.Flags().BoolVar(&options.HavocExternals, "havoc-externals", false, "let a function with no body return zero, or what the witness says")
 	cmd.Flags().BoolVar(&options.InitialGlobals, "initial-globals", false, "with --entry, variables have their initial values")
-	cmd.Flags().Var(into(&options.LazyLength, "4", parseCount), "lazy-length", "the `N` of the search that found the witness")
+	cmd.Flags().Var(cmdline.Into(&options.LazyLength, "4", cmdline.ParseCount), "lazy-length", "the `N` of the search that found the witness")
 	acceptSearchFlags(cmd.Flags())
 	return cmd
 }
@@ -98,7 +100,7 @@ error of Lutra's own.`,
 // witness. The witness holds all that they would say, so they have no effect.
 func acceptSearchFlags(flags *pflag.FlagSet) {
 	search := pflag.NewFlagSet("", pflag.ContinueOnError)
-	new(searchFlags).register(search)
+	new(cmdline.Search).Register(search)
 	search.VisitAll(func(flag *pflag.Flag) {
 		if flags.Lookup(flag.Name) == nil {
 			flag.Hidden = true
@@ -108,7 +110,7 @@ func acceptSearchFlags(flags *pflag.FlagSet) {
 }
 
 func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) (err error) {
-	ctx, cancel := f.timeout.apply(cmd.Context())
+	ctx, cancel := f.timeout.Apply(cmd.Context())
 	defer cancel()
 	if o.Witness, err = promptly(ctx, func() (*lutra.Witness, error) { return f.witness(p.stdin) }); err != nil {
 		return err
@@ -118,7 +120,7 @@ func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) 
 		return err
 	}
 	streams := &streams{stdin: p.stdin, stdout: bufio.NewWriter(p.stdout), stderr: p.stderr, eager: isTerminal(p.stdout)}
-	o.Entry, o.Detect, o.Stdout, o.Stderr = f.program.entry, f.semantics.detect, writerFunc(streams.writeOut), writerFunc(streams.writeErr)
+	o.Entry, o.Detect, o.Stdout, o.Stderr = f.program.Entry, f.semantics.Detect, writerFunc(streams.writeOut), writerFunc(streams.writeErr)
 	if f.path == "" && !cmd.Flags().Changed("stdin") {
 		o.Stdin = streams
 	}
@@ -132,7 +134,7 @@ func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) 
 	}
 	for _, r := range outcome.Faults {
 		r.Witness = nil
-		textWriter{p.stderr, program.IR().Files}.result("lutra: "+faultHeadline(r), r)
+		report.NewText(p.stderr, program.IR().Files).Result("lutra: "+report.FaultHeadline(r), r)
 	}
 	if outcome.RanOut {
 		p.warn("the program read more inputs than were given; the rest were zero")

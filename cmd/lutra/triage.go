@@ -14,13 +14,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
 
 type triageCommand struct {
 	*process
-	flags         searchFlags
+	flags         cmdline.Search
 	output        outputFlags
 	reports       []string
 	shard, shards int
@@ -44,14 +46,14 @@ for bad input.`,
 		Example: `  lutra triage --report clang.sarif parse.c main.c --sarif judged.sarif
   lutra triage --report gcc.json --compile-commands build/compile_commands.json --shard 1/4 --json > 1.json
   lutra triage --report gcc.json --merge 1.json 2.json 3.json 4.json --sarif judged.sarif`,
-		Args: c.flags.program.takeArguments, RunE: c.run,
+		Args: arguments(&c.flags.Program), RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file` or - for the standard input; may be repeated")
-	flags.Var(parsed{set: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
+	flags.Var(cmdline.Value{Parse: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
 	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
 	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
-	c.flags.register(flags)
+	c.flags.Register(flags)
 	c.output.register(flags)
 	c.output.registerSARIF(flags)
 	flags.Lookup("detect").Hidden = true // each warning turns on what it needs
@@ -60,8 +62,8 @@ for bad input.`,
 
 func (c *triageCommand) setShard(text string) error {
 	index, count, _ := strings.Cut(text, "/")
-	c.shard, _ = parseCount(index)
-	c.shards, _ = parseCount(count)
+	c.shard, _ = cmdline.ParseCount(index)
+	c.shards, _ = cmdline.ParseCount(count)
 	if c.shard < 1 || c.shard > c.shards {
 		return errors.New("want a part and the number of parts, from 1/N to N/N")
 	}
@@ -69,7 +71,7 @@ func (c *triageCommand) setShard(text string) error {
 }
 
 func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
-	ctx, cancel := c.flags.timeout.apply(cmd.Context())
+	ctx, cancel := c.flags.Timeout.Apply(cmd.Context())
 	defer cancel()
 	if len(c.reports) == 0 && !c.merge {
 		return errors.New("no report was given; name the analyser's output with --report")
@@ -159,8 +161,8 @@ func readFindings(path string) (*triage.Findings, error) {
 }
 
 func (c *triageCommand) mergeParts(found *judged) (err error) {
-	parts := make([]*triage.Findings, len(c.flags.program.files))
-	for i, path := range c.flags.program.files {
+	parts := make([]*triage.Findings, len(c.flags.Program.Files))
+	for i, path := range c.flags.Program.Files {
 		if parts[i], err = readFindings(path); err != nil {
 			return err
 		}
@@ -174,7 +176,7 @@ func (c *triageCommand) mergeParts(found *judged) (err error) {
 
 func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	options := triage.Options{Shard: c.shard, Shards: c.shards}
-	if options.Search, err = c.flags.options(); err != nil {
+	if options.Search, err = searchOptions(&c.flags); err != nil {
 		return err
 	}
 	if c.resume != "" {
@@ -182,19 +184,19 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			return err
 		}
 	}
-	if p := &c.flags.program; len(p.files) == 0 && p.database == "" {
-		if p.files = sourcesNamedIn(found.report); len(p.files) == 0 {
+	if p := &c.flags.Program; len(p.Files) == 0 && p.Database == "" {
+		if p.Files = sourcesNamedIn(found.report); len(p.Files) == 0 {
 			return errors.New("no source files were given, and the report names no C file that exists here")
 		}
 	}
-	if found.program, err = c.load(ctx, &c.flags.program); wasStopped(ctx, err) {
+	if found.run.Program, err = c.load(ctx, &c.flags.Program); wasStopped(ctx, err) {
 		found.Findings = c.unjudged(ctx, "loading", found.report)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	c.warnOfUnmodelled(found.program, options.Search.Entry, options.Search.HavocExternals)
-	found.options = options.Search
+	c.warnOfUnmodelled(found.run.Program, options.Search.Entry, options.Search.HavocExternals)
+	found.run.Options = options.Search
 	w := c.watch(&options.Search, "decided", c.output.html != "")
 	var latest atomic.Pointer[triage.Findings]
 	options.OnChange = func(f *triage.Findings) {
@@ -202,7 +204,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 		_ = c.keep(f) // the last attempt, below, reports the error
 	}
 	result, err := promptly(ctx, func() (*triage.Findings, error) {
-		return triage.Judge(ctx, found.program, found.report.Warnings, options)
+		return triage.Judge(ctx, found.run.Program, found.report.Warnings, options)
 	})
 	w.finish()
 	if result == nil && wasStopped(ctx, err) {
@@ -219,14 +221,14 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	if err != nil {
 		return err
 	}
-	found.Findings, found.samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
+	found.Findings, found.run.Samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
 	return c.keep(result)
 }
 
 // unjudged returns the findings of a run that was stopped before it began on the warnings.
-func (c *triageCommand) unjudged(ctx context.Context, during string, report *triage.Report) *triage.Findings {
-	f := &triage.Findings{Version: formatVersion, Results: []triage.Finding{}, Total: len(report.Warnings)}
-	for i, w := range report.Warnings {
+func (c *triageCommand) unjudged(ctx context.Context, during string, given *triage.Report) *triage.Findings {
+	f := &triage.Findings{Version: report.Version, Results: []triage.Finding{}, Total: len(given.Warnings)}
+	for i, w := range given.Warnings {
 		if c.shards == 0 || i%c.shards == c.shard-1 {
 			r := lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}
 			r.Reason, r.Detail = whyStopped(ctx, during)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
@@ -18,13 +19,13 @@ import (
 // judged is what triage found, and what it takes to present that. A merge has no program.
 type judged struct {
 	*triage.Findings
-	findings
+	run    report.Search
 	report *triage.Report
 }
 
 func (j *judged) summary() []string {
 	return []string{fmt.Sprintf("%d confirmed, %d refuted, %d undecided (%s)",
-		j.Count(lutra.Reachable), j.Count(lutra.Unreachable), j.Count(lutra.Unknown), describeStats(j.Stats))}
+		j.Count(lutra.Reachable), j.Count(lutra.Unreachable), j.Count(lutra.Unknown), report.DescribeStats(j.Stats))}
 }
 
 func describeWarning(w triage.Warning) string {
@@ -35,7 +36,7 @@ func describeWarning(w triage.Warning) string {
 func findingNotes(f triage.Finding) []string {
 	var all []string
 	if f.Fault != nil {
-		all = append(all, fmt.Sprintf("%s, at %s:%d", describeFault(f.Fault), f.Fault.File, f.Fault.Line))
+		all = append(all, fmt.Sprintf("%s, at %s:%d", report.DescribeFault(f.Fault), f.Fault.File, f.Fault.Line))
 	}
 	if f.Detail != "" {
 		all = append(all, f.Detail)
@@ -45,26 +46,26 @@ func findingNotes(f triage.Finding) []string {
 
 func (c *triageCommand) print(found *judged) error {
 	if c.output.json {
-		return writeJSON(c.stdout, found.Findings)
+		return report.WriteJSON(c.stdout, found.Findings)
 	}
-	return buffered(c.stdout, found.files(), func(t textWriter) {
+	return report.Buffered(c.stdout, found.run.Files(), func(t *report.Text) {
 		for i, f := range found.Results {
 			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Word(), describeWarning(f.Warning))
 			if f.Verdict == lutra.Reachable {
-				t.result(headline, f.Result)
+				t.Result(headline, f.Result)
 			} else {
-				t.line("%s", headline)
-				t.source(f.Source, f.Warning.Line)
+				t.Line("%s", headline)
+				t.Source(f.Source, f.Warning.Line)
 			}
 			for _, note := range findingNotes(f) {
-				t.line("  %s", note)
+				t.Line("  %s", note)
 			}
 			if f.Witness != nil && c.output.dir != "" {
-				t.line("  witness: %s", c.output.witnessPath(i))
+				t.Line("  witness: %s", c.output.witnessPath(i))
 			}
-			t.line("")
+			t.Line("")
 		}
-		t.line("%s", found.summary()[0])
+		t.Line("%s", found.summary()[0])
 	})
 }
 
@@ -87,17 +88,17 @@ func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
 }
 
 func (j *judged) page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra triage", Summary: j.summary(), Progress: j.samples, Goal: "decided", Files: j.files()}
-	ctx, cancel := tracingContext(ctx)
+	p := &page.Page{Title: "lutra triage", Summary: j.summary(), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
+	ctx, cancel := report.TracingContext(ctx)
 	defer cancel()
 	for _, f := range j.Results {
-		row := resultRow(f.Result)
+		row := report.ResultRow(f.Result)
 		row.Verdict, row.Kind = f.Word(), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
 		row.Notes = append([]string{describeWarning(f.Warning)}, findingNotes(f)...)
 		if row.File == "" && f.Source != "" {
 			row.File, row.Line = f.Source, f.Warning.Line
 		}
-		row.Path = tracePath(ctx, j.program, &j.options, f.Result, symbolic.Target{})
+		row.Path = report.TracePath(ctx, j.run.Program, &j.run.Options, f.Result, symbolic.Target{})
 		p.Rows = append(p.Rows, row)
 	}
 	return p

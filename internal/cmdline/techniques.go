@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"errors"
@@ -9,52 +9,55 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/prune"
 )
 
-// techniqueFlags choose the strategy and the extensions.
-type techniqueFlags struct {
+// Techniques choose the strategy and the extensions.
+type Techniques struct {
 	strategy            string
-	chop                chop.Options
+	Chop                chop.Options
 	prune, interpolants bool
-	// forCover leaves chop out of the extensions, since Cover adds to its options.
-	forCover bool
+	// ForCover leaves chop out of the extensions, since Cover adds to its options.
+	ForCover bool
 }
 
-func (f *techniqueFlags) register(flags *pflag.FlagSet) {
+// Register adds the flags to a set.
+func (f *Techniques) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.strategy, "strategy", "auto", "the search `order`: auto, dfs, bfs, random-state, random-path, covnew, klee, sage, random-finish,\n"+
 		"sdse, intra-sdse, ccbse(S), mix(S,S[,RATIO]), round-robin(S,...),\n"+
 		"weighted(S,WEIGHT,...) or batch(S,WORK)")
-	flags.Var(parsed{set: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")
-	flags.BoolVar(&f.chop.Slice, "slice", false, "run only the part of a skipped call that a path needs; alone, it implies --skip auto")
+	flags.Var(Value{Parse: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")
+	flags.BoolVar(&f.Chop.Slice, "slice", false, "run only the part of a skipped call that a path needs; alone, it implies --skip auto")
 	flags.BoolVar(&f.prune, "prune", false, "drop the paths that an interpolant or an earlier state shows to reach nothing new")
 	flags.BoolVar(&f.interpolants, "interpolants", false, "prune, and print each interpolant to the standard error")
 }
 
-func (f *techniqueFlags) addSkips(text string) error {
+func (f *Techniques) addSkips(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
 		switch name = strings.TrimSpace(name); name {
 		case "":
 			return errors.New("want a function, a call's FILE:LINE, or auto")
 		case "auto":
-			f.chop.Auto = true
+			f.Chop.Auto = true
 		default:
-			f.chop.Skip = append(f.chop.Skip, name)
+			f.Chop.Skip = append(f.Chop.Skip, name)
 		}
 	}
 	return nil
 }
 
-func (f *techniqueFlags) skips() bool { return f.chop.Auto || f.chop.Slice || len(f.chop.Skip) > 0 }
+// Skips reports whether a flag asks for chopping.
+func (f *Techniques) Skips() bool { return f.Chop.Auto || f.Chop.Slice || len(f.Chop.Skip) > 0 }
 
-func (f *techniqueFlags) apply(o *lutra.Options) (err error) {
-	if c := f.chop; !f.forCover && f.skips() {
+func (f *Techniques) apply(o *lutra.Options) (err error) {
+	if c := f.Chop; !f.ForCover && f.Skips() {
 		c.Auto = c.Auto || len(c.Skip) == 0
 		o.Extensions = append(o.Extensions, chop.New(c))
 	}
 	if f.interpolants {
-		show := func(i prune.Interpolant) { fmt.Fprintln(os.Stderr, printable(i.String())) }
+		show := func(i prune.Interpolant) { fmt.Fprintln(os.Stderr, report.Printable(i.String())) }
 		o.Extensions = append(o.Extensions, prune.With(prune.Options{OnInterpolant: show}))
 	} else if f.prune {
 		o.Extensions = append(o.Extensions, prune.New())

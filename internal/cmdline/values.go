@@ -1,27 +1,31 @@
-package main
+package cmdline
 
 import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lutra/lutra/internal/source"
 )
 
-// parsed is a flag that hands its text to a function, each time that it is given.
-type parsed struct {
-	shown string // as the default
-	set   func(string) error
+// Value is a flag that hands its text to a function, each time that it is given.
+type Value struct {
+	Default string // as the help shows it
+	Parse   func(string) error
 }
 
-func (f parsed) String() string        { return f.shown }
-func (f parsed) Set(text string) error { return f.set(text) }
-func (f parsed) Type() string          { return "value" }
+func (f Value) String() string        { return f.Default }
+func (f Value) Set(text string) error { return f.Parse(text) }
+func (f Value) Type() string          { return "value" }
 
-// into returns a flag that keeps the last value given.
-func into[T any](to *T, shown string, parse func(string) (T, error)) parsed {
-	return parsed{shown, func(text string) (err error) {
+// Into returns a flag that keeps the last value given.
+func Into[T any](to *T, shown string, parse func(string) (T, error)) Value {
+	return Value{shown, func(text string) (err error) {
 		*to, err = parse(text)
 		return err
 	}}
@@ -37,7 +41,8 @@ func parsePlace(text string) (file string, line int, err error) {
 	return text[:colon], line, nil
 }
 
-func parseCount(text string) (int, error) {
+// ParseCount reads a whole number.
+func ParseCount(text string) (int, error) {
 	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a whole number from 0 to %d", text, math.MaxInt32)
@@ -72,3 +77,25 @@ func parseSize(text string) (int64, error) {
 	}
 	return int64(bytes), nil
 }
+
+// Dir is the folder from which relative paths start. The empty one leaves them as they are.
+type Dir string
+
+// Path returns the path that a flag means by name.
+func (d Dir) Path(name string) string {
+	if d == "" || d == "." || filepath.IsAbs(name) {
+		return name
+	}
+	return source.Join(string(d), name)
+}
+
+// Paths applies Path to each name.
+func (d Dir) Paths(names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = d.Path(name)
+	}
+	return paths
+}
+
+func (d *Dir) readFile(name string) ([]byte, error) { return os.ReadFile(d.Path(name)) }

@@ -1,6 +1,7 @@
-package main
+package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strconv"
@@ -8,12 +9,13 @@ import (
 	"unicode"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/symbolic"
 )
 
-// printable keeps the text of a source or a report from driving the terminal.
-func printable(text string) string {
+// Printable keeps the text of a source or a report from driving the terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
@@ -22,24 +24,28 @@ func printable(text string) string {
 	}, text)
 }
 
-// textWriter writes results for people to read.
-type textWriter struct {
+// Text writes results for people to read.
+type Text struct {
 	to    io.Writer
-	files []icfg.File
+	files *source.Texts
 }
 
-func (t textWriter) line(format string, args ...any) {
-	fmt.Fprintln(t.to, printable(fmt.Sprintf(format, args...)))
+// NewText returns a writer that quotes lines from files.
+func NewText(to io.Writer, files []icfg.File) *Text { return &Text{to, source.NewTexts(files)} }
+
+// Line writes one line, as [fmt.Printf] formats it.
+func (t *Text) Line(format string, args ...any) {
+	fmt.Fprintln(t.to, Printable(fmt.Sprintf(format, args...)))
 }
 
-// result writes r under a headline of the caller's.
-func (t textWriter) result(headline string, r symbolic.Result) {
-	t.line("%s", headline)
+// Result writes r under a headline of the caller's.
+func (t *Text) Result(headline string, r symbolic.Result) {
+	t.Line("%s", headline)
 	switch {
 	case r.Fault != nil:
-		t.source(r.Fault.File, r.Fault.Line)
+		t.Source(r.Fault.File, r.Fault.Line)
 	case len(r.Stack) > 0:
-		t.source(r.Stack[0].File, r.Stack[0].Line)
+		t.Source(r.Stack[0].File, r.Stack[0].Line)
 	}
 	const mostFrames = 12
 	for i, place := range r.Stack[:min(len(r.Stack), mostFrames)] {
@@ -47,32 +53,28 @@ func (t textWriter) result(headline string, r symbolic.Result) {
 		if i > 0 {
 			word = "from"
 		}
-		t.line("  %s %s at %s:%d", word, place.Function, place.File, place.Line)
+		t.Line("  %s %s at %s:%d", word, place.Function, place.File, place.Line)
 	}
 	if len(r.Stack) > mostFrames {
-		t.line("  from further calls")
+		t.Line("  from further calls")
 	}
 	for _, note := range notes(r) {
-		t.line("  %s", note)
+		t.Line("  %s", note)
 	}
 	const mostValues = 40
 	values := witnessValues(r.Witness)
 	for _, v := range values[:min(len(values), mostValues)] {
-		t.line("  %s = %s", v.Name, shorten(v.Text))
+		t.Line("  %s = %s", v.Name, shorten(v.Text))
 	}
 	if len(values) > mostValues {
-		t.line("  and %d more; --json gives them all", len(values)-mostValues)
+		t.Line("  and %d more; --json gives them all", len(values)-mostValues)
 	}
 }
 
-func (t textWriter) source(file string, line int) {
-	for _, f := range t.files {
-		if f.Name != file {
-			continue
-		}
-		if lines := strings.SplitN(f.Text, "\n", line+1); line > 0 && line <= len(lines) && f.Text != "" {
-			t.line("  %d | %s", line, shorten(strings.TrimSpace(lines[line-1])))
-		}
+// Source quotes a line of a file, if its text is known.
+func (t *Text) Source(file string, line int) {
+	if text, ok := t.files.Line(file, line); ok {
+		t.Line("  %d | %s", line, shorten(strings.TrimSpace(text)))
 	}
 }
 
@@ -84,23 +86,24 @@ func shorten(text string) string {
 	return strings.ToValidUTF8(text[:most], "") + "..."
 }
 
-// verdictHeadline is the first line of the verdict on a target.
-func verdictHeadline(r symbolic.Result) string {
+// VerdictHeadline is the first line of the verdict on a target.
+func VerdictHeadline(r symbolic.Result) string {
 	switch {
 	case r.Fault != nil:
-		return fmt.Sprintf("%s: %s: %s", r.Target, r.Verdict, describeFault(r.Fault))
+		return fmt.Sprintf("%s: %s: %s", r.Target, r.Verdict, DescribeFault(r.Fault))
 	case r.Verdict == symbolic.Unknown:
 		return fmt.Sprintf("%s: %s (%s)", r.Target, r.Verdict, r.Reason)
 	}
 	return fmt.Sprintf("%s: %s", r.Target, r.Verdict)
 }
 
-// faultHeadline has the form of a compiler's message, which editors can follow.
-func faultHeadline(r symbolic.Result) string {
-	return fmt.Sprintf("%s:%d: %s", r.Fault.File, r.Fault.Line, describeFault(r.Fault))
+// FaultHeadline has the form of a compiler's message, which editors can follow.
+func FaultHeadline(r symbolic.Result) string {
+	return fmt.Sprintf("%s:%d: %s", r.Fault.File, r.Fault.Line, DescribeFault(r.Fault))
 }
 
-func describeFault(f *symbolic.Fault) string {
+// DescribeFault gives the kind of a fault and what went wrong.
+func DescribeFault(f *symbolic.Fault) string {
 	if f.Detail == "" {
 		return string(f.Kind)
 	}
@@ -140,14 +143,14 @@ func describePremise(p symbolic.Premise) string {
 }
 
 // skipped lists the calls that were skipped, the most often recovered first.
-func (t textWriter) skipped(stats symbolic.Stats) {
+func (t *Text) skipped(stats symbolic.Stats) {
 	const most = 10
 	usage := chop.Usage(stats)
 	for _, u := range usage[:min(len(usage), most)] {
-		t.line("skipped %s at %s: %s, %s", u.Function, u.Place, plural(u.Skipped, "time"), plural(u.Recovered, "recovery"))
+		t.Line("skipped %s at %s: %s, %s", u.Function, u.Place, plural(u.Skipped, "time"), plural(u.Recovered, "recovery"))
 	}
 	if len(usage) > most {
-		t.line("skipped %d other calls", len(usage)-most)
+		t.Line("skipped %d other calls", len(usage)-most)
 	}
 }
 
@@ -161,7 +164,8 @@ func plural(n int64, noun string) string {
 	return strconv.FormatInt(n, 10) + " " + noun
 }
 
-func describeStats(s symbolic.Stats) string {
+// DescribeStats lists the main counts of work.
+func DescribeStats(s symbolic.Stats) string {
 	parts := []string{plural(s.Paths, "path"), plural(s.Instructions, "instruction"), plural(s.Queries, "query")}
 	if s.Pruned > 0 {
 		parts = append(parts, fmt.Sprintf("%d pruned", s.Pruned))
@@ -170,4 +174,11 @@ func describeStats(s symbolic.Stats) string {
 		parts = append(parts, plural(s.Recoveries, "recovery"))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Buffered runs write, and returns the first error in writing.
+func Buffered(w io.Writer, files []icfg.File, write func(*Text)) error {
+	out := bufio.NewWriter(w)
+	write(NewText(out, files))
+	return out.Flush()
 }

@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"context"
@@ -9,40 +9,41 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// tracingContext is for all the paths of a page; a row that comes after its end has
+// TracingContext is for all the paths of a page; a row that comes after its end has
 // none. The results so far deserve theirs after Ctrl-C too.
-func tracingContext(ctx context.Context) (context.Context, context.CancelFunc) {
+func TracingContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 }
 
-func (f *findings) page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra " + f.command, Summary: f.summary(), Progress: f.samples, Goal: "faults", Files: f.files()}
-	if len(f.options.Targets) > 0 {
+// Page returns the HTML form, with the path of each witness.
+func (f *Search) Page(ctx context.Context) *page.Page {
+	p := &page.Page{Title: "lutra " + f.Command, Summary: f.summary(), Progress: f.Samples, Goal: "faults", Files: f.Files()}
+	if len(f.Options.Targets) > 0 {
 		p.Goal = "decided"
 	}
-	ctx, cancel := tracingContext(ctx)
+	ctx, cancel := TracingContext(ctx)
 	defer cancel()
-	for i, r := range f.report.Results {
-		target, row := f.target(i), resultRow(r)
+	for i, r := range f.Report.Results {
+		target, row := f.target(i), ResultRow(r)
 		if r.Verdict == lutra.Unreachable && target.Fault {
 			row.Notes = append([]string{noFault}, row.Notes...)
 		}
 		if row.File == "" && len(target.Nodes) > 0 {
 			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)
 		}
-		row.Path = tracePath(ctx, f.program, &f.options, r, target)
+		row.Path = TracePath(ctx, f.Program, &f.Options, r, target)
 		p.Rows = append(p.Rows, row)
 	}
 	return p
 }
 
-// resultRow returns all of a result's row but its path.
-func resultRow(r lutra.Result) page.Row {
+// ResultRow returns all of a result's row but its path.
+func ResultRow(r lutra.Result) page.Row {
 	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: notes(r), Inputs: witnessValues(r.Witness)}
 	switch {
 	case r.Fault != nil:
 		row.Tone, row.Kind, row.File, row.Line = page.Bad, string(r.Fault.Kind), r.Fault.File, r.Fault.Line
-		row.Notes = append([]string{describeFault(r.Fault)}, row.Notes...)
+		row.Notes = append([]string{DescribeFault(r.Fault)}, row.Notes...)
 	case r.Verdict == lutra.Unreachable:
 		row.Tone = page.Good
 	case r.Verdict == lutra.Unknown:
@@ -53,9 +54,9 @@ func resultRow(r lutra.Result) page.Row {
 	return row
 }
 
-// tracePath runs the witness of r as far as its fault, or else the target, or else
+// TracePath runs the witness of r as far as its fault, or else the target, or else
 // the program's end. It returns nil if there is no witness, or no time.
-func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
+func TracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
 	if r.Witness == nil || program == nil {
 		return nil
 	}

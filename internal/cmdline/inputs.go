@@ -1,0 +1,73 @@
+package cmdline
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Inputs declare the world that the program runs in.
+type Inputs struct {
+	symbolic.Inputs
+	Dir Dir
+}
+
+// Register adds the flags to a set.
+func (f *Inputs) Register(flags *pflag.FlagSet) {
+	flags.Var(Into(&f.SymbolicArgs, "", parseLengths), "sym-args", "symbolic arguments of at most these `lengths`, as in 10,2,2; any of the last may be absent")
+	flags.Var(Into(&f.SymbolicStdin, "", parseStdin), "sym-stdin", "a symbolic standard input of at most `N` bytes, or unbounded")
+	flags.Var(Value{Parse: f.addSymbolicFile}, "sym-file", "a symbolic file, as `NAME:N` for one of N bytes")
+	f.RegisterConcrete(flags)
+}
+
+// RegisterConcrete adds only the flags that suit one concrete run.
+func (f *Inputs) RegisterConcrete(flags *pflag.FlagSet) {
+	flags.Var(Value{Parse: f.addFile}, "file", "a copy of a real file, as `NAME=PATH`")
+	flags.Var(Into(&f.Stdin, "", f.Dir.readFile), "stdin", "a `file` with which the standard input starts")
+}
+
+func parseLengths(text string) ([]int, error) {
+	var lengths []int
+	for part := range strings.SplitSeq(text, ",") {
+		n, err := ParseCount(part)
+		if err != nil {
+			return nil, err
+		}
+		lengths = append(lengths, n)
+	}
+	return lengths, nil
+}
+
+func parseStdin(text string) (int, error) {
+	if text == "unbounded" {
+		return symbolic.Unbounded, nil
+	}
+	n, err := ParseCount(text)
+	if err != nil {
+		return 0, errors.New(`want a number of bytes, or "unbounded"`)
+	}
+	return n, nil
+}
+
+func (f *Inputs) addSymbolicFile(text string) error {
+	colon := strings.LastIndexByte(text, ':')
+	size, err := ParseCount(text[colon+1:])
+	if colon < 1 || err != nil {
+		return errors.New("want a name and a number of bytes, as in input.txt:16")
+	}
+	f.Files = append(f.Files, symbolic.InputFile{Name: text[:colon], Symbolic: size})
+	return nil
+}
+
+func (f *Inputs) addFile(text string) error {
+	name, path, _ := strings.Cut(text, "=")
+	if name == "" || path == "" {
+		return errors.New("want the name that the program sees and the real file, as in input.txt=tests/a.txt")
+	}
+	data, err := f.Dir.readFile(path)
+	f.Files = append(f.Files, symbolic.InputFile{Name: name, Data: data})
+	return err
+}

@@ -1,0 +1,76 @@
+package cmdline
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra"
+)
+
+// Search are those of every command that searches.
+type Search struct {
+	Program    Program
+	Inputs     Inputs
+	Semantics  Semantics
+	Techniques Techniques
+	Timeout    TimeLimit
+	// Rest holds the options that a flag sets directly.
+	Rest lutra.Options
+}
+
+// Register adds the flags to a set.
+func (f *Search) Register(flags *pflag.FlagSet) {
+	f.Program.Register(flags)
+	flags.BoolVar(&f.Rest.InitialGlobals, "initial-globals", false, "with --entry, variables have their initial values rather than unknown ones")
+	flags.Var(Into(&f.Rest.LazyLength, "4", ParseCount), "lazy-length", "with --entry, an unknown pointer may point Into an array of `N`")
+	f.Inputs.Register(flags)
+	f.Semantics.Register(flags)
+	f.Techniques.Register(flags)
+	flags.Var(Into(&f.Rest.LoopBound, "", parseLoopBound), "loop-bound", "give up a path after `N` turns of a loop")
+	f.Timeout.Register(flags)
+	f.Rest.MaxMemory = lutra.DefaultMaxMemory
+	flags.Var(Into(&f.Rest.MaxMemory, "4GiB", parseSize), "max-memory", "drop states to stay within this `size`; 0 for no limit")
+	flags.VarP(Into(&f.Rest.Jobs, "1", parseJobs), "jobs", "j", "search with `N` workers")
+	flags.Uint64Var(&f.Rest.Seed, "seed", 0, "with one job, this `number` fixes the whole run")
+	flags.Var(Into(&f.Rest.Solver, "auto", parseSolver), "solver", "the `name` of the solver: auto, builtin or z3")
+}
+
+func parseLoopBound(text string) (int, error) {
+	n, err := ParseCount(text)
+	if err != nil || n == 0 {
+		return 0, errors.New("want a number of turns, from 1; leave the flag out for no bound")
+	}
+	return n, nil
+}
+
+func parseJobs(text string) (int, error) {
+	n, err := ParseCount(text)
+	if err != nil || n == 0 {
+		return 0, errors.New("want a number of workers, from 1")
+	}
+	return n, nil
+}
+
+func parseSolver(text string) (lutra.Solver, error) {
+	switch s := lutra.Solver(text); s {
+	case lutra.AutoSolver, lutra.BuiltinSolver, lutra.Z3Solver:
+		return s, nil
+	}
+	return "", fmt.Errorf("choose %s, %s or %s", lutra.AutoSolver, lutra.BuiltinSolver, lutra.Z3Solver)
+}
+
+// Options returns the library's options. They have no time limit, since the command's context does.
+func (f *Search) Options() (lutra.Options, error) {
+	o := f.Rest
+	o.Entry, o.Timeout = f.Program.Entry, -1
+	o.Inputs = f.Inputs.Inputs
+	o.Inputs.Args = f.Program.Args
+	o.Detect, o.MallocMayFail, o.HavocExternals = f.Semantics.Detect, f.Semantics.mallocMayFail, f.Semantics.havocExternals
+	if o.MaxMemory == 0 {
+		o.MaxMemory = -1
+	}
+	err := f.Techniques.apply(&o)
+	return o, err
+}

@@ -1,0 +1,42 @@
+package cmdline
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Semantics change what a run of the program means.
+type Semantics struct {
+	Detect                        []symbolic.FaultKind
+	mallocMayFail, havocExternals bool
+}
+
+// Register adds the flags to a set.
+func (f *Semantics) Register(flags *pflag.FlagSet) {
+	f.RegisterDetect(flags)
+	flags.BoolVar(&f.mallocMayFail, "malloc-may-fail", false, "let any allocation fail")
+	flags.BoolVar(&f.havocExternals, "havoc-externals", false, "let a function with no body return anything")
+}
+
+// RegisterDetect adds only --detect.
+func (f *Semantics) RegisterDetect(flags *pflag.FlagSet) {
+	flags.Var(Value{Parse: f.addKinds}, "detect", "further `faults` to look for: leak, signed-overflow, uninitialised, abort")
+}
+
+func (f *Semantics) addKinds(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		kind := symbolic.FaultKind(strings.Replace(strings.TrimSpace(name), "ized", "ised", 1))
+		if !kind.IsOptional() {
+			return errors.New("choose from leak, signed-overflow, uninitialised and abort; the other faults are always looked for")
+		}
+		if !slices.Contains(f.Detect, kind) {
+			f.Detect = append(f.Detect, kind)
+		}
+	}
+	return nil
+}
