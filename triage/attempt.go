@@ -12,7 +12,7 @@ import (
 
 // attempt is one way to decide a warning. It is made again, with more time, until it is done.
 type attempt struct {
-	inquiry *inquiry
+	task *task
 	setting
 	// A witness counts if the attempt confirms. A warning is refuted once all of its
 	// attempts that prove have done so.
@@ -39,13 +39,13 @@ type setting struct {
 }
 
 // plan lists the attempts at a warning.
-func (c *court) plan(q *inquiry) {
+func (c *run) plan(q *task) {
 	q.fromMain = c.entry != nil && c.entry == c.ir.Start
-	if q.leak == nil || q.leak.own != nil || q.blind != "" {
-		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true}})
+	if q.leak == nil || q.leak.own != nil || q.unchecked != "" {
+		q.attempts = append(q.attempts, &attempt{task: q, setting: setting{isLocal: true}})
 	}
-	if q.isOfZeroDivisor() && q.blind == "" {
-		q.attempts = append(q.attempts, &attempt{inquiry: q, setting: setting{isLocal: true, byZeroOnly: true}})
+	if q.isOfZeroDivisor() && q.unchecked == "" {
+		q.attempts = append(q.attempts, &attempt{task: q, setting: setting{isLocal: true, byZeroOnly: true}})
 	}
 	if c.entry != nil {
 		if slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.called[f] }) {
@@ -54,7 +54,7 @@ func (c *court) plan(q *inquiry) {
 		}
 		name := q.nodes[0].Func.Name
 		q.attempts = append(q.attempts, &attempt{
-			inquiry: q, done: true, reason: symbolic.Bound,
+			task: q, done: true, reason: symbolic.Bound,
 			detail: fmt.Sprintf("%s never calls %s, so nothing there was looked at; try --entry %s", c.entryName(nil), name, name),
 		})
 		return
@@ -71,8 +71,8 @@ func (c *court) plan(q *inquiry) {
 	}
 }
 
-func (c *court) planSearches(q *inquiry, entry *icfg.Function, proves bool) {
-	finder := attempt{inquiry: q, setting: setting{entry: entry, failing: c.options.Search.MallocMayFail}, confirms: true}
+func (c *run) planSearches(q *task, entry *icfg.Function, proves bool) {
+	finder := attempt{task: q, setting: setting{entry: entry, failing: c.options.Search.MallocMayFail}, confirms: true}
 	if q.kind.IsOptional() {
 		finder.detect = q.kind
 	}
@@ -99,7 +99,7 @@ func (c *court) planSearches(q *inquiry, entry *icfg.Function, proves bool) {
 
 // waysInto returns the nearest functions that code outside the program can call, and
 // through one of which every run of the given ones comes.
-func (c *court) waysInto(functions []*icfg.Function) []*icfg.Function {
+func (c *run) waysInto(functions []*icfg.Function) []*icfg.Function {
 	const most = 8
 	var entries []*icfg.Function
 	seen := map[*icfg.Function]bool{}
@@ -124,14 +124,14 @@ func (c *court) waysInto(functions []*icfg.Function) []*icfg.Function {
 	return entries
 }
 
-func (c *court) entryName(entry *icfg.Function) string {
+func (c *run) entryName(entry *icfg.Function) string {
 	if entry = cmp.Or(entry, c.entry); entry == c.ir.Start {
 		return "main"
 	}
 	return entry.Name
 }
 
-func (q *inquiry) pending() []*attempt {
+func (q *task) pending() []*attempt {
 	if q.Verdict != lutra.Unknown {
 		return nil
 	}
@@ -139,7 +139,7 @@ func (q *inquiry) pending() []*attempt {
 }
 
 // obstacle says why the warning is undecided. What more time would not lift goes first.
-func (q *inquiry) obstacle() (symbolic.Reason, string) {
+func (q *task) obstacle() (symbolic.Reason, string) {
 	var best *attempt
 	rank := func(a *attempt) int {
 		switch {

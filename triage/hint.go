@@ -13,7 +13,7 @@ import (
 const mostWaypoints = 8
 
 // waypointsOf returns the statements of some steps of a trace, in order.
-func (c *court) waypointsOf(w Warning) [][]*icfg.Node {
+func (c *run) waypointsOf(w Warning) [][]*icfg.Node {
 	var all, spaced [][]*icfg.Node
 	for _, step := range w.Trace {
 		if m := c.sources.find(step.File); m.err == nil && (step.Line != w.Line || step.File != w.File) {

@@ -36,8 +36,8 @@ type Options struct {
 	OnChange func(*Findings)
 }
 
-// court is one call of Judge.
-type court struct {
+// run is one call of Judge.
+type run struct {
 	program *lutra.Program
 	ir      *icfg.Program
 	options Options
@@ -56,9 +56,9 @@ type court struct {
 	called                            map[*icfg.Function]bool
 	canFailToAllocate, readsArguments bool
 
-	start     time.Time
-	findings  Findings
-	inquiries []*inquiry
+	start    time.Time
+	findings Findings
+	tasks    []*task
 }
 
 // Judge gives a verdict on each warning, and shares the time fairly among them. When the
@@ -77,19 +77,19 @@ func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, opti
 	}
 	solver := solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
 	defer solver.Close()
-	c := newCourt(program, warnings, options, solver)
+	c := newRun(program, warnings, options, solver)
 	if err := c.findEntry(ctx); err != nil {
 		return nil, err
 	}
 	c.admit(warnings)
 	c.changed()
-	if err := c.deliberate(ctx); err != nil {
+	if err := c.schedule(ctx); err != nil {
 		return nil, err
 	}
 	return c.snapshot(ctx.Err()), nil
 }
 
-func newCourt(program *lutra.Program, warnings []Warning, options Options, solver *solve.Solver) *court {
+func newRun(program *lutra.Program, warnings []Warning, options Options, solver *solve.Solver) *run {
 	ir, in := program.IR(), &options.Search.Inputs
 	if len(in.Args) == 0 && len(in.SymbolicArgs) == 0 {
 		in.SymbolicArgs = []int{8, 8, 8}
@@ -97,7 +97,7 @@ func newCourt(program *lutra.Program, warnings []Warning, options Options, solve
 	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 {
 		in.SymbolicStdin = symbolic.Unbounded
 	}
-	c := &court{
+	c := &run{
 		program: program, ir: ir, options: options, width: uint8(8 * ir.PointerSize), sources: newSources(ir, warnings),
 		graph: icfg.NewGraph(ir, nil), allocating: map[*icfg.Function]bool{}, stops: stopsOf(ir), start: time.Now(),
 		members:           sync.OnceValue(func() map[string]bool { return memberShapes(ir) }),
@@ -137,7 +137,7 @@ func readsArguments(program *icfg.Program) bool {
 	return false
 }
 
-func (c *court) findEntry(ctx context.Context) error {
+func (c *run) findEntry(ctx context.Context) error {
 	name := c.options.Search.Entry
 	if name == "" && c.ir.Start == nil {
 		return nil
@@ -157,7 +157,7 @@ func (c *court) findEntry(ctx context.Context) error {
 	return nil
 }
 
-func (c *court) admit(warnings []Warning) {
+func (c *run) admit(warnings []Warning) {
 	earlier := map[warningKey]Finding{}
 	if old := c.options.Earlier; old != nil && old.Program != c.findings.Program {
 		c.warn("the earlier verdicts are for other code or other settings, and are not used")
@@ -175,8 +175,8 @@ func (c *court) admit(warnings []Warning) {
 		if n := c.options.Shards; n > 0 && i%n != c.options.Shard-1 {
 			continue
 		}
-		q := &inquiry{Finding: &Finding{Result: lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}, Warning: w, Index: i}}
-		c.inquiries = append(c.inquiries, q)
+		q := &task{Finding: &Finding{Result: lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}, Warning: w, Index: i}}
+		c.tasks = append(c.tasks, q)
 		if old, known := earlier[w.key()]; known && old.Verdict != lutra.Unknown && (repeats[w.key()] == 1 || w.Kind != symbolic.Leak || old.Index == i) {
 			q.Result, q.Source = old.Result, old.Source
 		} else if err := c.locate(q); err != nil {
@@ -187,7 +187,7 @@ func (c *court) admit(warnings []Warning) {
 	}
 }
 
-func (c *court) decide(q *inquiry, r lutra.Result) {
+func (c *run) decide(q *task, r lutra.Result) {
 	if q.Verdict == lutra.Unknown {
 		r.Target = q.Target
 		q.Result = r
@@ -195,13 +195,13 @@ func (c *court) decide(q *inquiry, r lutra.Result) {
 	}
 }
 
-func (c *court) changed() {
+func (c *run) changed() {
 	if c.options.OnChange != nil {
 		c.options.OnChange(c.snapshot(context.Canceled))
 	}
 }
 
-func (c *court) warn(texts ...string) {
+func (c *run) warn(texts ...string) {
 	for _, text := range texts {
 		if !slices.Contains(c.findings.Warnings, text) {
 			c.findings.Warnings = append(c.findings.Warnings, text)
@@ -210,11 +210,11 @@ func (c *court) warn(texts ...string) {
 }
 
 // snapshot returns the findings as they would be if the run ended now, for a cause.
-func (c *court) snapshot(cause error) *Findings {
+func (c *run) snapshot(cause error) *Findings {
 	f := c.findings
-	f.Results, f.Warnings, f.Stats = make([]Finding, len(c.inquiries)), slices.Clone(f.Warnings), symbolic.Stats{}
+	f.Results, f.Warnings, f.Stats = make([]Finding, len(c.tasks)), slices.Clone(f.Warnings), symbolic.Stats{}
 	f.Stats.Add(c.findings.Stats)
-	for i, q := range c.inquiries {
+	for i, q := range c.tasks {
 		r := &f.Results[i]
 		if *r = *q.Finding; r.Verdict != lutra.Unknown || r.Reason != "" {
 			continue
@@ -232,7 +232,7 @@ func (c *court) snapshot(cause error) *Findings {
 }
 
 // progress reports on the whole run, with that of the current search if there is one.
-func (c *court) progress(search *lutra.Progress) {
+func (c *run) progress(search *lutra.Progress) {
 	if c.options.Search.OnProgress == nil {
 		return
 	}
@@ -244,7 +244,7 @@ func (c *court) progress(search *lutra.Progress) {
 	stats.Add(p.Stats)
 	stats.Add(c.findings.Stats)
 	p.Stats, p.Elapsed, p.Decided, p.Open = stats, time.Since(c.start), 0, 0
-	for _, q := range c.inquiries {
+	for _, q := range c.tasks {
 		if q.Verdict == lutra.Unknown {
 			p.Open++
 		} else {

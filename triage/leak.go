@@ -30,7 +30,7 @@ type leakSites struct {
 
 var allocationStep = lazily(`(?i)\ballocated\b|\ballocation\b`)
 
-func (c *court) locateLeak(q *inquiry, file *source) error {
+func (c *run) locateLeak(q *task, file *source) error {
 	w := q.Warning
 	// A closing brace stands for every way out of the function.
 	atBrace := strings.HasPrefix(strings.TrimSpace(file.lines(w.Line, w.Line)), "}") && !slices.ContainsFunc(q.nodes, isWork)
@@ -56,7 +56,7 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 		suspects = inside
 	}
 	if i := slices.IndexFunc(suspects, c.acquiresUnseen); i >= 0 {
-		q.blind = "what " + suspects[i].Callee().Name + " gives is not checked for leaks"
+		q.unchecked = "what " + suspects[i].Callee().Name + " gives is not checked for leaks"
 	}
 	meant := slices.DeleteFunc(traced, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
 	if len(meant) == 0 {
@@ -92,7 +92,7 @@ func (c *court) locateLeak(q *inquiry, file *source) error {
 }
 
 // callsMaking returns those of nodes under which one of some allocations lies.
-func (c *court) callsMaking(nodes, allocations []*icfg.Node) (calls []*icfg.Node) {
+func (c *run) callsMaking(nodes, allocations []*icfg.Node) (calls []*icfg.Node) {
 	for _, n := range nodes {
 		if slices.ContainsFunc(c.allocationsUnder(n), func(made *icfg.Node) bool { return slices.Contains(allocations, made) }) {
 			calls = append(calls, n)
@@ -120,7 +120,7 @@ func withoutGuards(nodes []*icfg.Node) []*icfg.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), func(n *icfg.Node) bool { return leads[n] && !isReturn(n) })
 }
 
-func (c *court) acquiresUnseen(n *icfg.Node) bool {
+func (c *run) acquiresUnseen(n *icfg.Node) bool {
 	f := n.Callee()
 	if f == nil || n.Succs[0].Dst == icfg.NoReg && f.IsExternal() {
 		return false
@@ -168,7 +168,7 @@ func allocates(n *icfg.Node) bool { return n.Kind == icfg.Alloc && n.Site.Storag
 
 // allocationsUnder returns the user's calls that the engine would blame for the objects
 // that some nodes make, in order of ID.
-func (c *court) allocationsUnder(nodes ...*icfg.Node) []*icfg.Node {
+func (c *run) allocationsUnder(nodes ...*icfg.Node) []*icfg.Node {
 	found, seen := map[int32]*icfg.Node{}, map[*icfg.Function]bool{}
 	for work := slices.Clone(nodes); len(work) > 0; work = work[1:] {
 		n := work[0]
@@ -194,7 +194,7 @@ func (c *court) allocationsUnder(nodes ...*icfg.Node) []*icfg.Node {
 	return list
 }
 
-func (c *court) modelAllocates(f *icfg.Function) bool {
+func (c *run) modelAllocates(f *icfg.Function) bool {
 	does, known := c.allocating[f]
 	if !known {
 		does = slices.ContainsFunc(c.graph.Reachable(f), func(g *icfg.Function) bool { return g.Model && slices.ContainsFunc(g.Nodes, allocates) })

@@ -28,13 +28,13 @@ func (d *doubt) reason() string {
 // on a pointer that is null or dangles, and copying what is uninitialised. It must see
 // every path, so it cannot run with pruning or chopping.
 type probe struct {
-	*inquiry
+	*task
 	width uint8
 	doubt *doubt
 }
 
-func (q *inquiry) needsProbe() bool {
-	return q.blind == "" && (len(q.arguments) > 0 || q.kind == symbolic.UseAfterFree || q.kind == symbolic.Uninitialised)
+func (q *task) needsProbe() bool {
+	return q.unchecked == "" && (len(q.arguments) > 0 || q.kind == symbolic.UseAfterFree || q.kind == symbolic.Uninitialised)
 }
 
 func (p probe) Attach(x *symbolic.Search) error {

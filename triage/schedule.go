@@ -24,11 +24,11 @@ type turn struct {
 	weight   float64
 }
 
-func (c *court) deliberate(ctx context.Context) error {
+func (c *run) schedule(ctx context.Context) error {
 	share := firstShare
 	for round := 0; ctx.Err() == nil; round++ {
 		open := 0
-		for _, q := range c.inquiries {
+		for _, q := range c.tasks {
 			open += min(1, len(q.pending()))
 		}
 		if open == 0 {
@@ -58,10 +58,10 @@ func shareLeft(ctx context.Context, share time.Duration, shares float64) time.Du
 	return share
 }
 
-func (c *court) turns(alone bool) []*turn {
+func (c *run) turns(alone bool) []*turn {
 	var byPlace [][]*turn
 	shared := map[setting]*turn{}
-	for _, q := range c.inquiries {
+	for _, q := range c.tasks {
 		pending := q.pending()
 		for _, a := range pending {
 			t := shared[a.setting]
@@ -85,7 +85,7 @@ func (c *court) turns(alone bool) []*turn {
 // the least, and then the rest.
 func (a *attempt) place() int {
 	switch {
-	case a.byZeroOnly && a.inquiry.fromMain:
+	case a.byZeroOnly && a.task.fromMain:
 		return 4
 	case a.isLocal:
 		return 0
@@ -97,8 +97,8 @@ func (a *attempt) place() int {
 	return 3
 }
 
-func (c *court) take(ctx context.Context, t *turn, allowed time.Duration, alone bool) error {
-	attempts := slices.DeleteFunc(t.attempts, func(a *attempt) bool { return !slices.Contains(a.inquiry.pending(), a) })
+func (c *run) take(ctx context.Context, t *turn, allowed time.Duration, alone bool) error {
+	attempts := slices.DeleteFunc(t.attempts, func(a *attempt) bool { return !slices.Contains(a.task.pending(), a) })
 	if len(attempts) == 0 || ctx.Err() != nil {
 		return nil
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-func (c *court) proveLocally(ctx context.Context, a *attempt) {
-	claim := a.inquiry.claim()
+func (c *run) proveLocally(ctx context.Context, a *attempt) {
+	claim := a.task.claim()
 	claim.ByZeroOnly = a.byZeroOnly
 	from, err := c.prover.Prove(ctx, claim)
 	if a.done = err == nil || errors.Is(err, prove.ErrNotShown); err != nil {
@@ -29,13 +29,13 @@ func (c *court) proveLocally(ctx context.Context, a *attempt) {
 		names = append(names, f.Name)
 	}
 	detail := "proved for any call of " + list(slices.Compact(names))
-	if !slices.Equal(from, a.inquiry.functions()) {
-		detail += ", through which every call of " + a.inquiry.nodes[0].Func.Name + " comes"
+	if !slices.Equal(from, a.task.functions()) {
+		detail += ", through which every call of " + a.task.nodes[0].Func.Name + " comes"
 	}
 	if a.byZeroOnly {
 		detail = "that the divisor is not zero is " + detail + "; a division of the lowest number by -1 is not ruled out"
 	}
-	c.decide(a.inquiry, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
+	c.decide(a.task, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
 }
 
 // aim is an attempt within one search.
@@ -48,10 +48,10 @@ type aim struct {
 }
 
 // search makes attempts that have one setting.
-func (c *court) search(ctx context.Context, attempts []*attempt, alone bool) error {
+func (c *run) search(ctx context.Context, attempts []*attempt, alone bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options, blocked := c.optionsFor(attempts[0], alone), newBarriers()
+	options, blocked := c.optionsFor(attempts[0], alone), newMaskingFaults()
 	var aims []*aim
 	for _, a := range attempts {
 		aims = append(aims, c.addAim(&options, a))
@@ -64,12 +64,12 @@ func (c *court) search(ctx context.Context, attempts []*attempt, alone bool) err
 	options.OnProgress = func(p lutra.Progress) { c.progress(&p) }
 	options.OnResult = func(r lutra.Result) {
 		i := slices.IndexFunc(aims, func(a *aim) bool { return strconv.Itoa(a.target) == r.Target })
-		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].inquiry.describes(r) {
+		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].task.describes(r) {
 			return
 		}
 		if aims[i].confirms {
 			r.Detail = assumptions(r.Witness)
-			c.decide(aims[i].inquiry, r)
+			c.decide(aims[i].task, r)
 		}
 		if open--; open == 0 {
 			cancel() // only shadows are left
@@ -86,7 +86,7 @@ func (c *court) search(ctx context.Context, attempts []*attempt, alone bool) err
 	for _, a := range aims {
 		if err != nil {
 			a.done, a.reason, a.detail = true, symbolic.Unsupported, err.Error()
-		} else if a.inquiry.Verdict == lutra.Unknown {
+		} else if a.task.Verdict == lutra.Unknown {
 			c.weigh(a, report.Results[a.target], report.Results[a.shadow], blocked, ctx.Err() != nil)
 		}
 	}
@@ -105,13 +105,13 @@ func withExtension(plans []symbolic.Plan, extensions *[]symbolic.Extension) []sy
 	return plans
 }
 
-func (c *court) optionsFor(a *attempt, alone bool) lutra.Options {
+func (c *run) optionsFor(a *attempt, alone bool) lutra.Options {
 	o := c.options.Search
 	o.Timeout, o.MallocMayFail, o.Detect, o.Targets, o.Extensions = -1, a.failing, nil, nil, slices.Clone(o.Extensions)
 	if a.entry != nil {
 		o.Entry = a.entry.Pos.File + ":" + a.entry.Name
 	}
-	q := a.inquiry
+	q := a.task
 	waypoints := q.waypoints
 	if q.leak != nil {
 		waypoints = append(slices.Clone(waypoints), q.nodes)
@@ -126,13 +126,13 @@ func (c *court) optionsFor(a *attempt, alone bool) lutra.Options {
 	return o
 }
 
-func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
+func (c *run) addAim(o *lutra.Options, a *attempt) *aim {
 	add := func(t symbolic.Target) int {
 		t.Name = strconv.Itoa(len(o.Targets))
 		o.Targets = append(o.Targets, lutra.AtNodes(t))
 		return len(o.Targets) - 1
 	}
-	q, aimed := a.inquiry, &aim{attempt: a}
+	q, aimed := a.task, &aim{attempt: a}
 	fault := symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: []symbolic.FaultKind{q.kind}}
 	if q.kind == symbolic.Uninitialised && strings.Contains(q.Warning.Message, "garbage") {
 		fault.Kinds = append(fault.Kinds, symbolic.OutOfBounds) // clang's word covers both
@@ -155,12 +155,12 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 	aimed.target = add(fault)
 	switch aimed.shadow = aimed.target; {
 	case !a.proves:
-	case q.blind != "":
-		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.unchecked)})
+	case q.unchecked != "":
+		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.uncheckedNodes)})
 	case q.meant != nil && q.variable == "": // the probe watches a variable
-		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: append(disguises(q.kind), q.kind)})
-	case disguises(q.kind) != nil:
-		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: disguises(q.kind)})
+		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: append(relatedKinds(q.kind), q.kind)})
+	case relatedKinds(q.kind) != nil:
+		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: relatedKinds(q.kind)})
 	}
 	if a.probed {
 		o.Extensions = append(o.Extensions, probe{q, c.width, &aimed.doubt})
@@ -169,8 +169,8 @@ func (c *court) addAim(o *lutra.Options, a *attempt) *aim {
 }
 
 // weigh deals with an attempt that has not confirmed its warning.
-func (c *court) weigh(a *aim, fault, shadow lutra.Result, blocked *barriers, wasCut bool) {
-	q := a.inquiry
+func (c *run) weigh(a *aim, fault, shadow lutra.Result, blocked *maskingFaults, wasCut bool) {
+	q := a.task
 	if fault.Verdict == lutra.Reachable && !q.describes(fault) {
 		a.done, a.reason, a.detail = true, symbolic.Approximation, q.otherFault(fault.Fault)
 		return
@@ -193,7 +193,7 @@ func (c *court) weigh(a *aim, fault, shadow lutra.Result, blocked *barriers, was
 			other.done = other.done || !other.isLocal && other.entry == a.entry
 		}
 	}
-	if a.reason, a.detail = c.objection(a, fault, shadow, blocked); a.reason != "" {
+	if a.reason, a.detail = c.reasonNotToRefute(a, fault, shadow, blocked); a.reason != "" {
 		return
 	}
 	a.proved = true
@@ -209,16 +209,16 @@ func (c *court) weigh(a *aim, fault, shadow lutra.Result, blocked *barriers, was
 	c.decide(q, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
 }
 
-// objection says why a search that found no fault does not refute the warning, if it does not.
-func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers) (symbolic.Reason, string) {
-	q := a.inquiry
+// reasonNotToRefute says why a search that found no fault does not refute the warning, if it does not.
+func (c *run) reasonNotToRefute(a *aim, fault, shadow lutra.Result, blocked *maskingFaults) (symbolic.Reason, string) {
+	q := a.task
 	switch {
 	case fault.Verdict == lutra.Reachable:
 		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", fault.Fault.Node.Pos)
 	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
 		return symbolic.Approximation, q.otherFault(shadow.Fault)
 	case shadow.Verdict == lutra.Reachable:
-		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.blind
+		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.unchecked
 	case a.doubt.reason() != "":
 		return symbolic.Unsupported, a.doubt.reason() + "; \"lutra check\" finds what comes of it"
 	}
@@ -231,8 +231,8 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	if len(premises) > 0 {
 		return symbolic.Bound, "there is no such fault, but only for " + list(premises)
 	}
-	if barrier := blocked.before(c.graph, cmp.Or(a.entry, c.entry), q.checks); barrier != nil {
-		return symbolic.Approximation, fmt.Sprintf("no run gets here, since each has a fault first, as at %s; mend that, and try again", barrier.Pos)
+	if masking := blocked.before(c.graph, cmp.Or(a.entry, c.entry), q.checks); masking != nil {
+		return symbolic.Approximation, fmt.Sprintf("no run gets here, since each has a fault first, as at %s; mend that, and try again", masking.Pos)
 	}
 	if earlier := blocked.nearby(c.graph, q.checks); earlier != nil {
 		return symbolic.Approximation, fmt.Sprintf("a fault at %s may hide one here; mend that, and try again", earlier.Pos)
@@ -240,7 +240,7 @@ func (c *court) objection(a *aim, fault, shadow lutra.Result, blocked *barriers)
 	return "", ""
 }
 
-func (q *inquiry) otherFault(f *symbolic.Fault) string {
+func (q *task) otherFault(f *symbolic.Fault) string {
 	if f.Kind == q.kind && q.meant != nil {
 		return "the value at fault here is not the one that the warning names; \"lutra reach --fault\" gives its input"
 	}

@@ -14,7 +14,7 @@ import (
 // be null in "out->n = *p" says nothing of a warning that p may be.
 
 // describes reports whether what a search has found is the warning's defect.
-func (q *inquiry) describes(r lutra.Result) bool {
+func (q *task) describes(r lutra.Result) bool {
 	switch f := r.Fault; {
 	case q.isOfZeroDivisor() && !q.fromMain: // a real run that traps on the division must not be dismissed
 		return strings.Contains(f.Detail, "zero")
@@ -29,7 +29,7 @@ func (q *inquiry) describes(r lutra.Result) bool {
 	return true
 }
 
-func (q *inquiry) isOfZeroDivisor() bool {
+func (q *task) isOfZeroDivisor() bool {
 	return q.kind == symbolic.Division && strings.Contains(strings.ToLower(q.Warning.Rule+q.Warning.Message), "zero")
 }
 
@@ -43,13 +43,13 @@ func readsUnset(w *lutra.Witness, variable string) bool {
 }
 
 // findVariable narrows a warning of an uninitialised variable to the reads of it.
-func (q *inquiry) findVariable(name string) {
+func (q *task) findVariable(name string) {
 	q.variable = name
 	q.meant = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return registersNamed([]*icfg.Node{n}, name) == nil })
 }
 
 // findDangling narrows a warning of a use after free to the variable that it names.
-func (q *inquiry) findDangling() {
+func (q *task) findDangling() {
 	m := danglingPointer().FindStringSubmatch(q.Warning.Message)
 	if m == nil || len(q.functions()) > 1 || !readsRegister(q.nodes, m[1]) {
 		return
@@ -92,7 +92,7 @@ func (w Warning) pointer() (name string, isField bool) {
 }
 
 // findPointer narrows a warning of a null pointer to the uses of the one that it names.
-func (q *inquiry) findPointer() {
+func (q *task) findPointer() {
 	if len(q.functions()) > 1 {
 		return
 	}
@@ -109,8 +109,8 @@ func (q *inquiry) findPointer() {
 			return
 		}
 		subject.Variable = sources[0]
-		if subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources)); len(subject.Uses) == 0 && q.blind == "" {
-			q.blind = "nothing here reads or writes through " + name
+		if subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources)); len(subject.Uses) == 0 && q.unchecked == "" {
+			q.unchecked = "nothing here reads or writes through " + name
 		}
 	default:
 		for _, n := range q.nodes {
@@ -131,7 +131,7 @@ func (q *inquiry) findPointer() {
 }
 
 // pointerUses returns the chosen operands that must not be null.
-func (q *inquiry) pointerUses(chosen func(icfg.Operand) bool) map[*icfg.Node][]int {
+func (q *task) pointerUses(chosen func(icfg.Operand) bool) map[*icfg.Node][]int {
 	uses := map[*icfg.Node][]int{}
 	for _, n := range q.nodes {
 		operands := slices.Clone(q.arguments[n])

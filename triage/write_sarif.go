@@ -40,7 +40,7 @@ func (f *Findings) WriteSARIF(to io.Writer, report *Report) error {
 		tool := cmp.Or(w.Tool, "analyser")
 		if _, known := byTool[tool]; !known {
 			byTool[tool] = len(runs)
-			runs, results = append(runs, newRun(tool)), append(results, nil)
+			runs, results = append(runs, newSARIFRun(tool)), append(results, nil)
 		}
 		if finding.Index < len(report.Warnings) && report.Warnings[finding.Index].key() == w.key() {
 			w = report.Warnings[finding.Index] // stored verdicts have no trace
@@ -76,7 +76,7 @@ func WriteSARIF(to io.Writer, report *lutra.Report) error {
 		}
 		results = append(results, result)
 	}
-	run := newRun("Lutra")
+	run := newSARIFRun("Lutra")
 	run["results"] = encode(results)
 	run["properties"] = encode(object{"complete": encode(report.Complete)})
 	return writeLog(to, []object{run})
@@ -84,7 +84,7 @@ func WriteSARIF(to io.Writer, report *lutra.Report) error {
 
 func writeLog(to io.Writer, runs []object) error {
 	if len(runs) == 0 {
-		runs = []object{newRun("Lutra")}
+		runs = []object{newSARIFRun("Lutra")}
 	}
 	encoder := json.NewEncoder(to)
 	encoder.SetIndent("", "  ")
@@ -101,7 +101,7 @@ func encode[T any](value T) json.RawMessage {
 	return raw
 }
 
-func newRun(tool string) object {
+func newSARIFRun(tool string) object {
 	return object{"tool": encode(object{"driver": encode(object{"name": encode(tool)})}), "results": encode([]object{})}
 }
 

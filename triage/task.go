@@ -12,18 +12,18 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// inquiry is a warning in terms of the program, and the work on it.
-type inquiry struct {
+// task is a warning in terms of the program, and the work on it.
+type task struct {
 	*Finding
 	kind  symbolic.FaultKind
 	nodes []*icfg.Node // the statement
 	// checks are those of nodes that can have the fault.
 	checks []*icfg.Node
-	// blind, if set, says why the warning could be true though no check fails. It can
+	// unchecked, if set, says why the warning could be true though no check fails. It can
 	// then be refuted only if the statement never runs.
-	blind string
-	// unchecked, if it is set, are the only nodes that blind is about.
-	unchecked []*icfg.Node
+	unchecked string
+	// uncheckedNodes, if it is set, are the only nodes that unchecked is about.
+	uncheckedNodes []*icfg.Node
 	// arguments are operands of calls that must not be null either, and passesNull says
 	// that those are what the warning is about.
 	arguments  map[*icfg.Node][]int
@@ -41,9 +41,9 @@ type inquiry struct {
 	attempts []*attempt
 }
 
-// disguises gives the other kinds as which the engine may meet the defect that a warning
+// relatedKinds gives the other kinds as which the engine may meet the defect that a warning
 // means. Such a fault does not confirm the warning, but keeps it from being refuted.
-func disguises(kind symbolic.FaultKind) []symbolic.FaultKind {
+func relatedKinds(kind symbolic.FaultKind) []symbolic.FaultKind {
 	switch kind {
 	case symbolic.NullDereference:
 		return []symbolic.FaultKind{symbolic.InvalidPointer}
@@ -63,7 +63,7 @@ func disguises(kind symbolic.FaultKind) []symbolic.FaultKind {
 var errNoCode = errors.New("the program has no code on this line; check that the analyser had the same source and macros")
 
 // locate fills in what the warning means, or says why it cannot be judged.
-func (c *court) locate(q *inquiry) error {
+func (c *run) locate(q *task) error {
 	w := q.Warning
 	if w.File == "" || w.Line <= 0 {
 		return errors.New("the report gives no file and line for this warning")
@@ -94,14 +94,14 @@ func (c *court) locate(q *inquiry) error {
 	case readsRegister(q.nodes, name):
 		q.findVariable(name)
 	case !strings.Contains(text, name):
-		q.blind = "the statement does not mention " + name
+		q.unchecked = "the statement does not mention " + name
 	}
 	q.checks = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return !c.canFault(q, n) })
 	if len(q.checks) == 0 {
 		return fmt.Errorf("nothing in this statement is checked for %s; if the fault would be in a callee, \"lutra check\" looks there", q.kind)
 	}
-	if q.blind == "" {
-		q.blind = c.blindSpot(q, text)
+	if q.unchecked == "" {
+		q.unchecked = c.uncheckedCase(q, text)
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func readsRegister(nodes []*icfg.Node, name string) bool {
 		!slices.ContainsFunc(nodes[0].Func.Nodes, func(n *icfg.Node) bool { return n.Site != nil && n.Site.Name == name })
 }
 
-func (c *court) findArguments(q *inquiry) {
+func (c *run) findArguments(q *task) {
 	position, passes := q.Warning.nullArgument()
 	q.arguments, q.passesNull = map[*icfg.Node][]int{}, passes
 	for _, n := range q.nodes {
@@ -126,12 +126,12 @@ func (c *court) findArguments(q *inquiry) {
 		}
 	}
 	if passes && len(q.arguments) == 0 {
-		q.blind = "no call here takes that pointer"
+		q.unchecked = "no call here takes that pointer"
 	}
 }
 
 // canFault reports whether n is checked for the warning's kind of fault.
-func (c *court) canFault(q *inquiry, n *icfg.Node) bool {
+func (c *run) canFault(q *task, n *icfg.Node) bool {
 	callee := n.Callee()
 	callsModel := func(words ...string) bool {
 		return callee != nil && callee.Model && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(callee.Name, word) })
@@ -171,11 +171,11 @@ var (
 	addressOf  = lazily(`&\s*\w+\s*\[`)
 )
 
-// blindSpot names a way in which the warning may be true that is no fault to the engine.
-func (c *court) blindSpot(q *inquiry, text string) string {
+// uncheckedCase names a way in which the warning may be true that is no fault to the engine.
+func (c *run) uncheckedCase(q *task, text string) string {
 	has := func(op term.Op) bool {
-		q.unchecked = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return n.Kind != icfg.Assign || n.Op != op })
-		return len(q.unchecked) > 0
+		q.uncheckedNodes = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return n.Kind != icfg.Assign || n.Op != op })
+		return len(q.uncheckedNodes) > 0
 	}
 	switch q.kind {
 	case symbolic.Division:
@@ -212,8 +212,8 @@ var (
 	takesLimit  = lazily(`snprintf|strn(cat|cmp|casecmp|len|dup)|strl(cpy|cat)|strftime|strxfrm|memc(hr|cpy)|gets|getcwd|read|recv`)
 )
 
-// sizeClaim is the blind spot of a warning that a call is promised more room than there is.
-func sizeClaim(q *inquiry) string {
+// sizeClaim is the unchecked spot of a warning that a call is promised more room than there is.
+func sizeClaim(q *task) string {
 	words := q.Warning.Rule + " " + q.Warning.Message
 	for _, n := range q.nodes {
 		switch f := n.Callee(); {
@@ -257,12 +257,12 @@ func memberShapes(program *icfg.Program) map[string]bool {
 }
 
 // claim is what a local proof must show.
-func (q *inquiry) claim() prove.Claim {
+func (q *task) claim() prove.Claim {
 	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes, Variable: q.variable, AssignedOnly: q.variable != "", Pointer: q.pointer}
 	switch {
-	case len(q.unchecked) > 0:
-		claim.Dead = q.unchecked
-	case q.blind != "":
+	case len(q.uncheckedNodes) > 0:
+		claim.Dead = q.uncheckedNodes
+	case q.unchecked != "":
 		claim.Kind = ""
 	case q.passesNull:
 		claim.Arguments = q.arguments
@@ -272,7 +272,7 @@ func (q *inquiry) claim() prove.Claim {
 	return claim
 }
 
-func (q *inquiry) functions() []*icfg.Function {
+func (q *task) functions() []*icfg.Function {
 	var found []*icfg.Function
 	for _, n := range q.nodes {
 		if !slices.Contains(found, n.Func) {

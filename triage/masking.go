@@ -9,9 +9,9 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// barriers finds the faults that may hide others. A fault ends its path, so what lies
+// maskingFaults finds the faults that may hide others. A fault ends its path, so what lies
 // behind one has not been looked at, though in a sense it is unreachable.
-type barriers struct {
+type maskingFaults struct {
 	mu               sync.Mutex
 	faulted, covered map[*icfg.Node]bool
 	// survived has the faults that a native run would go on from, and the calls that
@@ -19,11 +19,11 @@ type barriers struct {
 	survived map[*icfg.Node]*icfg.Node
 }
 
-func newBarriers() *barriers {
-	return &barriers{faulted: map[*icfg.Node]bool{}, covered: map[*icfg.Node]bool{}, survived: map[*icfg.Node]*icfg.Node{}}
+func newMaskingFaults() *maskingFaults {
+	return &maskingFaults{faulted: map[*icfg.Node]bool{}, covered: map[*icfg.Node]bool{}, survived: map[*icfg.Node]*icfg.Node{}}
 }
 
-func (b *barriers) Attach(x *symbolic.Search) error {
+func (b *maskingFaults) Attach(x *symbolic.Search) error {
 	note := func(set map[*icfg.Node]bool, n *icfg.Node) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -64,7 +64,7 @@ func crashes(x *symbolic.Search, s *symbolic.State) bool {
 
 // nearby returns a fault from which a native run could go on to nodes, within their own
 // invocation or that of the fault: a use after free, say, that hides a second free.
-func (b *barriers) nearby(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
+func (b *maskingFaults) nearby(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
 	if len(b.survived) == 0 {
 		return nil
 	}
@@ -78,13 +78,13 @@ func (b *barriers) nearby(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.No
 	return fault
 }
 
-// before returns a barrier if there is no way from entry to any of nodes but through one.
-func (b *barriers) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg.Node) *icfg.Node {
+// before returns a masking if there is no way from entry to any of nodes but through one.
+func (b *maskingFaults) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg.Node) *icfg.Node {
 	if len(b.faulted) == 0 || slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return b.covered[n] }) {
 		return nil
 	}
 	toNodes := graph.Distances(nodes)
-	var barrier *icfg.Node
+	var masking *icfg.Node
 	seen, returns := map[*icfg.Node]bool{}, map[*icfg.Function]bool{}
 	waiting := map[*icfg.Function][]*icfg.Node{}
 	for work := []*icfg.Node{entry.Entry()}; len(work) > 0; work = work[1:] {
@@ -96,8 +96,8 @@ func (b *barriers) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg
 		case slices.Contains(nodes, n):
 			return nil
 		case b.faulted[n] && len(n.Succs) == 1 && !b.covered[n.Succs[0]]:
-			if barrier == nil || toNodes.ReachesBeforeReturn(n) {
-				barrier = n
+			if masking == nil || toNodes.ReachesBeforeReturn(n) {
+				masking = n
 			}
 		case n.Kind == icfg.Call:
 			for _, f := range graph.Callees(n) {
@@ -112,5 +112,5 @@ func (b *barriers) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg
 			work = append(work, n.Succs...)
 		}
 	}
-	return barrier
+	return masking
 }
