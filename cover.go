@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/coverage"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
@@ -54,8 +54,8 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 		return nil, err
 	}
 	goals := coverage.NewMap(p.ir, counts)
-	p = &Program{ir: goals.Program, config: p.config, functions: p.functions, plain: symbolic.NewEngine(goals.Program, nil)}
-	s := &suite{engine: p.plain, goals: goals}
+	p = newProgram(goals.Program, p.config, p.functions)
+	s := &suite{engine: p.engines.Plain(), goals: goals}
 	if s.semantics, err = o.semantics(p); err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	c := &Coverage{metadata: p.metadata(s.semantics.Entry)}
 	if o.SkipCovered {
 		entry := s.semantics.Entry
-		c.Skipped = coverage.Skippable(p.engine(ctx, entry).Graph(), entry, func(f *icfg.Function) bool { return s.entered.Has(f.Index) })
+		c.Skipped = coverage.Skippable(p.engines.From(ctx, entry).Graph(), entry, func(f *icfg.Function) bool { return s.entered.Has(f.Index) })
 	}
 
 	report, err := search(ctx, p, s.searchOptions(ctx, &o, c.Skipped), false)
@@ -84,10 +84,8 @@ func (p *Program) filesAmong(names []string) (func(string) bool, error) {
 	for _, name := range names {
 		found := false
 		for _, f := range p.ir.Files {
-			for path, last := absolute(f.Name), ""; path != last; path, last = filepath.Dir(path), path {
-				if path == absolute(name) || hasPathSuffix(path, name) {
-					chosen[f.Name], found = true, true
-				}
+			if source.Within(f.Name, name) {
+				chosen[f.Name], found = true, true
 			}
 		}
 		if !found {

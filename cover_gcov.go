@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lutra/lutra/internal/replay"
+	"github.com/lutra/lutra/internal/source"
 )
 
 // GcovComparison says how far gcov agrees with the coverage that Cover measured.
@@ -53,7 +54,7 @@ func CompareWithGcov(ctx context.Context, p *Program, c *Coverage) (result *Gcov
 	}
 	for _, f := range c.portable {
 		for _, line := range f.Lines {
-			if count, ok := counts[replay.Place{File: absolute(f.File), Line: line.Line}]; ok {
+			if count, ok := counts[replay.Place{File: source.Abs(f.File), Line: line.Line}]; ok {
 				result.compare(f.File, line, count)
 			}
 		}

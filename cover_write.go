@@ -16,6 +16,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/outdir"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/internal/testfile"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -85,7 +86,7 @@ func (c *Coverage) Save(dir string) (warnings []string, err error) {
 func (c *Coverage) WriteLCOV(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, f := range c.Files {
-		fmt.Fprintf(out, "TN:\nSF:%s\n", strings.ReplaceAll(absolute(f.File), "\n", "?"))
+		fmt.Fprintf(out, "TN:\nSF:%s\n", strings.ReplaceAll(source.Abs(f.File), "\n", "?"))
 		for _, function := range f.Functions {
 			fmt.Fprintf(out, "FN:%d,%s\n", function.Line, function.Name)
 		}

@@ -114,5 +114,5 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Program{ir: ir, config: l.config, functions: l.functions, plain: symbolic.NewEngine(ir, nil)}, nil
+	return newProgram(ir, l.config, l.functions), nil
 }

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lutra/lutra/solve"
-	"github.com/lutra/lutra/solve/bitblast"
-	"github.com/lutra/lutra/solve/z3"
+	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -79,6 +77,9 @@ type Options struct {
 	// OnProgress several times a second. No two calls overlap.
 	OnResult   func(Result)
 	OnProgress func(Progress)
+
+	// Adjust, if set, has the last word on the options that the engine gets.
+	Adjust func(*symbolic.Options)
 }
 
 func (o *Options) semantics(p *Program) (symbolic.Semantics, error) {
@@ -107,7 +108,7 @@ func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error
 	if options.Semantics, err = o.semantics(p); err != nil {
 		return options, err
 	}
-	if options.NewSolver, err = o.Solver.factory(); err != nil {
+	if options.NewSolver, err = setup.Solver(o.Solver); err != nil {
 		return options, err
 	}
 	for _, target := range o.Targets {
@@ -133,24 +134,4 @@ func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error
 		options.Plans = portfolio(&options, o.Extensions)
 	}
 	return options, nil
-}
-
-func (s Solver) factory() (func() *solve.Solver, error) {
-	var backends func() []solve.Backend
-	switch s {
-	case "", AutoSolver:
-		backends = func() []solve.Backend { return []solve.Backend{bitblast.New(), z3.Lazy()} }
-	case BuiltinSolver:
-		backends = func() []solve.Backend { return []solve.Backend{bitblast.New()} }
-	case Z3Solver:
-		probe, err := z3.Open()
-		if err != nil {
-			return nil, err
-		}
-		probe.Close()
-		backends = func() []solve.Backend { return []solve.Backend{z3.Lazy()} }
-	default:
-		return nil, fmt.Errorf("unknown solver %q; choose from %s, %s and %s", s, AutoSolver, BuiltinSolver, Z3Solver)
-	}
-	return func() *solve.Solver { return solve.New(solve.Options{Backends: backends()}) }, nil
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/setup"
+	"github.com/lutra/lutra/internal/source"
+	"github.com/lutra/lutra/internal/spelling"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -18,13 +20,15 @@ type Program struct {
 	ir        *icfg.Program
 	config    cfront.Config
 	functions map[string]symbolic.Func
-	plain     *symbolic.Engine // its graph lets an indirect call enter any function
+	engines   *setup.Engines
+	sources   func() *source.Index
+}
 
-	mu       sync.Mutex
-	resolved map[*icfg.Function]*symbolic.Engine // by entry; nil stands for main
-
-	linesOnce sync.Once
-	lines     lineIndex
+func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]symbolic.Func) *Program {
+	return &Program{
+		ir: ir, config: config, functions: functions, engines: setup.NewEngines(ir),
+		sources: sync.OnceValue(func() *source.Index { return source.NewIndex(ir) }),
+	}
 }
 
 // IR returns the program as Lutra executes it.
@@ -40,37 +44,7 @@ func (p *Program) Graph(ctx context.Context, entry string) (*icfg.Graph, error) 
 	if err != nil {
 		return nil, err
 	}
-	return p.engine(ctx, f).Graph(), nil
-}
-
-func (p *Program) engine(ctx context.Context, entry *icfg.Function) *symbolic.Engine {
-	if !slices.ContainsFunc(p.ir.Functions, func(f *icfg.Function) bool { return f.AddressTaken }) {
-		return p.plain
-	}
-	p.mu.Lock()
-	e := p.resolved[entry]
-	p.mu.Unlock()
-	if e != nil {
-		return e
-	}
-	var entries []*icfg.Function
-	if entry != nil {
-		entries = append(entries, entry)
-	}
-	result, err := pointsto.Analyze(ctx, p.ir, entries...)
-	if err != nil {
-		return p.plain
-	}
-	e = symbolic.NewEngine(p.ir, result)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	// An analysis is large, and triage may start at each function in turn.
-	const mostKept = 8
-	if p.resolved == nil || len(p.resolved) == mostKept {
-		p.resolved = map[*icfg.Function]*symbolic.Engine{}
-	}
-	p.resolved[entry] = e
-	return e
+	return p.engines.From(ctx, f).Graph(), nil
 }
 
 // Entry returns the function at which a run begins, given [Options.Entry]. For main that
@@ -94,7 +68,7 @@ func (p *Program) entry(name string) (*icfg.Function, error) {
 		file, bare = name[:i], name[i+1:]
 	}
 	found := slices.DeleteFunc(p.ir.FunctionsNamed(bare), func(f *icfg.Function) bool {
-		return f.Model || f.IsExternal() || file != "" && !hasPathSuffix(f.Pos.File, file)
+		return f.Model || f.IsExternal() || file != "" && !source.HasSuffix(f.Pos.File, file)
 	})
 	switch len(found) {
 	case 0:
@@ -120,7 +94,7 @@ func (p *Program) Unmodelled(entry string) ([]string, error) {
 		return nil, nil
 	}
 	var names []string
-	for _, f := range p.plain.Graph().Reachable(from) {
+	for _, f := range p.engines.Plain().Graph().Reachable(from) {
 		if isMissing(f) {
 			names = append(names, f.Name)
 		}
@@ -133,7 +107,7 @@ func (p *Program) Unmodelled(entry string) ([]string, error) {
 func (p *Program) suggestFunction(name string) string {
 	best, nearest := "", len(name)/3+1
 	for _, f := range p.ir.Functions {
-		if d := editDistance(name, f.Name); d > 0 && d < nearest {
+		if d := spelling.Distance(name, f.Name); d > 0 && d < nearest {
 			best, nearest = f.Name, d
 		}
 	}
@@ -141,22 +115,4 @@ func (p *Program) suggestFunction(name string) string {
 		return ""
 	}
 	return "; did you mean " + best + "?"
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/internal/replay"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -121,10 +122,7 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 func (r *NativeRun) compare(expected []Result, native []replay.Fault) {
 	for _, result := range expected {
 		f := *result.Fault
-		first, last := f.Line, f.Line
-		if f.Node.FirstLine > 0 {
-			first, last = min(first, int(f.Node.FirstLine)), max(last, int(f.Node.LastLine))
-		}
+		first, last := source.Span(f.Node)
 		if slices.ContainsFunc(native, func(n replay.Fault) bool { return n.Is(string(f.Kind), f.File, first, last) }) {
 			r.Confirmed = append(r.Confirmed, f)
 		} else {
@@ -184,10 +182,10 @@ func (p *Program) nativeConfig() replay.Config {
 			if _, err := os.Stat(path); err != nil {
 				return path
 			}
-			return absolute(path)
+			return source.Abs(path)
 		}
 		add("-I", u.IncludeDirs, asIs)
-		add("-I", c.IncludeDirs, absolute)
+		add("-I", c.IncludeDirs, source.Abs)
 		add("-D", u.Defines, asIs)
 		add("-U", u.Undefines, asIs)
 		add("-D", c.Defines, asIs)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -17,24 +19,31 @@ type Target struct {
 
 // Line is hit when code on the line runs.
 func Line(file string, line int) Target {
-	return Target{fmt.Sprintf("%s:%d", file, line), func(p *Program) (symbolic.Target, error) {
-		nodes, err := p.nodesAt(file, line)
-		var t symbolic.Target
-		for _, n := range nodes {
-			if runsItsLine(n) {
-				t.Nodes = append(t.Nodes, n)
-			}
-		}
-		return t, err
-	}}
+	return onLine(file, line, func(f *source.File) symbolic.Target { return symbolic.Target{Nodes: f.CodeAt(line)} })
 }
 
-// FaultAt is hit when a fault happens on the line, or in a library function that
-// the line calls. With kinds, only those count, and they are detected unasked.
+// FaultAt is hit when a fault happens in a statement that has a part on the line, or in a
+// library function that such a statement calls. With kinds, only those count, and they
+// are detected unasked.
 func FaultAt(file string, line int, kinds ...FaultKind) Target {
-	return Target{fmt.Sprintf("%s:%d", file, line), func(p *Program) (symbolic.Target, error) {
-		nodes, err := p.nodesAt(file, line)
-		return symbolic.Target{Nodes: nodes, Fault: true, Kinds: kinds}, err
+	return onLine(file, line, func(f *source.File) symbolic.Target {
+		return symbolic.Target{Nodes: f.StatementAt(line), Fault: true, Kinds: kinds}
+	})
+}
+
+// onLine returns the target that choose finds in a file, which must hold code.
+func onLine(file string, line int, choose func(*source.File) symbolic.Target) Target {
+	place := fmt.Sprintf("%s:%d", file, line)
+	return Target{place, func(p *Program) (symbolic.Target, error) {
+		f, err := p.sources().Find(file)
+		if err != nil {
+			return symbolic.Target{}, fmt.Errorf("%s: %w", place, err)
+		}
+		t := choose(f)
+		if !slices.ContainsFunc(t.Nodes, func(n *icfg.Node) bool { return !n.Implicit }) {
+			return symbolic.Target{}, fmt.Errorf("%s: %w", place, f.NoCode(line))
+		}
+		return t, nil
 	}}
 }
 

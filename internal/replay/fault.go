@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lutra/lutra/internal/source"
 )
 
 // Fault is a fault of a native run.
@@ -45,7 +47,7 @@ func sameFile(absolute, name string) bool {
 	for strings.HasPrefix(name, "../") {
 		name = name[len("../"):]
 	}
-	return strings.HasSuffix("/"+filepath.ToSlash(filepath.Clean(absolute)), "/"+strings.TrimPrefix(name, "/"))
+	return source.HasSuffix(absolute, name)
 }
 
 // parseLog reads what AddressSanitizer, LeakSanitizer and UBSan wrote.

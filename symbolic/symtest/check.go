@@ -1,52 +1,47 @@
 package symtest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/lutra/lutra/cfront"
-	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // test is one C file under test.
 type test struct {
 	*settings
-	path   string
-	engine *symbolic.Engine
-	adjust func(*symbolic.Options)
-	wants  []want
+	path    string
+	program *lutra.Program
+	options lutra.Options
+	wants   []want
 
 	failures []string
 	stats    symbolic.Stats
 }
 
-func prepare(ctx context.Context, o Options, path string, source []byte) (*test, error) {
-	s, err := parseSettings(o.Args, path, source)
+func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
+	text, _ := source.Decode([]byte(raw)) // loading reports the error
+	s, err := parseSettings(o.Args, path, string(text))
 	if err != nil {
 		return nil, err
 	}
-	s.config.External = slices.Sorted(maps.Keys(o.Functions))
-	s.options.Functions = o.Functions
-	s.options.Plans = []symbolic.Plan{{Strategy: cmp.Or[symbolic.Strategy](o.Strategy, inTurn{}), Extensions: o.Extensions}}
-	program, err := cfront.Load(ctx, s.config)
-	if err != nil {
+	t := &test{settings: s, path: path}
+	if t.options, err = s.options(o); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	parts := append([]lutra.LoadOption{lutra.Source(path, raw)}, s.search.Program.Options()...)
+	for name, f := range o.Functions {
+		parts = append(parts, lutra.Native(name, f))
+	}
+	if t.program, err = lutra.Load(ctx, parts...); err != nil {
 		return nil, err
 	}
-	if s.entry != "" {
-		named := program.FunctionsNamed(s.entry)
-		if len(named) != 1 {
-			return nil, fmt.Errorf("%s: %d functions are named %s, and the entry must be one", path, len(named), s.entry)
-		}
-		s.options.Entry = named[0]
-	}
-	t := &test{settings: s, path: path, engine: symbolic.NewEngine(program, nil), adjust: o.Adjust}
-	for _, file := range program.Files {
+	for _, file := range t.program.IR().Files {
 		wants, err := parseWants(file.Name, file.Text)
 		if err != nil {
 			return nil, err
@@ -54,8 +49,8 @@ func prepare(ctx context.Context, o Options, path string, source []byte) (*test,
 		t.wants = append(t.wants, wants...)
 	}
 	for _, w := range t.wants {
-		if w.kind.IsOptional() {
-			s.detect(w.kind)
+		if w.kind.IsOptional() && !slices.Contains(t.options.Detect, w.kind) {
+			t.options.Detect = append(t.options.Detect, w.kind)
 		}
 	}
 	return t, nil
@@ -80,13 +75,13 @@ func (t *test) decideWants(ctx context.Context, wants []want) error {
 	}
 	options := t.options
 	for _, w := range wants {
-		target := t.targetOf(w)
-		if len(target.Nodes) == 0 {
+		target, err := w.target().Resolve(t.program)
+		if err != nil {
 			return fmt.Errorf("no code on line %s, which has a want comment", w.place())
 		}
-		options.Targets = append(options.Targets, target)
+		options.Targets = append(options.Targets, lutra.AtNodes(target))
 	}
-	report, err := t.explore(ctx, options)
+	report, err := t.explore(ctx, lutra.Reach, options)
 	if err != nil {
 		return err
 	}
@@ -98,34 +93,15 @@ func (t *test) decideWants(ctx context.Context, wants []want) error {
 	return nil
 }
 
-func (t *test) targetOf(w want) symbolic.Target {
-	target := symbolic.Target{Name: w.place(), Fault: w.aboutFault}
-	if w.kind != "" {
-		target.Kinds = []symbolic.FaultKind{w.kind}
-	}
-	for _, n := range t.engine.Program().Nodes {
-		if isAt(n, w) && (w.aboutFault || !n.Implicit) {
-			target.Nodes = append(target.Nodes, n)
-		}
-	}
-	return target
-}
-
-func isAt(n *icfg.Node, w want) bool {
-	return !n.Func.Model && int(n.Pos.Line) == w.line && n.Pos.File == w.file
-}
-
 func (t *test) findFaults(ctx context.Context) error {
-	options := t.options
-	options.AllFaults = true
-	report, err := t.explore(ctx, options)
+	report, err := t.explore(ctx, lutra.Check, t.options)
 	if err != nil {
 		return err
 	}
 	missed := slices.DeleteFunc(slices.Clone(t.wants), func(w want) bool { return w.kind == "" })
 	for _, r := range report.Results {
-		expects := func(w want) bool { return w.kind == r.Fault.Kind && isAt(r.Fault.Node, w) }
-		if !slices.ContainsFunc(missed, expects) {
+		expects := func(w want) bool { return w.expects(r.Fault) }
+		if !slices.ContainsFunc(t.wants, expects) {
 			t.failures = append(t.failures, fmt.Sprintf("%s: unexpected %s", r.Target, describe(r, true)))
 		}
 		missed = slices.DeleteFunc(missed, expects)
@@ -150,13 +126,13 @@ func (t *test) findFaults(ctx context.Context) error {
 	return nil
 }
 
-func (t *test) explore(ctx context.Context, options symbolic.Options) (*symbolic.Report, error) {
-	ctx, cancel := context.WithTimeout(ctx, t.timeout)
+// searchFunc is [lutra.Reach] or [lutra.Check].
+type searchFunc func(context.Context, *lutra.Program, lutra.Options) (*lutra.Report, error)
+
+func (t *test) explore(ctx context.Context, search searchFunc, options lutra.Options) (*symbolic.Report, error) {
+	ctx, cancel := t.search.Timeout.Apply(ctx)
 	defer cancel()
-	if t.adjust != nil {
-		t.adjust(&options)
-	}
-	report, err := t.engine.Explore(ctx, options)
+	report, err := search(ctx, t.program, options)
 	if err == nil {
 		t.stats.Add(report.Stats)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -50,9 +52,24 @@ type want struct {
 
 func (w want) place() string { return fmt.Sprintf("%s:%d", w.file, w.line) }
 
-func parseWants(file, source string) ([]want, error) {
+func (w want) target() lutra.Target {
+	switch {
+	case w.kind != "":
+		return lutra.FaultAt(w.file, w.line, w.kind)
+	case w.aboutFault:
+		return lutra.FaultAt(w.file, w.line)
+	}
+	return lutra.Line(w.file, w.line)
+}
+
+// expects reports whether f would hit the target of w.
+func (w want) expects(f *symbolic.Fault) bool {
+	return f.Kind == w.kind && f.File == w.file && source.Spans(f.Node, w.line)
+}
+
+func parseWants(file, text string) ([]want, error) {
 	var wants []want
-	for _, d := range directives(source, "want") {
+	for _, d := range directives(text, "want") {
 		for text := range strings.SplitSeq(d.text, ",") {
 			w := want{file: file, line: d.line, text: strings.Join(strings.Fields(text), " ")}
 			if err := w.parse(); err != nil {

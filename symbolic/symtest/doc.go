@@ -5,7 +5,8 @@
 //
 // # Expectations
 //
-// A comment that starts with "want" is about its own line:
+// A comment that starts with "want" is about its own line. A fault counts for each
+// line of its statement.
 //
 //	if (n > 4)
 //	  table[n] = 0; // want fault out-of-bounds
@@ -31,9 +32,8 @@
 //
 //	// lutra: lib/list.c -DN=4 --detect leak --sym-args 3,3 -- -v
 //
-// They are further source files, -I, -D, -U, --include, --data-model, --entry,
-// --initial-globals, --sym-args, --sym-stdin, --sym-file, --file, --detect,
-// --malloc-may-fail, --havoc-externals, --loop-bound and --timeout. Paths start from
-// the file's folder. --targets-only decides the comments and looks for no other
-// fault, for a program that has too many paths to explore.
+// They are further source files, and the flags with which reach says what the program
+// is, what its inputs are and how to search. Paths start from the file's folder.
+// --targets-only decides the comments and looks for no other fault, for a program that
+// has too many paths to explore.
 package symtest

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/lutra/lutra/symbolic"
 )
@@ -16,7 +15,8 @@ import (
 type Options struct {
 	// Args are read before the "lutra:" comments of each file.
 	Args []string
-	// Strategy orders the search. By default it is breadth-first.
+	// Strategy orders the search. By default it is breadth-first. A file's own
+	// --strategy wins, and "--strategy auto" gives the library's portfolio.
 	Strategy   symbolic.Strategy
 	Extensions []symbolic.Extension
 	// Functions stand in for C functions, by name.
@@ -24,8 +24,6 @@ type Options struct {
 	// Adjust, if set, has the last word on the options of each search.
 	Adjust func(*symbolic.Options)
 }
-
-const defaultTimeout = time.Minute
 
 // Run tests the C files that pattern names, each as a subtest. pattern is a file, a
 // pattern for [filepath.Glob], or a folder, which stands for the C files directly in it.
@@ -72,7 +70,7 @@ func (o Options) RunSource(t testing.TB, path, text string) symbolic.Stats {
 
 // Check is like RunSource outside a test, and returns the failures.
 func (o Options) Check(ctx context.Context, path, text string) (failures []string, stats symbolic.Stats) {
-	test, err := prepare(ctx, o, path, []byte(text))
+	test, err := prepare(ctx, o, path, text)
 	if err != nil {
 		return []string{err.Error()}, stats
 	}

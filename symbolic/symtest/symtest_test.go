@@ -38,7 +38,7 @@ func TestFailures(t *testing.T) {
 		{"n++; // want reachble", `a.c:3: cannot want "reachble"`},
 		{"n++; // want fault overflow", `"overflow" is not a kind of fault`},
 		{"// lutra: --entyr f", "a.c:3: unknown flag: --entyr"},
-		{"// lutra: --entry f", "0 functions are named f"},
+		{"// lutra: --entry f", "cannot start at f"},
 		{"// lutra: --targets-only", "nothing to test"},
 	} {
 		r := &recorder{TB: t}
@@ -51,6 +51,17 @@ func TestFailures(t *testing.T) {
 
 func TestTargetsOnlyIgnoresOtherFaults(t *testing.T) {
 	symtest.Options{Args: []string{"--targets-only"}}.RunSource(t, "a.c", program("n = 1 / n;\nn++; // want reachable"))
+}
+
+func TestFlagsAreTheCommands(t *testing.T) {
+	const paths = "int sum = 0;\nfor (int i = 0; i < 40; i++) if (__VERIFIER_nondet_int()) sum += 1; else sum += 2;\nif (sum > 80)\nreturn 1; // want unreachable\n"
+	if stats := (symtest.Options{}).RunSource(t, "a.c", program("// lutra: --strategy auto\n// lutra: --solver builtin --seed 3\n"+paths)); stats.Pruned == 0 {
+		t.Error("the portfolio did not run")
+	}
+}
+
+func TestFaultsCountForTheirWholeStatement(t *testing.T) {
+	symtest.Options{}.RunSource(t, "a.c", program("n = 7 + // want fault division\n1 / n + // want fault division\n1 / (n - 1);"))
 }
 
 func TestFunctionsAndStats(t *testing.T) {

@@ -1,4 +1,4 @@
-package lutra
+package setup
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lutra/lutra/internal/spelling"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/ccbse"
 	"github.com/lutra/lutra/strategy/forward"
@@ -15,19 +16,9 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// ParseStrategy returns the strategy that an expression names, as the command's
-// --strategy takes it. With S for an expression and N for a positive number:
-//
-//	auto                   nil, for the default portfolio; it cannot be a part
-//	dfs, bfs, random-state, random-path, covnew, klee, sage, sdse, intra-sdse
-//	random-finish          klee, with a third step that finishes subtrees for pruning
-//	ccbse(S)               backward search; ccbse alone is ccbse(random-path)
-//	mix(S,S), mix(S,S,N)   forward and backward, the second with N times the time
-//	                       of the first; mix alone is mix(klee,random-path)
-//	round-robin(S,...)
-//	weighted(S,N,S,N,...)  each with its share of the work
-//	batch(S,N)             stay with each pick for N units of work
-func ParseStrategy(expression string) (symbolic.Strategy, error) {
+// Strategy returns the strategy that an expression names, and nil for "auto".
+// lutra.ParseStrategy documents the grammar.
+func Strategy(expression string) (symbolic.Strategy, error) {
 	if strings.TrimSpace(expression) == "auto" {
 		return nil, nil
 	}
@@ -135,7 +126,7 @@ func strategyNamed(name string) (strategyForm, error) {
 			return form, nil
 		}
 		valid = append(valid, form.usage)
-		if d := editDistance(strings.ToLower(name), form.name); d < nearest && form.name[0] == strings.ToLower(name + " ")[0] {
+		if d := spelling.Distance(strings.ToLower(name), form.name); d < nearest && form.name[0] == strings.ToLower(name + " ")[0] {
 			hint, nearest = " (did you mean "+form.name+"?)", d
 		}
 	}

@@ -2,45 +2,10 @@ package lutra
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/lutra/lutra/symbolic"
 )
-
-var errNoProgram = errors.New("the program is nil; get one from Load")
-
-// Reach gives a verdict for each target. When a limit is hit or ctx ends, it
-// returns the results so far, and no error.
-func Reach(ctx context.Context, p *Program, options Options) (*Report, error) {
-	if len(options.Targets) == 0 {
-		return nil, errors.New("no target was given: name a line, a fault or a call")
-	}
-	return search(ctx, p, &options, false)
-}
-
-// Check finds every distinct fault, by kind and line, each with a witness. There are
-// no others if the report is Complete. It stops as Reach does.
-func Check(ctx context.Context, p *Program, options Options) (*Report, error) {
-	return search(ctx, p, &options, true)
-}
-
-func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Report, error) {
-	if p == nil {
-		return nil, errNoProgram
-	}
-	options, err := o.forEngine(p, allFaults)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := o.withTimeout(ctx)
-	defer cancel()
-	engine := p.plain
-	if len(options.Targets) > 0 {
-		engine = p.engine(ctx, options.Entry)
-	}
-	return engine.Explore(ctx, options)
-}
 
 // RunOptions says how to make one concrete run.
 type RunOptions struct {
@@ -73,7 +38,7 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.plain.Run(ctx, symbolic.RunOptions{
+	return p.engines.Plain().Run(ctx, symbolic.RunOptions{
 		Semantics: semantics, Witness: o.Witness, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit, OnFault: o.OnFault,
 	})
 }
