@@ -63,6 +63,11 @@ func (a *adjacency) from(v int32) []arc { return a.arcs[a.start[v]:a.start[v+1]]
 // spread marks what root leads to without passing a marked vertex, and calls
 // visit, unless it is nil, for each vertex that it marks.
 func (a *adjacency) spread(root int32, seen []bool, visit func(int32)) {
+	a.spreadAlong(root, seen, nil, visit)
+}
+
+// spreadAlong is spread over the edges that follows accepts, or all if it is nil.
+func (a *adjacency) spreadAlong(root int32, seen []bool, follows func(from, to int32) bool, visit func(int32)) {
 	if seen[root] {
 		return
 	}
@@ -74,7 +79,7 @@ func (a *adjacency) spread(root int32, seen []bool, visit func(int32)) {
 			visit(v)
 		}
 		for _, next := range a.from(v) {
-			if !seen[next.to] {
+			if !seen[next.to] && (follows == nil || follows(v, next.to)) {
 				seen[next.to] = true
 				work = append(work, next.to)
 			}

@@ -81,8 +81,10 @@ func bruteForce(p *Program, start []*Node) []int {
 		}
 		for _, f := range p.Functions {
 			indirect := n.IsOpaque() || n.Kind == Call && n.Callee() == nil
-			if n.Callee() == f || indirect && f.AddressTaken || n.IsOpaque() && f.Name == "exit" {
+			if n.Callee() == f || indirect && f.AddressTaken || n.IsOpaque() && f.Name == "exit" || n.IsUnseen() && !f.Internal {
 				step(f.Entry(), push(n, at.stack), special)
+			} else if leaves && (!f.Internal || f.Name == "exit") {
+				step(f.Entry(), push(n, at.stack), opaqueLength)
 			}
 		}
 		if n.Kind != Call {

@@ -5,6 +5,13 @@ package icfg
 type Flood struct {
 	graph *Graph
 	seen  []bool
+
+	// Entry, if set, is a function that unseen code is not taken to call by name. That is
+	// sound for the entry of a search which covers every call of it.
+	Entry *Function
+	// IsSupplied, if set, names the functions with no body that are not unseen code,
+	// since something else stands for them. They call nothing by name.
+	IsSupplied func(*Function) bool
 }
 
 // NewFlood returns an empty flood.
@@ -25,11 +32,24 @@ func (f *Flood) Add(stack CallStack, visit func(*Node)) {
 		resumed, landed := walk.next(f.graph, n)
 		for _, at := range [...]arc{resumed, landed} {
 			if at.length != Infinite {
-				f.graph.forward.spread(at.to, f.seen, visitVertex)
+				f.graph.forward.spreadAlong(at.to, f.seen, f.follows, visitVertex)
 			}
 		}
 		if walk.nearest() == Infinite {
 			break
 		}
 	}
+}
+
+// follows reports whether an edge counts, given Entry and IsSupplied.
+func (f *Flood) follows(from, to int32) bool {
+	g := f.graph
+	if set := from - g.setVertex(0); set >= 0 {
+		return !g.sets[set].byName || f.Entry == nil || f.Entry.AddressTaken || to != f.Entry.Entry().ID
+	}
+	if set := to - g.setVertex(0); set >= 0 && g.sets[set].byName && f.IsSupplied != nil {
+		n := g.program.Nodes[from]
+		return n.Kind != External || !f.IsSupplied(n.Func)
+	}
+	return true
 }

@@ -13,7 +13,10 @@ type CallStack = iter.Seq[*Node]
 // Resolver says which functions a node may enter when it does not name one. It
 // is asked about indirect calls and opaque nodes, and must leave none out.
 // Nodes that are given the very same slice share their edges, which keeps the
-// graph small.
+// graph small. The graph adds what [Unseen] lets opaque code call.
+//
+// A resolver may also have a method MayLeave(call *Node) bool, which says whether an
+// indirect call may enter unseen code.
 type Resolver interface {
 	Callees(call *Node) []*Function
 }
@@ -21,7 +24,7 @@ type Resolver interface {
 // IsOpaque reports whether n stands for code that Lutra cannot see: an External
 // or Unsupported node, or a model's refusal. Such code may call back into the
 // program, exit, or long-jump; after a refusal, the model may return.
-func (n *Node) IsOpaque() bool { return n.Kind == External || n.Kind == Unsupported || n.Is(Refuse) }
+func (n *Node) IsOpaque() bool { return n.IsUnseen() || n.Is(Refuse) }
 
 // Is reports whether n is an Intrinsic node that performs p.
 func (n *Node) Is(p Primitive) bool { return n.Kind == Intrinsic && n.Primitive == p }
@@ -35,11 +38,14 @@ func (n *Node) Is(p Primitive) bool { return n.Kind == Intrinsic && n.Primitive 
 type Graph struct {
 	program  *Program
 	resolver Resolver
+	unseen   *Unseen
 	sets     []calleeSet
-	setOf    []int32   // by node: an index into sets, or -1
-	memberOf [][]int32 // by function: the sets that hold it
-	jumps    bool      // some node is a SetJump or a LongJump
-	opaque   bool      // some node is opaque
+	// Two of sets: what unseen code may call, and what a library may.
+	byName, byLibrary int32
+	setOf             []int32   // by node: an index into sets, or -1
+	memberOf          [][]int32 // by function: the sets that hold it
+	jumps             bool      // some node is a SetJump or a LongJump
+	opaque            bool      // some node is opaque
 
 	// By vertex, the length of the shortest way out of its invocation: by a
 	// return, and by a long jump.
@@ -57,14 +63,16 @@ type calleeSet struct {
 	// open says that it has every function whose address is taken. Nothing is then known
 	// of the pointer, which may have come from outside and lead to code that is not here.
 	open bool
+	// byName says that it is what unseen code may call.
+	byName bool
 }
 
-// NewGraph builds the graph of p. With a nil resolver, an indirect call or an
-// opaque node may enter any function whose address is taken, whatever its type.
+// NewGraph builds the graph of p. With a nil resolver, an indirect call may enter
+// any function whose address is taken, whatever its type.
 func NewGraph(p *Program, r Resolver) *Graph {
-	g := &Graph{program: p, resolver: r, setOf: make([]int32, len(p.Nodes)), memberOf: make([][]int32, len(p.Functions))}
+	g := &Graph{program: p, resolver: r, unseen: NewUnseen(p), setOf: make([]int32, len(p.Nodes)), memberOf: make([][]int32, len(p.Functions))}
 	if r == nil {
-		r = addressTaken(slices.DeleteFunc(slices.Clone(p.Functions), func(f *Function) bool { return !f.AddressTaken }))
+		r = addressTaken(p.functionsWhere(func(f *Function) bool { return f.AddressTaken }))
 	}
 	g.resolve(r)
 	g.summarise()
@@ -85,10 +93,15 @@ func (g *Graph) resolve(r Resolver) {
 	type identity struct {
 		first  **Function
 		length int
-		opaque bool
+		kind   Kind
 	}
 	p := g.program
-	exits := p.FunctionsNamed("exit")
+	orExit := func(mayCall func(*Function) bool) []*Function {
+		return p.functionsWhere(func(f *Function) bool { return mayCall(f) || f.Name == "exit" })
+	}
+	byUnseen, byLibrary := orExit(g.unseen.MayCall), orExit(g.unseen.LibraryMayCall)
+	g.byName, g.byLibrary = 0, 1
+	g.sets = []calleeSet{{functions: byUnseen, byName: true}, {functions: byLibrary}}
 	known, taken := map[identity]int32{}, countAddressTaken(p.Functions)
 	for _, n := range p.Nodes {
 		g.setOf[n.ID] = -1
@@ -103,7 +116,7 @@ func (g *Graph) resolve(r Resolver) {
 		default:
 			continue
 		}
-		key := identity{length: len(functions), opaque: n.IsOpaque()}
+		key := identity{length: len(functions), kind: n.Kind}
 		if len(functions) > 0 {
 			key.first = &functions[0]
 		}
@@ -111,12 +124,12 @@ func (g *Graph) resolve(r Resolver) {
 		if !ok {
 			set = int32(len(g.sets))
 			known[key] = set
-			for _, exit := range exits {
-				if key.opaque && !slices.Contains(functions, exit) {
-					functions = append(slices.Clip(functions), exit)
-				}
+			if n.IsUnseen() {
+				functions = union(functions, byUnseen)
+			} else if n.IsOpaque() {
+				functions = union(functions, byLibrary)
 			}
-			g.sets = append(g.sets, calleeSet{functions: functions, open: countAddressTaken(functions) == taken})
+			g.sets = append(g.sets, calleeSet{functions: functions, open: countAddressTaken(functions) == taken, byName: n.IsUnseen()})
 			for _, f := range functions {
 				g.memberOf[f.Index] = append(g.memberOf[f.Index], set)
 			}
@@ -124,6 +137,12 @@ func (g *Graph) resolve(r Resolver) {
 		g.setOf[n.ID] = set
 		g.sets[set].nodes = append(g.sets[set].nodes, n)
 	}
+}
+
+func union(a, b []*Function) []*Function {
+	all := slices.Concat(a, b)
+	slices.SortFunc(all, func(f, g *Function) int { return f.Index - g.Index })
+	return slices.Compact(all)
 }
 
 func countAddressTaken(functions []*Function) (count int) {
@@ -141,6 +160,19 @@ func (g *Graph) mayLeave(n *Node) bool {
 	return n.Kind == Call && n.Callee() == nil && g.sets[g.setOf[n.ID]].open
 }
 
+// entersUnseenCode reports whether n may call, through a pointer, code that can name the
+// program's functions. A program with a main gets such a pointer only from unseen code,
+// which has those edges already, or at a start in the middle.
+func (g *Graph) entersUnseenCode(n *Node) bool {
+	if n.Kind != Call || n.Callee() != nil {
+		return false
+	}
+	if r, ok := g.resolver.(interface{ MayLeave(*Node) bool }); ok {
+		return r.MayLeave(n)
+	}
+	return g.mayLeave(n) && (g.program.Start == nil || !n.Func.Model && (!g.unseen.IsClosed() || len(g.Callees(n)) == 0))
+}
+
 func (g *Graph) landing(f *Function) int32 { return int32(len(g.program.Nodes) + f.Index) }
 
 func (g *Graph) setVertex(set int32) int32 {
@@ -151,6 +183,9 @@ func (g *Graph) vertices() int { return int(g.setVertex(int32(len(g.sets)))) }
 
 // Program returns the program that g describes.
 func (g *Graph) Program() *Program { return g.program }
+
+// Unseen returns what unseen code may do to the program.
+func (g *Graph) Unseen() *Unseen { return g.unseen }
 
 // Resolver returns what NewGraph was given, so that an analysis which served as
 // one can be used again.

@@ -11,7 +11,7 @@ func randomProgram(r *rand.Rand) *Program {
 	p := &Program{PointerSize: 8}
 	for i := range 1 + r.IntN(4) {
 		p.Functions = append(p.Functions, &Function{
-			Name: fmt.Sprint("f", i), Varargs: NoReg, Regs: make([]Register, 4), AddressTaken: r.IntN(3) == 0,
+			Name: fmt.Sprint("f", i), Varargs: NoReg, Regs: make([]Register, 4), AddressTaken: r.IntN(3) == 0, Internal: i%2 == 0,
 		})
 	}
 	if r.IntN(4) == 0 {

@@ -98,11 +98,17 @@ func (g *Graph) connect() {
 	edges := g.localEdges()
 	for i, set := range g.sets {
 		for _, n := range set.nodes {
+			if n.Kind == External { // which is all that is left if a Flood knows it to be supplied
+				edges = append(edges, edge{n.ID, g.setVertex(g.byLibrary), opaqueLength})
+			}
 			if n.Kind != Call {
 				edges = append(edges, edge{n.ID, g.setVertex(int32(i)), opaqueLength})
 				continue
 			}
 			edges = append(edges, edge{n.ID, g.setVertex(int32(i)), 1})
+			if g.entersUnseenCode(n) {
+				edges = append(edges, edge{n.ID, g.setVertex(g.byName), opaqueLength})
+			}
 			returns, jumps := g.callLengths(n)
 			if returns != Infinite {
 				edges = append(edges, edge{n.ID, n.Succs[0].ID, returns})

@@ -60,7 +60,7 @@ func (x *Search) CutShort(s *State, why Reason, detail string) {
 		return
 	}
 	if l.floods[why] == nil {
-		l.floods[why] = x.engine.Graph().NewFlood()
+		l.floods[why] = x.newFlood()
 	}
 	x.run.ahead(s, l.floods[why], func(target int) { l.obstacles[target].note(m()) })
 }
@@ -165,7 +165,7 @@ func (x *Search) rely(s *State, p Premise) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.premises[p] == nil {
-		l.premises[p] = x.engine.Graph().NewFlood()
+		l.premises[p] = x.newFlood()
 	}
 	x.run.ahead(s, l.premises[p], func(target int) {
 		if !slices.Contains(l.rests[target], p) {
@@ -198,4 +198,17 @@ func (run *exploration) ahead(s *State, flood *icfg.Flood, visit func(target int
 			visitAll(run.faultTargets[call])
 		}
 	}
+}
+
+// newFlood returns an empty flood. A search from an entry whose variables are unknown
+// stands for every call of that entry, so also for those that unseen code makes.
+func (x *Search) newFlood() *icfg.Flood {
+	flood := x.engine.Graph().NewFlood()
+	if !x.options.InitialGlobals {
+		flood.Entry = x.options.Entry
+	}
+	if len(x.options.Functions) > 0 {
+		flood.IsSupplied = func(f *icfg.Function) bool { return x.options.Functions[f.Name] != nil }
+	}
+	return flood
 }

@@ -17,6 +17,8 @@ type analysis struct {
 	sound       *analysis // nil, unless this one is an estimate of it
 	pointerSize int64
 	open        bool // unseen code runs first, and may set the user's variables
+	unseen      *icfg.Unseen
+	unseenRuns  bool // at some time
 
 	profiles  []profile     // by function
 	shared    []*instance   // by function
@@ -46,6 +48,7 @@ type Result struct {
 	solution     *analysis
 	addressTaken []*icfg.Function
 	callees      map[*icfg.Node][]*icfg.Function
+	leaves       map[*icfg.Node]bool // the calls that may enter unseen code
 
 	mu sync.Mutex // intsets may write to a set while reading it
 }
@@ -63,8 +66,8 @@ func Analyze(ctx context.Context, p *icfg.Program, entries ...*icfg.Function) (*
 
 // Estimate solves the program again, on assumptions that most code meets but that
 // nothing checks: a pointer is never taken apart or multiplied, a memcpy of
-// unknown length moves none, and an array of characters in a struct is never
-// overrun. It keeps sets small where r is [Effects.Coarse]. Its effects may guide a
+// unknown length moves none, an array of characters in a struct is never overrun,
+// and unseen code uses only what it is given. It keeps sets small where r is [Effects.Coarse]. Its effects may guide a
 // search, but prove nothing. The two results have the same Objects.
 func (r *Result) Estimate(ctx context.Context) (*Result, error) {
 	a := newAnalysis(r.solution.program, r.solution.entries)
@@ -100,7 +103,7 @@ func (a *analysis) run(ctx context.Context) (*Result, error) {
 func newAnalysis(p *icfg.Program, entries []*icfg.Function) *analysis {
 	count := len(p.Functions)
 	a := &analysis{
-		program: p, entries: slices.Clone(entries), pointerSize: int64(p.PointerSize),
+		program: p, entries: slices.Clone(entries), pointerSize: int64(p.PointerSize), unseen: icfg.NewUnseen(p),
 		profiles: make([]profile, count), shared: make([]*instance, count), instances: make([][]*instance, count),
 		objects: map[objectKey]*object{}, functions: make([]*object, count), addresses: map[locationID]variableID{},
 	}
@@ -123,12 +126,12 @@ func (r *Result) resolve() {
 	a := r.solution
 	r.addressTaken = slices.DeleteFunc(slices.Clone(a.program.Functions), func(f *icfg.Function) bool { return !f.AddressTaken })
 	r.callees = map[*icfg.Node][]*icfg.Function{}
-	unknown := map[*icfg.Node]bool{}
+	r.leaves = map[*icfg.Node]bool{}
 	for _, in := range slices.Concat(a.instances...) {
 		for _, c := range in.callees {
 			switch {
 			case c.instance == nil:
-				unknown[c.call] = true
+				r.leaves[c.call] = true
 			case c.call.Callee() == nil:
 				r.callees[c.call] = append(r.callees[c.call], c.instance.function)
 			}
@@ -147,7 +150,7 @@ func (r *Result) resolve() {
 		}
 		r.callees[call] = distinct[string(key)]
 	}
-	for call := range unknown {
+	for call := range r.leaves {
 		r.callees[call] = r.addressTaken
 	}
 }
@@ -158,8 +161,8 @@ func (r *Result) Steps() int64 { return r.solution.steps }
 
 // Callees returns the functions that n, a call or an opaque node, may enter, in
 // order of Index. For an opaque node, and for a call that the analysed runs never
-// make, that is every function whose address is taken. The caller must not modify
-// the slice.
+// make, that is every function whose address is taken; the graph adds those that unseen
+// code may call by name. The caller must not modify the slice.
 func (r *Result) Callees(n *icfg.Node) []*icfg.Function {
 	switch {
 	case n.Callee() != nil:
@@ -169,6 +172,9 @@ func (r *Result) Callees(n *icfg.Node) []*icfg.Function {
 	}
 	return r.callees[n]
 }
+
+// MayLeave reports whether an indirect call may enter unseen code.
+func (r *Result) MayLeave(call *icfg.Node) bool { return r.leaves[call] }
 
 // Object is an abstract object: the objects that one site makes in one context.
 // Objects are comparable. The zero Object may be any.

@@ -91,7 +91,7 @@ func (r *Result) newCollector(instances []*instance) *collector {
 }
 
 func (c *collector) notice(n *icfg.Node) {
-	c.Unknown = c.Unknown || n.Kind == icfg.External || n.Kind == icfg.Unsupported
+	c.Unknown = c.Unknown || n.IsUnseen()
 	c.Refuses = c.Refuses || n.Is(icfg.Refuse)
 }
 

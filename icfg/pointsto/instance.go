@@ -208,6 +208,25 @@ func (a *analysis) escape(in *instance, args []icfg.Operand, result variableID) 
 		a.flow(a.operand(in, arg), a.escaped)
 	}
 	a.flow(a.escaped, result)
+	if !a.unseenRuns && a.sound == nil {
+		a.admitUnseenCode()
+	}
+}
+
+// admitUnseenCode gives unseen code the functions and variables that it can name.
+func (a *analysis) admitUnseenCode() {
+	a.unseenRuns = true
+	for _, f := range a.program.Functions {
+		// Whether the address of a static function escapes is left to the solver.
+		if !f.Internal && !f.Model && a.unseen.MayCall(f) {
+			a.include(a.escaped, a.addressOf(icfg.Operand{Kind: icfg.FuncAddress, Func: f}))
+		}
+	}
+	for _, s := range a.program.Sites {
+		if a.unseen.MayName(s) {
+			a.include(a.escaped, a.objectOf(objectKey{site: s}).anywhere)
+		}
+	}
 }
 
 // enterFromOutside lets unseen code call f.

@@ -27,10 +27,10 @@ type closure struct {
 // Backward returns the slice for a criterion.
 func (s *Slicer) Backward(criterion Criterion) *Slice {
 	c := &closure{Slicer: s, Slice: &Slice{parts: map[*icfg.Function]*part{}}}
-	for f, shape := range s.shapes {
+	for f, flow := range s.flows {
 		size := len(f.Nodes)
 		c.parts[f] = &part{
-			shape: shape, roles: make([]role, size), next: make([]*icfg.Node, size),
+			controlFlow: flow, roles: make([]role, size), next: make([]*icfg.Node, size),
 			params: map[icfg.Reg]bool{}, read: map[use]bool{},
 		}
 	}
@@ -228,7 +228,7 @@ func (c *closure) finish() {
 	for _, p := range c.parts {
 		var exit *icfg.Node // any Return will do for a path whose result is not needed
 		for _, n := range p.order {
-			switch after := p.after[n.Index]; {
+			switch after := p.postdominators.Immediate(n); {
 			case n.Kind == icfg.Return:
 				exit, p.roles[n.Index], p.next[n.Index] = n, kept, n
 			case p.roles[n.Index] != dropped:

@@ -17,7 +17,7 @@ type Criterion struct {
 type Slicer struct {
 	graph   *icfg.Graph
 	callee  *icfg.Function
-	shapes  map[*icfg.Function]*shape
+	flows   map[*icfg.Function]*controlFlow
 	effects map[*icfg.Node]*pointsto.Effects // of the nodes that use memory
 	users   []*icfg.Node                     // the keys of effects, in order
 	size    int
@@ -31,13 +31,13 @@ type Slicer struct {
 func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects, countsByNode func(*icfg.Function) bool) *Slicer {
 	s := &Slicer{
 		graph: g, callee: callee, countsByNode: countsByNode,
-		shapes: map[*icfg.Function]*shape{}, effects: map[*icfg.Node]*pointsto.Effects{},
+		flows: map[*icfg.Function]*controlFlow{}, effects: map[*icfg.Node]*pointsto.Effects{},
 	}
 	if effects.Unknown {
 		return nil
 	}
 	for _, f := range effects.Functions {
-		s.shapes[f] = shapeOf(g, f)
+		s.flows[f] = controlFlowOf(g, f)
 		s.size += len(f.Nodes)
 		for _, n := range f.Nodes {
 			switch {
@@ -66,7 +66,7 @@ type Slice struct {
 
 // part is a slice's view of one function.
 type part struct {
-	*shape
+	*controlFlow
 	roles  []role       // by node
 	next   []*icfg.Node // by node
 	params map[icfg.Reg]bool
