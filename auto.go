@@ -1,7 +1,6 @@
 package lutra
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/lutra/lutra/strategy"
@@ -28,15 +27,17 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		nearest := strategy.Weighted(strategy.Share{Strategy: sdse.New(), Weight: 4}, strategy.Share{Strategy: forward.RandomPath()})
 		plans = []symbolic.Plan{mix(forward.KLEE(), forward.RandomPath()), mix(nearest, sdse.New())}
 	}
-	add := func(share float64, order symbolic.Strategy, own symbolic.Extension) {
-		plans = append(plans, symbolic.Plan{Strategy: order, Extensions: extended(given, own), Share: share})
-	}
-	add(1.75, forward.DFS(), prune.New())
-	add(0.5, forward.BFS(), covering())
-	add(1, forward.RandomPath(), chop.New(chop.Options{Auto: true, Optional: true, Slice: true}))
-	// Loop invariants stand in for other pruning, and suit no other extension.
-	if len(options.Targets) > 0 && len(extended(given, prune.New())) == 1 {
-		plans = append(plans, symbolic.Plan{Strategy: forward.BFS(), Extensions: []symbolic.Extension{prune.Generalise()}, Share: 0.75})
+	plans = append(plans,
+		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given, Share: 1.75}),
+		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given, Share: 0.5}),
+		adding(chop.New(chop.Options{Auto: true, Optional: true, Slice: true}), symbolic.Plan{Strategy: forward.RandomPath(), Extensions: given}))
+	// Loop invariants stand in for other pruning, and suit only extensions that observe.
+	rest := symbolic.Plan{Strategy: forward.BFS(), Share: 0.75, Extensions: slices.DeleteFunc(slices.Clone(given), func(e symbolic.Extension) bool {
+		traits, _ := symbolic.TraitsOf(e)
+		return traits.Prunes && !traits.NeedsEveryPath
+	})}
+	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
+		plans = append(plans, adding(prune.Generalise(), rest))
 	}
 	return plans
 }
@@ -46,10 +47,16 @@ func covering() symbolic.Extension {
 	return prune.With(prune.Options{NoInterpolation: true, Eager: true})
 }
 
-// extended adds an extension, unless the caller has given one of its kind.
-func extended(given []symbolic.Extension, own symbolic.Extension) []symbolic.Extension {
-	if slices.ContainsFunc(given, func(e symbolic.Extension) bool { return reflect.TypeOf(e) == reflect.TypeOf(own) }) {
-		return given
+// adding adds an extension of the portfolio's own to a plan, unless one of the caller's
+// does the same job or rules it out. The plan is optional, since an extension that
+// declares no traits shows only as it runs that it needs every path.
+func adding(own symbolic.Extension, plan symbolic.Plan) symbolic.Plan {
+	ours, _ := symbolic.TraitsOf(own)
+	rulesOut := func(t symbolic.Traits) bool {
+		return t.NeedsEveryPath || t.Widens || t.Prunes && ours.Prunes || t.Skips && ours.Skips
 	}
-	return append(slices.Clip(given), own)
+	if plan.Count(rulesOut) == 0 {
+		plan.Extensions, plan.Optional = append(slices.Clip(plan.Extensions), own), true
+	}
+	return plan
 }

@@ -134,8 +134,8 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 func coverPlans(given []symbolic.Extension) []symbolic.Plan {
 	return []symbolic.Plan{
 		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
-		{Strategy: forward.DFS(), Extensions: extended(given, prune.New())},
-		{Strategy: forward.BFS(), Extensions: extended(given, covering())},
-		{Strategy: forward.KLEE(), Extensions: extended(given, chop.New(chop.Options{Auto: true, Optional: true}))},
+		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
+		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
+		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
 	}
 }

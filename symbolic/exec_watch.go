@@ -12,6 +12,7 @@ type watcher struct{ visit func(*State) }
 // called. visit may end, suspend or move the state; one that it suspends visits
 // again when it is resumed. Other nodes run no slower.
 func (x *Search) Watch(n *icfg.Node, visit func(*State)) (cancel func()) {
+	x.extensions.inferNeedsEveryPath()
 	w := &watcher{visit}
 	x.setWatchers(n, append(slices.Clip(x.watchers[n]), w))
 	return func() {

@@ -182,7 +182,7 @@ func (run *exploration) report() *Report {
 	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings}
 	for _, l := range run.plans {
 		exhausted := l.isExhausted()
-		if run.failure != nil {
+		if run.failure != nil || l.withdrawn.Load() {
 			continue // a state may have been lost half way through a node
 		}
 		if run.open.Load() > 0 || !run.answered {
@@ -227,9 +227,11 @@ func (run *exploration) report() *Report {
 func (run *exploration) plansByAuthority() []*planRun {
 	var done, others []*planRun
 	for _, l := range run.plans {
-		if l.isExhausted() && (len(l.plan.Extensions) == 0 || l.whole.reason != Approximation) {
+		switch {
+		case l.withdrawn.Load():
+		case l.isExhausted() && (l.plan.isExact() || l.whole.reason != Approximation):
 			done = append(done, l)
-		} else {
+		default:
 			others = append(others, l)
 		}
 	}
@@ -239,6 +241,9 @@ func (run *exploration) plansByAuthority() []*planRun {
 // prove decides the targets for which a plan has recorded no obstacle. Every state of the plan
 // must have ended or been abandoned.
 func (run *exploration) prove(l *planRun) {
+	if l.withdrawn.Load() {
+		return
+	}
 	for i, m := range l.obstacles {
 		if m.reason == "" {
 			run.decide(i, Result{Verdict: Unreachable, Premises: slices.Sorted(slices.Values(l.rests[i]))})

@@ -7,7 +7,8 @@ import (
 )
 
 // Extension is a technique that changes execution. Like a Strategy it is
-// immutable, and keeps what it learns with each search that it is attached to.
+// immutable, and keeps what it learns with each search that it is attached to. It
+// should declare its [Traits].
 type Extension interface {
 	// Attach is called before x has a state. An error ends the run.
 	Attach(x *Search) error
@@ -95,8 +96,8 @@ type Hooks struct {
 	// settled reports, then or later, whether some other run has got there.
 	Missed func(s *State, settled func() bool)
 
-	// CanMove says whether another worker may take s over. States of a plan with
-	// extensions move only if each has this hook, and agrees.
+	// CanMove says whether another worker may take s over. States move only if each
+	// extension of the plan is [Traits.Movable] or, declaring no traits, has this hook.
 	CanMove func(s *State) bool
 	// Shed is told that memory is short, and should drop what it can.
 	Shed func()
@@ -112,6 +113,7 @@ type hookSet struct {
 
 // Hook subscribes to the events of x. Extensions and searchers may both do so.
 func (x *Search) Hook(h Hooks) {
+	h = x.extensions.attributed(h)
 	x.hooks.all = append(x.hooks.all, h)
 	if h.Forked != nil {
 		x.hooks.forked = append(x.hooks.forked, h.Forked)
@@ -130,11 +132,15 @@ func (x *Search) PathBeforeFork() *solve.Path { return x.unforked }
 
 // Wrap replaces the searcher of x by one that is built around it. Only Attach
 // may call it.
-func (x *Search) Wrap(around func(Searcher) Searcher) { x.searcher = around(x.searcher) }
+func (x *Search) Wrap(around func(Searcher) Searcher) {
+	x.extensions.inferNeedsEveryPath()
+	x.searcher = around(x.searcher)
+}
 
 // Suspend takes s from its searcher. If it is never resumed, it counts as cut
 // short.
 func (x *Search) Suspend(s *State) {
+	x.extensions.inferPrunes()
 	if s.status == queued {
 		s.status = suspended
 		x.searcherOf(s).Remove(s)

@@ -74,6 +74,9 @@ type Plan struct {
 	// Share is the plan's part of the work, relative to the others', while all make
 	// equal progress. Zero counts as one.
 	Share float64
+	// Optional withdraws the plan, and leaves its share to the others, if one of its
+	// extensions turns out to need paths that another leaves out; see [Traits].
+	Optional bool
 }
 
 // Options says what to look for, and how.
@@ -178,6 +181,8 @@ func (o *Options) validate(p *icfg.Program) error {
 	switch {
 	case len(o.Plans) == 0 || slices.ContainsFunc(o.Plans, func(p Plan) bool { return p.Strategy == nil }):
 		return errors.New("a search needs a plan, and each plan a strategy")
+	case !slices.ContainsFunc(o.Plans, func(p Plan) bool { return !p.Optional }):
+		return errors.New("a search needs a plan that is not optional")
 	case o.LoopBound < 0 || o.MaxMemory < 0:
 		return errors.New("a loop bound or a memory limit cannot be negative")
 	case o.Jobs < 0 || o.Jobs > 1024:

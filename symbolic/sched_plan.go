@@ -15,6 +15,8 @@ type planRun struct {
 	searches []*Search // by worker
 	// lostStates says that some were dropped for no fault of the program's.
 	lostStates atomic.Bool
+	// withdrawn says that its extensions conflict, so that it concludes nothing.
+	withdrawn atomic.Bool
 
 	idle   atomic.Int32 // searches with no state, less the states on offer
 	offers sync.Mutex   // guards what follows
@@ -122,14 +124,10 @@ func (x *Search) donate() bool {
 }
 
 func (x *Search) canMove(s *State) bool {
-	agreed := 0
 	for _, h := range x.hooks.all {
-		if h.CanMove != nil {
-			if !h.CanMove(s) {
-				return false
-			}
-			agreed++
+		if h.CanMove != nil && !h.CanMove(s) {
+			return false
 		}
 	}
-	return agreed >= len(x.planRun.plan.Extensions)
+	return x.extensions.areMovable()
 }

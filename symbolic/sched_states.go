@@ -68,6 +68,7 @@ func (x *Search) End(s *State, how Ending) {
 		x.GiveUp(s, Approximation, "an extension gave the path up")
 		return
 	}
+	x.extensions.inferPrunes()
 	x.remove(s, how)
 }
 

@@ -79,13 +79,12 @@ func (w *worker) prepare() {
 		x.fullBudget = x.solver.Budget()
 		w.accounts = append(w.accounts, &account{search: x, share: cmp.Or(l.plan.Share, 1)})
 		x.searcher = l.plan.Strategy.NewSearcher(x)
-		for _, extension := range l.plan.Extensions {
-			if err := extension.Attach(x); err != nil {
-				run.fail(err)
-				return
-			}
+		x.extensions = composition{run: run, planRun: l}
+		if err := x.extensions.attach(x); err != nil {
+			run.fail(err)
+			return
 		}
-		if i%len(run.workers) == w.index {
+		if i%len(run.workers) == w.index && !l.withdrawn.Load() {
 			l.offer(x.stateAt(run.entry(), run.options.Entry != nil && !run.options.InitialGlobals))
 			x.adopt(l.take())
 			w.accounts[i].busy = true
@@ -140,6 +139,10 @@ func (w *worker) serve(b *account) {
 	defer x.meter.toggle(x.solver)
 	start := x.Work()
 	for x.primary > 0 && x.Work()-start < sliceWork && !run.stopped.Load() {
+		if x.planRun.withdrawn.Load() {
+			x.giveUpAll(Approximation, "the plan was withdrawn")
+			break
+		}
 		x.runQuantum()
 		if n := run.shortages.Load(); n != w.shortages {
 			w.shortages = n
@@ -166,8 +169,8 @@ func (w *worker) serve(b *account) {
 // exhausted draws the conclusions of a plan whose states have all ended.
 func (run *exploration) exhausted(l *planRun) {
 	run.prove(l)
-	// What the program itself keeps from a plan with no extensions, it keeps from all.
-	final := l.whole.reason == "" || len(l.plan.Extensions) == 0 && !l.lostStates.Load()
+	// An exact plan is cut short only by the program, and any other plan would be too.
+	final := !l.withdrawn.Load() && (l.whole.reason == "" || l.plan.isExact() && !l.lostStates.Load())
 	all := true
 	for _, other := range run.plans {
 		all = all && other.isExhausted()

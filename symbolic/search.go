@@ -33,6 +33,7 @@ type Search struct {
 
 	searcher            Searcher
 	hooks               hookSet
+	extensions          composition
 	slots               []slot
 	states              []*State // by Index; nil where free
 	free                []int32

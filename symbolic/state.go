@@ -99,6 +99,9 @@ func (s *State) SetPath(p *solve.Path) { s.path = p }
 // which may not exist. Little is spent on the concrete run of its input.
 func (s *State) Widen(p *solve.Path) { s.path, s.widened = p, true }
 
+// IsWidened reports whether Widen was called for s, or for a state that it descends from.
+func (s *State) IsWidened() bool { return s.widened }
+
 // SetRegister changes a register of the innermost frame.
 func (s *State) SetRegister(r icfg.Reg, v memory.Value) { s.top.set(r, v) }
 
@@ -147,6 +150,7 @@ type slot interface {
 
 // NewSlot adds a slot to the states of x.
 func NewSlot[T any](x *Search) *Slot[T] {
+	x.extensions.inferNeedsEveryPath()
 	k := &Slot[T]{}
 	x.slots = append(x.slots, k)
 	return k

@@ -39,8 +39,8 @@ func (x *Search) confirm(s *State, path *solve.Path, open func() []int, arrived 
 	limit := replaySlack + 2*(s.steps+quantum)
 	if s.widened {
 		limit -= replaySlack
-	} else if len(x.planRun.plan.Extensions) > 0 {
-		limit += skippedSlack + 2*x.stats.Instructions // s may have skipped some
+	} else if x.planRun.plan.maySkip() {
+		limit += skippedSlack + 2*x.stats.Instructions
 	}
 	x.effort += x.checker.replayUntil(o, limit, arrived)
 	o.publish(x.run)

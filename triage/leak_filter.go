@@ -40,6 +40,8 @@ func (l *lostObjects) within(depth int) *lostObjects {
 	return l
 }
 
+func (leakFilter) Traits() symbolic.Traits { return symbolic.Traits{NeedsEveryPath: true} }
+
 func (f leakFilter) Attach(x *symbolic.Search) error {
 	slot := symbolic.NewSlot[leakNotes](x)
 	for _, function := range f.functions {

@@ -23,6 +23,8 @@ func newMaskingFaults() *maskingFaults {
 	return &maskingFaults{faulted: map[*icfg.Node]bool{}, covered: map[*icfg.Node]bool{}, survived: map[*icfg.Node]*icfg.Node{}}
 }
 
+func (*maskingFaults) Traits() symbolic.Traits { return symbolic.Traits{Observes: true, Movable: true} }
+
 func (b *maskingFaults) Attach(x *symbolic.Search) error {
 	note := func(set map[*icfg.Node]bool, n *icfg.Node) {
 		b.mu.Lock()
@@ -30,7 +32,11 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 		set[n] = true
 	}
 	x.Hook(symbolic.Hooks{
-		Covered: func(_ *symbolic.State, n *icfg.Node) { note(b.covered, n) },
+		Covered: func(s *symbolic.State, n *icfg.Node) {
+			if !s.IsWidened() {
+				note(b.covered, n)
+			}
+		},
 		Ended: func(s *symbolic.State, how symbolic.Ending) {
 			if how != symbolic.Faulted || s.IsAuxiliary() {
 				return
@@ -43,7 +49,6 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 				}
 			}
 		},
-		CanMove: func(*symbolic.State) bool { return true },
 	})
 	return nil
 }

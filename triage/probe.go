@@ -37,6 +37,10 @@ func (q *task) needsProbe() bool {
 	return q.unchecked == "" && (len(q.arguments) > 0 || q.kind == symbolic.UseAfterFree || q.kind == symbolic.Uninitialised)
 }
 
+func (probe) Traits() symbolic.Traits {
+	return symbolic.Traits{Observes: true, NeedsEveryPath: true, Movable: true}
+}
+
 func (p probe) Attach(x *symbolic.Search) error {
 	sees, why := p.passesNull, "a null pointer may be passed here, though no fault follows on this line"
 	switch p.kind {
@@ -52,7 +56,6 @@ func (p probe) Attach(x *symbolic.Search) error {
 			}
 		})
 	}
-	x.Hook(symbolic.Hooks{CanMove: func(*symbolic.State) bool { return true }})
 	return nil
 }
 

@@ -76,17 +76,13 @@ type chopper struct {
 	root *symbolic.Snapshot
 }
 
+func (*extension) Traits() symbolic.Traits { return symbolic.Traits{Skips: true, Movable: true} }
+
 func (e *extension) Attach(x *symbolic.Search) error {
 	if chance := e.options.RecoveryChance; !(chance > 0 && chance <= 1) {
 		return fmt.Errorf("the chance of picking a recovery is %v; it must be between 0 and 1", chance)
 	}
-	attached := 0
-	for _, other := range x.Plan().Extensions {
-		if _, ok := other.(*extension); ok {
-			attached++
-		}
-	}
-	if attached > 1 {
+	if attached := x.Plan().Count(func(t symbolic.Traits) bool { return t.Skips }); attached > 1 {
 		return fmt.Errorf("a plan has %d chopping extensions; give all the calls to skip to one", attached)
 	}
 	c := &chopper{
@@ -124,9 +120,12 @@ func (c *chopper) started(s *symbolic.State) {
 	}
 }
 
-// isAlone reports whether the search may go back to its root. Another extension may
-// count on the states that it has seen being explored in full.
-func (c *chopper) isAlone() bool { return len(c.x.Plan().Extensions) == 1 }
+// isAlone reports whether the search may go back to its root. An extension that does more
+// than observe may count on the states that it has seen being explored in full.
+func (c *chopper) isAlone() bool {
+	plan := c.x.Plan()
+	return plan.Count(func(t symbolic.Traits) bool { return t.Observes })+1 == len(plan.Extensions)
+}
 
 // analyse finds the points-to sets on first use. It fails only once the run has ended.
 func (c *chopper) analyse() bool {

@@ -70,13 +70,11 @@ type generaliser struct {
 	invariants map[digest]*invariant
 }
 
+func (generalisation) Traits() symbolic.Traits { return symbolic.Traits{Prunes: true, Widens: true} }
+
 func (generalisation) Attach(x *symbolic.Search) error {
 	// Covering relies on states that a new attempt would drop.
-	isPruning := func(e symbolic.Extension) bool {
-		_, prunes := e.(extension)
-		return prunes || e == Generalise()
-	}
-	if len(slices.DeleteFunc(slices.Clone(x.Plan().Extensions), isPruning)) < len(x.Plan().Extensions)-1 {
+	if x.Plan().Count(func(t symbolic.Traits) bool { return t.Prunes || t.Widens }) > 1 {
 		return errors.New("prune.Generalise cannot share a plan with other pruning; give it one of its own")
 	}
 	g := &generaliser{

@@ -52,13 +52,14 @@ type pruner struct {
 // queryBudget is what the solver may spend on one attempt to prune.
 const queryBudget = 500_000
 
+func (extension) Traits() symbolic.Traits { return symbolic.Traits{Prunes: true, Movable: true} }
+
 func (e extension) Attach(x *symbolic.Search) error {
-	hooks := symbolic.Hooks{CanMove: func(*symbolic.State) bool { return true }}
 	// Whether a value was initialised is no part of a picture or an interpolant.
 	if slices.Contains(x.Options().Detect, symbolic.Uninitialised) {
-		x.Hook(hooks)
 		return nil
 	}
+	var hooks symbolic.Hooks
 	p := &pruner{x: x, options: e.options, prover: newProver(x, queryBudget)}
 	p.patrol = newPatrol(p.prover, e.options.Eager, p.visit)
 	if !e.options.NoCovering {
