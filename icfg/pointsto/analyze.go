@@ -33,6 +33,7 @@ type analysis struct {
 
 	variables []*variable
 	addresses map[locationID]variableID // of the constant operands
+	measured  map[variableID]*object    // for the variable of a distanceRule, the first object
 	escaped   variableID                // what unseen code can reach
 	thrown    variableID                // the values of long jumps
 
@@ -65,7 +66,7 @@ func Analyze(ctx context.Context, p *icfg.Program, entries ...*icfg.Function) (*
 }
 
 // Estimate solves the program again, on assumptions that most code meets but that
-// nothing checks: a pointer is never taken apart or multiplied, a memcpy of
+// nothing checks: a pointer is never taken apart, multiplied or used as an offset, a memcpy of
 // unknown length moves none, an array of characters in a struct is never overrun,
 // and unseen code uses only what it is given. It keeps sets small where r is [Effects.Coarse]. Its effects may guide a
 // search, but prove nothing. The two results have the same Objects.
@@ -106,6 +107,7 @@ func newAnalysis(p *icfg.Program, entries []*icfg.Function) *analysis {
 		program: p, entries: slices.Clone(entries), pointerSize: int64(p.PointerSize), unseen: icfg.NewUnseen(p),
 		profiles: make([]profile, count), shared: make([]*instance, count), instances: make([][]*instance, count),
 		objects: map[objectKey]*object{}, functions: make([]*object, count), addresses: map[locationID]variableID{},
+		measured: map[variableID]*object{},
 	}
 	for _, f := range p.Functions {
 		chooseClones(f, a.profiles)

@@ -1,7 +1,8 @@
 // Package pointsto finds where the pointers of a program may point, which
 // functions its indirect calls may enter, and what each call may modify and read.
 //
-// The analysis is Andersen's: flow-insensitive, with inclusion between sets. An
+// The analysis is that of Andersen, "Program Analysis and Specialization for the C
+// Programming Language" (1994): flow-insensitive, with inclusion between sets. An
 // abstract [Object] is an allocation site, and a pointer is an object with an
 // offset that is exact, bounded below, or unknown. So fields are told apart
 // without trusting any type: a loop that runs from one field into the next is
@@ -24,7 +25,6 @@
 //
 // Results hold for runs with no fault. An address that the program rebuilds
 // without any flow of data, by printing and parsing it for instance, is not
-// followed. Nor is a pointer moved to another object by C's pointer arithmetic,
-// unless the same function subtracted the two pointers; arithmetic on integers
-// always is.
+// followed. All arithmetic is: an offset that was computed from an address may take
+// a pointer to that address's object.
 package pointsto

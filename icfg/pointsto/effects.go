@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/container/intsets"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Effects is what some code, with all that it calls, may do to memory. It is
@@ -91,7 +92,7 @@ func (r *Result) newCollector(instances []*instance) *collector {
 }
 
 func (c *collector) notice(n *icfg.Node) {
-	c.Unknown = c.Unknown || n.IsUnseen()
+	c.Unknown = c.Unknown || semantics.EffectOf(n).Opaque && !n.Is(icfg.Refuse)
 	c.Refuses = c.Refuses || n.Is(icfg.Refuse)
 }
 
@@ -145,7 +146,7 @@ func (c *collector) finish() *Effects {
 			if v := a.variables[id]; v != nil && last != v {
 				locations.UnionWith(&v.pointsTo)
 				last = v
-				c.Coarse = c.Coarse || v == a.crowd && kind.mode != reads
+				c.Coarse = c.Coarse || v == a.crowd && isChange(kind.mode)
 			}
 		}
 		for _, id := range locations.AppendTo(nil) {
@@ -157,6 +158,8 @@ func (c *collector) finish() *Effects {
 	}
 	return c.Effects
 }
+
+func isChange(m semantics.Mode) bool { return m != semantics.Reads && m != semantics.Measures }
 
 func (c *collector) record(kind access, l location) {
 	o := l.object
@@ -170,9 +173,9 @@ func (c *collector) record(kind access, l location) {
 	}
 	switch {
 	case o == nil:
-	case kind.mode == reads:
+	case !isChange(kind.mode):
 		c.Ref.add(o, l.touched(kind.offset, kind.size))
-	case kind.mode == writes:
+	case kind.mode == semantics.Writes:
 		c.Mod.add(o, l.touched(kind.offset, kind.size))
 	case l.offset > 0 || l.text.low > 0: // to free the middle of an object is a fault
 	case o.site == nil || o.site.Storage == icfg.Heap:

@@ -4,14 +4,12 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // mostCopied is the size of the largest copy that keeps its words apart.
 const mostCopied = 256
-
-// jumpBufferSize is how many bytes SetJump fills.
-const jumpBufferSize = 16
 
 // operand returns the variable of o, or none.
 func (a *analysis) operand(in *instance, o icfg.Operand) variableID {
@@ -38,52 +36,69 @@ func (a *analysis) generate(in *instance) {
 		a.allocate(in.register(f.Varargs), objectKey{site: f.VarargsSite})
 	}
 	for _, n := range f.Nodes {
-		dst := in.register(n.Dst)
-		switch n.Kind {
-		case icfg.Move:
-			a.define(in, n.Dst, a.operand(in, n.Args[0]))
-		case icfg.Assign:
-			if dst != none {
-				a.assign(in, n)
-			}
-		case icfg.Load:
-			size := int64(f.Regs[n.Dst].Width / 8)
-			if address := a.access(in, n, reads, 0, size); dst != none {
-				a.define(in, n.Dst, a.derive(address, rule{kind: loadRule, offset: n.Offset, size: size}))
-			}
-		case icfg.Store:
-			size, value := int64(n.Args[1].Width/8), a.operand(in, n.Args[1])
-			a.store(a.access(in, n, writes, 0, size), n.Offset, size, value)
-		case icfg.Copy:
-			size := in.size(n.Args[2])
-			to, from := a.access(in, n, writes, 0, size), a.access(in, n, reads, 1, size)
-			if a.sound == nil || size != unbounded || fillsNewObject(n) {
-				a.copy(to, from, size)
-			}
-		case icfg.Fill:
-			size := in.size(n.Args[2])
-			a.store(a.access(in, n, writes, 0, size), 0, size, a.operand(in, n.Args[1]))
-		case icfg.Alloc:
-			key := objectKey{site: n.Site}
-			if n.Site.Storage == icfg.Heap {
-				key.calls = in.calls
-			}
-			a.allocate(dst, key)
-		case icfg.Free:
-			if n.Site == nil {
-				a.access(in, n, frees, 0, unbounded)
-			}
-		case icfg.Call:
-			a.call(in, n)
-		case icfg.Return:
-			for _, arg := range n.Args {
-				a.flow(a.operand(in, arg), in.result)
-			}
-		case icfg.Intrinsic:
-			a.intrinsic(in, n, dst)
-		case icfg.Unsupported:
-			a.escape(in, n.Args, dst)
+		effect := semantics.EffectOf(n)
+		for _, access := range effect.Accesses {
+			a.access(in, n, access)
 		}
+		a.result(in, n, effect)
+		a.transfer(in, n, effect)
+	}
+}
+
+// result adds the constraints on the register that n writes.
+func (a *analysis) result(in *instance, n *icfg.Node, effect *semantics.Effect) {
+	dst := in.register(n.Dst)
+	switch effect.Result {
+	case semantics.NoResult, semantics.Indeterminate, semantics.AnyNumber:
+	case semantics.Returned: // bind connects it
+	case semantics.Forwarded:
+		a.define(in, n.Dst, a.operand(in, n.Args[0]))
+	case semantics.Computed:
+		if dst != none {
+			a.assign(in, n)
+		}
+	case semantics.Loaded:
+		if access := effect.Accesses[0]; dst != none {
+			load := rule{kind: loadRule, offset: semantics.Displacement(n), size: in.extent(n, access)}
+			a.define(in, n.Dst, a.derive(a.operand(in, n.Args[access.Pointer]), load))
+		}
+	case semantics.NewObject:
+		key := objectKey{site: n.Site}
+		if n.Site.Storage == icfg.Heap {
+			key.calls = in.calls
+		}
+		a.allocate(dst, key)
+	case semantics.Thrown:
+		a.flow(a.thrown, dst)
+	case semantics.SuppliedText:
+		if dst != none {
+			a.include(dst, a.supplied.anywhere)
+		}
+	default:
+		a.escape(in, n.Args, dst)
+	}
+}
+
+// transfer adds the constraints for the operands that n puts elsewhere than in its
+// register. Every other node writes only numbers to memory.
+func (a *analysis) transfer(in *instance, n *icfg.Node, effect *semantics.Effect) {
+	switch {
+	case n.Kind == icfg.Store, n.Kind == icfg.Fill:
+		a.store(a.operand(in, n.Args[0]), semantics.Displacement(n), in.extent(n, effect.Accesses[0]), a.operand(in, n.Args[1]))
+	case n.Kind == icfg.Copy:
+		if size := in.extent(n, effect.Accesses[0]); a.sound == nil || size != unbounded || fillsNewObject(n) {
+			a.copy(a.operand(in, n.Args[0]), a.operand(in, n.Args[1]), size)
+		}
+	case n.Kind == icfg.Call:
+		a.call(in, n)
+	case n.Kind == icfg.Return:
+		for _, arg := range n.Args {
+			a.flow(a.operand(in, arg), in.result)
+		}
+	case n.Is(icfg.LongJump):
+		a.flow(a.operand(in, n.Args[1]), a.thrown)
+	case n.Is(icfg.Refuse):
+		in.refuses = true
 	}
 }
 
@@ -93,14 +108,28 @@ func (a *analysis) allocate(dst variableID, key objectKey) {
 	}
 }
 
-// access records that n uses size bytes at one of its operands, and returns the
-// operand's variable.
-func (a *analysis) access(in *instance, n *icfg.Node, how mode, operand int, size int64) variableID {
-	address := a.operand(in, n.Args[operand])
-	if address != none && size > 0 {
-		in.accesses = append(in.accesses, access{n, how, address, n.Offset, size})
+// access records a use of memory by n.
+func (a *analysis) access(in *instance, n *icfg.Node, use semantics.Access) {
+	if use.Mode == semantics.Calls {
+		return
 	}
-	return address
+	if address, size := a.operand(in, n.Args[use.Pointer]), in.extent(n, use); address != none && size > 0 {
+		in.accesses = append(in.accesses, access{n, use.Mode, address, semantics.Displacement(n), size})
+	}
+}
+
+// extent returns a bound on the bytes that an access of n touches.
+func (in *instance) extent(n *icfg.Node, use semantics.Access) int64 {
+	bytes, fixed := use.Bytes(n)
+	switch {
+	case use.Extent == semantics.OperandBytes:
+		return in.size(n.Args[use.Length])
+	case fixed:
+		return int64(bytes)
+	case use.Mode == semantics.Measures:
+		return 1 // so that it depends on what frees the object
+	}
+	return unbounded
 }
 
 // define says that a node gives r what a variable holds. A register that nothing
@@ -122,6 +151,13 @@ func (a *analysis) store(address variableID, offset, size int64, value variableI
 func (a *analysis) assign(in *instance, n *icfg.Node) {
 	sources, result := in.survey.sources(n), rule{kind: blurRule}
 	switch op := n.Op; {
+	case n.Pointers == icfg.Distance:
+		both := a.newVariables(1)
+		for _, source := range sources {
+			a.flow(a.operand(in, source), both)
+		}
+		a.define(in, n.Dst, a.derive(both, rule{kind: distanceRule}))
+		return
 	case op == term.OpIte || op == term.OpZExt || op == term.OpSExt || op == term.OpTrunc:
 		result.kind = noRule
 	case (op == term.OpAdd || op == term.OpSub) && int64(n.Args[1].Width/8) == a.pointerSize:
@@ -170,34 +206,5 @@ func (a *analysis) copy(to, from variableID, size int64) {
 	for offset := int64(0); offset < size; offset += step {
 		length := min(step, size-offset)
 		a.store(to, offset, length, a.derive(from, rule{kind: loadRule, offset: offset, size: length}))
-	}
-}
-
-func (a *analysis) intrinsic(in *instance, n *icfg.Node, dst variableID) {
-	switch n.Primitive {
-	case icfg.Symbolic:
-		a.access(in, n, writes, 0, in.size(n.Args[1]))
-		a.access(in, n, reads, 2, unbounded)
-	case icfg.Refuse, icfg.Math:
-		in.refuses = in.refuses || n.Primitive == icfg.Refuse
-		a.access(in, n, reads, 0, unbounded)
-	case icfg.HeapSize:
-		a.access(in, n, reads, 0, 1)
-	case icfg.Output:
-		a.access(in, n, reads, 1, in.size(n.Args[2]))
-	case icfg.FileRead:
-		a.access(in, n, writes, 1, unbounded)
-	case icfg.SetJump:
-		a.access(in, n, writes, 0, jumpBufferSize)
-		a.flow(a.thrown, dst)
-	case icfg.LongJump:
-		a.access(in, n, reads, 0, jumpBufferSize)
-		a.flow(a.operand(in, n.Args[1]), a.thrown)
-	case icfg.Split, icfg.Pin:
-		a.flow(a.operand(in, n.Args[0]), dst)
-	case icfg.Argument, icfg.FileName:
-		if dst != none {
-			a.include(dst, a.supplied.anywhere)
-		}
 	}
 }

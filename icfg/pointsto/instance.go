@@ -2,6 +2,7 @@ package pointsto
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // The most nodes, with those of its own cloned callees, that a function may have
@@ -29,18 +30,10 @@ type instance struct {
 // access is a use of memory by a node.
 type access struct {
 	node         *icfg.Node
-	mode         mode
+	mode         semantics.Mode
 	address      variableID
 	offset, size int64
 }
-
-type mode uint8
-
-const (
-	reads mode = iota
-	writes
-	frees
-)
 
 // callee is an instance that a call may enter, or nil for unseen code.
 type callee struct {
@@ -84,7 +77,7 @@ func chooseClones(f *icfg.Function, profiles []profile) *profile {
 func (a *analysis) newInstance(f *icfg.Function) *instance {
 	p := &a.profiles[f.Index]
 	if p.registers == nil {
-		p.registers = surveyRegisters(f)
+		p.registers = surveyRegisters(f, a.sound != nil)
 		if a.sound != nil {
 			p.forgetNumbers(f, a.pointerSize)
 		}

@@ -1,6 +1,10 @@
 package pointsto
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lutra/lutra/internal/semantics"
+)
 
 // spreadRefusals marks each instance that calls one which may refuse.
 func (a *analysis) spreadRefusals() {
@@ -45,7 +49,7 @@ func (c *collector) coverRefusals() {
 				continue
 			}
 			seen[o] = true
-			c.record(access{mode: writes, size: unbounded}, a.locations[o.anywhere])
+			c.record(access{mode: semantics.Writes, size: unbounded}, a.locations[o.anywhere])
 			for _, cell := range o.cells {
 				work = append(work, cell.stored)
 			}

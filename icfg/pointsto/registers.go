@@ -10,15 +10,14 @@ import (
 // registers is what holds for a function's registers in each of its instances.
 type registers struct {
 	writers []int32 // counts the nodes that write each; the call writes a parameter
-	// matters is false for one that only decides branches or indexes arrays.
+	// matters is false for one that only decides branches.
 	matters []bool
-	// subtracted gives the two pointers of each difference that one is computed
-	// from. Adding it to another pointer may move that to the object of either.
-	subtracted map[icfg.Reg][]icfg.Operand
+	// estimate supposes that C's pointer arithmetic never leaves an object.
+	estimate bool
 }
 
-func surveyRegisters(f *icfg.Function) *registers {
-	r := &registers{writers: make([]int32, len(f.Regs)), matters: make([]bool, len(f.Regs))}
+func surveyRegisters(f *icfg.Function, estimate bool) *registers {
+	r := &registers{writers: make([]int32, len(f.Regs)), matters: make([]bool, len(f.Regs)), estimate: estimate}
 	var computations []*icfg.Node
 	for _, param := range f.Params {
 		r.writers[param]++
@@ -40,8 +39,6 @@ func surveyRegisters(f *icfg.Function) *registers {
 			r.mark(n.Args)
 		}
 	}
-	for r.followDistances(computations) {
-	}
 	for grew := true; grew; {
 		grew = false
 		for _, n := range slices.Backward(computations) {
@@ -61,44 +58,17 @@ func (r *registers) mark(operands []icfg.Operand) (grew bool) {
 	return grew
 }
 
-// followDistances adds to subtracted, and reports whether it did.
-func (r *registers) followDistances(computations []*icfg.Node) (grew bool) {
-	add := func(to icfg.Reg, pointers ...icfg.Operand) {
-		for _, p := range pointers {
-			if !slices.Contains(r.subtracted[to], p) {
-				if r.subtracted == nil {
-					r.subtracted = map[icfg.Reg][]icfg.Operand{}
-				}
-				r.subtracted[to], grew = append(r.subtracted[to], p), true
-			}
-		}
-	}
-	for _, n := range computations {
-		switch {
-		case n.Kind == icfg.Assign && n.Pointers == icfg.Distance:
-			add(n.Dst, n.Args...)
-		case r.subtracted != nil && n.Pointers != icfg.Advance && (n.Kind == icfg.Move || !n.Op.IsComparison()):
-			for _, o := range n.Args {
-				if o.Kind == icfg.InRegister {
-					add(n.Dst, r.subtracted[o.Reg]...)
-				}
-			}
-		}
-	}
-	return grew
-}
-
 // sources returns the operands to whose objects the result of a Move or an Assign
-// may point.
+// may point. An offset is one of them: in a + (b - a) it is what leads to b.
 func (r *registers) sources(n *icfg.Node) []icfg.Operand {
 	switch {
 	case n.Kind == icfg.Move:
-	case n.Op.IsComparison() || n.Pointers == icfg.Distance:
+	case n.Op.IsComparison(), r.estimate && n.Pointers == icfg.Distance:
 		return nil
 	case n.Op == term.OpIte:
 		return n.Args[1:]
-	case n.Pointers == icfg.Advance && n.Args[1].Kind == icfg.InRegister:
-		return append(n.Args[:1:1], r.subtracted[n.Args[1].Reg]...)
+	case r.estimate && n.Pointers == icfg.Advance && n.Args[1].Kind == icfg.InRegister:
+		return n.Args[:1]
 	}
 	return n.Args
 }

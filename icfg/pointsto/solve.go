@@ -19,13 +19,14 @@ type rule struct {
 type ruleKind uint8
 
 const (
-	noRule     ruleKind = iota // the other is the variable itself
-	shiftRule                  // the other has the location, moved by offset
-	blurRule                   // the other has its object, at any offset
-	loadRule                   // the other has what is stored at it
-	storeRule                  // what the other has is stored at it
-	callRule                   // call enters it
-	escapeRule                 // unseen code may do anything with it
+	noRule       ruleKind = iota // the other is the variable itself
+	shiftRule                    // the other has the location, moved by offset
+	blurRule                     // the other has its object, at any offset
+	distanceRule                 // as blurRule, if the variable has several objects
+	loadRule                     // the other has what is stored at it
+	storeRule                    // what the other has is stored at it
+	callRule                     // call enters it
+	escapeRule                   // unseen code may do anything with it
 )
 
 // schedule is the order of the solver's work. It goes through the variables in
@@ -51,6 +52,8 @@ func (a *analysis) apply(d derivation, locations []locationID) {
 			a.include(d.other, a.shifted(id, d.offset, d.size))
 		case blurRule:
 			a.include(d.other, a.blurred(id))
+		case distanceRule:
+			a.measure(d.other, o)
 		case loadRule:
 			if o != a.literals && o.function == nil {
 				a.flow(a.cellOf(o, l.touched(d.offset, d.size)).loaded, d.other)
@@ -66,6 +69,19 @@ func (a *analysis) apply(d derivation, locations []locationID) {
 				a.calls = append(a.calls, indirectCall{callee: o})
 			}
 		}
+	}
+}
+
+// measure notes that one of two pointers, whose difference is in a variable, may point to
+// o. A difference within one object is a plain number. Any other may take a pointer from
+// either object to the other.
+func (a *analysis) measure(difference variableID, o *object) {
+	switch first := a.measured[difference]; {
+	case first == nil:
+		a.measured[difference] = o
+	case first != o:
+		a.include(difference, first.anywhere)
+		a.include(difference, o.anywhere)
 	}
 }
 

@@ -1,8 +1,12 @@
 package slice
 
+// A backward slice is the closure of a criterion under data and control dependence:
+// Weiser, "Program Slicing" (1984).
+
 import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // use is a register just before a node.
@@ -105,10 +109,7 @@ func (c *closure) follow(n *icfg.Node) {
 }
 
 // isCounted reports whether n may take a name from its invocation.
-func isCounted(n *icfg.Node) bool {
-	return n.Kind == icfg.Call || n.Kind == icfg.Alloc || n.Kind == icfg.Undefine ||
-		n.Is(icfg.Input) || n.Is(icfg.Symbolic) || n.Is(icfg.AllocFails) || n.Is(icfg.Arbitrary)
-}
+func isCounted(n *icfg.Node) bool { return semantics.EffectOf(n).Named }
 
 // callees returns the functions that n may enter during the sliced call.
 func (c *closure) callees(n *icfg.Node) []*part {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Criterion is what a slice must get right when the call returns.
@@ -43,7 +44,7 @@ func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects, 
 			switch {
 			case n.Is(icfg.LongJump):
 				return nil
-			case n.Kind >= icfg.Load && n.Kind <= icfg.Free, n.Kind == icfg.Call, n.Kind == icfg.Intrinsic:
+			case len(semantics.EffectOf(n).Accesses) > 0:
 				s.effects[n] = effects.At(n)
 				s.users = append(s.users, n)
 			}
