@@ -6,6 +6,7 @@
 //   - [Faults] gives the obligations of a node: the conditions under which it faults.
 //     [MayFault] asks the same of the node alone, with nothing known of its operands.
 //   - [EffectOf] gives the memory that a node touches, and where its result comes from.
+//   - [ContractOf] gives all that a function of the C library may do.
 //   - [FindsLeaks] and the functions beside it say when an object counts as leaked.
 //
 // The tables are total, and a test fails when a node kind or a primitive has no entry.
