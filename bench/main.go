@@ -9,6 +9,7 @@
 //	go run . svcomp   right, wrong and unknown verdicts on SV-COMP tasks
 //	go run . scale    time and memory at one size and at ten times it
 //	go run . jobs     the wall time of several jobs beside that of one
+//	go run . edits    triage of faults that are edited into a library; none may be refuted
 //
 // Each takes -help. Every run is a process of its own, and every time and limit
 // is CPU time, so that a busy machine disturbs the figures as little as it can.
@@ -27,7 +28,7 @@ import (
 // A benchmark declares its flags, and returns what to do once they are parsed.
 type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) error
 
-var benchmarks = map[string]benchmark{"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs}
+var benchmarks = map[string]benchmark{"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -41,13 +42,13 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench
 	flags.StringVar(&w.lutra, "lutra", "", "the lutra `binary` (default: build the parent folder's)")
 	flags.StringVar(&w.klee, "klee", "", "a KLEE `binary` to run beside Lutra")
-	flags.StringVar(&w.clang, "clang", "clang-14", "the `compiler` that matches KLEE's LLVM")
+	flags.StringVar(&w.clang, "clang", "clang-14", "the `compiler` for sanitizers, and for KLEE, whose LLVM it must match")
 	flags.StringVar(&w.linker, "llvm-link", "llvm-link-14", "the bitcode `linker` that matches KLEE's LLVM")
 	measure := benchmarks[args[0]](flags)
 	if err := flags.Parse(args[1:]); err != nil {
