@@ -8,6 +8,8 @@
 //   - [EffectOf] gives the memory that a node touches, and where its result comes from.
 //   - [ContractOf] gives all that a function of the C library may do.
 //   - [FindsLeaks] and the functions beside it say when an object counts as leaked.
+//   - [Encode] gives the guards, obligations and updates of an acyclic region, and [Step]
+//     those of one node. The client supplies the memory.
 //
 // The tables are total, and a test fails when a node kind or a primitive has no entry.
 // The interpreter's fast loop repeats the concrete cases for speed; a lock-step test
