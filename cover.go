@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
-	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/coverage"
+	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/internal/source"
-	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/chop"
-	"github.com/lutra/lutra/strategy/forward"
-	"github.com/lutra/lutra/strategy/prune"
-	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -55,27 +52,71 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	}
 	goals := coverage.NewMap(p.ir, counts)
 	p = newProgram(goals.Program, p.config, p.functions)
-	s := &suite{engine: p.engines.Plain(), goals: goals}
-	if s.semantics, err = o.semantics(p); err != nil {
+	semantics, err := o.semantics(p)
+	if err != nil {
 		return nil, err
 	}
-	for _, t := range o.Tests {
-		if err := s.addGiven(ctx, t, &o.Inputs); err != nil {
+	suite := coverage.NewSuite(goals, p.engines.Plain(), semantics)
+	for _, t := range importTests(o.Tests) {
+		if err := suite.AddGiven(ctx, t, &o.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	c := &Coverage{metadata: p.metadata(s.semantics.Entry)}
+	var skipped []string
 	if o.SkipCovered {
-		entry := s.semantics.Entry
-		c.Skipped = coverage.Skippable(p.engines.From(ctx, entry).Graph(), entry, func(f *icfg.Function) bool { return s.entered.Has(f.Index) })
+		skipped = coverage.Skippable(p.engines.From(ctx, semantics.Entry).Graph(), semantics.Entry, suite.Enters)
 	}
-
-	report, err := search(ctx, p, s.searchOptions(ctx, &o, c.Skipped), false)
+	report, err := search(ctx, p, o.searchOptions(ctx, suite, skipped), false)
 	if report == nil {
 		return nil, err
 	}
-	s.describe(c, report)
+	c := newCoverage(suite.Finish(report))
+	c.Stats, c.Skipped, c.metadata = report.Stats, skipped, coverage.Describe(p.ir, p.config.Units[0], semantics.Entry)
 	return c, err
+}
+
+// ReadTests reads witnesses (*.json), KLEE's tests (*.ktest) and Test-Comp's (*.xml).
+// A path is one such file, a folder of them, or a folder that [Coverage.Save] wrote.
+func ReadTests(paths ...string) ([]Test, error) {
+	tests, err := coverage.ReadTests(paths...)
+	if tests == nil {
+		return nil, err
+	}
+	return exportTests(tests), nil
+}
+
+// ReadStdinTests makes a test of each file, or of each in a folder, as a fuzzer's
+// corpus has them. The file is the test's standard input.
+func ReadStdinTests(paths ...string) ([]Test, error) {
+	tests, err := coverage.ReadStdinTests(paths...)
+	if tests == nil {
+		return nil, err
+	}
+	return exportTests(tests), nil
+}
+
+// Save writes the suite into a folder, in place of one that it has written there before:
+// witnesses/test-N.json, ktest/test-N.ktest for KLEE, test-suite/ in Test-Comp's XML, and
+// lcov.info. It removes no file that it did not write, and replaces none in a folder
+// that holds no suite of Lutra's. It returns a warning for each format that cannot hold
+// all of some test.
+func (c *Coverage) Save(dir string) (warnings []string, err error) {
+	return coverage.Save(dir, importTests(c.Tests), c.measures(), c.metadata)
+}
+
+// WriteLCOV writes the coverage as a tracefile for lcov and genhtml. A count is the
+// number of tests, and what is dead has none.
+func (c *Coverage) WriteLCOV(w io.Writer) error { return coverage.WriteLCOV(w, c.measures()) }
+
+// CompareWithGcov builds the program with gcc, runs on it the tests of a suite that Cover
+// made for it, and compares their exit statuses and their coverage with Lutra's. As with
+// [Replay], the program runs for real.
+func CompareWithGcov(ctx context.Context, p *Program, c *Coverage) (result *GcovComparison, err error) {
+	if p == nil {
+		return nil, errNoProgram
+	}
+	compared, err := coverage.CompareWithGcov(ctx, p.nativeConfig(), importTests(c.Tests), c.portable)
+	return (*GcovComparison)(compared), err
 }
 
 // filesAmong returns a test for whether a file is, or lies in, one of those named.
@@ -97,14 +138,12 @@ func (p *Program) filesAmong(names []string) (func(string) bool, error) {
 
 // searchOptions aims at what no test covers yet, and has each witness measured as it
 // comes, so that a search which is stopped has nothing left to do.
-func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []string) *Options {
+func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite, skipped []string) *Options {
 	options := o.Options
 	options.Timeout, options.WholeRuns = -1, true
-	for i, g := range s.goals.Goals {
-		if !s.covered.Has(i) {
-			options.Targets = append(options.Targets, AtNodes(symbolic.Target{Name: g.String(), Nodes: g.Nodes}))
-			s.sought = append(s.sought, i)
-		}
+	sought := suite.Seek()
+	for _, t := range sought {
+		options.Targets = append(options.Targets, AtNodes(t))
 	}
 	if len(options.Targets) == 0 {
 		// A search with no target would explore every path. This one only checks the options.
@@ -114,9 +153,9 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 	options.OnResult = func(r Result) {
 		if r.Verdict == Reachable && !measured[r.Witness] {
 			measured[r.Witness] = true
-			s.addFound(context.WithoutCancel(ctx), r)
+			suite.AddFound(context.WithoutCancel(ctx), r)
 		}
-		if o.OnResult != nil && len(s.sought) > 0 {
+		if o.OnResult != nil && len(sought) > 0 {
 			o.OnResult(r)
 		}
 	}
@@ -125,17 +164,7 @@ func (s *suite) searchOptions(ctx context.Context, o *CoverOptions, skipped []st
 		options.Extensions = append(slices.Clip(options.Extensions), chop.New(c))
 	}
 	if options.Strategy == nil && len(options.Plans) == 0 {
-		options.Plans, options.Extensions = coverPlans(options.Extensions), nil
+		options.Plans, options.Extensions = setup.CoverPortfolio(options.Extensions), nil
 	}
 	return &options
-}
-
-// coverPlans is the portfolio for thousands of targets at once, most of them near.
-func coverPlans(given []symbolic.Extension) []symbolic.Plan {
-	return []symbolic.Plan{
-		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
-		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
-		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
-		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
-	}
 }

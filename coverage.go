@@ -1,6 +1,7 @@
 package lutra
 
 import (
+	"github.com/lutra/lutra/internal/coverage"
 	"github.com/lutra/lutra/internal/testfile"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -29,7 +30,7 @@ type Coverage struct {
 	Warnings []string       `json:"warnings,omitempty"`
 
 	metadata testfile.Metadata
-	portable []FileCoverage // by the tests that CompareWithGcov replays
+	portable []coverage.Measure // by the tests that CompareWithGcov replays
 }
 
 // Test is one input of a suite.
@@ -113,6 +114,96 @@ type BranchCoverage struct {
 	Decision int `json:"decision"`
 	Arm      int `json:"arm"`
 	Hits
+}
+
+// GcovComparison says how far gcov agrees with the coverage that Cover measured.
+type GcovComparison struct {
+	// Tests counts those that were replayed: all that exit and assume nothing.
+	Tests int `json:"tests"`
+	// Lines counts those that hold code for both tools, and Branches those on the lines
+	// where both see equally many.
+	Lines    int `json:"lines"`
+	Branches int `json:"branches"`
+	// Differences each name a place or a test, and what the two tools say of it.
+	Differences []string `json:"differences"`
+}
+
+func newCoverage(r *coverage.Result) *Coverage {
+	c := &Coverage{
+		Complete: r.Reason == "", Reason: r.Reason, Detail: r.Detail, Tests: exportTests(r.Tests),
+		Premises: r.Premises, Warnings: r.Warnings, portable: r.Portable,
+	}
+	c.Files, c.Totals = byFile(r.All)
+	if r.Given != nil {
+		_, totals := byFile(r.Given)
+		c.Given = &totals
+	}
+	return c
+}
+
+func byFile(measures []coverage.Measure) (files []FileCoverage, all Totals) {
+	files = []FileCoverage{}
+	for i, g := range measures {
+		if i == 0 || measures[i-1].File != g.File {
+			files = append(files, FileCoverage{File: g.File, Functions: []FunctionCoverage{}, Lines: []LineCoverage{}})
+		}
+		f, h := &files[len(files)-1], Hits{g.Tests, g.Dead}
+		switch g.Kind {
+		case coverage.Function:
+			f.Functions = append(f.Functions, FunctionCoverage{g.Name, g.Line, h})
+			f.Totals.Functions.add(h)
+			all.Functions.add(h)
+		case coverage.Line:
+			f.Lines = append(f.Lines, LineCoverage{Line: g.Line, Hits: h})
+			f.Totals.Lines.add(h)
+			all.Lines.add(h)
+		case coverage.Branch:
+			line := &f.Lines[len(f.Lines)-1]
+			line.Branches = append(line.Branches, BranchCoverage{g.Decision, g.Arm, h})
+			f.Totals.Branches.add(h)
+			all.Branches.add(h)
+		}
+	}
+	return files, all
+}
+
+// measures is the inverse of byFile, for a Coverage that may have been stored or edited.
+func (c *Coverage) measures() (all []coverage.Measure) {
+	for _, f := range c.Files {
+		add := func(g coverage.Goal, h Hits) {
+			g.File = f.File
+			all = append(all, coverage.Measure{Goal: g, Tests: h.Tests, Dead: h.Dead})
+		}
+		for _, function := range f.Functions {
+			add(coverage.Goal{Kind: coverage.Function, Line: function.Line, Name: function.Name}, function.Hits)
+		}
+		for _, line := range f.Lines {
+			add(coverage.Goal{Kind: coverage.Line, Line: line.Line}, line.Hits)
+			for _, b := range line.Branches {
+				add(coverage.Goal{Kind: coverage.Branch, Line: line.Line, Decision: b.Decision, Arm: b.Arm}, b.Hits)
+			}
+		}
+	}
+	return all
+}
+
+func exportTests(tests []coverage.Test) []Test {
+	all := make([]Test, len(tests))
+	for i, t := range tests {
+		all[i] = Test{t.Name, t.Source, t.Witness, t.Given, Ending(t.Ending), t.Status, t.Fault, t.Detail, t.Values}
+	}
+	return all
+}
+
+func importTests(tests []Test) []coverage.Test {
+	all := make([]coverage.Test, len(tests))
+	for i, t := range tests {
+		all[i] = coverage.Test{
+			Name: t.Name, Source: t.Source, Witness: t.Witness, Values: t.values,
+			Given: t.Given, Ending: coverage.Ending(t.Ending), Status: t.Status, Fault: t.Fault, Detail: t.Detail,
+		}
+	}
+	return all
 }
 
 func (c *Count) add(h Hits) {

@@ -131,7 +131,7 @@ func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error
 	case o.Strategy != nil:
 		options.Plans = []symbolic.Plan{{Strategy: o.Strategy, Extensions: o.Extensions}}
 	default:
-		options.Plans = portfolio(&options, o.Extensions)
+		options.Plans = setup.Portfolio(&options, o.Extensions)
 	}
 	return options, nil
 }

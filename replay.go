@@ -96,12 +96,12 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, built.Close()) }()
-	native, err := built.Run(ctx, nativeWitness(o.Witness), o.Stdout, o.Stderr)
+	native, err := built.Run(ctx, replay.NewWitness(o.Witness), o.Stdout, o.Stderr)
 	if err != nil {
 		return nil, err
 	}
 
-	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: nativeWarnings(o.Witness)}
+	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: replay.Warnings(o.Witness)}
 	for _, f := range native.Faults {
 		fault := Fault{File: f.File, Line: f.Line, Detail: f.Seen}
 		if len(f.Kinds) > 0 {
@@ -138,23 +138,12 @@ func WriteHarness(to io.Writer, w *Witness) error {
 	if w != nil && slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind == symbolic.AssumesEntryValue }) {
 		return errors.New("the witness assumes values at its entry, which a native run cannot be given")
 	}
-	return replay.WriteHarness(to, nativeWitness(w), entryOf(w))
-}
-
-func entryOf(w *Witness) string {
-	if w != nil {
-		for _, a := range w.Assumes {
-			if a.Kind == symbolic.AssumesEntry {
-				return a.Site
-			}
-		}
-	}
-	return ""
+	return replay.WriteHarness(to, replay.NewWitness(w), replay.EntryOf(w))
 }
 
 func (p *Program) nativeEntry(o ReplayOptions) (string, error) {
 	if o.Entry == "" {
-		o.Entry = entryOf(o.Witness)
+		o.Entry = replay.EntryOf(o.Witness)
 	}
 	f, err := p.entry(o.Entry)
 	switch {
@@ -195,36 +184,4 @@ func (p *Program) nativeConfig() replay.Config {
 		config.Units = append(config.Units, unit)
 	}
 	return config
-}
-
-func nativeWitness(w *Witness) *replay.Witness {
-	native := &replay.Witness{}
-	if w == nil {
-		return native
-	}
-	native.Stdin = w.Stdin
-	for _, in := range w.Inputs {
-		native.Inputs = append(native.Inputs, replay.Item{Name: in.Name, Bytes: in.Bytes})
-	}
-	for _, f := range w.Files {
-		native.Files = append(native.Files, replay.Item{Name: f.Name, Bytes: f.Bytes})
-	}
-	for _, arg := range w.Args {
-		native.Args = append(native.Args, arg)
-	}
-	return native
-}
-
-func nativeWarnings(w *Witness) []string {
-	if w == nil {
-		return nil
-	}
-	var warnings []string
-	for _, a := range w.Assumes {
-		text := fmt.Sprintf("a native run may differ, since the witness assumes %s at %s", a.Kind, a.Site)
-		if a.Kind != symbolic.AssumesEntry && !slices.Contains(warnings, text) {
-			warnings = append(warnings, text)
-		}
-	}
-	return warnings
 }

@@ -3,13 +3,15 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/coverage"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/report"
 )
 
@@ -61,23 +63,46 @@ func (c *coverCommand) readOptions() (err error) {
 	return errors.Join(err, moreErr)
 }
 
+func (c *coverCommand) prepare() error {
+	var tests []string
+	for _, t := range c.options.Tests {
+		tests = append(tests, t.Source)
+	}
+	// A suite may replace the one that it starts from, since it keeps those tests.
+	if err := output.Spare([]string{c.output.html}, tests, "a given test"); err != nil {
+		return err
+	}
+	if err := c.output.prepare(c.flags.Paths()...); err != nil || c.output.dir == "" {
+		return err
+	}
+	if err := coverage.CheckFolder(c.output.dir); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	return nil
+}
+
 func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	ctx, cancel := c.flags.Timeout.Apply(cmd.Context())
 	defer cancel()
 	if err := c.readOptions(); err != nil {
 		return err
 	}
-	if err := c.output.prepare(); err != nil {
+	if err := c.prepare(); err != nil {
 		return err
 	}
 	program, err := c.load(ctx, &c.flags.Program)
 	if err != nil {
 		return err
 	}
+	if err := c.output.spareSources(program); err != nil {
+		return err
+	}
 	c.warnOfUnmodelled(program, c.options.Entry, c.options.HavocExternals)
 	w := c.watch(&c.options.Options, "decided", c.output.html != "")
+	searching, stop := c.output.leaveTime(ctx)
+	defer stop()
 	// This waits for Cover however long it takes to stop, since the suite is all there is.
-	suite, err := lutra.Cover(ctx, program, c.options)
+	suite, err := lutra.Cover(searching, program, c.options)
 	decided, _ := w.finish()
 	if suite == nil || neverBegan(err, suite.Stats) {
 		return err
@@ -90,6 +115,9 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		Skips: c.flags.Techniques.Skips() || c.options.SkipCovered,
 	}
 	errs := []error{err}
+	if c.output.html != "" {
+		errs = append(errs, output.Save(c.output.html, made.Page(ctx).Write))
+	}
 	if c.gcov && cmd.Context().Err() == nil {
 		made.Gcov, err = c.compareWithGcov(cmd.Context(), program, suite)
 		errs = append(errs, err)
@@ -97,10 +125,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.output.dir != "" {
 		warnings, err := suite.Save(c.output.dir)
 		c.warn(warnings...)
-		errs = append(errs, err, save(filepath.Join(c.output.dir, "report.json"), made.WriteJSON))
-	}
-	if c.output.html != "" {
-		errs = append(errs, save(c.output.html, made.Page(cmd.Context()).Write))
+		errs = append(errs, err, c.output.results().WriteReport(made.WriteJSON))
 	}
 	return errors.Join(append(errs, c.output.print(c.stdout, made))...)
 }

@@ -1,20 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/internal/outdir"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/report"
-	"github.com/lutra/lutra/triage"
 )
 
 // outputFlags say where results go.
@@ -33,41 +29,63 @@ func (f *outputFlags) registerSARIF(flags *pflag.FlagSet) {
 	flags.StringVar(&f.sarif, "sarif", "", "write the results as SARIF 2.1.0 to this `file`")
 }
 
-// prepare finds out that a result cannot be written before it has cost a search.
-func (f *outputFlags) prepare() error {
+// prepare finds out that a result cannot be written, or would be written over one of the
+// inputs, before it has cost a search.
+func (f *outputFlags) prepare(inputs ...string) error {
+	if err := f.spare(inputs, "an input of this run"); err != nil {
+		return err
+	}
+	paths := []string{f.html, f.sarif}
 	if f.dir != "" {
-		if err := os.MkdirAll(f.dir, 0o777); err != nil {
+		if err := f.results().Check(); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
+		paths = append(paths, f.results().ReportPath())
 	}
-	for _, path := range []string{f.html, f.sarif} {
-		if path == "" {
-			continue
-		}
-		if err := checkWritable(path); err != nil {
-			return err
-		}
-	}
-	return nil
+	return output.Check(paths, inputs)
 }
 
-func checkWritable(path string) error {
-	// "--html *.c" would otherwise take the first of the sources.
-	if extension := filepath.Ext(path); extension == ".c" || extension == ".h" || extension == ".i" {
-		return fmt.Errorf("%s: will not write a report over what is named like a C source", path)
+func (f *outputFlags) spare(inputs []string, what string) error {
+	paths := []string{f.html, f.sarif}
+	if f.dir != "" {
+		paths = append(paths, f.results().Paths()...)
 	}
-	info, missing := os.Stat(path)
-	if missing == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil // to open a pipe and close it would end its reader
+	return output.Spare(paths, inputs, what)
+}
+
+// spareSources guards the inputs that only loading finds, such as an included table.
+func (f *outputFlags) spareSources(program *lutra.Program) error {
+	var names []string
+	for _, file := range program.IR().Files {
+		names = append(names, file.Name)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
+	return f.spare(names, "a source of the program")
+}
+
+// leaveTime returns the context for a search. If there is a page to make, it ends early
+// enough for that to keep to the time limit.
+func (f *outputFlags) leaveTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok || f.html == "" {
+		return context.WithCancel(ctx)
 	}
-	if err := file.Close(); err != nil || missing == nil {
-		return err
+	const part = 20
+	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/part, report.PageTime)))
+}
+
+func (f *outputFlags) results() output.Results { return output.Results(f.dir) }
+
+// witnessPath returns where the witness of a result goes, given its index.
+func (f *outputFlags) witnessPath(index int) string { return f.results().WitnessPath(index) }
+
+// writeResults fills the folder of --out, if there is one.
+func (p *process) writeResults(f *outputFlags, results []lutra.Result, report func(io.Writer) error) error {
+	if f.dir == "" {
+		return nil
 	}
-	return os.Remove(path)
+	warnings, err := f.results().Write(results, report)
+	p.warn(warnings...)
+	return err
 }
 
 // printable is a report in both forms that the standard output may get.
@@ -81,51 +99,4 @@ func (f *outputFlags) print(w io.Writer, results printable) error {
 		return results.WriteJSON(w)
 	}
 	return results.WriteText(w)
-}
-
-// witnessPath returns where the witness of a result goes, given its index.
-func (f *outputFlags) witnessPath(index int) string {
-	return filepath.Join(f.dir, fmt.Sprintf("witness-%d.json", index+1))
-}
-
-func (f *outputFlags) writeFiles(ctx context.Context, found *report.Search) error {
-	var errs []error
-	if f.dir != "" {
-		errs = append(errs, save(filepath.Join(f.dir, "report.json"), found.WriteJSON), f.writeWitnesses(found.Report.Results))
-	}
-	if f.html != "" {
-		errs = append(errs, save(f.html, found.Page(ctx).Write))
-	}
-	if f.sarif != "" {
-		errs = append(errs, save(f.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.Report) }))
-	}
-	return errors.Join(errs...)
-}
-
-func (f *outputFlags) writeWitnesses(results []lutra.Result) error {
-	if err := outdir.Prepare(f.dir, "witness-"); err != nil {
-		return err
-	}
-	for i, r := range results {
-		if r.Witness == nil {
-			continue
-		}
-		if err := saveJSON(f.witnessPath(i), r.Witness); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// save makes a file of what write gives, and leaves an old one alone if that fails.
-func save(path string, write func(io.Writer) error) error {
-	var text bytes.Buffer
-	if err := write(&text); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
-}
-
-func saveJSON[T any](path string, value T) error {
-	return save(path, func(w io.Writer) error { return report.WriteJSON(w, value) })
 }

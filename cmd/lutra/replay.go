@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/replay"
 	"github.com/lutra/lutra/internal/report"
 )
@@ -95,17 +95,9 @@ func (c *replayCommand) writeHarness(w *lutra.Witness) error {
 	if c.harness == "-" {
 		return lutra.WriteHarness(c.stdout, w)
 	}
-	if holdsOtherSource(c.harness) {
+	// "--harness *.c" would otherwise take the first of the sources.
+	if old := output.ReadRegular(c.harness); len(old) > 0 && !replay.IsHarness(old) {
 		return fmt.Errorf("%s exists and is not a harness; choose another name, or remove it", c.harness)
 	}
-	return save(c.harness, func(to io.Writer) error { return lutra.WriteHarness(to, w) })
-}
-
-// holdsOtherSource guards against "--harness *.c".
-func holdsOtherSource(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	old, err := os.ReadFile(path)
-	return err == nil && len(old) > 0 && !replay.IsHarness(old)
+	return output.Save(c.harness, func(to io.Writer) error { return lutra.WriteHarness(to, w) })
 }

@@ -3,14 +3,17 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage"
 )
 
 // searchCommand is reach or check.
@@ -71,7 +74,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	if options.Targets = c.targets.List; !c.isCheck && len(options.Targets) == 0 {
 		return errors.New("no target was given; name one with --line, --fault or --call")
 	}
-	if err := c.output.prepare(); err != nil {
+	if err := c.output.prepare(c.flags.Paths()...); err != nil {
 		return err
 	}
 	found := &report.Search{Command: cmd.Name(), Options: options, Skips: c.flags.Techniques.Skips()}
@@ -85,6 +88,9 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	case err != nil:
 		return err
 	default:
+		if err := c.output.spareSources(found.Program); err != nil {
+			return err
+		}
 		c.warnOfUnmodelled(found.Program, options.Entry, options.HavocExternals)
 		if err = c.search(ctx, found); found.Report == nil || neverBegan(err, found.Report.Stats) {
 			return err
@@ -93,7 +99,18 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	c.warn(found.Report.Warnings...)
 	c.status = c.statusOf(found)
 	// Files come first, since a reader that closes the pipe ends the process.
-	return errors.Join(err, c.output.writeFiles(cmd.Context(), found), c.output.print(c.stdout, found))
+	return errors.Join(err, c.writeFiles(ctx, found), c.output.print(c.stdout, found))
+}
+
+func (c *searchCommand) writeFiles(ctx context.Context, found *report.Search) error {
+	errs := []error{c.writeResults(&c.output, found.Report.Results, found.WriteJSON)}
+	if c.output.sarif != "" {
+		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.Report) }))
+	}
+	if c.output.html != "" {
+		errs = append(errs, output.Save(c.output.html, found.Page(ctx).Write))
+	}
+	return errors.Join(errs...)
 }
 
 // neverBegan reports whether a search failed over its options, and has nothing to show.
@@ -105,6 +122,8 @@ func (c *searchCommand) search(ctx context.Context, found *report.Search) (err e
 	if c.isCheck {
 		find, goal = lutra.Check, "faults"
 	}
+	ctx, cancel := c.output.leaveTime(ctx)
+	defer cancel()
 	options := found.Options
 	w := c.watch(&options, goal, c.output.html != "")
 	report, err := promptly(ctx, func() (*lutra.Report, error) { return find(ctx, found.Program, options) })

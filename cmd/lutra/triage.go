@@ -15,6 +15,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
@@ -100,24 +101,18 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	case !found.Complete || len(report.Problems) > 0:
 		found.Complete, c.status = false, statusUnknown
 	}
-	return errors.Join(err, c.writeFiles(cmd.Context(), found), c.print(found))
+	return errors.Join(err, c.writeFiles(ctx, found), c.print(found))
 }
 
 func (c *triageCommand) prepare() error {
-	for _, out := range []string{c.output.sarif, c.output.html, c.resume} {
-		for _, in := range c.reports {
-			theirs, _ := os.Stat(in)
-			if ours, err := os.Stat(out); err == nil && theirs != nil && ours.Mode().IsRegular() && os.SameFile(ours, theirs) {
-				return fmt.Errorf("%s: will not write over the report that is being judged", out)
-			}
-		}
+	if err := c.output.spare(c.reports, "the report that is being judged"); err != nil {
+		return err
 	}
-	if c.resume != "" {
-		if err := checkWritable(c.resume); err != nil {
-			return err
-		}
+	inputs := append(c.flags.Paths(), c.reports...)
+	if err := c.output.prepare(inputs...); err != nil {
+		return err
 	}
-	return c.output.prepare()
+	return output.Check([]string{c.resume, c.output.html, c.output.sarif}, inputs)
 }
 
 // readReports fails only if none of the reports can be read.
@@ -195,6 +190,11 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	} else if err != nil {
 		return err
 	}
+	if err := c.output.spareSources(found.run.Program); err != nil {
+		return err
+	}
+	ctx, cancel := c.output.leaveTime(ctx)
+	defer cancel()
 	c.warnOfUnmodelled(found.run.Program, options.Search.Entry, options.Search.HavocExternals)
 	found.run.Options = options.Search
 	w := c.watch(&options.Search, "decided", c.output.html != "")
@@ -243,11 +243,7 @@ func (c *triageCommand) keep(f *triage.Findings) error {
 	if c.resume == "" {
 		return nil
 	}
-	partial := c.resume + ".partial"
-	if err := saveJSON(partial, f); err != nil {
-		return err
-	}
-	return os.Rename(partial, c.resume)
+	return output.Save(c.resume, func(w io.Writer) error { return report.WriteJSON(w, f) })
 }
 
 func sourcesNamedIn(report *triage.Report) []string {

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
@@ -70,26 +70,23 @@ func (c *triageCommand) print(found *judged) error {
 }
 
 func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
-	var errs []error
-	if dir := c.output.dir; dir != "" {
-		results := make([]lutra.Result, len(found.Results))
-		for i, f := range found.Results {
-			results[i] = f.Result
-		}
-		errs = append(errs, saveJSON(filepath.Join(dir, "report.json"), found.Findings), c.output.writeWitnesses(results))
+	results := make([]lutra.Result, len(found.Results))
+	for i, f := range found.Results {
+		results[i] = f.Result
 	}
+	errs := []error{c.writeResults(&c.output, results, func(w io.Writer) error { return report.WriteJSON(w, found.Findings) })}
 	if c.output.sarif != "" {
-		errs = append(errs, save(c.output.sarif, func(w io.Writer) error { return found.WriteSARIF(w, found.report) }))
+		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return found.WriteSARIF(w, found.report) }))
 	}
 	if c.output.html != "" {
-		errs = append(errs, save(c.output.html, found.page(ctx).Write))
+		errs = append(errs, output.Save(c.output.html, found.page(ctx).Write))
 	}
 	return errors.Join(errs...)
 }
 
 func (j *judged) page(ctx context.Context) *page.Page {
 	p := &page.Page{Title: "lutra triage", Summary: j.summary(), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
-	ctx, cancel := report.TracingContext(ctx)
+	ctx, cancel := report.TracingContext(ctx, p)
 	defer cancel()
 	for _, f := range j.Results {
 		row := report.ResultRow(f.Result)

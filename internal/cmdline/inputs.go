@@ -2,6 +2,7 @@ package cmdline
 
 import (
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -13,6 +14,8 @@ import (
 type Inputs struct {
 	symbolic.Inputs
 	Dir Dir
+	// Paths are the files that the flags have read.
+	Paths []string
 }
 
 // Register adds the flags to a set.
@@ -26,7 +29,13 @@ func (f *Inputs) Register(flags *pflag.FlagSet) {
 // RegisterConcrete adds only the flags that suit one concrete run.
 func (f *Inputs) RegisterConcrete(flags *pflag.FlagSet) {
 	flags.Var(Value{Parse: f.addFile}, "file", "a copy of a real file, as `NAME=PATH`")
-	flags.Var(Into(&f.Stdin, "", f.Dir.readFile), "stdin", "a `file` with which the standard input starts")
+	flags.Var(Into(&f.Stdin, "", f.readFile), "stdin", "a `file` with which the standard input starts")
+}
+
+func (f *Inputs) readFile(name string) ([]byte, error) {
+	path := f.Dir.Path(name)
+	f.Paths = append(f.Paths, path)
+	return os.ReadFile(path)
 }
 
 func parseLengths(text string) ([]int, error) {
@@ -67,7 +76,7 @@ func (f *Inputs) addFile(text string) error {
 	if name == "" || path == "" {
 		return errors.New("want the name that the program sees and the real file, as in input.txt=tests/a.txt")
 	}
-	data, err := f.Dir.readFile(path)
+	data, err := f.readFile(path)
 	f.Files = append(f.Files, symbolic.InputFile{Name: name, Data: data})
 	return err
 }

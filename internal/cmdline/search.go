@@ -3,6 +3,7 @@ package cmdline
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -35,6 +36,11 @@ func (f *Search) Register(flags *pflag.FlagSet) {
 	flags.VarP(Into(&f.Rest.Jobs, "1", parseJobs), "jobs", "j", "search with `N` workers")
 	flags.Uint64Var(&f.Rest.Seed, "seed", 0, "with one job, this `number` fixes the whole run")
 	flags.Var(Into(&f.Rest.Solver, "auto", parseSolver), "solver", "the `name` of the solver: auto, builtin or z3")
+}
+
+// Paths returns the files that the flags name as inputs.
+func (f *Search) Paths() []string {
+	return slices.Concat(f.Program.Files, []string{f.Program.Database}, f.Inputs.Paths)
 }
 
 func parseLoopBound(text string) (int, error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -97,5 +96,3 @@ func (d Dir) Paths(names []string) []string {
 	}
 	return paths
 }
-
-func (d *Dir) readFile(name string) ([]byte, error) { return os.ReadFile(d.Path(name)) }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"strings"
+	"time"
 
 	"github.com/alecthomas/chroma/v2"
 )
@@ -33,21 +34,43 @@ func newLexer() (chroma.Lexer, error) {
 	return chroma.Coalesce(lexer), nil
 }
 
-func highlight(lexer chroma.Lexer, text string) ([][]span, error) {
-	// The default options would turn a stray carriage return into a line.
-	tokens, err := chroma.Tokenise(lexer, &chroma.TokeniseOptions{State: "root"}, text)
+func highlight(lexer chroma.Lexer, text string, deadline time.Time) ([][]span, error) {
+	tokens, err := tokenise(lexer, text, deadline)
 	if err != nil {
 		return nil, err
 	}
-	lines := [][]span{}
-	for _, tokens := range chroma.SplitTokensIntoLines(tokens) {
-		line := []span{}
-		for _, token := range tokens {
-			if text := strings.TrimSuffix(token.Value, "\n"); text != "" {
-				line = append(line, span{chroma.StandardTypes[token.Type], text})
+	lines, line := [][]span{}, []span{}
+	for _, token := range tokens {
+		for part := range strings.Lines(token.Value) {
+			part, endsLine := strings.CutSuffix(part, "\n")
+			if part != "" {
+				line = append(line, span{chroma.StandardTypes[token.Type], part})
+			}
+			if endsLine {
+				lines, line = append(lines, line), []span{}
 			}
 		}
+	}
+	if len(line) > 0 {
 		lines = append(lines, line)
 	}
 	return lines, nil
+}
+
+// tokenise makes one plain token of what is left at the deadline.
+func tokenise(lexer chroma.Lexer, text string, deadline time.Time) ([]chroma.Token, error) {
+	isLate := func() bool { return !deadline.IsZero() && time.Now().After(deadline) }
+	var tokens []chroma.Token
+	rest := strings.ToValidUTF8(text, "\uFFFD") // so that the tokens have the text's own bytes
+	if !isLate() {
+		// The default options would turn a stray carriage return into a line.
+		next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, rest)
+		if err != nil {
+			return nil, err
+		}
+		for token := next(); token != chroma.EOF && !isLate(); token = next() {
+			tokens, rest = append(tokens, token), rest[min(len(token.Value), len(rest)):]
+		}
+	}
+	return append(tokens, chroma.Token{Type: chroma.Text, Value: rest}), nil
 }

@@ -10,6 +10,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"time"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -36,6 +37,8 @@ type Page struct {
 	Coverage []FileCoverage `json:"coverage"`
 	// Files are the sources. Only those that the rest refers to are included.
 	Files []icfg.File `json:"-"`
+	// Deadline, unless it is zero, is when to stop colouring them. The rest is then plain.
+	Deadline time.Time `json:"-"`
 }
 
 // Tone is the colour of a verdict.
@@ -136,7 +139,7 @@ func (p *Page) sources() ([]source, error) {
 		if !wanted[file.Name] {
 			continue
 		}
-		lines, err := highlight(lexer, file.Text)
+		lines, err := highlight(lexer, file.Text, p.Deadline)
 		if err != nil {
 			return nil, err
 		}

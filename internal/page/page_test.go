@@ -145,7 +145,7 @@ func TestHighlight(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := highlight(lexer, "#include <a.h>\n\nif (iffy) /* a\nb */ \"//\\\"\" 1e+3\rsize_t")
+	got, err := highlight(lexer, "#include <a.h>\n\nif (iffy) /* a\nb */ \"//\\\"\" 1e+3\rsize_t", time.Time{})
 	want := [][]span{
 		{{"cp", "#include <a.h>"}},
 		{},

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +15,6 @@ import (
 	"sync"
 
 	"github.com/google/shlex"
-
-	"github.com/lutra/lutra/internal/libc"
 )
 
 // Unit is a source file and the preprocessor's flags for it.
@@ -123,25 +120,6 @@ func (p *Program) build(ctx context.Context) error {
 	}
 	if _, err := p.cc(ctx, p.dir, trial...); err != nil {
 		return p.compile(ctx, "-fcommon")
-	}
-	return nil
-}
-
-// WriteHeaders puts into dir the headers that declare the input functions.
-func WriteHeaders(dir string) error {
-	for _, name := range []string{"lutra.h", "klee/klee.h"} {
-		text, err := fs.ReadFile(libc.Headers(), name)
-		if err != nil {
-			return err
-		}
-		text = bytes.ReplaceAll(text, []byte("__NORETURN"), []byte("__attribute__((noreturn))"))
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, text, 0o644); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -9,10 +9,20 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// TracingContext is for all the paths of a page; a row that comes after its end has
-// none. The results so far deserve theirs after Ctrl-C too.
-func TracingContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+// PageTime is the most that a page may take for its paths and its colours.
+const PageTime = 10 * time.Second
+
+// TracingContext shares the time that is left before the deadline of ctx, and a moment
+// more, between the paths of p and its colours. It returns the context for the paths; a
+// row that comes after its end has none. The results so far get theirs after Ctrl-C too.
+func TracingContext(ctx context.Context, p *page.Page) (context.Context, context.CancelFunc) {
+	const moment = 300 * time.Millisecond
+	left := PageTime
+	if deadline, ok := ctx.Deadline(); ok {
+		left = min(left, max(time.Until(deadline), 0)+moment)
+	}
+	p.Deadline = time.Now().Add(left)
+	return context.WithTimeout(context.WithoutCancel(ctx), left*3/4)
 }
 
 // Page returns the HTML form, with the path of each witness.
@@ -21,7 +31,7 @@ func (f *Search) Page(ctx context.Context) *page.Page {
 	if len(f.Options.Targets) > 0 {
 		p.Goal = "decided"
 	}
-	ctx, cancel := TracingContext(ctx)
+	ctx, cancel := TracingContext(ctx, p)
 	defer cancel()
 	for i, r := range f.Report.Results {
 		target, row := f.target(i), ResultRow(r)
@@ -57,7 +67,7 @@ func ResultRow(r lutra.Result) page.Row {
 // TracePath runs the witness of r as far as its fault, or else the target, or else
 // the program's end. It returns nil if there is no witness, or no time.
 func TracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
-	if r.Witness == nil || program == nil {
+	if r.Witness == nil || program == nil || ctx.Err() != nil {
 		return nil
 	}
 	ctx, stop := context.WithCancel(ctx)

@@ -133,7 +133,7 @@ func coverageSummary(suite *lutra.Coverage) []string {
 func (s *Suite) Page(ctx context.Context) *page.Page {
 	program, suite := s.Program, s.Coverage
 	p := &page.Page{Title: "lutra cover", IsSuite: true, Summary: coverageSummary(suite), Progress: s.Samples, Goal: "decided", Files: program.IR().Files}
-	ctx, cancel := TracingContext(ctx)
+	ctx, cancel := TracingContext(ctx, p)
 	defer cancel()
 	for _, t := range suite.Tests {
 		r := lutra.Result{Target: t.Name, Verdict: lutra.Reachable, Fault: t.Fault, Witness: t.Witness}

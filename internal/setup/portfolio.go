@@ -1,4 +1,4 @@
-package lutra
+package setup
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// portfolio returns the plans that run when no strategy is named. Each technique
+// Portfolio returns the plans that run when no strategy is named. Each technique
 // fails badly on some program, so each gets a search of its own.
-func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic.Plan {
+func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic.Plan {
 	plans := []symbolic.Plan{{Strategy: forward.KLEE(), Extensions: given}}
 	if len(options.Targets) > 0 {
 		mix := func(ahead, back symbolic.Strategy) symbolic.Plan {
@@ -40,6 +40,16 @@ func portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans = append(plans, adding(prune.Generalise(), rest))
 	}
 	return plans
+}
+
+// CoverPortfolio is the portfolio for thousands of targets at once, most of them near.
+func CoverPortfolio(given []symbolic.Extension) []symbolic.Plan {
+	return []symbolic.Plan{
+		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
+		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
+		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
+		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
+	}
 }
 
 // covering prunes repeated states alone, whatever that costs.

@@ -1,6 +1,7 @@
-package lutra
+package coverage
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,15 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/lutra/lutra/internal/output"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/internal/testfile"
 	"github.com/lutra/lutra/symbolic"
 )
 
-// ReadTests reads witnesses (*.json), KLEE's tests (*.ktest) and Test-Comp's (*.xml).
-// A path is one such file, a folder of them, or a folder that [Coverage.Save] wrote.
+// ReadTests reads the tests at each path: a file, a folder of them, or a folder that
+// [Save] wrote.
 func ReadTests(paths ...string) ([]Test, error) {
 	var tests []Test
 	for _, path := range paths {
@@ -30,7 +30,7 @@ func ReadTests(paths ...string) ([]Test, error) {
 		}
 		before := len(tests)
 		for _, file := range files {
-			if isFolder && (!isTestFile(file) || filepath.Base(file) == "report.json") {
+			if isFolder && (!isTestFile(file) || filepath.Base(file) == output.ReportName) {
 				continue
 			}
 			t, err := readTest(file)
@@ -49,8 +49,8 @@ func ReadTests(paths ...string) ([]Test, error) {
 	return tests, nil
 }
 
-// ReadStdinTests makes a test of each file, or of each in a folder, as a fuzzer's
-// corpus has them. The file is the test's standard input.
+// ReadStdinTests makes a test of each file, or of each in a folder, with that file as
+// its standard input.
 func ReadStdinTests(paths ...string) ([]Test, error) {
 	var tests []Test
 	for _, path := range paths {
@@ -66,7 +66,7 @@ func ReadStdinTests(paths ...string) ([]Test, error) {
 			if err != nil {
 				return nil, err
 			}
-			tests = append(tests, Test{Source: file, Witness: &Witness{Stdin: data}})
+			tests = append(tests, Test{Source: file, Witness: &symbolic.Witness{Stdin: data}})
 		}
 	}
 	return tests, nil
@@ -92,17 +92,16 @@ func isTestFile(path string) bool {
 }
 
 func readTest(path string) (Test, error) {
-	t := Test{Source: path, Witness: &Witness{}}
+	t := Test{Source: path, Witness: &symbolic.Witness{}}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return t, err
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case testfile.IsKTest(data) || extension == ".ktest":
 		t.Witness, err = testfile.ParseKTest(data)
 	case extension == ".xml":
-		t.values, err = testfile.ParseTestCase([]byte(strings.TrimSpace(string(text))))
+		t.Values, err = parseTestCase(data)
 	default:
 		t.Witness, err = symbolic.ParseWitness(data)
 	}
@@ -110,4 +109,12 @@ func readTest(path string) (Test, error) {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
+}
+
+func parseTestCase(data []byte) (testfile.Values, error) {
+	text, err := source.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return testfile.ParseTestCase(bytes.TrimSpace(bytes.ToValidUTF8(text, []byte("?")))) // names may be in Latin-1
 }

@@ -1,0 +1,6 @@
+package output
+
+import "os"
+
+// replace writes in place, since Windows has no atomic rename.
+func replace(path string, data []byte) error { return os.WriteFile(path, data, fileMode) }
