@@ -1,5 +1,8 @@
 package icfg
 
+// This file computes the summary edges of the graph: the shortest matched paths of Ma et al.,
+// "Directed Symbolic Execution" (2011), by Knuth, "A Generalization of Dijkstra's Algorithm" (1977).
+
 // opaqueLength is the length of an edge that only opaque code takes. The engine
 // cannot follow such an edge, so a search should prefer almost any other way.
 const opaqueLength = 1 << 16

@@ -3,7 +3,7 @@ package solve
 import (
 	"context"
 
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 

@@ -10,7 +10,8 @@ const boundsFuel = 128
 func (p *Path) Bounds(t *term.Term) (lo, hi uint64) {
 	fuel := boundsFuel
 	i := p.interval(t, &fuel)
-	if lo, hi = i.Unsigned(); i.Lo > i.Hi {
+	lo, hi = i.Unsigned()
+	if i.Lo > i.Hi {
 		// The interval is the signed one, and the unsigned may still say something.
 		if e := p.find(t); e != nil {
 			return e.set.Next(0), e.set.Previous(hi)
@@ -30,7 +31,8 @@ func (p *Path) Fixed(t *term.Term) (uint64, bool) {
 }
 
 func (p *Path) interval(t *term.Term, fuel *int) term.Interval {
-	if *fuel--; *fuel < 0 || p == nil || t.IsConst() {
+	*fuel--
+	if *fuel < 0 || p == nil || t.IsConst() {
 		return t.Interval()
 	}
 	var operands [3]term.Interval

@@ -1,5 +1,8 @@
 package solve
 
+// This file keeps the cores and the models of earlier queries. Their use is that of KLEE's
+// counterexample cache.
+
 import "github.com/lutra/lutra/solve/term"
 
 const (
@@ -87,25 +90,25 @@ func (s *Solver) rememberCore(asked claim, core []claim) {
 	}
 }
 
-// remember keeps the outcome of a costly search of the tape, and returns it. The
+// remember keeps the outcome of a costly search of the DAG, and returns it. The
 // core is all that the path says there.
 func (s *Solver) remember(asked claim, status Status) Status {
-	switch goals := s.tape.Goals; status {
+	switch goals := s.dag.Goals; status {
 	case Sat:
 		s.rememberModel(asked)
 	case Unsat:
 		core := make([]claim, len(goals)-1)
 		for i := range core {
-			core[i] = claim{s.tape.Term(goals[i].Slot), goals[i].Set}
+			core[i] = claim{s.dag.Term(goals[i].Slot), goals[i].Set}
 		}
 		s.rememberCore(asked, core)
 	}
 	return status
 }
 
-// satisfiedBefore tries on the tape the last model of asked.
+// satisfiedBefore tries on the DAG the last model of asked.
 func (s *Solver) satisfiedBefore(asked claim) bool {
-	h, t := s.historyOf(asked, false), &s.tape
+	h, t := s.historyOf(asked, false), &s.dag
 	if h == nil || h.model == nil {
 		return false
 	}
@@ -122,7 +125,7 @@ func (s *Solver) satisfiedBefore(asked claim) bool {
 }
 
 func (s *Solver) rememberModel(asked claim) {
-	if t := &s.tape; len(t.Vars) <= maxRemember {
+	if t := &s.dag; len(t.Vars) <= maxRemember {
 		h := s.historyOf(asked, true)
 		h.model = h.model[:0]
 		for _, v := range t.Vars {

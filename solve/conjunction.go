@@ -86,7 +86,8 @@ func (s *Solver) takeAll(ctx context.Context, p *Path, parts []*term.Term) Side 
 	var q question
 	waiting := parts[:0]
 	for _, part := range parts {
-		switch s.pose(ctx, &q, p, part); {
+		s.pose(ctx, &q, p, part)
+		switch {
 		case q.decided && !q.holds:
 			return Side{Status: Unsat}
 		case q.decided:
@@ -97,7 +98,8 @@ func (s *Solver) takeAll(ctx context.Context, p *Path, parts []*term.Term) Side 
 		}
 	}
 	if len(waiting) > 1 {
-		if s.pose(ctx, &q, p, conjunction(waiting)); !q.holds {
+		s.pose(ctx, &q, p, conjunction(waiting))
+		if !q.holds {
 			if status := s.feasible(ctx, &q); status != Sat {
 				return Side{Status: status}
 			}
@@ -107,7 +109,8 @@ func (s *Solver) takeAll(ctx context.Context, p *Path, parts []*term.Term) Side 
 		}
 	}
 	for _, part := range waiting {
-		switch s.pose(ctx, &q, p, part); {
+		s.pose(ctx, &q, p, part)
+		switch {
 		case q.decided && !q.holds:
 			return Side{Status: Unsat}
 		case !q.decided:

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lutra/lutra/solve/internal/tape"
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
+	"github.com/lutra/lutra/solve/internal/presolve"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -17,12 +17,12 @@ const firstShare = 2
 
 const whyInterrupted = "the query was interrupted"
 
-// askBackends decides the goals on the tape.
+// askBackends decides the goals on the DAG.
 func (s *Solver) askBackends(ctx context.Context, asked claim, backends []Backend, budget int64) Status {
-	t := &s.tape
+	t := &s.dag
 	// Oldest first, so that a query begins like the one before it.
 	s.goals = append(s.goals[:0], t.Goals...)
-	slices.SortStableFunc(s.goals, func(a, b tape.Goal) int { return cmp.Compare(a.Age, b.Age) })
+	slices.SortStableFunc(s.goals, func(a, b presolve.Goal) int { return cmp.Compare(a.Age, b.Age) })
 	claimAt := func(i int) claim { return claim{t.Term(s.goals[i].Slot), s.goals[i].Set} }
 	s.query = s.query[:0]
 	for i := range s.goals {

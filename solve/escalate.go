@@ -3,7 +3,7 @@ package solve
 import (
 	"context"
 
-	"github.com/lutra/lutra/solve/internal/tape"
+	"github.com/lutra/lutra/solve/internal/presolve"
 )
 
 const (
@@ -11,11 +11,11 @@ const (
 	probeWork        = 300_000 // what a back end needs for all but hard queries
 )
 
-// escalate decides the goals on the tape at any cost up to the budget. Neither
+// escalate decides the goals on the DAG at any cost up to the budget. Neither
 // search nor evaluation is always the quicker, so they take turns: before each
 // way of trying values, the first back end gets about as much work.
 func (s *Solver) escalate(ctx context.Context, asked claim) Status {
-	t, left := &s.tape, s.options.Budget
+	t, left := &s.dag, s.options.Budget
 	first := s.options.Backends[:min(len(s.options.Backends), 1)]
 	some, all := t.PlanEnumeration(s.loaded.numVars)
 	if work := min(probeWork, left/16); some > 2*work {
@@ -30,7 +30,7 @@ func (s *Solver) escalate(ctx context.Context, asked claim) Status {
 	}
 	// Often the question's own variables refute it, whatever the rest are.
 	for _, work := range [...]int64{some, all} {
-		if work > left/2 || work >= tape.MaxEstimate {
+		if work > left/2 || work >= presolve.MaxEstimate {
 			break
 		}
 		if work > cheapEnumeration {

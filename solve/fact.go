@@ -1,13 +1,13 @@
 package solve
 
 import (
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 
 const (
-	maxJunction = 32  // the most conjunctions and disjunctions that are merged into one fact
-	maxTable    = 512 // the length up to which a table of constants is inverted
+	maxConnectives = 32  // the most conjunctions and disjunctions that are merged into one fact
+	maxTable       = 512 // the length up to which a table of constants is inverted
 )
 
 // fact is a condition read as "the subject lies in yes". It is false where the
@@ -39,7 +39,8 @@ func readFact(cond *term.Term, fuel *int) fact {
 			return peel(x, comparedInterval(op, k))
 		}
 	case term.OpAnd, term.OpOr:
-		if *fuel--; *fuel < 0 {
+		*fuel--
+		if *fuel < 0 {
 			break
 		}
 		a, b := readFact(cond.Arg(0), fuel), readFact(cond.Arg(1), fuel)
@@ -121,7 +122,8 @@ func appendPreimage(ranges []valueset.Range, x *term.Term, r valueset.Range) []v
 		if lo <= mask>>1 {
 			ranges = append(ranges, valueset.Range{Lo: lo, Hi: min(hi, mask>>1)})
 		}
-		if lo = max(lo, term.Mask(x.Width())-mask>>1); lo > hi {
+		lo = max(lo, term.Mask(x.Width())-mask>>1)
+		if lo > hi {
 			return ranges
 		}
 	default:
@@ -132,7 +134,8 @@ func appendPreimage(ranges []valueset.Range, x *term.Term, r valueset.Range) []v
 		if lo > mask/divisor {
 			return ranges
 		}
-		if lo *= divisor; hi >= mask/divisor {
+		lo *= divisor
+		if hi >= mask/divisor {
 			hi = mask
 		} else {
 			hi = hi*divisor + divisor - 1

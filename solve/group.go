@@ -1,5 +1,8 @@
 package solve
 
+// This file keeps constraint independence, as in Cadar, Dunbar and Engler, "KLEE" (2008),
+// up to date as a path grows.
+
 import (
 	"cmp"
 	"slices"
@@ -40,7 +43,8 @@ func (p *Path) join(subject *term.Term, vars []*term.Term) {
 	leader := p.entryOf(vars[0])
 	for _, v := range vars {
 		if e := p.find(v); e != nil && e.group != nil {
-			if e = p.leaderOf(e); leader.group == nil || leader.group.leader != nil || e.group.size > leader.group.size {
+			e = p.leaderOf(e)
+			if leader.group == nil || leader.group.leader != nil || e.group.size > leader.group.size {
 				leader = *e
 			}
 		}

@@ -1,7 +1,7 @@
 package solve
 
 import (
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 

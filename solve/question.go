@@ -3,8 +3,8 @@ package solve
 import (
 	"context"
 
-	"github.com/lutra/lutra/solve/internal/tape"
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
+	"github.com/lutra/lutra/solve/internal/presolve"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -52,18 +52,20 @@ func (s *Solver) pose(ctx context.Context, q *question, p *Path, cond *term.Term
 			}
 		}
 		q.known = p.entryOf(q.subject)
-		if q.holds, q.decided = decide(q.known.set, q.fact); q.decided {
+		q.holds, q.decided = decide(q.known.set, q.fact)
+		if q.decided {
 			return
 		}
 		if q.subject.Op() == term.OpVar {
 			q.holds = q.yes.Contains(q.known.value)
 			return
 		}
-		q.holds = s.tape.Value(s.load(p, cond)) != 0
+		q.holds = s.dag.Value(s.load(p, cond)) != 0
 		if simplified {
 			return
 		}
-		if cond = s.tape.Simplify(s.decidePart); cond == s.tape.Term(tape.Slot(s.tape.Len()-1)) {
+		cond = s.dag.Simplify(s.decidePart)
+		if cond == s.dag.Term(presolve.Slot(s.dag.Len()-1)) {
 			return
 		}
 	}
@@ -82,24 +84,24 @@ func (s *Solver) decidePart(comparison *term.Term) (holds, decided bool) {
 	return decide(s.loaded.path.entryOf(f.subject).set, f)
 }
 
-// loaded says what the tape holds.
+// loaded says what the DAG holds.
 type loaded struct {
 	path     *Path
 	cond     *term.Term
-	numVars  int  // how many of the tape's variables are those of cond
-	searched bool // the tape has more than cond, or other values than the model's
+	numVars  int  // how many of the DAG's variables are those of cond
+	searched bool // the DAG has more than cond, or other values than the model's
 }
 
-// load starts the tape with cond, and what p knows of its parts.
-func (s *Solver) load(p *Path, cond *term.Term) tape.Slot {
-	s.tape.Reset()
+// load starts the DAG with cond, and what p knows of its parts.
+func (s *Solver) load(p *Path, cond *term.Term) presolve.Slot {
+	s.dag.Reset()
 	s.loaded, s.links = loaded{path: p, cond: cond}, s.links[:0]
-	slot := s.tape.Add(cond)
-	s.loaded.numVars = len(s.tape.Vars)
+	slot := s.dag.Add(cond)
+	s.loaded.numVars = len(s.dag.Vars)
 	return slot
 }
 
-func (s *Solver) know(t *term.Term) tape.Known {
+func (s *Solver) know(t *term.Term) presolve.Known {
 	e := s.loaded.path.find(t)
 	if t.Op() == term.OpVar {
 		s.links = append(s.links, nil)
@@ -108,9 +110,9 @@ func (s *Solver) know(t *term.Term) tape.Known {
 		}
 	}
 	if e == nil {
-		return tape.Known{}
+		return presolve.Known{}
 	}
-	known := tape.Known{Value: e.value}
+	known := presolve.Known{Value: e.value}
 	if e.set != valueset.All(t.Width()) {
 		known.Set = e.set
 	}
@@ -123,7 +125,7 @@ func (s *Solver) know(t *term.Term) tape.Known {
 // factOf is readFact with a cache. A small condition on one byte always has
 // that byte as its subject.
 func (s *Solver) factOf(cond *term.Term) fact {
-	fuel := maxJunction
+	fuel := maxConnectives
 	if cond.Size() > maxTabulation || cond.Size() > maxCompared && cond.SoleVar() == nil {
 		s.stats.Work += workFact
 		return readFact(cond, &fuel)
@@ -193,7 +195,7 @@ func (s *Solver) representatives(yield func(v *term.Term, grouped bool) bool) {
 			}
 			leader = g.leader
 		}
-		if !yield(s.tape.Term(s.tape.Vars[i]), g != nil) {
+		if !yield(s.dag.Term(s.dag.Vars[i]), g != nil) {
 			return
 		}
 	}

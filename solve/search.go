@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -22,7 +22,7 @@ const (
 // search looks for a model of the side of q that the path's model misses. If it
 // finds one, s.changes has the differences.
 func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
-	p, t := q.path, &s.tape
+	p, t := q.path, &s.dag
 	asked := claim{q.subject, q.side(holds)}
 	s.stats.Searches++
 	if s.refutedBefore(p, asked) {
@@ -59,7 +59,7 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 		}
 	}
 	t.Require(goal, asked.set)
-	if status := s.searchTape(ctx, asked); status != Unknown {
+	if status := s.searchDAG(ctx, asked); status != Unknown {
 		return status
 	}
 	return s.escalate(ctx, asked)
@@ -72,8 +72,8 @@ func (s *Solver) listed(g *group) bool {
 	return slices.Contains(s.groups[max(len(s.groups)-few, 0):], g)
 }
 
-func (s *Solver) searchTape(ctx context.Context, asked claim) Status {
-	t := &s.tape
+func (s *Solver) searchDAG(ctx context.Context, asked claim) Status {
+	t := &s.dag
 	anyVariable := func(int) bool { return true }
 	switch {
 	case t.BreaksOrder(false):
@@ -97,7 +97,7 @@ func (s *Solver) searchTape(ctx context.Context, asked claim) Status {
 	return s.remember(asked, s.settle(t.Bisect(ctx, s.options.Budget/4>>min(2*len(t.Vars), 12))))
 }
 
-// settle takes the outcome of a search of the tape that may have given up.
+// settle takes the outcome of a search of the DAG that may have given up.
 func (s *Solver) settle(found, finished bool) Status {
 	switch {
 	case found:
@@ -108,9 +108,9 @@ func (s *Solver) settle(found, finished bool) Status {
 	return Unknown
 }
 
-// found takes the changes to the model from a tape that meets its goals.
+// found takes the changes to the model from a DAG that meets its goals.
 func (s *Solver) found() Status {
-	t := &s.tape
+	t := &s.dag
 	s.changes = s.changes[:0]
 	for i, v := range t.Vars {
 		if t.Value(v) != t.Initial(i) {

@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lutra/lutra/solve/internal/tape"
-	"github.com/lutra/lutra/solve/internal/valueset"
+	"github.com/lutra/lutra/internal/domain/valueset"
+	"github.com/lutra/lutra/solve/internal/presolve"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // DefaultBudget is the work that one query may take unless Options says otherwise.
 const DefaultBudget = 400_000_000
 
-// The prices of the steps that a tape does not count.
+// The prices of the steps that a DAG does not count.
 const (
 	workQuestion = 4
 	workFact     = 15
@@ -60,17 +60,17 @@ type Solver struct {
 	histories   cache[*history]
 	unknowns    cache[cachedUnknown]
 
-	tape    tape.Tape
-	scratch tape.Tape // for conditions on one variable, whatever the path
+	dag     presolve.DAG
+	scratch presolve.DAG // for conditions on one variable, whatever the path
 	loaded  loaded
-	links   []*group     // by index in the tape's variables: what their entries hold
+	links   []*group     // by index in the DAG's variables: what their entries hold
 	changes []assignment // to the model, from the last search
 
 	// Buffers that are kept from one query to the next.
 	yes, no               []valueset.Range
 	vars, subjects, query []*term.Term
 	groups                []*group
-	goals                 []tape.Goal
+	goals                 []presolve.Goal
 }
 
 // New returns a solver.
@@ -79,8 +79,8 @@ func New(options Options) *Solver {
 		options.Budget = DefaultBudget
 	}
 	s := &Solver{options: options}
-	s.tape.Know = s.know
-	s.scratch.Know = func(*term.Term) tape.Known { return tape.Known{} }
+	s.dag.Know = s.know
+	s.scratch.Know = func(*term.Term) presolve.Known { return presolve.Known{} }
 	return s
 }
 
@@ -103,7 +103,7 @@ func (s *Solver) Why() string { return s.why }
 // Stats returns the counts so far.
 func (s *Solver) Stats() Stats {
 	stats := s.stats
-	stats.Work += s.tape.Work + s.scratch.Work
+	stats.Work += s.dag.Work + s.scratch.Work
 	return stats
 }
 
@@ -137,7 +137,8 @@ func (s *Solver) Assume(ctx context.Context, p *Path, cond *term.Term) Side {
 func (s *Solver) Check(ctx context.Context, p *Path, conds ...*term.Term) Status {
 	s.stats.Queries++
 	var q question
-	switch s.pose(ctx, &q, p, conjunction(conds)); {
+	s.pose(ctx, &q, p, conjunction(conds))
+	switch {
 	case q.holds:
 		return Sat
 	case !q.decided && q.splits(true):

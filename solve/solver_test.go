@@ -137,7 +137,8 @@ func TestWorkGrowsInStepWithThePath(t *testing.T) {
 		var p *solve.Path
 		for i := range length {
 			sides := s.Branch(t.Context(), p, cond(i))
-			if p = sides.True.Path; sides.True.Status != solve.Sat || sides.False.Status != solve.Sat {
+			p = sides.True.Path
+			if sides.True.Status != solve.Sat || sides.False.Status != solve.Sat {
 				t.Fatalf("%s: step %d gave %v", name, i, sides)
 			}
 		}

@@ -58,7 +58,8 @@ type meddler struct {
 func (m *meddler) Attach(x *symbolic.Search) error {
 	m.search, m.held = x, map[*symbolic.State]bool{}
 	x.Wrap(func(inner symbolic.Searcher) symbolic.Searcher {
-		if m.Searcher = inner; inner.Next() != nil {
+		m.Searcher = inner
+		if inner.Next() != nil {
 			m.t.Error("an empty searcher picked a state")
 		}
 		return m
@@ -67,7 +68,8 @@ func (m *meddler) Attach(x *symbolic.Search) error {
 }
 
 func (m *meddler) Add(s, parent *symbolic.State) {
-	if m.held[s] = true; len(m.suspended) > 0 && m.search.Rand().IntN(4) == 0 {
+	m.held[s] = true
+	if len(m.suspended) > 0 && m.search.Rand().IntN(4) == 0 {
 		parent = m.suspended[0]
 	}
 	m.Searcher.Add(s, parent)
@@ -119,7 +121,8 @@ func TestEveryStrategyExploresEveryPathOnce(t *testing.T) {
 				t.Errorf("%d paths, and %d under %s. %s", report.Stats.Paths, paths, everyStrategy[0], report.Detail)
 			}
 			options.Targets = []lutra.Target{lutra.Call("reach_error")}
-			if report, err = lutra.Reach(t.Context(), program, options); err != nil || report.Results[0].Verdict != lutra.Unreachable {
+			report, err = lutra.Reach(t.Context(), program, options)
+			if err != nil || report.Results[0].Verdict != lutra.Unreachable {
 				t.Errorf("got %+v, %v", report, err)
 			}
 		})

@@ -40,7 +40,7 @@ type analysis struct {
 	ungenerated   []*instance
 	uninitialised []*object
 	schedule
-	crowding
+	collapsing
 	calls []indirectCall
 }
 

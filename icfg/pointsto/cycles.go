@@ -1,5 +1,8 @@
 package pointsto
 
+// This file eliminates cycles of inclusions, by the strongly connected components of
+// Tarjan, "Depth-First Search and Linear Graph Algorithms" (1972).
+
 import "slices"
 
 // sort unifies the variables on each cycle of flows, and orders the rest so that
@@ -40,11 +43,13 @@ func (s *sorter) visit(v *variable) {
 	for i, end := first, len(s.edgeList); i < end; i++ {
 		w := s.variable(s.edgeList[i])
 		if w.id != s.edgeList[i] || w == v {
-			if v.flowsTo.Remove(s.edgeList[i]); w == v || !v.flowsTo.Insert(w.id) {
+			v.flowsTo.Remove(s.edgeList[i])
+			if w == v || !v.flowsTo.Insert(w.id) {
 				continue
 			}
 		}
-		if s.edges++; s.low[w.id] == 0 {
+		s.edges++
+		if s.low[w.id] == 0 {
 			s.visit(w)
 		}
 		s.low[v.id] = min(s.low[v.id], s.low[w.id])

@@ -146,7 +146,7 @@ func (c *collector) finish() *Effects {
 			if v := a.variables[id]; v != nil && last != v {
 				locations.UnionWith(&v.pointsTo)
 				last = v
-				c.Coarse = c.Coarse || v == a.crowd && isChange(kind.mode)
+				c.Coarse = c.Coarse || v == a.collapsed && isChange(kind.mode)
 			}
 		}
 		for _, id := range locations.AppendTo(nil) {

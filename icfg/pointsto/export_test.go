@@ -6,9 +6,9 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// AnalyzeCrowded merges every set of more than limit locations, as Analyze does
+// AnalyzeCollapsed merges every set of more than limit locations, as Analyze does
 // only in large programs.
-func AnalyzeCrowded(ctx context.Context, p *icfg.Program, limit int) (*Result, error) {
+func AnalyzeCollapsed(ctx context.Context, p *icfg.Program, limit int) (*Result, error) {
 	a := newAnalysis(p, nil)
 	a.tighten()
 	a.limit = limit

@@ -27,10 +27,10 @@ type objectKey struct {
 // function.
 type object struct {
 	objectKey
-	function *icfg.Function
-	flat     bool // its parts are not told apart
-	constant bool // nothing is written to it during a run
-	crowded  bool // the crowd points to it
+	function  *icfg.Function
+	flat      bool // its parts are not told apart
+	constant  bool // nothing is written to it during a run
+	collapsed bool // the collapsed node points to it
 
 	anywhere  locationID
 	locations []locationID // but for anywhere

@@ -126,7 +126,8 @@ func TestCallees(t *testing.T) {
 					}
 				}
 			}
-			if slices.Sort(names); strings.Join(names, " ") != c.want {
+			slices.Sort(names)
+			if strings.Join(names, " ") != c.want {
 				t.Errorf("callees %v, want %s", names, c.want)
 			}
 		})

@@ -41,7 +41,8 @@ func (a *auditor) visit(s *symbolic.State) {
 		a.require(s, ref, arg(0), uint64(n.Func.Regs[n.Dst].Width/8))
 	case icfg.Copy, icfg.Fill:
 		if size := arg(2); size.IsPlain() {
-			if a.require(s, mod, arg(0), size.Bits()); n.Kind == icfg.Copy {
+			a.require(s, mod, arg(0), size.Bits())
+			if n.Kind == icfg.Copy {
 				a.require(s, ref, arg(1), size.Bits())
 			}
 		}
@@ -78,7 +79,8 @@ func (a *auditor) require(s *symbolic.State, set func(*pointsto.Effects) pointst
 		for at := range set(a.effects[n]).Without(object, offset, size) {
 			a.err = fmt.Errorf("%s uses byte %d of %s, but the set at %s is %q", s.Node().Pos, at, o, n.Pos, set(a.effects[n]))
 		}
-		if depth++; depth == 4 {
+		depth++
+		if depth == 4 {
 			break
 		}
 	}
@@ -92,11 +94,11 @@ func audit(t *testing.T, name string, p *icfg.Program, runs int) (checked int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	crowded, err := pointsto.AnalyzeCrowded(t.Context(), p, 1+len(p.Nodes)%4)
+	collapsed, err := pointsto.AnalyzeCollapsed(t.Context(), p, 1+len(p.Nodes)%4)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, result := range []*pointsto.Result{exact, crowded} {
+	for _, result := range []*pointsto.Result{exact, collapsed} {
 		a := &auditor{result: result, space: engine.Space(), effects: map[*icfg.Node]*pointsto.Effects{}}
 		for range runs {
 			// A run that is given up has still been checked as far as it got.
@@ -108,7 +110,7 @@ func audit(t *testing.T, name string, p *icfg.Program, runs int) (checked int) {
 			}})
 		}
 		if a.err != nil {
-			t.Errorf("%s (crowded: %t): %v", name, result == crowded, a.err)
+			t.Errorf("%s (collapsed: %t): %v", name, result == collapsed, a.err)
 		}
 		checked += a.checked
 	}

@@ -17,7 +17,8 @@ type Set struct {
 
 // add reports whether the set grew.
 func (s *Set) add(o *object, bytes span) bool {
-	if bytes.low = max(bytes.low, 0); bytes.low >= bytes.high {
+	bytes.low = max(bytes.low, 0)
+	if bytes.low >= bytes.high {
 		return false
 	}
 	spans := s.spans[o]

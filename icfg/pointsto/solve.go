@@ -1,5 +1,8 @@
 package pointsto
 
+// This file solves the inclusion constraints by difference propagation, in waves: Pereira
+// and Berlin, "Wave Propagation and Deep Propagation for Pointer Analysis" (2009).
+
 import (
 	"context"
 
@@ -110,7 +113,7 @@ func (a *analysis) solve(ctx context.Context) error {
 				a.enterFromOutside(c.callee.function)
 			}
 		case len(a.joining) > 0:
-			a.unify(a.crowd.id, pop(&a.joining))
+			a.unify(a.collapsed.id, pop(&a.joining))
 		case a.steps > a.allowance():
 			a.tighten()
 		case a.waiting:
@@ -139,7 +142,8 @@ func (a *analysis) wave(ctx context.Context) {
 			a.waiting = true
 			return
 		}
-		if v.queued = false; a.crowds(v) {
+		v.queued = false
+		if a.collapses(v) {
 			continue
 		}
 		delta.Difference(&v.pointsTo, &v.solved)

@@ -61,7 +61,7 @@ func (a *analysis) flow(from, to variableID) {
 	source, target := a.variable(from), a.variable(to)
 	switch {
 	case source == target:
-	case source == a.crowd:
+	case source == a.collapsed:
 		a.joining = append(a.joining, to)
 	case source.flowsTo.Insert(target.id):
 		a.edges++
@@ -87,7 +87,7 @@ func (a *analysis) derive(id variableID, r rule) variableID {
 }
 
 func (a *analysis) addRule(v *variable, d derivation) variableID {
-	if v == a.crowd && d.kind != callRule && d.kind != escapeRule {
+	if v == a.collapsed && d.kind != callRule && d.kind != escapeRule {
 		return v.id
 	}
 	for _, known := range v.rules {
@@ -117,7 +117,7 @@ func (a *analysis) unify(x, y variableID) {
 		if kept == gone {
 			continue
 		}
-		if gone == a.crowd || kept != a.crowd && kept.weight() < gone.weight() {
+		if gone == a.collapsed || kept != a.collapsed && kept.weight() < gone.weight() {
 			kept, gone = gone, kept
 		}
 		gone.merged = kept

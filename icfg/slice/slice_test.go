@@ -125,7 +125,8 @@ func TestKeptLines(t *testing.T) {
 					want = append(want, int32(i+1))
 				}
 			}
-			if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
+			slices.Sort(got)
+			if !slices.Equal(slices.Compact(got), want) {
 				t.Errorf("kept lines %v, want %v", slices.Compact(got), want)
 			}
 			if part.GivesResult() != (c.of == "result") || part.Size() >= s.Size() {

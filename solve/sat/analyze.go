@@ -1,5 +1,8 @@
 package sat
 
+// This file is conflict analysis: learning at the first unique implication point, as in
+// Eén and Sörensson, "An Extensible SAT-solver" (2003).
+
 import (
 	"math/bits"
 	"slices"
@@ -52,7 +55,7 @@ func (s *Solver) clearMarks() {
 // asserts the clause.
 func (s *Solver) learn() {
 	s.work += workConflict
-	s.pace.conflicts++
+	s.restarts.conflicts++
 	lits := s.minimize(s.firstUIP())
 	s.clearMarks()
 	lits = s.condense(lits)
@@ -105,7 +108,8 @@ func (s *Solver) firstUIP() []Lit {
 		for i--; s.states[s.trail[i].node()].mark == unmarked; {
 			i--
 		}
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			learnt[0] = s.trail[i].Not()
 			return learnt
 		}

@@ -69,7 +69,7 @@ func (cs *clauses) mostlyDormant() bool {
 	return cs.dormantVisits > 1<<14+16*(len(cs.arena)+len(cs.watches))
 }
 
-func (cs *clauses) crowded() bool {
+func (cs *clauses) isFull() bool {
 	return cs.fresh >= cs.interval || len(cs.arena) > maxArena || cs.mostlyDormant()
 }
 

@@ -86,7 +86,8 @@ func (o *order) bump(scores []score, n node) {
 
 func (o *order) decay(scores []score) {
 	const ceiling = 1 << 100
-	if o.increment /= activityDecay; o.increment > ceiling {
+	o.increment /= activityDecay
+	if o.increment > ceiling {
 		o.increment /= ceiling
 		for _, n := range o.bumped {
 			scores[n].activity /= ceiling

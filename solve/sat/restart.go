@@ -2,15 +2,15 @@ package sat
 
 const restartUnit = 100 // conflicts
 
-// pace schedules restarts by the Luby sequence, computed by reluctant doubling.
-type pace struct {
+// restarts schedules restarts by the Luby sequence, computed by reluctant doubling.
+type restarts struct {
 	u, v      int
 	conflicts int // since the last restart
 }
 
-func (p *pace) begin() { *p = pace{u: 1, v: 1} }
+func (p *restarts) begin() { *p = restarts{u: 1, v: 1} }
 
-func (p *pace) restartDue() bool {
+func (p *restarts) restartDue() bool {
 	if p.conflicts < p.v*restartUnit {
 		return false
 	}

@@ -66,7 +66,7 @@ type Solver struct {
 	clauses  clauses
 	order    order
 	analysis analysis
-	pace     pace
+	restarts restarts
 	stack    []node
 
 	work, limit, nextPoll int64
@@ -143,7 +143,7 @@ func (s *Solver) exhausted(ctx context.Context) bool {
 
 func (s *Solver) search(ctx context.Context) Status {
 	root := len(s.frames)
-	s.pace.begin()
+	s.restarts.begin()
 	for {
 		if !s.propagate() {
 			if len(s.levels) == root {
@@ -161,10 +161,10 @@ func (s *Solver) search(ctx context.Context) Status {
 			return Sat
 		case s.exhausted(ctx):
 			return Unknown
-		case s.clauses.crowded():
+		case s.clauses.isFull():
 			s.backtrack(root)
 			s.reduce()
-		case s.pace.restartDue():
+		case s.restarts.restartDue():
 			s.backtrack(root)
 		}
 		s.work += workDecision

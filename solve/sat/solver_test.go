@@ -157,7 +157,8 @@ func TestAgainstTruthTables(t *testing.T) {
 				c.clauses.dormantVisits = math.MaxInt32 / 2
 			}
 			status := c.check(t, path, budget)
-			if answers[status]++; status != Sat {
+			answers[status]++
+			if status != Sat {
 				path = path[:len(path)-1]
 			}
 		}
@@ -221,7 +222,8 @@ type endsAfter struct {
 }
 
 func (c *endsAfter) Err() error {
-	if c.polls--; c.polls < 0 {
+	c.polls--
+	if c.polls < 0 {
 		return context.Canceled
 	}
 	return nil

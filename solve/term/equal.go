@@ -70,7 +70,8 @@ func (c *comparison) equal(a, b *Term) bool {
 	if *seen == [2]*Term{a, b} {
 		return true
 	}
-	if c.steps++; c.steps > treeFuel || !equalTops(a, b) {
+	c.steps++
+	if c.steps > treeFuel || !equalTops(a, b) {
 		return false
 	}
 	for i := range a.numChildren() {

@@ -54,7 +54,8 @@ func evalTree(t *Term, value func(v *Term) uint64, fuel *int) uint64 {
 	case OpVar:
 		return value(t) & Mask(t.width)
 	}
-	if *fuel--; *fuel < 0 {
+	*fuel--
+	if *fuel < 0 {
 		return 0
 	}
 	a := evalTree(t.a, value, fuel)

@@ -41,7 +41,8 @@ func (i Interval) Unsigned() (lo, hi uint64) {
 
 // Signed returns the least and the greatest value of i in two's complement.
 func (i Interval) Signed() (lo, hi int64) {
-	if lo, hi = Signed(i.Width, i.Lo), Signed(i.Width, i.Hi); lo <= hi {
+	lo, hi = Signed(i.Width, i.Lo), Signed(i.Width, i.Hi)
+	if lo <= hi {
 		return lo, hi
 	}
 	return Signed(i.Width, signBit(i.Width)), int64(signBit(i.Width) - 1)
@@ -62,7 +63,8 @@ func (i Interval) Intersect(j Interval) (Interval, bool) {
 	case !iFirst:
 		return i, false
 	}
-	if i.Lo = j.Lo; i.span() < j.span() {
+	i.Lo = j.Lo
+	if i.span() < j.span() {
 		return i, true
 	}
 	return j, true

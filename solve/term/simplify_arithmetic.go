@@ -127,7 +127,8 @@ func absorbed(a, b *Term, sign uint64) *Term {
 
 // sumNode adds two terms without looking for like parts.
 func sumNode(a, b *Term) *Term {
-	switch a, b = ordered(a, b); {
+	a, b = ordered(a, b)
+	switch {
 	case b.op == OpConst:
 		return offset(a, b.lo)
 	case b.op == OpNeg:
@@ -139,7 +140,8 @@ func sumNode(a, b *Term) *Term {
 }
 
 func multiply(a, b *Term) *Term {
-	if a, b = ordered(a, b); b.op == OpConst {
+	a, b = ordered(a, b)
+	if b.op == OpConst {
 		return scale(a, b.lo)
 	}
 	return node(OpMul, a.width, 0, a, b)

@@ -206,7 +206,8 @@ func newNode(op Op, low, zeros uint8, values Interval, a, b *Term) *Term {
 		op: op, width: values.Width, low: low, zeros: zeros, float: op.isFloat(), size: 1,
 		hash: seed(op, values.Width, low), lo: values.Lo, hi: values.Hi, a: a, b: b,
 	}
-	if t.sole = a.sole; a.op == OpConst && b != nil {
+	t.sole = a.sole
+	if a.op == OpConst && b != nil {
 		t.sole = b.sole
 	}
 	t.absorb(a)

@@ -53,7 +53,8 @@ func With(o Options) symbolic.Strategy {
 		o.Backward = forward.RandomPath()
 	}
 	if !(o.Ratio > 0) {
-		if o.Ratio = 1; o.Forward == nil {
+		o.Ratio = 1
+		if o.Forward == nil {
 			o.Ratio = 15
 		}
 	}

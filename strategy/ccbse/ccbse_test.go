@@ -74,7 +74,7 @@ int main(void) { int x = 0; for (int i = 0; i < 4; i++) if (__VERIFIER_nondet_in
 
 // The one state from the entry enters f at once, and depth-first search then spins in
 // it. The only origin that could join the path, g, has no way past its unknown pointer.
-func TestAnEarlyVisitorFollowsALatePath(t *testing.T) {
+func TestAnEarlyCallFollowsALatePath(t *testing.T) {
 	symtest.Options{Strategy: ccbse.Mix(forward.DFS(), forward.BFS())}.RunSource(t, "testdata/a.c", `// lutra: --targets-only
 #include "needle.h"
 static int f(void) {

@@ -6,31 +6,31 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// Limits on visitors, each for those from the entry and for those from the middle.
+// Limits on saved calls, each for those from the entry and for those from the middle.
 const (
 	mostKept             = 1 << 13 // at all functions, which share them equally within these bounds:
 	fewestEach, mostEach = 16, 512
 	mostWaiting          = 1 << 12
 )
 
-// visitor is a state as it was when it entered a function that leads to a target.
-type visitor struct {
+// savedCall is a state as it was when it entered a function that leads to a target.
+type savedCall struct {
 	function *function
 	snapshot *symbolic.Snapshot
 	cursor   cursor // its since is the number of the last path that it has tried
 	waiting  bool
 }
 
-// The kinds of visitor.
+// The kinds of saved call.
 const (
 	fromEntry = iota
 	fromMiddle
 )
 
-// visitors are kept so that they can try paths that are found later. Otherwise the
+// savedCalls are kept so that they can try paths that are found later. Otherwise the
 // two halves of a search would meet only if the backward one came first.
-type visitors struct {
-	kept []*visitor
+type savedCalls struct {
+	kept []*savedCall
 	seen int
 }
 
@@ -48,16 +48,17 @@ func (c *searcher) visit(f *function, s *symbolic.State) {
 		return
 	}
 	// The first half keep their places, and the rest are a fair sample of those after.
-	known := &f.visitors[kind]
+	known := &f.savedCalls[kind]
 	place, room := known.seen, min(max(mostKept/len(c.functions), fewestEach), mostEach)
-	if known.seen++; place >= room {
+	known.seen++
+	if place >= room {
 		place = room/2 + c.search.Rand().IntN(known.seen-room/2)
 	}
 	try := len(f.paths.all) > 0 && len(c.followers.waiting[kind]) < mostWaiting
 	if !try && place >= room {
 		return
 	}
-	v := &visitor{function: f, snapshot: c.search.Snapshot(s), cursor: at}
+	v := &savedCall{function: f, snapshot: c.search.Snapshot(s), cursor: at}
 	switch {
 	case place == len(known.kept) && place < room:
 		known.kept = append(known.kept, v)
@@ -82,32 +83,32 @@ func isOutermostCall(f *symbolic.Frame) bool {
 	return outer.Caller() == nil
 }
 
-// recall lets the visitors of f try its new paths.
+// recall lets the saved calls of f try its new paths.
 func (c *searcher) recall(f *function) {
-	for kind, known := range f.visitors {
+	for kind, known := range f.savedCalls {
 		for _, v := range known.kept {
 			c.followers.enqueue(kind, v)
 		}
 	}
 }
 
-// followers holds the states of one attempt: one visitor's, to follow the paths of
+// followers holds the states of one attempt: one saved call's, to follow the paths of
 // its function. It forks only where paths part, in models and at faults.
 type followers struct {
 	states  []*symbolic.State // newest last
 	turns   int               // that the attempt has left
-	waiting [2][]*visitor
-	kind    int // of the last visitor
+	waiting [2][]*savedCall
+	kind    int // of the last saved call
 }
 
-func (f *followers) enqueue(kind int, v *visitor) {
+func (f *followers) enqueue(kind int, v *savedCall) {
 	if !v.waiting {
 		v.waiting, f.waiting[kind] = true, append(f.waiting[kind], v)
 	}
 }
 
 // dequeue takes the two kinds in turn.
-func (f *followers) dequeue() *visitor {
+func (f *followers) dequeue() *savedCall {
 	for range f.waiting {
 		f.kind = 1 - f.kind
 		if queue := f.waiting[f.kind]; len(queue) > 0 {
@@ -156,7 +157,7 @@ func (c *searcher) nextFollower() *symbolic.State {
 	return f.Next()
 }
 
-func (c *searcher) attempt(v *visitor) {
+func (c *searcher) attempt(v *savedCall) {
 	paths := &v.function.paths
 	if len(paths.all) == 0 || v.cursor.origin != nil && !c.hasRoom(v.cursor.origin) {
 		return

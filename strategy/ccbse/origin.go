@@ -10,11 +10,11 @@ import (
 
 // function is one from whose start a target can be reached.
 type function struct {
-	ir       *icfg.Function
-	depth    int  // of the shortest call chain from the entry
-	opened   bool // it, or else its callers, have been made origins
-	paths    paths
-	visitors [2]visitors // from the entry, and from the middle
+	ir         *icfg.Function
+	depth      int  // of the shortest call chain from the entry
+	opened     bool // it, or else its callers, have been made origins
+	paths      paths
+	savedCalls [2]savedCalls // from the entry, and from the middle
 }
 
 // origin holds the states that began at one function.
@@ -53,7 +53,8 @@ func (c *searcher) begin() {
 	c.functions = map[*icfg.Function]*function{}
 	for work := []*function{{ir: x.Entry()}}; len(work) > 0; work = work[1:] {
 		f := work[0]
-		if c.functions[f.ir] = f; c.isMiddle(f.ir) {
+		c.functions[f.ir] = f
+		if c.isMiddle(f.ir) {
 			x.Watch(f.ir.Entry(), func(s *symbolic.State) { c.visit(f, s) })
 		}
 		for _, n := range f.ir.Nodes {
@@ -135,7 +136,8 @@ func (c *searcher) nextBackward() *symbolic.State {
 		if s := c.nextOf(l.origins[l.next]); s != nil {
 			return s
 		}
-		if l.origins = slices.Delete(l.origins, l.next, l.next+1); len(l.origins) == 0 {
+		l.origins = slices.Delete(l.origins, l.next, l.next+1)
+		if len(l.origins) == 0 {
 			c.levels = slices.Delete(c.levels, i, i+1)
 		}
 	}
@@ -163,8 +165,8 @@ func (c *searcher) nextOf(o *origin) *symbolic.State {
 		if s == nil || c.cursors.Get(s) == nil {
 			return s // it serves a searcher within this one
 		}
-		crowded := o.held > mostHeld && x.Rand().IntN(4) > 0
-		if !crowded && c.hasRoom(o.function) && (c.targets.ReachesBeforeReturn(s.Node()) || x.Distance(s) != icfg.Infinite) {
+		full := o.held > mostHeld && x.Rand().IntN(4) > 0
+		if !full && c.hasRoom(o.function) && (c.targets.ReachesBeforeReturn(s.Node()) || x.Distance(s) != icfg.Infinite) {
 			return s
 		}
 		x.End(s, symbolic.Retired)

@@ -17,10 +17,10 @@ const (
 // treat concrete and symbolic data differently.
 type decision struct{ at, to int32 }
 
-// trail is the decisions of a state, last first. States share their beginnings.
-type trail struct {
+// decisionList is the decisions of a state, last first. States share their beginnings.
+type decisionList struct {
 	decision
-	before *trail
+	before *decisionList
 }
 
 // hit is a list of targets.
@@ -38,13 +38,13 @@ func (h *hit) has(target int) bool {
 
 // cursor is what the search knows of one of its own states.
 type cursor struct {
-	origin *function // nil for a follower from the entry, which records nothing
-	trail  *trail
-	length int
-	hits   *hit // where it has been
+	origin    *function // nil for a follower from the entry, which records nothing
+	decisions *decisionList
+	length    int
+	hits      *hit // where it has been
 
 	// A follower is at guide, and keeps to the paths that are numbered above since.
-	guide *junction
+	guide *pathNode
 	since int
 }
 
@@ -52,29 +52,29 @@ type cursor struct {
 // attempt follows them all, and what they share is executed once.
 type paths struct {
 	all    []partialPath
-	root   *junction
+	root   *pathNode
 	counts map[int]int // by target
 	newest int         // the number of the last
 	turns  int         // that it took to find them
 }
 
 type partialPath struct {
-	trail                  *trail
+	decisions              *decisionList
 	length, number, target int
 	turns                  int
 	joins                  int // how many paths it was built on, one within another
 }
 
-// junction is a place on some partial paths, just after a decision.
-type junction struct {
+// pathNode is a place on some partial paths, just after a decision.
+type pathNode struct {
 	decision
 	newest         int // the number of the last path through it
 	joins          int // those of the first
-	first, sibling *junction
+	first, sibling *pathNode
 	ends           *hit // the targets of the paths that end here
 }
 
-func (j *junction) after(d decision) *junction {
+func (j *pathNode) after(d decision) *pathNode {
 	next := j.first
 	for next != nil && next.decision != d {
 		next = next.sibling
@@ -83,7 +83,7 @@ func (j *junction) after(d decision) *junction {
 }
 
 // leadsTo reports whether some beginning of decisions is a path to target.
-func (j *junction) leadsTo(target int, decisions []decision) bool {
+func (j *pathNode) leadsTo(target int, decisions []decision) bool {
 	for ; j != nil; j, decisions = j.after(decisions[0]), decisions[1:] {
 		if j.ends.has(target) {
 			return true
@@ -99,20 +99,20 @@ func (j *junction) leadsTo(target int, decisions []decision) bool {
 // into it by itself too, so the same path may be found many times.
 func (p *paths) add(path partialPath) bool {
 	decisions := make([]decision, path.length)
-	for t, i := path.trail, path.length-1; t != nil; t, i = t.before, i-1 {
+	for t, i := path.decisions, path.length-1; t != nil; t, i = t.before, i-1 {
 		decisions[i] = t.decision
 	}
 	if p.root.leadsTo(path.target, decisions) {
 		return false
 	}
 	if p.root == nil {
-		p.root, p.counts = &junction{joins: path.joins}, map[int]int{}
+		p.root, p.counts = &pathNode{joins: path.joins}, map[int]int{}
 	}
 	at := p.root
 	for _, d := range decisions {
 		next := at.after(d)
 		if next == nil {
-			next = &junction{decision: d, joins: path.joins, sibling: at.first}
+			next = &pathNode{decision: d, joins: path.joins, sibling: at.first}
 			at.first = next
 		}
 		at, next.newest = next, path.number

@@ -24,23 +24,23 @@ type searcher struct {
 	targets *icfg.Distances // when the paths were last sorted out
 	goals   goals
 
-	spent   [parties]expense
-	running party
+	spent   [directions]expense
+	running direction
 	since   expense
 	paths   *int64 // counts partial paths, for the report
 }
 
-// party is one of those that the time is divided among.
-type party int
+// direction is one of those that the time is divided among.
+type direction int
 
 const (
-	forwardSearch party = iota
+	forwardSearch direction = iota
 	backwardSearch
 	following
-	parties
+	directions
 )
 
-// expense is what a party has had, by Options.Clock and by Search.Work.
+// expense is what a direction has had, by Options.Clock and by Search.Work.
 type expense struct{ time, work int64 }
 
 func (e expense) plus(more expense) expense { return expense{e.time + more.time, e.work + more.work} }
@@ -63,19 +63,22 @@ func (b backward) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 }
 
 func (c *searcher) Add(s, parent *symbolic.State) {
-	if c.entry.Add(s, parent); c.forward != nil {
+	c.entry.Add(s, parent)
+	if c.forward != nil {
 		c.forward.Add(s, parent)
 	}
 }
 
 func (c *searcher) Remove(s *symbolic.State) {
-	if c.entry.Remove(s); c.forward != nil {
+	c.entry.Remove(s)
+	if c.forward != nil {
 		c.forward.Remove(s)
 	}
 }
 
 func (c *searcher) Update(s *symbolic.State) {
-	if c.entry.Update(s); c.forward != nil {
+	c.entry.Update(s)
+	if c.forward != nil {
 		c.forward.Update(s)
 	}
 }
@@ -106,7 +109,8 @@ func (c *searcher) Next() *symbolic.State {
 			return s
 		}
 	}
-	if c.running = forwardSearch; c.forward != nil {
+	c.running = forwardSearch
+	if c.forward != nil {
 		return c.forward.Next()
 	}
 	return c.pickFrom(c.entry)
@@ -131,7 +135,7 @@ func (c *searcher) keepUp() {
 // shed gives up what only speeds the search.
 func (c *searcher) shed() {
 	for _, f := range c.functions {
-		f.visitors = [2]visitors{}
+		f.savedCalls = [2]savedCalls{}
 	}
-	c.followers.waiting = [2][]*visitor{}
+	c.followers.waiting = [2][]*savedCall{}
 }

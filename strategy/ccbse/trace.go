@@ -24,7 +24,8 @@ func (c *searcher) stepped(s *symbolic.State, step *symbolic.Step) {
 	}
 	d := decision{n.ID, s.Node().ID}
 	if at.guide != nil {
-		if at.guide = at.guide.after(d); at.guide == nil || at.guide.newest <= at.since {
+		at.guide = at.guide.after(d)
+		if at.guide == nil || at.guide.newest <= at.since {
 			c.search.End(s, symbolic.Retired)
 			return
 		}
@@ -32,7 +33,7 @@ func (c *searcher) stepped(s *symbolic.State, step *symbolic.Step) {
 	if at.origin == nil {
 		return
 	}
-	at.trail, at.length = &trail{d, at.trail}, at.length+1
+	at.decisions, at.length = &decisionList{d, at.decisions}, at.length+1
 	if at.length > longestPath {
 		c.search.End(s, symbolic.Retired)
 	}
@@ -71,14 +72,15 @@ func (c *searcher) arrived(s *symbolic.State, target int) {
 	at.hits = &hit{target, at.hits}
 	f := at.origin
 	path := partialPath{
-		trail: at.trail, length: at.length, number: f.paths.newest + 1, target: target,
+		decisions: at.decisions, length: at.length, number: f.paths.newest + 1, target: target,
 		turns: 1 + s.Forks() + int(s.Steps()/stepsPerTurn),
 	}
 	if at.guide != nil {
 		path.joins = at.guide.joins + 1
 	}
 	if path.joins <= mostJoins && c.hasRoom(f) && f.paths.counts[target] < mostPaths && f.paths.add(path) {
-		if f.paths.newest++; f.paths.newest == 1 {
+		f.paths.newest++
+		if f.paths.newest == 1 {
 			c.goals.reached = append(c.goals.reached, f)
 			c.openCallers(f.ir)
 		}

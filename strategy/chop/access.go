@@ -51,7 +51,8 @@ func (c *chopper) accessing(s *symbolic.State, a symbolic.Access) {
 			c.recover(s, p.call, want, nil)
 			return
 		}
-		if v = c.catchUp(s, v); v == nil {
+		v = c.catchUp(s, v)
+		if v == nil {
 			return
 		}
 	}
@@ -75,7 +76,8 @@ func (c *chopper) dependency(v *view, o *memory.Object, want need) *pending {
 		}
 		stale := false
 		for bytes := range h.stamps.before(p.call.number, want.bytes) {
-			if stale = true; at.mayWrite(want.object, bytes) && !p.has(want.object, bytes.low, bytes.size()) {
+			stale = true
+			if at.mayWrite(want.object, bytes) && !p.has(want.object, bytes.low, bytes.size()) {
 				return p
 			}
 		}

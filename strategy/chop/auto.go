@@ -93,7 +93,8 @@ func straightAfter(call *icfg.Node) func(yield func(*icfg.Node) bool) {
 	return func(yield func(*icfg.Node) bool) {
 		n := call
 		for i := 0; i < longest && len(n.Succs) == 1; i++ {
-			if n = n.Succs[0]; !yield(n) {
+			n = n.Succs[0]
+			if !yield(n) {
 				return
 			}
 		}
@@ -169,7 +170,8 @@ func (a *chooser) forked(s, _ *symbolic.State) {
 		if len(at.forks) < forksToChoose || at.judged || at.named || a.leadsToTarget(at) {
 			continue
 		}
-		if at.judged = true; a.isWorthSkipping(at) {
+		at.judged = true
+		if a.isWorthSkipping(at) {
 			a.activate(at)
 			a.chosen++
 			a.restart = true
@@ -189,7 +191,8 @@ func (a *chooser) recovered(at *site, part *slice.Slice) {
 	if !at.forksIn(part) {
 		return
 	}
-	if at.needed++; at.active && !at.named && at.needed >= freeRecoveries+recoveriesPerSpared*at.spared {
+	at.needed++
+	if at.active && !at.named && at.needed >= freeRecoveries+recoveriesPerSpared*at.spared {
 		at.active = false
 		a.chosen--
 	}

@@ -133,7 +133,8 @@ func (c *chopper) analyse() bool {
 		return true
 	}
 	e := c.x.Engine()
-	if c.analysis, _ = e.Graph().Resolver().(*pointsto.Result); c.analysis == nil {
+	c.analysis, _ = e.Graph().Resolver().(*pointsto.Result)
+	if c.analysis == nil {
 		var entries []*icfg.Function
 		if entry := c.x.Options().Entry; entry != nil {
 			entries = append(entries, entry)

@@ -50,7 +50,8 @@ func TestCorpusComputesTheSame(t *testing.T) {
 		for _, slice := range []bool{false, true} {
 			options.Extensions = []symbolic.Extension{chop.New(chop.Options{Skip: names, Slice: slice})}
 			report := reach(t, p, options)
-			if recoveries += report.Stats.Recoveries; report.Results[0].Verdict != symbolic.Unreachable {
+			recoveries += report.Stats.Recoveries
+			if report.Results[0].Verdict != symbolic.Unreachable {
 				t.Errorf("%s, sliced %t: %+v", filepath.Base(files[i]), slice, report.Results[0])
 			}
 		}

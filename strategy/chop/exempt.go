@@ -37,7 +37,8 @@ func (c *chopper) countAccess(n *icfg.Node) {
 	if *count == accessesToExempt || n.Kind != icfg.Load && n.Kind != icfg.Store {
 		return
 	}
-	if *count++; *count == accessesToExempt && !c.concernsSkipped(n) {
+	*count++
+	if *count == accessesToExempt && !c.concernsSkipped(n) {
 		c.x.Exempt(n, true)
 		c.exempt = append(c.exempt, n)
 	}

@@ -104,7 +104,8 @@ func copyBytes(s *symbolic.State, mmu *memory.MMU, o *memory.Object, bytes span,
 	if !o.Size().IsPlain() {
 		_, room = s.Path().Bounds(o.Size().Term(mmu.Space().PointerWidth()))
 	}
-	switch bytes.high = min(bytes.high, room); {
+	bytes.high = min(bytes.high, room)
+	switch {
 	case bytes.low >= bytes.high:
 	case bytes.size() == room:
 		mmu.Adopt(o, from)

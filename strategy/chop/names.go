@@ -62,7 +62,8 @@ func callsNamed(g *icfg.Graph, name string) ([]edge, error) {
 	}
 	functions, file := p.FunctionsNamed(name[:colon]), ""
 	if len(functions) == 0 {
-		if file, err = fileNamed(p, name[:colon]); err != nil {
+		file, err = fileNamed(p, name[:colon])
+		if err != nil {
 			return nil, err
 		}
 		functions = p.Functions

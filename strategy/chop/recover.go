@@ -99,7 +99,8 @@ func (c *chopper) complete(s *symbolic.State, settled func() bool) {
 	if v == nil || v.recovery != nil && v.recovery.slice != nil {
 		return
 	}
-	if v = c.catchUp(s, v); v != nil && v.pending != nil {
+	v = c.catchUp(s, v)
+	if v != nil && v.pending != nil {
 		c.recover(s, v.oldest(), need{}, &completion{origin: dependent{c.x.Snapshot(s), v}, settled: settled})
 	}
 }

@@ -26,7 +26,8 @@ func (t table[V]) with(key uint64, value V) table[V] {
 		if *at != nil {
 			*n = **at
 		}
-		if *at = n; n.key == key {
+		*at = n
+		if n.key == key {
 			n.value = value
 			return t
 		}

@@ -44,7 +44,8 @@ func watch(t *testing.T, body string, s symbolic.Strategy, turns int, see func(s
 	defer stop()
 	report, err := lutra.Check(ctx, program, lutra.Options{Strategy: s, First: true, Extensions: []symbolic.Extension{
 		&spy{see: func(s *symbolic.State, held int) {
-			if turns--; turns == 0 {
+			turns--
+			if turns == 0 {
 				stop()
 			}
 			see(s, held)

@@ -70,7 +70,8 @@ func (*generational) Update(*symbolic.State) {}
 
 func (g *generational) endRun() {
 	score := min(g.score, firstGeneration-1)
-	if g.runs++; g.runs == 1 {
+	g.runs++
+	if g.runs == 1 {
 		score = firstGeneration
 	}
 	for _, child := range g.children.States {
@@ -88,7 +89,8 @@ func (g *generational) Next() *symbolic.State {
 		g.wait(endless, 0)
 	}
 	if g.running == nil {
-		if g.running = g.waiting.Min(); g.running == nil {
+		g.running = g.waiting.Min()
+		if g.running == nil {
 			return nil
 		}
 		g.waiting.Remove(g.running)

@@ -167,7 +167,8 @@ func joinCases(t *testing.T, count int, endless bool) func(func(*joinCase) bool)
 				load = append(load, lutra.ILP32())
 			}
 			var err error
-			if c.program, err = lutra.Load(t.Context(), load...); err != nil {
+			c.program, err = lutra.Load(t.Context(), load...)
+			if err != nil {
 				t.Fatalf("%v\n%s", err, c.source)
 			}
 			for _, line := range w.marks {

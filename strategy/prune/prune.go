@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/strategy/prune/internal/budget"
+	"github.com/lutra/lutra/strategy/prune/internal/covering"
+	"github.com/lutra/lutra/strategy/prune/internal/interpolate"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -42,11 +45,11 @@ type extension struct{ options Options }
 type pruner struct {
 	x       *symbolic.Search
 	options Options
-	prover  *prover
-	patrol  *patrol
+	prover  *budget.Prover
+	policy  *policy
 	// Each is nil if its technique is off.
-	coverer      *coverer
-	interpolator *interpolator
+	coverer      *covering.Table
+	interpolator *interpolate.Interpolator
 }
 
 // queryBudget is what the solver may spend on one attempt to prune.
@@ -55,42 +58,50 @@ const queryBudget = 500_000
 func (extension) Traits() symbolic.Traits { return symbolic.Traits{Prunes: true, Movable: true} }
 
 func (e extension) Attach(x *symbolic.Search) error {
-	// Whether a value was initialised is no part of a picture or an interpolant.
+	// Whether a value was initialised is no part of a canonical state or an interpolant.
 	if slices.Contains(x.Options().Detect, symbolic.Uninitialised) {
 		return nil
 	}
 	var hooks symbolic.Hooks
-	p := &pruner{x: x, options: e.options, prover: newProver(x, queryBudget)}
-	p.patrol = newPatrol(p.prover, e.options.Eager, p.visit)
+	p := &pruner{x: x, options: e.options, prover: budget.NewProver(x, queryBudget)}
+	p.policy = newPolicy(p.prover, e.options.Eager, p.visit)
 	if !e.options.NoCovering {
-		p.coverer = newCoverer(x, p.prover)
-		p.patrol.postAtLoops()
+		p.coverer = covering.NewTable(x, p.prover)
+		p.policy.watchLoops()
 	}
 	if !e.options.NoInterpolation {
-		in := newInterpolator(p.prover, &p.patrol.interpolating, e.options.OnInterpolant)
-		p.interpolator, hooks.Stepped, hooks.CutShort, hooks.Ended = in, in.stepped, in.cutShort, in.ended
+		in := interpolate.New(p.prover, &p.policy.interpolating, e.options.notifier())
+		p.interpolator, hooks.Stepped, hooks.CutShort, hooks.Ended = in, in.Stepped, in.CutShort, in.Ended
 	}
 	hooks.Forked, hooks.Shed = p.forked, p.shed
 	x.Hook(hooks)
 	return nil
 }
 
+// notifier returns what tells OnInterpolant, or nil if that is not set.
+func (o Options) notifier() func([]*icfg.Node, string) {
+	if o.OnInterpolant == nil {
+		return nil
+	}
+	return func(stack []*icfg.Node, formula string) { o.OnInterpolant(Interpolant{stack, formula}) }
+}
+
 func (p *pruner) forked(parent, child *symbolic.State) {
 	if parent.IsLive() {
-		p.patrol.forked(parent, child)
+		p.policy.forked(parent, child)
 	}
 	if p.interpolator != nil {
-		p.interpolator.forked(parent, child)
+		p.interpolator.Forked(parent, child)
 	}
 }
 
 // visit tries subsumption first, since a covered state leaves its ancestors no
 // interpolant.
-func (p *pruner) visit(at *post, s *symbolic.State) {
+func (p *pruner) visit(at *cutPoint, s *symbolic.State) {
 	if p.interpolator == nil || !at.forks {
 		at.interpolating.left = 0
-	} else if at.interpolating.left > 0 && p.patrol.interpolating.has(1) {
-		switch subsumed, tried := p.interpolator.subsumes(s); {
+	} else if at.interpolating.left > 0 && p.policy.interpolating.Has(1) {
+		switch subsumed, tried := p.interpolator.Subsumes(s); {
 		case subsumed:
 			at.interpolating.left += reward
 			p.x.End(s, symbolic.Pruned)
@@ -101,10 +112,10 @@ func (p *pruner) visit(at *post, s *symbolic.State) {
 	}
 	if p.coverer == nil {
 		at.covering.left = 0
-	} else if at.covering.left > 0 && p.patrol.covering.has(1) {
-		before := p.prover.spent
-		covered := p.coverer.covers(s)
-		p.patrol.settleCovering(at, s, p.prover.spent-before, covered)
+	} else if at.covering.left > 0 && p.policy.covering.Has(1) {
+		before := p.prover.Spent
+		covered := p.coverer.Covers(s)
+		p.policy.settleCovering(at, s, p.prover.Spent-before, covered)
 		if covered {
 			p.x.End(s, symbolic.Pruned)
 		}
@@ -113,9 +124,9 @@ func (p *pruner) visit(at *post, s *symbolic.State) {
 
 func (p *pruner) shed() {
 	if p.coverer != nil {
-		p.coverer.forget()
+		p.coverer.Forget()
 	}
 	if p.interpolator != nil {
-		clear(p.interpolator.table)
+		p.interpolator.Forget()
 	}
 }

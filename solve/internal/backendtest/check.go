@@ -160,7 +160,8 @@ func Budget(t *testing.T, open func() solve.Backend, budget int64) {
 	for i := range spent {
 		b := open()
 		answer := Check(t, b, Hard(), budget)
-		if spent[i] = answer.Work; answer.Status != solve.Unknown || answer.Work < budget*9/10 || answer.Work > 2*budget {
+		spent[i] = answer.Work
+		if answer.Status != solve.Unknown || answer.Work < budget*9/10 || answer.Work > 2*budget {
 			t.Errorf("got %v after %d units of a budget of %d", answer.Status, answer.Work, budget)
 		}
 		Computes(t, b, Hard()[0], map[uint64]uint64{1: 1000, 2: 7})

@@ -73,7 +73,8 @@ func (g Terms) operand(width uint8, depth int) *term.Term {
 
 // Term draws a term of at most depth operations on any path, resizing aside.
 func (g Terms) Term(width uint8, depth int) *term.Term {
-	if depth--; depth < 0 {
+	depth--
+	if depth < 0 {
 		return g.resize(rapid.SampledFrom(g.Vars).Draw(g.T, "variable"), width)
 	}
 	switch kind := rapid.IntRange(0, 10).Draw(g.T, "kind"); {

@@ -39,7 +39,8 @@ func (s Stream) Queries(t Failer, b solve.Backend) [][]*term.Term {
 		path, depth := from.path, 0
 		s.run(func(c *term.Term) bool {
 			taken := Eval(c, from.model) == 1
-			if depth++; depth <= len(path) {
+			depth++
+			if depth <= len(path) {
 				return taken
 			}
 			if !taken {

@@ -43,7 +43,8 @@ func (h *Heap) Remove(s *symbolic.State) {
 	}
 	last := h.entries[end]
 	*place, h.entries[end] = 0, entry{}
-	if h.entries = h.entries[:end]; i < end {
+	h.entries = h.entries[:end]
+	if i < end {
 		h.sink(h.rise(i, last.key), last)
 	}
 }

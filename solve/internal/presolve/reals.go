@@ -1,0 +1,153 @@
+package presolve
+
+// This file is interval arithmetic on floats, for bisect.go.
+
+import (
+	"math"
+
+	"github.com/lutra/lutra/solve/term"
+)
+
+// reals bounds a float: it is a number from lo to hi, or perhaps a NaN. It says
+// nothing of the sign of a zero. Rounding never reverses an order, so an
+// operation on the ends gives the ends of the result.
+type reals struct {
+	lo, hi float64 // lo is above hi if it can only be a NaN
+	nan    bool
+}
+
+var (
+	anyFloat = reals{math.Inf(-1), math.Inf(1), true}
+	onlyNaN  = reals{math.Inf(1), math.Inf(-1), true}
+)
+
+func (r reals) hasNumber() bool { return r.lo <= r.hi }
+func (r reals) hasZero() bool   { return r.lo <= 0 && r.hi >= 0 }
+func (r reals) hasInf() bool    { return math.IsInf(r.lo, 0) || math.IsInf(r.hi, 0) }
+func (r reals) negated() reals  { return reals{-r.hi, -r.lo, r.nan} }
+
+func (r reals) intersect(o reals) reals {
+	if both := (reals{max(r.lo, o.lo), min(r.hi, o.hi), r.nan && o.nan}); both.hasNumber() {
+		return both
+	}
+	return reals{onlyNaN.lo, onlyNaN.hi, r.nan && o.nan}
+}
+
+func (r reals) union(o reals) reals { return reals{min(r.lo, o.lo), max(r.hi, o.hi), r.nan || o.nan} }
+
+func (r reals) magnitude() reals {
+	if r.hasZero() {
+		return reals{0, max(-r.lo, r.hi), r.nan}
+	}
+	if r.hasNumber() && r.hi < 0 {
+		return r.negated()
+	}
+	return r
+}
+
+func (r reals) rounded(width uint8) reals {
+	if width == 32 {
+		return reals{float64(float32(r.lo)), float64(float32(r.hi)), r.nan}
+	}
+	return r
+}
+
+func decode(width uint8, bits uint64) float64 {
+	if width == 32 {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+func encode(width uint8, x float64) uint64 {
+	if width == 32 {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(x)
+}
+
+// realsOf returns the floats whose encodings lie in i.
+func realsOf(i term.Interval) reals {
+	lo, hi := i.Unsigned()
+	sign, inf := term.Mask(i.Width)>>1+1, encode(i.Width, math.Inf(1))
+	if lo&sign != hi&sign {
+		return anyFloat
+	}
+	if lo&^sign > inf {
+		return onlyNaN
+	}
+	r := reals{decode(i.Width, lo&^sign), decode(i.Width, min(hi&^sign, inf)), hi&^sign > inf}
+	if lo&sign != 0 {
+		return r.negated()
+	}
+	return r
+}
+
+// encodings returns an interval with the encodings of r.
+func (r reals) encodings(width uint8) term.Interval {
+	switch {
+	case r.nan || r.hasZero():
+		return interval(width, 0, term.Mask(width))
+	case r.lo > 0:
+		return interval(width, encode(width, r.lo), encode(width, r.hi))
+	}
+	return interval(width, encode(width, r.hi), encode(width, r.lo))
+}
+
+// arithmetic bounds a sum, difference, product or quotient, before rounding to
+// a narrower width.
+func arithmetic(op term.Op, a, b reals) reals {
+	var p, q, r, s float64
+	switch {
+	case !a.hasNumber() || !b.hasNumber():
+		return onlyNaN
+	case op == term.OpFAdd:
+		p, q, r, s = a.lo+b.lo, a.lo+b.hi, a.hi+b.lo, a.hi+b.hi
+	case op == term.OpFSub:
+		p, q, r, s = a.lo-b.lo, a.lo-b.hi, a.hi-b.lo, a.hi-b.hi
+	case op == term.OpFMul && (!a.hasZero() || !b.hasInf()) && (!a.hasInf() || !b.hasZero()):
+		p, q, r, s = a.lo*b.lo, a.lo*b.hi, a.hi*b.lo, a.hi*b.hi
+	case op == term.OpFDiv && !b.hasZero():
+		p, q, r, s = a.lo/b.lo, a.lo/b.hi, a.hi/b.lo, a.hi/b.hi
+	default:
+		return anyFloat
+	}
+	if lo := min(p, q, r, s); !math.IsNaN(lo) {
+		return reals{lo, max(p, q, r, s), a.nan || b.nan}
+	}
+	return anyFloat
+}
+
+// compareReals returns the truth values that a comparison can have.
+func compareReals(op term.Op, a, b reals) term.Interval {
+	numbers := a.hasNumber() && b.hasNumber()
+	var can, must bool
+	switch op {
+	case term.OpFLt:
+		can, must = a.lo < b.hi, a.hi < b.lo
+	case term.OpFLe:
+		can, must = a.lo <= b.hi, a.hi <= b.lo
+	default:
+		can, must = a.lo <= b.hi && b.lo <= a.hi, a.lo == b.hi && b.lo == a.hi
+	}
+	can, must = can && numbers, must && !a.nan && !b.nan
+	if op == term.OpFNe {
+		can, must = !must, !can
+	}
+	switch {
+	case must:
+		return interval(1, 1, 1)
+	case can:
+		return interval(1, 0, 1)
+	}
+	return interval(1, 0, 0)
+}
+
+// truncated returns the integers of a width that r converts to.
+func (r reals) truncated(width uint8, signed bool) term.Interval {
+	limit := math.Ldexp(1, int(width)-1)
+	if r.nan || r.hi >= limit || r.lo <= -limit || !signed && r.lo < 0 {
+		return interval(width, 0, term.Mask(width))
+	}
+	return interval(width, uint64(int64(r.lo)), uint64(int64(r.hi)))
+}
