@@ -14,6 +14,6 @@
 //     values if there are few;
 //  4. each [Backend], within a budget of work.
 //
-// Every model is checked by evaluation. Work is counted and never timed, so the
-// same calls give the same answers and the same models.
+// Each of those [Layers] can be turned off. Every model is checked by evaluation. Work is
+// counted and never timed, so the same calls give the same answers and the same models.
 package solve

@@ -156,6 +156,10 @@ func explore(t *rapid.T, vars []*term.Term, maxWidth uint8, steps int, o oracle)
 	if maxWidth <= 12 && rapid.Bool().Draw(t, "no back end") {
 		e.solver = solve.New(solve.Options{})
 	}
+	if rapid.Bool().Draw(t, "fewer layers") {
+		without := solve.Layers(rapid.Uint32().Draw(t, "without")) & solve.AllLayers
+		e.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: 4_000_000, Without: without})
+	}
 	for range steps {
 		e.step()
 	}

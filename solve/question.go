@@ -61,7 +61,7 @@ func (s *Solver) pose(ctx context.Context, q *question, p *Path, cond *term.Term
 			return
 		}
 		q.holds = s.dag.Value(s.load(p, cond)) != 0
-		if simplified {
+		if simplified || !s.uses(Simplification) {
 			return
 		}
 		cond = s.dag.Simplify(s.decidePart)
@@ -145,6 +145,9 @@ func (s *Solver) factOf(cond *term.Term) fact {
 // tabulate evaluates a condition on one variable at each value in domain. The
 // fact says nothing of other values. If ctx ends, it returns otherwise.
 func (s *Solver) tabulate(ctx context.Context, cond *term.Term, domain valueset.Set, otherwise fact) fact {
+	if !s.uses(Tabulation) {
+		return otherwise
+	}
 	v := cond.SoleVar()
 	s.scratch.Reset()
 	s.yes, s.no = s.yes[:0], s.no[:0]

@@ -8,24 +8,13 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// The effort that goes before a back end. A float query costs a back end about
-// a thousand times more than others, and so gets more.
-const (
-	freshSteps       = 3 // of a repair by variables that nothing else mentions
-	repairSteps      = 6 // and two for each variable,
-	maxRepairSteps   = 40
-	floatRepairWork  = 1 << 18 // slots that are evaluated
-	floatRepairSteps = 2000
-	quickBisection   = 5000 // work
-)
-
 // search looks for a model of the side of q that the path's model misses. If it
 // finds one, s.changes has the differences.
 func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 	p, t := q.path, &s.dag
 	asked := claim{q.subject, q.side(holds)}
 	s.stats.Searches++
-	if s.refutedBefore(p, asked) {
+	if s.uses(EarlierCores) && s.refutedBefore(p, asked) {
 		return Unsat
 	}
 	if s.loaded.path != p || s.loaded.cond != q.cond || s.loaded.searched || q.subject.Op() == term.OpVar {
@@ -43,10 +32,11 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 			s.groups = append(s.groups, g)
 		}
 	}
-	if fresh && len(s.groups) > 0 {
+	if s.uses(ModelRepair) && fresh && len(s.groups) > 0 {
 		// This keeps a long chain of constraints, each with a new input, linear.
 		t.Require(goal, asked.set)
-		if t.Repair(freshSteps, func(i int) bool { return s.links[i] == nil }) {
+		repaired := t.Repair(freshSteps, func(i int) bool { return s.links[i] == nil })
+		if repaired {
 			return s.found()
 		}
 		t.Goals = t.Goals[:len(t.Goals)-1]
@@ -59,10 +49,7 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 		}
 	}
 	t.Require(goal, asked.set)
-	if status := s.searchDAG(ctx, asked); status != Unknown {
-		return status
-	}
-	return s.escalate(ctx, asked)
+	return s.decideDAG(ctx, asked)
 }
 
 // listed reports whether g is among the last few groups of the query. Listing
@@ -70,31 +57,6 @@ func (s *Solver) search(ctx context.Context, q *question, holds bool) Status {
 func (s *Solver) listed(g *group) bool {
 	const few = 16
 	return slices.Contains(s.groups[max(len(s.groups)-few, 0):], g)
-}
-
-func (s *Solver) searchDAG(ctx context.Context, asked claim) Status {
-	t := &s.dag
-	anyVariable := func(int) bool { return true }
-	switch {
-	case t.BreaksOrder(false):
-		return Unsat
-	case t.Repair(freshSteps, anyVariable):
-		return s.found()
-	case !t.Narrow(), t.BreaksOrder(true):
-		return Unsat
-	case t.Repair(min(repairSteps+2*len(t.Vars), maxRepairSteps), anyVariable), s.satisfiedBefore(asked):
-		return s.found()
-	case !t.HasFloat():
-		return Unknown
-	}
-	if status := s.settle(t.Bisect(ctx, quickBisection)); status != Unknown {
-		return status
-	}
-	if t.Repair(min(floatRepairWork/t.Len(), floatRepairSteps), anyVariable) {
-		return s.found()
-	}
-	// Bisection is exponential in the number of variables, so many get little.
-	return s.remember(asked, s.settle(t.Bisect(ctx, s.options.Budget/4>>min(2*len(t.Vars), 12))))
 }
 
 // settle takes the outcome of a search of the DAG that may have given up.

@@ -27,6 +27,8 @@ type Options struct {
 	// Budget is the work that the back ends together may spend on one query, in
 	// units of roughly 10 ns. Zero means DefaultBudget.
 	Budget int64
+	// Without names layers that are not to be used.
+	Without Layers
 }
 
 // Stats counts what a Solver has done. The counts are the same in every run.
@@ -63,6 +65,7 @@ type Solver struct {
 	dag     presolve.DAG
 	scratch presolve.DAG // for conditions on one variable, whatever the path
 	loaded  loaded
+	attempt attempt
 	links   []*group     // by index in the DAG's variables: what their entries hold
 	changes []assignment // to the model, from the last search
 
