@@ -94,6 +94,15 @@ func (s *Solver) Close() {
 	}
 }
 
+// DropFallbacks closes every back end but the first, which then has the whole budget.
+func (s *Solver) DropFallbacks() {
+	kept := min(len(s.options.Backends), 1)
+	for _, b := range s.options.Backends[kept:] {
+		b.Close()
+	}
+	s.options.Backends = s.options.Backends[:kept]
+}
+
 // SetBudget changes Options.Budget to a positive amount, for the queries that follow.
 func (s *Solver) SetBudget(budget int64) { s.options.Budget = max(budget, 1) }
 

@@ -101,6 +101,9 @@ type Hooks struct {
 	CanMove func(s *State) bool
 	// Shed is told that memory is short, and should drop what it can.
 	Shed func()
+	// Closed is told that the worker has run its last state, and should release what the
+	// collector cannot.
+	Closed func()
 }
 
 // hookSet lists the hooks of each frequent event, so that calling none is free.

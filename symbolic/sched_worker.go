@@ -207,6 +207,13 @@ func (w *worker) publish() {
 
 func (w *worker) close() {
 	w.publish()
+	for _, b := range w.accounts {
+		for _, h := range b.search.hooks.all {
+			if h.Closed != nil {
+				w.run.guard(h.Closed)
+			}
+		}
+	}
 	if w.solver != nil {
 		w.solver.Close()
 	}

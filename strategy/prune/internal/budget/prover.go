@@ -18,9 +18,19 @@ type Prover struct {
 	Spent, charged int64
 }
 
-// NewProver returns a prover that spends at most budget on a query.
+// NewProver returns a prover that spends at most budget on a query. It uses the first back
+// end of the search's solver: so small a budget does not repay starting a second.
 func NewProver(x *symbolic.Search, budget int64) *Prover {
-	return &Prover{X: x, solver: solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: budget})}
+	var solver *solve.Solver
+	if newSolver := x.Options().NewSolver; newSolver != nil {
+		solver = newSolver()
+	} else {
+		solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
+	}
+	solver.SetBudget(budget)
+	solver.DropFallbacks()
+	x.Hook(symbolic.Hooks{Closed: solver.Close})
+	return &Prover{X: x, solver: solver}
 }
 
 // Spend counts work. The estimates are generous, so that the accounts keep pruning

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -72,7 +73,7 @@ func (c *Canonicaliser) Canonicalise(s *symbolic.State) (p *State, cost int64) {
 	allocated := c.statics()
 	for i := 0; i < len(c.queue) && !c.failed; i++ {
 		c.contents(c.queue[i])
-		if c.queue[i].Storage() == icfg.Heap {
+		if !semantics.IsLeakRoot(c.queue[i].Storage()) {
 			allocated--
 		}
 	}
@@ -112,8 +113,8 @@ func (c *Canonicaliser) liveRegisters(n *icfg.Node, innermost bool) []icfg.Reg {
 		registers = live.Across(n)
 	}
 	registers = slices.DeleteFunc(registers, func(r icfg.Reg) bool { return !c.relevance.hasRegister(n.Func, r) })
-	for r, reg := range n.Func.Regs {
-		if c.leaks && reg.Name != "" && !slices.Contains(registers, icfg.Reg(r)) {
+	for r := range n.Func.Regs {
+		if c.leaks && semantics.IsLeakRootRegister(n, icfg.Reg(r), live) && !slices.Contains(registers, icfg.Reg(r)) {
 			registers = append(registers, icfg.Reg(r))
 		}
 	}
@@ -136,7 +137,7 @@ func (c *Canonicaliser) statics() (allocated int) {
 	for o := range heap.Objects() {
 		c.scanned++
 		switch site := o.Site(); {
-		case o.Storage() == icfg.Heap:
+		case !semantics.IsLeakRoot(o.Storage()):
 			allocated++
 		case site != nil && site.Storage == icfg.Static && !c.always[site.Index] && c.relevance.hasSite(site):
 			written = append(written, o)

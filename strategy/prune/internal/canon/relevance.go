@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -44,13 +44,16 @@ func newRelevance(x *symbolic.Search) *relevance {
 		}
 		return r
 	}
-	overflow := slices.Contains(options.Detect, symbolic.SignedOverflow)
+	var optional []semantics.Kind
+	for _, kind := range options.Detect {
+		optional = append(optional, semantics.Kind(kind))
+	}
 	for _, f := range functions {
 		if f.AddressTaken {
 			r.need(r.result(f))
 		}
 		for _, n := range f.Nodes {
-			r.connect(n, overflow)
+			r.connect(n, optional)
 		}
 		x.Charge(nodeCost * int64(len(f.Nodes)))
 	}
@@ -110,7 +113,7 @@ func (r *relevance) need(item int32) {
 }
 
 // connect notes where the operands of n flow. Those that do more than flow are needed.
-func (r *relevance) connect(n *icfg.Node, overflow bool) {
+func (r *relevance) connect(n *icfg.Node, optional []semantics.Kind) {
 	f, callee := n.Func, n.Callee()
 	flow := func(to int32, from ...icfg.Operand) {
 		for _, o := range from {
@@ -121,7 +124,7 @@ func (r *relevance) connect(n *icfg.Node, overflow bool) {
 	}
 	direct := len(n.Args) > 0 && n.Args[0].Kind == icfg.SiteAddress && r.direct[n.Args[0].Site.Index]
 	switch {
-	case n.Kind == icfg.Move, n.Kind == icfg.Assign && !mayFault(n) && (!overflow || !n.Signed):
+	case (n.Kind == icfg.Move || n.Kind == icfg.Assign) && !mayFault(n, optional):
 		flow(r.register(f, n.Dst), n.Args...)
 	case n.Kind == icfg.Load && direct:
 		to := r.register(f, n.Dst)
@@ -149,21 +152,7 @@ func (r *relevance) connect(n *icfg.Node, overflow bool) {
 	}
 }
 
-func IsDivision(op term.Op) bool { return op >= term.OpUDiv && op <= term.OpSRem }
-
-func IsShift(op term.Op) bool { return op >= term.OpShl && op <= term.OpAShr }
-
-// mayFault reports whether an Assign faults on some operands, overflow apart.
-func mayFault(n *icfg.Node) bool {
-	if !IsDivision(n.Op) && !IsShift(n.Op) {
-		return false
-	}
-	width, right := n.Args[0].Width, n.Args[1]
-	if right.Kind != icfg.Constant {
-		return true
-	}
-	if IsShift(n.Op) {
-		return right.Value >= uint64(width)
-	}
-	return right.Value == 0 || right.Value == term.Mask(width)
+// mayFault reports whether n has, on some operands, a fault that ends a run or is looked for.
+func mayFault(n *icfg.Node, optional []semantics.Kind) bool {
+	return semantics.MayFault(n) || len(optional) > 0 && semantics.MayFault(n, optional...)
 }

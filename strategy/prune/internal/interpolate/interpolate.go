@@ -38,6 +38,7 @@ type Interpolator struct {
 	stored, subsumed     *int64
 
 	// The state of one step.
+	machine machine
 	args    []operand
 	assumed bool
 	work    int64

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/domain"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/prune/internal/canon"
@@ -75,17 +76,8 @@ func (g *segment) displaced(p operand, by int64) operand {
 	return p
 }
 
-// fits returns the condition that an access through p lies within o.
-func (g *segment) fits(o *memory.Object, offset *term.Term, size uint64) *term.Term {
-	room, length := g.sizeOf(o), term.Const(g.pointerWidth, size)
-	if offset.IsConst() && offset.Value() <= term.Mask(g.pointerWidth)-size {
-		return term.Binary(term.OpUle, term.Binary(term.OpAdd, offset, length), room)
-	}
-	return term.And(term.Binary(term.OpUle, length, room), term.Binary(term.OpUle, offset, term.Binary(term.OpSub, room, length)))
-}
-
 // access demands what made an access succeed. It returns nil if it has failed.
-func (g *segment) access(p operand, size uint64) (o *memory.Object, offset *term.Term) {
+func (g *segment) access(p operand, mode semantics.Mode, size uint64) (o *memory.Object, offset *term.Term) {
 	o = g.pinObject(p)
 	if o == nil || p.value.Width() != g.pointerWidth {
 		g.guards.fail()
@@ -95,8 +87,7 @@ func (g *segment) access(p operand, size uint64) (o *memory.Object, offset *term
 	if p.actual.IsPlainPointer() {
 		offset = term.Const(g.pointerWidth, g.pin(p))
 	}
-	g.require(g.liveness(o))
-	g.choose(g.fits(o, offset, size))
+	g.exclude(semantics.Obligations{}.OfObject(semantics.Subject{}, mode, g.referent(o, offset), term.Const(g.pointerWidth, size)))
 	return o, offset
 }
 
@@ -137,7 +128,7 @@ func (g *segment) peek(s *symbolic.State, o *memory.Object, offset, size uint64)
 
 func (g *segment) load(s *symbolic.State, p operand, width uint8, result memory.Value) preValue {
 	size := uint64(width / 8)
-	o, offset := g.access(p, size)
+	o, offset := g.access(p, semantics.Reads, size)
 	if o != nil && offset.IsConst() {
 		return g.read(s, o, offset.Value(), size, result)
 	}
@@ -158,9 +149,29 @@ func (g *segment) load(s *symbolic.State, p operand, width uint8, result memory.
 	return preValue{value: term.Select(term.NewTable(width, elements), index)}
 }
 
+// mayChange reports whether n reads, through p, an object that may change between two reads.
+func (g *segment) mayChange(n *icfg.Node, p operand) bool {
+	if !n.Volatile && !n.Atomic {
+		return false
+	}
+	var site *icfg.Site
+	if o := p.actual.Object(); o != nil {
+		site = o.Site()
+	}
+	return g.x.Engine().Graph().Unseen().MayChange(site)
+}
+
+// loadChanging gives any number, and leaves any in the bytes that it read.
+func (g *segment) loadChanging(p operand, width uint8) preValue {
+	if o, offset := g.pinRange(p, semantics.Reads, uint64(width/8)); o != nil {
+		g.write(g.updateOf(o), offset, g.anything(width))
+	}
+	return g.anything(width)
+}
+
 func (g *segment) store(s *symbolic.State, p, v operand) {
 	size := v.size()
-	o, offset := g.access(p, size)
+	o, offset := g.access(p, semantics.Writes, size)
 	if o == nil {
 		return
 	}
@@ -182,12 +193,12 @@ func (g *segment) store(s *symbolic.State, p, v operand) {
 }
 
 // pinRange pins an access of many bytes. It returns nil if it has failed.
-func (g *segment) pinRange(p operand, size uint64) (*memory.Object, uint64) {
+func (g *segment) pinRange(p operand, mode semantics.Mode, size uint64) (*memory.Object, uint64) {
 	if !p.actual.IsPlainPointer() || size > term.Mask(g.pointerWidth) {
 		g.guards.fail()
 		return nil, 0
 	}
-	o, _ := g.access(p, size)
+	o, _ := g.access(p, mode, size)
 	return o, p.actual.Bits()
 }
 
@@ -216,8 +227,8 @@ func (g *segment) pieces(s *symbolic.State, o *memory.Object, offset, size uint6
 }
 
 func (g *segment) copyBytes(s *symbolic.State, to, from operand, size uint64) {
-	source, sourceOffset := g.pinRange(from, size)
-	target, offset := g.pinRange(to, size)
+	source, sourceOffset := g.pinRange(from, semantics.Reads, size)
+	target, offset := g.pinRange(to, semantics.Writes, size)
 	if source == nil || target == nil {
 		return
 	}
@@ -235,7 +246,7 @@ func (g *segment) copyBytes(s *symbolic.State, to, from operand, size uint64) {
 }
 
 func (g *segment) fillBytes(to operand, b *term.Term, size uint64) {
-	o, offset := g.pinRange(to, size)
+	o, offset := g.pinRange(to, semantics.Writes, size)
 	switch {
 	case o == nil:
 	case offset == 0 && o.Size() == memory.Number(size):

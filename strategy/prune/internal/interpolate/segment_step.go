@@ -2,7 +2,7 @@ package interpolate
 
 import (
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/internal/domain"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
@@ -32,82 +32,61 @@ func (g *segment) follow(s *symbolic.State, step *symbolic.Step) {
 	if g.guards.failed {
 		return
 	}
-	var width uint8
-	if n.Dst != icfg.NoReg {
-		width = n.Func.Regs[n.Dst].Width
-	}
 	switch n.Kind {
-	case icfg.Nop, icfg.ReturnSite:
-	case icfg.Move:
-		g.set(g.depth, n.Dst, args[0].preValue)
 	case icfg.Assign:
-		g.set(g.depth, n.Dst, g.assign(n, args, width, step.Result))
-	case icfg.Undefine:
-		g.set(g.depth, n.Dst, g.anything(width))
-	case icfg.Load:
-		g.set(g.depth, n.Dst, g.load(s, g.displaced(args[0], n.Offset), width, step.Result))
-	case icfg.Store:
-		g.store(s, g.displaced(args[0], n.Offset), args[1])
-	case icfg.Copy:
-		if size := g.pin(args[2]); size > 0 {
-			g.copyBytes(s, args[0], args[1], size)
-		}
-	case icfg.Fill:
-		if size := g.pin(args[2]); size > 0 {
-			g.fillBytes(args[0], g.resized(args[1].preValue, 8).value, size)
-		}
-	case icfg.Alloc:
-		g.allocate(step.Result.Object(), g.resized(preValue{value: g.numberOf(args[0])}, g.pointerWidth).value, nil)
-		g.set(g.depth, n.Dst, g.constant(step.Result, width))
-	case icfg.Free:
-		if o := g.heapObject(args[0]); o != nil {
-			g.updateOf(o).live = term.Bool(false)
-		}
+		g.excludeArithmeticFaults(n, args)
 	case icfg.Branch:
-		g.branch(n, args, s.Node())
+		if n.Succs[0] == n.Succs[1] {
+			return
+		}
+		g.limitRelations(args)
 	case icfg.Switch:
-		g.choose(g.casesOf(n, s.Node()).Holds(g.numberOf(args[0])))
-	case icfg.Call:
-		g.call(s, args)
-	case icfg.Return:
-		g.leave(s, args)
-	case icfg.Intrinsic:
-		g.intrinsic(s, step, args, width)
-	default:
+		g.numberOf(args[0])
+	}
+	g.machine = machine{g, s, step}
+	transfer := semantics.Step(&g.machine, n, args)
+	switch {
+	case n.Kind == icfg.Branch, n.Kind == icfg.Switch:
+		g.choose(g.conditionOf(transfer, n, s.Node()))
+	case n.Is(icfg.Assume):
+		// A state in which it does not hold is safe, so there is no guard.
+		g.assumed = args[0].actual.IsNumber() && !args[0].actual.IsPlain()
+	case n.Is(icfg.Split), n.Is(icfg.Pin):
+		g.chooseValue(n, args[0], step.Result)
+	case semantics.EffectOf(n).Constrains && n.Kind == icfg.Intrinsic && !n.Is(icfg.Symbolic):
 		g.guards.fail()
 	}
 }
 
-func (g *segment) branch(n *icfg.Node, args []operand, to *icfg.Node) {
-	if n.Succs[0] == n.Succs[1] {
-		return
-	}
+// limitRelations pins the operands of a comparison, once the guards have many.
+func (g *segment) limitRelations(args []operand) {
 	a, b := args[0].value, args[1].value
 	if !a.IsConst() && !b.IsConst() && args[0].actual.IsPlain() && args[1].actual.IsPlain() && g.guards.countCompound() >= mostRelations {
 		args[0].value, args[1].value = g.pinVariables(a), g.pinVariables(b)
 	}
-	cond := g.compare(n.Op, args[0], args[1])
-	if to != n.Succs[0] {
-		cond = term.Not(cond)
-	}
-	g.choose(cond)
 }
 
-// casesOf returns the values that a Switch sends to a successor.
-func (g *segment) casesOf(n, to *icfg.Node) domain.Ranges {
-	leads := func(successor int) bool { return n.Succs[successor] == to || n.Succs[g.x.FallsTo(n, successor)] == to }
-	var spans []domain.Range
-	byDefault := leads(0)
+// conditionOf returns the condition under which a Branch or a Switch leads to a node. The
+// engine takes as one the cases that fall through to the same place.
+func (g *segment) conditionOf(transfer semantics.Transfer, n, to *icfg.Node) *term.Term {
 	g.work += caseCost * int64(len(n.Cases))
-	for _, c := range n.Cases {
-		if leads(c.Succ) != byDefault {
-			spans = append(spans, domain.Range{Low: c.Low, High: c.High})
+	cond := term.Bool(false)
+	for i, next := range n.Succs {
+		if next == to || n.Kind == icfg.Switch && n.Succs[g.x.FallsTo(n, i)] == to {
+			cond = term.Or(cond, transfer.Condition(i))
 		}
 	}
-	if byDefault {
-		return domain.RangesOf(spans).Complement(n.Args[0].Width)
+	return cond
+}
+
+// chooseValue demands the one value that the engine has picked for x.
+func (g *segment) chooseValue(n *icfg.Node, x operand, result memory.Value) {
+	if n.Dst == icfg.NoReg || n.Func.Regs[n.Dst].Width < x.value.Width() {
+		g.guards.fail()
+		return
 	}
-	return domain.RangesOf(spans)
+	g.choose(term.Eq(g.numberOf(x), term.Const(x.value.Width(), result.Bits())))
+	g.set(g.depth, n.Dst, g.constant(result, n.Func.Regs[n.Dst].Width))
 }
 
 // heapObject demands what let p be freed, and returns its object unless it is null.
@@ -115,7 +94,7 @@ func (g *segment) heapObject(p operand) *memory.Object {
 	g.pinWhole(p)
 	o := p.actual.Object()
 	if o != nil && o.Storage() == icfg.Heap {
-		g.require(g.liveness(o))
+		g.exclude(semantics.Obligations{}.OfObject(semantics.Subject{}, semantics.Frees, g.referent(o, p.actual.Term(g.pointerWidth)), nil))
 	}
 	return o
 }
@@ -157,16 +136,16 @@ func (g *segment) leave(s *symbolic.State, args []operand) {
 	}
 }
 
-func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []operand, width uint8) {
+func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []operand) {
 	n := step.Node
 	give := func(h preValue) {
 		if n.Dst != icfg.NoReg {
-			g.set(g.depth, n.Dst, g.resized(h, width))
+			g.set(g.depth, n.Dst, g.resized(h, n.Func.Regs[n.Dst].Width))
 		}
 	}
 	asItWas := func() {
 		if n.Dst != icfg.NoReg {
-			give(g.constant(step.Result, width))
+			give(g.constant(step.Result, n.Func.Regs[n.Dst].Width))
 		}
 	}
 	switch n.Primitive {
@@ -178,26 +157,11 @@ func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []opera
 		}
 	case icfg.Symbolic:
 		size := g.pin(args[1])
-		if o, offset := g.pinRange(args[0], size); o != nil {
+		if o, offset := g.pinRange(args[0], semantics.Writes, size); o != nil {
 			g.pieces(s, o, offset, size, func(at, size uint64, _ memory.Value) {
 				g.write(g.updateOf(o), at, g.anything(uint8(8*size)))
 			})
 		}
-	case icfg.Assume:
-		// A state in which it does not hold is safe, so there is no guard.
-		g.assumed = args[0].actual.IsNumber() && !args[0].actual.IsPlain()
-	case icfg.May:
-		if step.Result == memory.Number(0) {
-			g.require(term.Not(g.isNonZero(args[0])))
-		}
-		asItWas()
-	case icfg.Split, icfg.Pin:
-		g.numberOf(args[0])
-		if width < args[0].value.Width() {
-			g.guards.fail()
-		}
-		g.choose(term.Eq(args[0].value, term.Const(args[0].value.Width(), step.Result.Bits())))
-		asItWas()
 	case icfg.AllocFails:
 		if step.Result.IsPlain() {
 			asItWas()
@@ -218,54 +182,9 @@ func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []opera
 		} else {
 			give(g.anything(8))
 		}
-	case icfg.IsConcrete, icfg.Printing, icfg.Output, icfg.Premise:
+	case icfg.Printing, icfg.Output, icfg.Premise:
 		asItWas()
 	default:
 		g.guards.fail()
-	}
-}
-
-// stop demands what made the node that s stands at end its path. Without that,
-// a path that divided by zero would vouch for one that goes on.
-func (g *segment) stop(s *symbolic.State) {
-	n := s.Node()
-	actual := make([]memory.Value, len(n.Args))
-	for i, o := range n.Args {
-		actual[i] = g.x.Operand(s.Frame(), o)
-	}
-	switch args := g.operands(n, actual); {
-	case g.guards.failed, n.Is(icfg.Fail):
-	case n.Is(icfg.Assume):
-		g.choose(term.Not(g.isNonZero(args[0])))
-	case n.Kind == icfg.Assign && len(args) == 2:
-		g.choose(faultOf(n.Op, g.numberOf(args[0]), g.numberOf(args[1])))
-	case n.Kind == icfg.Load:
-		g.badAccess(s, g.displaced(args[0], n.Offset), uint64(n.Func.Regs[n.Dst].Width/8), false)
-	case n.Kind == icfg.Store:
-		g.badAccess(s, g.displaced(args[0], n.Offset), args[1].size(), true)
-	case n.Kind == icfg.Free:
-		g.pinWhole(args[0])
-		if o := args[0].actual.Object(); o != nil {
-			g.require(term.Eq(g.liveness(o), term.Bool(s.Heap().IsLive(o))))
-		}
-	default:
-		g.guards.fail()
-	}
-}
-
-func (g *segment) badAccess(s *symbolic.State, p operand, size uint64, writes bool) {
-	if p.actual.IsNumber() {
-		g.pin(p)
-		return
-	}
-	switch o := g.pinObject(p); {
-	case o == nil, o.Function() != nil, writes && o.ReadOnly():
-	case p.value.Width() != g.pointerWidth:
-		g.guards.fail()
-	case !s.Heap().IsLive(o):
-		g.require(term.Not(g.liveness(o)))
-	default:
-		g.require(g.liveness(o))
-		g.choose(term.Not(g.fits(o, p.value, size)))
 	}
 }
