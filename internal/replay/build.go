@@ -160,10 +160,11 @@ func (p *Program) compileUnit(ctx context.Context, unit Unit, object string, ext
 			return fmt.Errorf("cannot write %s", file)
 		}
 	}
-	// Newer compilers refuse old C unless they are told not to.
+	// Newer compilers refuse old C unless they are told not to. Each passes over a -Wno-
+	// that it does not know, though not a -Wno-error=.
 	lenient := []string{
-		"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
-		"-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+		"-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion", "-Wno-incompatible-pointer-types",
+		"-Wno-incompatible-function-pointer-types", "-Wno-return-mismatch", "-Wno-return-type", "-Wno-declaration-missing-parameter-type",
 	}
 	_, err = p.cc(ctx, unit.Dir, slices.Concat(
 		[]string{"-std=gnu11"}, unit.Flags, p.codeFlags(), lenient, extra,
@@ -197,7 +198,7 @@ func (p *Program) link(ctx context.Context, dir string) (string, error) {
 	if p.config.Coverage {
 		args = append(args, "-DLUTRA_COVERAGE", "-u", "__gcov_dump")
 	} else {
-		args = append(args, "-DLUTRA_GUARD_EMPTY", "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc")
+		args = append(args, "-DLUTRA_SANITIZED", "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc")
 		if !p.isClang {
 			// As shared libraries, gcc's two run times do not share a log.
 			args = append(args, "-static-libasan", "-static-libubsan")

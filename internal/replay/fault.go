@@ -86,7 +86,7 @@ func firstStack(lines []string) []string {
 }
 
 // locate gives a fault the place of the innermost frame of the user's. The
-// frames of libc and of the sanitizers have relative names, or none.
+// frames of libc and of the sanitizers mostly have relative names, or none.
 func locate(fault Fault, stack []string) Fault {
 	for _, frame := range stack {
 		fields := strings.SplitN(frame, " ", 5)
@@ -94,12 +94,19 @@ func locate(fault Fault, stack []string) Fault {
 			continue
 		}
 		file, line := parsePlace(fields[4])
-		if line > 0 && filepath.IsAbs(file) && filepath.Base(file) != harnessName && !strings.Contains(file, "/sanitizer_common/") {
+		if line > 0 && filepath.IsAbs(file) && !isRuntime(file) {
 			fault.File, fault.Line = filepath.Clean(file), line
 			break
 		}
 	}
 	return fault
+}
+
+// isRuntime reports whether a file is the harness, or a source of the sanitizers or of
+// glibc, which some builds of them name in full.
+func isRuntime(file string) bool {
+	folders := []string{"/compiler-rt/", "/libsanitizer/", "/sanitizer_common/", "/usr/src/debug/"}
+	return filepath.Base(file) == harnessName || slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(file, folder) })
 }
 
 // parsePlace reads "file:line" or "file:line:column".

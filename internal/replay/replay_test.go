@@ -135,6 +135,41 @@ func TestTentativeDefinitionsAndAnotherEntry(t *testing.T) {
 	}
 }
 
+func TestOldCAndCallsThroughBadPointers(t *testing.T) {
+	const source = `int (*null)(), (*wild)() = 4660;
+char data[8];
+nothing() { return; }
+void something(n) { return undeclared(n); }
+undeclared(n) { int *p = &data, (*bad)() = p;
+  if (n == 0) null();
+  if (n == 1) wild();
+  if (n == 2) bad();
+}
+main() { something(__VERIFIER_nondet_int()); }
+`
+	for _, compiler := range []string{"gcc", "clang-14"} {
+		t.Run(compiler, func(t *testing.T) {
+			p := build(t, Config{Compiler: compiler, Units: units(t, source)})
+			for choice, kind := range []string{"null-dereference", "invalid-pointer", "invalid-pointer"} {
+				if got := run(t, p, choose(choice, 0), nil); len(got.Faults) != 1 || !got.Faults[0].Is(kind, "-0.c", 6+choice, 6+choice) {
+					t.Errorf("got %v, want %s on line %d\n%s", got.Faults, kind, 6+choice, got.Log)
+				}
+			}
+		})
+	}
+}
+
+func TestFramesOfTheRunTimeArePassedOver(t *testing.T) {
+	faults := parseLog(`==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x10
+    #0 0x4a in __asan_memset /build/llvm/compiler-rt/lib/asan/asan_interceptors_memintrinsics.cpp:67:3
+    #1 0x4b in memset /build/gcc/libsanitizer/asan/asan_interceptors.cpp:1
+    #2 0x4c in expand /src/a.c:48:5
+`)
+	if len(faults) != 1 || faults[0].String() != "out-of-bounds at /src/a.c:48" {
+		t.Errorf("got %v", faults)
+	}
+}
+
 func TestEndlessRunIsStopped(t *testing.T) {
 	p := build(t, Config{Compiler: "gcc", Units: units(t, "int main(void) { for (;;); }")})
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)

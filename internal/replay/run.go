@@ -61,12 +61,26 @@ func (p *Program) Run(ctx context.Context, w *Witness, stdout, stderr io.Writer)
 	if cmd.ProcessState == nil {
 		return nil, err
 	}
-	return readOutcome(dir, cmd.ProcessState)
+	outcome, err := readOutcome(dir, cmd.ProcessState)
+	if _, missing := os.Stat(filepath.Join(dir, "started")); err == nil && missing != nil && len(outcome.Faults) == 0 {
+		return nil, neverStarted(outcome)
+	}
+	return outcome, err
+}
+
+// neverStarted explains a run that ended before the harness had control. That says
+// nothing about the witness.
+func neverStarted(o *Outcome) error {
+	text := fmt.Sprintf("the native program ended with status %d before it started", o.Status)
+	if strings.Contains(o.Log, "failed to allocate") || strings.Contains(o.Log, "ulimit -v") {
+		text += `: AddressSanitizer reserves terabytes of address space, so it cannot start under "ulimit -v"; run replay without that limit`
+	}
+	return errors.New(strings.TrimSpace(text + "\n" + o.Log))
 }
 
 func (p *Program) environment(dir string) []string {
 	common := fmt.Sprintf(`log_path="%s":color=never`, filepath.Join(dir, "log"))
-	if path := findSymbolizer(); path != "" && p.isClang {
+	if path := findSymbolizer(p.compiler[0]); path != "" && p.isClang {
 		common += fmt.Sprintf(`:external_symbolizer_path="%s"`, path)
 	}
 	return []string{
@@ -74,15 +88,22 @@ func (p *Program) environment(dir string) []string {
 			"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_odr_violation=0", common, p.config.Leaks),
 		"UBSAN_OPTIONS=" + common,
 		"LUTRA_DIVERGED=" + filepath.Join(dir, "diverged"),
+		"LUTRA_STARTED=" + filepath.Join(dir, "started"),
 	}
 }
 
-// findSymbolizer returns the program without which clang's sanitizers name no
-// lines. Debian installs it with a version in its name.
-func findSymbolizer() string {
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if found, _ := filepath.Glob(filepath.Join(dir, "llvm-symbolizer*")); len(found) > 0 {
-			return found[0]
+// findSymbolizer returns the program without which clang's sanitizers name no lines: the
+// compiler's own if it has one. Debian installs it with a version in its name.
+func findSymbolizer(compiler string) string {
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	if real, err := filepath.EvalSymlinks(compiler); err == nil {
+		folders = append([]string{filepath.Dir(real)}, folders...)
+	}
+	for _, pattern := range []string{"llvm-symbolizer*", "addr2line"} {
+		for _, dir := range folders {
+			if found, _ := filepath.Glob(filepath.Join(dir, pattern)); len(found) > 0 {
+				return found[0]
+			}
 		}
 	}
 	return ""

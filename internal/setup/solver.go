@@ -3,6 +3,7 @@ package setup
 import (
 	"fmt"
 
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/bitblast"
 	"github.com/lutra/lutra/solve/z3"
@@ -34,5 +35,11 @@ func Solver[Name ~string](name Name) (func() *solve.Solver, error) {
 	default:
 		return nil, fmt.Errorf("unknown solver %q; choose from %s, %s and %s", name, autoSolver, builtinSolver, z3Solver)
 	}
-	return func() *solve.Solver { return solve.New(solve.Options{Backends: backends()}) }, nil
+	return func() *solve.Solver {
+		all := backends()
+		for i, b := range all {
+			all[i] = memlimit.Backend(b)
+		}
+		return solve.New(solve.Options{Backends: all})
+	}, nil
 }

@@ -3,6 +3,8 @@ package z3
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/lutra/lutra/internal/memlimit"
 )
 
 // object is anything that the C API hands out: an expression, a sort, a solver.
@@ -24,6 +26,7 @@ func loadLibrary(names []string) (*library, error) {
 	for _, name := range []string{
 		"Z3_global_param_set", "Z3_mk_config", "Z3_del_config", "Z3_mk_context_rc", "Z3_del_context",
 		"Z3_set_error_handler", "Z3_get_error_code", "Z3_get_error_msg", "Z3_inc_ref", "Z3_dec_ref", "Z3_solver_interrupt",
+		"Z3_get_estimated_alloc_size",
 	} {
 		if _, err := lib.function(name); err != nil {
 			return nil, err
@@ -32,7 +35,17 @@ func loadLibrary(names []string) (*library, error) {
 	// Flattening makes a chain of sums quadratic. Z3 has this setting only for
 	// the whole process.
 	invoke(lib.functions["Z3_global_param_set"], uintptr(cString("rewriter.flat")), uintptr(cString("false")))
+	allocated := lib.functions["Z3_get_estimated_alloc_size"]
+	memlimit.CountNative(func() int64 { return int64(invoke(allocated)) })
 	return lib, nil
+}
+
+// trim makes glibc return freed memory to the system, where Go can have it. Other C
+// libraries lack the function.
+func (lib *library) trim() {
+	if f, err := lib.function("malloc_trim"); err == nil {
+		invoke(f, 0)
+	}
 }
 
 func (lib *library) function(name string) (uintptr, error) {

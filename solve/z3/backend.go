@@ -15,7 +15,7 @@ const (
 // Backend decides queries with Z3. It is not safe for concurrent use, but
 // several may work at once. Its memory is not Go's, and is freed only by Close.
 type Backend struct {
-	names   []string // of the library
+	names   func() []string // of the library
 	lib     *library
 	loadErr error
 	session *session // nil before the first query, and after Close
@@ -34,11 +34,11 @@ func Open() (*Backend, error) {
 
 // Lazy returns a back end that loads Z3 at its first query. If that fails, it
 // answers every query Unknown, and gives the cause.
-func Lazy() *Backend { return &Backend{names: libraryNames()} }
+func Lazy() *Backend { return &Backend{names: libraryNames} }
 
 func (b *Backend) load() error {
 	if b.lib == nil && b.loadErr == nil {
-		b.lib, b.loadErr = loadLibrary(b.names)
+		b.lib, b.loadErr = loadLibrary(b.names())
 	}
 	return b.loadErr
 }
@@ -51,6 +51,7 @@ func (b *Backend) Close() {
 	if b.session != nil {
 		b.session.close()
 		b.session = nil
+		b.lib.trim()
 	}
 }
 

@@ -39,13 +39,30 @@ func open(t testing.TB) *Backend {
 func equals(x *term.Term, v uint64) *term.Term { return term.Eq(x, term.Const(x.Width(), v)) }
 
 func TestAbsentLibrary(t *testing.T) {
-	b := &Backend{names: []string{t.TempDir() + "/libz3.so"}}
+	b := &Backend{names: func() []string { return []string{t.TempDir() + "/libz3.so"} }}
 	defer b.Close()
 	for range 2 {
 		if got := b.Check(t.Context(), nil, unlimited); got.Status != solve.Unknown || !strings.Contains(got.Why, "cannot load Z3") {
 			t.Errorf("got %+v", got)
 		}
 	}
+}
+
+func TestTheUsersLibraryComesFirstUnderAnyVersion(t *testing.T) {
+	first, second := t.TempDir(), t.TempDir()
+	want := []string{first + "/libz3.so.5.1", first + "/libz3.so.4.15", first + "/libz3.so.4.8", first + "/libz3.so", second + "/libz3.so.6"}
+	for _, path := range append([]string{first + "/libz3java.so", first + "/libz3.so.4.debug"}, want...) {
+		if err := os.WriteFile(path, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, name := range []string{"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		t.Setenv(name, first+"::/absent:"+second)
+	}
+	if diff := cmp.Diff(want, libraryNames()[:len(want)]); diff != "" {
+		t.Error(diff)
+	}
+	open(t) // none of these can be loaded, and the system's still can
 }
 
 func TestLazyLoadsAtTheFirstQuery(t *testing.T) {

@@ -1,28 +1,23 @@
-//go:build (linux || darwin) && (amd64 || arm64) && !android && !ios
+//go:build (linux || darwin) && (amd64 || arm64) && !android && !ios && !noz3
 
 package z3
 
 import (
+	"cmp"
 	"fmt"
-	"runtime"
 
 	"github.com/ebitengine/purego"
 )
-
-func libraryNames() []string {
-	if runtime.GOOS == "darwin" {
-		return []string{"/opt/homebrew/lib/libz3.dylib", "/usr/local/lib/libz3.dylib", "libz3.dylib"}
-	}
-	return []string{"libz3.so.4", "libz3.so"}
-}
 
 // openLibrary loads the first of names that it can. The library is never
 // unloaded, since it may leave threads and destructors behind.
 func openLibrary(names []string) (handle uintptr, err error) {
 	for _, name := range names {
-		if handle, err = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL); err == nil {
+		handle, failure := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
+		if failure == nil {
 			return handle, nil
 		}
+		err = cmp.Or(err, failure) // the first is about the library that was preferred
 	}
 	return 0, fmt.Errorf("cannot load Z3 (%w); install its shared library, such as Debian's libz3-4 or Homebrew's z3", err)
 }

@@ -151,7 +151,7 @@ static void keep_coverage(int number) {
 }
 #endif
 
-#ifdef LUTRA_GUARD_EMPTY
+#ifdef LUTRA_SANITIZED
 /* AddressSanitizer gives a request for no bytes one, which hides its use. */
 int __sanitizer_get_ownership(const volatile void *);
 void __asan_poison_memory_region(const volatile void *, size_t);
@@ -166,10 +166,45 @@ static void *guard(void *object, int is_empty) {
 WEAK void *__wrap_malloc(size_t size) { return guard(__real_malloc(size), !size); }
 WEAK void *__wrap_calloc(size_t count, size_t size) { return guard(__real_calloc(count, size), !count || !size); }
 WEAK void *__wrap_realloc(void *old, size_t size) { return guard(__real_realloc(old, size), !size); }
+
+/* A call through a bad pointer faults at its target, which has no frame, and
+   the sanitizer's stack then lacks the caller. So the signal's context is moved
+   back to the call before the sanitizer's own handler sees it. */
+static struct sigaction sanitizer_action;
+
+static void return_to_caller(int number, siginfo_t *info, void *context) {
+  mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+#if defined __x86_64__ || defined __i386__
+#ifdef __x86_64__
+  greg_t *pc = &machine->gregs[REG_RIP], *sp = &machine->gregs[REG_RSP];
+#else
+  greg_t *pc = &machine->gregs[REG_EIP], *sp = &machine->gregs[REG_ESP];
+#endif
+  if ((void *)*pc == info->si_addr && info->si_code != SI_KERNEL) {
+    *pc = *(greg_t *)*sp - 1;
+    *sp += sizeof(greg_t);
+  }
+#elif defined __aarch64__
+  if ((void *)machine->pc == info->si_addr)
+    machine->pc = machine->regs[30] - 4;
+#endif
+  sanitizer_action.sa_sigaction(number, info, context);
+}
+
+static void watch_calls(void) {
+  sigaction(SIGSEGV, 0, &sanitizer_action);
+  struct sigaction ours = sanitizer_action;
+  ours.sa_sigaction = return_to_caller;
+  if (ours.sa_flags & SA_SIGINFO)
+    sigaction(SIGSEGV, &ours, 0);
+}
 #endif
 
 /* This runs before the program's own constructors, which may read input. */
 __attribute__((constructor(101))) static void prepare(void) {
+  const char *started = getenv("LUTRA_STARTED");
+  if (started)
+    mkdir(started, 0700);
   char name[] = "lutra-stdin-XXXXXX";
   int from = mkstemp(name);
   write_all(from, &standard_input);
@@ -181,6 +216,9 @@ __attribute__((constructor(101))) static void prepare(void) {
   }
   if (files[0].name)
     make_files();
+#ifdef LUTRA_SANITIZED
+  watch_calls();
+#endif
 #ifdef LUTRA_COVERAGE
   signal(SIGABRT, keep_coverage);
   signal(SIGSEGV, keep_coverage);

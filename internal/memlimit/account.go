@@ -1,0 +1,101 @@
+package memlimit
+
+import (
+	"context"
+	"errors"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+)
+
+// ErrExceeded is the cause with which a context ends at its memory limit.
+var ErrExceeded = errors.New("the memory limit was reached")
+
+// open has the accounts of the tasks that are under way. Memory belongs to the process,
+// so this cannot be otherwise than global.
+var open = struct {
+	sync.Mutex
+	accounts map[*Account]struct{}
+}{accounts: map[*Account]struct{}{}}
+
+// Account is the memory of one task. It is safe for concurrent use.
+type Account struct {
+	base     int64 // what was in use at the start, and was no task's
+	estimate atomic.Int64
+	queries  queries
+}
+
+// leastEstimate is the estimate of a task that holds next to nothing.
+const leastEstimate = 1 << 20
+
+type accountKey struct{}
+
+// Open starts the account of a task, which the caller must close. The task's queries find
+// it through the context.
+func Open(ctx context.Context) (context.Context, *Account) {
+	a, now := &Account{}, InUse()
+	a.estimate.Store(leastEstimate)
+	open.Lock()
+	defer open.Unlock()
+	a.base = now
+	total := totalEstimate()
+	for other := range open.accounts {
+		a.base -= other.share(now, total)
+	}
+	open.accounts[a] = struct{}{}
+	return context.WithValue(ctx, accountKey{}, a), a
+}
+
+// Close ends the account.
+func (a *Account) Close() {
+	open.Lock()
+	defer open.Unlock()
+	delete(open.accounts, a)
+}
+
+// Estimate changes by some bytes what the task thinks that it holds.
+func (a *Account) Estimate(change int64) { a.estimate.Add(change) }
+
+// Used returns the task's share of the growth. It includes garbage, unless a collection
+// has just ended.
+func (a *Account) Used() int64 {
+	now := InUse()
+	open.Lock()
+	defer open.Unlock()
+	return a.share(now, totalEstimate())
+}
+
+func totalEstimate() (total int64) {
+	for a := range open.accounts {
+		total += a.estimate.Load()
+	}
+	return total
+}
+
+func (a *Account) share(inUse, totalEstimate int64) int64 {
+	part := min(float64(a.estimate.Load())/float64(totalEstimate), 1)
+	return int64(float64(max(inUse-a.base, 0)) * part)
+}
+
+// native reports the memory of a C library, once one is loaded.
+var native atomic.Pointer[func() int64]
+
+// CountNative makes the bytes that a C library reports count as memory in use.
+func CountNative(bytes func() int64) { native.Store(&bytes) }
+
+func nativeBytes() int64 {
+	if bytes := native.Load(); bytes != nil {
+		return (*bytes)()
+	}
+	return 0
+}
+
+// InUse returns the bytes of the process's Go heap, garbage included, and of its native
+// libraries.
+func InUse() int64 { return metric("/memory/classes/heap/objects:bytes") + nativeBytes() }
+
+func metric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
