@@ -3,10 +3,12 @@ package lutra
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -16,6 +18,17 @@ const (
 	DefaultTimeout         = 60 * time.Second
 	DefaultMaxMemory int64 = 4 << 30
 )
+
+// ErrMemoryLimit is the error of a [Load] or a [Run] that needs more memory than it was allowed.
+var ErrMemoryLimit = memlimit.ErrExceeded
+
+// withCause returns ErrMemoryLimit for an error that says only that ctx ended, if that is why.
+func withCause(ctx context.Context, err error) error {
+	if cause := context.Cause(ctx); errors.Is(cause, ErrMemoryLimit) && errors.Is(err, context.Canceled) {
+		return cause
+	}
+	return err
+}
 
 // Solver chooses the back ends of the solver.
 type Solver string
@@ -65,7 +78,8 @@ type Options struct {
 	WholeRuns bool
 
 	// Timeout and MaxMemory, in bytes, are the defaults if zero and absent if
-	// negative. Memory is measured as the growth of the whole process's Go heap.
+	// negative. Memory is the growth of the process's Go heap and of Z3's, less the share
+	// of the other searches, loads and runs that are under way.
 	Timeout   time.Duration
 	MaxMemory int64
 	// Jobs is the number of workers, by default one. With one, Seed fixes the run.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -24,6 +25,9 @@ type RunOptions struct {
 	Visit func(*symbolic.State)
 	// OnFault, if set, is called as each fault happens.
 	OnFault func(Fault)
+	// MaxMemory, unless it is zero, is how many bytes the run may hold. Past that it ends
+	// with [ErrMemoryLimit].
+	MaxMemory int64
 }
 
 // Run executes the program once, concretely, inside the engine. It returns an
@@ -38,7 +42,10 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.engines.Plain().Run(ctx, symbolic.RunOptions{
+	ctx, account := memlimit.Watch(ctx, o.MaxMemory)
+	defer account.Close()
+	outcome, err := p.engines.Plain().Run(ctx, symbolic.RunOptions{
 		Semantics: semantics, Witness: o.Witness, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit, OnFault: o.OnFault,
 	})
+	return outcome, withCause(ctx, err)
 }

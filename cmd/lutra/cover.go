@@ -54,7 +54,7 @@ func (c *coverCommand) readOptions() (err error) {
 	if o := &c.options.Chop; o.Slice && len(o.Skip) == 0 && !c.options.SkipCovered {
 		o.Auto = true
 	}
-	if c.options.Options, err = searchOptions(&c.flags); err != nil {
+	if c.options.Options, err = c.flags.Options(); err != nil {
 		return err
 	}
 	tests, err := lutra.ReadTests(c.tests...)

@@ -5,13 +5,19 @@ import (
 	"errors"
 	"time"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // grace is how long work may take to return once it has been told to stop.
-const grace = 750 * time.Millisecond
+func grace(ctx context.Context) time.Duration {
+	if errors.Is(context.Cause(ctx), lutra.ErrMemoryLimit) {
+		return 20 * time.Millisecond // work that goes on would go on growing
+	}
+	return 500 * time.Millisecond
+}
 
-// stoppedError says that the time ran out, or a signal came, before any result.
+// stoppedError says that the time or the memory ran out, or a signal came, before any result.
 type stoppedError string
 
 func (e stoppedError) Error() string { return string(e) }
@@ -36,7 +42,7 @@ func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	case <-ctx.Done():
 		select {
 		case o = <-done:
-		case <-time.After(grace):
+		case <-time.After(grace(ctx)):
 			o.err = errAbandoned
 		}
 	}
@@ -52,6 +58,9 @@ func wasStopped(ctx context.Context, err error) bool {
 func whyStopped(ctx context.Context, during string) (symbolic.Reason, string) {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return symbolic.Timeout, "the time ran out during " + during + "; raise --timeout"
+	}
+	if errors.Is(context.Cause(ctx), lutra.ErrMemoryLimit) {
+		return symbolic.OutOfMemory, "the memory ran out during " + during + "; raise --max-memory"
 	}
 	return symbolic.Interrupted, "stopped during " + during
 }

@@ -35,6 +35,7 @@ func (p *process) graphCommand() *cobra.Command {
 	flags.BoolVar(&c.models, "models", false, "print the models of the C library too")
 	c.program.Register(flags)
 	c.timeout.Register(flags)
+	new(cmdline.MemoryLimit).Register(flags)
 	return cmd
 }
 

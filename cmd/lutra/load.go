@@ -15,12 +15,6 @@ func arguments(f *cmdline.Program) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, _ []string) error { return f.TakeArguments(cmd.Flags()) }
 }
 
-// searchOptions returns the library's options, and sets the process's memory limit to match.
-func searchOptions(f *cmdline.Search) (lutra.Options, error) {
-	limitMemory(f.Rest.MaxMemory)
-	return f.Options()
-}
-
 func (p *process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program, error) {
 	program, err := promptly(ctx, func() (*lutra.Program, error) { return lutra.Load(ctx, f.Options()...) })
 	if wasStopped(ctx, err) {

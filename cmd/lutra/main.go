@@ -63,13 +63,18 @@ func main() {
 
 func (p *process) execute(ctx context.Context, args []string) int {
 	var profile cpuProfile
+	stopWatching := func() {}
+	defer func() { stopWatching() }()
 	root := &cobra.Command{
 		Use:     "lutra",
 		Short:   "Lutra tells whether a line or a fault of a C program can be reached",
 		Version: version(),
 
 		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return profile.start() },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			stopWatching = limitMemory(cmd)
+			return profile.start()
+		},
 	}
 	root.PersistentFlags().BoolVarP(&p.quiet, "quiet", "q", false, "print no progress and no warnings")
 	profile.register(root.PersistentFlags())

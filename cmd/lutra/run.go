@@ -33,6 +33,7 @@ func (f *concreteFlags) register(flags *pflag.FlagSet) {
 	f.inputs.RegisterConcrete(flags)
 	f.semantics.RegisterDetect(flags)
 	f.timeout.Register(flags)
+	new(cmdline.MemoryLimit).Register(flags)
 }
 
 // witness reads the witness, and lays the flags over it.

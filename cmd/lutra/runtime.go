@@ -1,13 +1,18 @@
 package main
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"runtime/pprof"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/memlimit"
 )
 
 // The heap may grow by headroom between collections, within these percentages of
@@ -40,14 +45,19 @@ func collectorPercent(live uint64) int {
 	return int(max(leastPercent, min(mostPercent, 100*headroom/max(live, 1))))
 }
 
-// limitMemory makes the collector work harder as the process nears a limit.
-// GOMEMLIMIT overrides it.
-func limitMemory(bytes int64) {
-	// Below this the run time's own needs would keep the collector running.
-	const least = 64 << 20
-	if bytes > 0 && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(max(bytes, least))
+// limitMemory holds the whole process to the --max-memory of cmd, whose context ends if
+// that cannot be done.
+func limitMemory(cmd *cobra.Command) (stop context.CancelFunc) {
+	flag := cmd.Flags().Lookup(cmdline.MemoryFlag)
+	if flag == nil || flag.Value.(*cmdline.MemoryLimit).Bytes == 0 {
+		return func() {}
 	}
+	// The process needs most of this to load and run the smallest program.
+	const least = 64 << 20
+	limit := max(flag.Value.(*cmdline.MemoryLimit).Bytes, least)
+	ctx, stop := memlimit.WatchProcess(cmd.Context(), limit)
+	cmd.SetContext(ctx)
+	return stop
 }
 
 // cpuProfile is the hidden flag with which to profile Lutra itself.

@@ -67,7 +67,7 @@ none was found but the search is incomplete, and 2 for bad input.`,
 func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	ctx, cancel := c.flags.Timeout.Apply(cmd.Context())
 	defer cancel()
-	options, err := searchOptions(&c.flags)
+	options, err := c.flags.Options()
 	if err != nil {
 		return err
 	}

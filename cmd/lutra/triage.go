@@ -171,7 +171,7 @@ func (c *triageCommand) mergeParts(found *judged) (err error) {
 
 func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	options := triage.Options{Shard: c.shard, Shards: c.shards}
-	if options.Search, err = searchOptions(&c.flags); err != nil {
+	if options.Search, err = c.flags.Options(); err != nil {
 		return err
 	}
 	if c.resume != "" {

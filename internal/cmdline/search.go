@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ type Search struct {
 	Semantics  Semantics
 	Techniques Techniques
 	Timeout    TimeLimit
+	memory     MemoryLimit
 	// Rest holds the options that a flag sets directly.
 	Rest lutra.Options
 }
@@ -31,8 +33,7 @@ func (f *Search) Register(flags *pflag.FlagSet) {
 	f.Techniques.Register(flags)
 	flags.Var(Into(&f.Rest.LoopBound, "", parseLoopBound), "loop-bound", "give up a path after `N` turns of a loop")
 	f.Timeout.Register(flags)
-	f.Rest.MaxMemory = lutra.DefaultMaxMemory
-	flags.Var(Into(&f.Rest.MaxMemory, "4GiB", parseSize), "max-memory", "drop states to stay within this `size`; 0 for no limit")
+	f.memory.Register(flags)
 	flags.VarP(Into(&f.Rest.Jobs, "1", parseJobs), "jobs", "j", "search with `N` workers")
 	flags.Uint64Var(&f.Rest.Seed, "seed", 0, "with one job, this `number` fixes the whole run")
 	flags.Var(Into(&f.Rest.Solver, "auto", parseSolver), "solver", "the `name` of the solver: auto, builtin or z3")
@@ -74,9 +75,7 @@ func (f *Search) Options() (lutra.Options, error) {
 	o.Inputs = f.Inputs.Inputs
 	o.Inputs.Args = f.Program.Args
 	o.Detect, o.MallocMayFail, o.HavocExternals = f.Semantics.Detect, f.Semantics.mallocMayFail, f.Semantics.havocExternals
-	if o.MaxMemory == 0 {
-		o.MaxMemory = -1
-	}
+	o.MaxMemory = cmp.Or(f.memory.Bytes, -1)
 	err := f.Techniques.apply(&o)
 	return o, err
 }

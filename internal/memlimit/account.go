@@ -20,20 +20,26 @@ var open = struct {
 
 // Account is the memory of one task. It is safe for concurrent use.
 type Account struct {
-	base     int64 // what was in use at the start, and was no task's
+	base int64 // what was in use at the start, and was no task's
+	// isWhole says that the task has the process to itself, and answers for all of it.
+	isWhole  bool
 	estimate atomic.Int64
 	queries  queries
+	stop     context.CancelCauseFunc // of Watch
 }
 
 // leastEstimate is the estimate of a task that holds next to nothing.
 const leastEstimate = 1 << 20
 
-type accountKey struct{}
+type (
+	accountKey struct{}
+	processKey struct{} // marks the context of WatchProcess
+)
 
 // Open starts the account of a task, which the caller must close. The task's queries find
 // it through the context.
 func Open(ctx context.Context) (context.Context, *Account) {
-	a, now := &Account{}, InUse()
+	a, now := &Account{isWhole: ctx.Value(processKey{}) != nil}, InUse()
 	a.estimate.Store(leastEstimate)
 	open.Lock()
 	defer open.Unlock()
@@ -51,6 +57,20 @@ func (a *Account) Close() {
 	open.Lock()
 	defer open.Unlock()
 	delete(open.accounts, a)
+	if a.stop != nil {
+		a.stop(nil)
+	}
+}
+
+// Keep says that the task's memory outlives it, as a loaded program does, and so is not
+// the growth of the tasks that go on.
+func (a *Account) Keep() {
+	used := a.Used()
+	open.Lock()
+	defer open.Unlock()
+	for other := range open.accounts {
+		other.base += used
+	}
 }
 
 // Estimate changes by some bytes what the task thinks that it holds.
@@ -60,6 +80,9 @@ func (a *Account) Estimate(change int64) { a.estimate.Add(change) }
 // has just ended.
 func (a *Account) Used() int64 {
 	now := InUse()
+	if a.isWhole {
+		return now
+	}
 	open.Lock()
 	defer open.Unlock()
 	return a.share(now, totalEstimate())

@@ -2,10 +2,7 @@ package memlimit
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"time"
 )
 
@@ -18,12 +15,12 @@ const unknownEstimate = 64 << 20
 
 // Watch opens an account for a task that cannot shrink, such as loading. The context ends,
 // with the cause [ErrExceeded], if the task holds more than limit bytes. A limit of zero
-// is none. The caller must call stop.
-func Watch(ctx context.Context, limit int64) (_ context.Context, stop func()) {
+// is none.
+func Watch(ctx context.Context, limit int64) (context.Context, *Account) {
 	ctx, account := Open(ctx)
 	account.Estimate(unknownEstimate)
-	ctx, cancel := context.WithCancelCause(ctx)
 	if limit > 0 {
+		ctx, account.stop = context.WithCancelCause(ctx)
 		go poll(ctx, func() {
 			// The margin keeps a task just under its limit from being collected at every tick.
 			if account.Used() <= limit+limit/16 {
@@ -31,35 +28,11 @@ func Watch(ctx context.Context, limit int64) (_ context.Context, stop func()) {
 			}
 			runtime.GC()
 			if account.Used() > limit {
-				cancel(ErrExceeded)
+				account.stop(ErrExceeded)
 			}
 		})
 	}
-	return ctx, func() {
-		cancel(nil)
-		account.Close()
-	}
-}
-
-// WatchProcess holds the resident memory of the whole process near limit, for a command
-// that owns its process. Past the limit it first returns free memory to the system, and
-// then squeezes every account. If that does not do, the context ends with the cause
-// [ErrExceeded].
-func WatchProcess(ctx context.Context, limit int64) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go poll(ctx, func() {
-		if resident() <= limit+limit/16 {
-			return
-		}
-		debug.FreeOSMemory()
-		switch now := resident(); {
-		case now > limit+limit/8:
-			cancel(ErrExceeded)
-		case now > limit:
-			squeezeAll()
-		}
-	})
-	return ctx, func() { cancel(nil) }
+	return ctx, account
 }
 
 func poll(ctx context.Context, check func()) {
@@ -73,24 +46,4 @@ func poll(ctx context.Context, check func()) {
 			check()
 		}
 	}
-}
-
-func squeezeAll() {
-	open.Lock()
-	defer open.Unlock()
-	for a := range open.accounts {
-		a.Squeeze()
-	}
-}
-
-// resident returns what Linux says is resident, and elsewhere what Go and the native
-// libraries say that they hold.
-func resident() int64 {
-	var size, pages int64
-	if text, err := os.ReadFile("/proc/self/statm"); err == nil {
-		if _, err := fmt.Sscan(string(text), &size, &pages); err == nil {
-			return pages * int64(os.Getpagesize())
-		}
-	}
-	return metric("/memory/classes/total:bytes") - metric("/memory/classes/heap/released:bytes") + nativeBytes()
 }
