@@ -115,7 +115,11 @@ func CompareWithGcov(ctx context.Context, p *Program, c *Coverage) (result *Gcov
 	if p == nil {
 		return nil, errNoProgram
 	}
-	compared, err := coverage.CompareWithGcov(ctx, p.nativeConfig(), importTests(c.Tests), c.portable)
+	config, err := p.nativeConfig()
+	if err != nil {
+		return nil, err
+	}
+	compared, err := coverage.CompareWithGcov(ctx, config, importTests(c.Tests), c.portable)
 	return (*GcovComparison)(compared), err
 }
 

@@ -85,6 +85,22 @@ func ILP32() LoadOption {
 	}
 }
 
+// Triple compiles for a machine, which is named as gcc names it: "arm-none-eabi", say. It
+// outranks the machine that a compilation database implies.
+func Triple(name string) LoadOption {
+	return func(l *loading) error {
+		l.config.Triple = name
+		return nil
+	}
+}
+
+// CompilerFlags gives every unit further words of gcc's command line, such as "-std=c99" or
+// "-isystem", "sdk". They come after the other options. A flag that Lutra does not know, and
+// that may change what the code means, is named among the program's warnings.
+func CompilerFlags(words ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.Flags, words) }
+}
+
 // Native makes a Go function stand in for a C function that the program does not
 // define. It takes the place of Lutra's model, if there is one.
 func Native(name string, f symbolic.Func) LoadOption {

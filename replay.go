@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/replay"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
@@ -85,7 +84,10 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 	if p == nil {
 		return nil, errNoProgram
 	}
-	config := p.nativeConfig()
+	config, err := p.nativeConfig()
+	if err != nil {
+		return nil, err
+	}
 	config.Compiler = o.Compiler
 	config.Leaks, config.SignedOverflow = slices.Contains(o.Detect, symbolic.Leak), slices.Contains(o.Detect, symbolic.SignedOverflow)
 	if config.Entry, err = p.nativeEntry(o); err != nil {
@@ -155,33 +157,18 @@ func (p *Program) nativeEntry(o ReplayOptions) (string, error) {
 	return f.Name, nil
 }
 
-func (p *Program) nativeConfig() replay.Config {
-	c := &p.config
-	config := replay.Config{ILP32: c.DataModel == cfront.ILP32}
-	for _, u := range c.Units {
-		unit := replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source}
-		add := func(flag string, values []string, resolve func(string) string) {
-			for _, value := range values {
-				unit.Flags = append(unit.Flags, flag, resolve(value))
-			}
-		}
-		asIs := func(text string) string { return text }
-		// The program's own paths start from the working directory, and not from the unit's.
-		nearby := func(path string) string {
-			if _, err := os.Stat(path); err != nil {
-				return path
-			}
-			return source.Abs(path)
-		}
-		add("-I", u.IncludeDirs, asIs)
-		add("-I", c.IncludeDirs, source.Abs)
-		add("-D", u.Defines, asIs)
-		add("-U", u.Undefines, asIs)
-		add("-D", c.Defines, asIs)
-		add("-U", c.Undefines, asIs)
-		add("-include", u.Includes, asIs)
-		add("-include", c.Includes, nearby)
-		config.Units = append(config.Units, unit)
+// nativeConfig says how the host's compiler builds p, if it can.
+func (p *Program) nativeConfig() (replay.Config, error) {
+	config := replay.Config{ILP32: p.ir.PointerSize == 4}
+	if m, err := machine.New(p.ir.Triple); err != nil || m.Family != machine.X86 {
+		return config, fmt.Errorf("the program is for %s, and a native build is only for x86; use run, which repeats a witness in the engine", p.ir.Triple)
 	}
-	return config
+	for _, u := range p.config.Units {
+		flags, err := p.config.NativeFlags(u)
+		if err != nil {
+			return config, err
+		}
+		config.Units = append(config.Units, replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source, Flags: flags})
+	}
+	return config, nil
 }

@@ -57,7 +57,7 @@ type functionFacts struct {
 
 func newBuilder(u *unit, fn *icfg.Function) *builder {
 	fn.Params, fn.Varargs = nil, icfg.NoReg
-	f := &builder{basicTypes: u.linker.basic, unit: u, linker: u.linker, fn: fn, facts: &functionFacts{}, pos: fn.Pos}
+	f := &builder{basicTypes: u.types.basicTypes, unit: u, linker: u.linker, fn: fn, facts: &functionFacts{}, pos: fn.Pos}
 	f.result = f.void
 	f.place(f.newLabel())
 	f.openScope()

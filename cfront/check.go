@@ -61,7 +61,7 @@ func (t *translator) runCC(u *unit, text []byte) (ast *cc.AST, err error) {
 			return nil
 		},
 	}
-	if t.config.DataModel == ILP32 {
+	if t.machine.PointerSize == 4 {
 		config.DefaultSizeT, config.DefaultPtrdiffT, config.DefaultWcharT = cc.UInt, cc.Int, cc.Long
 	}
 	return cc.Translate(config, []cc.Source{

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/shlex"
-
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/ccflags"
+	"github.com/lutra/lutra/internal/source"
 )
 
 // command is an entry of a compilation database.
@@ -47,11 +47,11 @@ func ReadCompileCommands(path, program string) ([]Unit, error) {
 	var units []Unit
 	seen := map[string]bool{}
 	for i, c := range commands {
-		u, isC, err := c.unit(filepath.Dir(path))
+		u, isC, err := c.unit(source.Dir(path))
 		if err != nil {
 			return fail(0, "entry %d: %v", i+1, err)
 		}
-		if name := filepath.Clean(within(u.Dir, u.Path)); isC && !seen[name] {
+		if name := u.name(); isC && !seen[name] {
 			seen[name], units = true, append(units, u)
 		}
 	}
@@ -65,7 +65,7 @@ func ReadCompileCommands(path, program string) ([]Unit, error) {
 }
 
 func explainJSON(text []byte, err error) (line int, problem string) {
-	lineAt := func(offset int64) int { return 1 + strings.Count(string(text[:min(int(offset), len(text))]), "\n") }
+	lineAt := func(offset int64) int { return source.LineAt(text, int(offset)) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return lineAt(syntax.Offset), err.Error()
 	}
@@ -80,98 +80,60 @@ func explainJSON(text []byte, err error) (line int, problem string) {
 
 // unit reads an entry of a database that lies in the directory base.
 func (c command) unit(base string) (u Unit, isC bool, err error) {
-	args := c.Arguments
+	words := c.Arguments
 	switch {
 	case c.File == "":
 		return u, false, errors.New(`it has no "file"`)
-	case args == nil && c.Command == "":
+	case words == nil && c.Command == "":
 		return u, false, errors.New(`it has neither "arguments" nor "command"`)
-	case args == nil:
-		if args, err = shlex.Split(c.Command); err != nil {
+	case words == nil:
+		if words, err = ccflags.SplitLine(c.Command); err != nil {
 			return u, false, fmt.Errorf("its command cannot be split into words: %w", err)
 		}
 	}
-	u = Unit{Path: c.File, Dir: within(base, c.Directory)}
-	if args, err = expandArguments(u.Dir, args); err != nil {
+	u = Unit{Path: c.File, Dir: source.Join(base, c.Directory)}
+	compiler, flags, err := ccflags.SplitCommand(words, u.Dir)
+	if err != nil {
 		return u, false, err
 	}
-	extension := filepath.Ext(c.File)
-	isC = extension == ".c" || extension == ".i"
-	var late []string // the system directories, which are searched after the others
-	for i := 0; i < len(args); i++ {
-		flag, text := splitFlag(args[i])
-		if flag != "" && text == "" && i+1 < len(args) {
-			i++
-			text = args[i]
+	u.Compiler = string(compiler)
+	if slices.Contains(flags, ccflags.Flag{Name: ccflags.MicrosoftMark}) {
+		u.Path = strings.ReplaceAll(u.Path, `\`, "/")
+	}
+	u.take(ccflags.Significant(flags))
+	language := "none"
+	for _, f := range flags {
+		if f.Name == "-x" {
+			language = f.Value
 		}
-		switch flag {
-		case "-I", "-iquote":
-			u.IncludeDirs = append(u.IncludeDirs, text)
-		case "-isystem", "-idirafter":
-			late = append(late, text)
-		case "-include", "-imacros":
-			u.Includes = append(u.Includes, text)
+	}
+	extension := filepath.Ext(c.File)
+	return u, language == "c" || language == "cpp-output" || language == "none" && (extension == ".c" || extension == ".i"), nil
+}
+
+// take puts flags into the fields of u.
+func (u *Unit) take(flags []ccflags.Flag) {
+	var rest []ccflags.Flag
+	var systemDirs []string
+	for _, f := range flags {
+		switch f.Name {
+		case "-I":
+			u.IncludeDirs = append(u.IncludeDirs, f.Value)
+		case "-include":
+			u.Includes = append(u.Includes, f.Value)
 		case "-D":
-			name, _, _ := strings.Cut(text, "=")
-			u.Defines = append(u.Defines, text)
+			name := f.Value[:strings.IndexAny(f.Value+"=", "=(")]
+			u.Defines = append(u.Defines, f.Value)
 			u.Undefines = slices.DeleteFunc(u.Undefines, func(other string) bool { return other == name })
 		case "-U":
-			u.Undefines = append(u.Undefines, text)
-		case "-x":
-			isC = text == "c" || text == "cpp-output" || text == "none" && isC
-		case "":
-			u.readSwitch(args[i])
+			u.Undefines = append(u.Undefines, f.Value)
+		case "-isystem", "-idirafter": // IncludeDirs lists these too, and the flag decides when they are searched
+			systemDirs, rest = append(systemDirs, f.Value), append(rest, f)
+		default:
+			rest = append(rest, f)
 		}
 	}
-	u.IncludeDirs = append(u.IncludeDirs, late...)
-	return u, isC, nil
-}
-
-// expandArguments spells out response files and -Wp.
-func expandArguments(dir string, args []string) ([]string, error) {
-	var all []string
-	for _, arg := range args {
-		if list, ok := strings.CutPrefix(arg, "-Wp,"); ok {
-			all = append(all, strings.Split(list, ",")...)
-		} else if name, ok := strings.CutPrefix(arg, "@"); ok {
-			text, err := readRegular(within(dir, name))
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", arg, err)
-			}
-			words, err := shlex.Split(string(text))
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", arg, err)
-			}
-			all = append(all, words...)
-		} else if arg != "-Xclang" && arg != "-Xpreprocessor" {
-			all = append(all, arg)
-		}
-	}
-	return all, nil
-}
-
-// splitFlag recognises a flag that takes a value, and returns as much of the
-// value as is joined to it.
-func splitFlag(arg string) (flag, text string) {
-	if arg == "-o" || arg == "-MF" || arg == "-MT" || arg == "-MQ" || arg == "-include-pch" || arg == "-Xlinker" {
-		return arg, ""
-	}
-	for _, flag := range [...]string{"-I", "-D", "-U", "-x", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"} {
-		if text, ok := strings.CutPrefix(arg, flag); ok {
-			return flag, text
-		}
-	}
-	return "", ""
-}
-
-// readSwitch takes note of a flag without a value that changes what a unit means.
-func (u *Unit) readSwitch(arg string) {
-	if arg == "-ansi" {
-		arg = "-std=c90"
-	}
-	if arg == "-m32" || arg == "-m64" || strings.HasPrefix(arg, "-std=") || changesMeaning(arg) {
-		u.Flags = append(u.Flags, arg)
-	}
+	u.IncludeDirs, u.Flags = append(u.IncludeDirs, systemDirs...), ccflags.Words(rest)
 }
 
 // chooseProgram marks all units but the main one of a program as libraries.
@@ -181,7 +143,7 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 	}
 	var mains, chosen []string
 	for _, u := range units {
-		name := filepath.Clean(within(u.Dir, u.Path))
+		name := u.name()
 		named := func(suffix string) bool {
 			return strings.HasSuffix("/"+name, "/"+filepath.Clean(program)+suffix)
 		}
@@ -199,7 +161,7 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 		return nil, fmt.Errorf("%s names several programs: %s", program, listSome(chosen))
 	}
 	for i, u := range units {
-		units[i].Library = filepath.Clean(within(u.Dir, u.Path)) != chosen[0]
+		units[i].Library = u.name() != chosen[0]
 	}
 	return units, nil
 }

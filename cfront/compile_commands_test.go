@@ -22,8 +22,8 @@ func TestReadCompileCommands(t *testing.T) {
 	got, err := cfront.ReadCompileCommands(filepath.Join(dir, "compile_commands.json"), "")
 	want := []cfront.Unit{
 		{Path: "../a.c", Dir: filepath.Join(dir, "build"), IncludeDirs: []string{"inc", "../x", "sys"},
-			Defines: []string{`A="two words"`, "B", "FROM_FILE"}, Undefines: []string{"C"}},
-		{Path: "b.c", Dir: "/abs", Defines: []string{"D=1"}, Includes: []string{"config.h"}, Flags: []string{"-std=c99"}},
+			Defines: []string{`A="two words"`, "B", "FROM_FILE"}, Undefines: []string{"C"}, Compiler: "gcc", Flags: []string{"-O2", "-isystem", "sys"}},
+		{Path: "b.c", Dir: "/abs", Defines: []string{"D=1"}, Includes: []string{"config.h"}, Compiler: "cc", Flags: []string{"-std=c99"}},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
@@ -59,16 +59,6 @@ func TestChooseProgram(t *testing.T) {
 	}
 	units, _ := cfront.ReadCompileCommands(path, "")
 	refused(t, cfront.Config{Units: units[:3]}, "main is defined twice")
-}
-
-func TestFlagsThatChangeMeaning(t *testing.T) {
-	config := sources("int main(void) { return __STDC_VERSION__ != 199901 || !__STRICT_ANSI__; }")
-	config.Units[0].Flags = []string{"-std=c99", "-m64"}
-	succeeds(t, config)
-	for flag, want := range map[string]string{"-funsigned-char": "not supported", "-m32": "choose the data model ILP32"} {
-		config.Units[0].Flags = []string{flag}
-		refused(t, config, want)
-	}
 }
 
 func TestBadCompileCommands(t *testing.T) {

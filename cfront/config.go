@@ -16,23 +16,22 @@ func (m DataModel) String() string {
 	return "LP64"
 }
 
-func (m DataModel) pointerSize() int64 {
-	if m == ILP32 {
-		return 4
-	}
-	return 8
-}
-
-// Config describes a program. Its preprocessor options apply to every unit,
+// Config describes a program. Its preprocessor options and its flags apply to every unit,
 // after the unit's own.
 type Config struct {
-	Units     []Unit
+	Units []Unit
+	// DataModel, if it is ILP32, turns x86-64 into 32-bit x86, and refuses any other
+	// machine of 64 bits. LP64 leaves the choice to Triple and the flags.
 	DataModel DataModel
+	// Triple is the machine, as gcc names it: "arm-none-eabi", say. If it is empty, the
+	// units' compilers and flags decide, and by default it is "x86_64-linux-gnu".
+	Triple string
 
 	IncludeDirs []string // as -I
 	Defines     []string // as -D: "NAME" or "NAME=text"
 	Undefines   []string // as -U; applied after Defines
 	Includes    []string // as -include
+	Flags       []string // as in [Unit]
 
 	// External names functions that get an External body even where a model
 	// exists. A definition in the program still wins.
@@ -52,8 +51,11 @@ type Unit struct {
 	Defines     []string
 	Undefines   []string
 	Includes    []string
-	// Flags are further flags of the compiler. "-std=" is honoured. One that gives
-	// the code a meaning that Lutra does not, such as -funsigned-char, is refused.
+	// Compiler is the name or the path of the unit's compiler, if that is known. It is never
+	// run. A name such as "arm-none-eabi-gcc" implies the machine.
+	Compiler string
+	// Flags are further words of gcc's command line, which come after the options above. One
+	// that Lutra does not know, and that may change what the code means, gets a warning.
 	Flags []string
 
 	// Library makes the unit a member of an archive: it is linked only if it

@@ -154,7 +154,7 @@ func compatible(a, b *ctype) bool {
 		return compatible(a.elem, b.elem) && (!a.prototyped || !b.prototyped ||
 			a.variadic == b.variadic && slices.EqualFunc(a.params, b.params, compatible))
 	}
-	return a.size == b.size && a.name == b.name
+	return a.size == b.size && a.name == b.name && a.rank == b.rank
 }
 
 // String describes t for an error message.
@@ -163,39 +163,6 @@ func (t *ctype) String() string {
 		return t.name
 	}
 	return [...]string{"void", "an integer", "a floating value", "a pointer", "an array", "a struct", "a union", "a function"}[t.kind]
-}
-
-// basicTypes are the types that a data model fixes.
-type basicTypes struct {
-	void, boolean, char, int, uint, int64, uint64 *ctype
-	size, ptrdiff, wchar                          *ctype
-	float, double, longDouble                     *ctype
-	voidPointer                                   *ctype
-	integers                                      [int128Rank + 1][2]*ctype // unsigned, then signed
-	pointerSize                                   int64
-}
-
-func newBasicTypes(model DataModel) *basicTypes {
-	word := model.pointerSize()
-	b := &basicTypes{pointerSize: word, void: &ctype{kind: voidType, size: 1, align: 1, incomplete: true}}
-	for r, size := range [...]int64{1, 1, 1, 2, 4, word, 8, 16} {
-		for sign := range 2 {
-			b.integers[r][sign] = &ctype{kind: integerType, size: size, align: size, rank: rank(r), signed: sign == 1}
-		}
-	}
-	b.boolean, b.char = b.integer(boolRank, false), b.integer(plainCharRank, true)
-	b.int, b.uint = b.integer(intRank, true), b.integer(intRank, false)
-	b.int64, b.uint64 = b.sized(8, true), b.sized(8, false)
-	b.size, b.ptrdiff, b.wchar = b.sized(word, false), b.sized(word, true), b.int
-	b.float = &ctype{kind: floatType, size: 4, align: 4}
-	b.double = &ctype{kind: floatType, size: 8, align: word}
-	b.longDouble = &ctype{kind: floatType, size: 16, align: 16}
-	if model == ILP32 {
-		b.longDouble.size, b.longDouble.align, b.int64.align, b.uint64.align = 12, 4, 4, 4
-		b.wchar = b.integer(longRank, true)
-	}
-	b.voidPointer = b.pointerTo(b.void)
-	return b
 }
 
 func (b *basicTypes) integer(r rank, signed bool) *ctype {
@@ -242,7 +209,7 @@ func (b *basicTypes) promoted(t *ctype) *ctype {
 // wider than int computes in its own width.
 func (b *basicTypes) common(x, y *ctype) *ctype {
 	if x.kind == floatType || y.kind == floatType {
-		if y.kind != floatType || x.kind == floatType && x.size >= y.size {
+		if y.kind != floatType || x.kind == floatType && x.size >= y.size && x.rank >= y.rank {
 			return x
 		}
 		return y

@@ -47,7 +47,7 @@ func (tt *typeTable) enum(source *cc.EnumType) *ctype {
 		length = max(length, bits.Len64(n))
 	}
 	size := min(int64(length+int(oneIf(signed))+7)/8, 8)
-	if !strings.HasPrefix(list[len(list)-1].Token.SrcStr(), ccfix.PackedMark) {
+	if !strings.HasPrefix(list[len(list)-1].Token.SrcStr(), ccfix.PackedMark) && !tt.unit.options.Machine.ShortEnums {
 		size = max(size, 4)
 	}
 	t := *tt.sized(size, signed)

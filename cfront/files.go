@@ -3,6 +3,7 @@ package cfront
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
+	"github.com/lutra/lutra/internal/source"
 )
 
 // The names of text that is in no file.
@@ -24,7 +26,7 @@ const (
 
 // sourceFile is a file as it was read.
 type sourceFile struct {
-	text    string // UTF-8 or Latin-1, with "\n" line ends
+	text    string // with "\n" line ends
 	tokens  *cpp.File
 	err     error
 	missing bool // err says that there is no such file
@@ -86,8 +88,9 @@ func (s *fileStore) open(name string) (*cpp.File, error) {
 	return file.tokens, file.err
 }
 
-// text returns the contents of a file as UTF-8, or "" if it cannot be read.
-func (s *fileStore) text(name string) string { return toUTF8(s.read(name).text) }
+// text returns the contents of a file for display, or "" if it cannot be read. Bytes that
+// are not UTF-8 show as U+FFFD.
+func (s *fileStore) text(name string) string { return strings.ToValidUTF8(s.read(name).text, "\uFFFD") }
 
 // readRegular reads a file up to just past the size limit. It refuses a pipe
 // or a device, where opening or reading might never end.
@@ -122,9 +125,14 @@ func isEmbedded(name string) bool {
 	return strings.HasPrefix(name, embeddedDir) || strings.HasPrefix(name, modelDir) || name == predefinedName
 }
 
-// isSystemHeader reports whether a file is a library's header, of which a
-// program takes only what it uses.
-func isSystemHeader(name string) bool {
-	return strings.HasPrefix(name, embeddedDir) || name == predefinedName || strings.HasSuffix(name, ".h") &&
-		(strings.HasPrefix(name, "/usr/include/") || strings.HasPrefix(name, "/usr/local/include/") || strings.HasPrefix(name, "/usr/lib/gcc/"))
+// decode is [source.Decode], with the limit on size and a place for any error.
+func decode(name string, raw []byte) ([]byte, error) {
+	if len(raw) > maxSourceBytes {
+		return nil, &Error{icfg.Pos{File: name}, fmt.Sprintf("the file is larger than the limit of %d MiB", maxSourceBytes>>20)}
+	}
+	text, err := source.Decode(raw)
+	if err != nil {
+		return nil, &Error{icfg.Pos{File: name, Line: int32(source.LineAt(text, len(text)))}, err.Error()}
+	}
+	return text, nil
 }

@@ -7,80 +7,172 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/ccflags"
+	"github.com/lutra/lutra/internal/machine"
+	"github.com/lutra/lutra/internal/source"
 )
 
-// commandLine spells the preprocessor options of a unit as directives.
-func (t *translator) commandLine(source Unit) (string, error) {
-	var b strings.Builder
-	bad := func(option, text string) (string, error) {
-		return "", &Error{icfg.Pos{File: commandLineName}, fmt.Sprintf("%s %q is not valid", option, text)}
-	}
-	for _, flag := range source.Flags {
-		directives, problem := readFlag(flag, t.config.DataModel)
-		if problem != "" {
-			return "", &Error{icfg.Pos{File: within(source.Dir, source.Path)}, "it is compiled with " + flag + problem}
-		}
-		b.WriteString(directives)
-	}
-	for _, options := range []Unit{source, {Defines: t.config.Defines, Undefines: t.config.Undefines}} {
-		for _, define := range options.Defines {
-			name, text, ok := strings.Cut(define, "=")
-			if !ok {
-				text = "1"
-			}
-			if macro, _, _ := strings.Cut(name, "("); !cpp.IsIdentifier(macro) || strings.ContainsAny(define, "\r\n") {
-				return bad("-D", define)
-			}
-			fmt.Fprintf(&b, "#define %s %s\n\n", name, text)
-		}
-		for _, name := range options.Undefines {
-			if !cpp.IsIdentifier(name) {
-				return bad("-U", name)
-			}
-			fmt.Fprintf(&b, "#undef %s\n", name)
+// flags lists the options of u, with their paths resolved.
+func (u Unit) flags() ([]ccflags.Flag, error) {
+	var flags []ccflags.Flag
+	add := func(name string, values []string) {
+		for _, value := range values {
+			flags = append(flags, ccflags.Flag{Name: name, Value: value})
 		}
 	}
-	for i, name := range slices.Concat(source.Includes, t.config.Includes) {
-		if strings.ContainsAny(name, "\"\r\n") {
-			return bad("--include", name)
-		}
-		if local := within(source.Dir, name); i < len(source.Includes) && t.files.read(local).err == nil {
-			name = local
-		}
-		fmt.Fprintf(&b, "#include \"%s\"\n", name)
-	}
-	return b.String() + "\n", nil
+	add("-I", u.IncludeDirs)
+	add("-D", u.Defines)
+	add("-U", u.Undefines)
+	add("-include", u.Includes)
+	more, err := ccflags.Split(u.Flags, u.Dir)
+	return ccflags.Within(u.Dir, append(flags, more...)), err
 }
 
-// readFlag returns the directives that a flag of the compiler comes to, or why
-// it is refused.
-func readFlag(flag string, model DataModel) (directives, problem string) {
-	if standard, ok := strings.CutPrefix(flag, "-std="); ok {
-		if !strings.HasPrefix(standard, "gnu") {
-			directives = "#define __STRICT_ANSI__ 1\n#undef linux\n#undef unix\n"
-		}
-		switch standard[max(len(standard)-2, 0):] {
-		case "89", "90":
-			directives += "#undef __STDC_VERSION__\n"
-		case "99":
-			directives += "#define __STDC_VERSION__ 199901L\n"
-		case "11":
-			directives += "#define __STDC_VERSION__ 201112L\n"
-		}
-		return directives, ""
+// read works out what the flags of a unit mean. fallback is the machine if nothing names one.
+func (c *Config) read(u Unit, fallback string) (*ccflags.Options, error) {
+	own, err := u.flags()
+	if err != nil {
+		return nil, err
 	}
+	shared, err := Unit{IncludeDirs: c.IncludeDirs, Defines: c.Defines, Undefines: c.Undefines, Includes: c.Includes, Flags: c.Flags}.flags()
+	if err != nil {
+		return nil, err
+	}
+	flags := slices.Concat(own, shared)
+	o, err := ccflags.Read(ccflags.Compiler(u.Compiler), flags, c.Triple, fallback)
+	if err == nil && c.DataModel == ILP32 && o.Machine.Family == machine.X86 {
+		o, err = ccflags.Read(ccflags.Compiler(u.Compiler), slices.Insert(flags, 0, ccflags.Flag{Name: "-m32"}), c.Triple, fallback)
+	}
+	if err == nil && c.DataModel == ILP32 && o.Machine.PointerSize != 4 {
+		return nil, fmt.Errorf("it is compiled for %s; choose the data model LP64", o.Machine.Triple())
+	}
+	return o, err
+}
+
+// machine returns the machine of the program, and the unit that decides it: the first that
+// names one, or else the first of all. Members of an archive count only if there is no other unit.
+func (c *Config) machine() (*machine.Machine, Unit, error) {
+	deciding := c.Units[max(slices.IndexFunc(c.Units, func(u Unit) bool { return !u.Library }), 0)]
+	for _, u := range c.Units {
+		if u.Library {
+			continue
+		}
+		if o, err := c.read(u, machine.Default); u.Compiler != "" || err == nil && o.NamesMachine {
+			deciding = u
+			break
+		}
+	}
+	o, err := c.read(deciding, machine.Default)
+	if err != nil {
+		return nil, deciding, &Error{icfg.Pos{File: deciding.name()}, err.Error()}
+	}
+	return o.Machine, deciding, nil
+}
+
+// NativeFlags returns flags with which gcc or clang gives a unit of c the meaning that [Load]
+// does, in any working directory. Flags that optimise or instrument are replaced by the macros
+// that they define.
+func (c Config) NativeFlags(u Unit) ([]string, error) {
+	o, err := c.read(u, machine.Default)
+	if err != nil {
+		return nil, &Error{icfg.Pos{File: u.name()}, err.Error()}
+	}
+	return o.Native(), nil
+}
+
+// optionsOf reads the flags of a unit, and refuses one for another machine than the program's.
+func (t *translator) optionsOf(u Unit) (*ccflags.Options, error) {
+	o, err := t.config.read(u, t.machine.Triple())
 	switch {
-	case flag == "-m32" && model != ILP32:
-		return "", "; choose the data model ILP32"
-	case flag == "-m64" && model != LP64:
-		return "", "; choose the data model LP64"
-	case changesMeaning(flag):
-		return "", ", which is not supported"
+	case err != nil:
+	case o.Machine.Triple() != t.machine.Triple():
+		err = fmt.Errorf("it is compiled for %s, and %s for %s; choose the files of one program", o.Machine.Triple(), t.machineFrom, t.machine.Triple())
+	case o.Machine.Scalars != t.machine.Scalars:
+		err = fmt.Errorf("its flags give double or long double another layout than those of %s do", t.machineFrom)
+	default:
+		return o, nil
 	}
-	return "", ""
+	return nil, &Error{icfg.Pos{File: u.name()}, err.Error()}
 }
 
-func changesMeaning(flag string) bool {
-	return slices.Contains([]string{"-funsigned-char", "-fno-signed-char", "-fshort-enums", "-fshort-wchar", "-fpack-struct",
-		"-funsigned-bitfields", "-mms-bitfields", "-fsingle-precision-constant"}, flag)
+// commandLine spells -D and -U, -imacros, and -include as three files of directives.
+func commandLine(o *ccflags.Options) ([]*cpp.File, error) {
+	bad := func(option, text string) ([]*cpp.File, error) {
+		return nil, &Error{icfg.Pos{File: commandLineName}, fmt.Sprintf("%s %q is not valid", option, text)}
+	}
+	var texts [3]strings.Builder
+	for _, f := range o.Macros {
+		name, text, hasText := strings.Cut(f.Value, "=")
+		macro, _, _ := strings.Cut(name, "(")
+		switch {
+		case !cpp.IsIdentifier(macro) || strings.ContainsAny(f.Value, "\r\n") || f.Name == "-U" && macro != f.Value:
+			return bad(f.Name, f.Value)
+		case f.Name == "-U":
+			fmt.Fprintf(&texts[0], "#undef %s\n", name)
+		case hasText:
+			fmt.Fprintf(&texts[0], "#define %s %s\n\n", name, text)
+		default:
+			fmt.Fprintf(&texts[0], "#define %s 1\n", name)
+		}
+	}
+	for i, names := range [][]string{o.Headers.MacroIncludes, o.Headers.Includes} {
+		for _, name := range names {
+			if strings.ContainsAny(name, "\"\r\n") {
+				return bad("--include", name)
+			}
+			fmt.Fprintf(&texts[1+i], "#include \"%s\"\n", name)
+		}
+	}
+	var files []*cpp.File
+	for i := range texts {
+		file := newSourceFile(commandLineName, []byte(texts[i].String()+"\n"))
+		if file.err != nil {
+			return nil, file.err
+		}
+		files = append(files, file.tokens)
+	}
+	files[1] = files[1].MacrosOnly()
+	return files, nil
+}
+
+// name is what positions call the file of u.
+func (u Unit) name() string {
+	if u.Dir == "" {
+		return u.Path
+	}
+	return source.Join(u.Dir, u.Path)
+}
+
+// dialectOf says how a unit's flags change the meaning of its tokens.
+func dialectOf(o *ccflags.Options) cpp.Dialect {
+	d := cpp.Dialect{UnsignedChar: o.Machine.UnsignedChar, SingleConstants: o.SingleConstants, Trigraphs: o.Trigraphs, PlainNames: o.PlainNames()}
+	if wchar := o.Machine.Wchar(); !wchar.Signed {
+		d.UnsignedWchar = int(wchar.Size)
+	}
+	return d
+}
+
+// noteFlags starts the warnings about the flags of u. It returns a function that adds one when
+// the program tests a macro that gcc would have defined.
+func (u *unit) noteFlags() func(name, file string, line int32) {
+	for _, message := range u.options.Warnings {
+		u.flagWarnings = append(u.flagWarnings, &Error{icfg.Pos{File: u.name}, message})
+	}
+	withheld := u.options.Machine.Withheld()
+	return func(name, file string, line int32) {
+		if slices.Contains(withheld, name) && !isSystemHeader(file) && !slices.Contains(u.options.Macros, ccflags.Flag{Name: "-U", Value: name}) {
+			message := fmt.Sprintf("gcc defines %s, and Lutra does not, as it cannot run vector code; choose with -D%[1]s or -U%[1]s", name)
+			u.flagWarnings = append(u.flagWarnings, &Error{icfg.Pos{File: file, Line: line}, message})
+		}
+	}
+}
+
+// warnOfFlags reports what is lost of the flags of u, but each thing once for the program.
+func (l *linker) warnOfFlags(u *unit) {
+	for _, w := range u.flagWarnings {
+		if !l.warnedOfFlags[w.Message] {
+			l.warnedOfFlags[w.Message] = true
+			l.program.Warnings = append(l.program.Warnings, w.Error())
+		}
+	}
 }

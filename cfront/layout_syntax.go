@@ -1,6 +1,7 @@
 package cfront
 
 import (
+	"cmp"
 	"slices"
 
 	"modernc.org/cc/v4"
@@ -151,7 +152,7 @@ func (u *unit) layOut(t *ctype, record *cc.StructOrUnionSpecifier) {
 		return
 	}
 	own := attributes(nil).add(record.AttributeSpecifierList).add(record.AttributeSpecifierList2)
-	pack := u.alignmentIn(own, ccfix.PackMark)
+	pack := cmp.Or(u.alignmentIn(own, ccfix.PackMark), int64(u.options.Pack))
 	capped := func(align int64) int64 {
 		if pack > 0 {
 			return min(align, pack)
@@ -164,7 +165,7 @@ func (u *unit) layOut(t *ctype, record *cc.StructOrUnionSpecifier) {
 	for i, p := range placements {
 		f := &t.fields[i]
 		f.qualify(p.qualifiers, p.declarator)
-		natural, width, packed := f.t.align, 8*f.t.size, p.packed || own.has("packed")
+		natural, width, packed := f.t.align, 8*f.t.size, p.packed || own.has("packed") || u.options.Packed
 		if p.typeAlign > 0 {
 			natural = p.typeAlign
 		}

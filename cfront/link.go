@@ -25,14 +25,17 @@ type linker struct {
 	linkedSites     map[*icfg.Site]bool
 	queue           []*symbol
 
+	warnedOfFlags map[string]bool // by message
+
 	working icfg.Pos // roughly, for errors that have no better place
 }
 
 func newLinker(t *translator) *linker {
 	return &linker{
 		translator:      t,
-		basic:           newBasicTypes(t.config.DataModel),
-		program:         &icfg.Program{PointerSize: int(t.config.DataModel.pointerSize())},
+		basic:           newBasicTypes(t.machine),
+		program:         &icfg.Program{PointerSize: int(t.machine.PointerSize), Triple: t.machine.Triple()},
+		warnedOfFlags:   map[string]bool{},
 		externals:       map[string]*symbol{},
 		models:          map[string]bool{},
 		literals:        map[literalKey]*icfg.Site{},
@@ -66,9 +69,10 @@ func (l *linker) link(units []*unit) *icfg.Program {
 func (l *linker) admit(u *unit) []*symbol {
 	l.working = icfg.Pos{File: u.name}
 	u.linker = l
-	u.types = &typeTable{basicTypes: l.basic, unit: u, known: map[cc.Type]*ctype{}, records: map[*cc.Field]*ctype{}}
+	u.types = &typeTable{basicTypes: l.basic.forUnit(u.options.Machine), unit: u, known: map[cc.Type]*ctype{}, records: map[*cc.Field]*ctype{}}
 	u.symbols, u.staticLocals = map[string]*symbol{}, map[int]*symbol{}
 	u.autoTypes, u.oldStyle = map[int]*ctype{}, map[*cc.Declarator]bool{}
+	l.warnOfFlags(u)
 	for _, w := range u.warnings {
 		l.warn(icfg.Pos{File: w.File, Line: w.Line}, w.Message)
 	}

@@ -76,7 +76,7 @@ func translateAll(t *translator, sources []Unit) ([]*unit, error) {
 		for i := next.Add(1) - 1; i < int64(len(sources)) && t.ctx.Err() == nil; i = next.Add(1) - 1 {
 			units[i], errs[i] = t.userUnit(sources[i])
 			if errs[i] != nil && sources[i].Library {
-				units[i], errs[i] = &unit{name: within(sources[i].Dir, sources[i].Path), err: errs[i]}, nil
+				units[i], errs[i] = &unit{name: sources[i].name(), err: errs[i]}, nil
 			} else if errs[i] != nil {
 				next.Store(int64(len(sources)))
 			}

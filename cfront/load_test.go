@@ -156,14 +156,16 @@ func TestSourcesAsSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"CRLF": crlf, "CR": strings.ReplaceAll(clean, "\n", "\r"), "BOM": "\uFEFF" + clean,
 		"Latin-1": strings.ReplaceAll(clean, "é", "\xe9"), "no last newline": strings.TrimSpace(clean), "Ctrl-Z": crlf + "\x1a",
-		"UTF-16LE": wide("\uFEFF"+crlf, 0), "UTF-16BE": wide("\uFEFF"+clean, 1), "UTF-16 unmarked": wide(clean, 0),
+		"UTF-16LE": wide("\uFEFF"+crlf, 0), "UTF-16BE": wide("\uFEFF"+clean, 1),
 		"blank after backslash": strings.ReplaceAll(clean, "\\\n", "\\ \t\n"), "form feed": clean + "\f\n",
 	} {
 		got := load(t, sources(text))
-		if got.Functions[0].String() != want.Functions[0].String() || !strings.HasPrefix(got.Files[0].Text, "// Café\n#") {
+		if got.Functions[0].String() != want.Functions[0].String() || !strings.HasPrefix(got.Files[0].Text, "// Caf") {
 			t.Errorf("%s: got\n%s%q", name, got.Functions[0], got.Files[0].Text)
 		}
 	}
+	succeeds(t, sources("int main(void) { return sizeof \"\xe9\" != 2 || \"\xe9\"[0] != '\\xe9' || '\xe9' != -23; }"))
+	refused(t, sources(wide(clean, 0)), "UTF-16 with no byte order mark")
 	refused(t, sources("\x7fELF\x02\x01\x01\x00\x00\x00\x03"), "a.c:1: a NUL byte")
 	refused(t, sources(strings.Repeat(" ", 64<<20+1)), "a.c: the file is larger than the limit")
 }

@@ -153,7 +153,7 @@ func (f *builder) convertWide(v value, to *ctype) value {
 	case from.isWide() && from.isInteger():
 		return f.fromInt128(v, to)
 	case from.kind == floatType && !from.isWide():
-		return f.convert(f.wideCall(f.longDouble, "x87_from_double", f.convert(v, f.double).op), to)
+		return f.convert(f.wideCall(f.x87, "x87_from_double", f.convert(v, f.double).op), to)
 	case from.kind != floatType && to.isInteger():
 		result := f.temporary(to)
 		signed := from.signed || from.kind == pointerType
@@ -181,7 +181,7 @@ func (f *builder) fromInt128(v value, to *ctype) value {
 		return f.wideCall(to, "x87_from_integer", f.address(v), signedness(v.t), constant(32, 0))
 	}
 	// Rounding to odd first keeps the second rounding right.
-	return f.convert(f.wideCall(f.longDouble, "x87_from_integer", f.address(v), signedness(v.t), constant(32, 1)), to)
+	return f.convert(f.wideCall(f.x87, "x87_from_integer", f.address(v), signedness(v.t), constant(32, 1)), to)
 }
 
 func (f *builder) foldWideConversion(v value, to *ctype) (result value, ok bool) {

@@ -77,6 +77,9 @@ func fold(op term.Op, x, y icfg.Operand) (result icfg.Operand, ok bool) {
 // signedOp is binaryOp for an addition, subtraction or multiplication whose
 // overflow is undefined.
 func (f *builder) signedOp(op term.Op, x, y icfg.Operand) icfg.Operand {
+	if f.unit.options.Wraps {
+		return f.binaryOp(op, x, y)
+	}
 	before := f.open
 	var result icfg.Operand
 	if x.Kind == icfg.Constant && y.Kind == icfg.Constant && !f.isScratch && overflows(op, x, y) {

@@ -1,36 +1,34 @@
 package cfront
 
 import (
-	_ "embed" // for the preludes
+	_ "embed" // for the prelude
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
+	"github.com/lutra/lutra/internal/machine"
 )
 
-// What a compiler defines before a unit starts.
-var (
-	//go:embed prelude/lp64.h
-	lp64Prelude string
-	//go:embed prelude/ilp32.h
-	ilp32Prelude string
-	//go:embed prelude/builtins.h
-	builtinsPrelude string
-	//go:embed prelude/macros.h
-	macrosPrelude string
-)
+//go:embed prelude/builtins.h
+var builtinsPrelude string
 
-// prelude returns what comes before a unit. The models, and units that have
-// been preprocessed, go without most of the macros.
-func (t *translator) prelude(allMacros bool) []*cpp.File {
-	part := func(key, text string) *cpp.File {
-		return t.files.get(predefinedName+key, func() *sourceFile { return newSourceFile(predefinedName, []byte(text)) }).tokens
+// prelude returns what comes before a unit: its predefined macros, and the builtins.
+func (t *translator) prelude(macros string) []*cpp.File {
+	part := func(text string) *cpp.File {
+		return t.files.get(predefinedName+text, func() *sourceFile { return newSourceFile(predefinedName, []byte(text)) }).tokens
 	}
-	target := lp64Prelude
-	if t.config.DataModel == ILP32 {
-		target = ilp32Prelude
+	return []*cpp.File{part(macros), part(vaList(t.machine)), part(builtinsPrelude)}
+}
+
+// vaList declares va_list with the size and the kind of type that it has on a machine. It holds
+// one cursor, whatever its members are natively.
+func vaList(m *machine.Machine) string {
+	const member = "\n#define __lutra_cursor(list) (list).__next\n"
+	switch {
+	case m.Family == machine.ARM:
+		return "typedef struct __va_list { char *__next; } __builtin_va_list;" + member
+	case m.Family == machine.AArch64:
+		return "typedef struct __va_list { char *__next, *__unused[3]; } __builtin_va_list;" + member
+	case m.Family == machine.X86 && m.PointerSize == 8:
+		return "typedef struct __va_list_tag { char *__next, *__unused[2]; } __builtin_va_list[1];\n#define __lutra_cursor(list) (list)->__next\n"
 	}
-	files := []*cpp.File{part("target", target), part("builtins", builtinsPrelude)}
-	if allMacros {
-		files = append(files, part("macros", macrosPrelude))
-	}
-	return files
+	return "typedef char *__builtin_va_list;\n#define __lutra_cursor(list) (list)\n"
 }

@@ -129,7 +129,7 @@ func strengthOf(s *symbol, d *declaration) strength {
 		return strong
 	case d.isWeak() || s.first.unit == d.unit && s.first.isWeak():
 		return weak
-	case declarator.IsInline() && declarator.IsExtern() && d.attributes.has("gnu_inline"):
+	case declarator.IsInline() && declarator.IsExtern() && (d.attributes.has("gnu_inline") || d.unit.options.GNU89Inline):
 		return inlineOnly
 	case declarator.IsInline():
 		// Whether this is an external definition depends on the dialect. All the

@@ -2,8 +2,6 @@ package cfront
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +10,8 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
+	"github.com/lutra/lutra/internal/ccflags"
+	"github.com/lutra/lutra/internal/machine"
 )
 
 // translator preprocesses and checks the units of one program. It is safe for concurrent use.
@@ -20,24 +20,37 @@ type translator struct {
 	config Config
 	abi    *cc.ABI
 	files  fileStore
+
+	machine     *machine.Machine
+	machineFrom string // the unit whose flags chose it
+	typeMacros  string
 	// spare holds token buffers. Fresh memory costs as much as preprocessing does.
 	spare chan []cpp.Token
 }
 
 func newTranslator(ctx context.Context, config Config) (*translator, error) {
+	if config.Triple != "" {
+		if _, err := machine.New(config.Triple); err != nil {
+			return nil, err
+		}
+	}
+	m, deciding, err := config.machine()
+	if err != nil {
+		return nil, err
+	}
 	arch := "amd64"
-	if config.DataModel == ILP32 {
+	if m.PointerSize == 4 {
 		arch = "386"
 	}
 	abi, err := cc.NewABI("linux", arch)
-	return &translator{ctx: ctx, config: config, abi: abi, spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0))}, err
+	return &translator{
+		ctx: ctx, config: config, abi: abi, spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
+		machine: m, machineFrom: deciding.name(), typeMacros: m.TypeMacros().String(),
+	}, err
 }
 
-// userUnit translates a unit against the embedded headers or, if they lack
-// something that it needs, against the host's. The two sets are never mixed, but for the
-// headers that belong to a compiler.
 func (t *translator) userUnit(source Unit) (*unit, error) {
-	path := within(source.Dir, source.Path)
+	path := source.name()
 	var file *sourceFile
 	if source.Source != nil {
 		file = t.files.add(path, source.Source)
@@ -47,42 +60,23 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	if file.err != nil {
 		return nil, file.err
 	}
-	options, err := t.commandLine(source)
+	options, err := t.optionsOf(source)
 	if err != nil {
 		return nil, err
 	}
-	given := newSourceFile(commandLineName, []byte(options))
-	if given.err != nil {
-		return nil, given.err
+	given, err := commandLine(options)
+	if err != nil {
+		return nil, err
 	}
-	files := append(t.prelude(!strings.HasSuffix(path, ".i")), given.tokens, file.tokens)
-	var dirs []string
-	for _, dir := range source.IncludeDirs {
-		dirs = append(dirs, within(source.Dir, dir))
+	macros := t.typeMacros // a unit that has been preprocessed may use the names of the others
+	if !strings.HasSuffix(path, ".i") {
+		macros = options.Predefined().String()
 	}
-	// As gcc does, ignore a request to search a system directory early.
-	host := hostIncludeDirs(t.config.DataModel)
-	dirs = slices.DeleteFunc(append(dirs, t.config.IncludeDirs...), func(dir string) bool {
-		return slices.Contains(host, filepath.Clean(dir))
+	files := slices.Concat(t.prelude(macros), given, []*cpp.File{file.tokens})
+	u, err := withHeaders(options, ccflags.Compiler(source.Compiler), func(dirs []cpp.Dir) (*unit, error) {
+		return t.read(&unit{name: path, library: source.Library, options: options}, files, dirs)
 	})
-	against := func(system ...string) (*unit, error) {
-		text, err := t.preprocess(files, slices.Concat(dirs, system))
-		if err != nil {
-			return nil, err
-		}
-		return t.translate(&unit{name: path, library: source.Library}, text)
-	}
-	u, err := against(embeddedDir)
-	if err == nil {
-		return u, nil
-	}
-	// Any error may come of a name that only the host's headers declare.
-	u, hostErr := against(slices.Concat(host, []string{embeddedDir}, compilerIncludeDirs())...)
-	first, _ := errors.AsType[*cpp.Error](err)
-	if e, ok := errors.AsType[*Error](placed(hostErr)); ok && isSystemHeader(e.Pos.File) && (first == nil || !first.Missing) {
-		return nil, placed(err) // the host's headers are of no use
-	}
-	return u, placed(hostErr)
+	return u, placed(err)
 }
 
 func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
@@ -90,17 +84,21 @@ func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
 	if file.err != nil {
 		return nil, file.err
 	}
-	text, err := t.preprocess(append(t.prelude(false), file.tokens), []string{embeddedDir})
-	if err != nil {
-		return nil, placed(err)
-	}
-	return t.translate(&unit{name: modelDir + name, model: true}, text)
+	u := &unit{name: modelDir + name, model: true, options: ccflags.ForModels(*t.machine)}
+	u, err := t.read(u, append(t.prelude(t.typeMacros), file.tokens), dirsFor(cpp.AnyHeader, embeddedDir))
+	return u, placed(err)
 }
 
-func (t *translator) preprocess(files []*cpp.File, dirs []string) (*cpp.Output, error) {
-	return cpp.Run(t.ctx, cpp.Config{
-		Dirs: dirs, Buffer: t.borrow(), Open: t.files.open, HasBuiltin: hasBuiltin, HasAttribute: ccfix.AttributeMatters,
+// read preprocesses and translates the files of a unit.
+func (t *translator) read(u *unit, files []*cpp.File, dirs []cpp.Dir) (*unit, error) {
+	text, err := cpp.Run(t.ctx, cpp.Config{
+		Dirs: dirs, Dialect: dialectOf(u.options), TestedUndefined: u.noteFlags(), Buffer: t.borrow(), Open: t.files.open,
+		HasBuiltin: hasBuiltin, HasAttribute: ccfix.AttributeMatters,
 	}, files...)
+	if err != nil {
+		return nil, err
+	}
+	return t.translate(u, text)
 }
 
 func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
@@ -112,7 +110,7 @@ func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
 	}
 	tokens, dropped := ccfix.Trim(adapted, text.Files, isSystemHeader)
 	u.weak, u.warnings, u.trimmed = text.Weak, text.Warnings, dropped
-	u.recheck = needsRecheck(tokens)
+	u.recheck = needsRecheck(tokens) || !u.model && (t.machine.Family != machine.X86 || u.options.Machine.ShortEnums || u.options.Packed || u.options.Pack > 0)
 	return u, t.check(u, tokens, text.Files)
 }
 
@@ -130,26 +128,4 @@ func (t *translator) giveBack(buffer []cpp.Token) {
 	case t.spare <- buffer:
 	default:
 	}
-}
-
-// within resolves a path that is relative to dir.
-func within(dir, path string) string {
-	if dir == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-func hostIncludeDirs(model DataModel) []string {
-	dirs := []string{"/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"}
-	if model == ILP32 {
-		dirs = slices.Insert(dirs, 1, "/usr/include/i386-linux-gnu")
-	}
-	return dirs
-}
-
-// compilerIncludeDirs finds gcc's own headers, for those that are not embedded.
-func compilerIncludeDirs() []string {
-	dirs, _ := filepath.Glob("/usr/lib/gcc/x86_64-*/*/include") // fails only on a malformed pattern
-	return dirs[max(len(dirs)-1, 0):]
 }

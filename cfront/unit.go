@@ -7,6 +7,7 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/ccflags"
 )
 
 // unit is a checked translation unit.
@@ -21,6 +22,9 @@ type unit struct {
 	weak     []string // by #pragma weak
 	trimmed  []string // the functions whose declarations trim dropped
 	warnings []*cpp.Error
+
+	options      *ccflags.Options
+	flagWarnings []*Error
 
 	linker  *linker
 	types   *typeTable

@@ -6,9 +6,11 @@ import "fmt"
 type Program struct {
 	// PointerSize is 8 for the LP64 data model and 4 for ILP32.
 	PointerSize int
-	Functions   []*Function // indexed by Function.Index
-	Sites       []*Site     // indexed by Site.Index
-	Nodes       []*Node     // indexed by Node.ID; each function's are contiguous
+	// Triple is the machine, as gcc names it.
+	Triple    string
+	Functions []*Function // indexed by Function.Index
+	Sites     []*Site     // indexed by Site.Index
+	Nodes     []*Node     // indexed by Node.ID; each function's are contiguous
 	// Start runs the constructors, main, and then exit. It is nil when the
 	// program has no main.
 	Start *Function

@@ -1,7 +1,3 @@
-#define __STDC__ 1
-#define __STDC_VERSION__ 201710L
-#define __GNUC__ 12
-#define __GNUC_MINOR__ 2
 #define __builtin_offsetof(type, member) ((__SIZE_TYPE__)&((type *)0)->member)
 #define __builtin_va_start(list, ...) ((void)(__lutra_cursor(list) = (char *)__lutra_varargs()))
 #define __builtin_va_arg(list, type) (*(__typeof__((type){}) *)__lutra_va_arg(__lutra_cursor(list)))

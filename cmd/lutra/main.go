@@ -26,6 +26,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/report"
 )
 
@@ -82,6 +83,10 @@ func (p *process) execute(ctx context.Context, args []string) int {
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(p.reachCommand(), p.checkCommand(), p.runCommand(), p.replayCommand(), p.coverCommand(), p.triageCommand(), p.graphCommand())
+	if cmd, _, err := root.Find(args); err == nil {
+		cmd.InitDefaultHelpFlag() // which also adds the root's flags to the command's
+		args = ccflags.Divert(args, cmd.Flags())
+	}
 	root.SetArgs(args)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)

@@ -2,11 +2,14 @@ package cmdline
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/ccflags"
+	"github.com/lutra/lutra/internal/machine"
 )
 
 // Program say what the program is.
@@ -14,48 +17,48 @@ type Program struct {
 	// Dir is where relative paths start. If it is empty, that is the working directory.
 	Dir Dir
 
-	includeDirs, includes []string
-	macros                []macroFlag
-	Database, member      string
-	ilp32                 bool
-	Entry                 string
+	// compiler holds the words of -I, -D and all other flags of a compiler, until
+	// TakeArguments adds them to flags.
+	compiler         []string
+	flags            []ccflags.Flag
+	Database, member string
+	triple           string
+	pointerSize      int // that --data-model asks for, or 0
+	Entry            string
 	// Files and Args are the command's own arguments, before and after "--".
 	Files, Args []string
-}
-
-// macroFlag is a -D or a -U.
-type macroFlag struct {
-	text    string
-	defines bool
 }
 
 // Register adds the flags to a set.
 func (f *Program) Register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
-	macro := func(defines bool) Value {
+	asCompiler := func(prefix ...string) Value {
 		return Value{Parse: func(text string) error {
-			f.macros = append(f.macros, macroFlag{text, defines})
+			f.compiler = append(append(f.compiler, prefix...), text)
 			return nil
 		}}
 	}
-	flags.StringArrayVarP(&f.includeDirs, "include-dir", "I", nil, "look for headers in this `folder`")
-	flags.VarP(macro(true), "define", "D", "define a macro, as `NAME[=TEXT]`")
-	flags.VarP(macro(false), "undefine", "U", "remove the macro `NAME`")
-	flags.StringArrayVar(&f.includes, "include", nil, "read this `header` before each file")
+	flags.VarP(asCompiler("-I"), "include-dir", "I", "look for headers in this `folder`")
+	flags.VarP(asCompiler("-D"), "define", "D", "define a macro, as `NAME[=TEXT]`")
+	flags.VarP(asCompiler("-U"), "undefine", "U", "remove the macro `NAME`")
+	flags.Var(asCompiler("-include"), "include", "read this `header` before each file")
+	flags.Var(asCompiler(), ccflags.Carrier, "a `word` of the compiler's command line; -std=, -O, -W, -f, -m, -isystem and their kin may also stand alone")
+	flags.StringVar(&f.triple, "triple", "", "the `machine`: "+strings.Join(machine.Triples(), ", "))
 	flags.StringVar(&f.Database, "compile-commands", "", "take files and flags from this compile_commands.json `file`")
 	flags.StringVar(&f.member, "program", "", "which program of --compile-commands, by the `file` that has its main")
-	flags.Var(Into(&f.ilp32, "LP64", parseIsILP32), "data-model", "the `model` of long and pointers: LP64 or ILP32")
+	flags.Var(Into(&f.pointerSize, "LP64", parseDataModel), "data-model", "the `model` of long and pointers: LP64 or ILP32")
 	flags.StringVar(&f.Entry, "entry", "", "start at this `function`, with unknown arguments, in place of main")
 }
 
-func parseIsILP32(text string) (bool, error) {
+// parseDataModel returns the size of a pointer.
+func parseDataModel(text string) (int, error) {
 	switch strings.ToUpper(text) {
 	case "LP64":
-		return false, nil
+		return 8, nil
 	case "ILP32":
-		return true, nil
+		return 4, nil
 	}
-	return false, errors.New("choose LP64 or ILP32")
+	return 0, errors.New("choose LP64 or ILP32")
 }
 
 // TakeArguments adds the words that flags has left after parsing.
@@ -68,33 +71,21 @@ func (f *Program) TakeArguments(flags *pflag.FlagSet) error {
 	if f.member != "" && f.Database == "" {
 		return errors.New("--program chooses among the programs of --compile-commands, which is not given")
 	}
-	return nil
+	if m, err := machine.New(f.triple); err == nil && f.pointerSize != 0 && m.PointerSize < int64(f.pointerSize) {
+		return fmt.Errorf("%s does not have the data model LP64", f.triple)
+	}
+	more, err := ccflags.Split(f.compiler, string(f.Dir))
+	f.compiler, f.flags = nil, append(f.flags, ccflags.Within(string(f.Dir), more)...)
+	return err
 }
 
 // Options returns what to load.
 func (f *Program) Options() []lutra.LoadOption {
-	options := []lutra.LoadOption{
-		lutra.Files(f.Dir.Paths(f.Files)...), lutra.IncludeDirs(f.Dir.Paths(f.includeDirs)...), lutra.Include(f.Dir.Paths(f.includes)...),
-	}
-	// As with a compiler, the last word on a macro holds.
-	last := map[string]int{}
-	name := func(m macroFlag) string { return m.text[:strings.IndexAny(m.text+"=", "=(")] }
-	for i, m := range f.macros {
-		last[name(m)] = i
-	}
-	for i, m := range f.macros {
-		switch {
-		case last[name(m)] != i:
-		case m.defines:
-			options = append(options, lutra.Define(m.text))
-		default:
-			options = append(options, lutra.Undefine(m.text))
-		}
-	}
+	options := []lutra.LoadOption{lutra.Files(f.Dir.Paths(f.Files)...), lutra.CompilerFlags(ccflags.Words(f.flags)...), lutra.Triple(f.triple)}
 	if f.Database != "" {
 		options = append(options, lutra.CompileCommands(f.Dir.Path(f.Database), f.member))
 	}
-	if f.ilp32 {
+	if f.pointerSize == 4 {
 		options = append(options, lutra.ILP32())
 	}
 	return options

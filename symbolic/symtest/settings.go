@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/strategy/forward"
 )
@@ -47,7 +48,7 @@ func parseSettings(shared []string, path, text string) (*settings, error) {
 // parse adds to the settings so far.
 func (s *settings) parse(args []string) error {
 	s.flags.Init("lutra", pflag.ContinueOnError) // forgets where the last "--" was
-	if err := s.flags.Parse(args); err != nil {
+	if err := s.flags.Parse(ccflags.Divert(args, s.flags)); err != nil {
 		return err
 	}
 	return s.search.Program.TakeArguments(s.flags)

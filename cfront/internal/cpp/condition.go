@@ -10,6 +10,7 @@ func (p *preprocessor) condition(hash Token, tokens []Token) bool {
 	p.inIf = true
 	e := evaluator{p: p, hash: hash, tokens: p.expandAll(tokens)}
 	p.inIf = false
+	p.Dialect.respell(e.tokens)
 	v := e.expression(0, true)
 	if len(e.tokens) > 0 {
 		p.fail(hash, "%s is not expected in this condition", e.tokens[0].Text)
@@ -27,7 +28,16 @@ func (p *preprocessor) defined(at Token) Token {
 	if name.Kind != Identifier || !closed {
 		p.fail(at, `"defined" needs the name of a macro`)
 	}
-	return truth(p.macros[name.Text] != nil)
+	return truth(p.isDefined(at, name.Text))
+}
+
+// isDefined answers a condition that asks about a name.
+func (p *preprocessor) isDefined(at Token, name string) bool {
+	defined := p.macros[name] != nil
+	if !defined && p.TestedUndefined != nil {
+		p.TestedUndefined(name, p.out.Files[at.File], at.Line)
+	}
+	return defined
 }
 
 // integer is an intmax_t or a uintmax_t.
@@ -112,6 +122,7 @@ func (e *evaluator) operand(live bool) integer {
 	t := e.take()
 	switch {
 	case t.Kind == Identifier:
+		e.p.isDefined(e.hash, t.Text)
 		return integer{}
 	case t.Kind == Number:
 		digits := strings.TrimRight(t.Text, "uUlL")
@@ -121,7 +132,7 @@ func (e *evaluator) operand(live bool) integer {
 		}
 		return integer{n, int64(n) < 0 || strings.ContainsAny(t.Text[len(digits):], "uU")}
 	case t.Kind == Character:
-		return integer{bits: uint64(CharacterValue(t.Text))}
+		return integer{uint64(CharacterValue(t.Text)), t.Text[0] == 'u' || t.Text[0] == 'U'}
 	case t.Is("("):
 		x := e.expression(0, live)
 		e.expect(")")

@@ -16,7 +16,7 @@ func run(ctx context.Context, text string, headers map[string]string) (*Output, 
 	}
 	lexed := map[string]*File{}
 	config := Config{
-		Dirs:         []string{"one", "two"},
+		Dirs:         []Dir{{Path: "one"}, {Path: "two"}},
 		HasBuiltin:   func(name string) bool { return name == "__builtin_trap" },
 		HasAttribute: func(name string) bool { return name == "packed" },
 		Open: func(name string) (file *File, err error) {

@@ -1,10 +1,11 @@
 package cpp
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lutra/lutra/internal/source"
 )
 
 // line reads the directive at r, and returns its "#" and what follows that.
@@ -81,9 +82,9 @@ func (p *preprocessor) holds(hash Token, line []Token) bool {
 	case "if", "elif":
 		return p.condition(hash, operands(hash, line[1:]))
 	case "ifdef", "elifdef":
-		return p.macros[p.macroName(hash, line[1:])] != nil
+		return p.isDefined(hash, p.macroName(hash, line[1:]))
 	case "ifndef", "elifndef":
-		return p.macros[p.macroName(hash, line[1:])] == nil
+		return !p.isDefined(hash, p.macroName(hash, line[1:]))
 	}
 	return true
 }
@@ -139,67 +140,16 @@ func (p *preprocessor) headerName(hash Token, tokens []Token) (name string, quot
 	return spell(tokens[1:end]), false
 }
 
-// find looks for a header, and returns nil if there is none.
-func (p *preprocessor) find(name string, quoted, next bool) (file *File, dir int) {
-	open := func(path string) bool {
-		var err error
-		if file, err = p.Open(path); err != nil {
-			panic(failure{err})
-		}
-		return file != nil
-	}
-	r := &p.readers[len(p.readers)-1]
-	switch {
-	case filepath.IsAbs(name):
-		open(name)
-		return file, -1
-	case next:
-		dir = r.dir + 1
-	case quoted && open(join(filepath.Dir(r.name), name)):
-		return file, r.dir
-	}
-	for ; dir < len(p.Dirs); dir++ {
-		if open(join(p.Dirs[dir], name)) {
-			return file, dir
-		}
-	}
-	return nil, -1
-}
-
-// join is filepath.Join, unless ".." would then skip back over a symbolic link.
-func join(dir, name string) string {
-	path := filepath.Join(dir, name)
-	if raw := dir + "/" + name; strings.Contains(name, "..") && canonical(raw) != canonical(path) {
-		if _, err := filepath.EvalSymlinks(raw); err == nil {
-			return canonical(raw)
-		}
-	}
-	return path
-}
-
-// canonical gives one name to all the paths of a file.
-func canonical(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		name = real
-	}
-	if absolute, err := filepath.Abs(name); err == nil {
-		return absolute
-	}
-	return name
-}
-
 func (p *preprocessor) include(hash Token, tokens []Token, next bool) {
 	name, quoted := p.headerName(hash, tokens)
-	file, dir := p.find(name, quoted, next)
+	file, dir := p.find(hash, name, quoted, next)
 	p.spend(100) // so that a tree of includes stops as soon as one of macros would
 	switch {
 	case file == nil:
-		err := p.errorAt(hash, "the header %s is not found; name its folder with -I", name)
-		err.Missing = true
-		panic(failure{err})
+		p.failMissing(hash, name)
 	case len(p.readers) >= MaxIncludeDepth:
 		p.fail(hash, "includes nest deeper than the limit of %d; does %s include itself?", MaxIncludeDepth, name)
-	case len(p.once) == 0 || !p.once[canonical(file.name)]:
+	case len(p.once) == 0 || !p.once[source.Canonical(file.name)]:
 		p.enter(file, dir)
 	}
 }
@@ -213,7 +163,7 @@ func (p *preprocessor) pragma(hash Token, line []Token) {
 		if p.once == nil {
 			p.once = map[string]bool{}
 		}
-		p.once[canonical(p.readers[len(p.readers)-1].name)] = true
+		p.once[source.Canonical(p.readers[len(p.readers)-1].name)] = true
 	case "pack":
 		hash.Kind, hash.Text = Pragma, "#pragma "+spell(line)
 		p.out.Tokens = append(p.out.Tokens, hash)

@@ -5,8 +5,9 @@ import "strings"
 // File is a source file, cut into tokens. It is immutable, so many units may
 // include it at once.
 type File struct {
-	name   string
-	tokens []Token
+	name, text string
+	tokens     []Token
+	macrosOnly bool
 	// nextBranch leads from the "#" of an #if, #elif or #else to that of the
 	// directive that ends its group.
 	nextBranch map[int]int
@@ -41,7 +42,7 @@ func Lex(name, text string) (*File, error) {
 			l.tokens, next = append(l.tokens, next), Token{}
 		}
 	}
-	f := &File{name: name, tokens: append(l.tokens, Token{startsLine: true, Line: l.line})}
+	f := &File{name: name, text: text, tokens: append(l.tokens, Token{startsLine: true, Line: l.line})}
 	return f, f.matchConditionals()
 }
 

@@ -114,7 +114,7 @@ func (p *preprocessor) operand(name Token) []Token {
 
 func (p *preprocessor) hasInclude(t Token) Token {
 	name, quoted := p.headerName(t, p.operand(t))
-	file, _ := p.find(name, quoted, t.Text == "__has_include_next")
+	file, _ := p.find(t, name, quoted, t.Text == "__has_include_next")
 	return truth(file != nil)
 }
 

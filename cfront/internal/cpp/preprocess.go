@@ -16,13 +16,16 @@ const (
 
 // Config says how to find what a unit includes.
 type Config struct {
-	Dirs []string
+	Dirs    []Dir
+	Dialect Dialect
 	// Open returns a file, or nil and no error if there is none of that name.
 	Open func(name string) (*File, error)
 	// Buffer, if not nil, is overwritten with the tokens of the output.
 	Buffer []Token
 	// These answer __has_builtin and __has_attribute.
 	HasBuiltin, HasAttribute func(name string) bool
+	// TestedUndefined, if not nil, is told of each name that a condition finds undefined.
+	TestedUndefined func(name, file string, line int32)
 }
 
 // Output is a preprocessed unit.
@@ -51,12 +54,17 @@ func Run(ctx context.Context, config Config, files ...*File) (out *Output, err e
 		}
 	}()
 	for _, f := range files {
+		start := len(p.out.Tokens)
 		p.enter(f, -1)
 		for t := p.expanded(); t.Kind != End; t = p.expanded() {
 			p.out.Tokens = append(p.out.Tokens, t)
 		}
 		p.readers = p.readers[:0]
+		if f.macrosOnly {
+			p.out.Tokens = p.out.Tokens[:start]
+		}
 	}
+	p.Dialect.respell(p.out.Tokens)
 	return &p.out, nil
 }
 
@@ -131,6 +139,12 @@ func (p *preprocessor) enter(f *File, dir int) {
 	if !p.opened[f] {
 		p.opened[f] = true
 		p.allowed += 16 * len(f.tokens)
+	}
+	if p.Dialect.Trigraphs {
+		var err error
+		if f, err = f.withTrigraphs(); err != nil {
+			panic(failure{err})
+		}
 	}
 	p.readers = append(p.readers, reader{File: f, dir: dir, number: p.fileNumber(f.name)})
 }

@@ -13,10 +13,12 @@
 #if defined _FILE_OFFSET_BITS && _FILE_OFFSET_BITS == 64 && !defined __LP64__
 #define __USE_FILE_OFFSET64 1
 #endif
+#ifdef __linux__
 #define __GNU_LIBRARY__ 6
 #define __GLIBC__ 2
 #define __GLIBC_MINOR__ 36
 #define __GLIBC_PREREQ(major, minor) ((major) * 1000 + (minor) <= 2036)
+#endif
 #define __GNUC_PREREQ(major, minor) ((major) * 1000 + (minor) <= __GNUC__ * 1000 + __GNUC_MINOR__)
 #define __BEGIN_DECLS
 #define __END_DECLS

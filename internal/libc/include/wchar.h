@@ -11,8 +11,8 @@ typedef struct _IO_FILE FILE;
 struct tm;
 #define WEOF 0xffffffffu
 #ifndef WCHAR_MAX
-#define WCHAR_MAX (L'\0' + 2147483647)
-#define WCHAR_MIN (-WCHAR_MAX - 1)
+#define WCHAR_MAX __WCHAR_MAX__
+#define WCHAR_MIN __WCHAR_MIN__
 #endif
 wint_t btowc(int);
 int wctob(wint_t), mbsinit(const mbstate_t *);

@@ -1,11 +1,10 @@
 #ifndef _SYS_TYPES_H
 #define _SYS_TYPES_H 1
 #include <lutra/base.h>
+#include <lutra/integers.h>
 typedef __PTRDIFF_TYPE__ ssize_t;
-typedef signed char int8_t;
-typedef short int16_t;
-typedef int int32_t, pid_t, key_t, clockid_t;
-typedef __INT64 int64_t, off64_t, loff_t;
+typedef int pid_t, key_t, clockid_t;
+typedef __INT64 off64_t, loff_t;
 typedef unsigned mode_t, uid_t, gid_t, id_t, useconds_t, u_int32_t;
 typedef unsigned char u_int8_t;
 typedef unsigned short u_int16_t;
