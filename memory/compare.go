@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -18,7 +19,7 @@ func (m *MMU) Compare(op term.Op, a, b Value, width uint8) *term.Term {
 		return m.anyCase(a, func(x Value) *term.Term { return m.Compare(op, x, b, width) })
 	case b.Alternatives() != nil:
 		return m.anyCase(b, func(y Value) *term.Term { return m.Compare(op, a, y, width) })
-	case op < term.OpFEq && !a.isFragment() && !b.isFragment():
+	case semantics.IsIntegerComparison(op) && !a.isFragment() && !b.isFragment():
 		if holds := m.comparePointers(op, a, b, width); holds != nil {
 			return holds
 		}

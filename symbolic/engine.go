@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
 // Engine runs one program, any number of times. It is safe for concurrent use.
@@ -12,21 +13,17 @@ type Engine struct {
 	program *icfg.Program
 	graph   func() *icfg.Graph
 	space   *memory.Space
-	layouts []lazyLayout // by Function.Index
-}
-
-type lazyLayout struct {
-	once   sync.Once
-	layout *layout
+	code    *bytecode.Program
 }
 
 // NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
 // for the entry that the engine is run from.
 func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
+	space := memory.NewSpace(p)
 	return &Engine{
 		program: p,
-		space:   memory.NewSpace(p),
-		layouts: make([]lazyLayout, len(p.Functions)),
+		space:   space,
+		code:    bytecode.NewProgram(p, space),
 		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
 	}
 }
@@ -41,15 +38,9 @@ func (e *Engine) Graph() *icfg.Graph { return e.graph() }
 func (e *Engine) Space() *memory.Space { return e.space }
 
 // Liveness returns that of f's registers.
-func (e *Engine) Liveness(f *icfg.Function) *icfg.Live { return e.layout(f).live }
+func (e *Engine) Liveness(f *icfg.Function) *icfg.Live { return e.code.Layout(f).Live }
 
 // CountsByNode reports whether the name of each object, input and invocation that
 // f makes depends only on how often its own node has run. If not, leaving out
 // some nodes of f renames what the others make.
-func (e *Engine) CountsByNode(f *icfg.Function) bool { return !e.layout(f).sharesCounters }
-
-func (e *Engine) layout(f *icfg.Function) *layout {
-	l := &e.layouts[f.Index]
-	l.once.Do(func() { l.layout = newLayout(f) })
-	return l.layout
-}
+func (e *Engine) CountsByNode(f *icfg.Function) bool { return !e.code.Layout(f).SharesCounters }

@@ -9,80 +9,80 @@ import (
 // mostAlternatives is how many objects one access may choose among without a fork.
 const mostAlternatives = 16
 
-func (x *Search) load(s *State, n *icfg.Node, p memory.Value) bool {
+func (m *machine) load(s *State, n *icfg.Node, p memory.Value) bool {
 	width := n.Func.Regs[n.Dst].Width
 	size := uint64(width / 8)
 	if !s.intercepted {
-		if v, ok := x.mmu.Load(p, uint64(n.Offset), size); ok {
-			return x.yield(s, v)
+		if v, ok := m.mmu.Load(p, uint64(n.Offset), size); ok {
+			return m.yield(s, v)
 		}
 	}
 	var buffer [2]memory.Alternative
-	places, ok := x.places(s, buffer[:0], x.displace(p, n.Offset), size, Reads)
+	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, Reads)
 	if !ok {
 		return false
 	}
 	var v memory.Value
 	for i, at := range places {
-		read, ok := x.read(s, at.Value, size)
+		read, ok := m.read(s, at.Value, size)
 		if !ok {
 			return false
 		}
 		if i == 0 {
 			v = read
 		} else {
-			v = x.mmu.Choose(at.Guard, read, v, width)
+			v = m.mmu.Choose(at.Guard, read, v, width)
 		}
 	}
-	return x.yield(s, v)
+	return m.yield(s, v)
 }
 
-func (x *Search) store(s *State, n *icfg.Node, p, v memory.Value) bool {
+func (m *machine) store(s *State, n *icfg.Node, p, v memory.Value) bool {
 	size := uint64(n.Args[1].Width / 8)
-	if !s.intercepted && x.mmu.Store(p, uint64(n.Offset), size, v) {
+	if !s.intercepted && m.mmu.Store(p, uint64(n.Offset), size, v) {
 		return true
 	}
 	var buffer [2]memory.Alternative
-	places, ok := x.places(s, buffer[:0], x.displace(p, n.Offset), size, Writes)
+	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, Writes)
 	if !ok {
 		return false
 	}
 	if len(places) > 1 {
 		for _, at := range places {
-			x.mmu.WriteIf(at.Guard, at.Value.Object(), at.Value.Bits(), size, v)
-			x.changed(s, Access{Updates, at.Value.Object(), at.Value.Bits(), size})
+			m.mmu.WriteIf(at.Guard, at.Value.Object(), at.Value.Bits(), size, v)
+			m.changed(s, Access{Updates, at.Value.Object(), at.Value.Bits(), size})
 		}
 		return true
 	}
 	p = places[0].Value
-	at, ok := x.elementsOf(s, p, size, Writes)
+	at, ok := m.elementsOf(s, p, size, Writes)
 	if ok {
-		x.write(s, p.Object(), at, size, v)
+		m.write(s, p.Object(), at, size, v)
 	}
 	return ok
 }
 
-func (x *Search) displace(p memory.Value, offset int64) memory.Value {
+func (m *machine) displace(p memory.Value, offset int64) memory.Value {
 	if offset == 0 {
 		return p
 	}
-	width := x.pointerWidth()
-	return x.mmu.Binary(term.OpAdd, p, memory.Number(uint64(offset)&term.Mask(width)), width)
+	width := m.pointerWidth()
+	return m.mmu.Binary(term.OpAdd, p, memory.Number(uint64(offset)&term.Mask(width)), width)
 }
 
 // places checks an access, and returns where it may go: one pointer that has an
 // object, or several plain ones. Those are read and written by Morris's axiom,
 // with no fork.
-func (x *Search) places(s *State, places []memory.Alternative, p memory.Value, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
-	if all := p.Alternatives(); all != nil && len(all) <= mostAlternatives && x.replay == nil {
+func (m *machine) places(s *State, places []memory.Alternative, p memory.Value, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
+	if all := p.Alternatives(); all != nil && len(all) <= mostAlternatives && m.replay == nil {
 		for _, a := range all {
 			if a.Value.IsPlainPointer() {
-				if x.mayHold(s, a.Guard) {
+				if m.mayHold(s, a.Guard) {
 					places = append(places, a)
 				}
 				continue
 			}
-			holds, ok := x.decide(s, a.Guard)
+			holds, ok := m.decide(s, a.Guard)
 			if !ok {
 				return nil, false
 			}
@@ -92,102 +92,101 @@ func (x *Search) places(s *State, places []memory.Alternative, p memory.Value, s
 			}
 		}
 		if len(places) > 1 {
-			return x.checkEach(s, places, size, kind)
+			return m.checkEach(s, places, size, kind)
 		}
 		if len(places) == 1 {
 			p, places = places[0].Value, places[:0]
 		}
 	}
-	p, ok := x.based(s, p)
+	p, ok := m.based(s, p)
 	always := term.Bool(true)
-	return append(places, memory.Alternative{Guard: always, Value: p}), ok && x.check(s, always, kind, p, memory.Number(size))
+	return append(places, memory.Alternative{Guard: always, Value: p}), ok && m.check(s, always, kind, p, memory.Number(size))
 }
 
 // checkEach returns the places that are left once the runs that fault have ended.
-func (x *Search) checkEach(s *State, places []memory.Alternative, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
+func (m *machine) checkEach(s *State, places []memory.Alternative, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
 	if kind == Writes {
 		kind = Updates
 	}
 	valid := places[:0]
 	for _, at := range places {
-		if !x.check(s, at.Guard, kind, at.Value, memory.Number(size)) {
+		if !m.check(s, at.Guard, kind, at.Value, memory.Number(size)) {
 			return nil, false
 		}
 		o := at.Value.Object()
-		if _, room := x.bounds(s, o.Size()); s.heap.IsLive(o) && at.Value.Bits() < room && (kind == Reads || !o.ReadOnly()) {
+		if _, room := m.bounds(s, o.Size()); s.heap.IsLive(o) && at.Value.Bits() < room && (kind == Reads || !o.ReadOnly()) {
 			valid = append(valid, at)
 		}
 	}
 	if len(valid) == 0 {
-		why := x.whyUnsolved()
-		return nil, x.giveUp(s, why.reason, why.detail)
+		return nil, m.giveUpUnsolved(s)
 	}
 	return valid, true
 }
 
 // read reads through a pointer that has been checked.
-func (x *Search) read(s *State, p memory.Value, size uint64) (memory.Value, bool) {
-	at, ok := x.elementsOf(s, p, size, Reads)
+func (m *machine) read(s *State, p memory.Value, size uint64) (memory.Value, bool) {
+	at, ok := m.elementsOf(s, p, size, Reads)
 	if !ok {
 		return memory.Value{}, false
 	}
-	return x.readElement(s, p.Object(), at, size), true
+	return m.readElement(s, p.Object(), at, size), true
 }
 
-func (x *Search) readElement(s *State, o *memory.Object, at memory.Span, size uint64) memory.Value {
+func (m *machine) readElement(s *State, o *memory.Object, at memory.Span, size uint64) memory.Value {
 	if at.Count == 1 {
-		return x.mmu.Read(&s.heap, o, at.Low, size)
+		return m.mmu.Read(&s.heap, o, at.Low, size)
 	}
-	x.effort += int64(at.Count)
-	return x.mmu.ReadAt(&s.heap, o, at, size)
+	m.effort += int64(at.Count)
+	return m.mmu.ReadAt(&s.heap, o, at, size)
 }
 
-func (x *Search) write(s *State, o *memory.Object, at memory.Span, size uint64, v memory.Value) {
+func (m *machine) write(s *State, o *memory.Object, at memory.Span, size uint64, v memory.Value) {
 	if at.Count == 1 {
-		x.mmu.Write(o, at.Low, size, v)
-		x.changed(s, Access{Writes, o, at.Low, size})
+		m.mmu.Write(o, at.Low, size, v)
+		m.changed(s, Access{Writes, o, at.Low, size})
 		return
 	}
-	x.effort += slowCost * int64(at.Count)
-	x.mmu.WriteAt(o, at, size, v)
-	x.changed(s, Access{Updates, o, at.Low, (at.Count-1)*at.Stride + size})
+	m.effort += slowCost * int64(at.Count)
+	m.mmu.WriteAt(o, at, size, v)
+	m.changed(s, Access{Updates, o, at.Low, (at.Count-1)*at.Stride + size})
 }
 
 // text reads a string that a primitive is given, and pins its bytes.
-func (x *Search) text(s *State, p memory.Value) (string, bool) {
-	p, ok := x.pinned(s, p)
+func (m *machine) text(s *State, p memory.Value) (string, bool) {
+	p, ok := m.pinned(s, p)
 	if !ok {
 		return "", false
 	}
 	var text []byte
 	for ; len(text) < maxInput; p = p.WithBits(p.Bits() + 1) {
-		b, ok := x.pinnedBytes(s, p, 1)
+		b, ok := m.pinnedBytes(s, p, 1)
 		if !ok || b[0] == 0 {
 			return string(text), ok
 		}
 		text = append(text, b[0])
 	}
-	return "", x.giveUp(s, Bound, "a string is longer than 1 MiB")
+	return "", m.giveUp(s, Bound, "a string is longer than 1 MiB")
 }
 
 // pinned returns a pointer as a plain one, and forks on its offset.
-func (x *Search) pinned(s *State, p memory.Value) (memory.Value, bool) {
-	p, ok := x.based(s, p)
-	if !ok || !p.IsPlainPointer() && !x.check(s, term.Bool(true), Reads, p, memory.Number(0)) {
+func (m *machine) pinned(s *State, p memory.Value) (memory.Value, bool) {
+	p, ok := m.based(s, p)
+	if !ok || !p.IsPlainPointer() && !m.check(s, term.Bool(true), Reads, p, memory.Number(0)) {
 		return p, false
 	}
-	offset, ok := x.split(s, p.Offset(), x.pointerWidth())
+	offset, ok := m.split(s, p.Offset(), m.pointerWidth())
 	return memory.Pointer(p.Object(), memory.Number(offset)), ok
 }
 
 // pinnedBytes reads through a plain pointer.
-func (x *Search) pinnedBytes(s *State, p memory.Value, size uint64) ([]byte, bool) {
-	if !x.check(s, term.Bool(true), Reads, p, memory.Number(size)) || !x.withinLimit(s, size) {
+func (m *machine) pinnedBytes(s *State, p memory.Value, size uint64) ([]byte, bool) {
+	if !m.check(s, term.Bool(true), Reads, p, memory.Number(size)) || !m.withinLimit(s, size) {
 		return nil, false
 	}
 	bytes := make([]byte, size)
 	for i := range size {
-		b, ok := x.pin(s, x.mmu.Read(&s.heap, p.Object(), p.Bits()+i, 1), 8, "a byte of memory")
+		b, ok := m.pin(s, m.mmu.Read(&s.heap, p.Object(), p.Bits()+i, 1), 8, "a byte of memory")
 		if !ok {
 			return nil, false
 		}

@@ -13,7 +13,7 @@ import (
 const contextDepth = 6
 
 // allocate makes an object in the innermost frame of s.
-func (x *Search) allocate(s *State, site *icfg.Site, name uint64, size memory.Value) *memory.Object {
+func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.Value) *memory.Object {
 	f := s.top
 	var calls []*icfg.Node
 	if site.Storage == icfg.Heap {
@@ -23,19 +23,19 @@ func (x *Search) allocate(s *State, site *icfg.Site, name uint64, size memory.Va
 			calls, inUserCode = append(calls, g.at), inUserCode || !g.at.Func.Model
 		}
 	}
-	o := memory.NewObject(name, site, x.simplify(s, size, x.pointerWidth()), calls)
-	x.mmu.Allocate(o)
+	o := memory.NewObject(name, site, m.simplify(s, size, m.pointerWidth()), calls)
+	m.mmu.Allocate(o)
 	if site.Storage == icfg.Stack {
 		f.objects = &objectList{o, f.objects}
 	} else {
-		x.changed(s, Access{Kind: Allocates, Object: o})
+		m.changed(s, Access{Kind: Allocates, Object: o})
 	}
-	if x.replay != nil {
+	if m.replay != nil {
 		at := f.at
 		if site.Storage == icfg.Heap {
 			at = s.UserNode()
 		}
-		x.replay.objects[name] = x.replay.pass(AssumesUninitialised, at, site.Name)
+		m.replay.objects[name] = m.replay.pass(AssumesUninitialised, at, site.Name)
 	}
 	return o
 }
@@ -53,104 +53,104 @@ func allocator(o *memory.Object) *icfg.Node {
 	return &icfg.Node{Pos: o.Site().Pos, Func: &icfg.Function{Model: true}}
 }
 
-func (x *Search) kill(o *memory.Object) {
-	x.mmu.Free(o)
-	if x.replay != nil {
-		delete(x.replay.objects, o.ID())
+func (m *machine) kill(o *memory.Object) {
+	m.mmu.Free(o)
+	if m.replay != nil {
+		delete(m.replay.objects, o.ID())
 	}
 }
 
-func (x *Search) release(s *State, n *icfg.Node, p memory.Value) bool {
+func (m *machine) release(s *State, n *icfg.Node, p memory.Value) bool {
 	if n.Site != nil {
 		if o := p.Object(); o != nil {
-			x.kill(o)
+			m.kill(o)
 			s.top.objects = s.top.objects.without(o)
 		}
 		return true
 	}
-	o, ok := x.heapObject(s, p)
+	o, ok := m.heapObject(s, p)
 	if ok && o != nil {
-		x.kill(o)
-		x.changed(s, Access{Kind: Frees, Object: o})
+		m.kill(o)
+		m.changed(s, Access{Kind: Frees, Object: o})
 	}
 	return ok
 }
 
 // heapObject returns the object that free would free, and nil for a null pointer.
-func (x *Search) heapObject(s *State, p memory.Value) (*memory.Object, bool) {
-	width := x.pointerWidth()
-	p, ok := x.single(s, p)
+func (m *machine) heapObject(s *State, p memory.Value) (*memory.Object, bool) {
+	width := m.pointerWidth()
+	p, ok := m.single(s, p)
 	if !ok {
 		return nil, false
 	}
 	if p.Object() == nil {
-		address := x.mmu.Term(p, width)
-		if null, ok := x.decide(s, term.Eq(address, term.Const(width, 0))); null || !ok {
+		address := m.mmu.Term(p, width)
+		if null, ok := m.decide(s, term.Eq(address, term.Const(width, 0))); null || !ok {
 			return nil, ok
 		}
-		if p, ok = x.wild(s, address, InvalidFree); !ok {
+		if p, ok = m.wild(s, address, InvalidFree); !ok {
 			return nil, false
 		}
 	}
 	o := p.Object()
-	inside := x.isNonZero(p.Offset(), width)
+	inside := m.isNonZero(p.Offset(), width)
 	switch {
-	case !x.intercept(s, Access{Kind: Frees, Object: o}):
+	case !m.intercept(s, Access{Kind: Frees, Object: o}):
 		return nil, false
 	case o.Storage() != icfg.Heap:
-		return nil, x.fault(s, InvalidFree, "free of "+describe(o)+", which is not on the heap")
+		return nil, m.fault(s, InvalidFree, "free of "+describe(o)+", which is not on the heap")
 	case !s.heap.IsLive(o):
-		return nil, x.fault(s, InvalidFree, describe(o)+" is freed twice")
+		return nil, m.fault(s, InvalidFree, describe(o)+" is freed twice")
 	case o.IsMadeUp():
-		x.relyOnMadeUp(s)
-		return o, s.status != ended && x.assume(s, term.Not(inside))
+		m.relyOnMadeUp(s)
+		return o, s.status != ended && m.assume(s, term.Not(inside))
 	case isFalse(inside):
 		return o, true
 	}
-	return o, x.forbid(s, inside, InvalidFree, "free of a pointer that is not the start of "+describe(o))
+	return o, m.forbid(s, inside, InvalidFree, "free of a pointer that is not the start of "+describe(o))
 }
 
 // findLeaks reports the heap objects that nothing reaches as the program ends.
 // With frames set, the variables of the running functions still count.
-func (x *Search) findLeaks(s *State, frames bool, roots ...memory.Value) bool {
-	if !x.detect.leak || s.aux != nil && !s.aux.fromEntry {
+func (m *machine) findLeaks(s *State, frames bool, roots ...memory.Value) bool {
+	if !m.detect.Leak || s.aux != nil && !s.aux.fromEntry {
 		return true
 	}
-	if !x.intercept(s, Access{Kind: Surveys}) {
+	if !m.intercept(s, Access{Kind: Surveys}) {
 		return false
 	}
 	for f := s.top; f != nil && frames; f = f.caller {
 		for r, reg := range f.at.Func.Regs {
 			pending := f != s.top && f.at.Succs[0].Dst == icfg.Reg(r)
-			if reg.Name != "" || !pending && f.layout.live.IsLive(f.at, icfg.Reg(r)) {
+			if reg.Name != "" || !pending && f.layout.Live.IsLive(f.at, icfg.Reg(r)) {
 				roots = append(roots, f.Register(icfg.Reg(r)))
 			}
 		}
 	}
 	heap := &s.heap
 	if !frames {
-		rest := x.mmu.Fork(heap)
-		x.mmu.Bind(&rest)
+		rest := m.mmu.Fork(heap)
+		m.mmu.Bind(&rest)
 		for l := s.top.objects; l != nil; l = l.next {
-			x.mmu.Free(l.object)
+			m.mmu.Free(l.object)
 		}
-		x.mmu.Bind(heap)
+		m.mmu.Bind(heap)
 		heap = &rest
 	}
 	ok := true
 	leaked := heap.Leaked(roots, func(guard *term.Term) (holds bool) {
 		if ok {
-			holds, ok = x.decide(s, guard)
+			holds, ok = m.decide(s, guard)
 		}
 		return holds
 	})
 	for _, o := range leaked {
 		n := allocator(o)
-		if !ok || n.Func.Model || !x.Wants(Leak, n) {
+		if !ok || n.Func.Model || !m.supervisor.wants(Leak, n) {
 			continue
 		}
-		size := x.eval(s, o.Size().Term(x.pointerWidth()))
-		ok = x.report(s, s.path, newFault(Leak, n, fmt.Sprintf("an object of size %d is never freed", size)), slices.Values(o.Calls()))
+		size := m.eval(s, o.Size().Term(m.pointerWidth()))
+		ok = m.supervisor.report(s, s.path, newFault(Leak, n, fmt.Sprintf("an object of size %d is never freed", size)), slices.Values(o.Calls()))
 	}
 	return ok
 }

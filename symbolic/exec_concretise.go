@@ -12,30 +12,30 @@ const (
 )
 
 // pin gives s one value of a number, and gives up the others.
-func (x *Search) pin(s *State, v memory.Value, width uint8, what string) (uint64, bool) {
-	if v = x.simplify(s, x.number(v, width), width); v.IsPlain() {
+func (m *machine) pin(s *State, v memory.Value, width uint8, what string) (uint64, bool) {
+	if v = m.simplify(s, m.number(v, width), width); v.IsPlain() {
 		return v.Bits(), true
 	}
 	t := v.Term(width)
-	bits := x.eval(s, t)
+	bits := m.eval(s, t)
 	same := term.Eq(t, term.Const(width, bits))
-	if x.mayHold(s, term.Not(same)) {
-		x.CutShort(s, Approximation, what+" was given one value of several")
+	if m.mayHold(s, term.Not(same)) {
+		m.cutShort(s, Approximation, what+" was given one value of several")
 	}
-	return bits, s.status != ended && x.assume(s, same)
+	return bits, s.status != ended && m.assume(s, same)
 }
 
 // splitOrPin splits a number that has few values, and pins any other.
-func (x *Search) splitOrPin(s *State, v memory.Value, width uint8) (uint64, bool) {
-	v = x.simplify(s, x.number(v, width), width)
+func (m *machine) splitOrPin(s *State, v memory.Value, width uint8) (uint64, bool) {
+	v = m.simplify(s, m.number(v, width), width)
 	if fuel := countFuel; v.IsPlain() || countValues(s.path, v.Term(width), &fuel) <= fewValues {
-		return x.split(s, v, width)
+		return m.split(s, v, width)
 	}
 	what := "a symbolic value"
 	if f := s.UserNode().Callee(); f != nil {
 		what += " in " + f.Name
 	}
-	return x.pin(s, v, width, what)
+	return m.pin(s, v, width, what)
 }
 
 // countValues returns at least the number of values that t has on a path, or else

@@ -20,7 +20,7 @@ type Func func(*Call) error
 // symbolic, the other values are given up, and what follows cannot be proved. Once
 // a method has met a fault, the call is void and all give zero values.
 type Call struct {
-	x      *Search
+	m      *machine
 	s      *State
 	node   *icfg.Node
 	caller *Frame
@@ -39,25 +39,25 @@ func (c *Call) NumArgs() int { return len(c.node.Args) - 1 }
 
 func (c *Call) arg(i int) (memory.Value, uint8, bool) {
 	if !c.void && (i < 0 || i >= c.NumArgs()) {
-		c.void = !c.x.giveUp(c.s, External, fmt.Sprintf("a Go function asks for argument %d of %d", i+1, c.NumArgs()))
+		c.void = !c.m.giveUp(c.s, External, fmt.Sprintf("a Go function asks for argument %d of %d", i+1, c.NumArgs()))
 	}
 	if c.void {
 		return memory.Value{}, 64, false
 	}
-	return c.x.Operand(c.caller, c.node.Args[i+1]), c.node.Args[i+1].Width, true
+	return c.m.operand(c.caller, c.node.Args[i+1]), c.node.Args[i+1].Width, true
 }
 
 // Term returns an argument that is a number, and leaves it symbolic.
 func (c *Call) Term(i int) *term.Term {
 	v, width, _ := c.arg(i)
-	return c.x.mmu.Term(v, width)
+	return c.m.mmu.Term(v, width)
 }
 
 // Uint returns an unsigned argument, or the bits of a float.
 func (c *Call) Uint(i int) (bits uint64) {
 	v, width, ok := c.arg(i)
 	if ok {
-		bits, ok = c.x.pin(c.s, v, width, "an argument of a Go function")
+		bits, ok = c.m.pin(c.s, v, width, "an argument of a Go function")
 	}
 	c.void = !ok
 	return bits
@@ -73,7 +73,7 @@ func (c *Call) Int(i int) int64 {
 func (c *Call) IsNull(i int) (null bool) {
 	v, width, ok := c.arg(i)
 	if ok {
-		null, ok = c.x.decide(c.s, term.Not(c.x.isNonZero(v, width)))
+		null, ok = c.m.decide(c.s, term.Not(c.m.isNonZero(v, width)))
 	}
 	c.void = !ok
 	return null
@@ -83,7 +83,7 @@ func (c *Call) IsNull(i int) (null bool) {
 func (c *Call) Text(i int) (text string) {
 	p, _, ok := c.arg(i)
 	if ok {
-		text, ok = c.x.text(c.s, p)
+		text, ok = c.m.text(c.s, p)
 	}
 	c.void = !ok
 	return text
@@ -94,7 +94,7 @@ func (c *Call) pointer(i int) (memory.Value, bool) {
 	if !ok {
 		return p, false
 	}
-	return c.x.pinned(c.s, p)
+	return c.m.pinned(c.s, p)
 }
 
 // Read returns size bytes at the pointer that is argument i, as they were when the
@@ -102,7 +102,7 @@ func (c *Call) pointer(i int) (memory.Value, bool) {
 func (c *Call) Read(i int, size uint64) (data []byte) {
 	p, ok := c.pointer(i)
 	if ok {
-		data, ok = c.x.pinnedBytes(c.s, p, size)
+		data, ok = c.m.pinnedBytes(c.s, p, size)
 	}
 	c.void = !ok
 	return data
@@ -111,7 +111,7 @@ func (c *Call) Read(i int, size uint64) (data []byte) {
 // Write stores data at the pointer that is argument i, when the call returns.
 func (c *Call) Write(i int, data []byte) {
 	p, ok := c.pointer(i)
-	c.void = !ok || !c.x.check(c.s, term.Bool(true), Writes, p, memory.Number(uint64(len(data))))
+	c.void = !ok || !c.m.check(c.s, term.Bool(true), Writes, p, memory.Number(uint64(len(data))))
 	c.writes = append(c.writes, pendingWrite{p, bytes.Clone(data)})
 }
 
@@ -121,19 +121,19 @@ func (c *Call) Return(bits uint64) { c.result = term.Const(64, bits) }
 // ReturnTerm is like Return for a result that is computed from Term.
 func (c *Call) ReturnTerm(t *term.Term) { c.result = t }
 
-func (x *Search) callGo(s *State, f *icfg.Function, body Func) {
-	c := &Call{x: x, s: s, node: s.top.caller.at, caller: s.top.caller, result: term.Const(64, 0)}
+func (m *machine) callGo(s *State, f *icfg.Function, body Func) {
+	c := &Call{m: m, s: s, node: s.top.caller.at, caller: s.top.caller, result: term.Const(64, 0)}
 	err := body(c)
 	if c.void {
 		return
 	}
 	if err != nil {
-		x.GiveUp(s, External, fmt.Sprintf("%s: %v", f.Name, err))
+		m.giveUp(s, External, fmt.Sprintf("%s: %v", f.Name, err))
 		return
 	}
 	for _, w := range c.writes {
-		x.mmu.WriteBytes(w.to.Object(), w.to.Bits(), w.bytes)
-		x.changed(s, Access{Writes, w.to.Object(), w.to.Bits(), uint64(len(w.bytes))})
+		m.mmu.WriteBytes(w.to.Object(), w.to.Bits(), w.bytes)
+		m.changed(s, Access{Writes, w.to.Object(), w.to.Bits(), uint64(len(w.bytes))})
 	}
-	x.leave(s, memory.FromTerm(c.result), c.result.Width())
+	m.leave(s, memory.FromTerm(c.result), c.result.Width())
 }

@@ -18,33 +18,32 @@ const (
 
 // elementsOf returns the elements that a checked access through p may touch. A plain
 // offset is a span of one.
-func (x *Search) elementsOf(s *State, p memory.Value, size uint64, kind AccessKind) (memory.Span, bool) {
-	width := x.pointerWidth()
-	offset := x.simplify(s, p.Offset(), width)
+func (m *machine) elementsOf(s *State, p memory.Value, size uint64, kind AccessKind) (memory.Span, bool) {
+	width := m.pointerWidth()
+	offset := m.simplify(s, p.Offset(), width)
 	if offset.IsPlain() {
 		return memory.Span{Low: offset.Bits(), Count: 1}, true
 	}
 	t := offset.Term(width)
 	low, high := s.path.Bounds(t)
-	_, room := x.bounds(s, p.Object().Size())
-	at := strided(t, low, min(high, room-size), s.path.Bounds, x.eval(s, t))
+	_, room := m.bounds(s, p.Object().Size())
+	at := strided(t, low, min(high, room-size), s.path.Bounds, m.eval(s, t))
 	window := uint64(readWindow)
 	if kind != Reads {
 		window = writeWindow
 	}
-	index := x.eval(s, at.Index)
+	index := m.eval(s, at.Index)
 	if (at.Count > window || kind != Reads && at.Count > fewElements) &&
-		!x.mayHold(s, term.Not(term.Eq(at.Index, term.Const(width, index)))) {
+		!m.mayHold(s, term.Not(term.Eq(at.Index, term.Const(width, index)))) {
 		return memory.Span{Low: at.Low + index*at.Stride, Count: 1}, true
 	}
 	if at.Count <= window {
 		return at, true
 	}
 	first := index / window * window
-	within, ok := x.decide(s, inRange(at.Index, first, first+window-1))
+	within, ok := m.decide(s, inRange(at.Index, first, first+window-1))
 	if ok && !within {
-		why := x.whyUnsolved()
-		return at, x.giveUp(s, why.reason, why.detail)
+		return at, m.giveUpUnsolved(s)
 	}
 	return memory.Span{
 		Low: at.Low + first*at.Stride, Stride: at.Stride, Count: min(window, at.Count-first),

@@ -22,26 +22,26 @@ func typeName(kind icfg.TypeKind) string {
 	return ""
 }
 
-func (x *Search) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind) bool {
+func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind) bool {
 	width := uint8(8 * size)
 	if kind == icfg.Bool {
 		width = 1
 	}
 	v := memory.Variable(memory.FromInput, s.top.takeName(n), width)
-	if x.replay == nil {
-		return x.give(s, memory.FromTerm(v), width)
+	if m.replay == nil {
+		return m.give(s, memory.FromTerm(v), width)
 	}
-	bytes, err := x.replay.input(inputName(s), typeName(kind), size, func() Bytes {
-		return appendLittleEndian(nil, x.replay.model.Eval(v), size)
+	bytes, err := m.replay.input(inputName(s), typeName(kind), size, func() Bytes {
+		return appendLittleEndian(nil, m.replay.model.Eval(v), size)
 	})
 	if err != nil {
-		return x.giveUp(s, Unsupported, err.Error())
+		return m.giveUp(s, Unsupported, err.Error())
 	}
 	value := memory.Number(littleEndian(bytes))
 	if kind == icfg.Bool {
 		value = truth(value.Bits() != 0)
 	}
-	return x.give(s, value, width)
+	return m.give(s, value, width)
 }
 
 // inputName is what the user's call assigns to, or else the function that it calls.
@@ -59,17 +59,17 @@ func inputName(s *State) string {
 	return name
 }
 
-func (x *Search) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Value) bool {
-	p, ok := x.pinned(s, p)
-	if !ok || !x.check(s, term.Bool(true), Writes, p, size) {
+func (m *machine) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Value) bool {
+	p, ok := m.pinned(s, p)
+	if !ok || !m.check(s, term.Bool(true), Writes, p, size) {
 		return false
 	}
-	length, ok := x.split(s, size, x.pointerWidth())
+	length, ok := m.split(s, size, m.pointerWidth())
 	if !ok {
 		return false
 	}
 	if length > maxInput {
-		return x.giveUp(s, Bound, fmt.Sprintf("an input of %d bytes is larger than the limit of %d", length, maxInput))
+		return m.giveUp(s, Bound, fmt.Sprintf("an input of %d bytes is larger than the limit of %d", length, maxInput))
 	}
 	o, id := p.Object(), s.top.takeName(n)
 	var shape *icfg.Type
@@ -90,43 +90,38 @@ func (x *Search) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Valu
 			done += piece
 		}
 	}
-	if x.replay == nil {
+	if m.replay == nil {
 		const largeInput = 1 << 16 // whose variables may not fit in memory
 		for offset, v := range variables {
-			if x.run.stopped.Load() {
-				why := x.run.whyStopped()
-				return x.giveUp(s, why.reason, why.detail)
-			}
-			if offset-p.Bits() > largeInput && x.run.ranShort() {
-				x.drop(s)
+			if !m.brancher.mayContinue(s, offset-p.Bits() > largeInput) {
 				return false
 			}
-			x.mmu.Write(o, offset, uint64(v.Width()/8), memory.FromTerm(v))
+			m.mmu.Write(o, offset, uint64(v.Width()/8), memory.FromTerm(v))
 		}
-		x.effort += slowCost * int64(length)
-		x.changed(s, Access{Writes, o, p.Bits(), length})
+		m.effort += slowCost * int64(length)
+		m.changed(s, Access{Writes, o, p.Bits(), length})
 		return true
 	}
 	var kind string
 	if scalar, start := shape.ScalarAt(int64(p.Bits())); scalar != nil && uint64(start) == p.Bits() && uint64(scalar.Size) == length {
 		kind = typeName(scalar.Kind)
 	}
-	bytes, err := x.replay.input(x.labelAt(s, label), kind, length, func() (bytes Bytes) {
+	bytes, err := m.replay.input(m.labelAt(s, label), kind, length, func() (bytes Bytes) {
 		for _, v := range variables {
-			bytes = appendLittleEndian(bytes, x.replay.model.Eval(v), uint64(v.Width()/8))
+			bytes = appendLittleEndian(bytes, m.replay.model.Eval(v), uint64(v.Width()/8))
 		}
 		return bytes
 	})
 	if err != nil {
-		return x.giveUp(s, Unsupported, err.Error())
+		return m.giveUp(s, Unsupported, err.Error())
 	}
-	x.mmu.WriteBytes(o, p.Bits(), bytes)
+	m.mmu.WriteBytes(o, p.Bits(), bytes)
 	return true
 }
 
 // labelAt reads as much of an input's name as is there. The search does not look
 // at it, so it must not fault.
-func (x *Search) labelAt(s *State, p memory.Value) string {
+func (m *machine) labelAt(s *State, p memory.Value) string {
 	const longest = 256
 	var label []byte
 	for o := p.Object(); p.IsPlainPointer() && s.heap.IsLive(o) && len(label) < longest; {
@@ -134,7 +129,7 @@ func (x *Search) labelAt(s *State, p memory.Value) string {
 		if !o.Holds(at, 1) {
 			break
 		}
-		b := x.mmu.Read(&s.heap, o, at, 1)
+		b := m.mmu.Read(&s.heap, o, at, 1)
 		if !b.IsPlain() || b.Bits() == 0 {
 			break
 		}
@@ -144,4 +139,13 @@ func (x *Search) labelAt(s *State, p memory.Value) string {
 		return "input"
 	}
 	return string(label)
+}
+
+// unknown returns a value that is not an input, and that n makes under a name.
+func (m *machine) unknown(from memory.Origin, id uint64, width uint8, n *icfg.Node, name string) memory.Value {
+	v := memory.Variable(from, id, width)
+	if m.replay != nil {
+		m.replay.variables[v.Value()] = m.replay.pass(kindOf(from), n, name)
+	}
+	return memory.FromTerm(v)
 }

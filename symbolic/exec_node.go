@@ -6,6 +6,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
 // The functions that execute a node report whether the state may go on with it.
@@ -14,56 +15,74 @@ import (
 // a decision forks executes the node again.
 
 // enter runs the traps of the node that s has come to.
-func (x *Search) enter(s *State, in *instr) bool {
-	n := in.node
+func (m *machine) enter(s *State, in *bytecode.Instruction) bool {
+	n := in.Node
 	s.entered = false
-	if in.traps&trapUncovered != 0 {
-		if x.cover(s, in); !x.stays(s, n) {
+	if in.Traps&bytecode.TrapUncovered != 0 {
+		m.cover(s, in)
+		if !m.stays(s, n) {
 			return false
 		}
 	}
-	if in.traps&trapTarget != 0 && !x.arrive(s, in) {
+	if in.Traps&bytecode.TrapTarget != 0 && !m.arrive(s, in) {
 		return false
 	}
-	for _, w := range in.watchers {
-		if w.visit(s); !x.stays(s, n) {
-			if s.status == queued && in.traps&trapLoop != 0 {
-				x.countIteration(s, n) // an iteration that jumps over the loop's head is still one
-			}
-			return false
+	if in.Traps&bytecode.TrapWatch != 0 && !m.visitWatchers(s, n) {
+		if s.status == queued && in.Traps&bytecode.TrapLoop != 0 {
+			m.countIteration(s, n) // an iteration that jumps over the loop's head is still one
 		}
+		return false
 	}
-	if in.traps&trapLoop != 0 && !x.countIteration(s, n) {
+	if in.Traps&bytecode.TrapLoop != 0 && !m.countIteration(s, n) {
 		return false
 	}
 	s.entered = true
 	return true
 }
 
-func (x *Search) cover(s *State, in *instr) {
+// arrive deals with the targets at the node that s is about to execute.
+func (m *machine) arrive(s *State, in *bytecode.Instruction) bool {
+	if m.supervisor.isTarget(in.Node) {
+		return m.supervisor.arrive(s)
+	}
+	in.SetTrap(bytecode.TrapTarget, false)
+	return true
+}
+
+func (m *machine) visitWatchers(s *State, n *icfg.Node) bool {
+	for _, w := range m.watchers[n.ID] {
+		w.visit(s)
+		if !m.stays(s, n) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *machine) cover(s *State, in *bytecode.Instruction) {
 	if s.aux != nil {
 		return
 	}
-	in.setTrap(trapUncovered, false)
-	if !in.node.Func.Model {
-		x.covered++
+	in.SetTrap(bytecode.TrapUncovered, false)
+	if !in.Node.Func.Model {
+		m.covered++
 	}
-	for _, h := range x.hooks.all {
+	for _, h := range m.hooks.all {
 		if h.Covered != nil {
-			h.Covered(s, in.node)
+			h.Covered(s, in.Node)
 		}
 	}
 }
 
 // countIteration forgets the loops inside that of head, which start afresh.
-func (x *Search) countIteration(s *State, head *icfg.Node) bool {
+func (m *machine) countIteration(s *State, head *icfg.Node) bool {
 	f := s.top
 	for l := f.loops; l != nil; l = l.next {
 		if l.head != head {
 			continue
 		}
-		if l.iterations == x.options.LoopBound {
-			return x.giveUp(s, Bound, fmt.Sprintf("the loop turned more than %d times; raise --loop-bound", l.iterations))
+		if l.iterations == m.loopBound {
+			return m.giveUp(s, Bound, fmt.Sprintf("the loop turned more than %d times; raise --loop-bound", l.iterations))
 		}
 		f.loops = &loopList{head, l.iterations + 1, l.next}
 		return true
@@ -73,77 +92,77 @@ func (x *Search) countIteration(s *State, head *icfg.Node) bool {
 }
 
 // stepReference executes one node of a traced state.
-func (x *Search) stepReference(s *State) {
-	in := x.instr(s.top.at)
-	if !s.entered && in.traps != 0 && !x.enter(s, in) {
+func (m *machine) stepReference(s *State) {
+	in := m.instruction(s.top.at)
+	if !s.entered && in.Traps != 0 && !m.enter(s, in) {
 		return
 	}
-	if x.replay != nil && x.replay.visit != nil {
-		x.replay.visit(s)
+	if m.replay != nil && m.replay.visit != nil {
+		m.replay.visit(s)
 	}
-	x.execute(s, in.node)
+	m.execute(s, in.Node)
 }
 
 // execute interprets any node, on any operands.
-func (x *Search) execute(s *State, n *icfg.Node) {
+func (m *machine) execute(s *State, n *icfg.Node) {
 	s.entered = true
-	x.effort += slowCost
-	args := x.step.Args[:0]
+	m.effort += slowCost
+	args := m.step.Args[:0]
 	for _, o := range n.Args {
-		args = append(args, x.Operand(s.top, o))
+		args = append(args, m.operand(s.top, o))
 	}
-	x.step.Node, x.step.Args, x.step.Result = n, args, memory.Value{}
-	if (!x.detect.uninitialised || x.checkInitialised(s, n, args)) && x.perform(s, n, args) {
-		x.finish(s, n.Succs[0])
+	m.step.Node, m.step.Args, m.step.Result = n, args, memory.Value{}
+	if (!m.detect.Uninitialised || m.checkInitialised(s, n, args)) && m.perform(s, n, args) {
+		m.finish(s, n.Succs[0])
 	}
-	x.mmu.TakeExposure()
+	m.mmu.TakeExposure()
 }
 
 // perform reports whether s has only to move to the node's one successor.
-func (x *Search) perform(s *State, n *icfg.Node, args []memory.Value) bool {
+func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	switch n.Kind {
 	case icfg.Move:
-		return x.yield(s, args[0])
+		return m.yield(s, args[0])
 	case icfg.Assign:
-		return x.interceptEquality(s, n, args) && x.assign(s, n, args)
+		return m.interceptEquality(s, n, args) && m.assign(s, n, args)
 	case icfg.Undefine:
-		if s.top.layout.isDead(n) {
-			return x.yield(s, memory.Value{})
+		if s.top.layout.IsDead(n) {
+			return m.yield(s, memory.Value{})
 		}
 		reg := n.Func.Regs[n.Dst]
-		return x.yield(s, x.unknown(memory.FromUndefined, s.top.takeName(n), reg.Width, n, reg.Name))
+		return m.yield(s, m.unknown(memory.FromUndefined, s.top.takeName(n), reg.Width, n, reg.Name))
 	case icfg.Load:
-		return x.load(s, n, args[0])
+		return m.load(s, n, args[0])
 	case icfg.Store:
-		return x.store(s, n, args[0], args[1])
+		return m.store(s, n, args[0], args[1])
 	case icfg.Copy:
-		return x.copyMemory(s, args[0], args[1], x.sizeOperand(n, args, 2))
+		return m.copyMemory(s, args[0], args[1], m.sizeOperand(n, args, 2))
 	case icfg.Fill:
-		return x.fillMemory(s, args[0], x.mmu.Resize(args[1], n.Args[1].Width, 8), x.sizeOperand(n, args, 2))
+		return m.fillMemory(s, args[0], m.mmu.Resize(args[1], n.Args[1].Width, 8), m.sizeOperand(n, args, 2))
 	case icfg.Alloc:
-		return x.yield(s, x.allocate(s, n.Site, s.top.takeName(n), x.sizeOperand(n, args, 0)).Start())
+		return m.yield(s, m.allocate(s, n.Site, s.top.takeName(n), m.sizeOperand(n, args, 0)).Start())
 	case icfg.Free:
-		return x.release(s, n, args[0])
+		return m.release(s, n, args[0])
 	case icfg.Intrinsic:
-		return x.intrinsic(s, n, args)
+		return m.intrinsic(s, n, args)
 	case icfg.Branch:
-		if x.interceptEquality(s, n, args) {
-			x.branch(s, n, args)
+		if m.interceptEquality(s, n, args) {
+			m.branch(s, n, args)
 		}
 	case icfg.Switch:
-		x.switchOn(s, n, args[0])
+		m.switchOn(s, n, args[0])
 	case icfg.Call:
-		x.call(s, n, args)
+		m.call(s, n, args)
 	case icfg.Return:
 		if len(args) == 0 {
-			x.leave(s, memory.Value{}, 0)
+			m.leave(s, memory.Value{}, 0)
 		} else {
-			x.leave(s, args[0], n.Args[0].Width)
+			m.leave(s, args[0], n.Args[0].Width)
 		}
 	case icfg.External:
-		x.external(s, n.Func)
+		m.external(s, n.Func)
 	case icfg.Unsupported:
-		x.GiveUp(s, Unsupported, n.Text+" is not supported")
+		m.giveUp(s, Unsupported, n.Text+" is not supported")
 	default:
 		return true
 	}
@@ -151,57 +170,82 @@ func (x *Search) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 }
 
 // yield writes the result of the current node.
-func (x *Search) yield(s *State, v memory.Value) bool {
-	x.step.Result = v
-	s.top.set(x.step.Node.Dst, v)
+func (m *machine) yield(s *State, v memory.Value) bool {
+	m.step.Result = v
+	s.top.set(m.step.Node.Dst, v)
 	return true
 }
 
 // finish completes the current node, after which s is at next.
-func (x *Search) finish(s *State, next *icfg.Node) {
-	if x.noteExposure(s); s.status == ended {
+func (m *machine) finish(s *State, next *icfg.Node) {
+	if !m.noteExposure(s) {
 		return
 	}
 	s.moveTo(next)
 	if s.traced {
-		for _, hook := range x.hooks.stepped {
-			if hook(s, &x.step); s.status == ended {
+		for _, hook := range m.hooks.stepped {
+			hook(s, &m.step)
+			if s.status == ended {
 				return
 			}
 		}
 		if s.status == queued {
-			x.bind(s)
+			m.bind(s)
 		}
 	}
 }
 
 // noteExposure cuts s short if what it just computed may depend on where objects
-// lie: the run goes on with one layout, and a real one may have any.
-func (x *Search) noteExposure(s *State) {
-	if when := x.mmu.TakeExposure(); when != nil && x.mayHold(s, when) {
-		s.exposed = true
-		if x.replay != nil {
-			x.replay.exposed(s.UserNode())
-		}
-		x.CutShort(s, Approximation, "an address is used as a number, so the path may depend on where objects lie")
+// lie: the run goes on with one layout, and a real one may have any. It reports
+// whether s is still live.
+func (m *machine) noteExposure(s *State) bool {
+	when := m.mmu.TakeExposure()
+	if when == nil || !m.mayHold(s, when) {
+		return s.status != ended
 	}
+	s.exposed = true
+	if m.replay != nil {
+		m.replay.exposed(s.UserNode())
+	}
+	return m.cutShort(s, Approximation, "an address is used as a number, so the path may depend on where objects lie")
 }
 
-func (x *Search) pointerWidth() uint8 { return x.engine.space.PointerWidth() }
+func (m *machine) pointerWidth() uint8 { return m.engine.space.PointerWidth() }
 
 // number returns any value as a number.
-func (x *Search) number(v memory.Value, width uint8) memory.Value {
+func (m *machine) number(v memory.Value, width uint8) memory.Value {
 	if v.IsNumber() {
 		return v
 	}
-	return memory.FromTerm(x.mmu.Term(v, width))
+	return memory.FromTerm(m.mmu.Term(v, width))
 }
 
 // sizeOperand returns an operand as a number of the pointers' width.
-func (x *Search) sizeOperand(n *icfg.Node, args []memory.Value, i int) memory.Value {
-	return x.mmu.Resize(x.number(args[i], n.Args[i].Width), n.Args[i].Width, x.pointerWidth())
+func (m *machine) sizeOperand(n *icfg.Node, args []memory.Value, i int) memory.Value {
+	return m.mmu.Resize(m.number(args[i], n.Args[i].Width), n.Args[i].Width, m.pointerWidth())
 }
 
-func (x *Search) isNonZero(v memory.Value, width uint8) *term.Term {
-	return x.mmu.Compare(term.OpNe, v, memory.Number(0), width)
+func (m *machine) isNonZero(v memory.Value, width uint8) *term.Term {
+	return m.mmu.Compare(term.OpNe, v, memory.Number(0), width)
+}
+
+// advance runs s for at most fuel instructions, and no further than a fork.
+func (m *machine) advance(s *State, fuel int64) {
+	m.bind(s)
+	for fuel > 0 && s.status == queued && !m.supervisor.isQuantumOver() {
+		done := int64(1)
+		if s.traced {
+			m.stepReference(s)
+		} else {
+			done = m.runFast(s, fuel)
+		}
+		fuel -= done
+		m.instructions += done
+		if s.status != ended {
+			s.steps += done
+		}
+	}
+	if fuel <= 0 && s.status == queued && !m.supervisor.isQuantumOver() {
+		m.accelerateIfDue(s)
+	}
 }

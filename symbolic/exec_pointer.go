@@ -10,61 +10,62 @@ import (
 )
 
 // based returns a pointer as one that has an object, or faults.
-func (x *Search) based(s *State, p memory.Value) (memory.Value, bool) {
-	p, ok := x.single(s, p)
+func (m *machine) based(s *State, p memory.Value) (memory.Value, bool) {
+	p, ok := m.single(s, p)
 	if !ok {
 		return p, false
 	}
-	width := x.pointerWidth()
+	width := m.pointerWidth()
 	if o := p.Object(); o != nil {
-		p = memory.Pointer(o, x.simplify(s, p.Offset(), width))
+		p = memory.Pointer(o, m.simplify(s, p.Offset(), width))
 		// An address may have been rebuilt as one object plus its distance to another.
 		if s.exposed && p.IsPlainPointer() && !o.Holds(p.Bits(), 0) && o.Size().IsPlain() {
-			if other, found := x.mmu.PointerTo((x.engine.space.Address(o) + p.Bits()) & term.Mask(width)); found {
+			if other, found := m.mmu.PointerTo((m.engine.space.Address(o) + p.Bits()) & term.Mask(width)); found {
 				return other, true
 			}
 		}
 		return p, true
 	}
-	address := x.mmu.Term(p, width)
+	address := m.mmu.Term(p, width)
 	nearNull := inRange(address, term.Mask(width)-memory.NullPage+1, memory.NullPage-1)
-	switch null, ok := x.decide(s, nearNull); {
+	switch null, ok := m.decide(s, nearNull); {
 	case !ok:
 		return p, false
 	case null:
-		return p, x.fault(s, NullDereference, "a null pointer is used", term.Eq(address, term.Const(width, uint64(x.step.Node.Offset))))
+		return p, m.fault(s, NullDereference, "a null pointer is used", term.Eq(address, term.Const(width, uint64(m.step.Node.Offset))))
 	}
-	return x.wild(s, address, InvalidPointer)
+	return m.wild(s, address, InvalidPointer)
 }
 
 // wild deals with the use of an address that is a mere number, and not null.
-func (x *Search) wild(s *State, address *term.Term, kind FaultKind) (memory.Value, bool) {
+func (m *machine) wild(s *State, address *term.Term, kind FaultKind) (memory.Value, bool) {
 	if slices.ContainsFunc(term.Vars(address), func(v *term.Term) bool {
 		return memory.OriginOf(v) == memory.FromExternal || memory.OriginOf(v) == memory.FromEntry
 	}) {
-		return memory.Value{}, x.giveUp(s, Approximation, "a pointer that came from outside the program is used, and its object is unknown")
+		return memory.Value{}, m.giveUp(s, Approximation, "a pointer that came from outside the program is used, and its object is unknown")
 	}
-	if x.noteExposure(s); s.exposed {
-		bits, ok := x.split(s, memory.FromTerm(address), address.Width())
+	if m.noteExposure(s) && s.exposed {
+		bits, ok := m.split(s, memory.FromTerm(address), address.Width())
 		if !ok {
 			return memory.Value{}, false
 		}
-		if p, found := x.mmu.PointerTo(bits); found {
+		if p, found := m.mmu.PointerTo(bits); found {
 			return p, true
 		}
 	}
-	return memory.Value{}, s.status != ended && x.fault(s, kind, "the pointer does not point to an object")
+	return memory.Value{}, s.status != ended && m.fault(s, kind, "the pointer does not point to an object")
 }
 
 // intercept tells the extensions of an access that is about to be made.
-func (x *Search) intercept(s *State, a Access) bool {
+func (m *machine) intercept(s *State, a Access) bool {
 	if !s.intercepted {
 		return true
 	}
 	n := s.top.at
-	for _, h := range x.hooks.all {
+	for _, h := range m.hooks.all {
 		if h.Accessing != nil {
-			if h.Accessing(s, a); !x.stays(s, n) {
+			h.Accessing(s, a)
+			if !m.stays(s, n) {
 				return false
 			}
 		}
@@ -74,7 +75,7 @@ func (x *Search) intercept(s *State, a Access) bool {
 
 // interceptEquality tells the extensions that a test for equality depends on the
 // lives of two objects, since a dead one may have left its address to the other.
-func (x *Search) interceptEquality(s *State, n *icfg.Node, args []memory.Value) bool {
+func (m *machine) interceptEquality(s *State, n *icfg.Node, args []memory.Value) bool {
 	if !s.intercepted || n.Op != term.OpEq && n.Op != term.OpNe {
 		return true
 	}
@@ -84,7 +85,7 @@ func (x *Search) interceptEquality(s *State, n *icfg.Node, args []memory.Value) 
 			if a.Is(b) || a.Storage() != b.Storage() {
 				continue
 			}
-			if !x.intercept(s, Access{Kind: Reads, Object: a}) || !x.intercept(s, Access{Kind: Reads, Object: b}) {
+			if !m.intercept(s, Access{Kind: Reads, Object: a}) || !m.intercept(s, Access{Kind: Reads, Object: b}) {
 				return false
 			}
 		}
@@ -104,26 +105,26 @@ func allocatedObjects(v memory.Value) (objects []*memory.Object) {
 }
 
 // changed tells the extensions of a change that has been made.
-func (x *Search) changed(s *State, a Access) {
+func (m *machine) changed(s *State, a Access) {
 	if !s.intercepted {
 		return
 	}
-	for _, h := range x.hooks.all {
+	for _, h := range m.hooks.all {
 		if h.Accessed != nil {
 			h.Accessed(s, a)
 		}
 	}
-	x.bind(s)
+	m.bind(s)
 }
 
 // extent returns the bytes that an access may touch.
-func (x *Search) extent(s *State, kind AccessKind, p, size memory.Value) Access {
-	low, high := x.bounds(s, p.Offset())
-	least, most := x.bounds(s, size)
+func (m *machine) extent(s *State, kind AccessKind, p, size memory.Value) Access {
+	low, high := m.bounds(s, p.Offset())
+	least, most := m.bounds(s, size)
 	if kind == Writes && (low != high || least != most) {
 		kind = Updates
 	}
-	_, room := x.bounds(s, p.Object().Size())
+	_, room := m.bounds(s, p.Object().Size())
 	low = min(low, room)
 	end := min(high, room)
 	end += min(most, room-end)
@@ -132,51 +133,51 @@ func (x *Search) extent(s *State, kind AccessKind, p, size memory.Value) Access 
 
 // check ends the runs of s in which guard holds and an access through p, which has
 // an object, faults.
-func (x *Search) check(s *State, guard *term.Term, kind AccessKind, p, size memory.Value) bool {
+func (m *machine) check(s *State, guard *term.Term, kind AccessKind, p, size memory.Value) bool {
 	o := p.Object()
-	if s.intercepted && !x.intercept(s, x.extent(s, kind, p, size)) {
+	if s.intercepted && !m.intercept(s, m.extent(s, kind, p, size)) {
 		return false
 	}
 	switch {
 	case kind != Reads && o.ReadOnly():
-		return x.forbid(s, guard, ReadOnlyWrite, "write to "+describe(o)+", which is read-only")
+		return m.forbid(s, guard, ReadOnlyWrite, "write to "+describe(o)+", which is read-only")
 	case o.Function() != nil:
-		return x.forbid(s, guard, InvalidPointer, "read of the function "+o.String())
+		return m.forbid(s, guard, InvalidPointer, "read of the function "+o.String())
 	case !s.heap.IsLive(o) && o.Storage() == icfg.Stack:
-		return x.forbid(s, guard, UseAfterFree, "use of "+describe(o)+" after its scope has ended")
+		return m.forbid(s, guard, UseAfterFree, "use of "+describe(o)+" after its scope has ended")
 	case !s.heap.IsLive(o):
-		return x.forbid(s, guard, UseAfterFree, "use of "+describe(o)+" after it was freed")
+		return m.forbid(s, guard, UseAfterFree, "use of "+describe(o)+" after it was freed")
 	case o.IsMadeUp():
-		if x.relyOnMadeUp(s); s.status == ended {
+		if m.relyOnMadeUp(s); s.status == ended {
 			return false
 		}
 	}
 	if p.IsPlainPointer() && size.IsPlain() && o.Holds(p.Bits(), size.Bits()) {
 		return true
 	}
-	width := x.pointerWidth()
+	width := m.pointerWidth()
 	offset, length, room := p.Term(width), size.Term(width), o.Size().Term(width)
-	outside := x.pastTerminator(s, p, size)
+	outside := m.pastTerminator(s, p, size)
 	if outside == nil {
 		outside = term.Or(term.Binary(term.OpUlt, room, length), term.Binary(term.OpUlt, term.Binary(term.OpSub, room, length), offset))
 	}
-	switch faults, ok := x.decide(s, term.And(guard, outside)); {
+	switch faults, ok := m.decide(s, term.And(guard, outside)); {
 	case !ok || !faults:
 		return ok
 	case o.IsMadeUp():
-		return x.giveUp(s, Approximation, "an access runs past the object that an unknown pointer was supposed to point to")
+		return m.giveUp(s, Approximation, "an access runs past the object that an unknown pointer was supposed to point to")
 	case o.Site() != nil && o.Site().Undefined && o.Site().Size == 0:
-		return x.giveUp(s, External, "the variable "+o.String()+" is defined nowhere; add its source file")
+		return m.giveUp(s, External, "the variable "+o.String()+" is defined nowhere; add its source file")
 	}
 	verb := "write"
 	if kind == Reads {
 		verb = "read"
 	}
 	detail := fmt.Sprintf("%s of size %d at offset %d of %s, whose size is %d",
-		verb, x.eval(s, length), term.Signed(width, x.eval(s, offset)), describe(o), x.eval(s, room))
+		verb, m.eval(s, length), term.Signed(width, m.eval(s, offset)), describe(o), m.eval(s, room))
 	// A native run notices an access that is just outside a small object.
 	end := term.Binary(term.OpSub, term.Binary(term.OpAdd, offset, length), room)
-	return x.fault(s, OutOfBounds, detail, inRange(room, 1, 1<<12), inRange(room, 0, 1<<24), inRange(length, 0, 1<<16),
+	return m.fault(s, OutOfBounds, detail, inRange(room, 1, 1<<12), inRange(room, 0, 1<<24), inRange(length, 0, 1<<16),
 		inRange(end, 1, 8), inRange(offset, term.Mask(width)-7, term.Mask(width)), inRange(end, 1, 64), inRange(end, 1, 1<<12))
 }
 

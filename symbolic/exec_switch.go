@@ -5,22 +5,22 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
-	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
-func (x *Search) switchOn(s *State, n *icfg.Node, v memory.Value) {
+func (m *machine) switchOn(s *State, n *icfg.Node, v memory.Value) {
 	width := n.Args[0].Width
-	v = x.simplify(s, x.number(v, width), width)
-	steered := x.steered(s)
+	v = m.simplify(s, m.number(v, width), width)
+	steered := m.steered(s)
 	if v.IsPlain() && steered == nil {
-		x.finish(s, successorFor(n, v.Bits()))
+		m.finish(s, successorFor(n, v.Bits()))
 		return
 	}
-	arms := x.armsOf(s, n, v.Term(width))
+	arms := m.armsOf(s, n, v.Term(width))
 	if steered != nil {
-		if x.assume(s, conditionFor(n, arms, steered)) {
-			x.finish(s, steered)
+		if m.assume(s, conditionFor(n, arms, steered)) {
+			m.finish(s, steered)
 		}
 		return
 	}
@@ -29,25 +29,19 @@ func (x *Search) switchOn(s *State, n *icfg.Node, v memory.Value) {
 		if arm.cond == nil {
 			continue
 		}
-		yes, no, ok := x.sides(s, arm.cond)
-		switch {
-		case !ok:
+		holds, other, ok := m.fork(s, arm.cond, false)
+		if holds {
+			m.takeCase(s, n, i, arm)
+		}
+		if other != nil {
+			m.takeCase(other, n, i, arm)
+			m.brancher.resume(other, s)
+		}
+		if holds || !ok || s.status == ended {
 			return
-		case yes.Status != solve.Sat:
-			s.path = no.Path
-		case no.Status != solve.Sat:
-			s.path = yes.Path
-			x.takeCase(s, n, i, arm)
-			return
-		default:
-			child := x.fork(s, no.Path, yes.Path)
-			x.takeCase(child, n, i, arm)
-			if x.Resume(child, s); s.status == ended {
-				return
-			}
 		}
 	}
-	x.finish(s, n.Succs[0])
+	m.finish(s, n.Succs[0])
 }
 
 // arm is the values that a Switch sends to one successor other than its default.
@@ -67,18 +61,18 @@ type switchCacheEntry struct {
 }
 
 // armsOf returns an arm for each successor. The caller must not change them.
-func (x *Search) armsOf(s *State, n *icfg.Node, t *term.Term) []arm {
+func (m *machine) armsOf(s *State, n *icfg.Node, t *term.Term) []arm {
 	low, high := s.path.Bounds(t)
 	successors := make([]int, 0, 32)
 	for _, c := range n.Cases {
 		if c.High < low || c.Low > high {
 			c.Succ = 0
 		} else if !s.askedTrace {
-			c.Succ = x.sameAs(s, n, c.Succ)
+			c.Succ = m.sameAs(s, n, c.Succ)
 		}
 		successors = append(successors, c.Succ)
 	}
-	known := &x.arms[(t.Hash()+uint64(n.ID)+low+high)%uint64(len(x.arms))]
+	known := &m.arms[(t.Hash()+uint64(n.ID)+low+high)%uint64(len(m.arms))]
 	if known.node != n || known.on != t || !slices.Equal(known.successors, successors) {
 		*known = switchCacheEntry{n, t, append(known.successors[:0], successors...), newArms(n, t, successors)}
 	}
@@ -104,27 +98,22 @@ func newArms(n *icfg.Node, t *term.Term, successors []int) []arm {
 	return arms
 }
 
-// FallsTo returns the last successor of a Switch that another falls through to,
-// doing nothing that anyone looks for. Stacked labels then make one path: unless
-// [State.Trace] is on, a symbolic value goes straight there.
-func (x *Search) FallsTo(n *icfg.Node, successor int) int { return x.sameAs(nil, n, successor) }
-
-// sameAs is FallsTo that counts the labels on the way as covered by s, unless it is nil.
-func (x *Search) sameAs(s *State, n *icfg.Node, successor int) int {
+// sameAs is [Search.FallsTo] that counts the labels on the way as covered by s, unless it is nil.
+func (m *machine) sameAs(s *State, n *icfg.Node, successor int) int {
 	const mostLabels = 256
-	in := x.instr(n.Succs[successor])
+	in := m.instruction(n.Succs[successor])
 	for range mostLabels {
-		if in.node.Kind != icfg.Nop || in.traps&^trapUncovered != 0 {
+		if in.Node.Kind != icfg.Nop || in.Traps&^bytecode.TrapUncovered != 0 {
 			break
 		}
-		next := slices.Index(n.Succs, in.next.node)
+		next := slices.Index(n.Succs, in.Next.Node)
 		if next < 0 {
 			break
 		}
-		if in.traps != 0 && s != nil {
-			x.cover(s, in)
+		if in.Traps != 0 && s != nil {
+			m.cover(s, in)
 		}
-		successor, in = next, in.next
+		successor, in = next, in.Next
 	}
 	return successor
 }
@@ -149,12 +138,12 @@ func conditionFor(n *icfg.Node, arms []arm, to *icfg.Node) *term.Term {
 	return cond
 }
 
-func (x *Search) takeCase(s *State, n *icfg.Node, successor int, w arm) {
+func (m *machine) takeCase(s *State, n *icfg.Node, successor int, w arm) {
 	if s.status == ended {
 		return
 	}
 	if w.single {
-		x.learn(s, n.Args[0], memory.Number(w.value))
+		m.learn(s, n.Args[0], memory.Number(w.value))
 	}
-	x.finish(s, n.Succs[successor])
+	m.finish(s, n.Succs[successor])
 }

@@ -8,17 +8,17 @@ import (
 
 // checkInitialised looks for a use, in the user's code, of a value that depends on
 // uninitialised memory.
-func (x *Search) checkInitialised(s *State, n *icfg.Node, args []memory.Value) bool {
-	if n.Func.Model || n.Implicit || !x.Wants(Uninitialised, n) {
+func (m *machine) checkInitialised(s *State, n *icfg.Node, args []memory.Value) bool {
+	if n.Func.Model || n.Implicit || !m.supervisor.wants(Uninitialised, n) {
 		return true
 	}
 	depends := term.Bool(false)
 	for i, v := range args {
 		if uses(n, i) {
-			v.Terms(func(t *term.Term) { depends = term.Or(depends, x.dependsOnUndefined(t)) })
+			v.Terms(func(t *term.Term) { depends = term.Or(depends, m.dependsOnUndefined(t)) })
 		}
 	}
-	return x.notice(s, depends, Uninitialised, n, "a value is used before it is initialised")
+	return m.notice(s, depends, Uninitialised, n, "a value is used before it is initialised")
 }
 
 // uses reports whether a node uses an operand, rather than passing it on. Copying
@@ -46,8 +46,8 @@ func uses(n *icfg.Node, i int) bool {
 
 // dependsOnUndefined returns the condition that other uninitialised bytes would
 // give t another value. A concrete run has no solver, and tries a few.
-func (x *Search) dependsOnUndefined(t *term.Term) *term.Term {
-	if x.replay == nil {
+func (m *machine) dependsOnUndefined(t *term.Term) *term.Term {
+	if m.replay == nil {
 		renamed := term.Substitute(t, func(v *term.Term) *term.Term {
 			if memory.OriginOf(v) != memory.FromUndefined {
 				return nil
@@ -59,19 +59,19 @@ func (x *Search) dependsOnUndefined(t *term.Term) *term.Term {
 		}
 		return term.Not(term.Eq(t, renamed))
 	}
-	actual := term.Eval(t, x.replay.peek)
+	actual := term.Eval(t, m.replay.peek)
 	for attempt := range uint64(16) {
 		other := term.Eval(t, func(v *term.Term) uint64 {
 			switch {
 			case memory.OriginOf(v) != memory.FromUndefined:
-				return x.replay.peek(v)
+				return m.replay.peek(v)
 			case attempt < 2:
 				return -attempt
 			}
 			return memory.Derive(v.Value(), 0, attempt)
 		})
 		if other != actual {
-			x.replay.eval(t)
+			m.replay.eval(t)
 			return term.Bool(true)
 		}
 	}

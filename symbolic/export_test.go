@@ -6,31 +6,42 @@ import "context"
 // reference interpreter.
 type Stepper struct{ *Search }
 
+type capturing struct {
+	Strategy
+	stepper *Stepper
+}
+
+func (c capturing) NewSearcher(x *Search) Searcher {
+	c.stepper.Search = x
+	return c.Strategy.NewSearcher(x)
+}
+
 // NewStepper returns a stepper for the first plan, with one state at the entry.
-func NewStepper(ctx context.Context, e *Engine, options Options) Stepper {
+func NewStepper(ctx context.Context, e *Engine, options Options) (p Stepper) {
 	run := newExploration(ctx, e, options)
-	run.plans = []*planRun{newPlanRun(options.Plans[0], len(options.Targets), 1)}
+	run.plans = []*planRun{newPlanRun(Plan{Strategy: capturing{options.Plans[0].Strategy, &p}}, len(options.Targets), 1)}
 	run.workers = []*worker{{run: run}}
 	run.workers[0].prepare()
-	return Stepper{run.plans[0].searches[0]}
+	return p
 }
 
 // Next returns the state to run, or nil if none is left.
 func (p Stepper) Next() *State {
-	p.forked, p.asked = nil, 0
-	if p.primary == 0 {
+	c := &p.scheduler
+	c.forked, c.asked = nil, 0
+	if c.primary == 0 {
 		return nil
 	}
-	s := p.searcher.Next()
-	p.bind(s)
+	s := c.searcher.Next()
+	p.machine.bind(s)
 	return s
 }
 
 // Fast runs at most fuel nodes of s in the fast loop, and returns how many it ran.
-func (p Stepper) Fast(s *State, fuel int64) int64 { return p.runFast(s, fuel) }
+func (p Stepper) Fast(s *State, fuel int64) int64 { return p.machine.runFast(s, fuel) }
 
 // Accelerate reports whether loop acceleration has moved s to the end of a loop.
-func (p Stepper) Accelerate(s *State) bool { return p.accelerate(s) }
+func (p Stepper) Accelerate(s *State) bool { return p.machine.accelerate(s) }
 
 // Reference runs one node of s in the reference interpreter.
-func (p Stepper) Reference(s *State) { p.stepReference(s) }
+func (p Stepper) Reference(s *State) { p.machine.stepReference(s) }

@@ -3,7 +3,6 @@ package symbolic
 import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
-	"github.com/lutra/lutra/solve"
 )
 
 // Extension is a technique that changes execution. Like a Strategy it is
@@ -114,85 +113,15 @@ type hookSet struct {
 	stepped []func(*State, *Step)
 }
 
-// Hook subscribes to the events of x. Extensions and searchers may both do so.
-func (x *Search) Hook(h Hooks) {
-	h = x.extensions.attributed(h)
-	x.hooks.all = append(x.hooks.all, h)
+func (set *hookSet) add(h Hooks) {
+	set.all = append(set.all, h)
 	if h.Forked != nil {
-		x.hooks.forked = append(x.hooks.forked, h.Forked)
+		set.forked = append(set.forked, h.Forked)
 	}
 	if h.Ended != nil {
-		x.hooks.ended = append(x.hooks.ended, h.Ended)
+		set.ended = append(set.ended, h.Ended)
 	}
 	if h.Stepped != nil {
-		x.hooks.stepped = append(x.hooks.stepped, h.Stepped)
+		set.stepped = append(set.stepped, h.Stepped)
 	}
-}
-
-// PathBeforeFork returns, during [Hooks.Forked], the path that the two states had
-// as one.
-func (x *Search) PathBeforeFork() *solve.Path { return x.unforked }
-
-// Wrap replaces the searcher of x by one that is built around it. Only Attach
-// may call it.
-func (x *Search) Wrap(around func(Searcher) Searcher) {
-	x.extensions.inferNeedsEveryPath()
-	x.searcher = around(x.searcher)
-}
-
-// Suspend takes s from its searcher. If it is never resumed, it counts as cut
-// short.
-func (x *Search) Suspend(s *State) {
-	x.extensions.inferPrunes()
-	if s.status == queued {
-		s.status = suspended
-		x.searcherOf(s).Remove(s)
-	}
-}
-
-// Resume hands a suspended state to its searcher. parent, unless it is nil, is a
-// state of that searcher of which s should count as a fork.
-func (x *Search) Resume(s, parent *State) {
-	if s.status != suspended {
-		return
-	}
-	if parent != nil && parent.status != queued {
-		parent = nil
-	}
-	s.status = queued
-	x.searcherOf(s).Add(s, parent)
-}
-
-// Memory returns an MMU that changes the heap of s. It is valid until Memory is
-// next called, or the hook that called it returns.
-func (x *Search) Memory(s *State) *memory.MMU {
-	x.bind(s)
-	return x.mmu
-}
-
-// SetRegister changes a register of the frame of s whose Depth is depth.
-func (x *Search) SetRegister(s *State, depth int, r icfg.Reg, v memory.Value) {
-	f := s.top
-	for ; f.Depth() > depth; f = f.caller {
-		if f.caller.shared {
-			f.caller = x.frames.copyOf(f.caller)
-		}
-	}
-	f.set(r, v)
-}
-
-func (x *Search) bind(s *State) {
-	if x.bound != s {
-		x.bound = s
-		x.mmu.Bind(&s.heap)
-	}
-}
-
-// stays reports whether s should go on with the node n, after hooks have run.
-func (x *Search) stays(s *State, n *icfg.Node) bool {
-	if s.status != queued {
-		return false
-	}
-	x.bind(s)
-	return s.top.at == n
 }

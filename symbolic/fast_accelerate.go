@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
 // Loop acceleration, for translations: a loop that only counts, as a delay loop does,
@@ -21,17 +23,17 @@ const (
 	longestWait = 256  // quanta between attempts that fail
 )
 
-// accelerationBackoff spaces out the attempts of a search.
+// accelerationBackoff spaces out the attempts of a machine.
 type accelerationBackoff struct{ wait, waited int }
 
 // accelerateIfDue is called when s has run a whole quantum without a fork.
-func (x *Search) accelerateIfDue(s *State) {
-	l := &x.accelerationBackoff
+func (m *machine) accelerateIfDue(s *State) {
+	l := &m.backoff
 	if l.waited++; l.waited <= l.wait || s.traced || s.entered {
 		return
 	}
 	l.waited, l.wait = 0, min(2*l.wait+1, longestWait)
-	if x.accelerate(s) {
+	if m.accelerate(s) {
 		l.wait = 0
 	}
 }
@@ -41,7 +43,7 @@ type progression struct{ value, step uint64 }
 
 // trial runs a function on progressions, and changes no state.
 type trial struct {
-	x       *Search
+	m       *machine
 	frame   *Frame
 	at      *icfg.Node
 	written map[int32]progression // by slot
@@ -49,9 +51,9 @@ type trial struct {
 	last uint64
 }
 
-func (x *Search) accelerate(s *State) bool {
+func (m *machine) accelerate(s *State) bool {
 	visits := map[*icfg.Node]int{}
-	t := x.newTrial(s)
+	t := m.newTrial(s)
 	for range trialLength {
 		from := t.at
 		if !t.step() {
@@ -67,7 +69,7 @@ func (x *Search) accelerate(s *State) bool {
 	})
 	for _, head := range heads[:min(len(heads), 4)] {
 		for period := 1; period <= 4 && 3*period < visits[head]; period++ {
-			if x.accelerateAt(s, head, period) {
+			if m.accelerateAt(s, head, period) {
 				return true
 			}
 		}
@@ -75,13 +77,13 @@ func (x *Search) accelerate(s *State) bool {
 	return false
 }
 
-func (x *Search) newTrial(s *State) *trial {
-	return &trial{x: x, frame: s.top, at: s.top.at, written: map[int32]progression{}, last: math.MaxInt64}
+func (m *machine) newTrial(s *State) *trial {
+	return &trial{m: m, frame: s.top, at: s.top.at, written: map[int32]progression{}, last: math.MaxInt64}
 }
 
 // accelerateAt counts as one iteration so many visits of a head.
-func (x *Search) accelerateAt(s *State, head *icfg.Node, period int) bool {
-	t := x.newTrial(s)
+func (m *machine) accelerateAt(s *State, head *icfg.Node, period int) bool {
+	t := m.newTrial(s)
 	if !t.runTo(head, 1+period) {
 		return false
 	}
@@ -91,8 +93,8 @@ func (x *Search) accelerateAt(s *State, head *icfg.Node, period int) bool {
 	}
 	l := s.top.layout
 	start, masks := maps.Clone(t.written), map[int32]uint64{}
-	for _, r := range l.live.In(head) {
-		slot, mask := l.slots[r], term.Mask(head.Func.Regs[r].Width)
+	for _, r := range l.Live.In(head) {
+		slot, mask := l.Slots[r], term.Mask(head.Func.Regs[r].Width)
 		if old, ok := before[slot]; ok {
 			start[slot] = progression{start[slot].value, (start[slot].value - old.value) & mask}
 		}
@@ -136,7 +138,7 @@ func (t *trial) read(o icfg.Operand) (progression, bool) {
 	if o.Kind != icfg.InRegister {
 		return progression{value: o.Value}, o.Kind == icfg.Constant
 	}
-	slot := t.frame.layout.slots[o.Reg]
+	slot := t.frame.layout.Slots[o.Reg]
 	if p, ok := t.written[slot]; ok {
 		return p, true
 	}
@@ -147,9 +149,9 @@ func (t *trial) read(o icfg.Operand) (progression, bool) {
 // step executes a node that touches plain registers alone, and that no one watches.
 func (t *trial) step() bool {
 	n := t.at
-	in := t.x.instr(n)
-	t.x.effort += 4
-	if in.traps != 0 || len(n.Args) > 3 || n.Signed && t.x.detect.overflow {
+	in := t.m.instruction(n)
+	t.m.effort += 4
+	if in.Traps != 0 || len(n.Args) > 3 || n.Signed && t.m.detect.Overflow {
 		return false
 	}
 	var args [3]progression
@@ -161,15 +163,15 @@ func (t *trial) step() bool {
 	}
 	way := uint64(0)
 	switch {
-	case in.fast == opNop:
+	case in.Fast == bytecode.OpNop:
 	case n.Kind == icfg.Move:
-		t.written[in.dst] = args[0]
+		t.written[in.Dst] = args[0]
 	case n.Kind == icfg.Assign:
 		result, ok := t.compute(n.Op, args, n.Args[0].Width, n.Func.Regs[n.Dst].Width)
 		if !ok {
 			return false
 		}
-		t.written[in.dst] = result
+		t.written[in.Dst] = result
 	case n.Kind == icfg.Branch:
 		holds, ok := t.compute(n.Op, args, n.Args[0].Width, 1)
 		if !ok {
@@ -192,7 +194,7 @@ func (t *trial) compute(op term.Op, args [3]progression, width, resultWidth uint
 		}
 		return b, true
 	}
-	if (isShift(op) || op >= term.OpUDiv && op <= term.OpSRem) && (b.step != 0 || !isSafe(op, width, b.value)) {
+	if (semantics.IsShift(op) || semantics.IsDivision(op)) && (b.step != 0 || !semantics.IsSafe(op, width, b.value)) {
 		return a, false
 	}
 	result := progression{value: term.Apply(op, width, resultWidth, a.value, b.value)}
@@ -217,7 +219,7 @@ func (t *trial) compute(op term.Op, args [3]progression, width, resultWidth uint
 		// The remainder repeats for as long as the dividend keeps its sign.
 		sign := a.value &^ half
 		t.keepWithin(a, width, sign, sign|half)
-	case op.IsComparison() && op < term.OpFEq:
+	case semantics.IsIntegerComparison(op):
 		t.keepOrder(op, a, b, width)
 	default:
 		return a, false

@@ -2,9 +2,14 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
+
+// The fast loop is a threaded-code interpreter for plain values. It repeats the concrete
+// cases of the reference interpreter, and a lock-step test holds it to that.
 
 // nearby bounds the offsets that compare as the addresses in one object do.
 const nearby = 1 << 30
@@ -13,160 +18,160 @@ const nearby = 1 << 30
 // is the engine's inner loop, and one function so that nothing is called for a
 // plain operation. A case that cannot finish falls out of the switch, having
 // changed nothing, and the node is interpreted instead.
-func (x *Search) runFast(s *State, fuel int64) int64 {
-	f, in := s.top, x.instr(s.top.at)
-	slots, op, left := f.slots, in.op, fuel
+func (m *machine) runFast(s *State, fuel int64) int64 {
+	f, in := s.top, m.instruction(s.top.at)
+	slots, op, left := f.slots, in.Op, fuel
 	if s.entered {
-		op, s.entered = in.fast, false
+		op, s.entered = in.Fast, false
 	}
 	for {
 		switch op {
-		case opTrap:
-			f.at = in.node
-			if !x.enter(s, in) || s.traced {
+		case bytecode.OpTrap:
+			f.at = in.Node
+			if !m.enter(s, in) || s.traced {
 				return fuel - left + 1
 			}
-			op, s.entered = in.fast, false
+			op, s.entered = in.Fast, false
 			continue
-		case opNop:
+		case bytecode.OpNop:
 			goto next
-		case opMove:
-			slots[in.dst] = slots[in.a]
+		case bytecode.OpMove:
+			slots[in.Dst] = slots[in.A]
 			goto next
-		case opConstant:
-			slots[in.dst] = in.x
+		case bytecode.OpConstant:
+			slots[in.Dst] = in.X
 			goto next
-		case opAdd:
-			if a, b := slots[in.a], slots[in.b]; b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
-				slots[in.dst] = a.WithBits((a.Bits() + b.Bits()) & in.mask)
+		case bytecode.OpAdd:
+			if a, b := slots[in.A], slots[in.B]; b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
+				slots[in.Dst] = a.WithBits((a.Bits() + b.Bits()) & in.Mask)
 				goto next
 			}
-		case opAddK:
-			if a := slots[in.a]; a.IsPlain() || a.IsPlainPointer() {
-				slots[in.dst] = a.WithBits((a.Bits() + in.k) & in.mask)
+		case bytecode.OpAddK:
+			if a := slots[in.A]; a.IsPlain() || a.IsPlainPointer() {
+				slots[in.Dst] = a.WithBits((a.Bits() + in.K) & in.Mask)
 				goto next
 			}
-		case opIndex:
-			if b := slots[in.b]; b.IsPlain() {
-				slots[in.dst] = in.x.WithBits((in.x.Bits() + b.Bits()) & in.mask)
+		case bytecode.OpIndex:
+			if b := slots[in.B]; b.IsPlain() {
+				slots[in.Dst] = in.X.WithBits((in.X.Bits() + b.Bits()) & in.Mask)
 				goto next
 			}
-		case opSub:
-			a, b := slots[in.a], slots[in.b]
+		case bytecode.OpSub:
+			a, b := slots[in.A], slots[in.B]
 			if b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
-				slots[in.dst] = a.WithBits((a.Bits() - b.Bits()) & in.mask)
+				slots[in.Dst] = a.WithBits((a.Bits() - b.Bits()) & in.Mask)
 				goto next
 			}
 			if a.SameBase(b) {
-				slots[in.dst] = memory.Number((a.Bits() - b.Bits()) & in.mask)
+				slots[in.Dst] = memory.Number((a.Bits() - b.Bits()) & in.Mask)
 				goto next
 			}
-		case opMul:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() * b.Bits() & in.mask)
+		case bytecode.OpMul:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() * b.Bits() & in.Mask)
 				goto next
 			}
-		case opMulK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() * in.k & in.mask)
+		case bytecode.OpMulK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() * in.K & in.Mask)
 				goto next
 			}
-		case opAnd:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() & b.Bits())
+		case bytecode.OpAnd:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() & b.Bits())
 				goto next
 			}
-		case opAndK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() & in.k)
+		case bytecode.OpAndK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() & in.K)
 				goto next
 			}
-		case opOr:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() | b.Bits())
+		case bytecode.OpOr:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() | b.Bits())
 				goto next
 			}
-		case opOrK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() | in.k)
+		case bytecode.OpOrK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() | in.K)
 				goto next
 			}
-		case opXor:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() ^ b.Bits())
+		case bytecode.OpXor:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() ^ b.Bits())
 				goto next
 			}
-		case opXorK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() ^ in.k)
+		case bytecode.OpXorK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() ^ in.K)
 				goto next
 			}
-		case opShlK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() << (in.k & 63) & in.mask)
+		case bytecode.OpShlK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() << (in.K & 63) & in.Mask)
 				goto next
 			}
-		case opLShrK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(a.Bits() >> (in.k & 63))
+		case bytecode.OpLShrK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(a.Bits() >> (in.K & 63))
 				goto next
 			}
-		case opAShrK:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(uint64(int64(a.Bits()<<(in.size&63))>>(in.size&63)>>(in.k&63)) & in.mask)
+		case bytecode.OpAShrK:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(uint64(int64(a.Bits()<<(in.Size&63))>>(in.Size&63)>>(in.K&63)) & in.Mask)
 				goto next
 			}
-		case opSExt:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = memory.Number(uint64(int64(a.Bits()<<(in.size&63))>>(in.size&63)) & in.mask)
+		case bytecode.OpSExt:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = memory.Number(uint64(int64(a.Bits()<<(in.Size&63))>>(in.Size&63)) & in.Mask)
 				goto next
 			}
-		case opInRange:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = truth((a.Bits()-in.k)&in.mask <= in.limit)
+		case bytecode.OpInRange:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = truth((a.Bits()-in.K)&in.Mask <= in.Limit)
 				goto next
 			}
-		case opApply, opGuarded:
-			if in.apply(slots) {
+		case bytecode.OpApply, bytecode.OpGuarded:
+			if apply(in, slots) {
 				goto next
 			}
-		case opSelect:
-			if c := in.first(slots); c.IsPlain() {
+		case bytecode.OpSelect:
+			if c := in.First(slots); c.IsPlain() {
 				if c.Bits() != 0 {
-					slots[in.dst] = in.second(slots)
+					slots[in.Dst] = in.Second(slots)
 				} else {
-					slots[in.dst] = x.Operand(f, in.node.Args[2])
+					slots[in.Dst] = m.operand(f, in.Node.Args[2])
 				}
 				goto next
 			}
-		case opMay:
-			if a := slots[in.a]; a.IsPlain() {
-				slots[in.dst] = truth(a.Bits() != 0)
+		case bytecode.OpMay:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = truth(a.Bits() != 0)
 				goto next
 			}
-		case opIsConcrete:
-			slots[in.dst] = truth(slots[in.a].IsPlain())
+		case bytecode.OpIsConcrete:
+			slots[in.Dst] = truth(slots[in.A].IsPlain())
 			goto next
-		case opLoad:
-			if !s.intercepted || in.exempt {
-				if v, ok := x.mmu.Load(in.first(slots), in.k, uint64(in.size)); ok {
-					slots[in.dst] = v
+		case bytecode.OpLoad:
+			if !s.intercepted || in.Exempt {
+				if v, ok := m.mmu.Load(in.First(slots), in.K, uint64(in.Size)); ok {
+					slots[in.Dst] = v
 					goto next
 				}
 			}
-		case opStore:
-			if (!s.intercepted || in.exempt) && x.mmu.Store(in.first(slots), in.k, uint64(in.size), in.second(slots)) {
+		case bytecode.OpStore:
+			if (!s.intercepted || in.Exempt) && m.mmu.Store(in.First(slots), in.K, uint64(in.Size), in.Second(slots)) {
 				goto next
 			}
-		case opIfInRange:
-			if a := slots[in.a]; a.IsPlain() {
-				if (a.Bits()-in.k)&in.mask <= in.limit {
+		case bytecode.OpIfInRange:
+			if a := slots[in.A]; a.IsPlain() {
+				if (a.Bits()-in.K)&in.Mask <= in.Limit {
 					goto next
 				}
 				goto other
 			}
-		case opIfNull:
-			if a := slots[in.a]; a.IsPlain() {
+		case bytecode.OpIfNull:
+			if a := slots[in.A]; a.IsPlain() {
 				if a.Bits() == 0 {
 					goto next
 				}
@@ -174,62 +179,65 @@ func (x *Search) runFast(s *State, fuel int64) int64 {
 			} else if a.IsPlainPointer() {
 				goto other
 			}
-		case opIfEqual:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() || a.SameBase(b) {
+		case bytecode.OpIfEqual:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) {
 				if a.Bits() == b.Bits() {
 					goto next
 				}
 				goto other
 			}
-		case opIfLess:
-			if a, b := slots[in.a], slots[in.b]; a.IsPlain() && b.IsPlain() || a.SameBase(b) && a.Bits()|b.Bits() < nearby {
-				if a.Bits()^in.k < b.Bits()^in.k {
+		case bytecode.OpIfLess:
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) && a.Bits()|b.Bits() < nearby {
+				if a.Bits()^in.K < b.Bits()^in.K {
 					goto next
 				}
 				goto other
 			}
-		case opSwitch:
-			if a := slots[in.a]; a.IsPlain() {
-				in = x.code[successorFor(in.node, a.Bits()).ID]
+		case bytecode.OpSwitch:
+			if a := slots[in.A]; a.IsPlain() {
+				in = m.code[successorFor(in.Node, a.Bits()).ID]
 				goto jump
 			}
-		case opCall:
+		case bytecode.OpCall:
 			if f.depth < maxCallDepth {
-				f = x.callPlainly(f, in)
-				s.top, slots, in = f, f.slots, in.call.entry
+				f = m.callPlainly(f, in)
+				s.top, slots, in = f, f.slots, m.code[in.Call.Entry]
+				if in == nil {
+					in = m.instruction(f.layout.Function.Entry())
+				}
 				goto jump
 			}
-		case opReturn:
+		case bytecode.OpReturn:
 			if f.caller == nil {
 				break
 			}
-			if call := x.code[f.caller.at.ID]; call != nil && (call.dst == none || call.call.resultWidth == in.size) {
-				result := in.first(slots)
-				f = x.popFrame(s)
-				if slots, in = f.slots, call.next; call.dst != none {
-					slots[call.dst] = result
+			if call := m.code[f.caller.at.ID]; call != nil && (call.Dst == bytecode.None || call.Call.ResultWidth == in.Size) {
+				result := in.First(slots)
+				f = m.popFrame(s)
+				if slots, in = f.slots, call.Next; call.Dst != bytecode.None {
+					slots[call.Dst] = result
 				}
 				goto jump
 			}
 		}
 
-		f.at = in.node
-		x.execute(s, in.node)
-		if s.status != queued || s.traced || s.entered || x.isQuantumOver() {
+		f.at = in.Node
+		m.execute(s, in.Node)
+		if s.status != queued || s.traced || s.entered || m.supervisor.isQuantumOver() {
 			return fuel - left + 1
 		}
 		f = s.top
-		slots, in = f.slots, x.instr(f.at)
+		slots, in = f.slots, m.instruction(f.at)
 		goto jump
 	other:
-		in = in.other
+		in = in.Other
 		goto jump
 	next:
-		in = in.next
+		in = in.Next
 	jump:
-		op = in.op
+		op = in.Op
 		if left--; left == 0 {
-			f.at = in.node
+			f.at = in.Node
 			return fuel
 		}
 	}
@@ -242,42 +250,18 @@ func truth(holds bool) memory.Value {
 	return memory.Number(0)
 }
 
-func (in *instr) first(slots []memory.Value) memory.Value {
-	if in.a == none {
-		return in.x
-	}
-	return slots[in.a]
-}
-
-func (in *instr) second(slots []memory.Value) memory.Value {
-	if in.b == none {
-		return in.y
-	}
-	return slots[in.b]
-}
-
 // apply computes any operation on plain numbers that does not fault.
-func (in *instr) apply(slots []memory.Value) bool {
-	a, b, n := in.first(slots), in.second(slots), in.node
+func apply(in *bytecode.Instruction, slots []memory.Value) bool {
+	a, b, n := in.First(slots), in.Second(slots), in.Node
 	if !a.IsPlain() || !b.IsPlain() {
 		return false
 	}
-	width := 64 - in.size
-	if in.fast == opGuarded && !isSafe(n.Op, width, b.Bits()) {
+	width := 64 - in.Size
+	if in.Fast == bytecode.OpGuarded && !semantics.IsSafe(n.Op, width, b.Bits()) {
 		return false
 	}
-	slots[in.dst] = memory.Number(term.Apply(n.Op, width, n.Func.Regs[n.Dst].Width, a.Bits(), b.Bits()))
+	slots[in.Dst] = memory.Number(term.Apply(n.Op, width, n.Func.Regs[n.Dst].Width, a.Bits(), b.Bits()))
 	return true
-}
-
-func isShift(op term.Op) bool { return op == term.OpShl || op == term.OpLShr || op == term.OpAShr }
-
-// isSafe reports whether a shift or a division by b cannot fault.
-func isSafe(op term.Op, width uint8, b uint64) bool {
-	if isShift(op) {
-		return b < uint64(width)
-	}
-	return b != 0 && b != term.Mask(width)
 }
 
 // successorFor returns where a Switch sends a value.
@@ -295,24 +279,21 @@ func successorFor(n *icfg.Node, v uint64) *icfg.Node {
 	return n.Succs[0]
 }
 
-// callPlainly returns the frame for an opCall.
-func (x *Search) callPlainly(caller *Frame, in *instr) *Frame {
-	call := in.call
-	if call.layout == nil {
-		x.link(call)
-	}
+// callPlainly returns the frame for a direct call whose arguments fit.
+func (m *machine) callPlainly(caller *Frame, in *bytecode.Instruction) *Frame {
+	call := in.Call
 	var ordinal uint64
-	if call.counter != none {
-		ordinal = caller.slots[call.counter].Bits()
-		caller.slots[call.counter] = memory.Number(ordinal + 1)
+	if call.Counter != bytecode.None {
+		ordinal = caller.slots[call.Counter].Bits()
+		caller.slots[call.Counter] = memory.Number(ordinal + 1)
 	}
-	caller.at = in.node
-	f := x.frames.enter(call.layout, caller, memory.Derive(caller.id, uint64(in.node.ID), ordinal))
-	for i := range call.moves {
-		if m := &call.moves[i]; m.from == none {
-			f.slots[m.to] = m.constant
+	caller.at = in.Node
+	f := m.frames.enter(call.Layout, caller, memory.Derive(caller.id, uint64(in.Node.ID), ordinal))
+	for i := range call.Moves {
+		if move := &call.Moves[i]; move.From == bytecode.None {
+			f.slots[move.To] = move.Constant
 		} else {
-			f.slots[m.to] = caller.slots[m.from]
+			f.slots[move.To] = caller.slots[move.From]
 		}
 	}
 	return f

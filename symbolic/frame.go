@@ -3,6 +3,7 @@ package symbolic
 import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
 // Frame is one invocation of a function. It is valid until its state next runs.
@@ -10,7 +11,7 @@ import (
 // A state owns its innermost frame, and the callers below the first that is
 // shared. A shared frame is copied when control returns to it.
 type Frame struct {
-	layout  *layout
+	layout  *bytecode.Layout
 	caller  *Frame
 	at      *icfg.Node
 	slots   []memory.Value
@@ -47,7 +48,7 @@ func (f *Frame) Depth() int { return int(f.depth) }
 func (f *Frame) ID() uint64 { return f.id }
 
 // Register returns the value of r, which means something only where r is live.
-func (f *Frame) Register(r icfg.Reg) memory.Value { return f.slots[f.layout.slots[r]] }
+func (f *Frame) Register(r icfg.Reg) memory.Value { return f.slots[f.layout.Slots[r]] }
 
 // Objects returns the live stack objects of the invocation, newest first.
 func (f *Frame) Objects() []*memory.Object {
@@ -67,14 +68,14 @@ func (f *Frame) Turns(yield func(head *icfg.Node, iterations int) bool) {
 
 func (f *Frame) set(r icfg.Reg, v memory.Value) {
 	if r != icfg.NoReg {
-		f.slots[f.layout.slots[r]] = v
+		f.slots[f.layout.Slots[r]] = v
 	}
 }
 
 // takeName returns the name of what n is about to make, and counts the run of n.
 func (f *Frame) takeName(n *icfg.Node) uint64 {
 	var ordinal uint64
-	if slot := f.layout.counters[n.Index]; slot != none {
+	if slot := f.layout.Counters[n.Index]; slot != bytecode.None {
 		ordinal = f.slots[slot].Bits()
 		f.slots[slot] = memory.Number(ordinal + 1)
 	}
@@ -101,25 +102,25 @@ func (l *objectList) without(o *memory.Object) *objectList {
 // depth-first fork allocates.
 type framePool []*Frame
 
-func (p framePool) get(l *layout) *Frame {
-	spare := &p[l.function.Index]
+func (p framePool) get(l *bytecode.Layout) *Frame {
+	spare := &p[l.Function.Index]
 	f := *spare
 	if f == nil {
-		return &Frame{layout: l, slots: make([]memory.Value, l.size)}
+		return &Frame{layout: l, slots: make([]memory.Value, l.Size)}
 	}
 	*spare = f.caller
 	return f
 }
 
 func (p framePool) put(f *Frame) {
-	spare := &p[f.layout.function.Index]
+	spare := &p[f.layout.Function.Index]
 	f.caller, *spare = *spare, f
 }
 
 // enter returns a frame at the start of a function, whose parameters are unset.
-func (p framePool) enter(l *layout, caller *Frame, id uint64) *Frame {
+func (p framePool) enter(l *bytecode.Layout, caller *Frame, id uint64) *Frame {
 	f := p.get(l)
-	for i := range f.slots[:l.zeroed] {
+	for i := range f.slots[:l.Zeroed] {
 		f.slots[i] = memory.Value{}
 	}
 	f.caller, f.id, f.objects, f.loops, f.depth = caller, id, nil, nil, 0

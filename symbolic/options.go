@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -131,6 +132,11 @@ const (
 	maxTransfer  = 64 << 20 // bytes in one copy or fill
 	maxInput     = 1 << 20  // bytes in one input, argument or file
 )
+
+// entryIn returns the function at which a run of p begins.
+func (s *Semantics) entryIn(p *icfg.Program) *icfg.Function { return cmp.Or(s.Entry, p.Start) }
+
+func (s *Semantics) hasUnknownGlobals() bool { return s.Entry != nil && !s.InitialGlobals }
 
 func (s *Semantics) validate(p *icfg.Program) error {
 	if s.Entry == nil && p.Start == nil {

@@ -87,15 +87,6 @@ func kindOf(from memory.Origin) AssumptionKind {
 	return AssumesUninitialised
 }
 
-// unknown returns a value that is not an input, and that n makes under a name.
-func (x *Search) unknown(from memory.Origin, id uint64, width uint8, n *icfg.Node, name string) memory.Value {
-	v := memory.Variable(from, id, width)
-	if x.replay != nil {
-		x.replay.variables[v.Value()] = x.replay.pass(kindOf(from), n, name)
-	}
-	return memory.FromTerm(v)
-}
-
 func (a *assumptions) unknownByte(v *term.Term, o *memory.Object, offset uint64) {
 	at, ok := a.objects[o.ID()]
 	if !ok {

@@ -21,7 +21,6 @@ type replayDriver struct {
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	covered        func(*icfg.Node)
 	supply         func(Input) error
 	onFault        func(Fault)
 	visit          func(*State)
@@ -30,10 +29,11 @@ type replayDriver struct {
 	targets map[int]bool
 	faults  map[faultAt]bool
 
-	cutOff    int64 // the instructions after which it was left unfinished
-	status    int
-	stuck     error // why the run was given up
-	exhausted bool  // it asked for more inputs than were given
+	cutOff     int64 // the instructions after which it was left unfinished
+	status     int
+	infeasible bool  // it ended at an assumption that did not hold
+	stuck      error // why the run was given up
+	exhausted  bool  // it asked for more inputs than were given
 }
 
 type hit struct {
@@ -116,10 +116,10 @@ func (o *replayDriver) hitTargets(targets []int, fault *Fault, stack icfg.CallSt
 	o.hits = append(o.hits, hit{targets, Result{Verdict: Reachable, Fault: fault, Witness: o.witness(), Stack: placesOf(stack)}})
 }
 
-func (o *replayDriver) hitFault(x *Search, fault *Fault, stack icfg.CallStack) {
+func (o *replayDriver) hitFault(q *questions, fault *Fault, stack icfg.CallStack) {
 	if at := (faultAt{fault.Kind, fault.Node}); !o.faults[at] {
 		o.faults[at] = true
-		o.hitTargets(x.faultTargets(fault.Kind, fault.Node), fault, stack)
+		o.hitTargets(q.openFaultTargets(fault.Kind, fault.Node), fault, stack)
 		if o.onFault != nil {
 			o.onFault(*fault)
 		}

@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -62,50 +63,41 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	run := newExploration(ctx, e, settings)
-	defer run.cancel()
-	o, x := newReplayDriver(&settings), newSearch(run)
+	var q questions
+	q.init(e.program, &settings)
+	o, r := newReplayDriver(&settings), newRunner(e, &settings.Semantics, &q, func() bool { return ctx.Err() != nil })
 	o.given, o.stdout, o.stderr, o.visit = w, options.Stdout, options.Stderr, options.Visit
-	o.stdin, o.onFault = options.Stdin, options.OnFault
-	o.covered, o.supply = options.Covered, options.Supply
+	o.stdin, o.onFault, o.supply = options.Stdin, options.OnFault, options.Supply
 	o.assumeGiven(w.Assumes)
-	outcome := &Outcome{}
-	x.Hook(Hooks{Ended: func(_ *State, how Ending) {
-		if outcome.Infeasible = how == Infeasible; how == Faulted {
-			o.status = abortStatus
-		}
-	}})
-	if o.covered != nil {
-		x.Hook(Hooks{Covered: func(_ *State, n *icfg.Node) { o.covered(n) }})
+	if options.Covered != nil {
+		r.tracksCoverage = true
+		r.hooks.add(Hooks{Covered: func(_ *State, n *icfg.Node) { options.Covered(n) }})
 	}
-	run.guard(func() {
-		s := x.beginConcrete(o)
-		s.traced = o.visit != nil
+	failure := guarded(func() {
+		s := r.begin(o, &settings.Inputs)
 		for s.status == queued {
-			if x.advance(s, quantum); s.status == queued && run.stopped.Load() {
+			r.advance(s, quantum)
+			switch limit := options.MaxInstructions; {
+			case s.status != queued:
+			case ctx.Err() != nil:
 				o.stuck = fmt.Errorf("%s: stopped: %w", s.UserNode().Pos, context.Cause(ctx))
 				return
-			}
-			if limit := options.MaxInstructions; s.status == queued && limit > 0 && s.steps >= limit {
-				x.GiveUp(s, Bound, fmt.Sprintf("still running after %d instructions", limit))
+			case limit > 0 && s.steps >= limit:
+				r.giveUp(s, Bound, fmt.Sprintf("still running after %d instructions", limit))
 			}
 		}
 	})
-	outcome.Status, outcome.RanOut, outcome.Instructions = o.status, o.exhausted, x.stats.Instructions
-	outcome.Inputs = o.taken.Inputs
+	outcome := &Outcome{Status: o.status, Infeasible: o.infeasible, RanOut: o.exhausted, Inputs: o.taken.Inputs, Instructions: r.instructions}
 	for _, h := range o.hits {
 		h.result.Target = h.result.Fault.Node.Pos.String()
 		outcome.Faults = append(outcome.Faults, h.result)
 	}
-	if run.failure != nil {
-		return outcome, run.failure
-	}
-	return outcome, o.stuck
+	return outcome, cmp.Or(failure, o.stuck)
 }
 
 // settingsFor returns options under which the world is as a witness has it.
-func (e *Engine) settingsFor(semantics Semantics, w *Witness) (Options, error) {
-	settings := Options{Semantics: semantics, AllFaults: true, Inputs: Inputs{Stdin: slices.Clip(w.Stdin)}}
+func (e *Engine) settingsFor(given Semantics, w *Witness) (Options, error) {
+	settings := Options{Semantics: given, AllFaults: true, Inputs: Inputs{Stdin: slices.Clip(w.Stdin)}}
 	for _, arg := range w.Args {
 		settings.Inputs.Args = append(settings.Inputs.Args, string(arg))
 	}

@@ -7,12 +7,12 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// planRun is one plan under way. Each worker has a Search for it, and states move
+// planRun is one plan under way. Each worker has a search for it, and states move
 // from those that have many to those that have none.
 type planRun struct {
 	incompleteness
 	plan     Plan
-	searches []*Search // by worker
+	searches []*scheduler // by worker
 	// lostStates says that some were dropped for no fault of the program's.
 	lostStates atomic.Bool
 	// withdrawn says that its extensions conflict, so that it concludes nothing.
@@ -26,7 +26,7 @@ type planRun struct {
 }
 
 func newPlanRun(plan Plan, targets, workers int) *planRun {
-	l := &planRun{plan: plan, searches: make([]*Search, workers)}
+	l := &planRun{plan: plan, searches: make([]*scheduler, workers)}
 	l.obstacles, l.rests = make([]obstacle, targets), make([][]Premise, targets)
 	l.floods, l.premises = map[Reason]*icfg.Flood{}, map[Premise]*icfg.Flood{}
 	l.idle.Store(int32(workers))
@@ -75,8 +75,8 @@ func (l *planRun) abandon(why obstacle) {
 		l.searches[0].admit(s)
 	}
 	l.pool = nil
-	for _, x := range l.searches {
-		x.abandon(why.reason, why.detail)
+	for _, c := range l.searches {
+		c.abandon(why.reason, why.detail)
 	}
 }
 
@@ -92,16 +92,16 @@ func (l *planRun) mayProve(run *exploration) bool {
 
 // donate offers the state with the fewest forks, which likely has the most ahead
 // of it, among a sample. It reports whether there was one.
-func (x *Search) donate() bool {
-	if x.primary < 2 {
+func (c *scheduler) donate() bool {
+	if c.primary < 2 {
 		return false
 	}
 	const sample = 256
 	var best *State
-	start := x.random.IntN(len(x.states))
-	for i := range min(len(x.states), sample) {
-		s := x.states[(start+i)%len(x.states)]
-		if s != nil && s.status == queued && s.aux == nil && (best == nil || s.forks < best.forks) && x.canMove(s) {
+	start := c.random.IntN(len(c.states))
+	for i := range min(len(c.states), sample) {
+		s := c.states[(start+i)%len(c.states)]
+		if s != nil && s.status == queued && s.aux == nil && (best == nil || s.forks < best.forks) && c.canMove(s) {
 			best = s
 		}
 	}
@@ -109,7 +109,7 @@ func (x *Search) donate() bool {
 		return false
 	}
 	moved := &State{}
-	x.copyState(moved, best)
+	c.machine.copyState(moved, best)
 	moved.traces, moved.intercepted = 0, false
 	moved.Trace(false)
 	// From here on, no worker has a reason to write to a frame that both see.
@@ -118,16 +118,16 @@ func (x *Search) donate() bool {
 			f.shared = true
 		}
 	}
-	x.remove(best, Moved)
-	x.planRun.offer(moved)
+	c.end(best, Moved)
+	c.planRun.offer(moved)
 	return true
 }
 
-func (x *Search) canMove(s *State) bool {
-	for _, h := range x.hooks.all {
+func (c *scheduler) canMove(s *State) bool {
+	for _, h := range c.machine.hooks.all {
 		if h.CanMove != nil && !h.CanMove(s) {
 			return false
 		}
 	}
-	return x.extensions.areMovable()
+	return c.movable()
 }

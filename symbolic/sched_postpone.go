@@ -9,25 +9,25 @@ package symbolic
 const leastAllowance = 8_000_000
 
 // allow sets the budget for the queries of one quantum of s.
-func (x *Search) allow(s *State) {
-	budget := x.fullBudget
+func (c *scheduler) allow(s *State) {
+	budget := c.fullBudget
 	if s.aux != nil {
 		// Nothing is lost with such a state, and its queries can be far harder than any caller's.
 		const least, part = 1_000_000, 16
-		budget = min(budget, least+x.Work()/solverCost/part)
-	} else if x.planRun != x.run.plans[0] {
-		budget = min(budget, max(leastAllowance, x.allowance))
+		budget = min(budget, least+c.work()/solverCost/part)
+	} else if c.planRun != c.run.plans[0] {
+		budget = min(budget, max(leastAllowance, c.allowance))
 	}
-	x.solver.SetBudget(budget)
+	c.solver.SetBudget(budget)
 }
 
 // postpone ends the quantum of s, after an unknown answer, if the query has yet to
 // have the full budget. An auxiliary state is not worth that.
-func (x *Search) postpone(s *State) bool {
-	budget := x.solver.Budget()
-	if budget == x.fullBudget || s.aux != nil || x.run.ctx.Err() != nil {
+func (c *scheduler) postpone(s *State) bool {
+	budget := c.solver.Budget()
+	if budget == c.fullBudget || s.aux != nil || c.run.ctx.Err() != nil {
 		return false
 	}
-	x.allowance, x.asked = 2*budget, maxSolverBranches
+	c.allowance, c.asked = 2*budget, maxSolverBranches
 	return true
 }

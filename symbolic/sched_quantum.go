@@ -8,51 +8,30 @@ const (
 	maxSolverBranches = 16
 )
 
-func (x *Search) isQuantumOver() bool {
-	return len(x.forked) > 0 || x.asked >= maxSolverBranches || x.run.stopped.Load() || x.run.ranShort()
+func (c *scheduler) isQuantumOver() bool {
+	return len(c.forked) > 0 || c.asked >= maxSolverBranches || c.run.isInterrupted()
 }
 
 // runQuantum runs the state that the searcher picks, to its next fork.
-func (x *Search) runQuantum() {
-	x.updateGoals()
-	s := x.searcher.Next()
+func (c *scheduler) runQuantum() {
+	c.updateGoals()
+	s := c.searcher.Next()
 	if s == nil || s.status != queued {
-		x.giveUpAll(Approximation, "the strategy left states unexplored")
+		c.giveUpAll(Approximation, "the strategy left states unexplored")
 		return
 	}
-	if !x.dropIfHopeless(s) {
-		x.allow(s)
-		x.advance(s, quantum)
-		x.effort += slowCost
+	if !c.dropIfHopeless(s) {
+		c.allow(s)
+		c.machine.advance(s, quantum)
+		c.machine.effort += slowCost
 	}
-	for _, child := range x.forked {
+	for _, child := range c.forked {
 		if child.status == queued {
-			x.dropIfHopeless(child)
+			c.dropIfHopeless(child)
 		}
 	}
-	x.forked, x.asked = x.forked[:0], 0
-	if s.status == queued && !x.dropIfHopeless(s) {
-		x.searcherOf(s).Update(s)
-	}
-}
-
-// advance runs s for at most fuel instructions, and no further than a fork.
-func (x *Search) advance(s *State, fuel int64) {
-	x.bind(s)
-	for fuel > 0 && s.status == queued && !x.isQuantumOver() {
-		done := int64(1)
-		if s.traced {
-			x.stepReference(s)
-		} else {
-			done = x.runFast(s, fuel)
-		}
-		fuel -= done
-		x.stats.Instructions += done
-		if s.status != ended {
-			s.steps += done
-		}
-	}
-	if fuel <= 0 && s.status == queued && len(x.forked) == 0 {
-		x.accelerateIfDue(s)
+	c.forked, c.asked = c.forked[:0], 0
+	if s.status == queued && !c.dropIfHopeless(s) {
+		c.searcherOf(s).Update(s)
 	}
 }

@@ -6,7 +6,7 @@ const sliceWork = 50_000
 // account is the time that one worker has given a plan. The plan whose clock is furthest
 // behind runs next, and a clock runs slower while its plan makes progress.
 type account struct {
-	search *Search
+	search *scheduler
 	share  float64
 	busy   bool // the search has states
 	clock  float64
@@ -23,21 +23,17 @@ const boost = 3
 const lead = 4
 
 func (b *account) charge(work int64) {
-	x := b.search
-	if progress := int64(x.covered) + x.advances; progress > b.progress {
-		b.progress, b.progressAt = progress, x.Work()
+	c := b.search
+	if progress := int64(c.machine.covered) + c.advances; progress > b.progress {
+		b.progress, b.progressAt = progress, c.work()
 	}
 	share := b.share
-	if b.progressAt > x.Work()/4*3 {
+	if b.progressAt > c.work()/4*3 {
 		share *= boost
 	}
 	// Until they first fork, all plans run one and the same path.
-	if x.stats.Forks == 0 && x.planRun == x.run.plans[0] {
-		share *= lead * float64(len(x.run.plans))
+	if c.forks == 0 && c.planRun == c.run.plans[0] {
+		share *= lead * float64(len(c.run.plans))
 	}
 	b.clock += float64(work) / share
 }
-
-// Advanced says that the search has made progress that coverage does not show,
-// such as a subtree that was proved. Its plan then gets more of the time.
-func (x *Search) Advanced() { x.advances++ }

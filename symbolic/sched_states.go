@@ -1,108 +1,143 @@
 package symbolic
 
-import "github.com/lutra/lutra/solve"
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve"
+)
 
-func (x *Search) searcherOf(s *State) Searcher {
+func (c *scheduler) searcherOf(s *State) Searcher {
 	if s.aux != nil {
 		return s.aux.owner
 	}
-	return x.searcher
-}
-
-func (x *Search) copyState(to, from *State) {
-	*to = *from
-	to.heap = x.mmu.Fork(&from.heap)
-	to.top, to.status = x.frames.copyOf(from.top), suspended
+	return c.searcher
 }
 
 // admit gives a suspended state its index.
-func (x *Search) admit(s *State) {
-	if last := len(x.free) - 1; last >= 0 {
-		s.index, x.free = x.free[last], x.free[:last]
-		x.states[s.index] = s
+func (c *scheduler) admit(s *State) {
+	if last := len(c.free) - 1; last >= 0 {
+		s.index, c.free = c.free[last], c.free[:last]
+		c.states[s.index] = s
 	} else {
-		s.index = int32(len(x.states))
-		x.states = append(x.states, s)
+		s.index = int32(len(c.states))
+		c.states = append(c.states, s)
 	}
 	if s.aux == nil {
-		x.primary++
+		c.primary++
 	}
 }
 
-// adopt takes in a state that is new to x.
-func (x *Search) adopt(s *State) {
-	x.admit(s)
-	for _, h := range x.hooks.all {
+// adopt takes in a state that is new to c.
+func (c *scheduler) adopt(s *State) {
+	c.admit(s)
+	for _, h := range c.machine.hooks.all {
 		if h.Started != nil && s.status != ended {
 			h.Started(s)
 		}
 	}
-	x.Resume(s, nil)
+	c.resume(s, nil)
 }
 
 // fork splits s in two, with the given paths. The caller hands the new state over.
-func (x *Search) fork(s *State, kept, other *solve.Path) *State {
+func (c *scheduler) fork(s *State, kept, other *solve.Path) *State {
 	s.forks++
 	child := &State{}
-	x.copyState(child, s)
-	x.unforked, s.path, child.path = s.path, kept, other
-	x.admit(child)
-	x.stats.Forks++
-	for _, k := range x.slots {
+	c.machine.copyState(child, s)
+	c.unforked, s.path, child.path = s.path, kept, other
+	c.admit(child)
+	c.forks++
+	for _, k := range c.slots {
 		k.inherit(child, s)
 	}
-	for _, hook := range x.hooks.forked {
+	for _, hook := range c.machine.hooks.forked {
 		hook(s, child)
 	}
-	x.bind(s)
-	x.forked = append(x.forked, child)
+	c.machine.bind(s)
+	c.forked = append(c.forked, child)
 	return child
 }
 
-// End ends s. To give a path up, use [Search.GiveUp].
-func (x *Search) End(s *State, how Ending) {
-	if s.status == ended {
-		return
-	}
-	if how == GivenUp {
-		x.GiveUp(s, Approximation, "an extension gave the path up")
-		return
-	}
-	x.extensions.inferPrunes()
-	x.remove(s, how)
-}
-
-func (x *Search) remove(s *State, how Ending) {
+func (c *scheduler) end(s *State, how Ending) {
 	if s.status == ended {
 		return
 	}
 	was := s.status
 	s.status = ended
-	for _, hook := range x.hooks.ended {
+	for _, hook := range c.machine.hooks.ended {
 		hook(s, how)
 	}
-	if was == queued && x.replay == nil {
-		x.searcherOf(s).Remove(s)
+	if was == queued {
+		c.searcherOf(s).Remove(s)
 	}
-	for _, k := range x.slots {
+	for _, k := range c.slots {
 		k.clear(s)
 	}
-	x.states[s.index], x.free = nil, append(x.free, s.index)
+	c.states[s.index], c.free = nil, append(c.free, s.index)
 	if s.aux == nil {
-		x.primary--
+		c.primary--
 	}
 	if how == Moved {
 		return
 	}
 	if how == Pruned {
-		x.stats.Pruned++
+		c.pruned++
 	} else if how != Retired {
-		x.stats.Paths++
+		c.paths++
 	}
-	for f := s.top; f != nil && !f.shared; {
-		caller := f.caller
-		x.frames.put(f)
-		f = caller
+	c.machine.recycle(s)
+}
+
+func (c *scheduler) suspend(s *State) {
+	if s.status == queued {
+		s.status = suspended
+		c.searcherOf(s).Remove(s)
 	}
-	*s = State{status: ended}
+}
+
+func (c *scheduler) resume(s, parent *State) {
+	if s.status != suspended {
+		return
+	}
+	if parent != nil && parent.status != queued {
+		parent = nil
+	}
+	s.status = queued
+	c.searcherOf(s).Add(s, parent)
+}
+
+func (c *scheduler) giveUp(s *State, why Reason, detail string) {
+	if s.status != ended {
+		c.verdicts.cutShort(s, why, detail)
+		c.end(s, GivenUp)
+	}
+}
+
+func (c *scheduler) giveUpAll(why Reason, detail string) {
+	c.planRun.lostStates.Store(true)
+	for c.primary > 0 {
+		for i := range c.states {
+			if s := c.states[i]; s != nil {
+				c.giveUp(s, why, detail)
+			}
+		}
+	}
+}
+
+// abandon cuts short the states that are left when the run ends. It tells no one.
+func (c *scheduler) abandon(why Reason, detail string) {
+	c.machine.hooks = hookSet{}
+	type place struct {
+		at     *icfg.Node
+		caller *Frame
+	}
+	var last place
+	for _, s := range c.states {
+		if s == nil || s.aux != nil || last == (place{s.top.at, s.top.caller}) {
+			continue
+		}
+		last = place{s.top.at, s.top.caller}
+		c.verdicts.cutShort(s, why, detail)
+		if !c.planRun.mayProve(c.run) {
+			return
+		}
+	}
 }

@@ -87,33 +87,36 @@ func (w *worker) shed(urgency int64) {
 	}
 	const many = 1000
 	for _, b := range w.accounts {
-		x := b.search
-		largest := 4*x.liveStates() >= most
+		c := b.search
+		largest := 4*c.liveStates() >= most
 		if largest || most < many || urgency > 1 {
-			for _, h := range x.hooks.all {
+			for _, h := range c.machine.hooks.all {
 				if h.Shed != nil {
 					h.Shed()
 				}
 			}
 		}
 		if largest && (most >= many || urgency > 1) || urgency > 3 {
-			x.dropHalf()
+			c.dropHalf()
 		}
-		clear(x.frames)
+		clear(c.machine.frames)
 	}
 }
 
-func (x *Search) liveStates() int { return len(x.states) - len(x.free) }
+func (c *scheduler) liveStates() int { return len(c.states) - len(c.free) }
 
-func (x *Search) dropHalf() {
-	for i := range x.states {
-		if s := x.states[i]; s != nil && s.status == queued && x.random.IntN(2) == 0 {
-			x.drop(s)
+func (c *scheduler) dropHalf() {
+	for i := range c.states {
+		if s := c.states[i]; s != nil && s.status == queued && c.random.IntN(2) == 0 {
+			c.drop(s)
 		}
 	}
 }
 
-func (x *Search) drop(s *State) {
-	x.planRun.lostStates.Store(true)
-	x.GiveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+func (c *scheduler) drop(s *State) {
+	c.planRun.lostStates.Store(true)
+	c.giveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
 }
+
+// isInterrupted reports whether a quantum should end for the sake of the whole run.
+func (run *exploration) isInterrupted() bool { return run.stopped.Load() || run.ranShort() }

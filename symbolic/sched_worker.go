@@ -54,39 +54,46 @@ func (run *exploration) work() {
 	<-watched
 }
 
-// guard turns a panic, in a strategy or in the engine, into the run's error.
+// guard makes a panic the run's error.
 func (run *exploration) guard(f func()) {
+	if err := guarded(f); err != nil {
+		run.fail(err)
+	}
+}
+
+// guarded turns a panic, in a strategy or in the engine, into an error.
+func guarded(f func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			run.fail(fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()))
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
 		}
 	}()
 	f()
+	return nil
 }
 
 func (w *worker) prepare() {
 	run := w.run
-	checker := newSearch(run)
 	if run.options.NewSolver != nil {
 		w.solver = run.options.NewSolver()
 	} else {
 		w.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
 	}
+	runner := newRunner(run.engine, &run.options.Semantics, &run.questions, run.isInterrupted)
 	for i, l := range run.plans {
-		x := newSearch(run)
-		x.planRun, x.checker, x.solver, l.searches[w.index] = l, checker, w.solver, x
-		x.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
-		x.fullBudget = x.solver.Budget()
-		w.accounts = append(w.accounts, &account{search: x, share: cmp.Or(l.plan.Share, 1)})
-		x.searcher = l.plan.Strategy.NewSearcher(x)
-		x.extensions = composition{run: run, planRun: l}
-		if err := x.extensions.attach(x); err != nil {
+		search := newSearch(run, l, w.solver, runner)
+		c := &search.scheduler
+		c.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
+		l.searches[w.index] = c
+		w.accounts = append(w.accounts, &account{search: c, share: cmp.Or(l.plan.Share, 1)})
+		c.searcher = l.plan.Strategy.NewSearcher(search)
+		if err := search.extensions.attach(search); err != nil {
 			run.fail(err)
 			return
 		}
 		if i%len(run.workers) == w.index && !l.withdrawn.Load() {
-			l.offer(x.stateAt(run.entry(), run.options.Entry != nil && !run.options.InitialGlobals))
-			x.adopt(l.take())
+			l.offer(c.machine.stateAt(run.entry(), run.options.hasUnknownGlobals()))
+			c.adopt(l.take())
 			w.accounts[i].busy = true
 		}
 	}
@@ -134,23 +141,23 @@ func (w *worker) pick() *account {
 
 // serve runs one plan for a slice of work.
 func (w *worker) serve(b *account) {
-	x, run := b.search, w.run
-	x.meter.toggle(x.solver)
-	defer x.meter.toggle(x.solver)
-	start := x.Work()
-	for x.primary > 0 && x.Work()-start < sliceWork && !run.stopped.Load() {
-		if x.planRun.withdrawn.Load() {
-			x.giveUpAll(Approximation, "the plan was withdrawn")
+	c, run := b.search, w.run
+	c.meter.toggle(c.solver)
+	defer c.meter.toggle(c.solver)
+	start := c.work()
+	for c.primary > 0 && c.work()-start < sliceWork && run.ctx.Err() == nil {
+		if c.planRun.withdrawn.Load() {
+			c.giveUpAll(Approximation, "the plan was withdrawn")
 			break
 		}
-		x.runQuantum()
+		c.runQuantum()
 		if n := run.shortages.Load(); n != w.shortages {
 			w.shortages = n
 			w.shed(run.urgency.Load())
 		}
 	}
-	b.charge(x.Work() - start)
-	if x.planRun.idle.Load() > 0 && x.donate() {
+	b.charge(c.work() - start)
+	if c.planRun.idle.Load() > 0 && c.donate() {
 		for _, other := range run.workers {
 			select {
 			case other.wake <- struct{}{}:
@@ -158,10 +165,10 @@ func (w *worker) serve(b *account) {
 			}
 		}
 	}
-	if x.primary == 0 {
+	if c.primary == 0 {
 		b.busy = false
-		if x.planRun.rest() {
-			run.exhausted(x.planRun)
+		if c.planRun.rest() {
+			run.exhausted(c.planRun)
 		}
 	}
 }
@@ -184,9 +191,9 @@ func (run *exploration) exhausted(l *planRun) {
 func (w *worker) publish() {
 	var p Progress
 	for _, b := range w.accounts {
-		x := b.search
-		stats := x.Stats()
-		for name, count := range x.counters {
+		c := b.search
+		stats := c.stats()
+		for name, count := range c.counters {
 			if name == "recoveries" {
 				stats.Recoveries = *count
 				continue
@@ -197,8 +204,8 @@ func (w *worker) publish() {
 			stats.Counters[name] = *count
 		}
 		p.Stats.Add(stats)
-		p.States += x.liveStates()
-		p.Covered = max(p.Covered, x.covered)
+		p.States += c.liveStates()
+		p.Covered = max(p.Covered, c.machine.covered)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -208,7 +215,7 @@ func (w *worker) publish() {
 func (w *worker) close() {
 	w.publish()
 	for _, b := range w.accounts {
-		for _, h := range b.search.hooks.all {
+		for _, h := range b.search.machine.hooks.all {
 			if h.Closed != nil {
 				w.run.guard(h.Closed)
 			}

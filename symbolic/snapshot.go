@@ -8,7 +8,7 @@ type Snapshot struct{ state State }
 // Snapshot records s, in time that depends on its innermost frame alone.
 func (x *Search) Snapshot(s *State) *Snapshot {
 	snapshot := &Snapshot{}
-	x.copyState(&snapshot.state, s)
+	x.machine.copyState(&snapshot.state, s)
 	snapshot.state.traces = 0
 	snapshot.state.Trace(s.askedTrace)
 	return snapshot
@@ -20,8 +20,8 @@ func (p *Snapshot) State() *State { return &p.state }
 // Restore returns a new, suspended state that is as the recorded one was.
 func (x *Search) Restore(p *Snapshot) *State {
 	s := &State{}
-	x.copyState(s, &p.state)
-	x.admit(s)
+	x.machine.copyState(s, &p.state)
+	x.scheduler.admit(s)
 	return s
 }
 
@@ -30,17 +30,17 @@ func (x *Search) Restore(p *Snapshot) *State {
 // but what they leave unexplored does not count.
 func (x *Search) Scout(p *Snapshot, owner Searcher) *State {
 	s := &State{}
-	x.copyState(s, &p.state)
+	x.machine.copyState(s, &p.state)
 	s.aux = &auxiliary{owner: owner, fromEntry: s.aux == nil || s.aux.fromEntry}
-	x.admit(s)
+	x.scheduler.admit(s)
 	return s
 }
 
 // StartAt is like Scout for a state at the start of f, with unknown arguments and
 // variables. Such a state gives no witness: see [Hooks.Arrived].
 func (x *Search) StartAt(f *icfg.Function, owner Searcher) *State {
-	s := x.stateAt(f, true)
+	s := x.machine.stateAt(f, true)
 	s.aux = &auxiliary{owner: owner}
-	x.admit(s)
+	x.scheduler.admit(s)
 	return s
 }

@@ -152,7 +152,7 @@ type slot interface {
 func NewSlot[T any](x *Search) *Slot[T] {
 	x.extensions.inferNeedsEveryPath()
 	k := &Slot[T]{}
-	x.slots = append(x.slots, k)
+	x.scheduler.slots = append(x.scheduler.slots, k)
 	return k
 }
 
@@ -178,5 +178,15 @@ func (k *Slot[T]) clear(s *State) {
 	if int(s.index) < len(k.values) {
 		var zero T
 		k.values[s.index] = zero
+	}
+}
+
+// pendingCalls yields the user's calls of models that s has yet to return from.
+// A fault in such a model is a fault of that call, which the graph has left behind.
+func (s *State) pendingCalls(yield func(*icfg.Node) bool) {
+	for f := s.top; f.caller != nil; f = f.caller {
+		if isLibrary(f.at.Func) && !isLibrary(f.caller.at.Func) && !yield(f.caller.at) {
+			return
+		}
 	}
 }

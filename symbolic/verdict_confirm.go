@@ -2,9 +2,20 @@ package symbolic
 
 import (
 	"math"
+	"slices"
 
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve"
 )
+
+// verdicts is one search's part in the verdicts of its plan. It confirms each hit by a
+// concrete run, and records what is left unexplored.
+type verdicts struct {
+	machine *machine
+	run     *exploration
+	planRun *planRun
+	runner  *runner // which the searches of one worker share
+}
 
 // replaySlack is how many instructions a concrete run may take beyond those of the search
 // that led to it, and skippedSlack how many more if that search skipped calls.
@@ -17,69 +28,98 @@ const (
 // instructions, or as many as it has run if that is more, or so many further inputs.
 const tailInstructions, tailInputs = 1_000_000, 1000
 
+func (v *verdicts) isTarget(n *icfg.Node) bool {
+	return slices.ContainsFunc(v.run.nodeTargets[n], v.run.isOpen)
+}
+
+func (v *verdicts) wants(kind FaultKind, n *icfg.Node) bool { return v.run.wants(kind, n) }
+
+func (v *verdicts) arrive(s *State) bool {
+	n := s.top.at
+	open := func() []int { return v.run.openTargets(n) }
+	targets := open()
+	return len(targets) == 0 || v.confirm(s, s.path, open,
+		func(o *replayDriver) bool { return o.targets[targets[0]] },
+		func() bool { return !v.isTarget(n) })
+}
+
+func (v *verdicts) report(s *State, path *solve.Path, fault *Fault, _ icfg.CallStack) bool {
+	kind, n := fault.Kind, fault.Node
+	return !v.wants(kind, n) || v.confirm(s, path,
+		func() []int { return v.run.openFaultTargets(kind, n) },
+		func(o *replayDriver) bool { return o.faults[faultAt{kind, n}] },
+		func() bool { return !v.wants(kind, n) })
+}
+
+func (v *verdicts) missedFault(s *State, kind FaultKind, n *icfg.Node, why obstacle) {
+	v.withholdProof(s, v.run.openFaultTargets(kind, n), why.reason, why.detail)
+}
+
 // confirm runs the program concretely on the model of path, and records what
 // that run hits. s has hit the targets that open lists; arrived says whether the
 // run has too, and settled whether nothing is left to ask. It reports whether s
 // may go on.
-func (x *Search) confirm(s *State, path *solve.Path, open func() []int, arrived func(*replayDriver) bool, settled func() bool) bool {
+func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrived func(*replayDriver) bool, settled func() bool) bool {
 	n := s.top.at
 	if s.aux != nil && !s.aux.fromEntry {
 		for _, target := range open() {
-			for _, h := range x.hooks.all {
+			for _, h := range v.machine.hooks.all {
 				if h.Arrived != nil && s.status != ended {
 					h.Arrived(s, target)
 				}
 			}
 		}
-		return x.stays(s, n)
+		return v.machine.stays(s, n)
 	}
 
-	o := newReplayDriver(x.options)
+	o := newReplayDriver(&v.run.options)
 	o.model = path
 	limit := replaySlack + 2*(s.steps+quantum)
 	if s.widened {
 		limit -= replaySlack
-	} else if x.planRun.plan.maySkip() {
-		limit += skippedSlack + 2*x.stats.Instructions
+	} else if v.planRun.plan.maySkip() {
+		limit += skippedSlack + 2*v.machine.instructions
 	}
-	x.effort += x.checker.replayUntil(o, limit, arrived)
-	o.publish(x.run)
+	v.machine.effort += v.replayUntil(o, limit, arrived)
+	o.publish(v.run)
 	if settled() {
 		return true
 	}
 
-	for _, h := range x.hooks.all {
-		if h.Missed != nil && !x.run.stopped.Load() {
-			if h.Missed(s, settled); !x.stays(s, n) {
+	for _, h := range v.machine.hooks.all {
+		if h.Missed != nil && !v.run.stopped.Load() {
+			h.Missed(s, settled)
+			if !v.machine.stays(s, n) {
 				return false
 			}
 		}
 	}
 	why := obstacle{Approximation, "a path got here, but a concrete run of its input did not"}
-	if x.run.stopped.Load() {
-		why = x.run.whyStopped()
+	if v.run.stopped.Load() {
+		why = v.run.whyStopped()
 	}
-	x.withholdProof(s, open(), why.reason, why.detail)
-	return x.stays(s, n)
+	v.withholdProof(s, open(), why.reason, why.detail)
+	return v.machine.stays(s, n)
 }
 
 // replayUntil makes one concrete run, and returns the work that it took. Once it has
 // arrived it goes on for as long again, so that many targets along one path do not
 // each cost a run from the start.
-func (x *Search) replayUntil(o *replayDriver, limit int64, arrived func(*replayDriver) bool) int64 {
-	before := x.stats.Instructions + x.effort
-	s := x.beginConcrete(o)
+func (v *verdicts) replayUntil(o *replayDriver, limit int64, arrived func(*replayDriver) bool) int64 {
+	before := v.runner.work()
+	s := v.runner.begin(o, &v.run.options.Inputs)
 	const stride = 256
 	mostInputs, hits := math.MaxInt, 0
-	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !x.run.stopped.Load(); {
-		x.advance(s, stride)
-		if s.status != queued || there && (!x.options.WholeRuns || len(o.hits) == hits) || !arrived(o) {
+	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !v.run.stopped.Load(); {
+		v.runner.advance(s, stride)
+		if s.status != queued || there && (!v.run.options.WholeRuns || len(o.hits) == hits) || !arrived(o) {
 			continue
 		}
-		switch there = true; {
-		case x.options.WholeRuns:
+		there = true
+		switch {
+		case v.run.options.WholeRuns:
 			limit, mostInputs, hits = s.steps+max(s.steps, tailInstructions), len(o.taken.Inputs)+tailInputs, len(o.hits)
-		case int(x.run.open.Load()) > len(o.targets):
+		case int(v.run.open.Load()) > len(o.targets):
 			limit = 2 * s.steps
 		default:
 			limit = 0
@@ -88,17 +128,8 @@ func (x *Search) replayUntil(o *replayDriver, limit int64, arrived func(*replayD
 	if s.status == queued {
 		o.cutOff = s.steps
 	}
-	x.remove(s, Retired)
-	return x.stats.Instructions + x.effort - before
-}
-
-// beginConcrete returns the one state of a concrete run.
-func (x *Search) beginConcrete(o *replayDriver) *State {
-	x.replay, x.mmu.OnUnknown = o, o.unknownByte
-	s := x.stateAt(x.run.entry(), x.options.Entry != nil && !x.options.InitialGlobals)
-	x.admit(s)
-	s.status = queued
-	return s
+	v.runner.end(s, Retired)
+	return v.runner.work() - before
 }
 
 // publish gives the verdicts that a concrete run has earned.

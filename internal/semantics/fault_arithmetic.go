@@ -15,6 +15,11 @@ func isSignedDivision(op term.Op) bool { return op == term.OpSDiv || op == term.
 // IsShift reports whether op is a shift.
 func IsShift(op term.Op) bool { return op == term.OpShl || op == term.OpLShr || op == term.OpAShr }
 
+// IsIntegerComparison reports whether op compares integers or pointers, and not floats.
+func IsIntegerComparison(op term.Op) bool {
+	return op == term.OpEq || op == term.OpNe || op == term.OpUlt || op == term.OpUle || op == term.OpSlt || op == term.OpSle
+}
+
 // OfArithmetic appends the obligations of the Assign node n, whose first and last
 // operands are x and y. The models may overflow, as the compiled library does.
 func (all Obligations) OfArithmetic(n *icfg.Node, x, y *term.Term) Obligations {

@@ -1,0 +1,43 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
+)
+
+// instruction returns the code for n.
+func (m *machine) instruction(n *icfg.Node) *bytecode.Instruction {
+	if m.code[n.ID] == nil {
+		m.link(n.Func)
+	}
+	return m.code[n.ID]
+}
+
+// link makes the code of f ready to run. A function with no traps runs in the copy that
+// all machines share. One that tracks coverage, as every search does, has traps in all.
+func (m *machine) link(f *icfg.Function) {
+	code := m.engine.code.Code(f, m.detect.Checks)
+	if m.tracksCoverage || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) {
+		code = code.Clone()
+		m.setTraps(f, code)
+	}
+	for i, n := range f.Nodes {
+		m.code[n.ID] = &code[i]
+	}
+}
+
+func (m *machine) setTraps(f *icfg.Function, code bytecode.Code) {
+	var loops *icfg.BackEdges
+	if m.loopBound > 0 && !f.Model {
+		loops = icfg.Loops(f)
+	}
+	for i, n := range f.Nodes {
+		in := &code[i]
+		in.SetTrap(bytecode.TrapUncovered, m.tracksCoverage)
+		in.SetTrap(bytecode.TrapTarget, m.supervisor.isTarget(n))
+		in.SetTrap(bytecode.TrapWatch, m.watchers != nil && len(m.watchers[n.ID]) > 0)
+		in.SetTrap(bytecode.TrapLoop, loops != nil && loops.IsHead(n))
+	}
+}

@@ -1,0 +1,85 @@
+package symbolic
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// exploration is what the workers and plans of one run share.
+type exploration struct {
+	questions
+	engine  *Engine
+	options Options
+	ctx     context.Context
+	cancel  context.CancelFunc
+	stopped atomic.Bool
+	// shortages counts the times that memory has run short, and urgency those since
+	// it last had room.
+	shortages, urgency atomic.Int64
+	// collecting is set while memory is collected at the limit, and closed afterwards.
+	collecting atomic.Pointer[chan struct{}]
+	// undeclared gathers what a search with no targets has read of an empty world.
+	undeclared atomic.Uint32
+
+	plans   []*planRun
+	workers []*worker
+
+	mu       sync.Mutex // guards what follows, and orders the callbacks
+	results  []Result   // by target
+	faults   []Result
+	answered bool // the run stopped because nothing was left to ask
+	warnings []string
+	failure  error
+}
+
+// Explore searches until it has its answers, has explored everything, or ctx ends.
+// In the last case it returns the results so far, and no error. After an error in
+// the search itself, it returns those too.
+func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) {
+	if err := options.validate(e.program); err != nil {
+		return nil, err
+	}
+	run := newExploration(ctx, e, options)
+	defer run.cancel()
+	run.work()
+	return run.report(), run.failure
+}
+
+func newExploration(ctx context.Context, e *Engine, options Options) *exploration {
+	run := &exploration{engine: e, options: options, results: make([]Result, len(options.Targets))}
+	run.questions.init(e.program, &run.options)
+	run.ctx, run.cancel = context.WithCancel(ctx)
+	run.stopped.Store(ctx.Err() != nil)
+	context.AfterFunc(run.ctx, func() { run.stopped.Store(true) })
+	return run
+}
+
+func (run *exploration) entry() *icfg.Function { return run.options.entryIn(run.engine.program) }
+
+// finish stops the run because it has its answers. The caller holds the lock.
+func (run *exploration) finish() {
+	run.answered = run.answered || run.ctx.Err() == nil
+	run.stopped.Store(true)
+	run.cancel()
+}
+
+func (run *exploration) fail(err error) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	run.failure = cmp.Or(run.failure, err)
+	run.stopped.Store(true)
+	run.cancel()
+}
+
+func (run *exploration) warn(text string) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	if !slices.Contains(run.warnings, text) {
+		run.warnings = append(run.warnings, text)
+	}
+}
