@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -46,7 +47,7 @@ func (h *Heap) Leaked(roots []Value, holds func(guard *term.Term) bool) []*Objec
 		}
 	}
 	for o := range h.Objects() {
-		if o.Storage() == icfg.Heap && !o.IsMadeUp() {
+		if !semantics.IsLeakRoot(o.Storage()) && !o.IsMadeUp() {
 			allocated = append(allocated, o)
 		} else {
 			reach(o)

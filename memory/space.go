@@ -5,11 +5,12 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // NullPage is the number of addresses, from zero up and from the top down, at
 // which no object lies.
-const NullPage = 4096
+const NullPage = semantics.NullPage
 
 // Space holds what all runs of a program share: its static objects and their
 // first contents. It is safe for concurrent use.

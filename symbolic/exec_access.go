@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -18,7 +19,7 @@ func (m *machine) load(s *State, n *icfg.Node, p memory.Value) bool {
 		}
 	}
 	var buffer [2]memory.Alternative
-	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, Reads)
+	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, m.useOf(semantics.Reads))
 	if !ok {
 		return false
 	}
@@ -43,7 +44,7 @@ func (m *machine) store(s *State, n *icfg.Node, p, v memory.Value) bool {
 		return true
 	}
 	var buffer [2]memory.Alternative
-	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, Writes)
+	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, m.useOf(semantics.Writes))
 	if !ok {
 		return false
 	}
@@ -73,7 +74,7 @@ func (m *machine) displace(p memory.Value, offset int64) memory.Value {
 // places checks an access, and returns where it may go: one pointer that has an
 // object, or several plain ones. Those are read and written by Morris's axiom,
 // with no fork.
-func (m *machine) places(s *State, places []memory.Alternative, p memory.Value, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
+func (m *machine) places(s *State, places []memory.Alternative, p memory.Value, size uint64, u use) ([]memory.Alternative, bool) {
 	if all := p.Alternatives(); all != nil && len(all) <= mostAlternatives && m.replay == nil {
 		for _, a := range all {
 			if a.Value.IsPlainPointer() {
@@ -92,29 +93,26 @@ func (m *machine) places(s *State, places []memory.Alternative, p memory.Value, 
 			}
 		}
 		if len(places) > 1 {
-			return m.checkEach(s, places, size, kind)
+			return m.checkEach(s, places, size, u)
 		}
 		if len(places) == 1 {
 			p, places = places[0].Value, places[:0]
 		}
 	}
-	p, ok := m.based(s, p)
+	p, ok := m.based(s, u, p)
 	always := term.Bool(true)
-	return append(places, memory.Alternative{Guard: always, Value: p}), ok && m.check(s, always, kind, p, memory.Number(size))
+	return append(places, memory.Alternative{Guard: always, Value: p}), ok && m.check(s, always, u, p, memory.Number(size))
 }
 
 // checkEach returns the places that are left once the runs that fault have ended.
-func (m *machine) checkEach(s *State, places []memory.Alternative, size uint64, kind AccessKind) ([]memory.Alternative, bool) {
-	if kind == Writes {
-		kind = Updates
-	}
+func (m *machine) checkEach(s *State, places []memory.Alternative, size uint64, u use) ([]memory.Alternative, bool) {
 	valid := places[:0]
 	for _, at := range places {
-		if !m.check(s, at.Guard, kind, at.Value, memory.Number(size)) {
+		if !m.check(s, at.Guard, u, at.Value, memory.Number(size)) {
 			return nil, false
 		}
 		o := at.Value.Object()
-		if _, room := m.bounds(s, o.Size()); s.heap.IsLive(o) && at.Value.Bits() < room && (kind == Reads || !o.ReadOnly()) {
+		if _, room := m.bounds(s, o.Size()); s.heap.IsLive(o) && at.Value.Bits() < room && (u.mode == semantics.Reads || !o.ReadOnly()) {
 			valid = append(valid, at)
 		}
 	}
@@ -153,14 +151,14 @@ func (m *machine) write(s *State, o *memory.Object, at memory.Span, size uint64,
 }
 
 // text reads a string that a primitive is given, and pins its bytes.
-func (m *machine) text(s *State, p memory.Value) (string, bool) {
-	p, ok := m.pinned(s, p)
+func (m *machine) text(s *State, u use, p memory.Value) (string, bool) {
+	p, ok := m.pinned(s, u, p)
 	if !ok {
 		return "", false
 	}
 	var text []byte
 	for ; len(text) < maxInput; p = p.WithBits(p.Bits() + 1) {
-		b, ok := m.pinnedBytes(s, p, 1)
+		b, ok := m.pinnedBytes(s, u, p, 1)
 		if !ok || b[0] == 0 {
 			return string(text), ok
 		}
@@ -170,9 +168,9 @@ func (m *machine) text(s *State, p memory.Value) (string, bool) {
 }
 
 // pinned returns a pointer as a plain one, and forks on its offset.
-func (m *machine) pinned(s *State, p memory.Value) (memory.Value, bool) {
-	p, ok := m.based(s, p)
-	if !ok || !p.IsPlainPointer() && !m.check(s, term.Bool(true), Reads, p, memory.Number(0)) {
+func (m *machine) pinned(s *State, u use, p memory.Value) (memory.Value, bool) {
+	p, ok := m.based(s, u, p)
+	if !ok || !p.IsPlainPointer() && !m.check(s, term.Bool(true), u, p, memory.Number(0)) {
 		return p, false
 	}
 	offset, ok := m.split(s, p.Offset(), m.pointerWidth())
@@ -180,8 +178,8 @@ func (m *machine) pinned(s *State, p memory.Value) (memory.Value, bool) {
 }
 
 // pinnedBytes reads through a plain pointer.
-func (m *machine) pinnedBytes(s *State, p memory.Value, size uint64) ([]byte, bool) {
-	if !m.check(s, term.Bool(true), Reads, p, memory.Number(size)) || !m.withinLimit(s, size) {
+func (m *machine) pinnedBytes(s *State, u use, p memory.Value, size uint64) ([]byte, bool) {
+	if !m.check(s, term.Bool(true), u, p, memory.Number(size)) || !m.withinLimit(s, size) {
 		return nil, false
 	}
 	bytes := make([]byte, size)

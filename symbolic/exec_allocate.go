@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -68,7 +69,7 @@ func (m *machine) release(s *State, n *icfg.Node, p memory.Value) bool {
 		}
 		return true
 	}
-	o, ok := m.heapObject(s, p)
+	o, ok := m.heapObject(s, m.useOf(semantics.Frees), p)
 	if ok && o != nil {
 		m.kill(o)
 		m.changed(s, Access{Kind: Frees, Object: o})
@@ -77,37 +78,20 @@ func (m *machine) release(s *State, n *icfg.Node, p memory.Value) bool {
 }
 
 // heapObject returns the object that free would free, and nil for a null pointer.
-func (m *machine) heapObject(s *State, p memory.Value) (*memory.Object, bool) {
-	width := m.pointerWidth()
-	p, ok := m.single(s, p)
-	if !ok {
-		return nil, false
-	}
-	if p.Object() == nil {
-		address := m.mmu.Term(p, width)
-		if null, ok := m.decide(s, term.Eq(address, term.Const(width, 0))); null || !ok {
-			return nil, ok
-		}
-		if p, ok = m.wild(s, address, InvalidFree); !ok {
-			return nil, false
-		}
-	}
+func (m *machine) heapObject(s *State, u use, p memory.Value) (*memory.Object, bool) {
+	p, ok := m.based(s, u, p)
 	o := p.Object()
-	inside := m.isNonZero(p.Offset(), width)
 	switch {
+	case !ok || o == nil:
+		return nil, ok
 	case !m.intercept(s, Access{Kind: Frees, Object: o}):
 		return nil, false
-	case o.Storage() != icfg.Heap:
-		return nil, m.fault(s, InvalidFree, "free of "+describe(o)+", which is not on the heap")
-	case !s.heap.IsLive(o):
-		return nil, m.fault(s, InvalidFree, describe(o)+" is freed twice")
-	case o.IsMadeUp():
-		m.relyOnMadeUp(s)
-		return o, s.status != ended && m.assume(s, term.Not(inside))
-	case isFalse(inside):
+	case o.IsMadeUp() && s.heap.IsLive(o):
+		return o, m.relyOnMadeUp(s) && m.assume(s, term.Not(m.isNonZero(p.Offset(), m.pointerWidth())))
+	case p == o.Start() && o.Storage() == icfg.Heap && s.heap.IsLive(o):
 		return o, true
 	}
-	return o, m.forbid(s, inside, InvalidFree, "free of a pointer that is not the start of "+describe(o))
+	return o, m.forbid(s, semantics.Obligations{}.OfObject(u.Subject, u.mode, m.referent(s, nil, p), nil), o)
 }
 
 // findLeaks reports the heap objects that nothing reaches as the program ends.
@@ -120,9 +104,8 @@ func (m *machine) findLeaks(s *State, frames bool, roots ...memory.Value) bool {
 		return false
 	}
 	for f := s.top; f != nil && frames; f = f.caller {
-		for r, reg := range f.at.Func.Regs {
-			pending := f != s.top && f.at.Succs[0].Dst == icfg.Reg(r)
-			if reg.Name != "" || !pending && f.layout.Live.IsLive(f.at, icfg.Reg(r)) {
+		for r := range f.at.Func.Regs {
+			if semantics.IsLeakRootRegister(f.at, icfg.Reg(r), f.layout.Live) {
 				roots = append(roots, f.Register(icfg.Reg(r)))
 			}
 		}
@@ -150,7 +133,7 @@ func (m *machine) findLeaks(s *State, frames bool, roots ...memory.Value) bool {
 			continue
 		}
 		size := m.eval(s, o.Size().Term(m.pointerWidth()))
-		ok = m.supervisor.report(s, s.path, newFault(Leak, n, fmt.Sprintf("an object of size %d is never freed", size)), slices.Values(o.Calls()))
+		ok = m.supervisor.report(s, s.path, newFault(semantics.NeverFreed, n, newSubject(n, WholeNode), fmt.Sprintf("an object of size %d is never freed", size)), slices.Values(o.Calls()))
 	}
 	return ok
 }

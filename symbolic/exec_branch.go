@@ -101,7 +101,8 @@ func isMadeUp(v memory.Value) bool {
 	return v.Object() != nil && v.Object().IsMadeUp()
 }
 
-// relyOnMadeUp cuts s short for relying on a made-up object.
-func (m *machine) relyOnMadeUp(s *State) {
-	m.cutShort(s, Approximation, "an unknown pointer was supposed to point to an object of its own; start from main, or write a harness")
+// relyOnMadeUp cuts s short for relying on a made-up object, and reports whether it is
+// still live.
+func (m *machine) relyOnMadeUp(s *State) bool {
+	return m.cutShort(s, Approximation, "an unknown pointer was supposed to point to an object of its own; start from main, or write a harness")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 )
 
@@ -55,16 +56,19 @@ const (
 )
 
 func (m *machine) callee(s *State, p memory.Value) (*icfg.Function, bool) {
-	p, ok := m.based(s, p)
-	switch {
-	case !ok:
+	u := m.useOf(semantics.Calls)
+	p, ok := m.based(s, u, p)
+	if !ok {
 		return nil, false
-	case p.Object().IsMadeUp():
-		return nil, m.giveUp(s, Approximation, "a function is called through an unknown pointer")
-	case p.Object().Function() == nil:
-		return nil, m.fault(s, InvalidPointer, "call of "+describe(p.Object())+", which is not a function")
 	}
-	return p.Object().Function(), m.forbid(s, m.isNonZero(p.Offset(), m.pointerWidth()), InvalidPointer, "call of the middle of a function")
+	o := p.Object()
+	switch {
+	case o.Function() != nil && p == o.Start():
+		return o.Function(), true
+	case o.IsMadeUp():
+		return nil, m.giveUp(s, Approximation, "a function is called through an unknown pointer")
+	}
+	return o.Function(), m.forbid(s, semantics.Obligations{}.OfObject(u.Subject, u.mode, m.referent(s, nil, p), nil), o)
 }
 
 // popFrame ends the innermost invocation, and returns that of its caller.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -83,26 +84,30 @@ func (c *Call) IsNull(i int) (null bool) {
 func (c *Call) Text(i int) (text string) {
 	p, _, ok := c.arg(i)
 	if ok {
-		text, ok = c.m.text(c.s, p)
+		text, ok = c.m.text(c.s, c.use(i, semantics.Reads), p)
 	}
 	c.void = !ok
 	return text
 }
 
-func (c *Call) pointer(i int) (memory.Value, bool) {
+func (c *Call) use(i int, mode semantics.Mode) use {
+	return use{semantics.Subject{Node: c.node, Operand: i + 1}, mode}
+}
+
+func (c *Call) pointer(i int, mode semantics.Mode) (memory.Value, bool) {
 	p, _, ok := c.arg(i)
 	if !ok {
 		return p, false
 	}
-	return c.m.pinned(c.s, p)
+	return c.m.pinned(c.s, c.use(i, mode), p)
 }
 
 // Read returns size bytes at the pointer that is argument i, as they were when the
 // call began.
 func (c *Call) Read(i int, size uint64) (data []byte) {
-	p, ok := c.pointer(i)
+	p, ok := c.pointer(i, semantics.Reads)
 	if ok {
-		data, ok = c.m.pinnedBytes(c.s, p, size)
+		data, ok = c.m.pinnedBytes(c.s, c.use(i, semantics.Reads), p, size)
 	}
 	c.void = !ok
 	return data
@@ -110,8 +115,8 @@ func (c *Call) Read(i int, size uint64) (data []byte) {
 
 // Write stores data at the pointer that is argument i, when the call returns.
 func (c *Call) Write(i int, data []byte) {
-	p, ok := c.pointer(i)
-	c.void = !ok || !c.m.check(c.s, term.Bool(true), Writes, p, memory.Number(uint64(len(data))))
+	p, ok := c.pointer(i, semantics.Writes)
+	c.void = !ok || !c.m.check(c.s, term.Bool(true), c.use(i, semantics.Writes), p, memory.Number(uint64(len(data))))
 	c.writes = append(c.writes, pendingWrite{p, bytes.Clone(data)})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -60,8 +61,9 @@ func inputName(s *State) string {
 }
 
 func (m *machine) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Value) bool {
-	p, ok := m.pinned(s, p)
-	if !ok || !m.check(s, term.Bool(true), Writes, p, size) {
+	u := m.useOf(semantics.Writes)
+	p, ok := m.pinned(s, u, p)
+	if !ok || !m.check(s, term.Bool(true), u, p, size) {
 		return false
 	}
 	length, ok := m.split(s, size, m.pointerWidth())

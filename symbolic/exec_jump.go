@@ -2,16 +2,18 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // A jump buffer holds the name of a frame, and then the ID of its SetJump.
-const jumpBufferSize = 16
+const jumpBufferSize = semantics.JumpBufferSize
 
 func (m *machine) setJump(s *State, n *icfg.Node, buffer memory.Value) bool {
-	p, ok := m.pinned(s, buffer)
-	if !ok || !m.check(s, term.Bool(true), Writes, p, memory.Number(jumpBufferSize)) {
+	u := m.useOf(semantics.Writes)
+	p, ok := m.pinned(s, u, buffer)
+	if !ok || !m.check(s, term.Bool(true), u, p, memory.Number(jumpBufferSize)) {
 		return false
 	}
 	m.mmu.Write(p.Object(), p.Bits(), 8, memory.Number(s.top.id))
@@ -21,11 +23,12 @@ func (m *machine) setJump(s *State, n *icfg.Node, buffer memory.Value) bool {
 }
 
 func (m *machine) longJump(s *State, buffer, value memory.Value, width uint8) {
-	p, ok := m.pinned(s, buffer)
+	u := m.useOf(semantics.Reads)
+	p, ok := m.pinned(s, u, buffer)
 	if !ok {
 		return
 	}
-	saved, ok := m.pinnedBytes(s, p, jumpBufferSize)
+	saved, ok := m.pinnedBytes(s, u, p, jumpBufferSize)
 	if !ok {
 		return
 	}

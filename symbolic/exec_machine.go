@@ -35,6 +35,7 @@ type machine struct {
 	watchers [][]*watcher            // by Node.ID; nil until one is watched
 	hooks    hookSet
 	step     Step
+	ending   *Fault // while a state ends with it
 	arms     [128]switchCacheEntry
 	backoff  accelerationBackoff
 

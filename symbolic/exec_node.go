@@ -121,6 +121,8 @@ func (m *machine) execute(s *State, n *icfg.Node) {
 // perform reports whether s has only to move to the node's one successor.
 func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	switch n.Kind {
+	case icfg.Nop, icfg.ReturnSite:
+		return true
 	case icfg.Move:
 		return m.yield(s, args[0])
 	case icfg.Assign:
@@ -164,7 +166,7 @@ func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Unsupported:
 		m.giveUp(s, Unsupported, n.Text+" is not supported")
 	default:
-		return true
+		m.giveUp(s, Unsupported, fmt.Sprintf("the engine does not know nodes of kind %d", n.Kind))
 	}
 	return false
 }

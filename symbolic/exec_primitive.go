@@ -1,12 +1,13 @@
 package symbolic
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc/libm"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
-	"github.com/lutra/lutra/solve/term"
 )
 
 func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
@@ -33,14 +34,14 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		if m.replay != nil {
 			m.replay.status = abortStatus
 		}
-		if !m.detect.Abort || m.notice(s, term.Bool(true), Abort, s.UserNode(), "abort is called") {
+		if !m.detect.Abort || m.notice(s, m.certain(semantics.EffectOf(n).Fault)) {
 			m.supervisor.end(s, Exited)
 		}
 		return false
 	case icfg.Fail:
-		return m.fault(s, Assertion, "an assertion fails")
+		return m.forbid(s, semantics.Obligations{m.certain(semantics.EffectOf(n).Fault)}, nil)
 	case icfg.Refuse:
-		what, ok := m.text(s, args[0])
+		what, ok := m.text(s, m.useOf(semantics.Reads), args[0])
 		return ok && m.giveUp(s, Unsupported, what+" is not modelled")
 	case icfg.May:
 		return m.give(s, truth(m.mayHold(s, m.isNonZero(args[0], width))), 8)
@@ -60,7 +61,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Arbitrary:
 		return m.give(s, m.unknown(memory.FromExternal, s.top.takeName(n), 32, s.UserNode(), ""), 32)
 	case icfg.HeapSize:
-		o, ok := m.heapObject(s, args[0])
+		o, ok := m.heapObject(s, m.useOf(semantics.Measures), args[0])
 		if o == nil {
 			return ok && m.give(s, memory.Number(0), 8)
 		}
@@ -79,8 +80,10 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		return true
 	case icfg.Math:
 		return m.math(s, args)
+	case icfg.Argument, icfg.StdinByte, icfg.FileName, icfg.FileSize, icfg.FileRead:
+		return m.world(s, n, args)
 	}
-	return m.world(s, n, args)
+	return m.giveUp(s, Unsupported, fmt.Sprintf("the engine does not know primitive %d", n.Primitive))
 }
 
 // give writes the result of a primitive, at the width of its register.
@@ -100,11 +103,12 @@ func (m *machine) output(s *State, descriptor, p, size memory.Value) bool {
 	if length == 0 {
 		return true
 	}
-	p, ok := m.pinned(s, p)
+	u := m.useOf(semantics.Reads)
+	p, ok := m.pinned(s, u, p)
 	if !ok {
 		return false
 	}
-	bytes, ok := m.pinnedBytes(s, p, length)
+	bytes, ok := m.pinnedBytes(s, u, p, length)
 	to := m.replay.stdout
 	if descriptor == memory.Number(2) {
 		to = m.replay.stderr
@@ -119,7 +123,7 @@ func (m *machine) output(s *State, descriptor, p, size memory.Value) bool {
 }
 
 func (m *machine) math(s *State, args []memory.Value) bool {
-	name, ok := m.text(s, args[0])
+	name, ok := m.text(s, m.useOf(semantics.Reads), args[0])
 	var operands [2]float64
 	for i := 0; ok && i < len(operands); i++ {
 		var bits uint64

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"fmt"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -31,16 +32,25 @@ func (m *machine) movesAny(s *State, size memory.Value, pointers ...memory.Value
 
 func isFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }
 
+// checked returns one pointer of a transfer with its object, in the runs that do not fault.
+func (m *machine) checked(s *State, some *term.Term, mode semantics.Mode, p, size memory.Value) (memory.Value, bool) {
+	u := m.useOf(mode)
+	p, ok := m.based(s, u, p)
+	return p, ok && m.check(s, some, u, p, size)
+}
+
 func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 	size = m.simplify(s, size, m.pointerWidth())
 	some, ok := m.movesAny(s, size, to, from)
 	if !ok || isFalse(some) {
 		return ok
 	}
-	if from, ok = m.based(s, from); !ok || !m.check(s, some, Reads, from, size) {
+	from, ok = m.checked(s, some, semantics.Reads, from, size)
+	if !ok {
 		return false
 	}
-	if to, ok = m.based(s, to); !ok || !m.check(s, some, Writes, to, size) {
+	to, ok = m.checked(s, some, semantics.Writes, to, size)
+	if !ok {
 		return false
 	}
 	// Bytes that move only for some inputs could not keep a pointer whole.
@@ -86,7 +96,8 @@ func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {
 	if !ok || isFalse(some) {
 		return ok
 	}
-	if to, ok = m.based(s, to); !ok || !m.check(s, some, Writes, to, size) {
+	to, ok = m.checked(s, some, semantics.Writes, to, size)
+	if !ok {
 		return false
 	}
 	o := to.Object()

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -9,36 +10,14 @@ import (
 // checkInitialised looks for a use, in the user's code, of a value that depends on
 // uninitialised memory.
 func (m *machine) checkInitialised(s *State, n *icfg.Node, args []memory.Value) bool {
-	if n.Func.Model || n.Implicit || !m.supervisor.wants(Uninitialised, n) {
-		return true
-	}
-	depends := term.Bool(false)
 	for i, v := range args {
-		if uses(n, i) {
-			v.Terms(func(t *term.Term) { depends = term.Or(depends, m.dependsOnUndefined(t)) })
+		if v.IsPlain() || !semantics.IsUse(n, i) || !m.supervisor.wants(Uninitialised, n) {
+			continue
 		}
-	}
-	return m.notice(s, depends, Uninitialised, n, "a value is used before it is initialised")
-}
-
-// uses reports whether a node uses an operand, rather than passing it on. Copying
-// padding, or masking around a bit-field, is no use; reading a variable always is.
-func uses(n *icfg.Node, i int) bool {
-	o := n.Args[i]
-	if o.Kind != icfg.InRegister || n.Func.Regs[o.Reg].Name != "" {
-		return true
-	}
-	switch n.Kind {
-	case icfg.Move:
-		return false
-	case icfg.Store:
-		return i == 0
-	case icfg.Assign:
-		switch n.Op {
-		case term.OpAnd, term.OpOr, term.OpZExt, term.OpSExt, term.OpTrunc:
+		use := semantics.Obligation{Kind: semantics.Uninitialised, Cause: semantics.UninitialisedUse, Subject: semantics.Subject{Node: n, Operand: i}, Cond: term.Bool(false)}
+		v.Terms(func(t *term.Term) { use.Cond = term.Or(use.Cond, m.dependsOnUndefined(t)) })
+		if !m.notice(s, use) {
 			return false
-		case term.OpShl, term.OpLShr, term.OpAShr:
-			return i == 1
 		}
 	}
 	return true

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -170,8 +171,9 @@ func (m *machine) readFile(s *State, index uint64, to memory.Value) bool {
 	if size == 0 {
 		return true
 	}
-	p, ok := m.pinned(s, to)
-	if !ok || !m.check(s, term.Bool(true), Writes, p, memory.Number(size)) {
+	u := m.useOf(semantics.Writes)
+	p, ok := m.pinned(s, u, to)
+	if !ok || !m.check(s, term.Bool(true), u, p, memory.Number(size)) {
 		return false
 	}
 	m.mmu.WriteBytes(p.Object(), p.Bits(), f.Data)

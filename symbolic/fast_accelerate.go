@@ -151,7 +151,7 @@ func (t *trial) step() bool {
 	n := t.at
 	in := t.m.instruction(n)
 	t.m.effort += 4
-	if in.Traps != 0 || len(n.Args) > 3 || n.Signed && t.m.detect.Overflow {
+	if in.Traps != 0 || len(n.Args) > 3 || n.Kind == icfg.Assign && in.Fast == bytecode.OpSlow {
 		return false
 	}
 	var args [3]progression

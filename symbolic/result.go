@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Verdict answers whether a target can be reached.
@@ -57,17 +58,20 @@ const (
 )
 
 // IsOptional reports whether k is looked for only on request.
-func (k FaultKind) IsOptional() bool {
-	return k == Leak || k == SignedOverflow || k == Uninitialised || k == Abort
-}
+func (k FaultKind) IsOptional() bool { return semantics.Kind(k).IsOptional() }
 
 // Fault is a fault at a place in the user's code.
 type Fault struct {
 	Kind FaultKind `json:"kind"`
 	File string    `json:"file"`
 	Line int       `json:"line"`
-	// Detail says what went wrong, as in "read of 4 bytes at offset 40 of table,
-	// which has 40".
+	// Cause says which of the faults of its kind it is.
+	Cause Cause `json:"cause,omitempty"`
+	// Subject is what is at fault. Inside a model that is the user's argument which led
+	// to the fault, and nil if it cannot be told which.
+	Subject *Subject `json:"subject,omitempty"`
+	// Detail is for people to read. It says what went wrong, as in "read of 4 bytes at
+	// offset 40 of table, which has 40".
 	Detail string `json:"detail,omitempty"`
 	// Node is the one that faults, or the user's call if a model does. For a leak
 	// it is the call that allocated.

@@ -27,6 +27,10 @@ func (x *Search) Exempt(n *icfg.Node, on bool) { x.machine.exempt(n, on) }
 // as one.
 func (x *Search) PathBeforeFork() *solve.Path { return x.scheduler.unforked }
 
+// Fault returns, during [Hooks.Ended] for a state that has [Faulted], its fault. It is
+// nil if an extension ended the state so.
+func (x *Search) Fault() *Fault { return x.machine.ending }
+
 // Wrap replaces the searcher of x by one that is built around it. Only Attach
 // may call it.
 func (x *Search) Wrap(around func(Searcher) Searcher) {

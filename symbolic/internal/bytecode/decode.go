@@ -74,7 +74,7 @@ func (d decoder) decode(in *Instruction) Opcode {
 		}
 		return OpMove
 	case icfg.Assign:
-		if !n.Signed || !d.checks.Overflow {
+		if !d.checks.Overflow || !semantics.MayFault(n, semantics.SignedOverflow) {
 			return decodeAssign(in)
 		}
 	case icfg.Intrinsic: // the models of string functions ask these for each character
