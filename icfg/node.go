@@ -120,6 +120,9 @@ type Node struct {
 	// Volatile and Atomic mark a Load, Store, Copy or Fill through an lvalue that is
 	// so qualified or has such a member. Atomic marks those of the atomic builtins too.
 	Volatile, Atomic bool
+	// Arithmetic marks a Load or a Store of an integer or a floating-point number that is
+	// no part of a union. An access that lacks the mark may be of a pointer.
+	Arithmetic bool
 	// Assembly marks an Unsupported node that stands for an asm statement.
 	Assembly bool
 	// ClobbersMemory marks an Unsupported node that may also write whatever unseen

@@ -113,6 +113,13 @@ var installerNames = []string{
 	"pthread_create", "thrd_create", "clone", "timer_create", "mq_notify",
 }
 
+// InstallsHandlers reports whether the program may install a signal handler or start a thread.
+func (u *Unseen) InstallsHandlers() bool {
+	return slices.ContainsFunc(u.program.Functions, func(f *Function) bool {
+		return (f.Model || f.IsExternal()) && slices.Contains(installerNames, f.Name)
+	})
+}
+
 // Handlers returns the user's functions that may start to run at any time. In a program
 // that is not closed, those are all that unseen code may call. In a closed one, they are
 // those of them for which the program has no other use, as when only a vector table names
@@ -120,7 +127,7 @@ var installerNames = []string{
 // taken.
 func (u *Unseen) Handlers() []*Function {
 	p := u.program
-	installs := slices.ContainsFunc(p.Functions, func(f *Function) bool { return f.Model && slices.Contains(installerNames, f.Name) })
+	installs := u.InstallsHandlers()
 	called := make([]bool, len(p.Functions))
 	if u.closed {
 		called = calledFromStart(p)
