@@ -35,9 +35,6 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	if o.Adjust != nil {
 		o.Adjust(&options)
 	}
-	engine := p.engines.Plain()
-	if len(options.Targets) > 0 {
-		engine = p.engines.From(ctx, options.Entry)
-	}
-	return engine.Explore(ctx, options)
+	ownPlans := o.Strategy == nil && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil
+	return p.engines.Explore(ctx, options, ownPlans)
 }

@@ -3,6 +3,7 @@ package pointsto
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
@@ -92,7 +93,7 @@ func (a *analysis) run(ctx context.Context) (*Result, error) {
 			v = a.variable(id)
 			v.rules = nil
 			v.solved.Clear()
-			v.flowsTo.Clear()
+			v.flowsTo = nil
 		}
 	}
 	a.spreadRefusals()
@@ -129,32 +130,53 @@ func (r *Result) resolve() {
 	r.addressTaken = slices.DeleteFunc(slices.Clone(a.program.Functions), func(f *icfg.Function) bool { return !f.AddressTaken })
 	r.callees = map[*icfg.Node][]*icfg.Function{}
 	r.leaves = map[*icfg.Node]bool{}
-	for _, in := range slices.Concat(a.instances...) {
+	dispatched := map[*icfg.Node]bool{}
+	for _, in := range a.allInstances() {
 		for _, c := range in.callees {
 			switch {
 			case c.instance == nil:
 				r.leaves[c.call] = true
+			case c.instance == a.dispatcher:
+				dispatched[c.call] = true
 			case c.call.Callee() == nil:
 				r.callees[c.call] = append(r.callees[c.call], c.instance.function)
 			}
 		}
 	}
 	distinct := map[string][]*icfg.Function{}
-	for call, functions := range r.callees {
+	intern := func(functions []*icfg.Function) []*icfg.Function {
 		slices.SortFunc(functions, func(f, g *icfg.Function) int { return f.Index - g.Index })
 		functions = slices.Compact(functions)
 		var key []byte
 		for _, f := range functions {
-			key = fmt.Append(key, f.Index, " ")
+			key = binary.AppendUvarint(key, uint64(f.Index))
 		}
 		if distinct[string(key)] == nil {
 			distinct[string(key)] = functions
 		}
-		r.callees[call] = distinct[string(key)]
+		return distinct[string(key)]
+	}
+	for call, functions := range r.callees {
+		r.callees[call] = intern(functions)
+	}
+	for call := range dispatched {
+		through := a.dispatcher.function.Entry()
+		r.callees[call] = intern(slices.Concat(r.callees[call], r.callees[through]))
+		if r.leaves[through] {
+			r.leaves[call] = true
+		}
 	}
 	for call := range r.leaves {
 		r.callees[call] = r.addressTaken
 	}
+}
+
+func (a *analysis) allInstances() []*instance {
+	all := slices.Concat(a.instances...)
+	if a.dispatcher != nil {
+		all = append(all, a.dispatcher)
+	}
+	return all
 }
 
 // Steps returns how often the solver passed a set along an edge, or a location to a

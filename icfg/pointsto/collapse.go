@@ -18,11 +18,12 @@ const (
 // objects, that is stored all over them, and that has all they hold. Any variable that
 // it flows to joins too, so its large set exists once.
 type collapsing struct {
-	collapsed *variable // nil until it is needed
-	joining   []variableID
-	limit     int
-	size      int64 // the nodes of all instances
-	tightened int64 // times
+	collapsed  *variable // nil until it is needed
+	dispatcher *instance // for the calls through it; nil until there is one
+	joining    []variableID
+	limit      int
+	size       int64 // the nodes of all instances
+	tightened  int64 // times
 }
 
 func (a *analysis) allowance() int64 {

@@ -29,32 +29,33 @@ type sorter struct {
 	open     []*variable
 	finished []*variable
 	equal    [][2]variableID
-	edgeList []int // a stack of the successors of the variables being visited
 }
 
 const done = 1<<31 - 1
 
+// renameSuccessors replaces those of v by the variables that they have been merged into.
+func (s *sorter) renameSuccessors(v *variable) {
+	for i, id := range v.flowsTo {
+		v.flowsTo[i] = int32(s.variable(variableID(id)).id)
+	}
+	slices.Sort(v.flowsTo)
+	v.flowsTo = slices.DeleteFunc(slices.Compact(v.flowsTo), func(id int32) bool { return variableID(id) == v.id })
+}
+
 func (s *sorter) visit(v *variable) {
 	s.count++
-	number, first, depth := s.count, len(s.edgeList), len(s.open)
+	number, depth := s.count, len(s.open)
 	s.low[v.id] = number
 	s.open = append(s.open, v)
-	s.edgeList = v.flowsTo.AppendTo(s.edgeList)
-	for i, end := first, len(s.edgeList); i < end; i++ {
-		w := s.variable(s.edgeList[i])
-		if w.id != s.edgeList[i] || w == v {
-			v.flowsTo.Remove(s.edgeList[i])
-			if w == v || !v.flowsTo.Insert(w.id) {
-				continue
-			}
-		}
+	s.renameSuccessors(v)
+	for _, id := range v.flowsTo {
+		w := s.variable(variableID(id))
 		s.edges++
 		if s.low[w.id] == 0 {
 			s.visit(w)
 		}
 		s.low[v.id] = min(s.low[v.id], s.low[w.id])
 	}
-	s.edgeList = s.edgeList[:first]
 	if s.low[v.id] < number {
 		return
 	}

@@ -126,6 +126,7 @@ func (c *collector) cross(caller *instance, to callee) {
 }
 
 func (c *collector) finish() *Effects {
+	delete(c.entered, c.result.solution.dispatcher)
 	c.instances = slices.SortedFunc(maps.Keys(c.entered), func(x, y *instance) int { return x.function.Index - y.function.Index })
 	for i, in := range c.instances {
 		if i == 0 || c.instances[i-1].function != in.function {

@@ -151,9 +151,12 @@ func (a *analysis) call(caller *instance, n *icfg.Node) {
 	}
 }
 
-// callThrough notes that the pointer of an indirect call may point to o.
+// callThrough notes that the pointer of an indirect call may point to o or, if that is
+// nil, wherever the collapsed node does.
 func (a *analysis) callThrough(caller *instance, n *icfg.Node, o *object) {
 	switch {
+	case o == nil:
+		a.bind(caller, n, a.dispatcherInstance())
 	case o.function != nil:
 		a.bind(caller, n, a.sharedInstance(o.function))
 	case o == a.outside:

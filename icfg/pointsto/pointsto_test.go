@@ -180,3 +180,40 @@ func TestCancel(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+// table returns a program whose many calls may each enter any of as many functions.
+func table(size int) string {
+	var b strings.Builder
+	b.WriteString("int x, y, *kept; typedef int *(*fn)(int *); fn all[1000]; void set(int *p) { *p = 1; }\n")
+	for i := range size {
+		fmt.Fprintf(&b, "static int *f%d(int *p) { *p = 0; return &y; }\n", i)
+	}
+	b.WriteString("int main(int argc, char **argv) {")
+	for i := range size {
+		fmt.Fprintf(&b, "all[%d] = f%[1]d; kept = all[argc + %[1]d](&x);\n", i)
+	}
+	return b.String() + "set(kept); }"
+}
+
+func TestCallsThroughTheCollapsedNodeTakeLinearWork(t *testing.T) {
+	const size = 300
+	p, _ := analyze(t, table(size))
+	r, err := pointsto.AnalyzeCollapsed(t.Context(), p, 8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r.Steps() > size*size/4 {
+		t.Errorf("%d steps", r.Steps())
+	}
+	for _, n := range p.FunctionsNamed("main")[0].Nodes {
+		if n.Kind != icfg.Call || n.Callee() != nil {
+			continue
+		}
+		if e := r.At(n); len(r.Callees(n)) != size || len(e.Functions) != size || e.Mod.String() != "x" {
+			t.Fatalf("%s: %d callees, %d functions, and the mod set %q", n.Pos, len(r.Callees(n)), len(e.Functions), e.Mod)
+		}
+	}
+	if mod := r.At(lastCall(t, p, "set")).Mod.String(); mod != "y" {
+		t.Errorf("the result leads to %q", mod)
+	}
+}

@@ -1,8 +1,6 @@
 package pointsto
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/internal/semantics"
 )
 
@@ -10,7 +8,7 @@ import (
 func (a *analysis) spreadRefusals() {
 	callers := map[*instance][]*instance{}
 	var work []*instance
-	for _, in := range slices.Concat(a.instances...) {
+	for _, in := range a.allInstances() {
 		for _, c := range in.callees {
 			callers[c.instance] = append(callers[c.instance], in)
 		}

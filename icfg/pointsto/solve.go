@@ -93,7 +93,7 @@ func (a *analysis) measure(difference variableID, o *object) {
 type indirectCall struct {
 	caller *instance
 	call   *icfg.Node
-	callee *object
+	callee *object // nil for all that the collapsed node has
 }
 
 // solve runs until nothing more follows.
@@ -148,7 +148,7 @@ func (a *analysis) wave(ctx context.Context) {
 		}
 		delta.Difference(&v.pointsTo, &v.solved)
 		v.solved.UnionWith(&delta)
-		members = v.flowsTo.AppendTo(members[:0])
+		members = v.flowsTo.appendTo(members[:0])
 		for _, to := range members {
 			a.merge(a.variable(to), &delta)
 		}

@@ -1,6 +1,10 @@
 package pointsto
 
-import "golang.org/x/tools/container/intsets"
+import (
+	"slices"
+
+	"golang.org/x/tools/container/intsets"
+)
 
 type variableID = int
 
@@ -15,9 +19,29 @@ type variable struct {
 
 	pointsTo intsets.Sparse // of locations
 	solved   intsets.Sparse // the part of pointsTo that has been passed on
-	flowsTo  intsets.Sparse // of variables that include this one
+	flowsTo  variableSet    // those that include this one
 	rules    []derivation
 	queued   bool
+}
+
+// variableSet is sorted. The successors of a variable are scattered, and to insert one
+// in a sparse bit set would walk a long list.
+type variableSet []int32
+
+// insert reports whether id is new.
+func (s *variableSet) insert(id variableID) bool {
+	i, found := slices.BinarySearch(*s, int32(id))
+	if !found {
+		*s = slices.Insert(*s, i, int32(id))
+	}
+	return !found
+}
+
+func (s variableSet) appendTo(ids []variableID) []variableID {
+	for _, id := range s {
+		ids = append(ids, variableID(id))
+	}
+	return ids
 }
 
 // derivation is a rule with the variable that it fills or, for a store, draws on.
@@ -63,9 +87,11 @@ func (a *analysis) flow(from, to variableID) {
 	case source == target:
 	case source == a.collapsed:
 		a.joining = append(a.joining, to)
-	case source.flowsTo.Insert(target.id):
-		a.edges++
-		a.merge(target, &source.solved)
+	default:
+		if isNew := source.flowsTo.insert(target.id); isNew {
+			a.edges++
+			a.merge(target, &source.solved)
+		}
 	}
 }
 
@@ -88,6 +114,10 @@ func (a *analysis) derive(id variableID, r rule) variableID {
 
 func (a *analysis) addRule(v *variable, d derivation) variableID {
 	if v == a.collapsed && d.kind != callRule && d.kind != escapeRule {
+		return v.id
+	}
+	if v == a.collapsed && d.kind == callRule && d.caller != a.dispatcher {
+		a.calls = append(a.calls, indirectCall{caller: d.caller, call: d.call})
 		return v.id
 	}
 	for _, known := range v.rules {
@@ -122,11 +152,13 @@ func (a *analysis) unify(x, y variableID) {
 		}
 		gone.merged = kept
 		a.merge(kept, &gone.pointsTo)
-		for _, to := range gone.flowsTo.AppendTo(nil) {
+		for _, to := range gone.flowsTo.appendTo(nil) {
 			a.flow(kept.id, to)
 		}
 		for _, d := range gone.rules {
-			work = append(work, [2]variableID{a.addRule(kept, d), d.other})
+			if other := a.addRule(kept, d); d.kind != callRule {
+				work = append(work, [2]variableID{other, d.other})
+			}
 		}
 		*gone = variable{id: gone.id, merged: kept}
 	}

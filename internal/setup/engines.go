@@ -29,16 +29,20 @@ func NewEngines(p *icfg.Program) *Engines {
 // call may enter any function whose address is taken.
 func (e *Engines) Plain() *symbolic.Engine { return e.plain }
 
-// From returns the engine for runs from entry, which is nil for main. Points-to analysis
-// resolves its indirect calls. If ctx ends first, the result is the plain engine.
-func (e *Engines) From(ctx context.Context, entry *icfg.Function) *symbolic.Engine {
+// ready returns what From would, if that takes no analysis, and else nil.
+func (e *Engines) ready(entry *icfg.Function) *symbolic.Engine {
 	if !slices.ContainsFunc(e.program.Functions, func(f *icfg.Function) bool { return f.AddressTaken }) {
 		return e.plain
 	}
 	e.mu.Lock()
-	engine := e.resolved[entry]
-	e.mu.Unlock()
-	if engine != nil {
+	defer e.mu.Unlock()
+	return e.resolved[entry]
+}
+
+// From returns the engine for runs from entry, which is nil for main. Points-to analysis
+// resolves its indirect calls. If ctx ends first, the result is the plain engine.
+func (e *Engines) From(ctx context.Context, entry *icfg.Function) *symbolic.Engine {
+	if engine := e.ready(entry); engine != nil {
 		return engine
 	}
 	var entries []*icfg.Function
@@ -49,7 +53,7 @@ func (e *Engines) From(ctx context.Context, entry *icfg.Function) *symbolic.Engi
 	if err != nil {
 		return e.plain
 	}
-	engine = symbolic.NewEngine(e.program, result)
+	engine := symbolic.NewEngine(e.program, result)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	// An analysis is large, and triage may start at each function in turn.

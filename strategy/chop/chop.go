@@ -2,11 +2,13 @@ package chop
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/symbolic"
@@ -56,6 +58,8 @@ type extension struct{ options Options }
 
 // chopper is the extension's part of one search.
 type chopper struct {
+	analysed, estimated bool // each has been tried
+
 	Options
 	x     *symbolic.Search
 	views *symbolic.Slot[*view] // nil for a state that has nothing pending
@@ -127,11 +131,13 @@ func (c *chopper) isAlone() bool {
 	return plan.Count(func(t symbolic.Traits) bool { return t.Observes })+1 == len(plan.Extensions)
 }
 
-// analyse finds the points-to sets on first use. It fails only once the run has ended.
+// analyse finds the points-to sets on first use. It fails once the run has ended, or if they
+// pass the memory limit.
 func (c *chopper) analyse() bool {
-	if c.analysis != nil {
-		return true
+	if c.analysed {
+		return c.analysis != nil
 	}
+	c.analysed = true
 	e := c.x.Engine()
 	c.analysis, _ = e.Graph().Resolver().(*pointsto.Result)
 	if c.analysis == nil {
@@ -139,15 +145,27 @@ func (c *chopper) analyse() bool {
 		if entry := c.x.Options().Entry; entry != nil {
 			entries = append(entries, entry)
 		}
-		result, err := pointsto.Analyze(c.x.Context(), e.Program(), entries...)
-		if err != nil {
+		c.analysis = c.solve(func(ctx context.Context) (*pointsto.Result, error) {
+			return pointsto.Analyze(ctx, e.Program(), entries...)
+		})
+		if c.analysis == nil {
 			return false
 		}
-		c.analysis = result
-		c.x.Charge(stepCost * result.Steps())
 	}
 	c.statics, c.heap = make([]pointsto.Object, len(e.Program().Sites)), map[uint64]pointsto.Object{}
 	return true
+}
+
+// solve runs an analysis within the limits of the search, and returns nil if it passes one.
+func (c *chopper) solve(analyse func(context.Context) (*pointsto.Result, error)) *pointsto.Result {
+	ctx, account := memlimit.Watch(c.x.Context(), c.x.Options().MaxMemory)
+	defer account.Close()
+	result, err := analyse(ctx)
+	if err != nil {
+		return nil
+	}
+	c.x.Charge(stepCost * result.Steps())
+	return result
 }
 
 // abstract returns what stands for o in mod sets.

@@ -22,13 +22,11 @@ func (c *chopper) findEffects(at *site) {
 	if !at.effects.Coarse {
 		return
 	}
+	if !c.estimated {
+		c.estimated, c.estimate = true, c.solve(c.analysis.Estimate)
+	}
 	if c.estimate == nil {
-		estimate, err := c.analysis.Estimate(c.x.Context())
-		if err != nil {
-			return
-		}
-		c.estimate = estimate
-		c.x.Charge(stepCost * estimate.Steps())
+		return
 	}
 	if guess := c.estimate.At(at.call); !guess.Coarse && !guess.Unknown {
 		at.effects, at.source = guess, c.estimate

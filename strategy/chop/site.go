@@ -51,7 +51,7 @@ func (c *chopper) obstacle(at *site) string {
 	case at.result != icfg.NoReg && slices.ContainsFunc(at.call.Func.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) }):
 		return "its result is used by a function that calls setjmp"
 	case !c.analyse():
-		return "the run ended before it was analysed"
+		return "the time or the memory ran out before it was analysed"
 	}
 	if at.effects == nil {
 		c.findEffects(at)
