@@ -151,7 +151,8 @@ func (s *Solver) tabulate(ctx context.Context, cond *term.Term, domain valueset.
 	v := cond.SoleVar()
 	s.scratch.Reset()
 	s.yes, s.no = s.yes[:0], s.no[:0]
-	if !s.scratch.Partition(ctx, s.scratch.Add(cond), domain, &s.yes, &s.no) {
+	finished := s.scratch.Partition(ctx, s.scratch.Add(cond), domain, &s.yes, &s.no)
+	if !finished {
 		return otherwise
 	}
 	return fact{v, valueset.FromRanges(v.Width(), s.yes), valueset.FromRanges(v.Width(), s.no)}

@@ -143,7 +143,7 @@ func (a *analysis) wave(ctx context.Context) {
 			return
 		}
 		v.queued = false
-		if a.collapses(v) {
+		if finished := a.collapses(v); finished {
 			continue
 		}
 		delta.Difference(&v.pointsTo, &v.solved)

@@ -90,7 +90,7 @@ func applyFloat(op Op, width, resultWidth uint8, a, b uint64) uint64 {
 		}
 		return math.Float64bits(float64(a))
 	}
-	x, y := decodeFloat(width, a), decodeFloat(width, b)
+	x, y := DecodeFloat(width, a), DecodeFloat(width, b)
 	// A double holds more than twice a float's digits, so computing in doubles
 	// and rounding again gives the correctly rounded float.
 	var result float64
@@ -122,7 +122,7 @@ func applyFloat(op Op, width, resultWidth uint8, a, b uint64) uint64 {
 	}
 	switch {
 	case !math.IsNaN(result):
-		return encodeFloat(width, result)
+		return EncodeFloat(width, result)
 	case math.IsNaN(x):
 		return a | quietBit(width)
 	case math.IsNaN(y):
@@ -131,14 +131,16 @@ func applyFloat(op Op, width, resultWidth uint8, a, b uint64) uint64 {
 	return Mask(width) &^ (quietBit(width) - 1)
 }
 
-func decodeFloat(width uint8, v uint64) float64 {
+// DecodeFloat returns the float of 32 or 64 bits that v encodes.
+func DecodeFloat(width uint8, v uint64) float64 {
 	if width == 32 {
 		return float64(math.Float32frombits(uint32(v)))
 	}
 	return math.Float64frombits(v)
 }
 
-func encodeFloat(width uint8, x float64) uint64 {
+// EncodeFloat rounds x to a float of 32 or 64 bits, and returns its encoding.
+func EncodeFloat(width uint8, x float64) uint64 {
 	if width == 32 {
 		return uint64(math.Float32bits(float32(x)))
 	}
@@ -153,12 +155,12 @@ func quietBit(width uint8) uint64 {
 }
 
 func resizeFloat(from, to uint8, v uint64) uint64 {
-	x := decodeFloat(from, v)
+	x := DecodeFloat(from, v)
 	switch {
 	case from == to:
 		return v
 	case !math.IsNaN(x):
-		return encodeFloat(to, x)
+		return EncodeFloat(to, x)
 	case to == 64:
 		return v>>31<<63 | 0x7ff8<<48 | v&(1<<22-1)<<29
 	}

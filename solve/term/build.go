@@ -62,7 +62,7 @@ func ordered(a, b *Term) (first, second *Term) {
 // a conversion may change.
 func Unary(op Op, width uint8, a *Term) *Term {
 	checkWidth(width)
-	if !op.IsUnary() || op < OpZExt && width != a.width || (op == OpZExt || op == OpSExt) && width < a.width {
+	if !op.IsUnary() || !op.in(conversions) && width != a.width || (op == OpZExt || op == OpSExt) && width < a.width {
 		panic(fmt.Sprintf("term: %s from %d to %d bits", op, a.width, width))
 	}
 	switch {
@@ -91,14 +91,12 @@ func Not(a *Term) *Term {
 		return Const(a.width, ^a.lo)
 	case OpNot:
 		return a.a
-	case OpEq, OpFEq:
-		return truthNode(a.op+1, a.a, a.b)
-	case OpNe, OpFNe:
-		return truthNode(a.op-1, a.a, a.b)
-	case OpUlt, OpSlt:
-		return truthNode(a.op+1, a.b, a.a)
-	case OpUle, OpSle:
-		return truthNode(a.op-1, a.b, a.a)
+	}
+	switch negation, swapped, ok := a.op.Negation(); {
+	case swapped:
+		return truthNode(negation, a.b, a.a)
+	case ok:
+		return truthNode(negation, a.a, a.b)
 	}
 	return node(OpNot, a.width, 0, a, nil)
 }
@@ -152,7 +150,7 @@ func Ite(c, a, b *Term) *Term {
 // Those beyond t's operands are ignored.
 func (t *Term) With(a, b, c *Term) *Term {
 	switch {
-	case t.op <= OpVar:
+	case t.op.IsLeaf():
 		return t
 	case t.op == OpSelect:
 		return Select(t.rest.table, a)

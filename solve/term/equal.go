@@ -31,7 +31,7 @@ func equalBelow(a, b *Term) bool {
 		if !equalTops(p.a, p.b) {
 			return false
 		}
-		if p.a.op > OpVar {
+		if !p.a.op.IsLeaf() {
 			seen[p] = true
 		}
 		for i := range p.a.numChildren() {

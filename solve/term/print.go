@@ -34,7 +34,7 @@ func (t *Term) print(out *strings.Builder) {
 		fmt.Fprintf(out, "(extract:%d@%d", t.width, t.low)
 	case t.op == OpSelect:
 		fmt.Fprintf(out, "(select:%d[%d]", t.width, t.rest.table.Len())
-	case t.op >= OpZExt && t.op <= OpFToF:
+	case t.op.in(conversions):
 		fmt.Fprintf(out, "(%s:%d", t.op, t.width)
 	default:
 		fmt.Fprintf(out, "(%s", t.op)

@@ -20,7 +20,7 @@ func (t *Term) Interval() Interval {
 func (t *Term) IntervalGiven(a, b, c Interval) Interval {
 	var given Interval
 	switch {
-	case t.op <= OpVar:
+	case t.op.IsLeaf():
 		return t.Interval()
 	case t.op == OpSelect:
 		given = t.rest.table.interval(a, longScan)
@@ -168,7 +168,8 @@ func compareIntervals(op Op, a, b Interval) (holds, known bool) {
 	case OpEq, OpNe:
 		return op == OpNe, !a.Contains(b.Lo) && !b.Contains(a.Lo)
 	case OpUle, OpSle:
-		holds, known = compareIntervals(op-1, b, a)
+		strict, _, _ := op.Negation()
+		holds, known = compareIntervals(strict, b, a)
 		return !holds, known
 	case OpSlt:
 		alo, ahi := a.Signed()

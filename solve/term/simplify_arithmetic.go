@@ -86,7 +86,10 @@ func subtract(a, b *Term) *Term {
 		return offset(scale(b, minusOne), a.lo)
 	}
 	if q, k := factorOf(b); (q.op == OpUDiv || q.op == OpSDiv) && q.b.is(k) && Equal(q.a, a) {
-		return divide(q.op+(OpURem-OpUDiv), a, q.b)
+		if q.op == OpSDiv {
+			return divide(OpSRem, a, q.b)
+		}
+		return divide(OpURem, a, q.b)
 	}
 	a, j := offsetOf(a)
 	b, k := offsetOf(b)
@@ -159,7 +162,7 @@ func exactFactor(t *Term) uint64 {
 func divide(op Op, a, b *Term) *Term {
 	width := a.width
 	if (op == OpSDiv || op == OpSRem) && nonNegative(a) && nonNegative(b) {
-		op-- // the unsigned operation, which agrees on division by zero too
+		op = op.unsigned() // which agrees on division by zero too
 	}
 	remainder := op == OpURem || op == OpSRem
 	if least, _ := Range(b); op == OpURem && highest(a) < least {

@@ -54,18 +54,16 @@ func repeatedOperand(op Op, a, y *Term) *Term {
 
 // opposite reports whether a is plainly the complement of b.
 func opposite(a, b *Term) bool {
-	if a.op > b.op {
-		a, b = b, a
-	}
+	negation, swapped, ok := a.op.Negation()
 	switch {
 	case b.op == OpNot && Equal(b.a, a), a.op == OpNot && Equal(a.a, b):
 		return true
-	case b.op != a.op+1:
+	case !ok || b.op != negation || a.op.IsFloat():
 		return false
-	case a.op == OpEq:
+	case !swapped:
 		return Equal(a.a, b.a) && Equal(a.b, b.b)
 	}
-	return (a.op == OpUlt || a.op == OpSlt) && Equal(a.a, b.b) && Equal(a.b, b.a)
+	return Equal(a.a, b.b) && Equal(a.b, b.a)
 }
 
 func bitwiseConstant(op Op, a, k *Term) *Term {

@@ -86,9 +86,9 @@ func inequality(op Op, a, b *Term) *Term {
 	if holds, known := compareIntervals(op, a.Interval(), b.Interval()); known {
 		return Bool(holds)
 	}
-	signed, strict := op >= OpSlt, op == OpUlt || op == OpSlt
+	signed, strict := op == OpSlt || op == OpSle, op == OpUlt || op == OpSlt
 	if signed && nonNegative(a) && nonNegative(b) {
-		op, signed = op-(OpSlt-OpUlt), false
+		op, signed = op.unsigned(), false
 	}
 	// The ranges have ruled out an overflow of the constants.
 	switch {
@@ -124,9 +124,9 @@ func below(signed bool, x *Term, k uint64, negate bool) *Term {
 	}
 	switch {
 	case k == (lo+1)&Mask(width):
-		return Binary(OpEq+Op(bit(negate)), x, Const(width, lo))
+		return Binary(eqOrNe(!negate), x, Const(width, lo))
 	case k == hi:
-		return Binary(OpNe-Op(bit(negate)), x, Const(width, hi))
+		return Binary(eqOrNe(negate), x, Const(width, hi))
 	case x.op == OpZExt:
 		less = OpUlt
 		return compare(x.a, k)
@@ -143,4 +143,11 @@ func below(signed bool, x *Term, k uint64, negate bool) *Term {
 		return truthNode(less+1, Const(width, k), x)
 	}
 	return truthNode(less, x, Const(width, k))
+}
+
+func eqOrNe(holds bool) Op {
+	if holds {
+		return OpEq
+	}
+	return OpNe
 }

@@ -40,7 +40,7 @@ func (t *Term) Width() uint8 { return t.width }
 
 // Value returns a constant's value, a variable's id or an Extract's low bit.
 func (t *Term) Value() uint64 {
-	if t.op <= OpVar {
+	if t.op.IsLeaf() {
 		return t.lo
 	}
 	return uint64(t.low)
@@ -203,7 +203,7 @@ func truthNode(op Op, a, b *Term) *Term { return newNode(op, 0, 0, Interval{0, 1
 
 func newNode(op Op, low, zeros uint8, values Interval, a, b *Term) *Term {
 	t := &Term{
-		op: op, width: values.Width, low: low, zeros: zeros, float: op.isFloat(), size: 1,
+		op: op, width: values.Width, low: low, zeros: zeros, float: op.IsFloat(), size: 1,
 		hash: seed(op, values.Width, low), lo: values.Lo, hi: values.Hi, a: a, b: b,
 	}
 	t.sole = a.sole

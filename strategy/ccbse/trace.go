@@ -78,7 +78,11 @@ func (c *searcher) arrived(s *symbolic.State, target int) {
 	if at.guide != nil {
 		path.joins = at.guide.joins + 1
 	}
-	if path.joins <= mostJoins && c.hasRoom(f) && f.paths.counts[target] < mostPaths && f.paths.add(path) {
+	isNew := false
+	if path.joins <= mostJoins && c.hasRoom(f) && f.paths.counts[target] < mostPaths {
+		isNew = f.paths.add(path)
+	}
+	if isNew {
 		f.paths.newest++
 		if f.paths.newest == 1 {
 			c.goals.reached = append(c.goals.reached, f)

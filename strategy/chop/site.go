@@ -50,7 +50,8 @@ func (c *chopper) obstacle(at *site) string {
 		return "it may longjmp"
 	case at.result != icfg.NoReg && slices.ContainsFunc(at.call.Func.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) }):
 		return "its result is used by a function that calls setjmp"
-	case !c.analyse():
+	}
+	if analysed := c.analyse(); !analysed {
 		return "the time or the memory ran out before it was analysed"
 	}
 	if at.effects == nil {

@@ -65,8 +65,13 @@ func (c *chopper) skip(s *symbolic.State, at *site) {
 		}
 		c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" that may reach a target was skipped; take it out of --skip")
 	}
-	if !s.IsLive() || at.source != c.analysis && !c.guess(s, at) {
+	if !s.IsLive() {
 		return
+	}
+	if at.source != c.analysis {
+		if allowed := c.guess(s, at); !allowed {
+			return
+		}
 	}
 	if at.skipped == nil {
 		c.announce(at)

@@ -99,7 +99,7 @@ func (b *bisection) bound() bool {
 	for s := range b.code {
 		in := &b.code[s]
 		i, r := b.box[s], anyFloat
-		if in.op > term.OpVar {
+		if !in.op.IsLeaf() {
 			i, r = b.operation(in)
 		}
 		if in.width == 32 || in.width == 64 {
@@ -108,11 +108,11 @@ func (b *bisection) bound() bool {
 				return false
 			}
 			b.reals[s] = r
-			if narrower, ok := i.Intersect(r.encodings(in.width)); ok && in.op > term.OpVar {
+			if narrower, ok := i.Intersect(r.encodings(in.width)); ok && !in.op.IsLeaf() {
 				i = narrower
 			}
 		}
-		if in.op > term.OpVar {
+		if !in.op.IsLeaf() {
 			var ok bool
 			b.box[s], ok = i.Intersect(b.bounds[s])
 			if !ok {
@@ -141,9 +141,9 @@ func (b *bisection) operation(in *instruction) (term.Interval, reals) {
 	case i.Lo == i.Hi:
 	case op == term.OpFMul && in.a == in.b:
 		return i, arithmetic(op, x.magnitude(), x.magnitude()).rounded(in.width)
-	case op >= term.OpFAdd && op <= term.OpFDiv:
+	case op.IsFloat() && op.IsBinary() && !op.IsComparison():
 		return i, arithmetic(op, x, y).rounded(in.width)
-	case op >= term.OpFEq && op <= term.OpFLe:
+	case op.IsFloat() && op.IsComparison():
 		return compareReals(op, x, y), anyFloat
 	case op == term.OpFSqrt && x.hi >= 0:
 		return i, reals{math.Sqrt(max(x.lo, 0)), math.Sqrt(x.hi), x.nan || x.lo < 0}.rounded(in.width)
@@ -159,7 +159,7 @@ func (b *bisection) operation(in *instruction) (term.Interval, reals) {
 			lo, hi = uint64(least), uint64(most)
 		}
 		convert := func(v uint64) float64 {
-			return decode(in.width, term.Apply(op, in.inWidth, in.width, v&term.Mask(in.inWidth), 0))
+			return term.DecodeFloat(in.width, term.Apply(op, in.inWidth, in.width, v&term.Mask(in.inWidth), 0))
 		}
 		return i, reals{convert(lo), convert(hi), false}
 	case op == term.OpXor && b.isConstant(in.b, sign):

@@ -19,7 +19,7 @@ func (g floatTerms) draw(n int) int {
 
 func (g floatTerms) value(width uint8) uint64 {
 	special := []float64{0, 1, 0.1, 3, 255.5, 1 << 31, 1 << 63, 1e-45, 3e38, 1e308, math.Inf(1), math.NaN()}
-	v := encode(width, special[g.draw(len(special))]) + uint64(g.draw(3)) - 1
+	v := term.EncodeFloat(width, special[g.draw(len(special))]) + uint64(g.draw(3)) - 1
 	return (v ^ uint64(g.draw(2))<<(width-1)) & term.Mask(width)
 }
 

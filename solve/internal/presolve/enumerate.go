@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"github.com/lutra/lutra/solve/term"
 )
 
 const (
@@ -89,7 +87,7 @@ func (e *enumeration) placeSlots() {
 	}
 	for s := range Slot(len(e.code)) {
 		in := &e.code[s]
-		if in.op <= term.OpVar {
+		if in.op.IsLeaf() {
 			continue
 		}
 		operands := []Slot{in.a, in.b, in.c}

@@ -47,7 +47,7 @@ func (t *DAG) element(in *instruction, index uint64) uint64 {
 func (t *DAG) evaluate(first Slot, step int32) {
 	t.Work += 1 + int64(len(t.code)-int(first))/slotsPerWork
 	for s := int(first) + 1; s < len(t.code); s++ {
-		if in := &t.code[s]; in.op > term.OpVar {
+		if in := &t.code[s]; !in.op.IsLeaf() {
 			if v := t.compute(in); v != t.values[s] {
 				t.values[s], in.changed = v, step
 			}

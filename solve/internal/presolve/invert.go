@@ -32,7 +32,7 @@ func (m *move) options(in *instruction, want uint64) (first, second option) {
 	case in.op.IsUnary():
 		first = option{in.a, invertUnary(in, want), true}
 		return first, first
-	case in.op >= term.OpEq && in.op <= term.OpSle:
+	case in.op.IsIntegerComparison():
 		r := relationOf(in, want == 1)
 		return m.comparisonOption(r, true), m.comparisonOption(r, false)
 	}
@@ -94,10 +94,14 @@ func invertUnary(in *instruction, want uint64) uint64 {
 		return want
 	case term.OpFSqrt:
 		return term.Apply(term.OpFMul, in.width, in.width, want, want)
-	case term.OpSIToF, term.OpUIToF:
-		back += term.OpFToSI - term.OpSIToF
-	case term.OpFToSI, term.OpFToUI:
-		back -= term.OpFToSI - term.OpSIToF
+	case term.OpSIToF:
+		back = term.OpFToSI
+	case term.OpUIToF:
+		back = term.OpFToUI
+	case term.OpFToSI:
+		back = term.OpSIToF
+	case term.OpFToUI:
+		back = term.OpUIToF
 	}
 	return term.Apply(back, in.width, in.inWidth, want, 0)
 }
@@ -134,11 +138,11 @@ func (m *move) invert(in *instruction, want uint64, left bool) uint64 {
 		return apply(term.OpFDiv, want, other)
 	case op == term.OpFMul:
 		return term.Apply(term.OpSIToF, 8, width, 1+m.draw()%4, 0)
-	case op >= term.OpFEq:
+	case op.IsFloat() && op.IsComparison():
 		return m.floatOperand(in, want == 1, left, other)
 	case !left && (op == term.OpFSub || op == term.OpFDiv || op == term.OpUDiv || op == term.OpSDiv) && want != 0:
 		return apply(op, other, want)
-	case !left && op >= term.OpShl && op <= term.OpAShr:
+	case !left && op.IsShift():
 		return invertShift(op, width, other, want, m.draw()%uint64(width))
 	case !left:
 	case op == term.OpFSub:

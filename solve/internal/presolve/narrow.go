@@ -72,7 +72,7 @@ func (t *DAG) Narrow() bool {
 			n.backward(&t.code[s], t.bounds[s])
 		}
 		for s := range t.code {
-			if in := &t.code[s]; in.op > term.OpVar {
+			if in := &t.code[s]; !in.op.IsLeaf() {
 				n.restrict(Slot(s), t.intervalOf(in))
 			}
 		}
@@ -168,17 +168,14 @@ type relation struct {
 }
 
 func relationOf(in *instruction, holds bool) relation {
-	switch {
-	case holds:
+	if holds {
 		return relation{in.op, in.a, in.b}
-	case in.op == term.OpEq:
-		return relation{term.OpNe, in.a, in.b}
-	case in.op == term.OpNe:
-		return relation{term.OpEq, in.a, in.b}
-	case in.op == term.OpUlt || in.op == term.OpSlt:
-		return relation{in.op + 1, in.b, in.a}
 	}
-	return relation{in.op - 1, in.b, in.a}
+	negation, swapped, _ := in.op.Negation()
+	if swapped {
+		return relation{negation, in.b, in.a}
+	}
+	return relation{negation, in.a, in.b}
 }
 
 func (r relation) signed() bool { return r.op == term.OpSlt || r.op == term.OpSle }

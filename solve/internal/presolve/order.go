@@ -43,7 +43,7 @@ type offsetTerm struct {
 
 func (t *DAG) relationAt(g Goal) (relation, bool) {
 	in := &t.code[g.Slot]
-	if in.op < term.OpEq || in.op > term.OpSle {
+	if !in.op.IsIntegerComparison() {
 		return relation{}, false
 	}
 	return relationOf(in, g.Set.Contains(1)), true

@@ -52,31 +52,17 @@ func (r reals) rounded(width uint8) reals {
 	return r
 }
 
-func decode(width uint8, bits uint64) float64 {
-	if width == 32 {
-		return float64(math.Float32frombits(uint32(bits)))
-	}
-	return math.Float64frombits(bits)
-}
-
-func encode(width uint8, x float64) uint64 {
-	if width == 32 {
-		return uint64(math.Float32bits(float32(x)))
-	}
-	return math.Float64bits(x)
-}
-
 // realsOf returns the floats whose encodings lie in i.
 func realsOf(i term.Interval) reals {
 	lo, hi := i.Unsigned()
-	sign, inf := term.Mask(i.Width)>>1+1, encode(i.Width, math.Inf(1))
+	sign, inf := term.Mask(i.Width)>>1+1, term.EncodeFloat(i.Width, math.Inf(1))
 	if lo&sign != hi&sign {
 		return anyFloat
 	}
 	if lo&^sign > inf {
 		return onlyNaN
 	}
-	r := reals{decode(i.Width, lo&^sign), decode(i.Width, min(hi&^sign, inf)), hi&^sign > inf}
+	r := reals{term.DecodeFloat(i.Width, lo&^sign), term.DecodeFloat(i.Width, min(hi&^sign, inf)), hi&^sign > inf}
 	if lo&sign != 0 {
 		return r.negated()
 	}
@@ -89,9 +75,9 @@ func (r reals) encodings(width uint8) term.Interval {
 	case r.nan || r.hasZero():
 		return interval(width, 0, term.Mask(width))
 	case r.lo > 0:
-		return interval(width, encode(width, r.lo), encode(width, r.hi))
+		return interval(width, term.EncodeFloat(width, r.lo), term.EncodeFloat(width, r.hi))
 	}
-	return interval(width, encode(width, r.hi), encode(width, r.lo))
+	return interval(width, term.EncodeFloat(width, r.hi), term.EncodeFloat(width, r.lo))
 }
 
 // arithmetic bounds a sum, difference, product or quotient, before rounding to

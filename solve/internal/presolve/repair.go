@@ -50,7 +50,7 @@ func (t *DAG) markMovable(movable func(i int) bool) {
 		in := &t.code[s]
 		in.changed = 0
 		switch {
-		case in.op <= term.OpVar:
+		case in.op.IsLeaf():
 		case in.readsTerms():
 			in.movable = true
 		default:

@@ -40,10 +40,13 @@ func (in *Interpolator) abduce(node *treeNode, choice *term.Term, post *formula)
 			continue
 		}
 		implication := term.Or(term.Not(choice), a.asTerm())
-		if implication.Size() > largestImplication && in.fromContext(f, r, node.path, atomOf(implication)) {
-			continue
+		replaced := false
+		if implication.Size() > largestImplication {
+			replaced = in.fromContext(f, r, node.path, atomOf(implication))
 		}
-		f.require(implication)
+		if !replaced {
+			f.require(implication)
+		}
 	}
 	in.prover.Spend(post.cost() + frameCost*int64(len(r.frames)))
 }
@@ -59,9 +62,14 @@ func (in *Interpolator) shrink(node *treeNode) {
 		switch {
 		case a.isSimple() || !tooMany && !large(a):
 			f.add(a)
-		case a.size() > budget.LargestTerm || !in.fromContext(f, r, node.path, a):
+		case a.size() > budget.LargestTerm:
 			f.fail()
 			return
+		default:
+			if replaced := in.fromContext(f, r, node.path, a); !replaced {
+				f.fail()
+				return
+			}
 		}
 	}
 }

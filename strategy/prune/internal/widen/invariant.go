@@ -195,7 +195,8 @@ func (v *invariant) admit(p *budget.Prover, path *solve.Path, values []*term.Ter
 	if !slices.ContainsFunc(values, func(t *term.Term) bool { return !t.IsConst() }) {
 		return
 	}
-	holds := func(claim *term.Term, drop func()) bool {
+	// proveOrWeaken reports whether a fact holds. If not, v has widened.
+	proveOrWeaken := func(claim *term.Term, drop func()) bool {
 		before := v.version
 		side := p.Assume(path, term.Not(claim))
 		if side.Status == solve.Sat {
@@ -212,18 +213,21 @@ func (v *invariant) admit(p *budget.Prover, path *solve.Path, values []*term.Ter
 			settled = true
 			p.Spend(relationCost * int64(len(g.cells)*len(g.cells)))
 			for j, claim := range g.relations.Claims(pick(values, g.cells)) {
-				if settled = holds(claim, func() { g.relations.Free(j) }); !settled {
+				settled = proveOrWeaken(claim, func() { g.relations.Free(j) })
+				if !settled {
 					break
 				}
 			}
 		}
 	}
 	for i := range v.bounds {
-		for b := &v.bounds[i]; !holds(b.claim(values), func() { b.low, b.high = 0, term.Mask(b.width) }); {
+		for b, settled := &v.bounds[i], false; !settled; {
+			settled = proveOrWeaken(b.claim(values), func() { b.low, b.high = 0, term.Mask(b.width) })
 		}
 	}
 	for i := range v.orders {
-		for o := &v.orders[i]; !holds(o.claim(values), func() { o.dropped = true }); {
+		for o, settled := &v.orders[i], false; !settled; {
+			settled = proveOrWeaken(o.claim(values), func() { o.dropped = true })
 		}
 	}
 }

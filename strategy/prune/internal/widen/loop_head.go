@@ -57,7 +57,10 @@ func (g *widener) enter(s *symbolic.State) bool {
 // visit leaves a loop's first iteration exact, since what holds after one often does
 // not before any.
 func (g *widener) visit(s *symbolic.State) {
-	if !canon.IsPrunable(s) || len(g.attempts) == 0 || !g.enter(s) {
+	if !canon.IsPrunable(s) || len(g.attempts) == 0 {
+		return
+	}
+	if again := g.enter(s); !again {
 		return
 	}
 	p, cost := g.canonicaliser.Canonicalise(s)

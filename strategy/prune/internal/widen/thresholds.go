@@ -39,8 +39,6 @@ const (
 	mostPredicates = 6
 )
 
-var integerComparisons = []term.Op{term.OpEq, term.OpNe, term.OpUlt, term.OpUle, term.OpSlt, term.OpSle}
-
 func newThresholds(x *symbolic.Search) *thresholds {
 	l := &thresholds{byFunction: map[*icfg.Function][]int64{}, predicates: map[variable][]predicate{}}
 	for _, f := range x.Engine().Graph().Reachable(x.Entry()) {
@@ -52,7 +50,7 @@ func newThresholds(x *symbolic.Search) *thresholds {
 			if n.Kind == icfg.Load && n.Args[0].Kind == icfg.SiteAddress {
 				loaded[n.Dst] = n.Args[0].Site
 			}
-			if n.Kind != icfg.Branch && n.Kind != icfg.Assign || !slices.Contains(integerComparisons, n.Op) {
+			if n.Kind != icfg.Branch && n.Kind != icfg.Assign || !n.Op.IsIntegerComparison() {
 				continue
 			}
 			for i, o := range n.Args {
