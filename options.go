@@ -62,6 +62,8 @@ type Options struct {
 	Detect []FaultKind
 	// MallocMayFail lets any allocation fail.
 	MallocMayFail bool
+	// CallsMayFail lets any system call fail or come short: reads, writes, opens and the like.
+	CallsMayFail bool
 	// HavocExternals lets a function with no body return anything.
 	HavocExternals bool
 
@@ -100,7 +102,7 @@ func (o *Options) semantics(p *Program) (symbolic.Semantics, error) {
 	entry, err := p.entry(o.Entry)
 	return symbolic.Semantics{
 		Entry: entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: slices.Clone(o.Detect),
-		MallocMayFail: o.MallocMayFail, HavocExternals: o.HavocExternals, Functions: p.functions,
+		MallocMayFail: o.MallocMayFail, CallsMayFail: o.CallsMayFail, HavocExternals: o.HavocExternals, Functions: p.functions,
 	}, err
 }
 

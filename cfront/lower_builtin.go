@@ -117,7 +117,7 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 			return f.unsupported("va_start", f.voidPointer), true
 		}
 		return value{t: f.voidPointer, op: icfg.Operand{Kind: icfg.InRegister, Width: f.size.width(), Reg: f.fn.Varargs}}, true
-	case "alloc", "alloc_aligned", "free", "copy", "fill":
+	case "alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill":
 	default:
 		if !isPrimitive {
 			return result, false
@@ -135,8 +135,8 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 	switch name {
 	case "alloc":
 		result = f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: 16, Model: f.fn.Model}, args[0])
-	case "alloc_aligned": // by a constant
-		result = f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: int64(args[1].Value), Model: f.fn.Model}, args[0])
+	case "alloc_aligned", "alloc_reserved": // by a constant
+		result = f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: int64(args[1].Value), Model: f.fn.Model, Reserved: name == "alloc_reserved"}, args[0])
 	case "free":
 		f.emit(icfg.Free, args...)
 	case "copy":

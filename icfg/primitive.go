@@ -109,9 +109,9 @@ const (
 	//	void file_read(int index, void *to)
 	FileRead
 
-	// Premise notes that the path relies on a part of the world being as it was
-	// declared: 0 the arguments, 1 the standard input, 2 the files, 3 the
-	// environment (its variables, the clock, the user).
+	// Premise notes that the path takes something about the world for granted:
+	// 0 the arguments, 1 the standard input, 2 the files, 3 the environment, and
+	// so on as <lutra/model.h> lists them. part is a constant.
 	//	void premise(int part)
 	Premise
 
@@ -123,12 +123,35 @@ const (
 	// A witness lists it as the result of the user's call.
 	//	unsigned arbitrary(void)
 	Arbitrary
+
+	// CallFails decides whether a call fails, or comes short, for a reason outside
+	// the program: never, unless asked for. Where it may not, that is a premise, and
+	// the same holds for AllocFails.
+	//	int call_fails(void)
+	CallFails
+
+	// Observed says how the program may see a failure of the running model: 1 if
+	// every call from the user's down to here uses its result, plus 2 if the program
+	// reads errno anywhere. It depends on the call stack alone.
+	//	int observed(void)
+	Observed
+
+	// IsSymbolic gives 1 if the search holds x as a term. A witness lists that
+	// answer, so that its concrete run gets the same.
+	//	int is_symbolic(unsigned long long x)
+	IsSymbolic
+
+	// ObjectSize gives the size of the object that p points into, and faults where
+	// a read of no bytes would.
+	//	size_t object_size(void *p)
+	ObjectSize
 )
 
 var primitiveNames = [...]string{
 	"input", "symbolic", "assume", "exit", "abort", "fail", "refuse", "may", "is_concrete", "split", "pin",
 	"alloc_fails", "heap_size", "set_jump", "long_jump", "printing", "output", "argument", "stdin_byte",
-	"file_name", "file_size", "file_read", "premise", "math", "arbitrary",
+	"file_name", "file_size", "file_read", "premise", "math", "arbitrary", "call_fails", "observed",
+	"is_symbolic", "object_size",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

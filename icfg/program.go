@@ -130,6 +130,9 @@ type Site struct {
 	Align   int64
 	Model   bool // it belongs to Lutra's own code
 	Sizing  Sizing
+	// Reserved marks a heap site of the library whose objects, such as mappings, did
+	// not come from malloc. Only a static function may free one.
+	Reserved bool
 	// Volatile and Atomic mark a variable that is so qualified, or has such a part.
 	Volatile, Atomic bool
 

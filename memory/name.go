@@ -27,6 +27,7 @@ const (
 	FromExternal                // what a function or variable with no definition gives
 	FromAllocator               // whether an allocation fails
 	FromEngine                  // anything else; free for an extension's own use
+	FromSystem                  // whether a system call fails
 )
 
 const originShift = 61

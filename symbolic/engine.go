@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
@@ -14,6 +15,8 @@ type Engine struct {
 	graph   func() *icfg.Graph
 	space   *memory.Space
 	code    *bytecode.Program
+
+	readsErrno bool
 }
 
 // NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
@@ -25,6 +28,8 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 		space:   space,
 		code:    bytecode.NewProgram(p, space),
 		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
+
+		readsErrno: semantics.ReadsErrno(p),
 	}
 }
 

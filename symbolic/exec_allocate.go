@@ -88,10 +88,14 @@ func (m *machine) heapObject(s *State, u use, p memory.Value) (*memory.Object, b
 		return nil, false
 	case o.IsMadeUp() && s.heap.IsLive(o):
 		return o, m.relyOnMadeUp(s) && m.assume(s, term.Not(m.isNonZero(p.Offset(), m.pointerWidth())))
-	case p == o.Start() && o.Storage() == icfg.Heap && s.heap.IsLive(o):
+	case p == o.Start() && o.Storage() == icfg.Heap && s.heap.IsLive(o) && !semantics.IsReservedFrom(s.top.at, o.Site()):
 		return o, true
 	}
-	return o, m.forbid(s, semantics.Obligations{}.OfObject(u.Subject, u.mode, m.referent(s, nil, p), nil), o)
+	r := m.referent(s, nil, p)
+	if semantics.IsReservedFrom(s.top.at, o.Site()) {
+		r.Storage = icfg.Static
+	}
+	return o, m.forbid(s, semantics.Obligations{}.OfObject(u.Subject, u.mode, r, nil), o)
 }
 
 // findLeaks reports the heap objects that nothing reaches as the program ends.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
@@ -57,7 +58,7 @@ type supervisor interface {
 	cutShort(s *State, why Reason, detail string)
 	giveUp(s *State, why Reason, detail string)
 	// rely says that what s does from here on rests on a premise.
-	rely(s *State, p Premise)
+	rely(s *State, p semantics.Premise)
 	// isQuantumOver asks the machine to stop once its node is done.
 	isQuantumOver() bool
 

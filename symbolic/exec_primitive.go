@@ -8,6 +8,7 @@ import (
 	"github.com/lutra/lutra/internal/libc/libm"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve/term"
 )
 
 func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
@@ -54,10 +55,17 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		bits, ok := m.splitOrPin(s, args[0], width)
 		return ok && m.give(s, memory.Number(bits), width)
 	case icfg.AllocFails:
-		if !m.settings.MallocMayFail {
-			return m.give(s, memory.Number(0), 8)
-		}
-		return m.give(s, m.unknown(memory.FromAllocator, s.top.takeName(n), 1, s.UserNode(), ""), 1)
+		return m.decideFailure(s, n, semantics.OnAllocations, memory.FromAllocator)
+	case icfg.CallFails:
+		return m.decideFailure(s, n, semantics.OnCalls, memory.FromSystem)
+	case icfg.Observed:
+		return m.give(s, m.observed(s.top), 8)
+	case icfg.IsSymbolic:
+		return m.isSymbolic(s, n, args[0])
+	case icfg.ObjectSize:
+		u := m.useOf(semantics.Reads)
+		p, ok := m.based(s, u, args[0])
+		return ok && m.check(s, term.Bool(true), u, p, memory.Number(0)) && m.give(s, p.Object().Size(), m.pointerWidth())
 	case icfg.Arbitrary:
 		return m.give(s, m.unknown(memory.FromExternal, s.top.takeName(n), 32, s.UserNode(), ""), 32)
 	case icfg.HeapSize:
@@ -76,7 +84,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Output:
 		return !m.printing() || m.output(s, args[0], args[1], m.sizeOperand(n, args, 2))
 	case icfg.Premise:
-		m.supervisor.rely(s, [...]Premise{OnArguments, OnStdin, OnFiles, OnEnvironment}[args[0].Bits()&3])
+		m.rely(s, semantics.PremiseAt(n))
 		return true
 	case icfg.Math:
 		return m.math(s, args)

@@ -57,7 +57,7 @@ func (m *machine) argument(s *State, index uint64) bool {
 	given := uint64(len(in.Args))
 	switch {
 	case index == 0:
-		m.supervisor.rely(s, OnArguments)
+		m.rely(s, semantics.OnArguments)
 		return m.yield(s, m.newString(s, name, []byte(programName)))
 	case index <= given:
 		return m.yield(s, m.newString(s, name, []byte(in.Args[index-1])))
@@ -131,7 +131,7 @@ func (m *machine) stdinByte(s *State, offset uint64) bool {
 	end := memory.Number(term.Mask(32))
 	given := uint64(len(in.Stdin))
 	if in.SymbolicStdin != Unbounded || given > 0 {
-		m.supervisor.rely(s, OnStdin)
+		m.rely(s, semantics.OnStdin)
 	}
 	var b *term.Term
 	switch {

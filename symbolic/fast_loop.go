@@ -152,6 +152,21 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 		case bytecode.OpIsConcrete:
 			slots[in.Dst] = truth(slots[in.A].IsPlain())
 			goto next
+		case bytecode.OpPrinting:
+			slots[in.Dst] = truth(m.printing())
+			goto next
+		case bytecode.OpObserved:
+			slots[in.Dst] = m.observed(f)
+			goto next
+		case bytecode.OpPremise:
+			if s.premises.Has(semantics.Premise(in.K)) {
+				goto next
+			}
+		case bytecode.OpFails:
+			if p := semantics.Premise(in.K); s.premises.Has(p) && !m.mayFail(p) {
+				slots[in.Dst] = memory.Number(0)
+				goto next
+			}
 		case bytecode.OpLoad:
 			if !s.intercepted || in.Exempt {
 				if v, ok := m.mmu.Load(in.First(slots), in.K, uint64(in.Size)); ok {

@@ -62,6 +62,8 @@ type Semantics struct {
 	Detect []FaultKind
 	// MallocMayFail lets any allocation fail.
 	MallocMayFail bool
+	// CallsMayFail lets any system call fail or come short: reads, writes, opens and the like.
+	CallsMayFail bool
 	// HavocExternals lets a function with no body return anything.
 	HavocExternals bool
 	// Functions stand in for those with no body, by name.

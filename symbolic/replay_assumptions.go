@@ -83,6 +83,8 @@ func kindOf(from memory.Origin) AssumptionKind {
 		return AssumesExternal
 	case memory.FromAllocator:
 		return AssumesFailedAllocation
+	case memory.FromSystem:
+		return AssumesFailedCall
 	}
 	return AssumesUninitialised
 }
@@ -101,8 +103,8 @@ func (a *assumptions) unknownByte(v *term.Term, o *memory.Object, offset uint64)
 
 func (a *assumptions) rely(v *term.Term, value uint64) {
 	at := a.variables[v.Value()]
-	// That an allocation succeeds goes without saying.
-	if at.kind == "" || a.isRelied[at] || at.kind == AssumesFailedAllocation && value == 0 {
+	// That an allocation or a call succeeds goes without saying.
+	if at.kind == "" || a.isRelied[at] || (at.kind == AssumesFailedAllocation || at.kind == AssumesFailedCall) && value == 0 {
 		return
 	}
 	a.isRelied[at] = true

@@ -108,6 +108,8 @@ func (e *Engine) settingsFor(given Semantics, w *Witness) (Options, error) {
 		switch a.Kind {
 		case AssumesFailedAllocation:
 			settings.MallocMayFail = true
+		case AssumesFailedCall:
+			settings.CallsMayFail = true
 		case AssumesExternal:
 			settings.HavocExternals = true
 		case AssumesEntry:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 )
 
@@ -50,7 +51,7 @@ func (p replaySupervisor) end(s *State, how Ending) { p.runner.end(s, how) }
 // cutShort has nothing to record, since a concrete run proves nothing.
 func (replaySupervisor) cutShort(*State, Reason, string) {}
 
-func (replaySupervisor) rely(*State, Premise) {}
+func (replaySupervisor) rely(*State, semantics.Premise) {}
 
 func (p replaySupervisor) giveUp(s *State, _ Reason, detail string) {
 	if s.status != ended {

@@ -87,17 +87,6 @@ type Place struct {
 	Line     int    `json:"line"`
 }
 
-// Premise is a part of the world that a proof takes to be as it was declared.
-type Premise string
-
-// The premises.
-const (
-	OnArguments   Premise = "arguments"
-	OnStdin       Premise = "stdin"
-	OnFiles       Premise = "files"
-	OnEnvironment Premise = "environment"
-)
-
 // Result is the verdict on one target, or one fault that was found.
 type Result struct {
 	Target  string  `json:"target"`
@@ -111,8 +100,7 @@ type Result struct {
 	// after so many instructions, and was followed no further.
 	CutOff int64 `json:"-"`
 
-	// When it is Unreachable, the parts of the world that were consulted on the
-	// way, and that were absent or bounded.
+	// When it is Unreachable, what the paths that could lead there took for granted.
 	Premises []Premise `json:"premises,omitempty"`
 
 	// When it is Unknown; Detail names the place and the setting that would help.
@@ -124,6 +112,8 @@ type Result struct {
 type Report struct {
 	// Complete says that nothing was left unexplored or cut short.
 	Complete bool `json:"complete"`
+	// Premises are what the paths of a complete search for all faults took for granted.
+	Premises []Premise `json:"premises,omitempty"`
 	// Reason and Detail say why not, unless the search stopped because it had its
 	// answers.
 	Reason Reason `json:"reason,omitempty"`

@@ -23,8 +23,8 @@ type exploration struct {
 	shortages, urgency atomic.Int64
 	// collecting is set while memory is collected at the limit, and closed afterwards.
 	collecting atomic.Pointer[chan struct{}]
-	// undeclared gathers what a search with no targets has read of an empty world.
-	undeclared atomic.Uint32
+	// premises gathers, as a semantics.Premises, those of every path.
+	premises atomic.Uint32
 
 	plans   []*planRun
 	workers []*worker

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // planRun is one plan under way. Each worker has a search for it, and states move
@@ -27,8 +28,8 @@ type planRun struct {
 
 func newPlanRun(plan Plan, targets, workers int) *planRun {
 	l := &planRun{plan: plan, searches: make([]*scheduler, workers)}
-	l.obstacles, l.rests = make([]obstacle, targets), make([][]Premise, targets)
-	l.floods, l.premises = map[Reason]*icfg.Flood{}, map[Premise]*icfg.Flood{}
+	l.obstacles, l.rests = make([]obstacle, targets), make([]semantics.Premises, targets)
+	l.floods, l.premises = map[Reason]*icfg.Flood{}, map[semantics.Premise]*icfg.Flood{}
 	l.idle.Store(int32(workers))
 	return l
 }

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 )
@@ -17,7 +18,9 @@ type State struct {
 	index int32
 	forks int32
 
-	status status
+	// premises are those that the path has noted.
+	premises semantics.Premises
+	status   status
 	// entered says that the traps of the current node have run.
 	entered bool
 	// exposed says that an address has been used as a number.

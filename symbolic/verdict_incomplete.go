@@ -2,10 +2,10 @@ package symbolic
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // obstacle says why something is not proved.
@@ -28,8 +28,8 @@ type incompleteness struct {
 	whole     obstacle
 	obstacles []obstacle // by target
 	floods    map[Reason]*icfg.Flood
-	premises  map[Premise]*icfg.Flood
-	rests     [][]Premise // by target
+	premises  map[semantics.Premise]*icfg.Flood
+	rests     []semantics.Premises // by target
 	// firstClean is a target before which mayProve need not look.
 	firstClean int
 }
@@ -95,14 +95,12 @@ func (v *verdicts) withholdProof(s *State, targets []int, why Reason, detail str
 }
 
 // rely notes that what s does from here on rests on a premise.
-func (v *verdicts) rely(s *State, p Premise) {
+func (v *verdicts) rely(s *State, p semantics.Premise) {
 	if s.aux != nil {
 		return
 	}
+	v.run.premises.Or(uint32(semantics.Premises(0).With(p)))
 	if len(v.run.options.Targets) == 0 {
-		if part := v.run.options.Inputs.undeclaredPart(p); part != 0 {
-			v.run.undeclared.Or(uint32(part))
-		}
 		return
 	}
 	l := &v.planRun.incompleteness
@@ -111,11 +109,7 @@ func (v *verdicts) rely(s *State, p Premise) {
 	if l.premises[p] == nil {
 		l.premises[p] = v.newFlood()
 	}
-	v.run.ahead(s, l.premises[p], func(target int) {
-		if !slices.Contains(l.rests[target], p) {
-			l.rests[target] = append(l.rests[target], p)
-		}
-	})
+	v.run.ahead(s, l.premises[p], func(target int) { l.rests[target] = l.rests[target].With(p) })
 }
 
 // newFlood returns an empty flood. A search from an entry whose variables are unknown

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // decide records the verdict on a target, unless it has one.
@@ -52,7 +54,7 @@ func (run *exploration) prove(l *planRun) {
 	}
 	for i, m := range l.obstacles {
 		if m.reason == "" {
-			run.decide(i, Result{Verdict: Unreachable, Premises: slices.Sorted(slices.Values(l.rests[i]))})
+			run.decide(i, Result{Verdict: Unreachable, Premises: premisesIn(l.rests[i])})
 		}
 	}
 }
@@ -71,8 +73,11 @@ func (run *exploration) report() *Report {
 		}
 		report.Complete = report.Complete || exhausted && l.whole.reason == ""
 	}
-	if report.Complete && run.options.AllFaults && len(run.faults) == 0 {
-		report.Warnings = slices.Concat(report.Warnings, undeclared(run.undeclared.Load()).warnings(report.Stats.Forks > 0))
+	if premises := semantics.Premises(run.premises.Load()); report.Complete && run.options.AllFaults {
+		report.Premises = premisesIn(premises)
+		if len(run.faults) == 0 && len(run.options.Targets) == 0 {
+			report.Warnings = slices.Concat(report.Warnings, run.options.Inputs.undeclared(premises, report.Stats.Forks > 0))
+		}
 	}
 	var whole obstacle
 	for _, l := range run.plansByAuthority() {

@@ -93,6 +93,9 @@ const (
 	AssumesUninitialised AssumptionKind = "uninitialised"
 	// AssumesFailedAllocation makes the allocation at Site fail.
 	AssumesFailedAllocation AssumptionKind = "malloc-failure"
+	// AssumesFailedCall makes a system call under the call at Site fail or come short. An
+	// AssumesExternal at the same Site chooses the count or the error, where that matters.
+	AssumesFailedCall AssumptionKind = "call-failure"
 	// AssumesExternal gives the result of a call at Site, or bytes of a variable,
 	// that has no definition.
 	AssumesExternal AssumptionKind = "external"
@@ -161,7 +164,7 @@ func ParseWitness(data []byte) (*Witness, error) {
 	}
 	for _, a := range file.Assumes {
 		switch a.Kind {
-		case AssumesUninitialised, AssumesFailedAllocation, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout:
+		case AssumesUninitialised, AssumesFailedAllocation, AssumesFailedCall, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout:
 		default:
 			return nil, fmt.Errorf("%q is not a kind of assumption", a.Kind)
 		}

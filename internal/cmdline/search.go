@@ -75,6 +75,7 @@ func (f *Search) Options() (lutra.Options, error) {
 	o.Inputs = f.Inputs.Inputs
 	o.Inputs.Args = f.Program.Args
 	o.Detect, o.MallocMayFail, o.HavocExternals = f.Semantics.Detect, f.Semantics.mallocMayFail, f.Semantics.havocExternals
+	o.CallsMayFail = f.Semantics.callsMayFail
 	o.MaxMemory = cmp.Or(f.memory.Bytes, -1)
 	err := f.Techniques.apply(&o)
 	return o, err

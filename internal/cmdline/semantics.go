@@ -12,14 +12,15 @@ import (
 
 // Semantics change what a run of the program means.
 type Semantics struct {
-	Detect                        []symbolic.FaultKind
-	mallocMayFail, havocExternals bool
+	Detect                                      []symbolic.FaultKind
+	mallocMayFail, callsMayFail, havocExternals bool
 }
 
 // Register adds the flags to a set.
 func (f *Semantics) Register(flags *pflag.FlagSet) {
 	f.RegisterDetect(flags)
 	flags.BoolVar(&f.mallocMayFail, "malloc-may-fail", false, "let any allocation fail")
+	flags.BoolVar(&f.callsMayFail, "calls-may-fail", false, "let any system call fail or come short")
 	flags.BoolVar(&f.havocExternals, "havoc-externals", false, "let a function with no body return anything")
 }
 

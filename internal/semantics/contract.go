@@ -33,6 +33,8 @@ type Contract struct {
 	// premise, once allocations may fail. An analysis may then follow it as it would the
 	// program's own code.
 	Exact bool
+
+	format int // the position of a format of printf or scanf, or zero
 }
 
 // Parameter says what a function does with one argument. That of a number is zero.

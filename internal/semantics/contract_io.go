@@ -1,6 +1,13 @@
 package semantics
 
-import "slices"
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/lutra/lutra/icfg"
+)
 
 // This file has the contracts of input and output.
 
@@ -71,10 +78,38 @@ const (
 	scanned = Write
 )
 
+// The conversions that make printf write, and scanf allocate. A match may be needless.
+var (
+	storesCount   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*[IhlLqjzZt]*[^a-zA-Z]*[hlLqjzZt]*n`) })
+	allocatesText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*I?[^a-zA-Z]*(m|a[sS[])`) })
+)
+
+// At returns the contract of one call, narrowed by its format if that is a literal: without
+// %n printf writes through no further argument, and without %ms scanf allocates nothing.
+func (c *Contract) At(call *icfg.Node) *Contract {
+	if c.format == 0 || c.format >= len(call.Args) {
+		return c
+	}
+	o := call.Args[c.format]
+	if o.Kind != icfg.SiteAddress || !o.Site.ReadOnly || o.Site.Undefined || o.Site.Weak || o.Value > uint64(len(o.Site.Init)) {
+		return c
+	}
+	format, _, _ := bytes.Cut(o.Site.Init[o.Value:], []byte{0})
+	narrowed := *c
+	switch {
+	case c.Rest == printed && !storesCount().Match(format):
+		narrowed.Rest &^= Write
+	case c.Rest == scanned && !allocatesText().Match(format):
+		narrowed.Acquires = NoResource
+	}
+	return &narrowed
+}
+
 func formatClauses() []clause {
 	var clauses []clause
 	// family adds the functions that take their arguments directly, and those that take a va_list.
 	family := func(direct, listed string, rest Use, c Contract) {
+		c.format = len(c.Parameters)
 		fromList := c
 		c.Rest, fromList.Parameters = rest, append(slices.Clone(c.Parameters), Parameter{Use: rest | Read | Write | Indirect})
 		clauses = append(clauses, clause{direct, c}, clause{listed, fromList})
@@ -88,10 +123,10 @@ func formatClauses() []clause {
 		return c
 	}
 	toMemory := func(faults []Kind, parameters ...Parameter) Contract {
-		return Contract{Parameters: parameters, Result: countOrFail, Effects: SetsErrno, Faults: faults, Failure: FailsOnArguments | NotesPremise}
+		return Contract{Parameters: parameters, Result: countOrFail, Effects: onSystem, Faults: faults, Failure: FailsOnArguments | NotesPremise}
 	}
 	toHeap := func(parameters ...Parameter) Contract {
-		return Contract{Parameters: parameters, Result: countOrFail, Acquires: Memory, Effects: SetsErrno, Failure: FailsToAllocate | NotesPremise}
+		return Contract{Parameters: parameters, Result: countOrFail, Acquires: Memory, Effects: onSystem, Failure: FailsToAllocate | NotesPremise}
 	}
 	scans := func(effects Effects, failure Failure, parameters ...Parameter) Contract {
 		// %ms allocates.
@@ -115,7 +150,7 @@ func formatClauses() []clause {
 	family("scanf __isoc99_scanf __isoc23_scanf", "vscanf __isoc99_vscanf __isoc23_vscanf", scanned, scans(onStream, fallible, input))
 	family("fscanf __isoc99_fscanf __isoc23_fscanf", "vfscanf __isoc99_vfscanf __isoc23_vfscanf", scanned, scans(onStream, fallible, stream, input))
 	family("sscanf __isoc99_sscanf __isoc23_sscanf", "vsscanf __isoc99_vsscanf __isoc23_vsscanf", scanned,
-		scans(SetsErrno, FailsOnArguments|NotesPremise, input, input))
+		scans(onSystem, FailsOnArguments|NotesPremise, input, input))
 	return clauses
 }
 
@@ -131,7 +166,7 @@ func (c Contract) acquiring(r Resource) Contract {
 
 func descriptorClauses() []clause {
 	transferred := countOrFail.atMost(3)
-	reads, control := systemCall(transferred, scalar, output.upTo(3)), systemCall(Result{}).acquiring(Descriptor)
+	reads, control := systemCall(transferred, scalar, output.upTo(3)), systemCall(Result{}, scalar, scalar).acquiring(Descriptor)
 	fortified := reads
 	fortified.Faults, control.Rest = asserts, Read|Write|Optional
 	return []clause{
@@ -177,6 +212,6 @@ func pathClauses() []clause {
 		{"readdir readdir64", systemCall(within(1).orLent(), stream)},
 		{"closedir", systemCall(status, stream.with(Free))},
 		{"rewinddir", Contract{Parameters: takes(stream), Effects: onSystem, Failure: CannotFail}},
-		{"dirfd", Contract{Parameters: takes(input), Result: natural, Failure: CannotFail}},
+		{"dirfd", Contract{Parameters: takes(input), Result: natural, Failure: NotesPremise}},
 	}
 }

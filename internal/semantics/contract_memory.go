@@ -155,7 +155,7 @@ func numberClauses() []clause {
 		{"atoi atol atoll", Contract{Parameters: takes(input), Effects: SetsErrno, Failure: FailsOnArguments}},
 		{"strtol strtoul strtoll strtoull strtoq strtouq strtoimax strtoumax __isoc23_strtol __isoc23_strtoul __isoc23_strtoll " +
 			"__isoc23_strtoull __isoc23_strtoimax __isoc23_strtoumax", Contract{Parameters: parses, Effects: SetsErrno, Failure: FailsOnArguments}},
-		{"atof", Contract{Parameters: takes(input), Effects: SetsErrno, Failure: inLocale}},
+		{"atof", Contract{Parameters: takes(input), Effects: SetsErrno | UsesState, Failure: inLocale}},
 		{"strtod strtof strtold", Contract{Parameters: parses, Effects: SetsErrno, Failure: inLocale}},
 		{"strtod_l strtof_l strtold_l", Contract{Parameters: append(parses, input), Effects: SetsErrno, Failure: inLocale}},
 

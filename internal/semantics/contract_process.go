@@ -15,7 +15,8 @@ func processClauses() []clause {
 	}
 	options := updated.with(Indirect | Keep)
 	return []clause{
-		{"exit quick_exit __lutra_leave", Contract{Effects: exits | RunsHandlers, Failure: NotesPremise}},
+		{"exit quick_exit", Contract{Effects: exits | RunsHandlers, Failure: NotesPremise}},
+		{"__lutra_leave", Contract{Effects: exits | RunsHandlers, Failure: CannotFail}},
 		{"_exit _Exit", Contract{Effects: MayExit | NeverReturns, Failure: CannotFail, Exact: true}},
 		{"abort", Contract{Effects: UsesState | RunsHandlers | NeverReturns, Faults: []Kind{Abort}, Failure: CannotFail, Exact: true}},
 		{"__assert __assert_fail __assert_perror_fail reach_error __VERIFIER_error", Contract{Effects: NeverReturns, Faults: asserts, Failure: CannotFail, Exact: true}},

@@ -25,6 +25,14 @@ var contracts = sync.OnceValue(func() map[string]*Contract {
 	return table
 })
 
+// ContractNames lists the functions that have a contract, once for each clause that names them.
+func ContractNames() (names []string) {
+	for _, c := range allClauses() {
+		names = append(names, strings.Fields(c.names)...)
+	}
+	return names
+}
+
 func allClauses() []clause {
 	return slices.Concat(memoryClauses(), stringClauses(), wideClauses(), numberClauses(), runtimeClauses(), streamClauses(),
 		formatClauses(), descriptorClauses(), pathClauses(), processClauses(), timeClauses(), localeClauses(), harnessClauses())

@@ -65,4 +65,8 @@ var primitiveEffects = [...]Effect{
 	icfg.Premise:    {Result: NoResult, World: true},
 	icfg.Math:       {Result: AnyNumber, Constrains: true, Accesses: []Access{{Mode: Reads, Extent: AnyBytes}}},
 	icfg.Arbitrary:  {Result: AnyNumber, Named: true, World: true},
+	icfg.CallFails:  {Result: AnyNumber, Named: true, World: true},
+	icfg.Observed:   {Result: AnyNumber},
+	icfg.IsSymbolic: {Result: AnyNumber, Named: true, World: true},
+	icfg.ObjectSize: {Result: AnyNumber, Accesses: []Access{{Mode: Reads, Extent: FixedBytes}}},
 }

@@ -43,6 +43,11 @@ func (c *chopper) recover(s *symbolic.State, from *call, want need, part *comple
 	r := c.x.Restore(from.snapshot)
 	r.SetPath(s.Path())
 	r.Trace(task.slice != nil)
+	if task.slice != nil {
+		for p := range from.site.premises.All {
+			c.x.Rely(r, symbolic.Premise(p.String()))
+		}
+	}
 	c.show(r, v)
 	c.x.End(s, symbolic.Retired)
 	c.x.Resume(r, nil)

@@ -3,6 +3,7 @@ package chop
 import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/slice"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -18,6 +19,9 @@ const (
 type slicing struct {
 	slicer *slice.Slicer
 	slices map[need]*slice.Slice
+	// premises are those that the call may note. A slice drops the nodes that do, since no
+	// value depends on them, so a sliced recovery takes them all.
+	premises semantics.Premises
 }
 
 // slicerOf returns nil if a call is not to be sliced, or cannot be.
@@ -30,6 +34,7 @@ func (c *chopper) slicerOf(at *site) *slice.Slicer {
 	// made from coarse sets takes long, and keeps nearly everything.
 	if e := c.x.Engine(); c.x.Options().LoopBound == 0 && !at.effects.Coarse && at.size() <= mostSlicedNodes {
 		at.slicer = slice.NewSlicer(e.Graph(), at.callee, at.effects, e.CountsByNode)
+		at.premises = semantics.PremisesIn(e.Graph().Reachable(at.callee))
 		c.x.Charge(slicerCost * int64(at.size()))
 	}
 	return at.slicer

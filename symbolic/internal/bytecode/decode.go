@@ -77,9 +77,23 @@ func (d decoder) decode(in *Instruction) Opcode {
 		if !d.checks.Overflow || !semantics.MayFault(n, semantics.SignedOverflow) {
 			return decodeAssign(in)
 		}
-	case icfg.Intrinsic: // the models of string functions ask these for each character
+	case icfg.Intrinsic: // the models of strings and streams ask these for each character
 		switch {
-		case in.Dst == None || in.A == None:
+		case n.Primitive == icfg.Premise:
+			in.K = uint64(semantics.PremiseAt(n))
+			return OpPremise
+		case in.Dst == None:
+		case n.Primitive == icfg.AllocFails:
+			in.K = uint64(semantics.OnAllocations)
+			return OpFails
+		case n.Primitive == icfg.CallFails:
+			in.K = uint64(semantics.OnCalls)
+			return OpFails
+		case n.Primitive == icfg.Printing:
+			return OpPrinting
+		case n.Primitive == icfg.Observed:
+			return OpObserved
+		case in.A == None:
 		case n.Primitive == icfg.May:
 			return OpMay
 		case n.Primitive == icfg.IsConcrete:

@@ -65,6 +65,10 @@ const (
 	OpSelect
 	OpMay
 	OpIsConcrete
+	OpPrinting
+	OpObserved
+	OpPremise // K is the premise
+	OpFails   // AllocFails or CallFails, whose premise is K
 	OpLoad
 	OpStore
 	OpIfInRange // (A-K)&Mask <= Limit, which is any comparison with a constant

@@ -162,7 +162,7 @@ func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []opera
 				g.write(g.updateOf(o), at, g.anything(uint8(8*size)))
 			})
 		}
-	case icfg.AllocFails:
+	case icfg.AllocFails, icfg.CallFails:
 		if step.Result.IsPlain() {
 			asItWas()
 		} else {
@@ -182,7 +182,7 @@ func (g *segment) intrinsic(s *symbolic.State, step *symbolic.Step, args []opera
 		} else {
 			give(g.anything(8))
 		}
-	case icfg.Printing, icfg.Output, icfg.Premise:
+	case icfg.Observed, icfg.Printing, icfg.Output, icfg.Premise:
 		asItWas()
 	default:
 		g.guards.fail()

@@ -1,0 +1,67 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// This file has the primitives by which a model accounts for what it leaves out: it notes
+// a premise, or lets a call fail.
+
+// rely notes that what s does from here on rests on a premise. Once is enough for a path,
+// since all that it can reach later it can reach now.
+func (m *machine) rely(s *State, p semantics.Premise) {
+	if s.premises.Has(p) {
+		return
+	}
+	s.premises = s.premises.With(p)
+	if startsMidway := m.settings.Entry != nil && !m.settings.InitialGlobals; startsMidway || p != semantics.OnLibraryState {
+		m.supervisor.rely(s, p)
+	}
+}
+
+// mayFail reports whether the settings lift the premise of AllocFails or CallFails.
+func (m *machine) mayFail(p semantics.Premise) bool {
+	if p == semantics.OnAllocations {
+		return m.settings.MallocMayFail
+	}
+	return m.settings.CallsMayFail
+}
+
+func (m *machine) decideFailure(s *State, n *icfg.Node, p semantics.Premise, origin memory.Origin) bool {
+	if !m.mayFail(p) {
+		m.rely(s, p)
+		return m.give(s, memory.Number(0), 8)
+	}
+	return m.give(s, m.unknown(origin, s.top.takeName(n), 1, s.UserNode(), ""), 1)
+}
+
+// observed is the primitive Observed, in the frame f of a model.
+func (m *machine) observed(f *Frame) memory.Value {
+	var seen semantics.Observation
+	if m.engine.readsErrno {
+		seen = semantics.ErrnoObserved
+	}
+	for f = f.caller; f != nil; f = f.caller {
+		if f.layout.IsDead(f.at.Succs[0]) {
+			return memory.Number(uint64(seen))
+		}
+		if !f.at.Func.Model {
+			break
+		}
+	}
+	return memory.Number(uint64(seen | semantics.ResultObserved))
+}
+
+// isSymbolic ties its answer to a variable, so that a concrete run, in which nothing is
+// symbolic, can read it from the path's model.
+func (m *machine) isSymbolic(s *State, n *icfg.Node, v memory.Value) bool {
+	answer := m.unknown(memory.FromExternal, s.top.takeName(n), 1, s.UserNode(), "").Term(1)
+	if m.replay != nil {
+		return m.give(s, memory.Number(m.eval(s, answer)), 8)
+	}
+	holds := !v.IsPlain() && !v.IsPlainPointer()
+	return m.assume(s, term.Eq(answer, term.Bool(holds))) && m.give(s, truth(holds), 8)
+}
