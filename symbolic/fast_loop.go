@@ -152,6 +152,11 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 		case bytecode.OpIsConcrete:
 			slots[in.Dst] = truth(slots[in.A].IsPlain())
 			goto next
+		case bytecode.OpSplit:
+			if a := slots[in.A]; a.IsPlain() {
+				slots[in.Dst] = a
+				goto next
+			}
 		case bytecode.OpPrinting:
 			slots[in.Dst] = truth(m.printing())
 			goto next

@@ -27,8 +27,11 @@ type Contract struct {
 	// not zero, and otherwise returns.
 	ExitsOn int
 	// Faults are those that it may have besides the faults of using its pointers.
-	Faults  []Kind
-	Failure Failure
+	Faults []Kind
+	// Overflows says that its arithmetic may overflow, or divide a float by zero, which
+	// the model does not report.
+	Overflows bool
+	Failure   Failure
 	// Exact says that the model does all that the function may, from any state and on no
 	// premise, once allocations may fail. An analysis may then follow it as it would the
 	// program's own code.
@@ -127,6 +130,8 @@ const (
 	MayExit
 	// NeverReturns leaves by exiting, aborting or a long jump.
 	NeverReturns
+	// Synchronises may wait for another thread, whose writes are then visible.
+	Synchronises
 )
 
 // Failure is a set of the ways in which a model accounts for the real function's failures,

@@ -36,7 +36,7 @@ func streamClauses() []clause {
 
 		{"fgetc fgetc_unlocked getc getc_unlocked _IO_getc __uflow", onFile(byteOrEOF, fallible, stream)},
 		{"getchar getchar_unlocked", onFile(byteOrEOF, fallible)},
-		{"ungetc", onFile(byteOrEOF, NotesPremise, scalar, stream)},
+		{"ungetc", onFile(byteOrEOF, FailsToAllocate|NotesPremise, scalar, stream)},
 		{"fgets fgets_unlocked", onFile(sameAs(1), fallible, output.upTo(2), scalar, stream)},
 		{"__fgets_chk", fortified(onFile(sameAs(1), fallible, output.upTo(3), scalar, scalar, stream))},
 		{"gets", onFile(sameAs(1), fallible, output)},
@@ -64,7 +64,7 @@ func streamClauses() []clause {
 		{"__fpending __freadable __freading __fwritable __fwriting", Contract{Parameters: takes(input), Result: natural, Failure: NotesPremise}},
 		{"fileno fileno_unlocked", Contract{Parameters: takes(input), Result: countOrFail, Effects: SetsErrno, Failure: FailsOnArguments | NotesPremise}},
 		{"clearerr clearerr_unlocked __fsetlocking", Contract{Parameters: takes(updated), Failure: NotesPremise}},
-		{"flockfile funlockfile ftrylockfile", Contract{Parameters: takes(updated), Failure: CannotFail}},
+		{"flockfile funlockfile ftrylockfile", Contract{Parameters: takes(updated), Effects: Synchronises, Failure: CannotFail}},
 		{"setvbuf", onFile(status, fallible, stream, buffer.sized(4))},
 		{"setbuffer", onFile(Result{}, NotesPremise, stream, buffer.sized(3))},
 		{"setbuf", onFile(Result{}, NotesPremise, stream, buffer)},

@@ -36,7 +36,7 @@ func memoryClauses() []clause {
 
 		{"qsort qsort_r", Contract{
 			Parameters: takes(updated.sized(2).times(3).with(Copy|Pass), scalar, scalar, Parameter{Use: Call}, Parameter{Use: Pass | Optional}),
-			Effects:    SetsErrno, Failure: CannotFail,
+			Effects:    SetsErrno, Failure: NotesPremise,
 		}},
 		{"bsearch", Contract{
 			Parameters: takes(Parameter{Use: Pass | Optional}, input.upTo(3).times(4).with(Pass), scalar, scalar, Parameter{Use: Call}),
@@ -149,10 +149,11 @@ func numberClauses() []clause {
 	parses := takes(input.with(Pass), output.orNull())
 	const inLocale = FailsOnArguments | NotesPremise
 	return []clause{
-		{"abs labs llabs imaxabs htonl htons ntohl ntohs gnu_dev_major gnu_dev_minor gnu_dev_makedev", Contract{Failure: CannotFail, Exact: true}},
-		{"div ldiv lldiv imaxdiv", Contract{Faults: []Kind{Division}, Failure: CannotFail, Exact: true}},
+		{"abs labs llabs imaxabs", Contract{Overflows: true, Failure: CannotFail, Exact: true}},
+		{"htonl htons ntohl ntohs gnu_dev_major gnu_dev_minor gnu_dev_makedev", Contract{Failure: CannotFail, Exact: true}},
+		{"div ldiv lldiv imaxdiv", Contract{Faults: []Kind{Division}, Overflows: true, Failure: CannotFail, Exact: true}},
 		{"ffs ffsl ffsll", Contract{Result: between(0, 64), Failure: CannotFail}},
-		{"atoi atol atoll", Contract{Parameters: takes(input), Effects: SetsErrno, Failure: FailsOnArguments}},
+		{"atoi atol atoll", Contract{Parameters: takes(input), Effects: SetsErrno, Overflows: true, Failure: FailsOnArguments}},
 		{"strtol strtoul strtoll strtoull strtoq strtouq strtoimax strtoumax __isoc23_strtol __isoc23_strtoul __isoc23_strtoll " +
 			"__isoc23_strtoull __isoc23_strtoimax __isoc23_strtoumax", Contract{Parameters: parses, Effects: SetsErrno, Failure: FailsOnArguments}},
 		{"atof", Contract{Parameters: takes(input), Effects: SetsErrno | UsesState, Failure: inLocale}},
@@ -186,10 +187,11 @@ func numberClauses() []clause {
 func runtimeClauses() []clause {
 	binary := takes(updated, input, input)
 	return []clause{
-		{"__lutra_int128_add __lutra_int128_subtract __lutra_int128_multiply __lutra_int128_and __lutra_int128_or __lutra_int128_xor " +
-			"__lutra_x87_add __lutra_x87_subtract __lutra_x87_multiply __lutra_x87_divide", Contract{Parameters: binary, Failure: CannotFail}},
-		{"__lutra_int128_divide __lutra_int128_remainder", Contract{Parameters: binary, Faults: []Kind{Division}, Failure: CannotFail}},
-		{"__lutra_int128_shift_left __lutra_int128_shift_right", Contract{Parameters: takes(output, input), Faults: []Kind{Shift}, Failure: CannotFail}},
+		{"__lutra_int128_add __lutra_int128_subtract __lutra_int128_multiply __lutra_x87_divide", Contract{Parameters: binary, Overflows: true, Failure: CannotFail}},
+		{"__lutra_int128_and __lutra_int128_or __lutra_int128_xor __lutra_x87_add __lutra_x87_subtract __lutra_x87_multiply",
+			Contract{Parameters: binary, Failure: CannotFail}},
+		{"__lutra_int128_divide __lutra_int128_remainder", Contract{Parameters: binary, Faults: []Kind{Division}, Overflows: true, Failure: CannotFail}},
+		{"__lutra_int128_shift_left __lutra_int128_shift_right", Contract{Parameters: takes(output, input), Faults: []Kind{Shift}, Overflows: true, Failure: CannotFail}},
 		{"__lutra_int128_add_wrapped __lutra_int128_subtract_wrapped __lutra_int128_multiply_wrapped",
 			Contract{Parameters: takes(input, input, input), Result: truth, Failure: CannotFail}},
 		{"__lutra_int128_compare __lutra_x87_compare", Contract{Parameters: takes(input, input), Result: between(0, 3), Failure: CannotFail}},

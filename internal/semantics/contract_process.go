@@ -57,9 +57,10 @@ func processClauses() []clause {
 		{"sigismember", Contract{Parameters: takes(input), Result: between(-1, 1), Effects: SetsErrno, Failure: FailsOnArguments}},
 
 		{"pthread_mutex_init", Contract{Parameters: takes(output, input.orNull()), Result: natural, Failure: FailsOnArguments}},
-		{"pthread_mutex_destroy pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock pthread_mutexattr_init pthread_mutexattr_destroy " +
-			"pthread_mutexattr_settype", Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments}},
-		{"pthread_once", Contract{Parameters: takes(updated, Parameter{Use: Call}), Result: zero, Failure: CannotFail}},
+		{"pthread_mutex_destroy pthread_mutex_unlock pthread_mutexattr_init pthread_mutexattr_destroy pthread_mutexattr_settype",
+			Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments}},
+		{"pthread_mutex_lock pthread_mutex_trylock", Contract{Parameters: takes(updated), Result: natural, Effects: Synchronises, Failure: FailsOnArguments}},
+		{"pthread_once", Contract{Parameters: takes(updated, Parameter{Use: Call}), Result: zero, Effects: Synchronises, Failure: CannotFail}},
 	}
 }
 
@@ -81,9 +82,9 @@ func timeClauses() []clause {
 		{"clock_gettime", reads(status, scalar, output)},
 		{"timespec_get", reads(natural, output)},
 		{"difftime", Contract{Failure: CannotFail}},
-		{"sleep", converts(Result{AtMost: 1}, FailsOutside)},
-		{"usleep", converts(status, FailsOutside)},
-		{"nanosleep", converts(status, FailsOutside, input, output.orNull())},
+		{"sleep", converts(Result{AtMost: 1}, fallible)},
+		{"usleep", converts(status, fallible)},
+		{"nanosleep", converts(status, fallible, input, output.orNull())},
 
 		{"tzset", reads(Result{})},
 		{"gmtime", converts(lent, FailsOnArguments, input)},

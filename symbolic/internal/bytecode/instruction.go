@@ -65,6 +65,7 @@ const (
 	OpSelect
 	OpMay
 	OpIsConcrete
+	OpSplit // Split or Pin
 	OpPrinting
 	OpObserved
 	OpPremise // K is the premise
