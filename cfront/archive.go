@@ -1,11 +1,9 @@
 package cfront
 
 import (
-	"maps"
 	"slices"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -56,50 +54,31 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 // externalNames lists the external names that u defines, and the names that it
 // may use: those in its function bodies and initialisers.
 func (u *unit) externalNames() (defines, uses []string) {
-	static, used := map[string]bool{}, map[string]bool{}
-	note := func(d *cc.Declarator, isDefinition bool) {
-		if d.IsStatic() || d.IsTypename() {
-			static[d.Name()] = true
-		} else if isDefinition && !static[d.Name()] && (!d.IsInline() || !isSystemHeader(position(d).File)) {
-			defines = append(defines, d.Name())
+	static := map[string]bool{}
+	for _, d := range u.syntax.Decls {
+		isDefinition := d.Body != nil || d.Init != nil || d.Class != syntax.Extern && !d.SeemsFunction() || d.Type.Attributes.Has("alias")
+		if d.Class == syntax.Static {
+			static[d.Name] = true
+		} else if isDefinition && !static[d.Name] && (!d.Inline || !isSystemHeader(u.position(d.Pos).File)) {
+			defines = append(defines, d.Name)
 		}
 	}
-	scan := func(n cc.Node) {
-		walk(n, func(n cc.Node) {
-			if e, ok := n.(*cc.PrimaryExpression); ok {
-				if d, ok := e.ResolvedTo().(*cc.Declarator); ok && u.hasLinkage(d) {
-					used[e.Token.SrcStr()] = true
-				}
-			}
-		})
-	}
-	for l := u.ast.TranslationUnit; l != nil; l = l.TranslationUnit {
-		if f := l.ExternalDeclaration.FunctionDefinition; f != nil {
-			note(f.Declarator, true)
-			scan(f.CompoundStatement)
-		} else if n := l.ExternalDeclaration.Declaration; n != nil {
-			for list := n.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
-				d, init := list.InitDeclarator.Declarator, list.InitDeclarator.Initializer
-				note(d, init != nil || !d.IsExtern() && !isFunction(d))
-				scan(init)
-			}
-		}
-	}
-	return defines, slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(name string) bool { return static[name] })
+	return defines, slices.DeleteFunc(slices.Clone(u.syntax.Uses), func(name string) bool { return static[name] })
 }
 
 // requireOneMain comes before the other checks of linking, since a second main
 // explains whatever else is defined twice.
 func requireOneMain(units []*unit) {
-	var first *cc.Declarator
+	var first icfg.Pos
 	for _, u := range units {
-		for _, n := range u.ast.Scope.Nodes["main"] {
-			if d, ok := n.(*cc.Declarator); ok && d.IsFuncDef() && !d.IsStatic() {
-				if first != nil {
-					failAt(position(d), "main is defined twice; the other definition is at %s. Choose the files of one program", position(first))
-				}
-				first = d
+		for _, d := range u.syntax.Decls {
+			if d.Name != "main" || d.Body == nil || d.Class == syntax.Static {
+				continue
 			}
+			if first.Line > 0 {
+				u.failAt(d.Pos, "main is defined twice; the other definition is at %s. Choose the files of one program", first)
+			}
+			first = u.position(d.Pos)
 		}
 	}
 }

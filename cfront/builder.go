@@ -1,9 +1,10 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
+	"strconv"
 
 	"github.com/lutra/lutra/cfront/internal/simplify"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -20,17 +21,17 @@ type builder struct {
 	open  *icfg.Node // the node that falls through to the next, or nil
 	spare []icfg.Node
 
-	// Where the next node comes from. Most tokens yield no node, so pos is
-	// brought up to date with token only when one is made.
-	token               cc.Token
-	stale               bool
+	// Where the next node comes from.
 	pos                 icfg.Pos
 	firstLine, lastLine int32
+	performing          syntax.Span   // the operation
+	sources             []syntax.Span // by register; see noteSource
+	described           syntax.Span   // the last that was
+	description         *icfg.Expr
 
 	result    *ctype
-	variables map[int]value // by nameKey
-	nested    map[int][]icfg.Operand
-	lengths   map[cc.ExpressionNode]icfg.Operand // of variable-length arrays
+	variables map[*syntax.Decl]value
+	lengths   map[syntax.Expr]icfg.Operand // of variable-length arrays
 	scope     *scope
 	control
 	joined   map[icfg.Reg]bool // the temporaries that several arms write
@@ -43,16 +44,15 @@ type builder struct {
 	// isStatic says that the expression initialises a static object.
 	isStatic bool
 	sawLocal bool
-	depth    int
 }
 
 // functionFacts is what one attempt at lowering a function leaves for the next.
-// An attempt puts every scalar in a register unless it knows better.
+// An attempt puts a scalar in a register unless it knows better.
 type functionFacts struct {
-	addressTaken map[int]bool // by nameKey
+	addressTaken map[*syntax.Decl]bool
 	setsJump     bool
-	changed      bool           // the attempt learned something, and its code is wrong
-	labelValues  map[string]int // of the labels whose address is taken
+	changed      bool                  // the attempt learned something, and its code is wrong
+	labelValues  map[*syntax.Label]int // of the labels whose address is taken
 }
 
 func newBuilder(u *unit, fn *icfg.Function) *builder {
@@ -82,23 +82,18 @@ func (u *unit) scratch(outer *builder) *builder {
 	f := newBuilder(u, &icfg.Function{Pos: u.linker.working})
 	f.isScratch = true
 	if outer != nil {
-		f.facts, f.depth, f.result = outer.facts, outer.depth, outer.result
+		f.facts, f.result = outer.facts, outer.result
 	}
 	return f
 }
 
-// at says that the nodes to come belong to a token.
-func (f *builder) at(token cc.Token) { f.token, f.stale = token, true }
+// isQuery reports whether f serves only to learn a type or an integer constant.
+func (f *builder) isQuery() bool { return f.isScratch && !f.isStatic }
 
-func (f *builder) here() icfg.Pos {
-	if f.stale {
-		f.stale = false
-		if pos := position(&f.token); pos.Line > 0 {
-			f.pos = pos
-		}
-	}
-	return f.pos
-}
+// at says that the nodes to come belong to a token.
+func (f *builder) at(token syntax.Pos) { f.pos = f.unit.position(token) }
+
+func (f *builder) here() icfg.Pos { return f.pos }
 
 func (f *builder) fail(format string, args ...any) { failAt(f.here(), format, args...) }
 
@@ -121,11 +116,7 @@ func (f *builder) newLabel() *icfg.Node {
 
 // place appends n, which the open node falls through to.
 func (f *builder) place(n *icfg.Node) *icfg.Node {
-	if n.Kind == icfg.Nop && n.Implicit {
-		n.Pos = f.pos
-	} else {
-		n.Pos = f.here()
-	}
+	n.Pos = f.pos
 	n.FirstLine, n.LastLine = n.Pos.Line, n.Pos.Line
 	if f.firstLine <= n.Pos.Line && n.Pos.Line <= f.lastLine {
 		n.FirstLine, n.LastLine = f.firstLine, f.lastLine
@@ -145,6 +136,7 @@ func (f *builder) goTo(n *icfg.Node) {
 func (f *builder) emit(kind icfg.Kind, args ...icfg.Operand) *icfg.Node {
 	n := f.place(f.newNode(kind))
 	n.Args = args
+	f.nameRegisters(n)
 	if kind == icfg.Return || kind == icfg.Branch || kind == icfg.Switch {
 		f.open = nil
 	}
@@ -159,7 +151,7 @@ func (f *builder) define(n *icfg.Node, width uint8) icfg.Operand {
 }
 
 func (f *builder) newRegister(r icfg.Register) icfg.Operand {
-	f.regs = append(f.regs, r)
+	f.regs, f.sources = append(f.regs, r), append(f.sources, syntax.Span{})
 	return icfg.Operand{Kind: icfg.InRegister, Width: r.Width, Reg: icfg.Reg(len(f.regs) - 1)}
 }
 
@@ -209,7 +201,12 @@ func (f *builder) unsupported(what string, t *ctype, operands ...icfg.Operand) v
 }
 
 // integerConstant evaluates a constant expression, extended to 64 bits.
-func (u *unit) integerConstant(e cc.ExpressionNode) (n uint64, ok bool) {
+func (u *unit) integerConstant(e syntax.Expr) (n uint64, ok bool) {
+	if number, ok := e.(*syntax.Number); ok {
+		if n, err := strconv.ParseUint(number.Text, 10, 31); err == nil && number.Text[0] != '0' {
+			return n, true
+		}
+	}
 	f := u.scratch(nil)
 	v := f.expr(e)
 	if !v.t.isInteger() || !f.isPure() {

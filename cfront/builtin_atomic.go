@@ -1,93 +1,153 @@
 package cfront
 
-import "strings"
+import (
+	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
+)
 
-// atomicBuiltin returns how to lower one of gcc's __sync_ and __atomic_
-// builtins, or nil. With a single thread they are plain reads and writes.
-func atomicBuiltin(name string) builtinLowering {
-	operation, ok := strings.CutPrefix(name, "__sync_")
-	if !ok {
-		if operation, ok = strings.CutPrefix(name, "__atomic_"); !ok {
-			return nil
-		}
+// gcc's __sync_ and __atomic_ builtins. With a single thread they are plain reads
+// and writes, which are marked as atomic.
+
+func (table builtinTable) addAtomic() {
+	fence := func(f *builder, use builtinUse) value {
+		f.operands(use, 0)
+		return value{t: f.void}
 	}
-	switch operation {
-	case "synchronize", "thread_fence", "signal_fence":
-		return func(f *builder, use builtinUse) value {
-			f.operands(use, 0)
-			return value{t: f.void}
-		}
-	case "load_n":
-		return onPlace(1, func(f *builder, place value, _ []value) value { return f.copyOf(f.load(place)) })
-	case "store_n":
-		return onPlace(2, func(f *builder, place value, v []value) value {
-			return f.convert(f.store(place, f.convert(v[0], place.t)), f.void)
-		})
-	case "lock_release", "clear":
-		return onPlace(1, func(f *builder, place value, _ []value) value {
-			return f.convert(f.store(place, f.convert(integerValue(f.int, 0), place.t)), f.void)
-		})
-	case "exchange_n", "lock_test_and_set":
-		return onPlace(2, func(f *builder, place value, v []value) value {
-			old := f.copyOf(f.load(place))
-			f.store(place, f.convert(v[0], place.t))
-			return old
-		})
-	case "val_compare_and_swap", "bool_compare_and_swap":
-		return onPlace(3, func(f *builder, place value, v []value) value {
-			old, swapped := f.compareAndSwap(place, v[0], v[1])
-			if operation[0] == 'v' {
-				return old
-			}
-			return swapped
-		})
-	case "compare_exchange_n":
-		return onPlace(3, func(f *builder, place value, v []value) value {
-			expected := f.dereference(v[0])
-			old, swapped := f.compareAndSwap(place, f.load(expected), v[1])
-			f.store(expected, f.convert(old, expected.t))
-			return swapped
-		})
+	table["__sync_synchronize"], table["__atomic_thread_fence"], table["__atomic_signal_fence"] = fence, fence, fence
+	table["__atomic_always_lock_free"], table["__atomic_is_lock_free"] = (*builder).isLockFree, (*builder).isLockFree
+	table.addAtomicValues()
+	table.addAtomicObjects()
+	for name, o := range map[string]operator{"add": add, "sub": subtract, "and": bitAnd, "or": bitOr, "xor": bitXor, "nand": bitAnd} {
+		givesOld, givesNew := fetchBuiltin(o, name == "nand", true), fetchBuiltin(o, name == "nand", false)
+		table["__sync_fetch_and_"+name], table["__atomic_fetch_"+name] = givesOld, givesOld
+		table["__sync_"+name+"_and_fetch"], table["__atomic_"+name+"_fetch"] = givesNew, givesNew
 	}
-	return fetchBuiltin(operation)
 }
 
+// addAtomicValues adds those that take and give integers or pointers.
+func (table builtinTable) addAtomicValues() {
+	exchange := onScalar(2, func(f *builder, place value, v []value) value { return f.exchange(place, v[0]) })
+	table["__atomic_exchange_n"], table["__sync_lock_test_and_set"] = exchange, exchange
+	table["__atomic_load_n"] = onScalar(1, func(f *builder, place value, _ []value) value { return f.copyOf(f.load(place)) })
+	table["__atomic_store_n"] = onScalar(2, func(f *builder, place value, v []value) value { return f.assignVoid(place, v[0]) })
+	table["__sync_lock_release"] = onScalar(1, func(f *builder, place value, _ []value) value {
+		return f.assignVoid(place, integerValue(f.int, 0))
+	})
+	table["__sync_val_compare_and_swap"] = onScalar(3, func(f *builder, place value, v []value) value {
+		old, _ := f.compareAndSwap(place, v[0], v[1])
+		return old
+	})
+	table["__sync_bool_compare_and_swap"] = onScalar(3, func(f *builder, place value, v []value) value {
+		_, swapped := f.compareAndSwap(place, v[0], v[1])
+		return swapped
+	})
+	table["__atomic_compare_exchange_n"] = onScalar(3, func(f *builder, place value, v []value) value {
+		return f.compareExchange(place, f.pointee(v[0], place.t), v[1])
+	})
+	// These two act on one byte, whatever the pointer's type.
+	table["__atomic_clear"] = onPlace(1, func(f *builder, place value, _ []value) value {
+		return f.assignVoid(place.part(f.sized(1, false), 0), integerValue(f.int, 0))
+	})
+	table["__atomic_test_and_set"] = onPlace(1, func(f *builder, place value, _ []value) value {
+		return f.convert(f.exchange(place.part(f.sized(1, false), 0), integerValue(f.int, 1)), f.boolean)
+	})
+}
+
+// addAtomicObjects adds those that take pointers to objects of any type, whose
+// bytes they move and compare.
+func (table builtinTable) addAtomicObjects() {
+	table["__atomic_load"] = onBytes(2, func(f *builder, place value, v []value) value {
+		return f.assignVoid(f.pointee(v[0], place.t), f.load(place))
+	})
+	table["__atomic_store"] = onBytes(2, func(f *builder, place value, v []value) value {
+		return f.assignVoid(place, f.load(f.pointee(v[0], place.t)))
+	})
+	table["__atomic_exchange"] = onBytes(3, func(f *builder, place value, v []value) value {
+		return f.assignVoid(f.pointee(v[1], place.t), f.exchange(place, f.load(f.pointee(v[0], place.t))))
+	})
+	table["__atomic_compare_exchange"] = onBytes(3, func(f *builder, place value, v []value) value {
+		return f.compareExchange(place, f.pointee(v[0], place.t), f.load(f.pointee(v[1], place.t)))
+	})
+}
+
+type placeLowering func(f *builder, place value, rest []value) value
+
 // onPlace lowers a builtin whose first argument points to what it works on.
-func onPlace(arguments int, lower func(f *builder, place value, rest []value) value) builtinLowering {
+func onPlace(arguments int, lower placeLowering) builtinLowering {
 	return func(f *builder, use builtinUse) value {
 		v := f.operands(use, arguments)
 		place := f.dereference(v[0])
-		if !place.t.fitsRegister() {
-			return f.unsupported(use.name+" on a wide value", f.int)
-		}
+		place.qualifiers |= syntax.Atomic
 		return lower(f, place, v[1:])
 	}
 }
 
-func (f *builder) compareAndSwap(place, expected, desired value) (old, swapped value) {
-	old = f.load(place)
-	same := f.compare(equal, old, f.convert(expected, place.t))
-	f.store(place, value{t: place.t, op: f.choose(same.op, f.convert(desired, place.t).op, old.op)})
-	return old, f.convert(same, f.boolean)
+func onScalar(arguments int, lower placeLowering) builtinLowering {
+	return onPlace(arguments, func(f *builder, place value, rest []value) value {
+		if !place.t.isInteger() && place.t.kind != pointerType {
+			f.fail("an atomic builtin cannot work on %s", place.t)
+		}
+		return lower(f, place, rest)
+	})
 }
 
-// fetchBuiltin handles "fetch_and_add", "add_and_fetch", "fetch_add", "add_fetch" and their kin.
-func fetchBuiltin(operation string) builtinLowering {
-	words := strings.Split(operation, "_")
-	name, givesOld := words[0], words[0] == "fetch"
-	if givesOld {
-		name = words[len(words)-1]
+// onBytes sees the place as an integer of its size, if there is one.
+func onBytes(arguments int, lower placeLowering) builtinLowering {
+	return onPlace(arguments, func(f *builder, place value, rest []value) value {
+		if place.t.incomplete || place.t.size == 0 {
+			f.fail("an atomic builtin cannot work on %s", place.t)
+		}
+		t := f.sized(place.t.size, false)
+		if t.size != place.t.size {
+			t = &ctype{kind: structType, size: place.t.size, align: place.t.align}
+		}
+		return lower(f, place.part(t, 0), rest)
+	})
+}
+
+// pointee returns the place of type t that a pointer leads to, whatever its own type.
+func (f *builder) pointee(pointer value, t *ctype) value {
+	return f.dereference(f.convert(pointer, f.qualifiedPointer(t, pointer.t.qualifiers)))
+}
+
+func (f *builder) assignVoid(place, v value) value {
+	f.store(place, f.convert(v, place.t))
+	return value{t: f.void}
+}
+
+func (f *builder) exchange(place, v value) (old value) {
+	old = f.copyOf(f.load(place))
+	f.store(place, f.convert(v, place.t))
+	return old
+}
+
+// compareAndSwap writes the place either way, as x86 does, and so has no branch.
+func (f *builder) compareAndSwap(place, expected, desired value) (old, swapped value) {
+	old, expected, desired = f.copyOf(f.load(place)), f.convert(expected, place.t), f.convert(desired, place.t)
+	if place.t.fitsRegister() {
+		same := f.compare(equal, old, expected)
+		f.store(place, value{t: place.t, op: f.choose(same.op, desired.op, old.op)})
+		return old, f.convert(same, f.boolean)
 	}
-	o, known := map[string]operator{"add": add, "sub": subtract, "and": bitAnd, "or": bitOr, "xor": bitXor, "nand": bitAnd}[name]
-	if !known || !strings.Contains(operation, "fetch") {
-		return nil
-	}
-	return onPlace(2, func(f *builder, place value, v []value) value {
-		old := f.load(place)
+	order := f.callRuntime("memcmp", 32, f.address(old), f.address(expected), f.word(place.t.size))
+	f.store(place, objectAt(place.t, f.choose(order, f.address(old), f.address(desired))))
+	return old, f.convert(f.compare(equal, value{t: f.int, op: order}, integerValue(f.int, 0)), f.boolean)
+}
+
+func (f *builder) compareExchange(place, expected, desired value) value {
+	old, swapped := f.compareAndSwap(place, f.load(expected), desired)
+	f.store(expected, old)
+	return swapped
+}
+
+// fetchBuiltin lowers "fetch_add", "add_fetch" and their kin.
+func fetchBuiltin(o operator, negated, givesOld bool) builtinLowering {
+	return onScalar(2, func(f *builder, place value, v []value) value {
+		old := f.copyOf(f.load(place))
 		// A pointer is changed by bytes, not by elements.
 		bits := f.sized(place.t.size, false)
-		result := f.binary(o, f.convert(old, bits), f.convert(v[0], bits))
-		if name == "nand" {
+		result := f.binary(o, f.convert(old, bits), f.convert(f.convert(v[0], place.t), bits))
+		if negated {
 			result = f.complement(result)
 		}
 		if result = f.store(place, f.convert(result, place.t)); givesOld {
@@ -95,4 +155,14 @@ func fetchBuiltin(operation string) builtinLowering {
 		}
 		return result
 	})
+}
+
+func (f *builder) isLockFree(use builtinUse) value {
+	const mostBytes = 8
+	size := f.convert(f.operands(use, 2)[0], f.size).op
+	n := size.Value
+	if isFree := n > 0 && n <= mostBytes && n&(n-1) == 0; size.Kind == icfg.Constant && (isFree || use.name == "__atomic_always_lock_free") {
+		return integerValue(f.boolean, oneIf(isFree))
+	}
+	return f.unsupported(use.name+" of this size", f.boolean)
 }

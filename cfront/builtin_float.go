@@ -5,43 +5,54 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
 
-// floatBuiltin returns how to lower one of gcc's builtins on floats, or nil.
-func floatBuiltin(name string) builtinLowering {
-	switch name {
-	case "isgreater":
-		return floatComparison(greater)
-	case "isgreaterequal":
-		return floatComparison(greaterOrEqual)
-	case "isless":
-		return floatComparison(less)
-	case "islessequal":
-		return floatComparison(lessOrEqual)
-	case "islessgreater":
-		return func(f *builder, use builtinUse) value {
-			v := f.operands(use, 2)
-			return f.binary(bitOr, f.binary(less, v[0], v[1]), f.binary(greater, v[0], v[1]))
+// gcc's builtins on floating and complex numbers.
+
+func (table builtinTable) addFloat() {
+	table.add("isgreater", floatComparison(greater))
+	table.add("isgreaterequal", floatComparison(greaterOrEqual))
+	table.add("isless", floatComparison(less))
+	table.add("islessequal", floatComparison(lessOrEqual))
+	table.add("islessgreater", func(f *builder, use builtinUse) value {
+		v := f.operands(use, 2)
+		return f.binary(bitOr, f.binary(less, v[0], v[1]), f.binary(greater, v[0], v[1]))
+	})
+	table.add("isunordered", func(f *builder, use builtinUse) value {
+		v := f.operands(use, 2)
+		return f.binary(bitOr, f.isNaN(v[0]), f.isNaN(v[1]))
+	})
+	table.add("fpclassify", (*builder).classifyFloat)
+	table.add("complex", func(f *builder, use builtinUse) value {
+		v := f.operands(use, 2)
+		if v[0].t.kind != floatType {
+			return f.unsupported(use.name+" of this type", f.complexOf(v[0].t))
 		}
-	case "isunordered":
-		return func(f *builder, use builtinUse) value {
-			v := f.operands(use, 2)
-			return f.binary(bitOr, f.isNaN(v[0]), f.isNaN(v[1]))
-		}
-	case "fpclassify":
-		return (*builder).classifyFloat
+		return f.complexValue(f.copyOf(v[0]), f.copyOf(f.convert(v[1], v[0].t)))
+	})
+	for suffix, typeOf := range map[string]floatChoice{
+		"":  func(f *builder) *ctype { return f.double },
+		"f": func(f *builder) *ctype { return f.float },
+		"l": func(f *builder) *ctype { return f.longDouble },
+	} {
+		table.addTypedFloat(suffix, typeOf)
 	}
-	for _, suffix := range [...]string{"", "f", "l"} {
-		if base, ok := strings.CutSuffix(name, suffix); ok {
-			if lower := typedFloatBuiltin(base, suffix); lower != nil {
-				return lower
-			}
-		}
+	// These take any floating type, and so replace the ones for double.
+	for name, test := range map[string]floatFunction{
+		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "isfinite": (*builder).isFinite,
+		"isnormal": (*builder).isNormal, "signbit": (*builder).signBit, "isinf_sign": (*builder).signOfInfinity,
+	} {
+		table.add(name, func(f *builder, use builtinUse) value { return test(f, f.floatOperand(f.operands(use, 1)[0])) })
 	}
-	return nil
 }
+
+type (
+	floatChoice   func(*builder) *ctype
+	floatFunction func(*builder, value) value
+)
 
 func floatComparison(o operator) builtinLowering {
 	return func(f *builder, use builtinUse) value {
@@ -50,51 +61,38 @@ func floatComparison(o operator) builtinLowering {
 	}
 }
 
-func typedFloatBuiltin(name, suffix string) builtinLowering {
-	typeOf := func(f *builder) *ctype {
-		return map[string]*ctype{"": f.double, "f": f.float, "l": f.longDouble}[suffix]
-	}
-	switch name {
-	case "inf", "huge_val":
-		return func(f *builder, _ builtinUse) value { return infinity(typeOf(f)) }
-	case "nan":
-		return func(f *builder, use builtinUse) value {
-			if tag := f.operands(use, 1)[0].op; tag.Site == nil || strings.Trim(string(tag.Site.Init), "0\x00") != "" {
-				return f.unsupported("a NaN with a payload", typeOf(f))
-			}
-			return floatValue(typeOf(f), nil)
+// addTypedFloat adds the builtins whose suffix fixes a type.
+func (table builtinTable) addTypedFloat(suffix string, typeOf floatChoice) {
+	huge := func(f *builder, _ builtinUse) value { return infinity(typeOf(f)) }
+	table.add("inf"+suffix, huge)
+	table.add("huge_val"+suffix, huge)
+	table.add("nan"+suffix, func(f *builder, use builtinUse) value {
+		f.needArguments(use, 1)
+		if tag, ok := use.args[0].(*syntax.String); !ok || strings.Trim(strings.Join(tag.Parts, ""), `"0`) != "" {
+			return f.unsupported("a NaN with a payload", typeOf(f))
 		}
-	case "fabs":
-		return func(f *builder, use builtinUse) value {
-			return f.changeSign(f.convert(f.operands(use, 1)[0], typeOf(f)), term.OpAnd)
-		}
+		return floatValue(typeOf(f), nil)
+	})
+	for name, apply := range map[string]floatFunction{
+		"fabs":  func(f *builder, v value) value { return f.changeSign(v, term.OpAnd) },
+		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "finite": (*builder).isFinite, "signbit": (*builder).signBit,
+	} {
+		table.add(name+suffix, func(f *builder, use builtinUse) value { return apply(f, f.convert(f.operands(use, 1)[0], typeOf(f))) })
 	}
-	test := floatTest(name)
-	if test == nil {
-		return nil
+	for name, apply := range map[string]floatFunction{
+		"creal": func(f *builder, v value) value { return f.complexPart(v, false) },
+		"cimag": func(f *builder, v value) value { return f.complexPart(v, true) },
+		"conj":  (*builder).conjugate,
+	} {
+		table.add(name+suffix, func(f *builder, use builtinUse) value {
+			return apply(f, f.convert(f.operands(use, 1)[0], f.complexOf(typeOf(f))))
+		})
 	}
-	return func(f *builder, use builtinUse) value { return test(f, f.floatOperand(f.operands(use, 1)[0])) }
 }
 
-func floatTest(name string) func(*builder, value) value {
-	switch name {
-	case "isnan":
-		return (*builder).isNaN
-	case "isinf":
-		return (*builder).isInfinite
-	case "isfinite", "finite":
-		return (*builder).isFinite
-	case "isnormal":
-		return (*builder).isNormal
-	case "signbit":
-		return (*builder).signBit
-	case "isinf_sign":
-		return func(f *builder, v value) value {
-			sign := f.choose(f.signBit(v).op, constant(32, math.MaxUint32), constant(32, 1))
-			return value{t: f.int, op: f.choose(f.isInfinite(v).op, sign, constant(32, 0))}
-		}
-	}
-	return nil
+func (f *builder) signOfInfinity(v value) value {
+	sign := f.choose(f.signBit(v).op, constant(32, math.MaxUint32), constant(32, 1))
+	return value{t: f.int, op: f.choose(f.isInfinite(v).op, sign, constant(32, 0))}
 }
 
 func (f *builder) floatOperand(v value) value {
@@ -131,7 +129,7 @@ func (f *builder) signBit(v value) value {
 	case v.wide != nil:
 		top = constant(16, v.wide.high)
 	case v.t.isWide():
-		top = f.loadBytes(v.op, v.offset+8, 16)
+		top = f.loadBytes(v, 8, 16)
 	default:
 		top = v.op
 	}

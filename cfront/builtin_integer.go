@@ -1,8 +1,6 @@
 package cfront
 
 import (
-	"strings"
-
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -10,55 +8,54 @@ import (
 // gcc's builtins on integers. They are spelled out without branches, so that
 // they fold when their operands are constants and never fork.
 
-func integerBuiltin(name string) builtinLowering {
-	switch name {
-	case "bswap16":
-		return swapBytes(2)
-	case "bswap32":
-		return swapBytes(4)
-	case "bswap64":
-		return swapBytes(8)
+func (table builtinTable) addInteger() {
+	table.add("bswap16", swapBytes(2))
+	table.add("bswap32", swapBytes(4))
+	table.add("bswap64", swapBytes(8))
+	for suffix, r := range map[string]rank{"": intRank, "l": longRank, "ll": longLongRank} {
+		for name, count := range bitCounters() {
+			table.add(name+suffix, func(f *builder, use builtinUse) value {
+				isSigned := name == "ffs" || name == "clrsb"
+				x := f.convert(f.operands(use, 1)[0], f.integer(r, isSigned)).op
+				return value{t: f.int, op: f.resize(count(f, x), 32, false)}
+			})
+		}
+		for name, o := range checkedOperators() {
+			table.add("s"+name+suffix+"_overflow", typedOverflow(o, r, true))
+			table.add("u"+name+suffix+"_overflow", typedOverflow(o, r, false))
+		}
 	}
-	name, checked := strings.CutSuffix(name, "_overflow")
-	name, predicate := strings.CutSuffix(name, "_overflow_p")
-	r := intRank
-	for r < longLongRank && strings.HasSuffix(name, "l") && !strings.HasSuffix(name, "mul") {
-		name, r = name[:len(name)-1], r+1
-	}
-	if checked || predicate {
-		return overflowBuiltin(name, r, predicate)
-	}
-	count := bitCounter(name)
-	if count == nil {
-		return nil
-	}
-	return func(f *builder, use builtinUse) value {
-		x := f.convert(f.operands(use, 1)[0], f.integer(r, false)).op
-		return value{t: f.int, op: f.resize(count(f, x), 32, false)}
+	for name, o := range checkedOperators() {
+		table.add(name+"_overflow", func(f *builder, use builtinUse) value {
+			v := f.operands(use, 3)
+			return f.storeChecked(use, o, v[0], v[1], f.dereference(v[2]))
+		})
+		table.add(name+"_overflow_p", func(f *builder, use builtinUse) value {
+			v := f.operands(use, 3)
+			_, overflowed := f.checked(use, o, v[0], v[1], v[2].t)
+			return overflowed
+		})
 	}
 }
 
-func bitCounter(name string) func(*builder, icfg.Operand) icfg.Operand {
-	switch name {
-	case "popcount":
-		return (*builder).countOnes
-	case "clz":
-		return (*builder).leadingZeros
-	case "ctz":
-		return (*builder).trailingZeros
-	case "parity":
-		return func(f *builder, x icfg.Operand) icfg.Operand { return f.withConstant(term.OpAnd, f.countOnes(x), 1) }
-	case "ffs":
-		return func(f *builder, x icfg.Operand) icfg.Operand {
+func checkedOperators() map[string]operator {
+	return map[string]operator{"add": add, "sub": subtract, "mul": multiply}
+}
+
+func bitCounters() map[string]func(*builder, icfg.Operand) icfg.Operand {
+	return map[string]func(*builder, icfg.Operand) icfg.Operand{
+		"popcount": (*builder).countOnes,
+		"clz":      (*builder).leadingZeros,
+		"ctz":      (*builder).trailingZeros,
+		"parity":   func(f *builder, x icfg.Operand) icfg.Operand { return f.withConstant(term.OpAnd, f.countOnes(x), 1) },
+		"ffs": func(f *builder, x icfg.Operand) icfg.Operand {
 			return f.choose(x, f.withConstant(term.OpAdd, f.trailingZeros(x), 1), constant(x.Width, 0))
-		}
-	case "clrsb":
-		return func(f *builder, x icfg.Operand) icfg.Operand {
+		},
+		"clrsb": func(f *builder, x icfg.Operand) icfg.Operand {
 			x = f.binaryOp(term.OpXor, x, f.withConstant(term.OpAShr, x, uint64(x.Width-1)))
 			return f.withConstant(term.OpSub, f.leadingZeros(x), 1)
-		}
+		},
 	}
-	return nil
 }
 
 // countOnes adds neighbouring groups of bits, of twice the length each time.
@@ -94,38 +91,33 @@ func swapBytes(size uint64) builtinLowering {
 	}
 }
 
-// overflowBuiltin lowers add_overflow and its kin. A name such as "sadd" fixes
-// the type of the operands, with the rank r.
-func overflowBuiltin(name string, r rank, predicate bool) builtinLowering {
-	prefix, operation := name[:max(len(name)-3, 0)], name[max(len(name)-3, 0):]
-	o, known := map[string]operator{"add": add, "sub": subtract, "mul": multiply}[operation]
-	if !known || prefix != "" && prefix != "s" && prefix != "u" {
-		return nil
-	}
+// typedOverflow lowers a builtin such as uaddl_overflow. Its name fixes the type of
+// the operands and of the result, whatever the pointer's is.
+func typedOverflow(o operator, r rank, signed bool) builtinLowering {
 	return func(f *builder, use builtinUse) value {
-		v := f.operands(use, 3)
-		x, y, place := v[0], v[1], v[2]
-		if prefix != "" {
-			x, y = f.convert(x, f.integer(r, prefix == "s")), f.convert(y, f.integer(r, prefix == "s"))
-		}
-		if !predicate {
-			place = f.dereference(place)
-		}
-		if !x.t.isInteger() || !y.t.isInteger() || !place.t.isInteger() {
-			f.fail("%s needs integers", use.name)
-		}
-		widest := max(x.t.size, y.t.size, place.t.size)
-		if widest > 8 {
-			return f.unsupported(use.name+" on __int128", f.boolean)
-		}
-		// At twice the width, no result wraps round to one that fits.
-		wide := f.sized(max(2*widest, 4), false)
-		exact := f.binary(o, f.convert(x, wide), f.convert(y, wide))
-		result := f.copyOf(f.convert(exact, place.t))
-		overflowed := f.convert(f.compare(notEqual, f.convert(result, wide), exact), f.boolean)
-		if !predicate {
-			f.store(place, result)
-		}
-		return overflowed
+		v, t := f.operands(use, 3), f.integer(r, signed)
+		return f.storeChecked(use, o, f.convert(v[0], t), f.convert(v[1], t), f.pointee(v[2], t))
 	}
+}
+
+func (f *builder) storeChecked(use builtinUse, o operator, x, y, place value) value {
+	result, overflowed := f.checked(use, o, x, y, place.t)
+	f.store(place, result)
+	return overflowed
+}
+
+// checked computes x o y exactly, and returns it in the type t, and whether that changed it.
+func (f *builder) checked(use builtinUse, o operator, x, y value, t *ctype) (result, overflowed value) {
+	if !x.t.isInteger() || !y.t.isInteger() || !t.isInteger() {
+		f.fail("%s needs integers", use.name)
+	}
+	widest := max(x.t.size, y.t.size, t.size)
+	if widest > 8 {
+		return f.unsupported(use.name+" on __int128", t), f.unsupported(use.name+" on __int128", f.boolean)
+	}
+	// At twice the width, no result wraps round to one that fits.
+	wide := f.sized(max(2*widest, 4), false)
+	exact := f.binary(o, f.convert(x, wide), f.convert(y, wide))
+	result = f.copyOf(f.convert(exact, t))
+	return result, f.convert(f.compare(notEqual, f.convert(result, wide), exact), f.boolean)
 }

@@ -3,8 +3,7 @@ package cfront
 import (
 	"slices"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -19,8 +18,9 @@ const (
 	structType
 	unionType
 	functionType
-	// foreignType is a vector, a complex number or an exotic float. Its values
-	// can be copied, and nothing else.
+	complexType
+	// foreignType is a vector or an exotic float. Its values can be copied, and
+	// nothing else.
 	foreignType
 )
 
@@ -38,9 +38,7 @@ const (
 	int128Rank
 )
 
-// ctype is a C type as gcc sees it. Declared types come from cc, corrected;
-// the types of expressions are worked out here, since cc's are decayed and
-// promoted otherwise than gcc's.
+// ctype is a C type as gcc sees it, without qualifiers of its own.
 type ctype struct {
 	kind        typeKind
 	size, align int64 // size is 0 for an incomplete or variable type
@@ -48,47 +46,45 @@ type ctype struct {
 
 	signed bool
 	rank   rank
-	enum   *cc.Enumerator // the identity of an enum
-	bits   uint8          // for the value of a bit-field, its width; otherwise 0
+	bits   uint8 // for the value of a bit-field, its width; otherwise 0
 
-	elem       *ctype  // of an array or a pointer, or a function's result; see target
-	pending    cc.Type // a pointer's elem, until it is needed
-	table      *typeTable
-	qualifiers qualifiers // of what a pointer points to
+	elem       *ctype            // of an array, a pointer, a vector or a complex number, or a function's result
+	depth      int32             // how many types it is made of, one within the other
+	qualifiers syntax.Qualifiers // of what a pointer points to
+	inner      syntax.Qualifiers // Volatile or Atomic, if some member is
 
-	length    int64             // of an array
-	lengthVar cc.ExpressionNode // of a variable-length array
+	length    int64       // of an array
+	lengthVar syntax.Expr // of a variable-length array
+	variable  bool        // its size is known only at run time
 
 	fields []field
-	tag    *cc.Field // the identity of a struct or union
+	tag    *syntax.Tag // the identity of a struct, union or enum
 
 	params               []*ctype
 	prototyped, variadic bool
 
 	name string // of a foreignType, or why a struct's layout is not known
 
-	pointer *ctype     // to this type
-	shape   *icfg.Type // see shapeOf
+	pointer, constPointer *ctype     // to this type
+	shape                 *icfg.Type // see shapeOf
 }
 
 type field struct {
 	name       string
 	t          *ctype
 	offset     int64
-	qualifiers qualifiers
+	qualifiers syntax.Qualifiers
 	align      int64 // 0 if it is that of t
 	// A bit-field starts shift bits into the byte at offset.
 	isBitField   bool
 	shift, width uint8
 }
 
-// target returns what a pointer points to. Converting that on demand keeps
-// cyclic types simple, and leaves most of a header's types untouched.
-func (t *ctype) target() *ctype {
-	if t.elem == nil {
-		t.elem = t.table.convert(t.pending)
-	}
-	return t.elem
+// variant returns a copy of t to change.
+func (t *ctype) variant() *ctype {
+	copied := *t
+	copied.pointer, copied.constPointer, copied.shape = nil, nil, nil
+	return &copied
 }
 
 func (t *ctype) isInteger() bool    { return t.kind == integerType }
@@ -113,11 +109,6 @@ func (t *ctype) precision() uint8 {
 	return t.width()
 }
 
-// isVariable reports whether the size of t is known only at run time.
-func (t *ctype) isVariable() bool {
-	return t.kind == arrayType && (t.lengthVar != nil || t.elem.isVariable())
-}
-
 // member returns the indices that lead to a named member, through any
 // anonymous ones, or nil.
 func (t *ctype) member(name string) []int {
@@ -136,25 +127,35 @@ func (t *ctype) member(name string) []int {
 }
 
 // compatible reports whether two types of one unit are compatible, qualifiers aside.
-func compatible(a, b *ctype) bool {
+func compatible(a, b *ctype) bool { return alike(a, b, false) }
+
+// sameType is compatible, with the qualifiers of what pointers point to.
+func sameType(a, b *ctype) bool { return alike(a, b, true) }
+
+func alike(a, b *ctype, withQualifiers bool) bool {
 	if a == b || a.kind != b.kind {
 		return a == b
 	}
+	within := func(a, b *ctype) bool { return alike(a, b, withQualifiers) }
 	switch a.kind {
 	case integerType:
-		return a.rank == b.rank && a.signed == b.signed && (a.enum == nil || b.enum == nil || a.enum == b.enum)
+		return a.rank == b.rank && a.signed == b.signed && (a.tag == nil || b.tag == nil || a.tag == b.tag)
 	case pointerType:
-		return compatible(a.target(), b.target())
+		return (!withQualifiers || a.qualifiers == b.qualifiers) && within(a.elem, b.elem)
 	case arrayType:
 		open := a.incomplete || b.incomplete || a.lengthVar != nil || b.lengthVar != nil
-		return compatible(a.elem, b.elem) && (open || a.length == b.length)
+		return (open || a.length == b.length) && within(a.elem, b.elem)
+	case complexType:
+		return within(a.elem, b.elem)
 	case structType, unionType:
 		return a.tag == b.tag
 	case functionType:
-		return compatible(a.elem, b.elem) && (!a.prototyped || !b.prototyped ||
-			a.variadic == b.variadic && slices.EqualFunc(a.params, b.params, compatible))
+		// A transparent union stands for any of its members.
+		sameParameter := func(a, b *ctype) bool { return within(a, b) || (a.kind == unionType) != (b.kind == unionType) }
+		return within(a.elem, b.elem) && (!a.prototyped || !b.prototyped ||
+			a.variadic == b.variadic && slices.EqualFunc(a.params, b.params, sameParameter))
 	}
-	return a.size == b.size && a.name == b.name && a.rank == b.rank
+	return a.size == b.size && a.name == b.name && a.rank == b.rank && (a.elem == nil || b.elem == nil || within(a.elem, b.elem))
 }
 
 // String describes t for an error message.
@@ -162,7 +163,7 @@ func (t *ctype) String() string {
 	if t.kind == foreignType {
 		return t.name
 	}
-	return [...]string{"void", "an integer", "a floating value", "a pointer", "an array", "a struct", "a union", "a function"}[t.kind]
+	return [...]string{"void", "an integer", "a floating value", "a pointer", "an array", "a struct", "a union", "a function", "a complex number"}[t.kind]
 }
 
 func (b *basicTypes) integer(r rank, signed bool) *ctype {
@@ -183,13 +184,30 @@ func (b *basicTypes) sized(size int64, signed bool) *ctype {
 
 func (b *basicTypes) pointerTo(t *ctype) *ctype {
 	if t.pointer == nil {
-		t.pointer = &ctype{kind: pointerType, size: b.pointerSize, align: b.pointerSize, elem: t}
+		t.pointer = &ctype{kind: pointerType, size: b.pointerSize, align: b.pointerSize, elem: t, depth: t.depth + 1}
 	}
 	return t.pointer
 }
 
+func (b *basicTypes) qualifiedPointer(to *ctype, q syntax.Qualifiers) *ctype {
+	switch {
+	case q == 0:
+		return b.pointerTo(to)
+	case q == syntax.Const && to.constPointer != nil:
+		return to.constPointer
+	}
+	t := b.pointerTo(to).variant()
+	if t.qualifiers = q; q == syntax.Const {
+		to.constPointer = t
+	}
+	return t
+}
+
 func arrayOf(elem *ctype, length int64) *ctype {
-	return &ctype{kind: arrayType, elem: elem, length: length, size: elem.size * length, align: elem.align}
+	return &ctype{
+		kind: arrayType, elem: elem, length: length, size: elem.size * length, align: elem.align,
+		depth: elem.depth + 1, inner: elem.inner, variable: elem.variable,
+	}
 }
 
 // promoted applies the integer promotions.

@@ -3,57 +3,76 @@ package cfront
 import (
 	"math"
 	"math/bits"
-	"strings"
 
-	"modernc.org/cc/v4"
-
-	"github.com/lutra/lutra/cfront/internal/ccfix"
+	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/solve/term"
 )
 
-// enumeratorValue returns the bits of an enumeration constant, and its sign.
-func enumeratorValue(e *cc.Enumerator) (n uint64, negative bool) {
-	switch v := e.Value().(type) {
-	case cc.Int64Value:
-		return uint64(v), v < 0
-	case cc.UInt64Value:
-		return uint64(v), false
+// extended returns the value of an integer constant in 64 bits, and its sign.
+func extended(v value) (n uint64, negative bool) {
+	if !v.t.signed {
+		return v.op.Value, false
 	}
-	failAt(position(e), "the value of %s is not an integer constant", e.Token.SrcStr())
-	return 0, false
+	signed := term.Signed(v.op.Width, v.op.Value)
+	return uint64(signed), signed < 0
 }
 
-// enumerator returns an enumeration constant, which is an int if it fits one.
-func (u *unit) enumerator(e *cc.Enumerator) value {
-	n, negative := enumeratorValue(e)
-	if negative && int64(n) >= math.MinInt32 || n <= math.MaxInt32 {
-		return integerValue(u.types.int, n)
+// defineEnumerator gives an enumeration constant its value, which is an int if it
+// fits one.
+func (tt *typeTable) defineEnumerator(d *syntax.Decl) {
+	f := tt.unit.scratch(nil)
+	f.at(d.Pos)
+	v := integerValue(tt.int, 0)
+	if d.Init != nil {
+		v = f.expr(d.Init.X)
+	} else if d.Prev != nil {
+		last := tt.enumerators[d.Prev]
+		v = f.binary(add, f.convert(last, tt.sized(8, last.t.signed || last.t.size < 8)), integerValue(tt.int, 1))
 	}
-	t := u.types.convert(e.Type())
-	return integerValue(u.types.integer(t.rank, t.signed && negative), n)
+	if !v.t.isInteger() || !v.isConstant() || !f.isPure() {
+		tt.unit.failAt(d.Pos, "the value of %s is not an integer constant", d.Name)
+	}
+	if v.t.isWide() {
+		v = f.convert(v, tt.sized(8, v.t.signed))
+	}
+	t := v.t
+	n, negative := extended(v)
+	if tag := d.Type.Base.Tag; tag.Underlying != nil {
+		t = tt.ofTag(tag)
+	} else if negative && int64(n) >= math.MinInt32 || n <= math.MaxInt32 {
+		t = tt.int
+	}
+	tt.enumerators[d] = integerValue(t, n)
 }
 
-// enum gives gcc's type, which is unsigned unless a value is negative.
-func (tt *typeTable) enum(source *cc.EnumType) *ctype {
-	list := source.Enumerators()
-	if len(list) == 0 {
-		return tt.uint
+// defineEnum gives an enum gcc's type, which is unsigned unless a value is negative.
+func (tt *typeTable) defineEnum(tag *syntax.Tag) {
+	if tag.Underlying != nil {
+		return
 	}
 	signed, length := false, 0
-	for _, e := range list {
-		n, negative := enumeratorValue(e)
+	for _, d := range tag.Enumerators {
+		n, negative := extended(tt.enumerators[d])
 		if negative {
 			signed, n = true, ^n
 		}
 		length = max(length, bits.Len64(n))
 	}
 	size := min(int64(length+int(oneIf(signed))+7)/8, 8)
-	if !strings.HasPrefix(list[len(list)-1].Token.SrcStr(), ccfix.PackedMark) && !tt.unit.options.Machine.ShortEnums {
+	if !tag.Attributes.Has("packed") && !tt.unit.options.Machine.ShortEnums {
 		size = max(size, 4)
 	}
-	t := *tt.sized(size, signed)
-	if fixed := tt.convert(source.UnderlyingType()); fixed.size != tt.sized(max(size, 4), signed).size {
-		t = *fixed // "enum e : T"
+	underlying := tt.sized(size, signed)
+	if mode := tag.Attributes.Text("mode"); mode != "" {
+		underlying = tt.withMode(underlying, mode)
 	}
-	t.enum, t.pointer = list[0], nil
-	return &t
+	t := tt.ofTag(tag)
+	*t = *underlying.variant()
+	t.tag = tag
+	for _, d := range tag.Enumerators {
+		if v := tt.enumerators[d]; v.t != tt.int && t.fitsRegister() {
+			n, _ := extended(v)
+			tt.enumerators[d] = integerValue(t, n)
+		}
+	}
 }

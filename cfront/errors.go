@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"modernc.org/cc/v4"
-
-	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -33,13 +31,11 @@ func failAt(pos icfg.Pos, format string, args ...any) {
 	panic(bailout{&Error{pos, fmt.Sprintf(format, args...)}})
 }
 
-func position(n cc.Node) icfg.Pos {
-	p := n.Position()
-	return icfg.Pos{File: ccfix.UnescapeName(p.Filename), Line: int32(p.Line), Col: int32(p.Column)}
-}
-
-// placed turns an error of the preprocessor into an Error.
+// placed turns an error of the preprocessor or the parser into an Error.
 func placed(err error) error {
+	if e, ok := errors.AsType[*syntax.Error](err); ok {
+		return (*Error)(e)
+	}
 	if e, ok := errors.AsType[*cpp.Error](err); ok {
 		return &Error{icfg.Pos{File: e.File, Line: e.Line}, e.Message}
 	}

@@ -33,6 +33,7 @@ func withHeaders(o *ccflags.Options, compiler ccflags.Compiler, translate func([
 	}
 	u, err := against(embedded, dirsFor(cpp.Barred, slices.Concat(path.Standard, own)...))
 	if err == nil {
+		u.againstInstalled = func() (*unit, error) { return against(installed) }
 		return u, nil
 	}
 	// Any error may come of a name that only the installed headers declare.

@@ -1,18 +1,20 @@
 package cfront
 
 import (
+	"encoding/binary"
 	"slices"
+	"strconv"
 
-	"modernc.org/cc/v4"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 )
 
 // item is one value of an initialiser, with the place where it goes.
 type item struct {
 	place value // its offset is from the start of the object
-	// expr is nil for an item that sets its place back to zero.
-	expr cc.ExpressionNode
-	// isString says that expr is a literal that fills an array.
-	isString bool
+	// With neither of these, the item sets its place back to zero.
+	expr      syntax.Expr
+	bytes     []byte // the first of an array, from a string or a run of numbers; the rest are zero
+	overrides bool   // an earlier item may have written the place
 }
 
 // within returns the place of an item in an object.
@@ -21,6 +23,8 @@ func (it item) within(object value) value {
 		return object
 	}
 	it.place.op, it.place.offset = object.op, object.offset+it.place.offset
+	it.place.qualifiers |= object.qualifiers
+	it.place.base = object.base
 	return it.place
 }
 
@@ -31,49 +35,54 @@ type initWalk struct {
 	items  []item
 	end    int64 // of the furthest item
 	chosen map[chosenKey]int64
+	root   *ctype
+	length int64 // how many elements of root have been met
 }
 
-func (f *builder) flatten(t *ctype, init *cc.Initializer) *initWalk {
-	w := &initWalk{f: f}
+func (f *builder) flatten(t *ctype, init *syntax.Init) *initWalk {
+	w := &initWalk{f: f, root: t}
 	place := value{t: t, form: inMemory}
+	_, isLiteral := init.X.(*syntax.CompoundLiteral)
 	switch {
-	case init.Case == cc.InitializerInitList:
-		w.braces(place, init.InitializerList)
-	case t.kind == arrayType && !fillsArray(t, init.AssignmentExpression) && literalList(init.AssignmentExpression) == nil:
-		failAt(position(init), "an array needs braces round its initialiser")
+	case init.IsList():
+		w.braces(place, init.List)
+	case t.kind == arrayType && !f.fillsArray(t, init.X) && !isLiteral:
+		f.unit.failAt(init.Pos, "an array needs braces round its initialiser")
 	default:
-		w.whole(place, init.AssignmentExpression)
+		w.whole(place, init.X)
 	}
 	return w
 }
 
-// literalList returns e if it is a compound literal.
-func literalList(e cc.ExpressionNode) *cc.PostfixExpression {
-	if literal, ok := bare(e).(*cc.PostfixExpression); ok && literal.Case == cc.PostfixExpressionComplit {
-		return literal
-	}
-	return nil
+// sizedBy returns the type that an initialiser gives an array of unknown length.
+func (f *builder) sizedBy(t *ctype, init *syntax.Init) *ctype {
+	w := f.flatten(t, init)
+	elemSize := max(t.elem.size, 1)
+	sized := arrayOf(t.elem, max(w.length, (w.end+elemSize-1)/elemSize))
+	sized.align = t.align
+	return sized
 }
 
-func fillsArray(t *ctype, e cc.ExpressionNode) bool {
-	literal, ok := bare(e).(*cc.PrimaryExpression)
-	return ok && t.kind == arrayType && t.elem.isInteger() &&
-		(literal.Case == cc.PrimaryExpressionString && t.elem.size == 1 || literal.Case == cc.PrimaryExpressionLString)
+// fillsArray reports whether e is a string that suits an array of type t.
+func (f *builder) fillsArray(t *ctype, e syntax.Expr) bool {
+	literal, ok := e.(*syntax.String)
+	return ok && t.kind == arrayType && t.elem.isInteger() && t.elem.size == f.stringUnit(literal).size
 }
 
 func (w *initWalk) add(it item) {
+	w.f.linker.poll()
 	if len(w.items) >= maxInitItems {
 		w.f.fail("an initialiser has more values than the limit of %d", maxInitItems)
 	}
 	size := it.place.t.size
-	if it.isString && it.place.t.incomplete {
-		_, contents := w.f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token)
-		size = int64(len(contents))
+	if it.bytes != nil && it.place.t.incomplete {
+		size = int64(len(it.bytes))
 		it.place.t = arrayOf(it.place.t.elem, size/it.place.t.elem.size)
 	}
 	if b := it.place.bitField; b != nil {
 		size = (int64(b.shift) + int64(b.width) + 7) / 8
 	}
+	it.overrides = it.place.offset < w.end
 	w.items, w.end = append(w.items, it), max(w.end, it.place.offset+size)
 }
 
@@ -85,12 +94,16 @@ func (w *initWalk) clear(place value) {
 }
 
 // whole initialises all of a place with one expression.
-func (w *initWalk) whole(place value, e cc.ExpressionNode) {
-	if literal := literalList(e); literal != nil && !place.t.isScalar() && (w.f.isStatic || place.t.kind == arrayType) {
-		w.braces(place, literal.InitializerList)
-		return
+func (w *initWalk) whole(place value, e syntax.Expr) {
+	switch literal, isLiteral := e.(*syntax.CompoundLiteral); {
+	case isLiteral && isAggregate(place.t) && (w.f.isStatic || place.t.kind == arrayType):
+		w.braces(place, literal.Init.List)
+	case w.f.fillsArray(place.t, e):
+		_, contents := w.f.stringBytes(e.(*syntax.String))
+		w.add(item{place: place, bytes: contents})
+	default:
+		w.add(item{place: place, expr: e})
 	}
-	w.add(item{place, e, fillsArray(place.t, e)})
 }
 
 // cursor is a position within an aggregate.
@@ -128,52 +141,75 @@ func (c *cursor) advance() {
 func isAggregate(t *ctype) bool { return t.kind == arrayType || t.isRecord() }
 
 // braces initialises a place from a list in braces.
-func (w *initWalk) braces(place value, list *cc.InitializerList) {
+func (w *initWalk) braces(place value, list []syntax.Init) {
 	w.clear(place)
 	switch {
-	case list == nil:
+	case len(list) == 0:
 		return
-	case place.t.kind == foreignType:
-		w.add(item{place: place, expr: firstExpression(list)})
+	case place.t.kind == foreignType && place.t.elem != nil:
+		place.t = arrayOf(place.t.elem, place.t.size/place.t.elem.size) // a vector
+	case !isAggregate(place.t) && list[0].Run != nil:
+		w.whole(place, runValue(&list[0], 0))
 		return
 	case !isAggregate(place.t):
-		w.one(place, list.Initializer)
+		w.one(place, &list[0])
 		return
-	case list.Designation == nil && list.Initializer.Case == cc.InitializerExpr && fillsArray(place.t, list.Initializer.AssignmentExpression):
-		w.whole(place, list.Initializer.AssignmentExpression)
+	case list[0].Designators == nil && w.f.fillsArray(place.t, list[0].X):
+		w.whole(place, list[0].X)
 		return
 	}
 	path := []cursor{{place: place}}
-	for ; list != nil; list = list.InitializerList {
-		if list.Designation != nil {
-			path = w.designated([]cursor{{place: place}}, list.Designation.DesignatorList, list.Initializer)
-		} else {
-			path = w.next(path, list.Initializer)
+	for i := range list {
+		switch init := &list[i]; {
+		case init.Designators != nil:
+			path = w.designated([]cursor{{place: place}}, init.Designators, init)
+		case init.Run != nil:
+			path = w.run(path, init)
+		default:
+			path = w.next(path, init)
 		}
 	}
 }
 
-// firstExpression stands for a list whose type is unsupported anyway.
-func firstExpression(list *cc.InitializerList) cc.ExpressionNode {
-	for list != nil && list.Initializer.Case == cc.InitializerInitList {
-		list = list.Initializer.InitializerList
+// run is next for each number of a run. Those that go to one array of integers make
+// one item.
+func (w *initWalk) run(path []cursor, init *syntax.Init) []cursor {
+	for done := 0; done < len(init.Run); {
+		top := &path[len(path)-1]
+		t := top.place.t
+		if t.kind != arrayType || !t.elem.isInteger() || !t.elem.fitsRegister() || t.elem.isBool() || !top.settle() {
+			path = w.next(path, &syntax.Init{X: runValue(init, done)})
+			done++
+			continue
+		}
+		count := int64(len(init.Run) - done)
+		if !t.incomplete {
+			count = min(count, t.length-top.index)
+		}
+		bytes := make([]byte, 0, count*t.elem.size+8)
+		for _, n := range init.Run[done:][:count] {
+			bytes = binary.LittleEndian.AppendUint64(bytes, uint64(n))[:len(bytes)+int(t.elem.size)]
+		}
+		w.add(item{place: top.place.part(arrayOf(t.elem, count), top.index*t.elem.size), bytes: bytes})
+		top.index, done = top.index+count, done+int(count)
 	}
-	if list == nil {
-		return nil
-	}
-	return list.Initializer.AssignmentExpression
+	return path
 }
 
-func (w *initWalk) one(place value, init *cc.Initializer) {
-	if init.Case == cc.InitializerInitList {
-		w.braces(place, init.InitializerList)
+func runValue(init *syntax.Init, i int) syntax.Expr {
+	return &syntax.Number{Span: syntax.Span{First: init.Pos, Last: init.Pos}, Text: strconv.Itoa(int(init.Run[i]))}
+}
+
+func (w *initWalk) one(place value, init *syntax.Init) {
+	if init.IsList() {
+		w.braces(place, init.List)
 	} else {
-		w.whole(place, init.AssignmentExpression)
+		w.whole(place, init.X)
 	}
 }
 
 // next puts init in the next place along path, and returns the path after it.
-func (w *initWalk) next(path []cursor, init *cc.Initializer) []cursor {
+func (w *initWalk) next(path []cursor, init *syntax.Init) []cursor {
 	for {
 		top := &path[len(path)-1]
 		if !top.settle() {
@@ -184,8 +220,11 @@ func (w *initWalk) next(path []cursor, init *cc.Initializer) []cursor {
 			path[len(path)-1].advance()
 			continue
 		}
+		if path[0].place.t == w.root {
+			w.length = max(w.length, path[0].index+1)
+		}
 		place := top.current()
-		if init.Case == cc.InitializerInitList || w.fits(place.t, init.AssignmentExpression) {
+		if init.IsList() || w.fits(place.t, init.X) {
 			w.one(place, init)
 			top.advance()
 			return path
@@ -199,32 +238,32 @@ func (w *initWalk) next(path []cursor, init *cc.Initializer) []cursor {
 }
 
 // fits reports whether e initialises all of a t, and not just its first scalar.
-func (w *initWalk) fits(t *ctype, e cc.ExpressionNode) bool {
-	if kind := e.Type().Kind(); t.isRecord() && (kind == cc.Struct || kind == cc.Union) {
-		return compatible(t, w.f.unit.types.convert(e.Type()))
+func (w *initWalk) fits(t *ctype, e syntax.Expr) bool {
+	switch e.(type) {
+	case *syntax.Number, *syntax.Character, *syntax.String, *syntax.Binary:
+	default:
+		if t.isRecord() {
+			return compatible(t, w.f.unit.types.ofOperand(e).t)
+		}
 	}
-	return !isAggregate(t) || fillsArray(t, e)
+	return !isAggregate(t) || w.f.fillsArray(t, e)
 }
 
 // designated follows designators from the last cursor of path, puts init there,
 // and returns the path after it.
-func (w *initWalk) designated(path []cursor, list *cc.DesignatorList, init *cc.Initializer) []cursor {
-	d, top := list.Designator, &path[len(path)-1]
+func (w *initWalk) designated(path []cursor, list []syntax.Designator, init *syntax.Init) []cursor {
+	d, top := list[0], &path[len(path)-1]
 	rest := func(path []cursor) []cursor {
-		if list.DesignatorList == nil {
+		if len(list) == 1 {
 			return w.next(path, init)
 		}
-		return w.designated(append(path, cursor{place: path[len(path)-1].current()}), list.DesignatorList, init)
+		return w.designated(append(path, cursor{place: path[len(path)-1].current()}), list[1:], init)
 	}
-	w.f.at(d.Token)
-	if d.ConstantExpression == nil {
-		name := d.Token2
-		if d.Case == cc.DesignatorField2 {
-			name = d.Token
-		}
-		members := top.place.t.member(name.SrcStr())
+	w.f.at(d.Pos)
+	if d.Low == nil {
+		members := top.place.t.member(d.Name)
 		if members == nil {
-			w.f.fail("there is no member named %s", name.SrcStr())
+			w.f.fail("there is no member named %s", d.Name)
 		}
 		for i, index := range members {
 			if i > 0 {
@@ -236,16 +275,17 @@ func (w *initWalk) designated(path []cursor, list *cc.DesignatorList, init *cc.I
 		}
 		return rest(path)
 	}
-	low := w.index(top.place.t, d.ConstantExpression)
+	low := w.index(top.place.t, d.Low)
 	high := low
-	if d.ConstantExpression2 != nil {
-		high = w.index(top.place.t, d.ConstantExpression2)
+	if d.High != nil {
+		high = w.index(top.place.t, d.High)
 	}
 	if high-low >= maxInitItems {
 		w.f.fail("a range has more values than the limit of %d", maxInitItems)
 	}
 	after := path
 	for top.index = low; top.index <= high; top.index++ {
+		w.f.linker.poll()
 		after = rest(slices.Clone(path))
 	}
 	return after
@@ -272,7 +312,7 @@ type chosenKey struct {
 	offset int64
 }
 
-func (w *initWalk) index(t *ctype, e cc.ExpressionNode) int64 {
+func (w *initWalk) index(t *ctype, e syntax.Expr) int64 {
 	n, ok := w.f.unit.integerConstant(e)
 	if !ok || t.kind != arrayType || n >= uint64(t.length) && !t.incomplete || n > maxObjectBytes {
 		w.f.fail("a designator is not an index of the array")

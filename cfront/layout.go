@@ -1,49 +1,60 @@
 package cfront
 
-import "modernc.org/cc/v4"
-
-// recordSource is a struct or union of cc's.
-type recordSource interface {
-	cc.Type
-	NumFields() int
-	FieldByIndex(int) *cc.Field
+// placement is what a member's declaration says of where it goes.
+type placement struct {
+	packed    bool
+	requested int64 // by an attribute or _Alignas
+	typeAlign int64 // by a typedef; unlike any other, it may be less than the natural one
 }
 
-func (tt *typeTable) record(kind typeKind, source recordSource) *ctype {
-	first := source.FieldByIndex(0)
-	if first == nil {
-		return &ctype{kind: kind, align: max(requestedAlignment(source), 1), incomplete: source.IsIncomplete()}
-	}
-	if t := tt.records[first]; t != nil {
-		if t.incomplete {
-			failAt(tt.unit.linker.working, "a struct or union contains itself")
+// recordPlacement is what holds for all the members.
+type recordPlacement struct {
+	packed    bool
+	requested int64
+	pack      int64 // the limit of #pragma pack, or 0
+	// unnamedAlign says that a bit-field with no name aligns its struct too.
+	unnamedAlign bool
+}
+
+// layOut places the members of a struct or union by gcc's rules.
+func layOut(t *ctype, placements []placement, record recordPlacement) {
+	pack := record.pack
+	capped := func(align int64) int64 {
+		if pack > 0 {
+			return min(align, pack)
 		}
-		return t
+		return align
 	}
-	t := &ctype{kind: kind, tag: first, incomplete: true}
-	tt.records[first] = t
-	for i := range source.NumFields() {
-		from := source.FieldByIndex(i)
-		f := field{name: from.Name(), t: tt.convert(from.Type()), offset: from.Offset(), qualifiers: qualifiersOf(from.Type())}
-		if from.IsBitfield() {
-			f.isBitField, f.width = true, uint8(from.ValueBits())
-			f.offset += int64(from.OffsetBits() / 8)
-			f.shift = uint8(from.OffsetBits() % 8)
+	roundUp := func(n, unit int64) int64 { return (n + unit - 1) / unit * unit }
+	var next, end int64 // in bits
+	t.align = max(record.requested, 1)
+	for i, p := range placements {
+		f := &t.fields[i]
+		natural, width, packed := f.t.align, 8*f.t.size, p.packed || record.packed
+		if p.typeAlign > 0 {
+			natural = p.typeAlign
 		}
-		elem := f.t
-		for elem.kind == arrayType {
-			elem = elem.elem
+		align := capped(max(natural, p.requested))
+		if packed && (pack == 0 || !f.isBitField) {
+			align = capped(max(p.requested, 1))
 		}
-		if f.t.isVariable() {
-			t.name = "a struct with a member of variable length"
-		} else if elem.isRecord() && elem.name != "" {
-			t.name = elem.name
+		if f.isBitField {
+			width = int64(f.width)
+			next = roundUp(next, max(8*capped(p.requested), 1))
+			if straddles := roundUp(next%(8*natural)+width, 8*natural) > 8*f.t.size; width == 0 || straddles && !packed && pack == 0 {
+				next = roundUp(next, 8*natural)
+			}
+		} else {
+			next = roundUp(next, 8*align)
+			f.align = align
 		}
-		t.fields = append(t.fields, f)
+		if !f.isBitField || f.name != "" || record.unnamedAlign {
+			t.align = max(t.align, align)
+		}
+		f.offset, f.shift, end = next/8, uint8(next%8), max(end, next+width)
+		if t.kind == structType {
+			next += width
+		}
 	}
-	t.size, t.align, t.incomplete = max(source.Size(), 0), int64(max(source.Align(), 1)), false
-	if record := tt.unit.syntax.records[first]; record != nil && t.name == "" {
-		tt.unit.layOut(t, record)
-	}
-	return t
+	t.size = roundUp(end, 8*t.align) / 8
 }

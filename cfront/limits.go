@@ -1,6 +1,8 @@
 package cfront
 
-// What the front end refuses to go beyond. Packages cpp and ccfix have more, and
+import "github.com/lutra/lutra/cfront/internal/syntax"
+
+// What the front end refuses to go beyond. Packages cpp and syntax have more, and
 // docs/c-support.md lists them all.
 const (
 	maxSourceBytes = 64 << 20  // of one file
@@ -8,3 +10,28 @@ const (
 	maxInitBytes   = 256 << 20 // of the initialised part of a variable
 	maxInitItems   = 1 << 21   // values in one initialiser, with ranges spelled out
 )
+
+// mostDepth bounds how deeply lowering recurses, and so keeps it within Go's stack.
+// The parser's own limit does not see through names.
+const mostDepth = syntax.MaxDepth + 1000
+
+// descend is called before lowering recurses, and ascend after.
+func (l *linker) descend() {
+	if l.depth++; l.depth > mostDepth {
+		failAt(l.working, "this nests deeper than the limit of %d operators or declarations", syntax.MaxDepth)
+	}
+	l.poll()
+}
+
+func (l *linker) ascend() { l.depth-- }
+
+// poll counts a step of work, and now and then stops a load that is cancelled.
+func (l *linker) poll() {
+	const between = 1 << 12
+	if l.steps++; l.steps%between != 0 {
+		return
+	}
+	if err := l.ctx.Err(); err != nil {
+		panic(bailout{err})
+	}
+}

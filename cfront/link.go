@@ -3,9 +3,7 @@ package cfront
 import (
 	"slices"
 
-	"modernc.org/cc/v4"
-
-	"github.com/lutra/lutra/cfront/internal/ccfix"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
 )
@@ -27,7 +25,9 @@ type linker struct {
 
 	warnedOfFlags map[string]bool // by message
 
-	working icfg.Pos // roughly, for errors that have no better place
+	working      icfg.Pos // roughly, for errors that have no better place
+	current      *unit    // whose code is being read
+	depth, steps int      // see descend and poll
 }
 
 func newLinker(t *translator) *linker {
@@ -67,25 +67,25 @@ func (l *linker) link(units []*unit) *icfg.Program {
 }
 
 func (l *linker) admit(u *unit) []*symbol {
-	l.working = icfg.Pos{File: u.name}
+	l.working, l.current = icfg.Pos{File: u.name, Line: 1}, u
 	u.linker = l
-	u.types = &typeTable{basicTypes: l.basic.forUnit(u.options.Machine), unit: u, known: map[cc.Type]*ctype{}, records: map[*cc.Field]*ctype{}}
-	u.symbols, u.staticLocals = map[string]*symbol{}, map[int]*symbol{}
-	u.autoTypes, u.oldStyle = map[int]*ctype{}, map[*cc.Declarator]bool{}
+	u.types = newTypeTable(u, l.basic.forUnit(u.options.Machine))
+	u.symbols, u.staticLocals, u.standIns = map[string]*symbol{}, map[*syntax.Decl]*symbol{}, map[string]*icfg.Site{}
 	l.warnOfFlags(u)
 	for _, w := range u.warnings {
 		l.warn(icfg.Pos{File: w.File, Line: w.Line}, w.Message)
 	}
-	if u.recheck {
-		u.recheckConstants()
+	for _, pos := range u.syntax.Assembly {
+		l.warn(u.position(pos), "assembly at file scope is ignored")
 	}
+	u.types.define()
 	return l.declare(u)
 }
 
 // resolve follows aliases, and loads the model of s if it has no definition.
 func (l *linker) resolve(s *symbol) *symbol {
 	for hops := 0; s.alias != nil; hops++ {
-		if s = s.alias; hops > ccfix.MaxNesting {
+		if s = s.alias; hops > mostDepth {
 			failAt(s.first.pos(), "%s is an alias of itself", s.name)
 		}
 	}
@@ -112,9 +112,9 @@ func (l *linker) loadModel(symbol string) {
 	if err != nil {
 		panic(bailout{err})
 	}
-	working := l.working
+	working, current := l.working, l.current
 	l.modelled = append(l.modelled, l.admit(u)...)
-	l.working = working
+	l.working, l.current = working, current
 }
 
 // library returns the function with an external name, or nil if it has no definition.
@@ -135,7 +135,7 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 	width := l.basic.size.width()
 	d := s.definition
 	if d == nil {
-		if s.isWeak {
+		if s.isWeak && !libc.Exports(s.name) {
 			return constant(width, 0)
 		}
 		d = &s.first
@@ -143,11 +143,13 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 	if s.function == nil && s.site == nil {
 		pos := d.pos()
 		model := d.unit.model || s.definition != nil && isEmbedded(pos.File)
-		if isFunction(d.declarator) {
+		if d.isFunction() {
 			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.internal}
+			s.function.Hidden, s.function.Weak = s.isHidden(), s.isReplaceable()
 			l.functionSymbols[s.function] = s
 		} else {
 			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.internal, Inherited: model && libc.IsInherited(s.name)}
+			s.site.Hidden, s.site.Weak = s.isHidden(), s.isReplaceable()
 			l.siteSymbols[s.site] = s
 		}
 	}
@@ -156,8 +158,6 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 	}
 	return l.siteAddress(s.site)
 }
-
-func isFunction(d *cc.Declarator) bool { return d.Type().Kind() == cc.Function }
 
 func (l *linker) siteAddress(site *icfg.Site) icfg.Operand {
 	return icfg.Operand{Kind: icfg.SiteAddress, Width: l.basic.size.width(), Site: site}
@@ -239,14 +239,14 @@ func (l *linker) noteInlined(name string, n *icfg.Node) {
 
 func (l *linker) listDeclared(units []*unit, declared []*symbol) {
 	for _, u := range units {
-		for _, name := range u.trimmed {
+		for _, name := range u.syntax.Dropped {
 			if s := l.externals[name]; (s == nil || !s.linked) && l.program.Inlined[name] == nil {
 				l.program.Declared = append(l.program.Declared, name)
 			}
 		}
 	}
 	for _, s := range declared {
-		if !s.linked && s.alias == nil && isFunction(s.first.declarator) && l.program.Inlined[s.name] == nil {
+		if !s.linked && s.alias == nil && s.first.isFunction() && l.program.Inlined[s.name] == nil {
 			l.program.Declared = append(l.program.Declared, s.name)
 		}
 	}

@@ -1,10 +1,12 @@
 package cfront
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -12,8 +14,8 @@ import (
 )
 
 // Load reads, checks, links and lowers a program. A fault in its text is
-// reported as an [*Error]. Load returns promptly, with the context's error,
-// once ctx is done; a parse that is under way then finishes in the background.
+// reported as an [*Error]. Once ctx is done, Load stops promptly with the
+// context's error, and leaves no work running.
 func Load(ctx context.Context, config Config) (*icfg.Program, error) {
 	switch {
 	case len(config.Units) == 0:
@@ -23,22 +25,6 @@ func Load(ctx context.Context, config Config) (*icfg.Program, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	var program *icfg.Program
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		program, err = load(ctx, config)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return program, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func load(ctx context.Context, config Config) (program *icfg.Program, err error) {
 	t, err := newTranslator(ctx, config)
 	if err != nil {
 		return nil, err
@@ -50,14 +36,43 @@ func load(ctx context.Context, config Config) (program *icfg.Program, err error)
 	if err != nil {
 		return nil, err
 	}
-	l := newLinker(t)
+	return linkAll(t, units)
+}
+
+// linkAll links the units. An error in one that has the embedded headers may come of a
+// type that only the installed ones define, so that unit is read again.
+func linkAll(t *translator, units []*unit) (*icfg.Program, error) {
+	var first error
+	for {
+		l := newLinker(t)
+		program, err := l.try(units)
+		fault, isFault := errors.AsType[*Error](err)
+		if !isFault {
+			return program, err
+		}
+		if first != nil && isSystemHeader(fault.Pos.File) {
+			return nil, first // the installed headers are of no use
+		}
+		at := slices.Index(units, l.current)
+		if at < 0 || units[at].againstInstalled == nil {
+			return nil, err
+		}
+		u, readErr := units[at].againstInstalled()
+		if readErr != nil {
+			return nil, cmp.Or(t.ctx.Err(), err)
+		}
+		units[at], first = u, err
+	}
+}
+
+func (l *linker) try(units []*unit) (program *icfg.Program, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case bailout:
 			program, err = nil, cause.err
 		default:
-			// cc lets some invalid C through, in shapes that lowering does not expect.
+			// Lowering is not a compiler's whole checker, and invalid C may take a shape that it does not expect.
 			program, err = nil, &Error{l.working, fmt.Sprintf("%s (%v)", cannotTranslate, cause)}
 		}
 	}()

@@ -79,7 +79,7 @@ func TestInvalidCode(t *testing.T) {
 		{"void f(int x) { switch (x) { case 1: case 0 ... 3:; } }", "a duplicate case value"},
 		{"void f(int x) { switch (x) { case x:; } }", ""},
 		{"void f(void) {} void f(void) {}", "f is defined twice"},
-		{"int x = 1; int x = 2;", "multiple definitions"},
+		{"int x = 1; int x = 2;", "x is defined twice"},
 		{"int x; long x;", "x"},
 		{"int f(int); long f(int x) { return x; }", "conflicting types for f"},
 		{"void f(void) { int x; int x; }", "x"},
@@ -97,9 +97,9 @@ func TestInvalidCode(t *testing.T) {
 		{"struct S s;", "the size of s is not known"},
 		{"struct S { int int a; };", ""},
 		{"struct S { struct S inner; } s = {1};", "the member inner has an incomplete type"},
-		{"typedef struct S T; struct S { int a; const T inner[2]; } s = {1};", "the member inner has an incomplete type"},
+		{"typedef struct S T; struct S { int a; const T inner[2]; } s = {1};", "the elements of an array have an incomplete type"},
 		{"struct S typedef T; struct S { typeof(T) inner; } s = {1};", "the member inner has an incomplete type"},
-		{"struct S *p; struct S { typeof(*p) inner; } s = {1};", "a struct that may be that type"},
+		{"struct S *p; struct S { typeof(*p) inner; } s = {1};", "the member inner has an incomplete type"},
 		{"struct A { struct B b; }; struct B { struct A a; } x = {1};", "the member b has an incomplete type"},
 		{"_Static_assert(sizeof(int) == 2, \"small\");", "small"},
 		{"char *s = \"open;", "a closing \" is missing"},
@@ -170,7 +170,7 @@ func TestSourcesAsSaved(t *testing.T) {
 	refused(t, sources(strings.Repeat(" ", 64<<20+1)), "a.c: the file is larger than the limit")
 }
 
-func TestFormsThatCCRejects(t *testing.T) {
+func TestUnusualForms(t *testing.T) {
 	for _, text := range []string{
 		"#if 0\ndon't\n#endif\nint main(void) { return 0; }",
 		"#include <assert.h>\nstatic_assert(1);\nint main(void) { return 0; }",
@@ -303,7 +303,7 @@ func (c *cancelling) Err() error {
 	return nil
 }
 
-// Wherever in a load the context ends, cc's parse included, little more is done.
+// Wherever in a load the context ends, little more is done.
 func TestCancellation(t *testing.T) {
 	config := sources(generated(3000))
 	whole := &cancelling{Context: context.Background(), limit: 1 << 30}

@@ -30,8 +30,8 @@ const (
 )
 
 // operatorOf reads a binary operator, or the one within a compound assignment.
-func operatorOf(text []byte) operator {
-	switch string(text) {
+func operatorOf(text string) operator {
+	switch text {
 	case "+", "+=", "++":
 		return add
 	case "-", "-=", "--":
@@ -87,10 +87,12 @@ func (f *builder) binary(o operator, x, y value) value {
 		x, y = y, x
 	}
 	switch {
-	case x.t.kind == foreignType && o >= equal && x.t.name != "a vector":
+	case x.t.kind == foreignType && o >= equal && x.t.name != vectorName:
 		return f.unsupported(x.t.name, f.int)
 	case x.t.kind == foreignType:
 		return f.unsupported(x.t.name, x.t)
+	case x.t.kind == complexType || y.t.kind == complexType:
+		return f.binaryComplex(o, x, y)
 	case o >= equal && x.t.isScalar() && y.t.isScalar():
 		return f.compare(o, x, y)
 	case x.t.kind == pointerType && y.t.isInteger() && o <= subtract:
@@ -104,13 +106,15 @@ func (f *builder) binary(o operator, x, y value) value {
 	}
 	t := f.common(x.t, y.t)
 	x, y = f.convert(x, t), f.convert(y, t)
-	switch {
-	case t.isWide():
+	if t.isWide() {
 		return f.binaryWide(o, x, y)
-	case t.signed && o <= multiply:
-		return value{t: t, op: f.wrap(t, f.signedOp(o.opFor(t), x.op, y.op))}
 	}
-	return value{t: t, op: f.wrap(t, f.binaryOp(o.opFor(t), x.op, y.op))}
+	return value{t: t, op: f.wrap(t, f.operation(x, y, func() icfg.Operand {
+		if t.signed && o <= multiply {
+			return f.signedOp(o.opFor(t), x.op, y.op)
+		}
+		return f.binaryOp(o.opFor(t), x.op, y.op)
+	}))}
 }
 
 func (f *builder) shift(o operator, x, count value) value {
@@ -120,7 +124,12 @@ func (f *builder) shift(o operator, x, count value) value {
 	if x.t.isWide() {
 		return f.shiftWide(o, x, f.convert(count, f.int64))
 	}
-	return value{t: x.t, op: f.wrap(x.t, f.binaryOp(o.opFor(x.t), x.op, count.op))}
+	before := f.open
+	result := f.operation(x, count, func() icfg.Operand { return f.binaryOp(o.opFor(x.t), x.op, count.op) })
+	if f.open != before {
+		f.open.SignedShift = o == shiftLeft && x.t.signed
+	}
+	return value{t: x.t, op: f.wrap(x.t, result)}
 }
 
 func (f *builder) compare(o operator, x, y value) value {
@@ -140,7 +149,7 @@ func (f *builder) compare(o operator, x, y value) value {
 
 // stride is the distance between the elements that a pointer steps over.
 func (f *builder) stride(pointer *ctype) icfg.Operand {
-	elem := pointer.target()
+	elem := pointer.elem
 	if elem.incomplete && elem.kind != voidType {
 		f.fail("arithmetic on a pointer to an incomplete type")
 	}
@@ -179,6 +188,9 @@ func (f *builder) negate(v value) value {
 	switch v.t.kind {
 	case floatType:
 		return f.changeSign(v, term.OpXor)
+	case complexType:
+		re, im := f.partsOf(v, v.t.elem)
+		return f.complexValue(f.convert(f.negate(re), re.t), f.convert(f.negate(im), im.t))
 	case pointerType:
 		f.fail("a pointer cannot be negated")
 	}
@@ -186,6 +198,9 @@ func (f *builder) negate(v value) value {
 }
 
 func (f *builder) complement(v value) value {
+	if v.t.kind == complexType {
+		return f.conjugate(v)
+	}
 	if v = f.promote(v); v.t.isInteger() && v.t.fitsRegister() {
 		return value{t: v.t, op: f.wrap(v.t, f.unaryOp(term.OpNot, v.op.Width, v.op))}
 	}
@@ -202,7 +217,7 @@ func (f *builder) changeSign(v value, op term.Op) value {
 		return value{t: v.t, wide: &wideBits{v.wide.low, change(constant(16, v.wide.high)).Value}}
 	case v.t.isWide():
 		v = f.copyOf(v)
-		f.storeBytes(v.op, 8, change(f.loadBytes(v.op, 8, 16)))
+		f.storeBytes(v, 8, change(f.loadBytes(v, 8, 16)))
 		return v
 	}
 	return value{t: v.t, op: change(v.op)}

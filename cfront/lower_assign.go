@@ -1,50 +1,67 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
-func (f *builder) assignment(e *cc.AssignmentExpression) value {
-	if e.Case != cc.AssignmentExpressionAssign {
-		operand := f.expr(e.AssignmentExpression)
-		f.nameInput(e.AssignmentExpression, e.UnaryExpression)
-		place := f.eval(e.UnaryExpression)
-		f.at(e.Token)
-		f.requireWritable(e.UnaryExpression)
-		return f.update(place, f.load(place), operatorOf(e.Token.Src()), operand)
+func (f *builder) assignment(e *syntax.Assign) value {
+	if e.Op != "=" {
+		return f.compoundAssignment(e)
 	}
-	if place, ok := f.assignLiteral(e); ok {
-		return place
+	if literal, ok := e.Y.(*syntax.CompoundLiteral); ok {
+		if place, ok := f.assignLiteral(e, literal); ok {
+			return place
+		}
 	}
 	// gcc evaluates the right side first. If that is a call whose result needs no
 	// conversion, though, the left side comes between the arguments and the call.
 	var v, place value
-	if e2, ok := bare(e.AssignmentExpression).(*cc.PostfixExpression); ok && e2.Case == cc.PostfixExpressionCall {
-		call := f.prepareCall(e2)
-		_, simple := bare(e.UnaryExpression).(*cc.PrimaryExpression)
-		if !simple && call.t != nil && compatible(call.t.elem, f.unit.types.convert(e.UnaryExpression.Type())) {
-			place = f.eval(e.UnaryExpression)
+	if source, ok := e.Y.(*syntax.Call); ok {
+		call := f.prepareCall(source)
+		if _, simple := e.X.(*syntax.Ident); !simple && call.t != nil && compatible(call.t.elem, f.unit.types.ofOperand(e.X).t) {
+			place = f.eval(e.X)
 		}
-		v = f.load(f.perform(call))
+		v = f.perform(call)
+		v.source = source.Span
+		v = f.load(v)
 	} else {
-		v = f.expr(e.AssignmentExpression)
+		v = f.expr(e.Y)
 	}
-	f.nameInput(e.AssignmentExpression, e.UnaryExpression)
+	f.nameInput(e.Y, f.textOf(e.X))
 	if place.t == nil {
-		place = f.eval(e.UnaryExpression)
+		place = f.eval(e.X)
 	}
-	f.at(e.Token)
-	f.requireWritable(e.UnaryExpression)
+	f.at(e.OpPos)
+	f.requireWritable(e.X)
 	return f.store(place, f.convert(v, place.t))
 }
 
-func (f *builder) requireWritable(e cc.ExpressionNode) {
-	if name, ok := bare(e).(*cc.PrimaryExpression); ok {
-		if d, ok := name.ResolvedTo().(*cc.Declarator); ok && !d.IsParam() && isReadOnly(d) {
-			f.fail("%s is const, and cannot be assigned to", d.Name())
-		}
+func (f *builder) compoundAssignment(e *syntax.Assign) value {
+	operand := f.expr(e.Y)
+	f.nameInput(e.Y, f.textOf(e.X))
+	place := f.eval(e.X)
+	f.at(e.OpPos)
+	f.performing = e.Span
+	f.requireWritable(e.X)
+	return f.update(place, f.load(place), operatorOf(e.Op), operand)
+}
+
+// textOf returns the source of what is assigned to. A model's inputs are named only
+// by variables.
+func (f *builder) textOf(target syntax.Expr) string {
+	if name, ok := target.(*syntax.Ident); ok {
+		return name.Decl.Name
+	}
+	if f.unit.model || f.lastCall == nil || f.lastCall.Kind != icfg.Intrinsic && f.lastCall.Callee() == nil {
+		return ""
+	}
+	return f.unit.syntax.Describe(target.Extent()).Text
+}
+
+func (f *builder) requireWritable(e syntax.Expr) {
+	if name, ok := e.(*syntax.Ident); ok && name.Decl.Class != syntax.Enumerator && f.unit.types.ofDecl(name.Decl).qualifiers&syntax.Const != 0 {
+		f.fail("%s is const, and cannot be assigned to", name.Decl.Name)
 	}
 }
 
@@ -54,55 +71,41 @@ func (f *builder) update(place, old value, o operator, operand value) value {
 }
 
 // nameInput notes, if source was a call, what its result is assigned to.
-func (f *builder) nameInput(source cc.ExpressionNode, target cc.Node) {
-	for {
-		cast, ok := bare(source).(*cc.CastExpression)
-		if !ok {
-			break
-		}
-		source = cast.CastExpression
+func (f *builder) nameInput(source syntax.Expr, target string) {
+	for cast, ok := source.(*syntax.Cast); ok; cast, ok = source.(*syntax.Cast) {
+		source = cast.X
 	}
-	if call, ok := bare(source).(*cc.PostfixExpression); !ok || call.Case != cc.PostfixExpressionCall || f.lastCall == nil {
-		return
-	}
-	switch target := target.(type) {
-	case *cc.Declarator:
-		f.lastCall.Text = target.Name()
-	case *cc.PrimaryExpression:
-		f.lastCall.Text = target.Token.SrcStr()
-	}
-	if f.lastCall.Text == "" && !f.unit.model && (f.lastCall.Kind == icfg.Intrinsic || f.lastCall.Callee() != nil) {
-		f.lastCall.Text = cc.NodeSource(target)
+	if _, ok := source.(*syntax.Call); ok && f.lastCall != nil && target != "" {
+		f.lastCall.Text = target
 	}
 }
 
 // assignLiteral lowers "x = (T){a, b}" with no object for the literal, if all
 // its values fit registers.
-func (f *builder) assignLiteral(e *cc.AssignmentExpression) (place value, ok bool) {
-	literal := literalList(e.AssignmentExpression)
-	if literal == nil {
+func (f *builder) assignLiteral(e *syntax.Assign, literal *syntax.CompoundLiteral) (place value, ok bool) {
+	t := f.unit.types.ofName(&literal.Type).t
+	if !t.isRecord() || t.name != "" || !compatible(t, f.unit.types.ofOperand(e.X).t) {
 		return place, false
 	}
-	t := f.unit.types.convert(literal.TypeName.Type())
-	if !t.isRecord() || t.name != "" || !compatible(t, f.unit.types.convert(e.UnaryExpression.Type())) {
-		return place, false
-	}
-	w := f.flatten(t, &cc.Initializer{Case: cc.InitializerInitList, InitializerList: literal.InitializerList})
+	w := f.flatten(t, &literal.Init)
 	for _, it := range w.items {
 		if it.expr == nil || !it.place.t.fitsRegister() || w.end > t.size {
 			return place, false
 		}
 	}
-	values := map[cc.ExpressionNode]value{}
+	values := map[syntax.Expr]value{}
 	for _, it := range w.items {
 		if _, ok := values[it.expr]; !ok {
 			values[it.expr] = f.expr(it.expr)
 		}
 	}
-	place = f.eval(e.UnaryExpression)
-	f.at(e.Token)
+	place = f.eval(e.X)
+	f.at(e.OpPos)
+	if place.form != inMemory {
+		f.fail("this expression cannot be assigned to")
+	}
 	if !w.covers(t.size) {
-		f.emit(icfg.Fill, f.address(place), constant(8, 0), f.word(t.size))
+		f.fillZero(place, f.word(t.size))
 	}
 	for _, it := range w.items {
 		f.store(it.within(place), f.convert(values[it.expr], it.place.t))

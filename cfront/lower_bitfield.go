@@ -37,9 +37,9 @@ func bitFieldType(b *field) *ctype {
 	if b.width == b.t.width() || b.t.isBool() {
 		return b.t
 	}
-	t := *b.t
-	t.bits, t.pointer = b.width, nil
-	return &t
+	t := b.t.variant()
+	t.bits = b.width
+	return t
 }
 
 // extract gives width bits of x from bit low up, extended.
@@ -63,7 +63,7 @@ func (f *builder) loadBitField(place value) value {
 	result := constant(t.width(), 0)
 	for p := range b.pieces() {
 		signed := t.signed && p.done+p.width == b.width
-		x := f.extract(f.loadBytes(place.op, place.offset+p.offset, p.unit), p.shift, p.width, signed)
+		x := f.extract(f.loadBytes(place, p.offset, p.unit), p.shift, p.width, signed)
 		x = f.withConstant(term.OpShl, f.resize(x, t.width(), signed), uint64(p.done))
 		result = f.binaryOp(term.OpOr, result, x)
 	}
@@ -72,17 +72,17 @@ func (f *builder) loadBitField(place value) value {
 
 func (f *builder) storeBitField(place, v value) value {
 	if place.t.isWide() {
-		return f.unsupported("a bit-field of type __int128", place.bitField.t)
+		return f.unsupported("a bit-field of type __int128", place.bitField.t, place.op)
 	}
 	for p := range place.bitField.pieces() {
 		x := f.resize(f.withConstant(term.OpLShr, v.op, uint64(p.done)), p.unit, false)
 		if p.width < p.unit {
 			mask := term.Mask(p.width) << p.shift
 			x = f.withConstant(term.OpAnd, f.withConstant(term.OpShl, x, uint64(p.shift)), mask)
-			old := f.loadBytes(place.op, place.offset+p.offset, p.unit)
+			old := f.loadBytes(place, p.offset, p.unit)
 			x = f.binaryOp(term.OpOr, f.withConstant(term.OpAnd, old, ^mask), x)
 		}
-		f.storeBytes(place.op, place.offset+p.offset, x)
+		f.storeBytes(place, p.offset, x)
 	}
 	return v
 }

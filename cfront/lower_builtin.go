@@ -3,28 +3,74 @@ package cfront
 import (
 	"strings"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // builtinUse is a call that may be of a function that is lowered in place.
 type builtinUse struct {
-	name       string
-	token      cc.Token
-	declarator *cc.Declarator
-	args       []cc.ExpressionNode
+	name string
+	pos  syntax.Pos
+	decl *syntax.Decl
+	args []syntax.Expr
+}
+
+type builtinLowering func(*builder, builtinUse) value
+
+// builtinTable says, by their full names, how to lower gcc's builtins.
+type builtinTable map[string]builtinLowering
+
+const builtinPrefix = "__builtin_"
+
+func (table builtinTable) add(name string, lower builtinLowering) { table[builtinPrefix+name] = lower }
+
+func newBuiltinTable() builtinTable {
+	table := builtinTable{}
+	table.addGeneral()
+	table.addInteger()
+	table.addFloat()
+	table.addAtomic()
+	return table
+}
+
+// has answers __has_builtin.
+func (table builtinTable) has(name string) bool {
+	return table[name] != nil || name == "__builtin_offsetof"
+}
+
+func (table builtinTable) addGeneral() {
+	expect := func(f *builder, use builtinUse) value {
+		return f.convert(f.operands(use, 2)[0], f.integer(longRank, true))
+	}
+	nothing := func(f *builder, use builtinUse) value {
+		f.operands(use, 1)
+		return value{t: f.void}
+	}
+	table.add("expect", expect)
+	table.add("expect_with_probability", expect)
+	table.add("prefetch", nothing)
+	table.add("__clear_cache", nothing)
+	table.add("assume_aligned", func(f *builder, use builtinUse) value { return f.convert(f.operands(use, 2)[0], f.voidPointer) })
+	table.add("trap", func(f *builder, _ builtinUse) value { return value{t: f.void, op: f.intrinsic(icfg.Abort, 0)} })
+	table.add("unreachable", func(f *builder, _ builtinUse) value { return value{t: f.void, op: f.intrinsic(icfg.Fail, 0)} })
+	table.add("alloca", (*builder).inCaller)
+	table.add("constant_p", (*builder).constantP)
+	table.add("choose_expr", (*builder).chooseExpr)
+	table.add("types_compatible_p", (*builder).typesCompatible)
+	table.add("object_size", (*builder).objectSize)
+	table.add("dynamic_object_size", (*builder).objectSize)
+	table.add("classify_type", (*builder).classifyType)
 }
 
 // operands evaluates the arguments, of which there must be at least count.
 func (f *builder) operands(use builtinUse, count int) []value {
 	f.needArguments(use, count)
 	values := make([]value, len(use.args))
-	for i := len(values) - 1; i >= 0; i-- {
-		values[i] = f.expr(use.args[i])
+	for i, arg := range f.argumentOrder(use.args) {
+		values[i] = f.expr(arg)
 	}
-	f.at(use.token)
+	f.at(use.pos)
 	return values
 }
 
@@ -39,31 +85,41 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 	defer func() { f.lastCall = inputNode(f.lastCall, ok) }()
 	switch use.name {
 	case "alloca", "setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp":
-		if f.unit.symbolFor(use.name, use.declarator).definition != nil {
+		if !f.isQuery() && f.unit.symbolFor(use.decl).definition != nil {
 			return result, false
 		}
 		return f.inCaller(use), true
-	case "__ccgo__types_compatible_p":
-		return f.typesCompatible(use), true
 	}
 	if name, ok := strings.CutPrefix(use.name, "__lutra_"); ok {
 		return f.primitive(name, use)
 	}
-	if lower := atomicBuiltin(use.name); lower != nil {
+	if lower := f.linker.builtins[use.name]; lower != nil && use.decl.Body == nil {
 		return lower(f, use), true
 	}
-	name, ok := strings.CutPrefix(use.name, "__builtin_")
-	if !ok {
-		return result, false
-	}
-	if lower := builtinNamed(name); lower != nil {
-		return lower(f, use), true
-	}
-	if f.linker.library(name) == nil && name != "" {
-		f.operands(use, 0)
-		return f.unsupported(use.name, f.unit.typeOf(use.declarator).elem), true
+	if name, ok := strings.CutPrefix(use.name, builtinPrefix); ok && name != "" && use.decl.Body == nil && f.linker.library(name) == nil {
+		return f.unknownBuiltin(name, use), true
 	}
 	return result, false
+}
+
+// unknownBuiltin gives up the path at a builtin that is neither lowered nor modelled.
+func (f *builder) unknownBuiltin(name string, use builtinUse) value {
+	t := f.unit.types.ofDecl(use.decl).t.elem
+	switch name {
+	case "frame_address", "return_address", "extract_return_addr", "frob_return_addr", "thread_pointer", "dwarf_cfa",
+		"alloca_with_align", "apply", "apply_args", "stack_save":
+		t = f.voidPointer
+	}
+	var operands []icfg.Operand
+	for _, arg := range use.args {
+		if name, isType := arg.(*syntax.TypeOperand); isType {
+			t = f.unit.types.ofName(&name.Type).t
+		} else if v := f.expr(arg); v.t.kind != voidType {
+			operands = append(operands, f.exposed(v))
+		}
+	}
+	f.at(use.pos)
+	return f.unsupported(use.name, t, operands...)
 }
 
 // inputNode forgets the last call after a builtin, unless the builtin reads an input.
@@ -84,10 +140,10 @@ func (f *builder) inCaller(use builtinUse) value {
 	}
 	var result value
 	if strings.HasSuffix(use.name, "alloca") {
-		site := &icfg.Site{Storage: icfg.Stack, Pos: f.here(), Align: 16, Model: f.fn.Model}
+		site := &icfg.Site{Storage: icfg.Stack, Pos: f.here(), Align: 16, Model: f.fn.Model, Sizing: icfg.Alloca}
 		result = f.allocate(site, f.convert(argument, f.size).op)
 	} else {
-		if !f.facts.setsJump {
+		if !f.facts.setsJump && !f.isScratch {
 			f.facts.setsJump, f.facts.changed = true, true
 		}
 		result = value{t: f.int, op: f.intrinsic(icfg.SetJump, 32, f.convert(argument, f.voidPointer).op)}
@@ -95,7 +151,7 @@ func (f *builder) inCaller(use builtinUse) value {
 	if f.inlined == nil {
 		f.inlined = map[*icfg.Node]string{}
 	}
-	f.inlined[f.open] = strings.TrimPrefix(use.name, "__builtin_")
+	f.inlined[f.open] = strings.TrimPrefix(use.name, builtinPrefix)
 	return result
 }
 
@@ -105,99 +161,9 @@ func (f *builder) allocate(site *icfg.Site, size icfg.Operand) value {
 	return value{t: f.voidPointer, op: f.define(n, f.size.width())}
 }
 
-// primitive lowers a call of __lutra_name, which the models are written with.
-func (f *builder) primitive(name string, use builtinUse) (result value, ok bool) {
-	primitive, isPrimitive := icfg.PrimitiveNamed(name)
-	switch name {
-	case "varargs":
-		if f.fn.Varargs == icfg.NoReg {
-			if !f.isScratch {
-				f.fail("va_start is used in a function with fixed arguments")
-			}
-			return f.unsupported("va_start", f.voidPointer), true
-		}
-		return value{t: f.voidPointer, op: icfg.Operand{Kind: icfg.InRegister, Width: f.size.width(), Reg: f.fn.Varargs}}, true
-	case "alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill":
-	default:
-		if !isPrimitive {
-			return result, false
-		}
-	}
-	t := f.unit.typeOf(use.declarator)
-	if !t.prototyped || len(t.params) != len(use.args) {
-		f.fail("%s needs a prototype, and the arguments that it lists", use.name)
-	}
-	args := make([]icfg.Operand, len(use.args))
-	for i, v := range f.operands(use, 0) {
-		args[i] = f.convert(v, t.params[i]).op
-	}
-	result.t = t.elem
-	switch name {
-	case "alloc":
-		result = f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: 16, Model: f.fn.Model}, args[0])
-	case "alloc_aligned", "alloc_reserved": // by a constant
-		result = f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: int64(args[1].Value), Model: f.fn.Model, Reserved: name == "alloc_reserved"}, args[0])
-	case "free":
-		f.emit(icfg.Free, args...)
-	case "copy":
-		f.emit(icfg.Copy, args...)
-	case "fill":
-		f.emit(icfg.Fill, args...)
-	default:
-		result.op = f.intrinsic(primitive, t.elem.width()*uint8(oneIf(t.elem.kind != voidType)), args...)
-	}
-	return result, true
-}
-
-// hasBuiltin answers __has_builtin.
-func hasBuiltin(name string) bool {
-	if atomicBuiltin(name) != nil {
-		return true
-	}
-	name, ok := strings.CutPrefix(name, "__builtin_")
-	return ok && (builtinNamed(name) != nil || name == "offsetof" || name == "types_compatible_p")
-}
-
-type builtinLowering func(*builder, builtinUse) value
-
-// builtinNamed returns how to lower __builtin_name, or nil.
-func builtinNamed(name string) builtinLowering {
-	switch name {
-	case "alloca":
-		return (*builder).inCaller
-	case "expect", "expect_with_probability":
-		return func(f *builder, use builtinUse) value {
-			return f.convert(f.operands(use, 2)[0], f.integer(longRank, true))
-		}
-	case "assume_aligned":
-		return func(f *builder, use builtinUse) value { return f.convert(f.operands(use, 2)[0], f.voidPointer) }
-	case "prefetch", "__clear_cache":
-		return func(f *builder, use builtinUse) value {
-			f.operands(use, 1)
-			return value{t: f.void}
-		}
-	case "trap":
-		return func(f *builder, _ builtinUse) value { return value{t: f.void, op: f.intrinsic(icfg.Abort, 0)} }
-	case "unreachable":
-		return func(f *builder, _ builtinUse) value { return value{t: f.void, op: f.intrinsic(icfg.Fail, 0)} }
-	case "constant_p":
-		return (*builder).constantP
-	case "choose_expr":
-		return (*builder).chooseExpr
-	case "object_size", "dynamic_object_size":
-		return (*builder).objectSize
-	case "classify_type":
-		return (*builder).classifyType
-	}
-	if lower := integerBuiltin(name); lower != nil {
-		return lower
-	}
-	return floatBuiltin(name)
-}
-
 func (f *builder) constantP(use builtinUse) value {
 	f.needArguments(use, 1)
-	scratch := f.unit.scratch(f)
+	scratch := f.unit.scratch(nil)
 	v := scratch.expr(use.args[0])
 	isLiteral := v.op.Kind == icfg.SiteAddress && v.op.Site.Name == "" && v.op.Value == 0 && v.form == plain
 	return integerValue(f.int, oneIf((v.isConstant() || isLiteral) && scratch.isPure()))
@@ -212,19 +178,57 @@ func (f *builder) chooseExpr(use builtinUse) value {
 	return f.eval(use.args[1+oneIf(n == 0)])
 }
 
-// objectSize answers "unknown", as gcc may when it does not optimise.
+// objectSize knows what gcc does when it does not optimise: the bytes after a
+// constant address within a variable or a literal, or within a member of one.
 func (f *builder) objectSize(use builtinUse) value {
+	const ofMember, atLeast = 1, 2
 	f.needArguments(use, 2)
 	kind, _ := f.unit.integerConstant(use.args[1])
-	return integerValue(f.size, term.Mask(64)*oneIf(kind&2 == 0))
+	scratch := f.unit.scratch(nil)
+	pointer := scratch.expr(use.args[0])
+	object := enclosingObject(use.args[0], kind&ofMember != 0)
+	if object != nil && pointer.form == plain && pointer.op.Kind == icfg.SiteAddress && scratch.isPure() {
+		place := scratch.eval(object)
+		if isSized := !place.t.incomplete && !place.t.variable; isSized && place.form == inMemory && place.op.Site == pointer.op.Site {
+			left := place.t.size - (term.Signed(pointer.op.Width, pointer.op.Value-place.op.Value) - place.offset)
+			return integerValue(f.size, uint64(left)*oneIf(left >= 0 && left <= place.t.size))
+		}
+	}
+	return integerValue(f.size, term.Mask(64)*oneIf(kind&atLeast == 0))
+}
+
+// enclosingObject returns the variable or literal that an address is computed from,
+// or the innermost member of it.
+func enclosingObject(e syntax.Expr, member bool) syntax.Expr {
+	for {
+		switch n := e.(type) {
+		case *syntax.Cast:
+			e = n.X
+		case *syntax.Unary:
+			e = n.X
+		case *syntax.Binary:
+			e = n.X
+		case *syntax.Index:
+			e = n.X
+		case *syntax.Select:
+			if member {
+				return n
+			}
+			e = n.X
+		case *syntax.Ident, *syntax.String:
+			return n
+		default:
+			return nil
+		}
+	}
 }
 
 func (f *builder) classifyType(use builtinUse) value {
 	f.needArguments(use, 1)
-	t := f.decayed(f.inspect(use.args[0]).t)
+	t := f.decayed(f.unit.types.ofOperand(use.args[0]))
+	classes := map[typeKind]uint64{integerType: 1, pointerType: 5, floatType: 8, complexType: 9, structType: 12, unionType: 13}
 	if t.kind == foreignType {
 		return f.unsupported(t.name, f.int)
 	}
-	classes := [...]uint64{integerType: 1, floatType: 8, pointerType: 5, structType: 12, unionType: 13}
 	return integerValue(f.int, classes[t.kind])
 }

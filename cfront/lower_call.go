@@ -1,59 +1,54 @@
 package cfront
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
 // call is a call whose arguments have been evaluated.
 type call struct {
 	t      *ctype // of the function; nil for a builtin, which has run already
-	token  cc.Token
+	pos    syntax.Pos
+	source *syntax.Call
 	callee icfg.Operand
 	args   []icfg.Operand
 	result value // of a builtin
 }
 
 // builtinCall returns e and the callee's name, if e calls a function by its name.
-func builtinCall(e cc.ExpressionNode) (*cc.PostfixExpression, string) {
-	if call, ok := bare(e).(*cc.PostfixExpression); ok && call.Case == cc.PostfixExpressionCall {
-		if name, ok := bare(call.PostfixExpression).(*cc.PrimaryExpression); ok && name.Case == cc.PrimaryExpressionIdent {
-			return call, name.Token.SrcStr()
+func builtinCall(e syntax.Expr) (*syntax.Call, string) {
+	if call, ok := e.(*syntax.Call); ok {
+		if name, ok := call.Callee.(*syntax.Ident); ok {
+			return call, name.Decl.Name
 		}
 	}
 	return nil, ""
 }
 
-func argumentsOf(e *cc.PostfixExpression) []cc.ExpressionNode {
-	var args []cc.ExpressionNode
-	for l := e.ArgumentExpressionList; l != nil; l = l.ArgumentExpressionList {
-		args = append(args, l.AssignmentExpression)
-	}
-	return args
-}
+func (f *builder) call(e *syntax.Call) value { return f.perform(f.prepareCall(e)) }
 
-func (f *builder) prepareCall(e *cc.PostfixExpression) call {
-	c, args := call{token: e.Token}, argumentsOf(e)
+func (f *builder) prepareCall(e *syntax.Call) call {
+	c, args := call{pos: e.Open, source: e}, e.Args
 	var callee value
-	if _, name := builtinCall(e); name != "" {
-		identifier := bare(e.PostfixExpression).(*cc.PrimaryExpression)
-		c.token = identifier.Token
-		f.at(c.token)
-		if d, ok := resolve(identifier).(*cc.Declarator); ok && isFunction(d) && f.nested[nameKey(d)] == nil {
-			if result, ok := f.builtin(builtinUse{name, c.token, d, args}); ok {
+	if name, ok := e.Callee.(*syntax.Ident); ok {
+		c.pos = name.First
+		f.at(c.pos)
+		if d := (declaration{name.Decl, f.unit}); d.Class != syntax.Enumerator && d.isFunction() && !d.isNestedFunction() {
+			if result, ok := f.builtin(builtinUse{d.Name, c.pos, d.Decl, args}); ok {
 				c.result = result
 				return c
 			}
-			callee = f.namedFunction(name, d)
+			callee = f.namedFunction(d)
 		}
 	}
 	if callee.t == nil {
-		callee = f.dereference(f.expr(e.PostfixExpression))
+		callee = f.dereference(f.expr(e.Callee))
 	}
-	f.at(c.token)
+	f.at(c.pos)
 	if c.t, c.callee = callee.t, callee.op; c.t.kind != functionType {
 		f.fail("%s is called, but it is not a function", c.t)
 	}
@@ -61,26 +56,39 @@ func (f *builder) prepareCall(e *cc.PostfixExpression) call {
 		f.fail("this call has %d arguments, and the function takes %d", len(args), want)
 	}
 	c.args = make([]icfg.Operand, len(args))
-	// gcc evaluates arguments from the last to the first, and inputs are read in that order.
-	for i := len(args) - 1; i >= 0; i-- {
+	for i := range f.argumentOrder(args) {
 		c.args[i] = f.argument(c, i, f.expr(args[i]))
 	}
 	return c
 }
 
+// argumentOrder gives arguments in the order in which gcc evaluates them, and so
+// inputs are read.
+func (f *builder) argumentOrder(args []syntax.Expr) iter.Seq2[int, syntax.Expr] {
+	if f.linker.machine.LastArgumentFirst() {
+		return slices.Backward(args)
+	}
+	return slices.All(args)
+}
+
 // namedFunction returns the function that a call names.
-func (f *builder) namedFunction(name string, d *cc.Declarator) value {
-	t := f.unit.typeOf(d)
-	undeclared := d.IsSynthetic() || strings.HasPrefix(d.Name(), "__builtin_")
-	s := f.linker.resolve(f.unit.symbolFor(name, d))
-	if definition := s.definition; definition != nil && definition.body != nil {
+func (f *builder) namedFunction(d declaration) value {
+	callee := f.variable(d)
+	if !d.Implicit {
+		return callee
+	}
+	s := f.unit.symbols[d.Name]
+	if s == nil || !s.internal {
+		s = f.linker.library(strings.TrimPrefix(d.Name, builtinPrefix))
+	}
+	if s != nil && s.definition != nil && s.definition.Body != nil {
 		// gcc knows the types of the library's functions without a declaration.
-		own := definition.ctype()
-		if undeclared && definition.unit.model && !own.elem.isRecord() || definition.unit == f.unit && d.IsSynthetic() {
-			t = &ctype{kind: functionType, elem: own.elem}
+		own := s.definition.ctype()
+		if s.definition.unit.model && !own.elem.isRecord() || s.definition.unit == f.unit {
+			callee.t = &ctype{kind: functionType, elem: own.elem}
 		}
 	}
-	return objectAt(t, f.linker.addressOf(s))
+	return callee
 }
 
 // argument converts an argument for passing.
@@ -92,18 +100,27 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 		param := c.t.params[index]
 		if param.kind == unionType && v.t.isScalar() { // a transparent union
 			union := f.temporary(param)
+			if len(param.fields) > 0 && param.fields[0].t.kind == pointerType {
+				v = f.convert(v, param.fields[0].t)
+			}
 			f.store(union.part(v.t, 0), v)
 			return union.op
 		}
 		v = f.convert(v, param)
 	default:
 		v = f.promoteArgument(v)
-		if param := f.definedParameter(c.callee, index); param != nil && v.t.isArithmetic() && param.isScalar() {
-			if model := c.callee.Func.Model; model && param.isArithmetic() || v.t.isInteger() && param.kind != floatType && param.size > v.t.size {
+		if param := f.definedParameter(c.callee, index); param != nil && realType(v.t).isArithmetic() {
+			isWider := v.t.isInteger() && param.isScalar() && param.kind != floatType && param.size > v.t.size
+			if isWider || c.callee.Func.Model && realType(param).isArithmetic() {
 				v = f.convert(v, param)
 			}
 		}
 	}
+	return f.passed(v)
+}
+
+// passed returns the operand for an argument: the value, or the address of a copy.
+func (f *builder) passed(v value) icfg.Operand {
 	if v.t.fitsRegister() {
 		return v.op
 	}
@@ -125,18 +142,34 @@ func (f *builder) perform(c call) value {
 	if c.t == nil {
 		return c.result
 	}
-	f.at(c.token)
-	switch t := c.t.elem; {
+	f.at(c.pos)
+	result := value{t: c.t.elem}
+	switch t := result.t; {
 	case t.kind == voidType:
 		f.emitCall(c.callee, 0, c.args...)
-		return value{t: t}
 	case t.fitsRegister():
-		return value{t: t, op: f.emitCall(c.callee, t.width(), c.args...)}
+		result.op = f.emitCall(c.callee, t.width(), c.args...)
 	default:
-		result := f.temporary(t)
+		result = f.temporary(t)
 		f.emitCall(c.callee, 0, append([]icfg.Operand{result.op}, c.args...)...)
-		return result
 	}
+	n := f.lastCall
+	if c.callee.Kind != icfg.FuncAddress {
+		f.setSource(n, 0, calleePointer(c.source.Callee).Extent())
+	}
+	for i, arg := range c.source.Args {
+		f.setSource(n, len(n.Args)-len(c.args)+i, arg.Extent())
+	}
+	n.Expr = f.describe(c.source.Span)
+	return result
+}
+
+// calleePointer returns the p of "(*p)(x)".
+func calleePointer(e syntax.Expr) syntax.Expr {
+	if unary, ok := e.(*syntax.Unary); ok && unary.Op == "*" {
+		return unary.X
+	}
+	return e
 }
 
 // emitCall emits a call and its return site. A width of 0 drops the result.
@@ -159,36 +192,31 @@ func (f *builder) callRuntime(name string, width uint8, args ...icfg.Operand) ic
 	return f.unsupported("an operation that needs "+name, f.sized(int64(width/8), false)).op
 }
 
-// hasLinkage reports whether d declares something outside any function.
-func (u *unit) hasLinkage(d *cc.Declarator) bool {
-	return !d.IsParam() && (d.IsExtern() || isFunction(d) || d.LexicalScope() == u.ast.Scope)
-}
-
 // symbolFor returns what a name with linkage stands for. d declares it, perhaps
 // within a block or implicitly.
-func (u *unit) symbolFor(name string, d *cc.Declarator) *symbol {
+func (u *unit) symbolFor(d *syntax.Decl) *symbol {
 	// A builtin that is not lowered in place is the library's function.
-	if plain, ok := strings.CutPrefix(name, "__builtin_"); ok {
-		return u.linker.external(plain, declaration{unit: u, declarator: d})
+	if plain, ok := strings.CutPrefix(d.Name, builtinPrefix); ok && d.Body == nil {
+		return u.linker.external(plain, declaration{d, u})
 	}
-	s := u.symbols[name]
+	s := u.symbols[d.Name]
 	if s == nil {
-		s = u.linker.external(name, declaration{unit: u, declarator: d})
-		u.symbols[name] = s
+		s = u.linker.external(d.Name, declaration{d, u})
+		u.symbols[d.Name] = s
 	}
 	return s
 }
 
 // nextArgument lowers va_arg, and returns the argument's address as a pointer
 // of type to. The list is a cursor into the object of Function.VarargsSite.
-func (f *builder) nextArgument(cursor cc.ExpressionNode, to *ctype) value {
+func (f *builder) nextArgument(cursor syntax.Expr, to *ctype) value {
 	place := f.eval(cursor)
 	if place.t.kind != pointerType {
 		f.fail("the first argument of va_arg is not a va_list")
 	}
 	slot := f.copyOf(f.load(place))
 	f.update(place, slot, add, integerValue(f.int, 8))
-	if !to.target().fitsRegister() {
+	if !to.elem.fitsRegister() {
 		return f.load(objectAt(to, slot.op))
 	}
 	return value{t: to, op: slot.op}

@@ -1,8 +1,7 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -17,23 +16,28 @@ const (
 )
 
 // branch goes to yes if e holds, and else to no.
-func (f *builder) branch(e cc.ExpressionNode, yes, no *icfg.Node) truth {
-	switch e := bare(e).(type) {
-	case *cc.LogicalAndExpression:
-		next := f.newLabel()
-		first := f.branch(e.LogicalAndExpression, next, no)
-		f.place(next)
-		return min(first, f.branch(e.InclusiveOrExpression, yes, no))
-	case *cc.LogicalOrExpression:
-		next := f.newLabel()
-		first := f.branch(e.LogicalOrExpression, yes, next)
-		f.place(next)
-		return max(first, f.branch(e.LogicalAndExpression, yes, no))
-	case *cc.UnaryExpression:
-		if e.Case == cc.UnaryExpressionNot {
-			return -f.branch(e.CastExpression, no, yes)
+func (f *builder) branch(e syntax.Expr, yes, no *icfg.Node) truth {
+	f.linker.descend()
+	defer f.linker.ascend()
+	switch e := e.(type) {
+	case *syntax.Binary:
+		switch e.Op {
+		case "&&":
+			next := f.newLabel()
+			first := f.branch(e.X, next, no)
+			f.place(next)
+			return min(first, f.branch(e.Y, yes, no))
+		case "||":
+			next := f.newLabel()
+			first := f.branch(e.X, yes, next)
+			f.place(next)
+			return max(first, f.branch(e.Y, yes, no))
 		}
-	case *cc.ExpressionList:
+	case *syntax.Unary:
+		if e.Op == "!" {
+			return -f.branch(e.X, no, yes)
+		}
+	case *syntax.Comma:
 		return f.branch(f.allButLast(e), yes, no)
 	}
 	return f.branchOn(f.expr(e), yes, no)
@@ -58,7 +62,7 @@ func (f *builder) branchOn(v value, yes, no *icfg.Node) truth {
 }
 
 // logical gives the value of && or, if settled is true, of ||.
-func (f *builder) logical(left, right cc.ExpressionNode, settled bool) value {
+func (f *builder) logical(left, right syntax.Expr, settled bool) value {
 	short, long, end := f.newLabel(), f.newLabel(), f.newLabel()
 	var skips truth
 	if settled {
@@ -100,29 +104,29 @@ func (f *builder) suspend(v value) arm {
 	return a
 }
 
-func (f *builder) conditional(e *cc.ConditionalExpression) value {
-	if call, name := builtinCall(e.LogicalOrExpression); name == "__lutra_without_branch" {
-		return f.selection(call.ArgumentExpressionList.AssignmentExpression, e.ExpressionList, e.ConditionalExpression)
+func (f *builder) conditional(e *syntax.Conditional) value {
+	if call, name := builtinCall(e.Test); name == "__lutra_without_branch" && len(call.Args) == 1 && e.Yes != nil {
+		return f.selection(call.Args[0], e.Yes, e.No)
 	}
 	yes, no, end := f.newLabel(), f.newLabel(), f.newLabel()
 	first, crossings := len(f.nodes), len(f.crossings)
 	var holds truth
 	var arms [2]arm
-	if e.ExpressionList == nil {
-		v := f.expr(e.LogicalOrExpression)
+	if e.Yes == nil {
+		v := f.expr(e.Test)
 		holds = f.branchOn(v, yes, no)
 		f.place(yes)
 		arms[0] = f.suspend(v)
 	} else {
-		holds = f.branch(e.LogicalOrExpression, yes, no)
+		holds = f.branch(e.Test, yes, no)
 		f.place(yes)
-		arms[0] = f.suspend(f.expr(e.ExpressionList))
+		arms[0] = f.suspend(f.expr(e.Yes))
 	}
 	f.place(no)
-	arms[1] = f.suspend(f.expr(e.ConditionalExpression))
+	arms[1] = f.suspend(f.expr(e.No))
 
 	t := f.conditionalType(arms[0].value, arms[1].value)
-	if len(f.crossings) == crossings && e.ExpressionList != nil {
+	if len(f.crossings) == crossings && e.Yes != nil {
 		if v, ok := f.flattenConditional(f.nodes[first:], [2]*icfg.Node{yes, no}, arms, t); ok {
 			return v
 		}
@@ -136,7 +140,7 @@ func (f *builder) conditional(e *cc.ConditionalExpression) value {
 		result = objectAt(t, f.newJoin(f.size.width()))
 	}
 	for i, a := range arms {
-		f.open, f.pos, f.stale = a.open, a.pos, false
+		f.open, f.pos = a.open, a.pos
 		v := f.convert(a.value, t)
 		switch {
 		case holds != sometimes:
@@ -151,23 +155,27 @@ func (f *builder) conditional(e *cc.ConditionalExpression) value {
 		f.goTo(end)
 	}
 	f.place(end)
-	f.at(e.Token)
+	f.at(e.OpPos)
 	return result
 }
 
 func (f *builder) conditionalType(x, y value) *ctype {
 	isNull := func(v value) bool {
-		return v.isConstant() && v.op.Value == 0 && (v.t.kind != pointerType || v.t.target().kind == voidType)
+		return v.isConstant() && v.op.Value == 0 && (v.t.kind != pointerType || v.t.elem.kind == voidType && v.t.qualifiers == 0)
 	}
 	switch {
 	case x.t.isArithmetic() && y.t.isArithmetic():
 		return f.common(x.t, y.t)
 	case x.t.kind == voidType || y.t.kind == voidType:
 		return f.void
-	case x.t.kind == pointerType && y.t.kind == pointerType:
-		if isNull(x) || !isNull(y) && y.t.target().kind == voidType {
-			return y.t
+	case x.t.kind == pointerType && y.t.kind == pointerType && !isNull(x) && !isNull(y):
+		if y.t.elem.kind == voidType || x.t.elem.kind == arrayType && x.t.elem.incomplete {
+			x, y = y, x
 		}
+		return f.qualifiedPointer(x.t.elem, x.t.qualifiers|y.t.qualifiers)
+	case x.t.kind == pointerType && isNull(y):
+	case realType(x.t).isArithmetic() && realType(y.t).isArithmetic():
+		return f.commonComplex(x.t, y.t)
 	case y.t.kind == pointerType || y.t.kind == foreignType:
 		return y.t
 	}

@@ -7,14 +7,25 @@ import (
 
 // convert converts a loaded value as a cast or an assignment does.
 func (f *builder) convert(v value, to *ctype) value {
+	if v.t == to {
+		return v
+	}
+	result := f.converted(v, to)
+	if result.source = v.source; v.source.First != 0 {
+		f.noteSource(result)
+	}
+	return result
+}
+
+func (f *builder) converted(v value, to *ctype) value {
 	from := v.t
 	switch {
-	case from == to:
-		return v
 	case to.kind == voidType:
 		return value{t: to}
 	case from.kind == foreignType || to.kind == foreignType:
 		return f.convertForeign(v, to)
+	case from.kind == complexType || to.kind == complexType:
+		return f.convertComplex(v, to)
 	case to.isRecord() && compatible(from, to):
 		v.t = to
 		return v
@@ -82,6 +93,8 @@ func (f *builder) isNonZero(v value, width uint8) icfg.Operand {
 	switch {
 	case v.t.kind == foreignType:
 		return f.unsupported(v.t.name, f.sized(int64(width/8), false)).op
+	case v.t.kind == complexType:
+		return f.complexIsNonZero(v, width)
 	case !v.t.isScalar():
 		f.fail("%s is used where a scalar is needed", v.t)
 	case v.t.isWide():

@@ -1,144 +1,178 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
+	"slices"
 
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
 // declaration lowers a declaration within a block.
-func (f *builder) declaration(n *cc.Declaration) {
-	end := n.Token
-	if n.Case == cc.DeclarationAuto {
-		end = n.Token3
-	}
-	for _, d := range f.unit.declarations(n) {
-		declarator := d.declarator
-		if declarator.IsStatic() && !isFunction(declarator) {
-			f.staticLocal(d)
+func (f *builder) declaration(n *syntax.Declaration) {
+	for _, decl := range n.Decls {
+		d := declaration{decl, f.unit}
+		if d.isNestedFunction() {
 			continue
 		}
-		f.at(declarator.NameTok())
-		f.span(position(n).Line, end)
+		f.at(d.Pos)
+		f.span(n.Pos, n.End)
 		lengths := len(f.lengths)
 		switch {
-		case declarator.IsTypename():
+		case d.Class == syntax.Typedef:
 			f.bindLengths(d.ctype())
-		case !f.unit.hasLinkage(declarator):
+		case d.isFunction() || d.hasLinkage():
+			f.blockScopeExternal(d)
+		case d.Class != syntax.Static:
 			f.local(d)
-		case d.asmName != "":
-			f.unit.symbols[declarator.Name()] = f.linker.external(d.asmName, d)
+		case !f.isQuery():
+			f.bindLengths(d.ctype())
+			f.staticLocal(d)
 		}
 		if len(f.lengths) > lengths && f.scope.variable == nil {
-			f.openScope().sealed = "the scope of " + declarator.Name() + ", whose type has a variable length"
+			f.openScope().sealed = "the scope of " + d.Name + ", whose type has a variable length"
 		}
 	}
 }
 
-func (f *builder) staticLocal(d declaration) {
-	key, name := nameKey(d.declarator), d.declarator.Name()
-	if f.unit.staticLocals[key] != nil {
+func (f *builder) blockScopeExternal(d declaration) {
+	if f.isQuery() {
 		return
 	}
-	s := &symbol{name: name, first: d, internal: true, strength: strong}
-	s.definition = &s.first
-	f.unit.staticLocals[key] = s
-	// cc declares __func__ in every function. Any other may need our labels.
-	if name != "__func__" {
-		f.linker.addressOf(s)
-		f.bindLengths(d.ctype())
-		f.linker.fill(s, f)
+	if d.AsmName != "" {
+		f.unit.symbols[d.Name] = f.linker.external(d.AsmName, d)
+	}
+	if d.isWeak() {
+		f.unit.symbolFor(d.Decl).isWeak = true
 	}
 }
 
-func (f *builder) staysInRegister(key int) bool {
-	return !f.facts.setsJump && !f.facts.addressTaken[key]
+// staticLocal returns the symbol of a static variable of the function. Its
+// initialiser may need the function's labels.
+func (f *builder) staticLocal(d declaration) *symbol {
+	s := f.unit.staticLocals[d.Decl]
+	if s == nil {
+		s = &symbol{name: d.Name, first: d, internal: true, strength: strong}
+		s.definition = &s.first
+		f.unit.staticLocals[d.Decl] = s
+		checkAttributes(&d)
+		f.linker.addressOf(s)
+		f.linker.fill(s, f)
+	}
+	return s
+}
+
+func (f *builder) staysInRegister(d *syntax.Decl) bool {
+	return !f.facts.setsJump && !f.facts.addressTaken[d] && !d.AddressTaken
 }
 
 // newVariable makes room for a local of fixed size.
-func (f *builder) newVariable(d *cc.Declarator, t *ctype) value {
-	key := nameKey(d)
+func (f *builder) newVariable(d declaration) value {
+	q := d.qualified()
 	var place value
-	if t.fitsRegister() && f.staysInRegister(key) {
-		o := f.newRegister(icfg.Register{Name: d.Name(), Width: t.width(), Type: shapeOf(t)})
-		place = value{t: t, form: inRegister, op: o, variable: key}
+	if q.t.fitsRegister() && f.staysInRegister(d.Decl) {
+		o := f.newRegister(icfg.Register{Name: d.Name, Width: q.t.width(), Type: f.shapeOf(q.t)})
+		place = value{t: q.t, form: inRegister, op: o, variable: d.Decl}
 		f.scope.registers = append(f.scope.registers, o)
 	} else {
-		place = f.newObject(f.scope, d.Name(), t, alignmentOf(d, t))
+		place = f.newObject(f.scope, d.Name, q)
 	}
-	f.bind(key, place)
+	f.bind(d.Decl, place)
 	return place
 }
 
-func (f *builder) bind(key int, place value) {
+func (f *builder) bind(d *syntax.Decl, place value) {
 	if f.variables == nil {
-		f.variables = map[int]value{}
+		f.variables = map[*syntax.Decl]value{}
 	}
-	f.variables[key] = place
+	f.variables[d] = place
 }
 
 func (f *builder) local(d declaration) {
-	t, name := d.ctype(), d.declarator.Name()
+	t := d.ctype()
 	if t.incomplete {
-		f.fail("%s has an incomplete type", name)
+		f.fail("%s has an incomplete type", d.Name)
 	}
-	for _, other := range d.declarator.LexicalScope().Nodes[name] {
-		if other, ok := other.(*cc.Declarator); ok && nameKey(other) < nameKey(d.declarator) {
-			f.fail("%s is declared twice; the other declaration is at %s", name, position(other))
-		}
+	if d.Type.Base.Kind == syntax.TypeOf && isVariablyModified(t) {
+		f.evaluateTypeof(d.Type.Base.Of)
 	}
 	f.bindLengths(t)
-	f.at(d.declarator.NameTok())
+	f.at(d.Pos)
 	var place value
-	if t.isVariable() {
-		place = f.variableArray(d, t)
+	if t.variable {
+		place = f.variableArray(d)
 	} else {
-		place = f.newVariable(d.declarator, t)
+		place = f.newVariable(d)
 	}
 	// Even with an initialiser, which may read the variable or jump away.
 	if place.form == inRegister {
 		n := f.emit(icfg.Undefine)
 		n.Dst, n.Implicit = place.op.Reg, true
 	}
-	if d.init != nil {
+	if d.Init != nil {
 		f.emit(icfg.Nop)
-		f.initialise(place, d.init, d.declarator)
+		f.initialise(place, d.Init, d.Name)
+	} else if d.AsmName != "" && place.form == inRegister {
+		f.store(place, f.unsupported("a variable that names a machine register", t))
 	}
-	if function, _ := d.attributes.find("cleanup"); function != nil {
-		cleanup := []icfg.Operand{f.expr(function).op, f.address(place)}
+	if a := d.Type.Attributes.Find("cleanup"); a != nil && a.Arg != nil {
+		cleanup := []icfg.Operand{f.convert(f.expr(a.Arg), f.voidPointer).op, f.address(place)}
 		f.openScope().cleanup, f.hasCleanup = cleanup, true
 	}
 }
 
-func (f *builder) variableArray(d declaration, t *ctype) value {
-	if d.init != nil {
+func isVariablyModified(t *ctype) bool {
+	for t.kind == pointerType || t.kind == arrayType && !t.variable {
+		t = t.elem
+	}
+	return t.variable
+}
+
+// evaluateTypeof runs the operand of typeof, as C does if its type has a variable length.
+func (f *builder) evaluateTypeof(e syntax.Expr) {
+	if _, isType := e.(*syntax.TypeOperand); !isType && isVariablyModified(f.unit.types.ofOperand(e).t) {
+		f.eval(e)
+	}
+}
+
+func (f *builder) variableArray(d declaration) value {
+	if d.Init != nil && (!d.Init.IsList() || len(d.Init.List) > 0) {
 		f.fail("a variable-length array cannot have an initialiser")
 	}
-	o := f.describeObject(d.declarator.Name(), t, alignmentOf(d.declarator, t))
-	n := f.emit(icfg.Alloc, f.sizeOf(t))
-	n.Site, n.Dst = o.site, o.address.Reg
+	q := d.qualified()
+	o := f.describeObject(d.Name, q)
+	n := f.emit(icfg.Alloc, f.sizeOf(q.t))
+	n.Site, n.Dst, o.site.Sizing = o.site, o.address.Reg, icfg.VariableLength
 	f.openScope().variable = &o
 	f.scope.sealed = "the scope of the variable-length array " + o.site.Name
-	place := objectAt(t, o.address)
-	f.bind(nameKey(d.declarator), place)
+	place := objectAt(q.t, o.address)
+	f.bind(d.Decl, place)
 	return place
 }
 
-// nestedFunction notes a function that is defined within another. Using it is
-// unsupported, and a real run may then call whatever its body names.
-func (f *builder) nestedFunction(item *cc.BlockItem) {
-	callees := []icfg.Operand{}
-	for _, token := range cc.NodeTokens(item.CompoundStatement) {
-		if s := f.unit.symbols[token.SrcStr()]; s != nil && isFunction(s.first.declarator) {
-			callees = append(callees, f.linker.addressOf(s))
+// nestedFunction stands for the address of a function that is defined within
+// another. A real run may go on to use whatever its body names.
+func (f *builder) nestedFunction(d declaration) icfg.Operand {
+	var operands []icfg.Operand
+	var jumps []*syntax.Label
+	seen := map[*syntax.Decl]bool{d.Decl: true}
+	for work := []*syntax.Body{d.Body}; len(work) > 0; work = work[1:] {
+		jumps = append(jumps, work[0].Jumps...)
+		for _, decl := range work[0].Captures {
+			captured := declaration{decl, f.unit}
+			_, isLocal := f.variables[decl]
+			switch {
+			case seen[decl] || decl.Implicit && f.unit.symbols[decl.Name] == nil:
+			case captured.isNestedFunction():
+				work = append(work, decl.Body)
+			case isLocal || captured.hasLinkage() || f.unit.staticLocals[decl] != nil:
+				operands = append(operands, f.address(f.variable(captured)))
+			}
+			seen[decl] = true
 		}
 	}
-	if f.nested == nil {
-		f.nested = map[int][]icfg.Operand{}
+	address := f.unsupported("a nested function", f.voidPointer, operands...).op
+	if len(jumps) > 0 {
+		f.mayJump(slices.Compact(jumps))
 	}
-	for _, n := range item.Declarator.LexicalScope().Nodes[item.Declarator.Name()] {
-		if d, ok := n.(*cc.Declarator); ok {
-			f.nested[nameKey(d)] = callees
-		}
-	}
+	return address
 }

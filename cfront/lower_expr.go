@@ -1,225 +1,195 @@
 package cfront
 
 import (
-	"slices"
-
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // expr lowers e and loads its value.
-func (f *builder) expr(e cc.ExpressionNode) value { return f.load(f.eval(e)) }
-
-// bare strips the parentheses and the wrappers that do nothing off e.
-func bare(e cc.ExpressionNode) cc.ExpressionNode {
-	for {
-		switch n := e.(type) {
-		case *cc.ConstantExpression:
-			e = n.ConditionalExpression
-		case *cc.ExpressionList:
-			if n.ExpressionList != nil {
-				return e
-			}
-			e = n.AssignmentExpression
-		case *cc.PrimaryExpression:
-			if n.Case != cc.PrimaryExpressionExpr {
-				return e
-			}
-			e = n.ExpressionList
-		default:
-			return e
-		}
-	}
-}
+func (f *builder) expr(e syntax.Expr) value { return f.load(f.eval(e)) }
 
 // eval lowers e. If e names a place, so does the result.
-func (f *builder) eval(e cc.ExpressionNode) value {
-	switch e := bare(e).(type) {
-	case *cc.PrimaryExpression:
-		return f.primary(e)
-	case *cc.PostfixExpression:
-		return f.postfix(e)
-	case *cc.UnaryExpression:
-		return f.unary(e)
-	case *cc.CastExpression:
-		return f.cast(e)
-	case *cc.MultiplicativeExpression:
-		return f.infix(e.MultiplicativeExpression, e.Token, e.CastExpression)
-	case *cc.AdditiveExpression:
-		return f.infix(e.AdditiveExpression, e.Token, e.MultiplicativeExpression)
-	case *cc.ShiftExpression:
-		return f.infix(e.ShiftExpression, e.Token, e.AdditiveExpression)
-	case *cc.RelationalExpression:
-		return f.infix(e.RelationalExpression, e.Token, e.ShiftExpression)
-	case *cc.EqualityExpression:
-		return f.infix(e.EqualityExpression, e.Token, e.RelationalExpression)
-	case *cc.AndExpression:
-		return f.infix(e.AndExpression, e.Token, e.EqualityExpression)
-	case *cc.ExclusiveOrExpression:
-		return f.infix(e.ExclusiveOrExpression, e.Token, e.AndExpression)
-	case *cc.InclusiveOrExpression:
-		return f.infix(e.InclusiveOrExpression, e.Token, e.ExclusiveOrExpression)
-	case *cc.LogicalAndExpression:
-		return f.logical(e.LogicalAndExpression, e.InclusiveOrExpression, false)
-	case *cc.LogicalOrExpression:
-		return f.logical(e.LogicalOrExpression, e.LogicalAndExpression, true)
-	case *cc.ConditionalExpression:
-		return f.conditional(e)
-	case *cc.AssignmentExpression:
-		return f.assignment(e)
-	case *cc.ExpressionList:
-		return f.expr(f.allButLast(e))
+func (f *builder) eval(e syntax.Expr) (v value) {
+	f.linker.descend()
+	switch e := e.(type) {
+	case *syntax.Ident:
+		v = f.identifier(e)
+	case *syntax.Unary:
+		v = f.unary(e)
+	case *syntax.Postfix:
+		v = f.postfix(e)
+	case *syntax.Binary:
+		v = f.infix(e)
+	case *syntax.Assign:
+		v = f.assignment(e)
+	case *syntax.Comma:
+		v = f.comma(e)
+	case *syntax.Conditional:
+		v = f.conditional(e)
+	case *syntax.Cast:
+		v = f.cast(e)
+	case *syntax.Call:
+		v = f.call(e)
+	case *syntax.Index:
+		v = f.index(e, icfg.Subscript)
+	case *syntax.Select:
+		v = f.member(e)
+	default:
+		v = f.primary(e)
 	}
-	f.fail("an expression is missing")
+	f.linker.ascend()
+	if v.source = e.Extent(); v.base.First == 0 {
+		v.base = v.source
+	}
+	return v
+}
+
+func (f *builder) primary(e syntax.Expr) value {
+	f.at(e.Extent().First)
+	switch e := e.(type) {
+	case *syntax.Number:
+		return f.number(e.Text)
+	case *syntax.Character:
+		return f.character(e.Text)
+	case *syntax.String:
+		t, contents := f.stringBytes(e)
+		return objectAt(t, f.linker.literal(t, contents, f.here(), f.unit.model))
+	case *syntax.Predefined:
+		if e.Name == "nullptr" {
+			return integerValue(f.voidPointer, 0)
+		}
+		return integerValue(f.boolean, oneIf(e.Name == "true"))
+	case *syntax.CompoundLiteral:
+		return f.compoundLiteral(e)
+	case *syntax.StatementExpr:
+		return f.statementExpression(e.Body)
+	case *syntax.Generic:
+		return f.generic(e)
+	case *syntax.LabelAddress:
+		return f.labelAddress(e.Label)
+	}
+	f.fail("a type is given, and an expression is needed")
 	return value{}
 }
 
 // allButLast runs the operands of a comma but for the last, which it returns.
-func (f *builder) allButLast(list *cc.ExpressionList) cc.ExpressionNode {
-	for ; list.ExpressionList != nil; list = list.ExpressionList {
-		f.discard(list.AssignmentExpression)
+func (f *builder) allButLast(e *syntax.Comma) syntax.Expr {
+	last := len(e.List) - 1
+	for _, operand := range e.List[:last] {
+		f.discard(operand)
 	}
-	return list.AssignmentExpression
+	return e.List[last]
 }
 
-func (f *builder) infix(left cc.ExpressionNode, token cc.Token, right cc.ExpressionNode) value {
-	x := f.expr(left)
-	y := f.expr(right)
-	f.at(token)
-	return f.binary(operatorOf(token.Src()), x, y)
+func (f *builder) comma(e *syntax.Comma) value { return f.expr(f.allButLast(e)) }
+
+func (f *builder) infix(e *syntax.Binary) value {
+	if e.Op == "&&" || e.Op == "||" {
+		return f.logical(e.X, e.Y, e.Op == "||")
+	}
+	x := f.expr(e.X)
+	y := f.expr(e.Y)
+	f.at(e.OpPos)
+	f.performing = e.Span
+	return f.binary(operatorOf(e.Op), x, y)
 }
 
-func (f *builder) primary(e *cc.PrimaryExpression) value {
-	f.at(e.Token)
-	switch e.Case {
-	case cc.PrimaryExpressionIdent:
-		return f.identifier(e)
-	case cc.PrimaryExpressionInt:
-		return f.integerLiteral(e.Token.SrcStr())
-	case cc.PrimaryExpressionFloat:
-		return f.floatLiteral(e.Token.SrcStr())
-	case cc.PrimaryExpressionString, cc.PrimaryExpressionLString:
-		t, contents := f.stringBytes(e.Token)
-		return objectAt(t, f.linker.literal(t, contents, f.here(), f.unit.model))
-	case cc.PrimaryExpressionStmt:
-		return f.statementExpression(e.CompoundStatement)
+func (f *builder) identifier(e *syntax.Ident) value {
+	f.at(e.First)
+	d := e.Decl
+	if d.Class == syntax.Enumerator {
+		return f.unit.types.enumerators[d]
 	}
-	return f.generic(e.GenericSelection)
-}
-
-func (f *builder) identifier(e *cc.PrimaryExpression) value {
-	meaning := resolve(e)
-	if enumerator, ok := meaning.(*cc.Enumerator); ok {
-		return f.unit.enumerator(enumerator)
+	q := f.unit.types.ofDecl(d)
+	if d.Constexpr && d.Init != nil && d.Init.X != nil && q.t.isScalar() && f.isScratch && !d.AddressTaken {
+		return f.convert(f.expr(d.Init.X), q.t)
 	}
-	d, ok := meaning.(*cc.Declarator)
-	if !ok || d.IsTypename() {
-		f.fail("%s is not a variable or a function", e.Token.SrcStr())
-	}
-	v := f.variable(e.Token.SrcStr(), d)
-	v.qualifiers = qualifiersOf(d.Type())
+	v := f.variable(declaration{d, f.unit})
+	v.qualifiers, v.align = q.qualifiers, q.align
 	return v
 }
 
-func (f *builder) variable(name string, d *cc.Declarator) value {
-	key := nameKey(d)
-	if v, ok := f.variables[key]; ok {
+func (f *builder) variable(d declaration) value {
+	if v, ok := f.variables[d.Decl]; ok {
 		return v
 	}
-	t := f.unit.typeOf(d)
-	if callees, ok := f.nested[key]; ok {
-		return objectAt(t, f.unsupported("a nested function", f.voidPointer, callees...).op)
+	t := d.ctype()
+	switch {
+	case f.isQuery():
+		return objectAt(t, f.standIn(d))
+	case d.isNestedFunction():
+		return objectAt(t, f.nestedFunction(d))
+	case d.hasLinkage():
+		return objectAt(t, f.linker.addressOf(f.unit.symbolFor(d.Decl)))
+	case d.Class == syntax.Static:
+		return objectAt(t, f.linker.addressOf(f.staticLocal(d)))
 	}
-	if s := f.unit.staticLocals[key]; s != nil {
-		return f.staticObject(s, t)
-	}
-	if f.unit.hasLinkage(d) {
-		return f.staticObject(f.unit.symbolFor(name, d), t)
-	}
-	// A local of the function around a scratch builder, or a parameter of a prototype.
+	// A local, in the initialiser of a static object.
 	f.sawLocal = true
-	v := objectAt(t, f.unsupported("a variable that is not in scope", f.voidPointer).op)
-	v.align = alignmentOf(d, t)
-	return v
+	return objectAt(t, f.unsupported("a variable that is not in scope", f.voidPointer).op)
 }
 
-func (f *builder) staticObject(s *symbol, t *ctype) value {
-	v := objectAt(t, f.linker.addressOf(s))
-	if d := s.definition; d != nil && d.unit == f.unit {
-		if t.incomplete {
-			v.t = d.ctype()
-		}
-		v.align = alignmentOf(d.declarator, t)
-		if s.first.unit == f.unit {
-			v.align = max(v.align, alignmentOf(s.first.declarator, t))
-		}
+// standIn returns an address for a variable or function in a query. That may come
+// before the other units are known, so it must not settle what a name is linked to.
+func (f *builder) standIn(d declaration) icfg.Operand {
+	site := f.unit.standIns[d.Name]
+	if site == nil {
+		site = &icfg.Site{Name: d.Name}
+		f.unit.standIns[d.Name] = site
 	}
-	return v
+	return f.linker.siteAddress(site)
 }
 
-func (f *builder) postfix(e *cc.PostfixExpression) value {
-	switch e.Case {
-	case cc.PostfixExpressionIndex:
-		x := f.expr(e.PostfixExpression)
-		y := f.expr(e.ExpressionList)
-		f.at(e.Token)
-		if x.t.kind == foreignType {
-			return objectAt(f.int, f.unsupported(x.t.name, f.voidPointer).op)
-		}
-		return f.dereference(f.binary(add, x, y))
-	case cc.PostfixExpressionCall:
-		return f.perform(f.prepareCall(e))
-	case cc.PostfixExpressionSelect:
-		return f.member(f.eval(e.PostfixExpression), e.Token2)
-	case cc.PostfixExpressionPSelect:
-		return f.member(f.dereference(f.expr(e.PostfixExpression)), e.Token2)
-	case cc.PostfixExpressionInc, cc.PostfixExpressionDec:
-		place := f.eval(e.PostfixExpression)
-		f.at(e.Token)
-		old := f.load(place)
-		kept := f.copyOf(old)
-		f.update(place, old, operatorOf(e.Token.Src()), integerValue(f.int, 1))
-		return kept
-	}
-	return f.compoundLiteral(e)
+func (f *builder) postfix(e *syntax.Postfix) value {
+	place := f.eval(e.X)
+	f.at(e.Last)
+	f.performing = e.Span
+	f.requireWritable(e.X)
+	old := f.load(place)
+	kept := f.copyOf(old)
+	f.update(place, old, operatorOf(e.Op), integerValue(f.int, 1))
+	return kept
 }
 
 func (f *builder) dereference(pointer value) value {
 	if pointer.t.kind != pointerType {
 		f.fail("%s is used where a pointer is needed", pointer.t)
 	}
-	place := objectAt(pointer.t.target(), pointer.op)
-	place.qualifiers = pointer.t.qualifiers
+	place := objectAt(pointer.t.elem, pointer.op)
+	place.qualifiers, place.base = pointer.t.qualifiers, pointer.source
+	if place.t.kind == arrayType {
+		place.nesting = row
+	}
 	return place
 }
 
-func (f *builder) member(v value, name cc.Token) value {
-	f.at(name)
-	path := v.t.member(name.SrcStr())
+func (f *builder) member(e *syntax.Select) value {
+	v := f.eval(e.X)
+	if e.Arrow {
+		v = f.dereference(f.load(v))
+	}
+	f.at(e.Last)
+	path := v.t.member(e.Name)
 	if path == nil {
-		f.fail("there is no member named %s", name.SrcStr())
+		f.fail("there is no member named %s", e.Name)
 	}
 	if v.t.name != "" {
-		v = f.unsupported(v.t.name, v.t)
+		v = f.unsupported(v.t.name, v.t, f.address(v))
 	}
 	for _, i := range path {
-		isText := v.t.hasTextAt(i)
+		outer := v
 		v = v.field(&v.t.fields[i])
-		v.isText = isText
+		v.isText, v.nesting = outer.t.hasTextAt(i), otherMember
+		if outer.nesting != otherMember && (outer.t.kind == unionType || i == len(outer.t.fields)-1) {
+			v.nesting = lastMember
+		}
 	}
 	return v
 }
 
-// hasTextAt reports whether a member of a struct is an array of characters with
-// a pointer beside it.
-func (t *ctype) hasTextAt(i int) bool {
-	member := t.fields[i].t
-	return t.kind == structType && member.kind == arrayType && member.size > 1 && member.elem.size == 1 &&
-		slices.ContainsFunc(t.fields, func(other field) bool { return other.t.kind == pointerType })
-}
-
 func (v value) field(member *field) value {
+	v.inUnion = v.inUnion || v.t.kind == unionType
 	v = v.part(member.t, member.offset)
 	v.qualifiers, v.align = v.qualifiers|member.qualifiers, member.align
 	if member.isBitField {
@@ -228,35 +198,40 @@ func (v value) field(member *field) value {
 	return v
 }
 
-func (f *builder) unary(e *cc.UnaryExpression) value {
-	switch e.Case {
-	case cc.UnaryExpressionInc, cc.UnaryExpressionDec:
-		place := f.eval(e.UnaryExpression)
-		f.at(e.Token)
-		return f.update(place, f.load(place), operatorOf(e.Token.Src()), integerValue(f.int, 1))
-	case cc.UnaryExpressionAddrof:
-		place := f.eval(e.CastExpression)
-		return value{t: f.qualifiedPointer(place.t, place.qualifiers), op: f.address(place)}
-	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType:
+func (f *builder) unary(e *syntax.Unary) value {
+	switch e.Op {
+	case "&":
+		return f.addressOf(e.X)
+	case "sizeof":
 		return f.sizeofExpression(e)
-	case cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
+	case "_Alignof", "__alignof__":
 		return f.alignofExpression(e)
-	case cc.UnaryExpressionLabelAddr:
-		return f.labelAddress(e.Token2)
-	case cc.UnaryExpressionReal, cc.UnaryExpressionImag:
-		f.eval(e.UnaryExpression)
-		return objectAt(f.double, f.unsupported("a complex number", f.voidPointer).op)
 	}
-	v := f.expr(e.CastExpression)
-	f.at(e.Token)
-	switch e.Case {
-	case cc.UnaryExpressionDeref:
+	return f.prefix(e, f.eval(e.X))
+}
+
+// prefix applies an operator to its operand, which is not loaded yet.
+func (f *builder) prefix(e *syntax.Unary, place value) value {
+	if e.Op == "__real__" || e.Op == "__imag__" {
+		return f.complexPart(place, e.Op == "__imag__")
+	}
+	if e.Op == "++" || e.Op == "--" {
+		f.at(e.First)
+		f.performing = e.Span
+		f.requireWritable(e.X)
+		return f.update(place, f.load(place), operatorOf(e.Op), integerValue(f.int, 1))
+	}
+	v := f.load(place)
+	f.at(e.First)
+	f.performing = e.Span
+	switch e.Op {
+	case "*":
 		return f.dereference(v)
-	case cc.UnaryExpressionMinus:
+	case "-":
 		return f.negate(v)
-	case cc.UnaryExpressionCpl:
+	case "~":
 		return f.complement(v)
-	case cc.UnaryExpressionNot:
+	case "!":
 		if v.t.fitsRegister() {
 			return value{t: f.int, op: f.compareOp(equal.opFor(v.t), 32, v.op, constant(v.op.Width, 0))}
 		}
@@ -265,14 +240,38 @@ func (f *builder) unary(e *cc.UnaryExpression) value {
 	return f.promote(v)
 }
 
-func (f *builder) cast(e *cc.CastExpression) value {
-	to, _ := f.unit.types.typeName(e.TypeName)
-	f.bindLengths(to)
-	if call, name := builtinCall(e.CastExpression); name == "__lutra_va_arg" {
-		return f.nextArgument(call.ArgumentExpressionList.AssignmentExpression, to)
+func (f *builder) addressOf(e syntax.Expr) value {
+	var place value
+	if index, ok := e.(*syntax.Index); ok {
+		f.linker.descend()
+		place = f.index(index, icfg.ElementAddress)
+		f.linker.ascend()
+	} else {
+		place = f.eval(e)
 	}
-	v := f.expr(e.CastExpression)
-	f.at(e.Token)
+	pointer := f.qualifiedPointer(place.t, place.qualifiers)
+	if f.isMarked(place) && place.nesting != row {
+		place.isText = false
+		return value{t: pointer, op: f.arrayStart(place, icfg.Decay)}
+	}
+	if place.parts != nil {
+		f.fail("this expression has no address")
+	}
+	return value{t: pointer, op: f.address(place)}
+}
+
+func (f *builder) cast(e *syntax.Cast) value {
+	to := f.unit.types.ofName(&e.Type).t
+	f.bindLengths(to)
+	if call, name := builtinCall(e.X); name == "__lutra_va_arg" && len(call.Args) == 1 && to.kind == pointerType {
+		return f.nextArgument(call.Args[0], to)
+	}
+	v := f.expr(e.X)
+	f.at(e.First)
+	return f.castTo(v, to)
+}
+
+func (f *builder) castTo(v value, to *ctype) value {
 	if to.kind == unionType && !compatible(v.t, to) {
 		for i := range to.fields {
 			if member := &to.fields[i]; compatible(member.t, v.t) {

@@ -1,13 +1,14 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
+	"cmp"
 
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
 func (l *linker) lowerFunction(s *symbol) {
-	l.working = s.function.Pos
+	l.working, l.current = s.function.Pos, cmp.Or(s.definition, &s.first).unit
 	if s.definition == nil {
 		lowerExternal(s)
 		return
@@ -62,19 +63,21 @@ func (f *builder) receiveResult(t *ctype) {
 }
 
 func (f *builder) body(d *declaration) {
-	t, block := d.ctype(), d.body.CompoundStatement
-	f.variables = map[int]value{}
+	t, block := d.ctype(), d.Body.Block
+	if t.elem.incomplete && t.elem.kind != voidType {
+		f.fail("%s returns an incomplete type", d.Name)
+	}
 	f.receiveResult(t.elem)
-	for i, p := range d.declarator.Type().(*cc.FunctionType).Parameters() {
-		declared := f.decayed(f.unit.types.convert(p.Type()))
-		switch {
+	for i, decl := range d.Parameters().Params {
+		p := declaration{decl, f.unit}
+		switch declared := p.ctype(); {
 		case declared.kind == voidType:
 		case i >= len(t.params):
 			f.fail("%s has more parameters than its prototype", f.fn.Name)
 		case !t.prototyped && declared == f.float:
-			f.parameter(p.Declarator, declared, f.double)
+			f.parameter(p, f.double)
 		default:
-			f.parameter(p.Declarator, declared, t.params[i])
+			f.parameter(p, t.params[i])
 		}
 	}
 	if t.variadic {
@@ -84,8 +87,8 @@ func (f *builder) body(d *declaration) {
 	for _, n := range f.nodes {
 		n.Implicit = true
 	}
-	f.blockItems(block.BlockItemList, nil)
-	f.at(block.Token2)
+	f.statements(block.Items)
+	f.at(block.End)
 	f.firstLine, f.lastLine = 0, 0
 	if f.fn.Name == "main" && f.result.fitsRegister() {
 		f.leaveFunction(constant(f.result.width(), 0))
@@ -96,39 +99,42 @@ func (f *builder) body(d *declaration) {
 	f.resolveLabels()
 }
 
-// parameter receives a parameter of type t, which callers pass as another type
-// if the definition is in the old style.
-func (f *builder) parameter(d *cc.Declarator, t, passed *ctype) {
-	if d == nil {
-		f.receive("", t)
-		return
-	}
+// parameter receives a parameter, which callers pass as another type if the
+// definition is in the old style.
+func (f *builder) parameter(d declaration, passed *ctype) {
+	t := d.ctype()
 	if t.incomplete {
-		f.fail("the parameter %s has an incomplete type", d.Name())
+		f.fail("the parameter %s has an incomplete type", d.Name)
 	}
-	key := nameKey(d)
-	incoming := f.receive(d.Name(), passed)
+	incoming := f.receive(d.Name, passed)
+	isAsPassed := passed.kind == t.kind && passed.size == t.size
 	switch {
-	case !t.fitsRegister() && !passed.fitsRegister():
-		f.variables[key] = objectAt(t, incoming)
-	case passed.kind == t.kind && passed.size == t.size && f.staysInRegister(key):
-		f.variables[key] = value{t: t, form: inRegister, op: incoming, variable: key}
+	case d.Name == "":
+	case isAsPassed && !t.fitsRegister():
+		f.bind(d.Decl, objectAt(t, incoming))
+	case isAsPassed && f.staysInRegister(d.Decl):
+		f.bind(d.Decl, value{t: t, form: inRegister, op: incoming, variable: d.Decl})
+	case passed.fitsRegister():
+		f.store(f.newVariable(d), f.convert(value{t: passed, op: incoming}, t))
 	default:
-		f.store(f.newVariable(d, t), f.convert(value{t: passed, op: incoming}, t))
+		f.store(f.newVariable(d), f.convert(f.load(objectAt(passed, incoming)), t))
 	}
-	if outer, ok := d.Type().Undecay().(*cc.ArrayType); ok && outer.IsVLA() {
-		f.bindLengths(f.unit.types.convert(outer)) // for its side effects
+	if steps := d.Type.Derived; len(steps) > 0 && steps[len(steps)-1].Length != nil {
+		length := steps[len(steps)-1].Length
+		if _, isConstant := f.unit.integerConstant(length); !isConstant {
+			f.discard(length)
+		}
 	}
 	f.bindLengths(t)
 }
 
-func (f *builder) returnStatement(s *cc.JumpStatement) {
-	if s.ExpressionList == nil {
+func (f *builder) returnStatement(s *syntax.Jump) {
+	if s.X == nil {
 		f.leaveFunction()
 		return
 	}
-	v := f.expr(s.ExpressionList)
-	f.at(s.Token)
+	v := f.expr(s.X)
+	f.at(s.Pos)
 	switch {
 	case f.result.kind == voidType || v.t.kind == voidType || f.isScratch:
 		f.leaveFunction()

@@ -4,49 +4,57 @@ import (
 	"cmp"
 	"slices"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
 
-func (f *builder) labelNamed(name string) *label {
-	l := f.labels[name]
+func (f *builder) labelFor(source *syntax.Label) *label {
+	l := f.labels[source]
 	if l == nil {
 		if f.labels == nil {
-			f.labels = map[string]*label{}
+			f.labels = map[*syntax.Label]*label{}
 		}
-		l = &label{node: f.newLabel(), name: name, use: f.here()}
-		f.labels[name], f.allLabels = l, append(f.allLabels, l)
+		l = &label{node: f.newLabel(), source: source, use: f.here()}
+		f.labels[source], f.allLabels = l, append(f.allLabels, l)
 	}
 	return l
 }
 
-func (f *builder) labelled(s *cc.LabeledStatement) {
-	f.at(s.Token)
-	if s.Case == cc.LabeledStatementLabel {
-		l := f.labelNamed(s.Token.SrcStr())
-		if l.scope != nil {
-			f.fail("the label %s is defined twice", l.name)
-		}
-		f.placeEntry(l)
-	} else {
-		f.caseLabel(s)
-	}
+func (f *builder) placeLabel(l *label) {
+	f.placeEntry(l)
 	// "ERROR:" on a line of its own is a natural target.
 	f.firstLine, f.lastLine = 0, 0
 	f.emit(icfg.Nop)
 }
 
-// labelAddress gives a label a number that no object has for an address.
-func (f *builder) labelAddress(name cc.Token) value {
-	if f.facts.labelValues == nil {
-		f.facts.labelValues = map[string]int{}
+// computedJump is a node that gets successors once all the labels are known: the
+// Switch of a computed goto, or an Unsupported node that may go to some labels.
+type computedJump struct {
+	at   *icfg.Node
+	from *scope
+	to   []*label
+}
+
+// mayJump says that a real run may go on from the open node to some labels.
+func (f *builder) mayJump(labels []*syntax.Label) {
+	jump := computedJump{at: f.open, from: f.scope}
+	for _, l := range labels {
+		jump.to = append(jump.to, f.labelFor(l))
 	}
-	n, ok := f.facts.labelValues[name.SrcStr()]
+	f.computed = append(f.computed, jump)
+	f.place(f.newLabel())
+}
+
+// labelAddress gives a label a number that no object has for an address.
+func (f *builder) labelAddress(name *syntax.Label) value {
+	if f.facts.labelValues == nil {
+		f.facts.labelValues = map[*syntax.Label]int{}
+	}
+	n, ok := f.facts.labelValues[name]
 	if !ok {
 		n = 16 * (len(f.facts.labelValues) + 1)
-		f.facts.labelValues[name.SrcStr()] = n
+		f.facts.labelValues[name] = n
 	}
 	return integerValue(f.voidPointer, uint64(n))
 }
@@ -55,22 +63,23 @@ func (f *builder) labelAddress(name cc.Token) value {
 func (f *builder) resolveLabels() {
 	for _, l := range f.allLabels {
 		if l.scope == nil {
-			failAt(l.use, "the label %s is not defined", l.name)
+			failAt(l.use, "the label %s is not defined in code that runs", l.source.Name)
 		}
 	}
 	for _, jump := range f.computed {
 		n := jump.at
-		f.scope, f.pos, f.stale = jump.from, n.Pos, false
-		if n.Kind == icfg.Switch {
-			f.unsupported("a computed goto to something other than a label", f.void)
-			n.Succs, f.open = []*icfg.Node{f.open}, nil
+		f.scope, f.pos = jump.from, n.Pos
+		for _, l := range jump.to {
+			n.Succs = append(n.Succs, f.stubTo(l))
 		}
+		if n.Kind != icfg.Switch {
+			continue
+		}
+		f.unsupported("a computed goto to something other than a label", f.void)
+		n.Succs, f.open = []*icfg.Node{f.open}, nil
 		for _, l := range f.allLabels {
-			number, taken := f.facts.labelValues[l.name]
-			if n.Kind == icfg.Switch && taken {
+			if number, taken := f.facts.labelValues[l.source]; taken {
 				n.Cases = append(n.Cases, icfg.Case{Low: uint64(number), High: uint64(number), Succ: len(n.Succs)})
-			}
-			if taken || n.Kind != icfg.Switch {
 				n.Succs = append(n.Succs, f.stubTo(l))
 			}
 		}
@@ -99,10 +108,10 @@ type switchCase struct {
 	pos       icfg.Pos
 }
 
-func (f *builder) switchStatement(s *cc.SelectionStatement) {
-	f.begin(s.Token, s.Token3)
-	v := f.promote(f.expr(s.ExpressionList))
-	f.at(s.Token)
+func (f *builder) switchStatement(s *syntax.Switch) {
+	f.begin(s.Pos, s.End)
+	v := f.promote(f.expr(s.X))
+	f.at(s.Pos)
 	if !v.t.isInteger() {
 		f.fail("a switch on %s", v.t)
 	}
@@ -113,11 +122,11 @@ func (f *builder) switchStatement(s *cc.SelectionStatement) {
 	cases, end := &switchCases{t: v.t}, f.newTarget()
 	breakTo, outer := f.breakTo, f.cases
 	f.breakTo, f.cases = end, cases
-	f.statement(s.Statement)
+	f.statement(s.Body)
 	f.breakTo, f.cases = breakTo, outer
 	f.goTo(end.node)
 
-	f.pos, f.stale = n.Pos, false
+	f.pos = n.Pos
 	n.Succs = []*icfg.Node{f.stubTo(cmp.Or(cases.otherwise, end))}
 	slices.SortStableFunc(cases.cases, func(a, b switchCase) int { return cmp.Compare(a.low, b.low) })
 	for i, c := range cases.cases {
@@ -130,13 +139,14 @@ func (f *builder) switchStatement(s *cc.SelectionStatement) {
 	f.place(end.node)
 }
 
-func (f *builder) caseLabel(s *cc.LabeledStatement) {
+func (f *builder) caseLabel(s *syntax.Case) {
+	f.at(s.Pos)
 	if f.cases == nil {
-		f.fail("%s is not within a switch", s.Token.SrcStr())
+		f.fail("a case or default is not within a switch")
 	}
 	to := f.newTarget()
-	f.placeEntry(to)
-	if s.Case == cc.LabeledStatementDefault {
+	f.placeLabel(to)
+	if s.Low == nil {
 		if f.cases.otherwise != nil {
 			f.fail("a switch has two defaults")
 		}
@@ -144,17 +154,17 @@ func (f *builder) caseLabel(s *cc.LabeledStatement) {
 		return
 	}
 	t := f.cases.t
-	bound := func(e cc.ExpressionNode) uint64 {
+	bound := func(e syntax.Expr) uint64 {
 		n, ok := f.unit.integerConstant(e)
 		if !ok {
 			f.fail("a case label is not an integer constant")
 		}
 		return f.convert(integerValue(f.int64, n), t).op.Value
 	}
-	low := bound(s.ConstantExpression)
+	low := bound(s.Low)
 	high := low
-	if s.ConstantExpression2 != nil {
-		high = bound(s.ConstantExpression2)
+	if s.High != nil {
+		high = bound(s.High)
 	}
 	note := func(low, high uint64) { f.cases.cases = append(f.cases.cases, switchCase{low, high, to, f.here()}) }
 	switch {

@@ -3,18 +3,20 @@ package cfront
 import (
 	"slices"
 
-	"modernc.org/cc/v4"
-
 	"github.com/lutra/lutra/cfront/internal/simplify"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
 // selection lowers the models' __lutra_select, which evaluates all its operands.
-func (f *builder) selection(test, yes, no cc.ExpressionNode) value {
+func (f *builder) selection(test, yes, no syntax.Expr) value {
 	holds := f.expr(test)
 	x := f.expr(yes)
 	y := f.expr(no)
 	t := f.conditionalType(x, y)
+	if !holds.t.fitsRegister() || !t.fitsRegister() {
+		f.fail("__lutra_select needs scalars")
+	}
 	return value{t: t, op: f.choose(holds.op, f.convert(x, t).op, f.convert(y, t).op)}
 }
 

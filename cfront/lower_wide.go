@@ -161,8 +161,8 @@ func (f *builder) convertWide(v value, to *ctype) value {
 		if signed {
 			high = f.withConstant(term.OpAShr, low, 63)
 		}
-		f.storeBytes(result.op, 0, low)
-		f.storeBytes(result.op, 8, high)
+		f.storeBytes(result, 0, low)
+		f.storeBytes(result, 8, high)
 		return result
 	case from.kind != floatType:
 		return f.fromInt128(f.convert(v, f.integer(int128Rank, true)), to)

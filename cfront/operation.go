@@ -1,8 +1,8 @@
 package cfront
 
 import (
-	"github.com/lutra/lutra/cfront/internal/simplify"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -55,7 +55,7 @@ func fold(op term.Op, x, y icfg.Operand) (result icfg.Operand, ok bool) {
 		return constant(x.Width, x.Value-y.Value), true
 	}
 	switch {
-	case y.Kind != icfg.Constant || simplify.Faults(op, x, y):
+	case y.Kind != icfg.Constant || faults(op, x, y):
 		return result, false
 	case x.Kind == icfg.Constant:
 		return constant(x.Width, term.Apply(op, x.Width, x.Width, x.Value, y.Value)), true
@@ -72,6 +72,14 @@ func fold(op term.Op, x, y icfg.Operand) (result icfg.Operand, ok bool) {
 		return x, y.Value == term.Mask(x.Width)
 	}
 	return result, false
+}
+
+// faults reports whether x op y may be a fault, which has to happen at run time.
+func faults(op term.Op, x, y icfg.Operand) bool {
+	if semantics.IsSafe(op, x.Width, y.Value) {
+		return false
+	}
+	return semantics.MayFault(&icfg.Node{Kind: icfg.Assign, Op: op, Args: []icfg.Operand{x, y}})
 }
 
 // signedOp is binaryOp for an addition, subtraction or multiplication whose
@@ -94,15 +102,7 @@ func (f *builder) signedOp(op term.Op, x, y icfg.Operand) icfg.Operand {
 }
 
 func overflows(op term.Op, x, y icfg.Operand) bool {
-	a, b := term.Signed(x.Width, x.Value), term.Signed(x.Width, y.Value)
-	r := term.Signed(x.Width, term.Apply(op, x.Width, x.Width, x.Value, y.Value))
-	switch op {
-	case term.OpAdd:
-		return (a^r)&(b^r) < 0
-	case term.OpSub:
-		return (a^b)&(a^r) < 0
-	}
-	return a != 0 && (r/a != b || a == -1 && b < 0 && r < 0)
+	return semantics.MayFault(&icfg.Node{Kind: icfg.Assign, Op: op, Signed: true, Args: []icfg.Operand{x, y}}, semantics.ResultOverflow.Kind())
 }
 
 // compareOp gives 1 or 0, of the given width.

@@ -3,6 +3,7 @@ package cfront
 import (
 	"slices"
 
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -38,10 +39,10 @@ type crossing struct {
 
 // label is a place that control can be sent to.
 type label struct {
-	node  *icfg.Node
-	scope *scope
-	name  string
-	use   icfg.Pos // the first jump to it
+	node   *icfg.Node
+	scope  *scope
+	source *syntax.Label
+	use    icfg.Pos // the first jump to it
 }
 
 // newTarget returns a label in the current scope, to be placed later.
@@ -49,7 +50,6 @@ func (f *builder) newTarget() *label { return &label{node: f.newLabel(), scope: 
 
 // cross leaves a node that stands for going from this scope to that of a label.
 func (f *builder) cross(to *label) {
-	f.here()
 	f.crossings = append(f.crossings, crossing{at: f.place(f.newLabel()), from: f.scope, to: to})
 }
 
@@ -66,7 +66,6 @@ func (f *builder) placeEntry(l *label) {
 	for s := f.scope; s != nil && !s.hasLabel; s = s.parent {
 		s.hasLabel = true
 	}
-	f.here()
 	f.place(l.node)
 }
 
@@ -89,37 +88,40 @@ func (f *builder) closeScopes(outer *scope) {
 }
 
 // newObject adds an object to a scope, and returns its place.
-func (f *builder) newObject(s *scope, name string, t *ctype, align int64) value {
+func (f *builder) newObject(s *scope, name string, q qualified) value {
+	t := q.t
 	if t.size > maxObjectBytes {
 		f.fail("an object of %d bytes is larger than the limit of 2 GiB", t.size)
 	}
 	if f.facts.setsJump {
 		s = f.root // longjmp may come back into a scope that has been left
 	}
-	o := f.describeObject(name, t, align)
+	o := f.describeObject(name, q)
 	s.objects = append(s.objects, o)
 	place := objectAt(t, o.address)
-	place.align = align
+	place.align, place.qualifiers = q.align, q.qualifiers
 	return place
 }
 
-func (f *builder) describeObject(name string, t *ctype, align int64) object {
-	site := &icfg.Site{Storage: icfg.Stack, Name: name, Pos: f.here(), Type: shapeOf(t), Align: align, Model: f.fn.Model}
-	return object{site, f.newRegister(icfg.Register{Width: f.size.width()}), t.size}
+func (f *builder) describeObject(name string, q qualified) object {
+	site := &icfg.Site{Storage: icfg.Stack, Name: name, Pos: f.here(), Type: f.shapeOf(q.t), Align: q.alignment(), Model: f.fn.Model}
+	qualifySite(site, q)
+	return object{site, f.newRegister(icfg.Register{Width: f.size.width()}), q.t.size}
 }
 
 func (f *builder) temporary(t *ctype) value {
 	if t.incomplete {
 		f.fail("a value has an incomplete type")
 	}
-	return f.newObject(f.scope, "", t, t.align)
+	return f.newObject(f.scope, "", qualified{t: t})
 }
 
 // expandCrossings writes the code of every crossing. It goes at the end of the
 // list of nodes, from where layOut moves it.
 func (f *builder) expandCrossings() {
-	f.stale, f.firstLine, f.lastLine = false, 0, 0
+	f.firstLine, f.lastLine = 0, 0
 	for _, c := range f.crossings {
+		f.linker.poll()
 		next, start := c.at.Succs, len(f.nodes)
 		f.open, f.pos = c.at, c.at.Pos
 		from, to := c.from, c.to.scope

@@ -5,8 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -18,31 +17,33 @@ func (l *linker) fill(s *symbol, outer *builder) {
 	}
 	s.filled = true
 	site, d := s.site, cmp.Or(s.definition, &s.first)
-	l.working = site.Pos
-	t := d.ctype()
-	if t.kind == arrayType && t.incomplete && s.definition != nil && d.init == nil {
+	l.working, l.current = site.Pos, d.unit
+	q := d.qualified()
+	t := q.t
+	if t.kind == arrayType && t.incomplete && s.definition != nil && d.Init == nil {
 		t = arrayOf(t.elem, 1) // what a tentative definition comes to
 	}
-	site.Type, site.Size, site.Align = shapeOf(t), t.size, alignmentOf(d.declarator, t)
+	site.Type, site.Size, site.Align = shapeOf(t), t.size, q.alignment()
+	qualifySite(site, q)
 	switch {
 	case s.definition == nil:
 		site.Undefined = true
 		return
-	case t.incomplete && d.init == nil || t.isVariable():
+	case t.incomplete && d.Init == nil || t.variable:
 		failAt(site.Pos, "the size of %s is not known", s.name)
 	case t.size > maxObjectBytes:
 		failAt(site.Pos, "%s has %d bytes, which is more than the limit of 2 GiB", s.name, t.size)
 	}
-	if d.init != nil {
+	if d.Init != nil {
 		f := d.unit.scratch(outer)
 		f.isStatic = true
-		f.writeInitialiser(site, t, d.init)
+		f.writeInitialiser(site, t, d.Init)
 	}
 	// Set last, since readConstant trusts the contents of what is read-only.
-	site.ReadOnly = isReadOnly(d.declarator) && !d.declarator.IsVolatile()
+	site.ReadOnly = d.isReadOnly()
 }
 
-func (f *builder) writeInitialiser(site *icfg.Site, t *ctype, init *cc.Initializer) {
+func (f *builder) writeInitialiser(site *icfg.Site, t *ctype, init *syntax.Init) {
 	w := f.flatten(t, init)
 	site.Size = max(site.Size, w.end) // a flexible array member
 	if f.writeItems(site, w) && t.name == "" {
@@ -71,45 +72,55 @@ func (f *builder) writeItems(site *icfg.Site, w *initWalk) (isConstant bool) {
 	isConstant = true
 	for _, it := range w.items {
 		offset, t := it.place.offset, it.place.t
-		if it.expr == nil || it.isString {
+		if it.expr == nil {
 			clear(site.Init[offset:][:t.size])
-			for at := offset; at < offset+t.size && len(relocs) > 0; at++ {
+			for at := offset; at < offset+t.size && it.overrides && len(relocs) > 0; at++ {
 				delete(relocs, at)
 			}
-			if it.isString {
-				_, contents := f.stringBytes(bare(it.expr).(*cc.PrimaryExpression).Token)
-				copy(site.Init[offset:][:t.size], contents)
-			}
+			copy(site.Init[offset:][:t.size], it.bytes)
 			continue
 		}
-		delete(relocs, offset)
-		switch v := f.convert(f.expr(it.expr), t); {
-		case v.form == inMemory:
-			from := f.constantSite(v)
-			if isConstant = isConstant && from != nil; from != nil {
-				copyImage(site.Init[offset:][:t.size], relocs, offset, from, v.offset+int64(v.op.Value))
-			}
-		case v.wide != nil && it.place.bitField == nil:
-			copy(site.Init[offset:], v.wide.bytes(t.size))
-		case v.op.Kind == icfg.Constant && it.place.bitField != nil:
-			b := it.place.bitField
-			for i := range int64(b.width) {
-				at, bit := &site.Init[offset+(int64(b.shift)+i)/8], (int64(b.shift)+i)%8
-				*at = *at&^(1<<bit) | byte(v.op.Value>>i&1)<<bit
-			}
-		case v.op.Kind == icfg.Constant:
-			copy(site.Init[offset:][:t.size], binary.LittleEndian.AppendUint64(make([]byte, 0, 8), v.op.Value))
-		case v.op.Kind == icfg.InRegister:
-			isConstant = false
-		default:
-			relocs[offset] = v.op
-		}
+		isConstant = f.writeValue(site, relocs, it.place, f.convert(f.expr(it.expr), t)) && isConstant
 	}
 	for offset, address := range relocs {
 		site.Relocs = append(site.Relocs, icfg.Reloc{Offset: offset, Value: address})
 	}
 	slices.SortFunc(site.Relocs, func(a, b icfg.Reloc) int { return cmp.Compare(a.Offset, b.Offset) })
 	return isConstant
+}
+
+// writeValue writes one value of an initialiser, and reports whether it is constant.
+func (f *builder) writeValue(site *icfg.Site, relocs map[int64]icfg.Operand, place, v value) (isConstant bool) {
+	offset, t := place.offset, place.t
+	delete(relocs, offset)
+	switch b := place.bitField; {
+	case v.parts != nil:
+		return f.writeValue(site, relocs, f.complexPart(place, false), v.parts[0]) &&
+			f.writeValue(site, relocs, f.complexPart(place, true), v.parts[1])
+	case v.form == inMemory:
+		from := f.constantSite(v)
+		if from == nil || b != nil {
+			return false
+		}
+		copyImage(site.Init[offset:][:t.size], relocs, offset, from, v.offset+int64(v.op.Value))
+	case v.wide != nil && b == nil:
+		copy(site.Init[offset:], v.wide.bytes(t.size))
+	case v.wide != nil:
+		f.unsupported("a bit-field of type __int128", f.void)
+		return false
+	case v.op.Kind == icfg.Constant && b != nil:
+		for i := range int64(b.width) {
+			at, bit := &site.Init[offset+(int64(b.shift)+i)/8], (int64(b.shift)+i)%8
+			*at = *at&^(1<<bit) | byte(v.op.Value>>i&1)<<bit
+		}
+	case v.op.Kind == icfg.Constant:
+		copy(site.Init[offset:][:t.size], binary.LittleEndian.AppendUint64(make([]byte, 0, 8), v.op.Value))
+	case v.op.Kind == icfg.InRegister || b != nil:
+		return false
+	default:
+		relocs[offset] = v.op
+	}
+	return true
 }
 
 // copyImage copies the initial value of from, starting at start, to the bytes
@@ -131,10 +142,12 @@ func (f *builder) constantSite(place value) *icfg.Site {
 	}
 	site := place.op.Site
 	s := f.linker.siteSymbols[site]
-	if s != nil && s.definition != nil && !s.filled && isReadOnly(s.definition.declarator) {
-		working := f.linker.working
+	if s != nil && s.definition != nil && !s.filled && s.definition.isReadOnly() {
+		working, current := f.linker.working, f.linker.current
+		f.linker.descend()
 		f.linker.fill(s, nil)
-		f.linker.working = working
+		f.linker.ascend()
+		f.linker.working, f.linker.current = working, current
 	}
 	start := place.offset + int64(place.op.Value)
 	isLiteral := s == nil && f.isStatic
@@ -147,7 +160,7 @@ func (f *builder) constantSite(place value) *icfg.Site {
 // readConstant reads a scalar from an object that never changes. Where C asks
 // for an integer constant expression, that is not one.
 func (f *builder) readConstant(place value) (v value, ok bool) {
-	if !place.t.isScalar() || f.isScratch && !f.isStatic {
+	if !place.t.isScalar() || f.isQuery() || place.qualifiers&syntax.Volatile != 0 {
 		return v, false
 	}
 	site := f.constantSite(place)

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -29,7 +28,8 @@ type symbol struct {
 	first      declaration // the first declaration
 	definition *declaration
 	strength   strength
-	attributes attributes // of all the user's declarations
+	visibility string            // the first that a declaration asks for
+	attributes syntax.Attributes // of all the user's declarations
 	internal   bool
 	isWeak     bool // some declaration says so
 	alias      *symbol
@@ -43,21 +43,26 @@ type symbol struct {
 
 // declare enters the file-scope declarations of u.
 func (l *linker) declare(u *unit) []*symbol {
-	list := u.fileScope()
+	list := make([]declaration, len(u.syntax.Decls))
+	for i, d := range u.syntax.Decls {
+		list[i] = declaration{d, u}
+	}
 	// A name's linkage and label may come from any of its declarations.
 	static, labels := map[string]bool{}, map[string]string{}
 	for _, d := range list {
-		if d.declarator.IsStatic() {
-			static[d.declarator.Name()] = true
+		if d.Class == syntax.Static {
+			static[d.Name] = true
 		}
-		if d.asmName != "" {
-			labels[d.declarator.Name()] = d.asmName
+		if d.AsmName != "" {
+			labels[d.Name] = d.AsmName
 		}
 	}
 	var symbols []*symbol
 	for i := range list {
 		d := &list[i]
-		name := d.declarator.Name()
+		name := d.Name
+		l.poll()
+		d.ctype() // in order, so that a chain of declarations does not recurse
 		s := u.symbols[name]
 		if s == nil {
 			if static[name] {
@@ -69,16 +74,16 @@ func (l *linker) declare(u *unit) []*symbol {
 			symbols = append(symbols, s)
 		}
 		if !u.model || s.internal {
-			s.attributes = append(s.attributes, d.attributes...)
-			s.isWeak = s.isWeak || d.isWeak() || d.attributes.has("weakref")
-			checkRedeclaration(s, d)
+			s.attributes = append(s.attributes, d.Type.Attributes...)
+			s.isWeak = s.isWeak || d.isWeak() || d.Type.Attributes.Has("weakref")
+			s.visibility = cmp.Or(s.visibility, d.Type.Attributes.Text("visibility"), d.Visibility)
 			checkAttributes(d)
 		}
 		s.define(d)
 	}
 	for _, d := range list {
-		if target := cmp.Or(d.attributes.text("alias"), d.attributes.text("weakref")); target != "" {
-			u.symbols[d.declarator.Name()].alias = cmp.Or(u.symbols[target], l.external(target, d))
+		if target := cmp.Or(d.Type.Attributes.Text("alias"), d.Type.Attributes.Text("weakref")); target != "" {
+			u.symbols[d.Name].alias = cmp.Or(u.symbols[target], l.external(target, d))
 		}
 	}
 	return symbols
@@ -99,11 +104,11 @@ func (s *symbol) define(d *declaration) {
 	offered := strengthOf(s, d)
 	if old := s.definition; offered != undefined && old != nil && !d.unit.model {
 		sameUnit := old.unit == d.unit
-		twoBodies := sameUnit && old.body != nil && s.strength != inlineOnly
+		twoBodies := sameUnit && old.Body != nil && s.strength != inlineOnly
 		if offered == strong && s.strength == strong || twoBodies {
 			failAt(d.pos(), "%s is defined twice; the other definition is at %s", s.name, old.pos())
 		}
-		if (old.body == nil) != (d.body == nil) {
+		if (old.Body == nil) != (d.Body == nil) {
 			failAt(d.pos(), "%s is defined as both a function and a variable; see %s", s.name, old.pos())
 		}
 		if offered == tentative && s.strength == tentative && d.ctype().size > old.ctype().size {
@@ -117,21 +122,20 @@ func (s *symbol) define(d *declaration) {
 }
 
 func strengthOf(s *symbol, d *declaration) strength {
-	declarator := d.declarator
 	switch {
-	case d.body == nil && d.init == nil && (declarator.IsExtern() || isFunction(declarator)):
+	case d.Body == nil && d.Init == nil && (d.Class == syntax.Extern || d.isFunction()):
 		return undefined
 	case d.unit.model && !s.internal:
 		return modelled
-	case d.body == nil && d.init == nil:
+	case d.Body == nil && d.Init == nil:
 		return tentative
 	case s.internal:
 		return strong
 	case d.isWeak() || s.first.unit == d.unit && s.first.isWeak():
 		return weak
-	case declarator.IsInline() && declarator.IsExtern() && (d.attributes.has("gnu_inline") || d.unit.options.GNU89Inline):
+	case d.Inline && d.Class == syntax.Extern && (d.Type.Attributes.Has("gnu_inline") || d.unit.options.GNU89Inline):
 		return inlineOnly
-	case declarator.IsInline():
+	case d.Inline:
 		// Whether this is an external definition depends on the dialect. All the
 		// definitions of an inline function should mean the same, so any serves.
 		return inline
@@ -139,37 +143,32 @@ func strengthOf(s *symbol, d *declaration) strength {
 	return strong
 }
 
+// isHidden reports whether the definition of s is invisible outside what it is linked into.
+func (s *symbol) isHidden() bool {
+	if s.definition == nil || s.internal {
+		return false
+	}
+	return s.visibility == "hidden" || s.visibility == "internal" || s.visibility == "" && s.definition.unit.options.HiddenVisibility
+}
+
+// isReplaceable reports whether the definition of s is weak.
+func (s *symbol) isReplaceable() bool {
+	return s.definition != nil && (s.strength == weak || s.definition.isWeak())
+}
+
 func (d *declaration) isWeak() bool {
-	return d.attributes.has("weak") || slices.Contains(d.unit.weak, d.declarator.Name())
+	return d.Type.Attributes.Has("weak") || slices.Contains(d.unit.weak, d.Name)
 }
 
 // checkAttributes refuses what would have the loader run code that we do not know of.
 func checkAttributes(d *declaration) {
-	section := d.attributes.text("section")
+	section := d.Type.Attributes.Text("section")
 	for _, special := range [...]string{".init", ".preinit", ".fini", ".ctors", ".dtors"} {
 		if section == special || strings.HasPrefix(section, special+"_array") {
 			failAt(d.pos(), "the section %s is not supported; use the attribute constructor or destructor", section)
 		}
 	}
-	if d.attributes.has("ifunc") {
+	if d.Type.Attributes.Has("ifunc") {
 		failAt(d.pos(), "the attribute ifunc is not supported")
-	}
-}
-
-// checkRedeclaration refuses a declaration that contradicts an earlier one in
-// its unit. Prototypes may differ from those of our headers, as a program that
-// declares its own size_t functions has them do.
-func checkRedeclaration(s *symbol, d *declaration) {
-	first := &s.first
-	if first.unit != d.unit || first.declarator == d.declarator || isSystemHeader(first.pos().File) {
-		return
-	}
-	// cc finds most conflicts, but takes all integers to be alike, and then gives
-	// both declarations one type. So this compares their specifiers.
-	isPlain := func(d *declaration) bool {
-		return d.base != nil && cc.IsArithmeticType(d.base) && d.declarator.Pointer == nil && d.declarator.DirectDeclarator.Declarator == nil
-	}
-	if isPlain(first) && isPlain(d) && !compatible(d.unit.types.convert(first.base), d.unit.types.convert(d.base)) {
-		failAt(d.pos(), "conflicting types for %s; it was first declared at %s", s.name, first.pos())
 	}
 }

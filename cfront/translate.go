@@ -6,20 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"modernc.org/cc/v4"
-
-	"github.com/lutra/lutra/cfront/internal/ccfix"
 	"github.com/lutra/lutra/cfront/internal/cpp"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/machine"
 )
 
-// translator preprocesses and checks the units of one program. It is safe for concurrent use.
+// translator preprocesses and parses the units of one program. It is safe for concurrent use.
 type translator struct {
-	ctx    context.Context
-	config Config
-	abi    *cc.ABI
-	files  fileStore
+	ctx      context.Context
+	config   Config
+	files    fileStore
+	builtins builtinTable
 
 	machine     *machine.Machine
 	machineFrom string // the unit whose flags chose it
@@ -38,15 +36,10 @@ func newTranslator(ctx context.Context, config Config) (*translator, error) {
 	if err != nil {
 		return nil, err
 	}
-	arch := "amd64"
-	if m.PointerSize == 4 {
-		arch = "386"
-	}
-	abi, err := cc.NewABI("linux", arch)
 	return &translator{
-		ctx: ctx, config: config, abi: abi, spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
+		ctx: ctx, config: config, builtins: newBuiltinTable(), spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
 		machine: m, machineFrom: deciding.name(), typeMacros: m.TypeMacros().String(),
-	}, err
+	}, nil
 }
 
 func (t *translator) userUnit(source Unit) (*unit, error) {
@@ -89,29 +82,19 @@ func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
 	return u, placed(err)
 }
 
-// read preprocesses and translates the files of a unit.
+// read preprocesses and parses the files of a unit.
 func (t *translator) read(u *unit, files []*cpp.File, dirs []cpp.Dir) (*unit, error) {
 	text, err := cpp.Run(t.ctx, cpp.Config{
 		Dirs: dirs, Dialect: dialectOf(u.options), TestedUndefined: u.noteFlags(), Buffer: t.borrow(), Open: t.files.open,
-		HasBuiltin: hasBuiltin, HasAttribute: ccfix.AttributeMatters,
+		HasBuiltin: t.builtins.has, HasAttribute: syntax.AttributeMatters,
 	}, files...)
 	if err != nil {
 		return nil, err
 	}
-	return t.translate(u, text)
-}
-
-func (t *translator) translate(u *unit, text *cpp.Output) (*unit, error) {
-	adapted, refusal := ccfix.Adapt(text, t.borrow())
-	defer t.giveBack(adapted)
 	defer t.giveBack(text.Tokens)
-	if refusal != nil {
-		return nil, (*Error)(refusal)
-	}
-	tokens, dropped := ccfix.Trim(adapted, text.Files, isSystemHeader)
-	u.weak, u.warnings, u.trimmed = text.Weak, text.Warnings, dropped
-	u.recheck = needsRecheck(tokens) || !u.model && (t.machine.Family != machine.X86 || u.options.Machine.ShortEnums || u.options.Packed || u.options.Pack > 0)
-	return u, t.check(u, tokens, text.Files)
+	u.weak, u.warnings = text.Weak, text.Warnings
+	u.syntax, err = syntax.Parse(t.ctx, text, syntax.Config{IsSystemHeader: isSystemHeader, InfersAuto: u.options.Standard.Year >= 2023})
+	return u, err
 }
 
 func (t *translator) borrow() []cpp.Token {

@@ -2,101 +2,275 @@ package cfront
 
 import (
 	"math"
-	"strings"
 
-	"modernc.org/cc/v4"
-
-	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/cfront/internal/syntax"
 )
 
-// typeTable converts the declared types of one unit.
+// qualified is a type with what a declaration adds to it.
+type qualified struct {
+	t          *ctype
+	qualifiers syntax.Qualifiers // of an array, those of its elements
+	align      int64             // if not that of t; a typedef may lower it
+}
+
+func (q qualified) alignment() int64 {
+	if q.align > 0 {
+		return q.align
+	}
+	return q.t.align
+}
+
+// typeTable works out the types that one unit writes, each once.
 type typeTable struct {
 	*basicTypes
-	unit    *unit
-	known   map[cc.Type]*ctype
-	records map[*cc.Field]*ctype // by first field, which cc's copies of a type share
+	unit        *unit
+	declared    map[*syntax.Decl]qualified
+	written     map[*syntax.Type]qualified
+	operands    map[syntax.Expr]qualified // of typeof, and others that are asked about
+	tags        map[*syntax.Tag]*ctype
+	enumerators map[*syntax.Decl]value
 }
 
-func (tt *typeTable) convert(source cc.Type) *ctype {
-	t := tt.known[source]
-	if t == nil {
-		t = tt.build(source)
-		tt.known[source] = t
+func newTypeTable(u *unit, basic *basicTypes) *typeTable {
+	return &typeTable{
+		basicTypes: basic, unit: u, declared: map[*syntax.Decl]qualified{}, written: map[*syntax.Type]qualified{},
+		operands: map[syntax.Expr]qualified{}, tags: map[*syntax.Tag]*ctype{}, enumerators: map[*syntax.Decl]value{},
 	}
-	return t
 }
 
-func (tt *typeTable) build(source cc.Type) *ctype {
-	switch source := source.(type) {
-	case *cc.PointerType:
-		return &ctype{kind: pointerType, size: tt.pointerSize, align: tt.pointerSize, pending: source.Elem(), table: tt,
-			qualifiers: targetQualifiers(source)}
-	case *cc.ArrayType:
-		return tt.array(source)
-	case *cc.StructType:
-		return tt.record(structType, source)
-	case *cc.UnionType:
-		return tt.record(unionType, source)
-	case *cc.FunctionType:
-		return tt.function(source)
-	case *cc.EnumType:
-		return tt.withMode(tt.enum(source), source)
+// define works out the unit's structs, enums and typedefs, and checks its static
+// assertions. As for a compiler, a struct is incomplete until its turn.
+func (tt *typeTable) define() {
+	for _, definition := range tt.unit.syntax.Definitions {
+		tt.unit.linker.poll()
+		switch d := definition.(type) {
+		case *syntax.Tag:
+			tt.unit.refuseAttributes(d.Attributes)
+			if d.Kind == syntax.Enum {
+				tt.defineEnum(d)
+			} else {
+				tt.defineRecord(d)
+			}
+		case *syntax.Decl:
+			if d.Class == syntax.Enumerator {
+				tt.defineEnumerator(d)
+			} else {
+				tt.ofDecl(d)
+			}
+		case *syntax.Assertion:
+			if holds, ok := tt.unit.integerConstant(d.Holds); ok && holds == 0 {
+				tt.unit.failAt(d.Pos, "a static assertion fails: %q", d.Message)
+			}
+		}
 	}
-	if size := source.VectorSize(); size > 0 {
-		return &ctype{kind: foreignType, name: "a vector", size: size, align: size}
-	}
-	return tt.withMode(tt.predefined(source), source)
 }
 
-func (tt *typeTable) predefined(source cc.Type) *ctype {
-	signed := cc.IsSignedInteger(source)
-	switch source.Kind() {
-	case cc.Void:
+// ofName returns the type of a cast or the like.
+func (tt *typeTable) ofName(name *syntax.Type) qualified {
+	q, ok := tt.written[name]
+	if !ok {
+		q = tt.build(name)
+		if align := tt.requestedAlignment(name.Attributes); align > 0 {
+			q.align = align
+		}
+		tt.written[name] = q
+	}
+	return q
+}
+
+// ofOperand returns the type of an expression, which it does not run, or of a type
+// that stands for one.
+func (tt *typeTable) ofOperand(e syntax.Expr) qualified {
+	if name, ok := e.(*syntax.TypeOperand); ok {
+		return tt.ofName(&name.Type)
+	}
+	q, ok := tt.operands[e]
+	if !ok {
+		v := tt.unit.scratch(nil).eval(e)
+		q = qualified{v.t, v.qualifiers, v.align}
+		tt.operands[e] = q
+	}
+	return q
+}
+
+// ofDecl returns the type of what d declares, with all that the declarations
+// before it say.
+func (tt *typeTable) ofDecl(d *syntax.Decl) qualified {
+	q, ok := tt.declared[d]
+	if ok {
+		return q
+	}
+	tt.unit.linker.descend()
+	if d.Type.Base.Kind == syntax.Inferred && d.Init != nil {
+		from := tt.ofOperand(d.Init.X)
+		q = qualified{t: tt.decayed(from), qualifiers: d.Type.Base.Qualifiers}
+	} else {
+		q = tt.build(&d.Type)
+	}
+	if d.Constexpr {
+		q.qualifiers |= syntax.Const
+	}
+	if d.Scope == syntax.ParameterScope && (q.t.kind == arrayType || q.t.kind == functionType) {
+		q = qualified{t: tt.decayed(q)}
+		if n := len(d.Type.Derived); n > 0 {
+			q.qualifiers = d.Type.Derived[n-1].Qualifiers
+		}
+	}
+	if align := tt.requestedAlignment(d.Type.Attributes); d.Class == syntax.Typedef && align > 0 {
+		q.align = align
+	} else if align > q.alignment() {
+		q.align = align
+	}
+	if d.Prev != nil {
+		q = tt.composite(d, q)
+	}
+	tt.declared[d] = q
+	if q.t.kind == arrayType && q.t.incomplete && d.Init != nil {
+		q.t = tt.unit.scratch(nil).sizedBy(q.t, d.Init)
+		tt.declared[d] = q
+	}
+	tt.unit.linker.ascend()
+	return q
+}
+
+// composite merges the type that d writes with that of the declaration before it.
+// A program may contradict a system header, as one does that declares its own
+// size_t functions.
+func (tt *typeTable) composite(d *syntax.Decl, own qualified) qualified {
+	before := tt.ofDecl(d.Prev)
+	isOldStyle := own.t.kind == functionType && before.t.kind == functionType && !own.t.prototyped
+	switch {
+	case compatible(own.t, before.t):
+	case isSystemHeader(tt.unit.position(d.Prev.Pos).File) || isSystemHeader(tt.unit.position(d.Pos).File):
+		return own
+	default:
+		tt.unit.failAt(d.Pos, "conflicting types for %s; it was declared at %s", d.Name, tt.unit.position(d.Prev.Pos))
+	}
+	if isOldStyle && before.t.prototyped || own.t.kind == arrayType && own.t.incomplete {
+		own.t = before.t
+	}
+	if before.align > own.alignment() {
+		own.align = before.align
+	}
+	return own
+}
+
+func (tt *typeTable) build(source *syntax.Type) qualified {
+	tt.unit.refuseAttributes(source.Attributes)
+	q := tt.base(source.Base)
+	if len(source.Attributes) > 0 {
+		q = tt.reshaped(q, source)
+	}
+	for i := range source.Derived {
+		step := &source.Derived[i]
+		switch step.Kind {
+		case syntax.Pointer:
+			q = qualified{t: tt.qualifiedPointer(q.t, q.qualifiers), qualifiers: step.Qualifiers}
+		case syntax.Array:
+			q.t = tt.array(q, step.Length, source.Base.Pos)
+			q.align = 0
+		case syntax.Function:
+			q = qualified{t: tt.function(q.t, step, source.Base.Pos)}
+		}
+		tt.limitDepth(q.t, source.Base.Pos)
+	}
+	return q
+}
+
+// limitDepth bounds the recursion of whatever walks a type.
+func (tt *typeTable) limitDepth(t *ctype, pos syntax.Pos) {
+	if t.depth > syntax.MaxDepth {
+		tt.unit.failAt(pos, "a type nests deeper than the limit of %d", syntax.MaxDepth)
+	}
+}
+
+func (tt *typeTable) base(s *syntax.Specifiers) (q qualified) {
+	switch s.Kind {
+	case syntax.Named:
+		q = tt.ofDecl(s.Typedef)
+	case syntax.Tagged:
+		q.t = tt.ofTag(s.Tag)
+	case syntax.TypeOf:
+		q = tt.ofOperand(s.Of)
+		if _, isType := s.Of.(*syntax.TypeOperand); !isType {
+			q.align = 0
+		}
+		if s.Unqualified {
+			q.qualifiers = 0
+		}
+	case syntax.Inferred:
+		tt.unit.failAt(s.Pos, "a type cannot be inferred here")
+	default:
+		q.t = tt.basic(s)
+	}
+	if s.Complex {
+		q.t = tt.complexOf(q.t)
+	}
+	q.qualifiers |= s.Qualifiers
+	// So that one instruction can access it.
+	if size := q.t.size; s.Qualifiers&syntax.Atomic != 0 && size&(size-1) == 0 && size <= mostAtomicBytes && size > q.alignment() {
+		q.align = size
+	}
+	return q
+}
+
+const mostAtomicBytes = 16
+
+func (tt *typeTable) basic(s *syntax.Specifiers) *ctype {
+	switch s.Kind {
+	case syntax.Void:
 		return tt.void
-	case cc.Bool:
+	case syntax.Bool:
 		return tt.boolean
-	case cc.Char:
-		return tt.char
-	case cc.SChar, cc.UChar:
-		return tt.integer(charRank, signed)
-	case cc.Short, cc.UShort:
-		return tt.integer(shortRank, signed)
-	case cc.Int, cc.UInt:
-		return tt.integer(intRank, signed)
-	case cc.Long, cc.ULong:
-		return tt.integer(longRank, signed)
-	case cc.LongLong, cc.ULongLong:
-		return tt.integer(longLongRank, signed)
-	case cc.Int128, cc.UInt128:
-		return tt.integer(int128Rank, source.Kind() == cc.Int128)
-	case cc.Float, cc.Float32:
+	case syntax.Char:
+		if !s.Signed && !s.Unsigned {
+			return tt.char
+		}
+		return tt.integer(charRank, s.Signed)
+	case syntax.Short:
+		return tt.integer(shortRank, !s.Unsigned)
+	case syntax.Long:
+		return tt.integer(longRank, !s.Unsigned)
+	case syntax.LongLong:
+		return tt.integer(longLongRank, !s.Unsigned)
+	case syntax.Int128:
+		return tt.integer(int128Rank, !s.Unsigned)
+	case syntax.Float:
 		return tt.float
-	case cc.Double, cc.Float64, cc.Float32x:
+	case syntax.Double:
 		return tt.double
-	case cc.LongDouble, cc.Float64x:
+	case syntax.LongDouble:
 		return tt.longDouble
-	case cc.InvalidKind:
-		failAt(tt.unit.linker.working, "a declaration has no valid type")
+	case syntax.Exotic:
+		return exoticType(s.Name, int64(s.Size))
 	}
-	name := "a value of type " + source.String()
-	if cc.IsComplexType(source) {
-		name = "a complex number"
-	}
-	return &ctype{kind: foreignType, name: name, size: source.Size(), align: int64(source.Align())}
+	return tt.integer(intRank, !s.Unsigned)
 }
 
-// withMode applies gcc's mode attribute, which cc ignores. The adapter makes a
-// string of its argument.
-func (tt *typeTable) withMode(t *ctype, source cc.Type) *ctype {
-	attributes := source.Attributes()
-	if attributes == nil || !attributes.IsAttrSet("mode") {
-		return t
+func exoticType(name string, size int64) *ctype {
+	return &ctype{kind: foreignType, name: "a value of type " + name, size: size, align: size}
+}
+
+// reshaped applies the attributes that make another type of the base of source.
+func (tt *typeTable) reshaped(q qualified, source *syntax.Type) qualified {
+	if mode := source.Attributes.Text("mode"); mode != "" && len(source.Derived) == 0 && q.t.kind != pointerType {
+		q.t = tt.withMode(q.t, mode)
 	}
-	var mode cc.StringValue
-	if values := attributes.AttrValue("mode"); len(values) == 1 {
-		mode, _ = values[0].(cc.StringValue)
+	if a := source.Attributes.Find("vector_size"); a != nil && a.Arg != nil {
+		size := tt.powerOfTwo(a.Arg, "the size of a vector")
+		if q.t.size == 0 || size < q.t.size {
+			tt.unit.failAt(a.Pos, "a vector cannot have this size")
+		}
+		q.t = &ctype{kind: foreignType, name: vectorName, size: size, align: size, elem: q.t}
 	}
-	switch strings.Trim(string(mode), "_\x00") {
+	return q
+}
+
+const vectorName = "a vector"
+
+// withMode applies gcc's mode attribute.
+func (tt *typeTable) withMode(t *ctype, mode string) *ctype {
+	switch mode {
 	case "QI", "byte":
 		return tt.sized(1, t.signed)
 	case "HI":
@@ -115,88 +289,108 @@ func (tt *typeTable) withMode(t *ctype, source cc.Type) *ctype {
 		return tt.double
 	case "XF":
 		return tt.longDouble
+	case "TF":
+		return exoticType("_Float128", 16)
+	case "SC", "DC", "XC", "TC":
+		return tt.complexOf(tt.withMode(t, mode[:1]+"F"))
 	}
 	return &ctype{kind: foreignType, name: "a value of an unusual machine mode", size: t.size, align: t.align}
 }
 
-func (tt *typeTable) array(source *cc.ArrayType) *ctype {
-	elem := tt.convert(source.Elem())
-	length := source.Len()
-	if e := source.SizeExpression(); e != nil {
-		if n, ok := tt.unit.integerConstant(e); ok {
-			length = int64(n)
-		} else if length < 0 || !tt.unit.atFileScope(e) {
-			return &ctype{kind: arrayType, elem: elem, align: elem.align, lengthVar: e}
-		}
-		if length < 0 || elem.size > 0 && length > math.MaxInt64/elem.size {
-			failAt(position(e), "the size of an array is negative or too large")
+// requestedAlignment returns the greatest that attributes ask for, or 0.
+func (tt *typeTable) requestedAlignment(list syntax.Attributes) (align int64) {
+	for _, a := range list {
+		switch name, isType := a.Arg.(*syntax.TypeOperand); {
+		case a.Name != "aligned":
+		case a.Arg == nil:
+			align = max(align, tt.unit.options.Machine.MaxAlign())
+		case isType:
+			align = max(align, tt.ofName(&name.Type).alignment())
+		default:
+			align = max(align, tt.powerOfTwo(a.Arg, "an alignment"))
 		}
 	}
-	if length < 0 {
-		return &ctype{kind: arrayType, elem: elem, align: elem.align, incomplete: true}
-	}
-	return arrayOf(elem, length)
+	return align
 }
 
-func (tt *typeTable) function(source *cc.FunctionType) *ctype {
-	t := &ctype{kind: functionType, size: 1, align: 1, elem: tt.convert(source.Result()), variadic: source.IsVariadic()}
-	for _, p := range source.Parameters() {
-		t.prototyped = true
-		if param := tt.decayed(tt.convert(p.Type())); param.kind != voidType {
-			t.params = append(t.params, param)
-		}
-		// Only the parameters of an old-style definition have names of their own.
-		if p.Declarator != nil && tt.unit.oldStyle[p.Declarator] {
-			t.prototyped = false
-		}
+// powerOfTwo evaluates a constant that must be one, or 0.
+func (tt *typeTable) powerOfTwo(e syntax.Expr, what string) int64 {
+	const most = 1 << 28
+	n, ok := tt.unit.integerConstant(e)
+	if !ok || n&(n-1) != 0 || n > most {
+		tt.unit.failAt(e.Extent().First, "%s is not a constant power of two", what)
 	}
-	return t
+	return int64(n)
 }
 
-func (b *basicTypes) decayed(t *ctype) *ctype {
-	switch t.kind {
-	case arrayType:
-		return b.pointerTo(t.elem)
-	case functionType:
-		return b.pointerTo(t)
+func (tt *typeTable) array(elem qualified, length syntax.Expr, pos syntax.Pos) *ctype {
+	if elem.t.incomplete || elem.t.kind == functionType {
+		tt.unit.failAt(pos, "the elements of an array have an incomplete type")
 	}
-	return t
-}
-
-// shapeOf describes t for the IR.
-func shapeOf(t *ctype) *icfg.Type {
-	if t.shape != nil {
-		return t.shape
+	t := arrayOf(elem.t, 0)
+	t.align = elem.alignment()
+	if length == nil {
+		t.incomplete = true
+		return t
 	}
-	s := &icfg.Type{Size: t.size}
-	t.shape = s
+	n, ok := tt.unit.integerConstant(length)
 	switch {
-	case t.incomplete && t.kind != arrayType:
-		s.Size = 0
-	case t.isBool():
-		s.Kind = icfg.Bool
-	case t.isInteger() && t.signed:
-		s.Kind = icfg.Signed
-	case t.isInteger():
-		s.Kind = icfg.Unsigned
-	case t.kind == floatType:
-		s.Kind = icfg.Float
-	case t.kind == pointerType:
-		s.Kind, s.Elem = icfg.Pointer, shapeOf(t.target())
-	case t.kind == arrayType:
-		s.Kind, s.Elem = icfg.Array, shapeOf(t.elem)
-	case t.kind == functionType:
-		s.Kind, s.Size = icfg.Func, 0
-	case t.isRecord():
-		s.Kind = icfg.Struct
-		if t.kind == unionType {
-			s.Kind = icfg.Union
-		}
-		for _, f := range t.fields {
-			if !f.isBitField {
-				s.Fields = append(s.Fields, icfg.Field{Name: f.name, Offset: f.offset, Type: shapeOf(f.t)})
-			}
+	case !ok:
+		t.lengthVar, t.variable = length, true
+	case int64(n) < 0 || elem.t.size > 0 && int64(n) > math.MaxInt64/elem.t.size:
+		tt.unit.failAt(length.Extent().First, "the size of an array is negative or too large")
+	default:
+		t.length, t.size = int64(n), int64(n)*elem.t.size
+	}
+	return t
+}
+
+func (tt *typeTable) function(result *ctype, step *syntax.Derivation, pos syntax.Pos) *ctype {
+	if result.kind == arrayType || result.kind == functionType {
+		tt.unit.failAt(pos, "a function cannot return %s", result)
+	}
+	t := &ctype{kind: functionType, size: 1, align: 1, elem: result, depth: result.depth + 1}
+	t.prototyped, t.variadic = step.Prototyped, step.Variadic
+	for _, d := range step.Params {
+		param := tt.ofDecl(d).t
+		if param.kind != voidType {
+			t.params, t.depth = append(t.params, param), max(t.depth, param.depth+1)
+		} else if len(step.Params) > 1 || d.Name != "" {
+			tt.unit.failAt(d.Pos, "a parameter has the type void")
 		}
 	}
-	return s
+	return t
+}
+
+// decayed returns the type of the value of a place.
+func (b *basicTypes) decayed(q qualified) *ctype {
+	switch q.t.kind {
+	case arrayType:
+		return b.qualifiedPointer(q.t.elem, q.qualifiers)
+	case functionType:
+		return b.pointerTo(q.t)
+	}
+	return q.t
+}
+
+// ofTag returns the type of a tag, which its definition completes in place.
+func (tt *typeTable) ofTag(tag *syntax.Tag) *ctype {
+	t := tt.tags[tag]
+	if t != nil {
+		return t
+	}
+	t = &ctype{kind: structType, align: 1, incomplete: true}
+	switch {
+	case tag.Kind == syntax.Union:
+		t.kind = unionType
+	case tag.Underlying != nil:
+		t = tt.ofName(tag.Underlying).t.variant()
+		if !t.isInteger() {
+			tt.unit.failAt(tag.Pos, "the type of an enum is no integer")
+		}
+	case tag.Kind == syntax.Enum:
+		t = tt.uint.variant()
+	}
+	t.tag, tt.tags[tag] = tag, t
+	return t
 }

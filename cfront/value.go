@@ -1,8 +1,7 @@
 package cfront
 
 import (
-	"modernc.org/cc/v4"
-
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -11,25 +10,32 @@ import (
 type form uint8
 
 const (
-	plain      form = iota // op is the value itself, or wide is
+	plain      form = iota // op is the value itself, or wide or parts is
 	inMemory               // at the address op plus offset
 	inRegister             // in the variable whose register op is
 )
 
 // value is the result of an expression, or the place that it names. What does
-// not fit a register is always inMemory, but for a wide constant.
+// not fit a register is always inMemory, but for a wide constant and a loaded
+// complex number.
 type value struct {
-	t      *ctype
-	form   form
-	op     icfg.Operand
-	offset int64
+	t          *ctype
+	form       form
+	qualifiers syntax.Qualifiers // of a place
+	nesting    nesting
+	inUnion    bool
+	isText     bool // see icfg.Text
+	op         icfg.Operand
+	offset     int64
 
-	bitField   *field
-	isText     bool       // see icfg.Text
-	variable   int        // the nameKey of what is inRegister
-	wide       *wideBits  // a constant long double or __int128
-	qualifiers qualifiers // of a place
-	align      int64      // of a variable or member that has its own
+	bitField *field
+	variable *syntax.Decl // of what is inRegister
+	parts    *[2]value    // of a complex number
+	wide     *wideBits    // a constant long double or __int128
+	align    int64        // of a variable or member that has its own
+
+	source syntax.Span // the expression
+	base   syntax.Span // the pointer or the variable that a place is reached from
 }
 
 func constant(width uint8, n uint64) icfg.Operand {
@@ -46,7 +52,7 @@ func (v value) isConstant() bool {
 
 // part returns the place of type t that lies offset bytes into v.
 func (v value) part(t *ctype, offset int64) value {
-	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers}
+	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers, inUnion: v.inUnion, source: v.source, base: v.base}
 }
 
 func (f *builder) word(n int64) icfg.Operand { return constant(f.size.width(), uint64(n)) }
@@ -56,9 +62,11 @@ func (f *builder) address(v value) icfg.Operand {
 	switch {
 	case v.wide != nil:
 		return f.linker.literal(v.t, v.wide.bytes(v.t.size), f.here(), f.fn.Model)
+	case v.parts != nil:
+		return f.store(f.temporary(v.t), v).op
 	case v.form == inRegister:
 		if f.facts.addressTaken == nil {
-			f.facts.addressTaken = map[int]bool{}
+			f.facts.addressTaken = map[*syntax.Decl]bool{}
 		}
 		f.facts.addressTaken[v.variable], f.facts.changed = true, true
 		return f.unsupported("the address of a register", f.voidPointer).op
@@ -70,7 +78,14 @@ func (f *builder) address(v value) icfg.Operand {
 
 // load turns a place into the value that it holds. An array or a function
 // gives its address.
-func (f *builder) load(v value) value {
+func (f *builder) load(place value) value {
+	v := f.contents(place)
+	v.source = place.source
+	f.noteSource(v)
+	return v
+}
+
+func (f *builder) contents(v value) value {
 	switch {
 	case v.form == plain:
 		return v
@@ -78,34 +93,42 @@ func (f *builder) load(v value) value {
 		return value{t: v.t, op: v.op}
 	case v.bitField != nil:
 		return f.loadBitField(v)
-	case v.isText && v.t.kind == arrayType && v.op.Kind == icfg.InRegister:
-		start := f.assign(term.OpAdd, v.op.Width, v.op, f.word(v.offset))
-		f.open.Pointers, f.open.Offset = icfg.Text, v.t.size
-		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: start}
 	case v.t.kind == arrayType:
-		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: f.address(v)}
+		return value{t: f.qualifiedPointer(v.t.elem, v.qualifiers), op: f.arrayStart(v, icfg.Decay)}
 	case v.t.kind == functionType:
 		return value{t: f.pointerTo(v.t), op: f.address(v)}
 	case v.t.kind == voidType:
 		return value{t: v.t}
+	case v.t.kind == complexType:
+		return f.loadComplex(v)
 	}
 	if known, ok := f.readConstant(v); ok {
 		return known
 	}
-	if !v.t.fitsRegister() {
-		return v
+	switch {
+	case v.t.fitsRegister():
+		return value{t: v.t, op: f.loadBytes(v, 0, v.t.width())}
+	case v.t.isWide() && v.qualifiers&^syntax.Const != 0:
+		return f.copyOf(v) // or a model would read it, unmarked
 	}
-	return value{t: v.t, op: f.loadBytes(v.op, v.offset, v.t.width())}
+	return v
 }
 
-func (f *builder) loadBytes(base icfg.Operand, offset int64, width uint8) icfg.Operand {
-	n := f.emit(icfg.Load, base)
-	n.Offset = offset
+// loadBytes reads a part of a place.
+func (f *builder) loadBytes(place value, offset int64, width uint8) icfg.Operand {
+	n := f.accesses(f.emit(icfg.Load, place.op), 0, place)
+	n.Offset = place.offset + offset
 	return f.define(n, width)
 }
 
-func (f *builder) storeBytes(base icfg.Operand, offset int64, o icfg.Operand) {
-	f.emit(icfg.Store, base, o).Offset = offset
+func (f *builder) storeBytes(place value, offset int64, o icfg.Operand) *icfg.Node {
+	n := f.accesses(f.emit(icfg.Store, place.op, o), 0, place)
+	n.Offset = place.offset + offset
+	return n
+}
+
+func (f *builder) fillZero(place value, size icfg.Operand) {
+	f.accesses(f.emit(icfg.Fill, f.address(place), constant(8, 0), size), 0, place)
 }
 
 // store writes v, which has the type of the place, and returns what the place
@@ -122,9 +145,14 @@ func (f *builder) store(place, v value) value {
 	case place.bitField != nil:
 		return f.storeBitField(place, v)
 	case place.t.fitsRegister():
-		f.storeBytes(place.op, place.offset, v.op)
+		f.setSource(f.storeBytes(place, 0, v.op), 1, v.source)
+	case v.parts != nil:
+		f.store(f.complexPart(place, false), v.parts[0])
+		f.store(f.complexPart(place, true), v.parts[1])
+		return place
 	default:
-		f.emit(icfg.Copy, f.address(place), f.address(v), f.sizeOf(place.t))
+		n := f.emit(icfg.Copy, f.address(place), f.address(v), f.sizeOf(place.t))
+		f.accesses(f.accesses(n, 0, place), 1, v)
 		return place
 	}
 	return v
@@ -135,6 +163,8 @@ func (f *builder) copyOf(v value) value {
 	switch {
 	case v.t.fitsRegister():
 		v.op = f.snapshot(v.op)
+	case v.parts != nil:
+		return f.complexValue(f.copyOf(v.parts[0]), f.copyOf(v.parts[1]))
 	case v.form == inMemory:
 		return f.store(f.temporary(v.t), v)
 	}
@@ -146,7 +176,7 @@ func (f *builder) sizeOf(t *ctype) icfg.Operand {
 	switch {
 	case t.isRecord() && t.name != "":
 		return f.unsupported(t.name, f.size).op
-	case t.kind != arrayType || !t.isVariable() && t.elem.name == "":
+	case t.kind != arrayType || !t.variable && t.unknownLayout() == "":
 		return f.word(t.size)
 	case t.lengthVar == nil:
 		return f.binaryOp(term.OpMul, f.sizeOf(t.elem), f.word(t.length))
@@ -165,11 +195,11 @@ func (f *builder) bindLengths(t *ctype) {
 		if e := t.lengthVar; e != nil {
 			if _, ok := f.lengths[e]; !ok {
 				if f.lengths == nil {
-					f.lengths = map[cc.ExpressionNode]icfg.Operand{}
+					f.lengths = map[syntax.Expr]icfg.Operand{}
 				}
 				f.lengths[e] = f.snapshot(f.convert(f.expr(e), f.size).op)
 			}
 		}
-		t = t.target()
+		t = t.elem
 	}
 }

@@ -123,6 +123,8 @@ type Node struct {
 	// Arithmetic marks a Load or a Store of an integer or a floating-point number that is
 	// no part of a union. An access that lacks the mark may be of a pointer.
 	Arithmetic bool
+	// SignedShift marks a left shift of a signed type. Execution does not depend on it.
+	SignedShift bool
 	// Assembly marks an Unsupported node that stands for an asm statement.
 	Assembly bool
 	// ClobbersMemory marks an Unsupported node that may also write whatever unseen

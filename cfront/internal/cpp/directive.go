@@ -167,6 +167,11 @@ func (p *preprocessor) pragma(hash Token, line []Token) {
 	case "pack":
 		hash.Kind, hash.Text = Pragma, "#pragma "+spell(line)
 		p.out.Tokens = append(p.out.Tokens, hash)
+	case "GCC":
+		if len(line) > 2 && line[1].Text == "visibility" {
+			hash.Kind, hash.Text = Pragma, "#pragma "+spell(line)
+			p.out.Tokens = append(p.out.Tokens, hash)
+		}
 	case "push_macro", "pop_macro":
 		if len(line) > 2 && line[2].Kind == String {
 			p.saveMacro(unquote(line[2].Text), name == "push_macro")

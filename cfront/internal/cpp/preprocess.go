@@ -34,6 +34,26 @@ type Output struct {
 	Files    []string
 	Weak     []string // the names in "#pragma weak"
 	Warnings []*Error
+	// Invocations are the outermost uses of macros that leave tokens, in order.
+	Invocations []Invocation
+}
+
+// Invocation says that Output.Tokens[Start:End] come from a macro, whose name or
+// arguments end at a line and a column.
+type Invocation struct {
+	Start, End      int
+	EndLine, EndCol int32
+}
+
+// noteInvocation is called before a token that comes from a macro is put out.
+func (p *preprocessor) noteInvocation() {
+	at, list := len(p.out.Tokens), p.out.Invocations
+	next := Invocation{at, at + 1, p.last.Line, p.last.Col + int32(len(p.last.Text)) - 1}
+	if n := len(list); n > 0 && list[n-1].EndLine == next.EndLine && list[n-1].EndCol == next.EndCol && list[n-1].End == at {
+		list[n-1].End++
+		return
+	}
+	p.out.Invocations = append(list, next)
 }
 
 // Run preprocesses files, one after the other, as one unit.
@@ -57,6 +77,9 @@ func Run(ctx context.Context, config Config, files ...*File) (out *Output, err e
 		start := len(p.out.Tokens)
 		p.enter(f, -1)
 		for t := p.expanded(); t.Kind != End; t = p.expanded() {
+			if len(p.expansions) > 0 && !f.macrosOnly {
+				p.noteInvocation()
+			}
 			p.out.Tokens = append(p.out.Tokens, t)
 		}
 		p.readers = p.readers[:0]

@@ -1,9 +1,4 @@
 // Package cpp is a C preprocessor that behaves as gcc's does.
-//
-// cc has one of its own, which does not serve. It pastes "+" and "=" into a
-// token that parses as "+", rejects common GNU forms, and cannot be stopped.
-// Nor does it show its tokens before they are parsed, which is when the front
-// end has to refuse what would overflow cc's stack.
 package cpp
 
 import "fmt"
@@ -20,7 +15,7 @@ const (
 	Character
 	Punctuator
 	Stray  // a character that starts no token, such as an unmatched quote
-	Pragma // a "#pragma pack", whose text is the whole directive
+	Pragma // a "#pragma pack" or "#pragma GCC visibility", whose text is the whole directive
 
 	placemarker // an empty argument of "##"
 )
@@ -40,6 +35,9 @@ type Token struct {
 
 // Is reports whether t is the given punctuator.
 func (t *Token) Is(punctuator string) bool { return t.Kind == Punctuator && t.Text == punctuator }
+
+// Spaced reports whether white space comes before t.
+func (t *Token) Spaced() bool { return t.spaced }
 
 // Error is a fault in the text, or a limit that it exceeds.
 type Error struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -91,19 +92,39 @@ func (t *tightener) source(o icfg.Operand) *icfg.Node {
 	return n
 }
 
-// become gives n another operation and operands.
-func (t *tightener) become(n *icfg.Node, op term.Op, args ...icfg.Operand) {
-	for _, arg := range args {
-		if arg.Kind == icfg.InRegister {
-			t.uses[arg.Reg]++
-		}
+// operand is an operand of a node, with the expression that it comes from.
+type operand struct {
+	icfg.Operand
+	source *icfg.Expr
+}
+
+func argOf(n *icfg.Node, i int) operand { return operand{n.Args[i], n.Source(i)} }
+
+func argsOf(n *icfg.Node) []operand {
+	args := make([]operand, len(n.Args))
+	for i := range args {
+		args[i] = argOf(n, i)
 	}
+	return args
+}
+
+// become gives n another operation and operands.
+func (t *tightener) become(n *icfg.Node, op term.Op, args ...operand) {
 	for _, arg := range n.Args {
 		if arg.Kind == icfg.InRegister {
 			t.uses[arg.Reg]--
 		}
 	}
-	n.Op, n.Args = op, args
+	n.Op, n.Args, n.Sources = op, slices.Grow(n.Args[:0], len(args)), n.Sources[:0]
+	hasSources := slices.ContainsFunc(args, func(arg operand) bool { return arg.source != nil })
+	for _, arg := range args {
+		if arg.Kind == icfg.InRegister {
+			t.uses[arg.Reg]++
+		}
+		if n.Args = append(n.Args, arg.Operand); hasSources {
+			n.Sources = append(n.Sources, arg.source)
+		}
+	}
 }
 
 func (t *tightener) rewrite(n *icfg.Node) {
@@ -134,12 +155,14 @@ func isExtension(n *icfg.Node) bool { return n != nil && (n.Op == term.OpZExt ||
 func (t *tightener) foldOffset(n *icfg.Node) {
 	for {
 		sum := t.source(n.Args[0])
-		if sum == nil || sum.Op != term.OpAdd || sum.Args[1].Kind != icfg.Constant {
+		if sum == nil || sum.Op != term.OpAdd || sum.Args[1].Kind != icfg.Constant || isMarked(sum) {
 			return
 		}
 		width := sum.Args[1].Width
 		n.Offset = term.Signed(width, (uint64(n.Offset)+sum.Args[1].Value)&term.Mask(width))
-		t.become(n, n.Op, append([]icfg.Operand{sum.Args[0]}, n.Args[1:]...)...)
+		args := argsOf(n)
+		args[0].Operand = sum.Args[0]
+		t.become(n, n.Op, args...)
 	}
 }
 
@@ -166,6 +189,7 @@ func (t *tightener) coalesce(n *icfg.Node) {
 // Erase leaves a Nop that keeps the line of n.
 func Erase(n *icfg.Node) {
 	n.Kind, n.Op, n.Dst, n.Args, n.Site, n.Signed = icfg.Nop, 0, icfg.NoReg, nil, nil, false
+	n.Expr, n.Sources = nil, nil
 }
 
 // tightenComparison drops the test of a comparison against zero, and compares
@@ -180,7 +204,7 @@ func (t *tightener) fuse(n *icfg.Node) bool {
 	if inner == nil || !inner.Op.IsComparison() || zero.Kind != icfg.Constant || zero.Value != 0 {
 		return false
 	}
-	op, x, y := inner.Op, inner.Args[0], inner.Args[1]
+	op, x, y := inner.Op, argOf(inner, 0), argOf(inner, 1)
 	switch {
 	case n.Op == term.OpNe:
 	case n.Op != term.OpEq:
@@ -208,8 +232,8 @@ func (t *tightener) narrowComparison(n *icfg.Node) bool {
 		return false
 	}
 	how, width := extension.Op, extension.Args[0].Width
-	x, xFits := t.beforeExtension(n.Args[0], how, width)
-	y, yFits := t.beforeExtension(n.Args[1], how, width)
+	x, xFits := t.beforeExtension(argOf(n, 0), how, width)
+	y, yFits := t.beforeExtension(argOf(n, 1), how, width)
 	if !xFits || !yFits {
 		return false
 	}
@@ -222,13 +246,13 @@ func (t *tightener) narrowComparison(n *icfg.Node) bool {
 }
 
 // beforeExtension returns the value of the given width that extends to o.
-func (t *tightener) beforeExtension(o icfg.Operand, how term.Op, width uint8) (icfg.Operand, bool) {
+func (t *tightener) beforeExtension(o operand, how term.Op, width uint8) (operand, bool) {
 	if o.Kind == icfg.Constant {
 		narrow := constant(width, o.Value)
-		return narrow, term.Apply(how, width, o.Width, narrow.Value, 0) == o.Value
+		return operand{narrow, o.source}, term.Apply(how, width, o.Width, narrow.Value, 0) == o.Value
 	}
-	if n := t.source(o); n != nil && n.Op == how && n.Args[0].Width == width {
-		return n.Args[0], true
+	if n := t.source(o.Operand); n != nil && n.Op == how && n.Args[0].Width == width {
+		return argOf(n, 0), true
 	}
 	return o, false
 }
@@ -238,7 +262,7 @@ func (t *tightener) narrowSwitch(n *icfg.Node) {
 	if !isExtension(extension) {
 		return
 	}
-	narrow := extension.Args[0]
+	narrow := argOf(extension, 0)
 	most := term.Mask(narrow.Width)
 	if extension.Op == term.OpSExt {
 		most >>= 1
@@ -253,7 +277,7 @@ func (t *tightener) widen(n *icfg.Node) {
 	switch inner := t.source(n.Args[0]); {
 	case inner == nil:
 	case inner.Op == term.OpZExt || inner.Op == n.Op || inner.Op.IsComparison():
-		t.become(n, inner.Op, slices.Clone(inner.Args)...)
+		t.become(n, inner.Op, argsOf(inner)...)
 	}
 }
 
@@ -263,18 +287,18 @@ func (t *tightener) narrow(n *icfg.Node) {
 	if inner == nil {
 		return
 	}
-	low := func(o icfg.Operand) (icfg.Operand, bool) {
+	low := func(o icfg.Operand) (operand, bool) {
 		if extension := t.source(o); isExtension(extension) && extension.Args[0].Width == width {
-			return extension.Args[0], true
+			return argOf(extension, 0), true
 		}
 		// A small constant keeps a signed sum from overflowing.
-		return constant(width, o.Value), o.Kind == icfg.Constant && (!inner.Signed || o.Value < 1<<15)
+		return operand{Operand: constant(width, o.Value)}, o.Kind == icfg.Constant && (!inner.Signed || o.Value < 1<<15)
 	}
 	switch op := inner.Op; {
 	case op.IsComparison():
-		t.become(n, op, slices.Clone(inner.Args)...)
+		t.become(n, op, argsOf(inner)...)
 	case isExtension(inner):
-		switch x := inner.Args[0]; {
+		switch x := argOf(inner, 0); {
 		case x.Width == width:
 			t.become(n, 0, x)
 			n.Kind = icfg.Move
@@ -293,29 +317,15 @@ func (t *tightener) narrow(n *icfg.Node) {
 	}
 }
 
-// Faults reports whether x op y may be a fault, which has to happen at run time.
-func Faults(op term.Op, x, y icfg.Operand) bool {
-	known := y.Kind == icfg.Constant
-	switch op {
-	case term.OpShl, term.OpLShr, term.OpAShr:
-		return !known || y.Value >= uint64(x.Width)
-	case term.OpUDiv, term.OpURem:
-		return !known || y.Value == 0
-	case term.OpSDiv, term.OpSRem:
-		mayBeLeast := x.Kind != icfg.Constant || x.Value == 1<<(x.Width-1)
-		return !known || y.Value == 0 || y.Value == term.Mask(y.Width) && mayBeLeast
-	}
-	return false
-}
-
 func constant(width uint8, n uint64) icfg.Operand {
 	return icfg.Operand{Kind: icfg.Constant, Width: width, Value: n & term.Mask(width)}
 }
 
-// MayFault reports whether an Assign may be a fault.
-func MayFault(n *icfg.Node) bool {
-	return n.Signed || n.Op.IsBinary() && Faults(n.Op, n.Args[0], n.Args[1])
-}
+// MayFault reports whether an Assign may be a fault, of a kind that is optional or not.
+func MayFault(n *icfg.Node) bool { return n.Signed || isMarked(n) || semantics.MayFault(n) }
+
+// isMarked reports whether analyses need n for its use of an inner array.
+func isMarked(n *icfg.Node) bool { return n.Array != nil && n.Array.Use != icfg.SubscriptBase }
 
 // dropDeadCode erases what computes a temporary that nothing reads.
 func (f *body) dropDeadCode() {

@@ -1,0 +1,257 @@
+package syntax
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lutra/lutra/cfront/internal/cpp"
+)
+
+// function is one whose body is being read.
+type function struct {
+	outer  *function // the one that it is nested in
+	decl   *Decl
+	body   *Body
+	depth  int32 // of the scope of its parameters
+	level  int   // how many functions lie around it
+	labels map[string]*Label
+	used   []*Label // in the order of their first uses
+	name   *Decl    // __func__, once it is used
+}
+
+func (p *parser) translationUnit() {
+	isSystem := make([]bool, len(p.unit.files))
+	for i, name := range p.unit.files {
+		isSystem[i] = p.IsSystemHeader(name)
+	}
+	for p.Kind != cpp.End {
+		p.startItem()
+		first := p.at
+		switch p.current() {
+		case ";":
+			p.next()
+		case "asm":
+			p.unit.Assembly = append(p.unit.Assembly, p.asm().Pos)
+		default:
+			p.item.decls = slices.DeleteFunc(p.declaration(FileScope).Decls, func(d *Decl) bool { return d.Class == Typedef })
+		}
+		p.item.kept = slices.ContainsFunc(p.item.decls, isNeeded) ||
+			slices.ContainsFunc(p.tokens[first:p.at], func(t cpp.Token) bool { return !isSystem[t.File] && t.Kind != cpp.Pragma })
+	}
+	p.collect(p.unit)
+}
+
+// declaration reads a declaration or the definition of a function.
+func (p *parser) declaration(scope Scope) *Declaration {
+	if p.current() == "_Static_assert" {
+		n := &Declaration{At: At{p.here()}}
+		p.assertion()
+		return n
+	}
+	s := p.specifiers()
+	n := &Declaration{At: At{s.Base.Pos}}
+	for more := !p.is(";"); more; more = p.accept(",") {
+		from := p.declarator(&s, named)
+		d := &Decl{
+			Name: from.word.name, Pos: from.pos, Class: s.class, Scope: scope, Type: from.Type,
+			Inline: s.inline, Constexpr: s.constexpr, Visibility: p.visibility(),
+		}
+		if d.Class == Auto && scope == FileScope {
+			d.Class = Plain
+		}
+		if d.Constexpr && scope == FileScope {
+			d.Class = Static
+		}
+		n.Decls = append(n.Decls, d)
+		if len(n.Decls) == 1 && d.Class != Typedef && d.Parameters() != nil && (p.is("{") || p.startsDeclaration(p.token, p.at)) {
+			p.functionDefinition(from.word, d)
+			return n
+		}
+		p.restOfDeclarator(from.word, d)
+	}
+	n.End = p.expectAt(";")
+	return n
+}
+
+// restOfDeclarator reads what follows the declarator of d, and declares d.
+func (p *parser) restOfDeclarator(name *word, d *Decl) {
+	if p.current() == "asm" {
+		p.next()
+		p.expect("(")
+		d.AsmName = strings.TrimPrefix(p.stringText(), "*")
+		p.expect(")")
+		d.Type.Attributes = p.attributes(d.Type.Attributes)
+	}
+	isInferred := d.Type.Base.Kind == Inferred
+	if !isInferred {
+		p.declare(name, d)
+	}
+	if d.Class == Typedef {
+		p.define(d)
+	} else if p.accept("=") {
+		init := p.initialiser()
+		d.Init = &init
+	}
+	if isInferred {
+		if d.Init == nil || d.Init.X == nil || len(d.Type.Derived) > 0 {
+			p.fail("the type of %s cannot be inferred", d.Name)
+		}
+		p.declare(name, d)
+	}
+}
+
+func (p *parser) assertion() {
+	a := &Assertion{Pos: p.here()}
+	p.next()
+	p.expect("(")
+	a.Holds = p.conditional()
+	if p.accept(",") {
+		a.Message = p.stringText()
+	}
+	p.expect(")")
+	p.expect(";")
+	p.define(a)
+}
+
+func (p *parser) functionDefinition(name *word, d *Decl) {
+	d.Body = &Body{}
+	p.declare(name, d)
+	p.openScope()
+	f := &function{outer: p.function, decl: d, body: d.Body, depth: p.scopeDepth()}
+	if f.outer != nil {
+		f.level = f.outer.level + 1
+	}
+	parameters := d.Parameters()
+	for _, b := range parameters.declared {
+		if b.decl != nil && b.declDepth == f.depth {
+			p.bind(b.word, b.decl)
+		}
+		if b.tag != nil && b.tagDepth == f.depth {
+			p.bindTag(b.word, b.tag)
+		}
+	}
+	for !p.is("{") {
+		p.oldStyleDeclaration(parameters)
+	}
+	p.function = f
+	d.Body.Block = p.blockInScope()
+	for _, l := range f.used {
+		if !l.defined {
+			failAt(p.unit.Position(l.firstUse), "the label %s is not defined", l.Name)
+		}
+	}
+	p.function = f.outer
+	p.closeScope()
+}
+
+// oldStyleDeclaration reads a declaration of parameters before a function's body.
+func (p *parser) oldStyleDeclaration(f *Derivation) {
+	if f.Prototyped || !p.startsDeclaration(p.token, p.at) {
+		p.unexpected("';' or '{'")
+	}
+	s := p.specifiers()
+	for more := !p.is(";"); more; more = p.accept(",") {
+		from := p.declarator(&s, named)
+		if !slices.Contains(f.Params, from.word.decl) {
+			p.fail("%s is not a parameter", from.word.name)
+		}
+		from.word.decl.Type = from.Type
+	}
+	p.expect(";")
+}
+
+// functionName declares __func__, which is empty outside a function.
+func (p *parser) functionName(pos Pos) *Decl {
+	f := p.function
+	if f == nil {
+		f = &function{decl: &Decl{}}
+	}
+	if f.name == nil {
+		t := Type{Base: &Specifiers{Pos: pos, Kind: Char, Qualifiers: Const}, Derived: []Derivation{{Kind: Array}}}
+		text := &String{Span{pos, pos}, []string{`"` + f.decl.Name + `"`}}
+		f.name = &Decl{Name: "__func__", Pos: pos, Class: Static, Scope: BlockScope, Type: t, Init: &Init{Pos: pos, X: text}}
+	}
+	return f.name
+}
+
+func (p *parser) initialiser() Init {
+	if !p.is("{") {
+		x := p.assignment()
+		return Init{Pos: x.Extent().First, X: x}
+	}
+	init := Init{Pos: p.expectAt("{")}
+	for more := true; more && !p.is("}"); more = p.accept(",") {
+		if run := p.run(); run.Run != nil {
+			init.List = append(init.List, run)
+			continue
+		}
+		designators := p.designators()
+		item := p.initialiser()
+		item.Designators = designators
+		init.List = append(init.List, item)
+	}
+	p.expect("}")
+	return init
+}
+
+// run reads numbers and the commas between them, if there are many. A node for each
+// would take a hundred times the memory.
+func (p *parser) run() Init {
+	const fewest = 32
+	count := 0
+	for at := p.at; at+1 < len(p.tokens) && p.tokens[at].Kind == cpp.Number && p.tokens[at+1].Is(","); at += 2 {
+		if _, ok := plainInt(p.tokens[at].Text); !ok {
+			break
+		}
+		count++
+	}
+	if count < fewest {
+		return Init{}
+	}
+	run := Init{Pos: p.here(), Run: make([]int32, count)}
+	for i := range run.Run {
+		if i > 0 {
+			p.next()
+		}
+		run.Run[i], _ = plainInt(p.Text)
+		p.next()
+	}
+	return run
+}
+
+// plainInt returns the value of a constant of type int.
+func plainInt(text string) (int32, bool) {
+	n, err := strconv.ParseInt(text, 0, 32)
+	return int32(n), err == nil && !strings.ContainsAny(text, "_oO")
+}
+
+func (p *parser) designators() []Designator {
+	var list []Designator
+	if p.word != nil && p.peek().spelling == ":" { // gcc's old form
+		list = append(list, Designator{Pos: p.here(), Name: p.identifier().name})
+		p.next()
+		return list
+	}
+	for p.is(".") || p.is("[") {
+		d := Designator{Pos: p.here()}
+		if p.accept(".") {
+			d.Name = p.memberName()
+		} else {
+			p.next()
+			if d.Low = p.conditional(); p.accept("...") {
+				d.High = p.conditional()
+			}
+			p.expect("]")
+		}
+		if list = append(list, d); len(list) > MaxBrackets {
+			p.fail("designators nest deeper than the limit of %d", MaxBrackets)
+		}
+	}
+	if len(list) == 1 && list[0].Low != nil {
+		p.accept("=") // gcc's old form has none
+	} else if list != nil {
+		p.expect("=")
+	}
+	return list
+}

@@ -1,0 +1,346 @@
+package syntax
+
+import "slices"
+
+// startsType reports whether the token at an index starts the name of a type.
+func (p *parser) startsType(t token, at int) bool {
+	switch p.contextual(t, at) {
+	case "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool", "_Complex", "__int128",
+		"_BitInt", "struct", "union", "enum", "typeof", "typeof_unqual", "const", "volatile", "restrict", "_Atomic",
+		"_Alignas", "__attribute__":
+		return true
+	}
+	return t.word.isType()
+}
+
+// startsDeclaration is startsType for the specifiers of a declaration.
+func (p *parser) startsDeclaration(t token, at int) bool {
+	switch p.contextual(t, at) {
+	case "typedef", "extern", "static", "auto", "register", "_Thread_local", "constexpr", "inline", "_Noreturn", "__auto_type":
+		return true
+	}
+	return p.startsType(t, at)
+}
+
+// specified is the specifiers of a declaration.
+type specified struct {
+	Type
+	class             Class
+	inline, constexpr bool
+	hasType           bool // but for _Complex
+	shorts, longs     int
+}
+
+// specifiers reads those of a declaration or a type. With none, the type is int.
+func (p *parser) specifiers() specified {
+	s := specified{Type: Type{Base: &Specifiers{Pos: p.here()}}}
+	hasBase := false
+	base := func(kind BaseKind) {
+		if hasBase {
+			p.fail("a declaration has two types")
+		}
+		s.Base.Kind, s.hasType, hasBase = kind, true, true
+	}
+	for {
+		spelling := p.current()
+		if kind, ok := basicKind(spelling); ok {
+			base(kind)
+			p.next()
+			continue
+		}
+		switch {
+		case spelling == "struct" || spelling == "union" || spelling == "enum":
+			base(Tagged)
+			s.Base.Tag = p.tag()
+		case spelling == "typeof" || spelling == "typeof_unqual" || spelling == "_Atomic" && p.peek().spelling == "(":
+			base(TypeOf)
+			s.Base.Qualifiers |= qualifier(spelling)
+			s.Base.Unqualified = spelling == "typeof_unqual"
+			p.next()
+			s.Base.Of = p.parenthesisedOperand()
+		case spelling == "_Alignas":
+			a := Attribute{Name: "aligned", Pos: p.here()}
+			p.next()
+			a.Arg = p.parenthesisedOperand()
+			s.Attributes = append(s.Attributes, a)
+		case p.startsAttribute(p.token, p.at):
+			s.Attributes = p.attributes(s.Attributes)
+		case spelling == "_BitInt":
+			p.fail("_BitInt is not supported")
+		case s.modify(spelling):
+			p.next()
+		case !s.hasType && p.word.isType():
+			base(Named)
+			s.Base.Typedef = p.resolve(p.identifier())
+		default:
+			p.finishSpecifiers(&s, hasBase)
+			return s
+		}
+	}
+}
+
+func basicKind(spelling string) (BaseKind, bool) {
+	switch spelling {
+	case "void":
+		return Void, true
+	case "_Bool":
+		return Bool, true
+	case "char":
+		return Char, true
+	case "int":
+		return Int, true
+	case "__int128":
+		return Int128, true
+	case "float":
+		return Float, true
+	case "double":
+		return Double, true
+	case "__auto_type":
+		return Inferred, true
+	}
+	return 0, false
+}
+
+// modify applies a specifier that is one word and no base type, if spelling is one.
+func (s *specified) modify(spelling string) bool {
+	switch spelling {
+	case "short":
+		s.shorts, s.hasType = s.shorts+1, true
+	case "long":
+		s.longs, s.hasType = s.longs+1, true
+	case "signed":
+		s.Base.Signed, s.hasType = true, true
+	case "unsigned":
+		s.Base.Unsigned, s.hasType = true, true
+	case "_Complex":
+		s.Base.Complex = true
+	case "const", "volatile", "_Atomic":
+		s.Base.Qualifiers |= qualifier(spelling)
+	case "typedef":
+		s.class = Typedef
+	case "extern":
+		s.class = Extern
+	case "static":
+		s.class = Static
+	case "auto":
+		if s.class == Plain {
+			s.class = Auto
+		}
+	case "constexpr":
+		s.constexpr = true
+	case "inline":
+		s.inline = true
+	case "restrict", "register", "_Thread_local", "_Noreturn":
+	default:
+		return false
+	}
+	return true
+}
+
+func qualifier(spelling string) Qualifiers {
+	switch spelling {
+	case "const":
+		return Const
+	case "volatile":
+		return Volatile
+	case "_Atomic":
+		return Atomic
+	}
+	return 0
+}
+
+// finishSpecifiers applies short and long, and checks the combination.
+func (p *parser) finishSpecifiers(s *specified, hasBase bool) {
+	b := s.Base
+	switch {
+	case b.Kind == Int && s.shorts == 1 && s.longs == 0:
+		b.Kind = Short
+	case b.Kind == Int && s.shorts == 0 && s.longs == 1:
+		b.Kind = Long
+	case b.Kind == Int && s.shorts == 0 && s.longs == 2:
+		b.Kind = LongLong
+	case b.Kind == Double && s.shorts == 0 && s.longs == 1:
+		b.Kind = LongDouble
+	case s.shorts+s.longs > 0:
+		p.fail("short or long does not suit this type")
+	case s.hasType || hasBase:
+	case b.Complex:
+		b.Kind = Double
+	case p.word != nil && p.namesMissingType():
+		p.fail("undefined: %s is not the name of a type", p.Text)
+	case s.constexpr || p.InfersAuto && p.word != nil && p.peek().spelling == "=":
+		b.Kind = Inferred
+	}
+	isInteger := slices.Contains([]BaseKind{Char, Short, Int, Long, LongLong, Int128}, b.Kind)
+	if b.Signed && b.Unsigned || (b.Signed || b.Unsigned) && !isInteger {
+		p.fail("signed or unsigned does not suit this type")
+	}
+}
+
+// namesMissingType reports whether what follows the current name cannot follow the
+// name in a declarator.
+func (p *parser) namesMissingType() bool {
+	next := p.peek()
+	return next.word != nil && next.Text != "asm" || next.spelling == "*" || qualifier(next.spelling) != 0
+}
+
+// naming says whether a declarator has a name.
+type naming uint8
+
+const (
+	named naming = iota
+	abstract
+	eitherWay
+)
+
+// declarator is what follows the specifiers.
+type declarator struct {
+	Type
+	word *word
+	pos  Pos
+}
+
+func (p *parser) declarator(s *specified, how naming) declarator {
+	d := declarator{Type: s.Type, pos: s.Base.Pos}
+	depth := p.depth
+	p.derivations(&d, how)
+	p.depth = depth
+	slices.Reverse(d.Derived)
+	d.Attributes = p.attributes(d.Attributes)
+	return d
+}
+
+// derivations reads a declarator, and appends its steps from the name inwards to
+// the base type.
+func (p *parser) derivations(d *declarator, how naming) {
+	var pointers []Derivation
+	for d.Attributes = p.attributes(d.Attributes); p.accept("*"); {
+		p.nest(1)
+		pointers = append(pointers, Derivation{Kind: Pointer, Qualifiers: p.qualifiers(d)})
+	}
+	switch {
+	case p.word != nil && how != abstract:
+		d.pos = p.here()
+		d.word = p.identifier()
+	case p.is("(") && (how == named || !p.opensParameters()):
+		p.next()
+		p.derivations(d, how)
+		d.Attributes = p.attributes(d.Attributes)
+		p.expect(")")
+	case how == named:
+		p.unexpected("a name")
+	}
+	for {
+		switch {
+		case p.is("[") && p.startsAttribute(p.token, p.at):
+			d.Attributes = p.attributes(d.Attributes)
+		case p.is("["):
+			p.nest(1)
+			d.Derived = append(d.Derived, p.arrayDerivation(d))
+		case p.is("("):
+			p.nest(1)
+			d.Derived = append(d.Derived, p.parameters())
+		default:
+			slices.Reverse(pointers)
+			d.Derived = append(d.Derived, pointers...)
+			return
+		}
+	}
+}
+
+// qualifiers reads those after a "*" or a "[".
+func (p *parser) qualifiers(d *declarator) (q Qualifiers) {
+	for {
+		d.Attributes = p.attributes(d.Attributes)
+		if qualifier(p.spelling) == 0 && !p.is("restrict") && !p.is("static") {
+			return q
+		}
+		q |= qualifier(p.spelling)
+		p.next()
+	}
+}
+
+// opensParameters tells the "(" of parameters from one around a declarator.
+func (p *parser) opensParameters() bool {
+	t, at := p.pastAttributes(p.after(p.at))
+	return t.spelling == ")" || t.spelling == "..." || p.startsDeclaration(t, at)
+}
+
+func (p *parser) arrayDerivation(d *declarator) Derivation {
+	p.expect("[")
+	array := Derivation{Kind: Array, Qualifiers: p.qualifiers(d)}
+	switch {
+	case p.is("*") && p.peek().spelling == "]":
+		// Only a prototype may say so, and there no length matters.
+		array.Length = &Number{Span{p.here(), p.here()}, "1"}
+		p.next()
+	case !p.is("]"):
+		array.Length = p.assignment()
+	}
+	p.expect("]")
+	return array
+}
+
+func (p *parser) parameters() Derivation {
+	f := Derivation{Kind: Function}
+	p.expect("(")
+	p.openScope()
+	switch next := p.peek().spelling; {
+	case p.is(")"):
+	case p.word != nil && !p.word.isType() && (next == "," || next == ")"):
+		for more := true; more; more = p.accept(",") {
+			pos := p.here()
+			f.Params = append(f.Params, p.parameter(declarator{Type{Base: &Specifiers{Pos: pos}}, p.identifier(), pos}))
+		}
+	default:
+		f.Prototyped = true
+		for more := true; more && !f.Variadic; {
+			if f.Variadic = p.accept("..."); f.Variadic {
+				break
+			}
+			if t, at := p.pastAttributes(p.at); !p.startsDeclaration(t, at) && t.word == nil {
+				p.unexpected("a parameter")
+			}
+			s := p.specifiers()
+			f.Params = append(f.Params, p.parameter(p.declarator(&s, eitherWay)))
+			if p.accept(";") { // gcc's forward declarations of parameters
+				f.Params = p.forwardParameters(f.Params)
+			} else {
+				more = p.accept(",")
+			}
+		}
+	}
+	f.declared = p.declared()
+	p.closeScope()
+	p.expect(")")
+	return f
+}
+
+// forwardParameters lets parameters be declared again, and returns an empty list.
+func (p *parser) forwardParameters(list []*Decl) []*Decl {
+	for _, d := range list {
+		p.wordFor(d.Name).declDepth = forwardDepth
+	}
+	return nil
+}
+
+// forwardDepth stands for the depth of a parameter that awaits its real declaration.
+const forwardDepth = -2
+
+func (p *parser) parameter(from declarator) *Decl {
+	d := &Decl{Pos: from.pos, Scope: ParameterScope, Type: from.Type}
+	switch w := from.word; {
+	case w == nil:
+	case w.declDepth == forwardDepth:
+		d, w.declDepth = w.decl, p.scopeDepth()
+	default:
+		d.Name = w.name
+		p.declare(w, d)
+	}
+	return d
+}
+
+func (p *parser) typeName() Type {
+	s := p.specifiers()
+	return p.declarator(&s, abstract).Type
+}

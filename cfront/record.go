@@ -1,0 +1,68 @@
+package cfront
+
+import (
+	"cmp"
+
+	"github.com/lutra/lutra/cfront/internal/syntax"
+)
+
+// defineRecord completes the type of a struct or union.
+func (tt *typeTable) defineRecord(tag *syntax.Tag) {
+	const mostBytes = 1 << 59 // so that offsets in bits do not overflow
+	t := tt.ofTag(tag)
+	fields := make([]field, len(tag.Members))
+	placements := make([]placement, len(tag.Members))
+	total := int64(0)
+	for i := range tag.Members {
+		m := &tag.Members[i]
+		q := tt.build(&m.Type)
+		isFlexible := q.t.kind == arrayType && i == len(tag.Members)-1
+		if q.t.incomplete && !isFlexible || q.t.kind == functionType {
+			tt.unit.failAt(m.Pos, "the member %s has an incomplete type", m.Name)
+		}
+		if total += min(q.t.size, mostBytes); total >= mostBytes {
+			tt.unit.failAt(m.Pos, "a struct or union is too large")
+		}
+		fields[i] = field{name: m.Name, t: q.t, qualifiers: q.qualifiers}
+		if m.Width != nil {
+			fields[i].isBitField, fields[i].width = true, tt.bitFieldWidth(m, q.t)
+		}
+		placements[i] = placement{
+			packed: m.Type.Attributes.Has("packed"), requested: tt.requestedAlignment(m.Type.Attributes), typeAlign: q.align,
+		}
+		t.inner |= (q.qualifiers | q.t.inner) &^ syntax.Const
+		t.depth = max(t.depth, q.t.depth+1)
+		if q.t.variable {
+			t.name = "a struct with a member of variable length"
+		} else if name := q.t.unknownLayout(); name != "" {
+			t.name = name
+		}
+	}
+	tt.limitDepth(t, tag.Pos)
+	t.fields, t.incomplete = fields, false
+	options := tt.unit.options
+	layOut(t, placements, recordPlacement{
+		packed: tag.Attributes.Has("packed") || options.Packed, requested: tt.requestedAlignment(tag.Attributes),
+		pack: cmp.Or(tag.Pack, int64(options.Pack)), unnamedAlign: options.Machine.FollowsAAPCS(),
+	})
+}
+
+func (tt *typeTable) bitFieldWidth(m *syntax.Member, t *ctype) uint8 {
+	width, ok := tt.unit.integerConstant(m.Width)
+	if !ok || !t.isInteger() || width > uint64(t.width()) || width == 0 && m.Name != "" {
+		tt.unit.failAt(m.Pos, "the bit-field %s has no valid type or width", m.Name)
+	}
+	return uint8(width)
+}
+
+// unknownLayout says why the layout of a struct, or of an array of them, is not
+// known. It is empty if that is known.
+func (t *ctype) unknownLayout() string {
+	for t.kind == arrayType {
+		t = t.elem
+	}
+	if t.isRecord() {
+		return t.name
+	}
+	return ""
+}

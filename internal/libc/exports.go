@@ -1,0 +1,22 @@
+package libc
+
+import (
+	_ "embed" // for the list of names
+	"slices"
+	"strings"
+	"sync"
+)
+
+// exportedNames are the names that glibc 2.36's libc defines for programs, sorted.
+//
+//go:embed exports.txt
+var exportedNames string
+
+var exports = sync.OnceValue(func() []string { return strings.Fields(exportedNames) })
+
+// Exports reports whether the real C library defines a name, whether or not it has a
+// model. A weak reference to such a name is not null.
+func Exports(name string) bool {
+	_, found := slices.BinarySearch(exports(), name)
+	return found
+}
