@@ -25,10 +25,16 @@ type Program struct {
 }
 
 func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]symbolic.Func) *Program {
-	return &Program{
+	p := &Program{
 		ir: ir, config: config, functions: functions, engines: setup.NewEngines(ir),
 		sources: sync.OnceValue(func() *source.Index { return source.NewIndex(ir) }),
 	}
+	for _, warning := range p.unusedNatives() {
+		if !slices.Contains(ir.Warnings, warning) {
+			ir.Warnings = append(ir.Warnings, warning)
+		}
+	}
+	return p
 }
 
 // IR returns the program as Lutra executes it.

@@ -36,5 +36,9 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 		o.Adjust(&options)
 	}
 	ownPlans := o.Strategy == nil && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil
-	return p.engines.Explore(ctx, options, ownPlans)
+	report, err := p.engines.Explore(ctx, options, ownPlans)
+	if report != nil {
+		report.Warnings = append(p.unusedNatives(), report.Warnings...)
+	}
+	return report, err
 }

@@ -55,7 +55,7 @@ func (m *MMU) onPointer(op term.Op, p, b Value, width uint8) (Value, bool) {
 		}
 		return Value{}, op == term.OpXor && p.Equal(b)
 	}
-	align := o.alignment(uint64(width / 8))
+	align := o.alignment(uint64(m.space.width / 8))
 	_, high := term.Range(b.Term(width))
 	keepsObject := op == term.OpAdd || op == term.OpSub ||
 		(op == term.OpOr || op == term.OpXor) && high < align ||
@@ -86,6 +86,9 @@ func (m *MMU) Unary(op term.Op, v Value, width, resultWidth uint8) Value {
 	case resizes && v.Object() != nil && min(width, resultWidth) >= m.space.width:
 		// A 32-bit pointer keeps its object in a wider integer.
 		if op != term.OpTrunc {
+			if wraps := m.mayWrap(v, width); !isFalse(wraps) {
+				m.expose(wraps)
+			}
 			op = term.OpSExt
 		}
 		return Pointer(v.Object(), m.Unary(op, v.Offset(), width, resultWidth))

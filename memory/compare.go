@@ -42,23 +42,19 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	equality := op == term.OpEq || op == term.OpNe
 	switch {
 	case a.Object().Is(b.Object()):
-		return m.compareOffsets(op, a.Term(width), b.Term(width))
+		return m.compareOffsets(op, a, b, width)
 	case a.Object() != nil && b.Object() != nil:
-		if !equality || m.mayReuse(a.Object(), b.Object()) || mayMerge(a, b) {
+		if !equality || m.mayReuse(a.Object(), b.Object()) || mayMerge(a, b) || a.Object().isLinkerSymbol() || b.Object().isLinkerSymbol() {
 			return nil
 		}
-		if meet := term.Or(m.mayRunInto(a, b, width), m.mayRunInto(b, a, width)); !meet.IsConst() {
-			m.expose(meet)
-		} else if !isFalse(meet) {
-			return nil
-		}
-		return term.Bool(op == term.OpNe)
+		return m.unless(term.Or(m.mayRunInto(a, b, width), m.mayRunInto(b, a, width)), term.Bool(op == term.OpNe))
 	}
-	number := a
+	pointer, number := b, a
 	if b.IsNumber() {
-		number = b
+		pointer, number = a, b
 	}
-	// Any object lies between the first page and the last, and on LP64 in the lower half.
+	// An address near an object lies between the first page and the last, and on LP64 in
+	// the lower half. Any such address compares alike with a number in those pages.
 	low, high := term.Range(number.Term(width))
 	signed := op == term.OpSlt || op == term.OpSle
 	if high >= NullPage && low <= term.Mask(width)-NullPage || signed && m.space.width == 32 {
@@ -66,16 +62,62 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	}
 	typical := term.Const(width, 2*NullPage)
 	if b.IsNumber() {
-		return term.Binary(op, typical, b.Term(width))
+		return m.unless(m.mayWrap(pointer, width), term.Binary(op, typical, b.Term(width)))
 	}
-	return term.Binary(op, a.Term(width), typical)
+	return m.unless(m.mayWrap(pointer, width), term.Binary(op, a.Term(width), typical))
+}
+
+// unless returns an answer that is right except where doubtful holds, and exposes the
+// addresses there. It returns nil if that is everywhere.
+func (m *MMU) unless(doubtful, answer *term.Term) *term.Term {
+	if !doubtful.IsConst() {
+		m.expose(doubtful)
+	} else if !isFalse(doubtful) {
+		return nil
+	}
+	return answer
+}
+
+// How far an address may be from its object and surely not reach the first or the last
+// page. A 64-bit process has its objects far from both. A 32-bit one has its stack just
+// below the top.
+const (
+	margin64      = 1 << 40
+	marginBelow32 = 1 << 16
+	marginAbove32 = 1 << 24
+	marginStack32 = NullPage
+)
+
+// StaysNear reports, at little cost and with false negatives, whether the plain pointer p
+// compares with null and with pointers of its object as its offset says.
+func (s *Space) StaysNear(p Value) bool {
+	return p.bits <= s.leastMargin || p.ref.object.Holds(p.bits, 0)
+}
+
+// mayWrap returns the condition that p is so far from its object that its address may be
+// null, or have gone round the address space.
+func (m *MMU) mayWrap(p Value, width uint8) *term.Term {
+	if p.IsPlainPointer() && m.space.StaysNear(p) {
+		return term.Bool(false)
+	}
+	below, above := term.Const(width, margin64), term.Const(width, margin64)
+	if o := p.Object(); m.space.width == 32 {
+		margin := uint64(marginAbove32)
+		if o.Storage() == icfg.Stack || o.site == nil {
+			margin = marginStack32
+		}
+		size := m.Resize(o.size, m.space.width, width).Term(width)
+		below, above = term.Const(width, marginBelow32), term.Binary(term.OpAdd, size, term.Const(width, margin))
+	}
+	return term.Binary(term.OpUlt, term.Binary(term.OpAdd, above, below), term.Binary(term.OpAdd, p.Term(width), below))
 }
 
 // mayRunInto returns the condition that a may be the address of b, in another object:
-// it lies outside its own, or just past it while b is at the start of the other.
+// it lies outside its own, or just past it while b is at the start of the other. The
+// start of an empty object is just past it.
 func (m *MMU) mayRunInto(a, b Value, width uint8) *term.Term {
 	o := a.Object()
-	if a.IsPlainPointer() && (a.bits == 0 || o.Holds(a.bits, 1)) {
+	if a.IsPlainPointer() && (a.bits == 0 && !o.mayBeEmpty() || o.Holds(a.bits, 1)) {
 		return term.Bool(false)
 	}
 	offset, zero := a.Term(width), term.Const(width, 0)
@@ -84,7 +126,10 @@ func (m *MMU) mayRunInto(a, b Value, width uint8) *term.Term {
 	if o.Storage() != b.Object().Storage() || b.Object().Function() != nil {
 		return outside
 	}
-	atEnd := term.And(term.Eq(offset, size), term.Not(term.Eq(offset, zero)))
+	atEnd := term.Eq(offset, size)
+	if !o.mayBeEmpty() {
+		atEnd = term.And(atEnd, term.Not(term.Eq(offset, zero)))
+	}
 	return term.Or(outside, term.And(atEnd, term.Eq(b.Term(width), zero)))
 }
 
@@ -114,25 +159,14 @@ func mayMerge(a, b Value) bool {
 
 // compareOffsets compares two addresses in one object. An offset a little below
 // zero is a lower address; one so far out that the address may wrap exposes it.
-func (m *MMU) compareOffsets(op term.Op, a, b *term.Term) *term.Term {
-	if op == term.OpEq || op == term.OpNe {
-		return term.Binary(op, a, b)
-	}
-	if op == term.OpUlt || op == term.OpSlt {
+func (m *MMU) compareOffsets(op term.Op, a, b Value, width uint8) *term.Term {
+	switch op {
+	case term.OpEq, term.OpNe:
+		return term.Binary(op, a.Term(width), b.Term(width))
+	case term.OpUlt:
 		op = term.OpSlt
-	} else {
+	case term.OpUle:
 		op = term.OpSle
 	}
-	for _, offset := range [...]*term.Term{a, b} {
-		width := offset.Width()
-		reach := uint64(1) << 40
-		if width == 32 {
-			reach = 1 << 30
-		}
-		far := term.Binary(term.OpUle, term.Const(width, 2*reach), term.Binary(term.OpAdd, offset, term.Const(width, reach)))
-		if !isFalse(far) {
-			m.expose(far)
-		}
-	}
-	return term.Binary(op, a, b)
+	return m.unless(term.Or(m.mayWrap(a, width), m.mayWrap(b, width)), term.Binary(op, a.Term(width), b.Term(width)))
 }

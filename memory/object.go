@@ -91,6 +91,16 @@ func (o *Object) Holds(offset, size uint64) bool {
 	return o.size.IsPlain() && size <= o.size.bits && offset <= o.size.bits-size
 }
 
+// mayBeEmpty reports whether o may take no room, and so share its address. An allocator
+// gives each block an address of its own, and so does a linker each function.
+func (o *Object) mayBeEmpty() bool {
+	return o.site != nil && o.site.Storage != icfg.Heap && !o.Holds(0, 1)
+}
+
+// isLinkerSymbol reports whether o has neither a definition nor a size, as _end has. It
+// may then name any address.
+func (o *Object) isLinkerSymbol() bool { return o.site != nil && o.site.Undefined && o.site.Size == 0 }
+
 // alignment returns a power of two that divides o's address in every real run.
 func (o *Object) alignment(pointerSize uint64) uint64 {
 	switch {

@@ -15,15 +15,20 @@ const NullPage = semantics.NullPage
 // Space holds what all runs of a program share: its static objects and their
 // first contents. It is safe for concurrent use.
 type Space struct {
-	width     uint8     // of a pointer, in bits
-	statics   []*Object // by Site.Index; nil for other storage
-	functions []*Object // by Function.Index
-	mmus      atomic.Uint64
+	width       uint8     // of a pointer, in bits
+	statics     []*Object // by Site.Index; nil for other storage
+	functions   []*Object // by Function.Index
+	leastMargin uint64    // see StaysNear
+	mmus        atomic.Uint64
 }
 
 // NewSpace lays out the static objects and the functions of p.
 func NewSpace(p *icfg.Program) *Space {
 	s := &Space{width: uint8(8 * p.PointerSize), statics: make([]*Object, len(p.Sites)), functions: make([]*Object, len(p.Functions))}
+	s.leastMargin = margin64
+	if s.width == 32 {
+		s.leastMargin = marginStack32
+	}
 	next := uint64(1 << 20)
 	for i, f := range p.Functions {
 		s.functions[i] = NewObject(Derive(1, uint64(i), 0), nil, Number(0), nil)

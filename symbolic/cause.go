@@ -11,6 +11,8 @@ const (
 	AbortCalled      = Cause(semantics.AbortCalled)      // "abort-called"
 	ReadOutside      = Cause(semantics.ReadOutside)      // "read-outside"
 	WriteOutside     = Cause(semantics.WriteOutside)     // "write-outside"
+	NegativeSize     = Cause(semantics.NegativeSize)     // "negative-size": of a variable-length array, or given to alloca
+	StackExhausted   = Cause(semantics.StackExhausted)   // "stack-exhausted": such an object is over 8 MiB; it ends nothing
 	NullPointer      = Cause(semantics.NullPointer)      // "null-pointer"
 	NoObject         = Cause(semantics.NoObject)         // "no-object": the pointer is a number that is not null
 	ReadOfCode       = Cause(semantics.ReadOfCode)       // "read-of-code"

@@ -13,7 +13,8 @@ const mostAlternatives = 16
 func (m *machine) load(s *State, n *icfg.Node, p memory.Value) bool {
 	width := n.Func.Regs[n.Dst].Width
 	size := uint64(width / 8)
-	if !s.intercepted {
+	unstable := m.engine.code.IsUnstable(n)
+	if !s.intercepted && !unstable {
 		if v, ok := m.mmu.Load(p, uint64(n.Offset), size); ok {
 			return m.yield(s, v)
 		}
@@ -34,6 +35,9 @@ func (m *machine) load(s *State, n *icfg.Node, p memory.Value) bool {
 		} else {
 			v = m.mmu.Choose(at.Guard, read, v, width)
 		}
+	}
+	if unstable {
+		v = m.interfere(s, n, places, v)
 	}
 	return m.yield(s, v)
 }

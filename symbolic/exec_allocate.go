@@ -41,6 +41,19 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 	return o
 }
 
+// checkSize deals with the faults of a variable-length array, or of alloca.
+func (m *machine) checkSize(s *State, n *icfg.Node, size memory.Value) bool {
+	if n.Site.Sizing == icfg.PlainSize {
+		return true
+	}
+	width := m.pointerWidth()
+	if !m.forbid(s, semantics.Obligations{}.OfAllocation(n, size.Term(width)), nil) {
+		return false
+	}
+	least, _ := m.bounds(s, size)
+	return least <= semantics.StackLimit || m.notice(s, m.certain(semantics.StackExhausted))
+}
+
 // allocator returns the user's call that allocated a heap object, or else the
 // nearest node that is known.
 func allocator(o *memory.Object) *icfg.Node {

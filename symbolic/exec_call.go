@@ -82,6 +82,13 @@ func (m *machine) popFrame(s *State) *Frame {
 
 // leave returns from the innermost function. A width of zero means no result.
 func (m *machine) leave(s *State, result memory.Value, width uint8) {
+	if s.top.caller == nil && s.inPrologue {
+		for l := s.top.objects; l != nil; l = l.next {
+			m.kill(l.object)
+		}
+		s.status = suspended
+		return
+	}
 	if s.top.caller == nil {
 		if m.findLeaks(s, false, result) {
 			m.supervisor.end(s, Exited)
@@ -129,12 +136,9 @@ func (m *machine) external(s *State, f *icfg.Function) {
 }
 
 // stateAt returns a state at the start of f, which belongs to no search.
-func (m *machine) stateAt(f *icfg.Function, unknownGlobals bool) *State {
-	s := &State{top: m.frames.enter(m.engine.code.Layout(f), nil, memory.Derive(0, uint64(f.Entry().ID), 0))}
+func (m *machine) stateAt(f *icfg.Function, heap memory.Heap) *State {
+	s := &State{heap: heap, top: m.frames.enter(m.engine.code.Layout(f), nil, memory.Derive(0, uint64(f.Entry().ID), 0))}
 	s.top.at = f.Entry()
-	if unknownGlobals {
-		s.heap = memory.UnknownHeap()
-	}
 	m.bind(s)
 	unknown := func(i int, label string, t *icfg.Type) *memory.Object {
 		return m.mmu.Unknown(memory.FromEntry, memory.Derive(s.top.id, parameterName, uint64(i)), label, t)

@@ -112,6 +112,10 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 		return describe(o) + " is freed twice"
 	case semantics.FreeOfInterior:
 		return "free of a pointer that is not the start of " + describe(o)
+	case semantics.NegativeSize:
+		return "an object on the stack is given a negative size"
+	case semantics.StackExhausted:
+		return fmt.Sprintf("an object is larger than the usual stack of %d MiB", semantics.StackLimit>>20)
 	case semantics.UninitialisedUse:
 		return "a value is used before it is initialised"
 	case semantics.DivisionByZero:

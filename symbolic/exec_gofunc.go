@@ -2,7 +2,9 @@ package symbolic
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
@@ -27,6 +29,7 @@ type Call struct {
 	caller *Frame
 	void   bool
 	result *term.Term
+	given  []*term.Term // what Term has returned
 	writes []pendingWrite
 }
 
@@ -51,7 +54,9 @@ func (c *Call) arg(i int) (memory.Value, uint8, bool) {
 // Term returns an argument that is a number, and leaves it symbolic.
 func (c *Call) Term(i int) *term.Term {
 	v, width, _ := c.arg(i)
-	return c.m.mmu.Term(v, width)
+	t := c.m.mmu.Term(v, width)
+	c.given = append(c.given, t)
+	return t
 }
 
 // Uint returns an unsigned argument, or the bits of a float.
@@ -123,7 +128,9 @@ func (c *Call) Write(i int, data []byte) {
 // Return sets the result, which is truncated to the width of the function's.
 func (c *Call) Return(bits uint64) { c.result = term.Const(64, bits) }
 
-// ReturnTerm is like Return for a result that is computed from Term.
+// ReturnTerm is like Return for a result that is computed from Term. A variable that
+// Term did not give, such as one from [term.Var], is an arbitrary value that is new at each
+// call. A witness lists it as [AssumesExternal].
 func (c *Call) ReturnTerm(t *term.Term) { c.result = t }
 
 func (m *machine) callGo(s *State, f *icfg.Function, body Func) {
@@ -140,5 +147,30 @@ func (m *machine) callGo(s *State, f *icfg.Function, body Func) {
 		m.mmu.WriteBytes(w.to.Object(), w.to.Bits(), w.bytes)
 		m.changed(s, Access{Writes, w.to.Object(), w.to.Bits(), uint64(len(w.bytes))})
 	}
-	m.leave(s, memory.FromTerm(c.result), c.result.Width())
+	m.leave(s, memory.FromTerm(c.resultWithUnknowns(f)), c.result.Width())
+}
+
+// resultWithUnknowns renames the variables that the Go function made up, so that a
+// concrete run meets the same ones and writes them down.
+func (c *Call) resultWithUnknowns(f *icfg.Function) *term.Term {
+	type variable struct {
+		id    uint64
+		width uint8
+	}
+	renamed := map[variable]*term.Term{}
+	for _, t := range c.given {
+		for _, v := range term.Vars(t) {
+			renamed[variable{v.Value(), v.Width()}] = v
+		}
+	}
+	own := slices.DeleteFunc(term.Vars(c.result), func(v *term.Term) bool { return renamed[variable{v.Value(), v.Width()}] != nil })
+	// They are named by rank, since the IDs may come from a counter.
+	slices.SortFunc(own, func(a, b *term.Term) int {
+		return cmp.Or(cmp.Compare(a.Value(), b.Value()), cmp.Compare(a.Width(), b.Width()))
+	})
+	for i, v := range own {
+		name := memory.Derive(c.s.top.id, resultName, uint64(i))
+		renamed[variable{v.Value(), v.Width()}] = c.m.unknown(memory.FromExternal, name, v.Width(), c.node, f.Name).Term(v.Width())
+	}
+	return term.Substitute(c.result, func(v *term.Term) *term.Term { return renamed[variable{v.Value(), v.Width()}] })
 }

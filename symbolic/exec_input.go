@@ -33,7 +33,7 @@ func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind)
 		return m.give(s, memory.FromTerm(v), width)
 	}
 	bytes, err := m.replay.input(inputName(s), typeName(kind), size, func() Bytes {
-		return appendLittleEndian(nil, m.replay.model.Eval(v), size)
+		return appendLittleEndian(nil, m.replay.choose(v), size)
 	})
 	if err != nil {
 		return m.giveUp(s, Unsupported, err.Error())
@@ -110,7 +110,7 @@ func (m *machine) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Val
 	}
 	bytes, err := m.replay.input(m.labelAt(s, label), kind, length, func() (bytes Bytes) {
 		for _, v := range variables {
-			bytes = appendLittleEndian(bytes, m.replay.model.Eval(v), uint64(v.Width()/8))
+			bytes = appendLittleEndian(bytes, m.replay.choose(v), uint64(v.Width()/8))
 		}
 		return bytes
 	})

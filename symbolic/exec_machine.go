@@ -29,16 +29,17 @@ type machine struct {
 	brancher brancher
 	replay   *replayDriver
 
-	mmu      *memory.MMU
-	bound    *State // whose heap mmu changes
-	frames   framePool
-	code     []*bytecode.Instruction // by Node.ID; nil until the function first runs
-	watchers [][]*watcher            // by Node.ID; nil until one is watched
-	hooks    hookSet
-	step     Step
-	ending   *Fault // while a state ends with it
-	arms     [128]switchCacheEntry
-	backoff  accelerationBackoff
+	mmu             *memory.MMU
+	bound           *State // whose heap mmu changes
+	frames          framePool
+	code            []*bytecode.Instruction // by Node.ID; nil until the function first runs
+	watchers        [][]*watcher            // by Node.ID; nil until one is watched
+	hooks           hookSet
+	step            Step
+	ending          *Fault // while a state ends with it
+	arms            [128]switchCacheEntry
+	storedConstants map[*icfg.Node][]uint64 // by unstable Load; see freshValue
+	backoff         accelerationBackoff
 
 	instructions int64
 	effort       int64 // beyond instructions and the solver
@@ -157,7 +158,7 @@ func (m *machine) giveUp(s *State, why Reason, detail string) bool {
 
 // giveUpUnsolved is giveUp after a query that had no answer.
 func (m *machine) giveUpUnsolved(s *State) bool {
-	why := obstacle{SolverGaveUp, "the inputs contradict the path"}
+	why := obstacle{reason: SolverGaveUp, detail: "the inputs contradict the path"}
 	if m.brancher != nil {
 		why = m.brancher.whyUnsolved()
 	}

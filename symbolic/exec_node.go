@@ -142,7 +142,8 @@ func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Fill:
 		return m.fillMemory(s, args[0], m.mmu.Resize(args[1], n.Args[1].Width, 8), m.sizeOperand(n, args, 2))
 	case icfg.Alloc:
-		return m.yield(s, m.allocate(s, n.Site, s.top.takeName(n), m.sizeOperand(n, args, 0)).Start())
+		size := m.sizeOperand(n, args, 0)
+		return m.checkSize(s, n, size) && m.yield(s, m.allocate(s, n.Site, s.top.takeName(n), size).Start())
 	case icfg.Free:
 		return m.release(s, n, args[0])
 	case icfg.Intrinsic:

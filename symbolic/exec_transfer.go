@@ -53,6 +53,10 @@ func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 	if !ok {
 		return false
 	}
+	if m.engine.code.IsUnstable(m.step.Node) && m.engine.code.MayChange(from.Object().Site()) &&
+		!m.cutShort(s, Approximation, "a volatile object that may change at any time was copied whole, as if it did not") {
+		return false
+	}
 	// Bytes that move only for some inputs could not keep a pointer whole.
 	holdsPointers := false
 	if !size.IsPlain() {

@@ -39,7 +39,7 @@ func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
 func (m *machine) worldInput(part, index, offset uint64, width uint8) *term.Term {
 	v := memory.Variable(memory.FromInput, memory.Derive(index, part, offset), width)
 	if m.replay != nil {
-		return term.Const(width, m.replay.model.Eval(v))
+		return term.Const(width, m.replay.choose(v))
 	}
 	return v
 }

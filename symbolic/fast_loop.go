@@ -11,9 +11,6 @@ import (
 // The fast loop is a threaded-code interpreter for plain values. It repeats the concrete
 // cases of the reference interpreter, and a lock-step test holds it to that.
 
-// nearby bounds the offsets that compare as the addresses in one object do.
-const nearby = 1 << 30
-
 // runFast runs s for at most fuel instructions, and returns how many it ran. It
 // is the engine's inner loop, and one function so that nothing is called for a
 // plain operation. A case that cannot finish falls out of the switch, having
@@ -196,7 +193,7 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 					goto next
 				}
 				goto other
-			} else if a.IsPlainPointer() {
+			} else if a.IsPlainPointer() && m.engine.space.StaysNear(a) {
 				goto other
 			}
 		case bytecode.OpIfEqual:
@@ -207,7 +204,7 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 				goto other
 			}
 		case bytecode.OpIfLess:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) && a.Bits()|b.Bits() < nearby {
+			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) && in.K == 0 && m.engine.space.StaysNear(a.WithBits(max(a.Bits(), b.Bits()))) {
 				if a.Bits()^in.K < b.Bits()^in.K {
 					goto next
 				}

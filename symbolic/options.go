@@ -52,7 +52,8 @@ type InputFile struct {
 // Semantics are the settings that a search and a run of its witness share.
 type Semantics struct {
 	// Entry, unless it is nil, is called in place of main, with unknown arguments.
-	// The user's variables are unknown too, unless InitialGlobals is set.
+	// The user's variables are unknown too, unless InitialGlobals is set: the
+	// constructors then run first. The destructors run if the program calls exit.
 	Entry          *icfg.Function
 	InitialGlobals bool
 	// LazyLength is the length of the array into which an unknown pointer to a
@@ -112,7 +113,8 @@ type Options struct {
 	WholeRuns bool
 
 	// OnResult is called as each target is decided or fault is found, and
-	// OnProgress several times a second. No two calls overlap.
+	// OnProgress several times a second. No two calls overlap. If a witness
+	// overturns a proof, which is a bug that the report warns of, OnResult is told again.
 	OnResult   func(Result)
 	OnProgress func(Progress)
 }
@@ -138,7 +140,22 @@ const (
 // entryIn returns the function at which a run of p begins.
 func (s *Semantics) entryIn(p *icfg.Program) *icfg.Function { return cmp.Or(s.Entry, p.Start) }
 
-func (s *Semantics) hasUnknownGlobals() bool { return s.Entry != nil && !s.InitialGlobals }
+// prologue returns the functions that run before the entry. With unknown variables, the
+// constructors have run already.
+func (s *Semantics) prologue(p *icfg.Program) (functions []*icfg.Function) {
+	if s.Entry != nil && p.RegisterDestructors != nil {
+		functions = append(functions, p.RegisterDestructors)
+	}
+	if s.Entry != nil && s.InitialGlobals {
+		for _, f := range p.Constructors {
+			if f == s.Entry {
+				break
+			}
+			functions = append(functions, f)
+		}
+	}
+	return functions
+}
 
 func (s *Semantics) validate(p *icfg.Program) error {
 	if s.Entry == nil && p.Start == nil {

@@ -150,11 +150,14 @@ func (a *assumptions) assumeGiven(list []Assumption) {
 }
 
 // assumed returns what the witness gives a variable, or zero.
-func (a *assumptions) assumed(v *term.Term) (value uint64) {
-	at := a.variables[v.Value()]
-	for shift := uint8(0); shift < v.Width(); shift += 8 {
+func (a *assumptions) assumed(v *term.Term) uint64 {
+	return a.givenAt(a.variables[v.Value()], v.Width())
+}
+
+func (a *assumptions) givenAt(at assumedByte, width uint8) (value uint64) {
+	for shift := uint8(0); shift < width; shift += 8 {
 		value |= uint64(a.fromGiven[at]) << shift
 		at.offset++
 	}
-	return value & term.Mask(v.Width())
+	return value & term.Mask(width)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -18,6 +19,11 @@ type replayDriver struct {
 	model *solve.Path
 	given *Witness // in place of the model
 	taken Witness
+	// undisturbed keeps volatile objects from changing, whatever the model says, and
+	// disturbed says that one has.
+	undisturbed, disturbed bool
+	chose                  bool                // the run has taken one of several ways that the program may go
+	premises               []semantics.Premise // of the prologue
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -29,11 +35,13 @@ type replayDriver struct {
 	targets map[int]bool
 	faults  map[faultAt]bool
 
+	steps      int64 // at least the instructions that it has run
 	cutOff     int64 // the instructions after which it was left unfinished
 	status     int
 	infeasible bool  // it ended at an assumption that did not hold
 	stuck      error // why the run was given up
-	exhausted  bool  // it asked for more inputs than were given
+	stuckBy    Reason
+	exhausted  bool // it asked for more inputs than were given
 }
 
 type hit struct {
@@ -61,9 +69,32 @@ func newReplayDriver(options *Options) *replayDriver {
 // peek returns the value of a variable that is not an input.
 func (o *replayDriver) peek(v *term.Term) uint64 {
 	if o.given == nil {
-		return o.model.Eval(v)
+		return o.choose(v)
 	}
 	return o.assumed(v)
+}
+
+// choose returns the value that the model gives to what could have been otherwise.
+func (o *replayDriver) choose(t *term.Term) uint64 {
+	o.chose = true
+	return o.model.Eval(t)
+}
+
+// interference returns what a read of a volatile object at n finds, if not what the
+// program left there. In the model, changed says whether that is so, and fresh gives it.
+func (o *replayDriver) interference(n *icfg.Node, name string, changed, fresh *term.Term) (bits uint64, ok bool) {
+	at := o.pass(AssumesVolatile, n, name)
+	if o.given != nil {
+		_, ok = o.fromGiven[at]
+		bits = o.givenAt(at, fresh.Width())
+	} else {
+		ok, bits = !o.undisturbed && o.choose(changed) != 0, o.choose(fresh)
+	}
+	if ok {
+		o.disturbed = true
+		o.relied = append(o.relied, reliance{at, appendLittleEndian(nil, bits, uint64(fresh.Width()/8))})
+	}
+	return bits, ok
 }
 
 // eval returns the value of t, and makes the run rely on its variables.
@@ -119,7 +150,7 @@ func (o *replayDriver) hitTargets(targets []int, fault *Fault, stack icfg.CallSt
 func (o *replayDriver) hitFault(q *questions, fault *Fault, stack icfg.CallStack) {
 	if at := (faultAt{fault.Kind, fault.Node}); !o.faults[at] {
 		o.faults[at] = true
-		o.hitTargets(q.openFaultTargets(fault.Kind, fault.Node), fault, stack)
+		o.hitTargets(q.faultTargetsWhere(fault.Kind, fault.Node, q.lacksWitness), fault, stack)
 		if o.onFault != nil {
 			o.onFault(*fault)
 		}

@@ -39,7 +39,7 @@ type RunOptions struct {
 type Outcome struct {
 	// Status is the exit status, and 134 after abort or a fault that ends the run.
 	Status int
-	// Faults are in order. All but the last are of optional kinds.
+	// Faults are in order. All but the last end nothing.
 	Faults []Result
 	// Infeasible says that the run ended at an assumption which did not hold.
 	Infeasible bool

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 )
 
@@ -24,12 +25,44 @@ func newRunner(e *Engine, settings *Semantics, q *questions, interrupted func() 
 	return r
 }
 
-// begin returns the one state of a new run, which advance carries on.
+// begin returns the one state of a new run, which advance carries on. It has ended if the
+// run did not get to its entry.
 func (r *runner) begin(o *replayDriver, inputs *Inputs) *State {
-	r.replay, r.inputs, r.mmu.OnUnknown = o, inputs, o.unknownByte
-	s := r.stateAt(r.settings.entryIn(r.engine.program), r.settings.hasUnknownGlobals())
-	s.status, s.traced = queued, o.visit != nil
+	heap, ok := r.runPrologue(o, inputs)
+	if !ok {
+		return &State{status: ended}
+	}
+	return r.start(r.settings.entryIn(r.engine.program), heap)
+}
+
+func (r *runner) start(f *icfg.Function, heap memory.Heap) *State {
+	s := r.stateAt(f, heap)
+	s.status, s.traced = queued, r.replay.visit != nil
 	return s
+}
+
+// runPrologue begins a new run, and returns memory as it is at the entry. It reports whether
+// the run got there.
+func (r *runner) runPrologue(o *replayDriver, inputs *Inputs) (heap memory.Heap, ok bool) {
+	r.replay, r.inputs, r.mmu.OnUnknown = o, inputs, o.unknownByte
+	if r.settings.Entry != nil && !r.settings.InitialGlobals {
+		heap = memory.UnknownHeap()
+	}
+	for _, f := range r.settings.prologue(r.engine.program) {
+		s := r.start(f, heap)
+		s.inPrologue = true
+		for s.status == queued {
+			r.advance(s, quantum)
+			if s.status == queued && r.interrupted() {
+				r.giveUp(s, Interrupted, "stopped in a constructor")
+			}
+		}
+		if s.status == ended {
+			return heap, false
+		}
+		heap = r.mmu.Fork(&s.heap)
+	}
+	return heap, true
 }
 
 func (r *runner) end(s *State, how Ending) {
@@ -48,13 +81,17 @@ type replaySupervisor struct{ runner *runner }
 
 func (p replaySupervisor) end(s *State, how Ending) { p.runner.end(s, how) }
 
-// cutShort has nothing to record, since a concrete run proves nothing.
-func (replaySupervisor) cutShort(*State, Reason, string) {}
+func (p replaySupervisor) cutShort(*State, Reason, string) { p.runner.replay.chose = true }
 
-func (replaySupervisor) rely(*State, semantics.Premise) {}
+func (p replaySupervisor) rely(s *State, premise semantics.Premise) {
+	if o := p.runner.replay; s.inPrologue && !slices.Contains(o.premises, premise) {
+		o.premises = append(o.premises, premise)
+	}
+}
 
-func (p replaySupervisor) giveUp(s *State, _ Reason, detail string) {
+func (p replaySupervisor) giveUp(s *State, why Reason, detail string) {
 	if s.status != ended {
+		p.runner.replay.stuckBy = why
 		p.runner.replay.stuck = fmt.Errorf("%s: %s", s.UserNode().Pos, detail)
 		p.end(s, GivenUp)
 	}
@@ -64,7 +101,7 @@ func (p replaySupervisor) isQuantumOver() bool { return p.runner.interrupted() }
 
 func (p replaySupervisor) isTarget(n *icfg.Node) bool {
 	q := p.runner.questions
-	return slices.ContainsFunc(q.nodeTargets[n], q.isOpen)
+	return slices.ContainsFunc(q.nodeTargets[n], q.lacksWitness)
 }
 
 func (p replaySupervisor) wants(kind FaultKind, n *icfg.Node) bool {
@@ -72,7 +109,8 @@ func (p replaySupervisor) wants(kind FaultKind, n *icfg.Node) bool {
 }
 
 func (p replaySupervisor) arrive(s *State) bool {
-	p.runner.replay.hitTargets(p.runner.questions.openTargets(s.top.at), nil, s.Stack)
+	q := p.runner.questions
+	p.runner.replay.hitTargets(matching(q.nodeTargets[s.top.at], q.lacksWitness), nil, s.Stack)
 	return true
 }
 

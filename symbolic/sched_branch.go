@@ -45,7 +45,7 @@ func (c *scheduler) whyUnsolved() obstacle {
 	if c.run.ctx.Err() != nil {
 		return c.run.whyStopped()
 	}
-	return obstacle{SolverGaveUp, c.solver.Why()}
+	return obstacle{reason: SolverGaveUp, detail: c.solver.Why()}
 }
 
 func (c *scheduler) mayContinue(s *State, large bool) bool {

@@ -18,6 +18,8 @@ type exploration struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	stopped atomic.Bool
+	// completed says that a plan has explored everything.
+	completed atomic.Bool
 	// shortages counts the times that memory has run short, and urgency those since
 	// it last had room.
 	shortages, urgency atomic.Int64
@@ -29,12 +31,13 @@ type exploration struct {
 	plans   []*planRun
 	workers []*worker
 
-	mu       sync.Mutex // guards what follows, and orders the callbacks
-	results  []Result   // by target
-	faults   []Result
-	answered bool // the run stopped because nothing was left to ask
-	warnings []string
-	failure  error
+	mu           sync.Mutex // guards what follows, and orders the callbacks
+	results      []Result   // by target
+	faults       []Result
+	answered     bool // the run stopped because nothing was left to ask
+	contradicted bool // a witness has overturned a proof
+	warnings     []string
+	failure      error
 }
 
 // Explore searches until it has its answers, has explored everything, or ctx ends.

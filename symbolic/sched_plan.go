@@ -30,6 +30,7 @@ func newPlanRun(plan Plan, targets, workers int) *planRun {
 	l := &planRun{plan: plan, searches: make([]*scheduler, workers)}
 	l.obstacles, l.rests = make([]obstacle, targets), make([]semantics.Premises, targets)
 	l.floods, l.premises = map[Reason]*icfg.Flood{}, map[semantics.Premise]*icfg.Flood{}
+	l.unfinished = make([]bool, targets)
 	l.idle.Store(int32(workers))
 	return l
 }
@@ -81,14 +82,14 @@ func (l *planRun) abandon(why obstacle) {
 	}
 }
 
-// mayProve reports whether some open target has no obstacle, or only a bound.
-func (l *planRun) mayProve(run *exploration) bool {
-	for ; l.firstClean < len(l.obstacles); l.firstClean++ {
-		if reason := l.obstacles[l.firstClean].reason; (reason == "" || reason == Bound) && !run.decided[l.firstClean].Load() {
-			return true
+// isAllUnfinished reports whether each open target is known to lie ahead of a state that was left.
+func (l *planRun) isAllUnfinished(run *exploration) bool {
+	for ; l.firstFinished < len(l.unfinished); l.firstFinished++ {
+		if !l.unfinished[l.firstFinished] && run.isOpen(l.firstFinished) {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // donate offers the state with the fewest forks, which likely has the most ahead

@@ -136,7 +136,7 @@ func (c *scheduler) abandon(why Reason, detail string) {
 		}
 		last = place{s.top.at, s.top.caller}
 		c.verdicts.cutShort(s, why, detail)
-		if !c.planRun.mayProve(c.run) {
+		if c.planRun.isAllUnfinished(c.run) {
 			return
 		}
 	}

@@ -92,8 +92,12 @@ func (w *worker) prepare() {
 			return
 		}
 		if i%len(run.workers) == w.index && !l.withdrawn.Load() {
-			l.offer(c.machine.stateAt(run.entry(), run.options.hasUnknownGlobals()))
+			s, arrives := c.verdicts.firstState()
+			l.offer(s)
 			c.adopt(l.take())
+			if !arrives {
+				c.end(s, Exited)
+			}
 			w.accounts[i].busy = true
 		}
 	}
@@ -177,10 +181,13 @@ func (w *worker) serve(b *account) {
 func (run *exploration) exhausted(l *planRun) {
 	run.prove(l)
 	// An exact plan is cut short only by the program, and any other plan would be too.
-	final := !l.withdrawn.Load() && (l.whole.reason == "" || l.plan.isExact() && !l.lostStates.Load())
+	final := !l.withdrawn.Load() && (l.isWhole() || l.plan.isExact() && !l.lostStates.Load())
 	all := true
 	for _, other := range run.plans {
 		all = all && other.isExhausted()
+	}
+	if !l.withdrawn.Load() && l.isWhole() {
+		run.completed.Store(true)
 	}
 	if final || all {
 		run.stopped.Store(true)

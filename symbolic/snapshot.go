@@ -1,6 +1,9 @@
 package symbolic
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/memory"
+)
 
 // Snapshot is a state as it once was. It is immutable.
 type Snapshot struct{ state State }
@@ -39,7 +42,7 @@ func (x *Search) Scout(p *Snapshot, owner Searcher) *State {
 // StartAt is like Scout for a state at the start of f, with unknown arguments and
 // variables. Such a state gives no witness: see [Hooks.Arrived].
 func (x *Search) StartAt(f *icfg.Function, owner Searcher) *State {
-	s := x.machine.stateAt(f, true)
+	s := x.machine.stateAt(f, memory.UnknownHeap())
 	s.aux = &auxiliary{owner: owner}
 	x.scheduler.admit(s)
 	return s

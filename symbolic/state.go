@@ -23,6 +23,8 @@ type State struct {
 	status   status
 	// entered says that the traps of the current node have run.
 	entered bool
+	// inPrologue says that the outermost function is one of those that run before an entry.
+	inPrologue bool
 	// exposed says that an address has been used as a number.
 	exposed             bool
 	widened             bool

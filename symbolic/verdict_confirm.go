@@ -81,6 +81,13 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 		limit += skippedSlack + 2*v.machine.instructions
 	}
 	v.machine.effort += v.replayUntil(o, limit, arrived)
+	if o.disturbed {
+		// A witness that assumes nothing of volatile objects is the better one.
+		calm := newReplayDriver(&v.run.options)
+		calm.model, calm.undisturbed = path, true
+		v.machine.effort += v.replayUntil(calm, o.steps+quantum, arrived)
+		calm.publish(v.run)
+	}
 	o.publish(v.run)
 	if settled() {
 		return true
@@ -94,7 +101,7 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 			}
 		}
 	}
-	why := obstacle{Approximation, "a path got here, but a concrete run of its input did not"}
+	why := obstacle{reason: Approximation, detail: "a path got here, but a concrete run of its input did not"}
 	if v.run.stopped.Load() {
 		why = v.run.whyStopped()
 	}
@@ -111,6 +118,7 @@ func (v *verdicts) replayUntil(o *replayDriver, limit int64, arrived func(*repla
 	const stride = 256
 	mostInputs, hits := math.MaxInt, 0
 	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !v.run.stopped.Load(); {
+		o.steps = s.steps + stride
 		v.runner.advance(s, stride)
 		if s.status != queued || there && (!v.run.options.WholeRuns || len(o.hits) == hits) || !arrived(o) {
 			continue

@@ -1,7 +1,6 @@
 package symbolic
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
@@ -12,6 +11,17 @@ import (
 type obstacle struct {
 	reason Reason
 	detail string
+	at     *icfg.Node // the place to name before detail, if any
+}
+
+// isStop reports whether m says only that the whole run was stopped.
+func (m obstacle) isStop() bool { return m.reason == Timeout || m.reason == Interrupted }
+
+func (m obstacle) String() string {
+	if m.at == nil {
+		return m.detail
+	}
+	return m.at.Pos.String() + ": " + m.detail
 }
 
 // note keeps the first cause. A bound gives way to any other, so that it is
@@ -30,8 +40,12 @@ type incompleteness struct {
 	floods    map[Reason]*icfg.Flood
 	premises  map[semantics.Premise]*icfg.Flood
 	rests     []semantics.Premises // by target
-	// firstClean is a target before which mayProve need not look.
-	firstClean int
+	// unfinished says, by target, that a state which could reach it was left when the run
+	// was stopped, and stopped that any state was.
+	unfinished []bool
+	stopped    bool
+	// firstFinished is a target before which isAllUnfinished need not look.
+	firstFinished int
 }
 
 func (v *verdicts) cutShort(s *State, why Reason, detail string) {
@@ -39,26 +53,46 @@ func (v *verdicts) cutShort(s *State, why Reason, detail string) {
 	if s.aux != nil || s.status == ended {
 		return
 	}
+	m := obstacle{reason: why, detail: detail}
+	if why != OutOfMemory && !m.isStop() {
+		m.at = s.UserNode()
+	}
+	v.record(s, m)
+}
+
+// record puts an obstacle before each target that s could still reach.
+func (v *verdicts) record(s *State, m obstacle) {
 	l := &v.planRun.incompleteness
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	m := sync.OnceValue(func() obstacle {
-		if why == Timeout || why == Interrupted || why == OutOfMemory {
-			return obstacle{why, detail}
-		}
-		return obstacle{why, fmt.Sprintf("%s: %s", s.UserNode().Pos, detail)}
-	})
-	if l.whole.reason == "" || l.whole.reason == Bound {
-		l.whole.note(m())
-	}
+	l.noteWhole(m)
 	if len(l.obstacles) == 0 {
 		return
 	}
-	if l.floods[why] == nil {
-		l.floods[why] = v.newFlood()
+	if l.floods[m.reason] == nil {
+		l.floods[m.reason] = v.newFlood()
 	}
-	v.run.ahead(s, l.floods[why], func(target int) { l.obstacles[target].note(m()) })
+	v.run.ahead(s, l.floods[m.reason], func(target int) { l.noteTarget(target, m) })
 }
+
+func (l *incompleteness) noteWhole(m obstacle) {
+	if m.isStop() {
+		l.stopped = true
+	} else {
+		l.whole.note(m)
+	}
+}
+
+func (l *incompleteness) noteTarget(target int, m obstacle) {
+	if m.isStop() {
+		l.unfinished[target] = true
+	} else {
+		l.obstacles[target].note(m)
+	}
+}
+
+// isWhole reports whether nothing has been cut short.
+func (l *incompleteness) isWhole() bool { return l.whole.reason == "" && !l.stopped }
 
 func (v *verdicts) tellCut(s *State, why Reason) {
 	for _, h := range v.machine.hooks.all {
@@ -75,7 +109,7 @@ func (v *verdicts) incomplete(why Reason, detail string) {
 	l := &v.planRun.incompleteness
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.whole.note(obstacle{why, detail})
+	l.noteWhole(obstacle{reason: why, detail: detail})
 }
 
 // withholdProof keeps this plan from proving some targets that s has hit, or may have.
@@ -84,13 +118,13 @@ func (v *verdicts) withholdProof(s *State, targets []int, why Reason, detail str
 	if s.aux != nil || s.status == ended {
 		return
 	}
-	m := obstacle{why, fmt.Sprintf("%s: %s", s.UserNode().Pos, detail)}
+	m := obstacle{why, detail, s.UserNode()}
 	l := &v.planRun.incompleteness
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.whole.note(m)
+	l.noteWhole(m)
 	for _, target := range targets {
-		l.obstacles[target].note(m)
+		l.noteTarget(target, m)
 	}
 }
 

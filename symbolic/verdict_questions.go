@@ -17,7 +17,7 @@ type questions struct {
 	nodeTargets, faultTargets map[*icfg.Node][]int
 	mayLeak                   []bool       // by target
 	exits                     []*icfg.Node // where leaks are found, if a target may be one
-	decided                   []atomic.Bool
+	decided, witnessed        []atomic.Bool
 	open                      atomic.Int32
 	found                     sync.Map // of faultKey
 }
@@ -33,7 +33,7 @@ func keyOf(kind FaultKind, n *icfg.Node) faultKey { return faultKey{kind, n.Pos.
 func (q *questions) init(p *icfg.Program, options *Options) {
 	count := len(options.Targets)
 	q.asked, q.nodeTargets, q.faultTargets = options, map[*icfg.Node][]int{}, map[*icfg.Node][]int{}
-	q.mayLeak, q.decided = make([]bool, count), make([]atomic.Bool, count)
+	q.mayLeak, q.decided, q.witnessed = make([]bool, count), make([]atomic.Bool, count), make([]atomic.Bool, count)
 	q.open.Store(int32(count))
 	for i, t := range options.Targets {
 		byNode := q.nodeTargets
@@ -64,6 +64,9 @@ func (q *questions) isExit(n *icfg.Node) bool {
 
 func (q *questions) isOpen(target int) bool { return !q.decided[target].Load() }
 
+// lacksWitness holds for a target that is open or proved. A concrete run looks for both.
+func (q *questions) lacksWitness(target int) bool { return !q.witnessed[target].Load() }
+
 func (q *questions) wants(kind FaultKind, n *icfg.Node) bool {
 	if kind.IsOptional() && !slices.Contains(q.asked.Detect, kind) {
 		return false
@@ -86,7 +89,11 @@ func (q *questions) openTargets(n *icfg.Node) []int {
 
 // openFaultTargets returns those that a fault would hit.
 func (q *questions) openFaultTargets(kind FaultKind, n *icfg.Node) []int {
-	return matching(q.faultTargets[n], func(i int) bool { return q.isOpen(i) && q.asked.Targets[i].counts(kind) })
+	return q.faultTargetsWhere(kind, n, q.isOpen)
+}
+
+func (q *questions) faultTargetsWhere(kind FaultKind, n *icfg.Node, matches func(int) bool) []int {
+	return matching(q.faultTargets[n], func(i int) bool { return matches(i) && q.asked.Targets[i].counts(kind) })
 }
 
 func matching(targets []int, matches func(int) bool) (found []int) {

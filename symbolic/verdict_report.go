@@ -9,21 +9,32 @@ import (
 	"github.com/lutra/lutra/internal/semantics"
 )
 
-// decide records the verdict on a target, unless it has one.
+// decide records the verdict on a target, unless it has one. A witness outranks a proof.
 func (run *exploration) decide(target int, r Result) {
 	run.mu.Lock()
 	defer run.mu.Unlock()
-	if run.decided[target].Swap(true) {
+	r.Target = run.options.Targets[target].Name
+	overturns := r.Verdict == Reachable && run.results[target].Verdict == Unreachable
+	if run.decided[target].Swap(true) && !overturns {
 		return
 	}
-	r.Target = run.options.Targets[target].Name
 	run.results[target] = r
+	run.witnessed[target].Store(r.Verdict == Reachable)
 	if run.options.OnResult != nil {
 		run.options.OnResult(r)
 	}
-	if run.open.Add(-1) == 0 && !run.options.AllFaults {
+	if overturns {
+		run.contradict(r.Target + " was proved unreachable, and then a concrete run hit it")
+	} else if run.open.Add(-1) == 0 && !run.options.AllFaults {
 		run.finish()
 	}
+}
+
+// contradict warns of a wrong proof. The caller holds the lock.
+func (run *exploration) contradict(what string) {
+	run.contradicted = true
+	run.warnings = append(run.warnings, "WRONG PROOF: "+what+". The witness stands. This is a bug in Lutra or in an "+
+		"extension, and the other proofs of this search are in doubt: please report it")
 }
 
 // addFault records a fault for Options.AllFaults, unless it is known.
@@ -38,6 +49,9 @@ func (run *exploration) addFault(r Result) {
 	}
 	r.Target = r.Fault.Node.Pos.String()
 	run.faults = append(run.faults, r)
+	if run.completed.Load() {
+		run.contradict("a plan had explored everything without finding the " + r.Fault.String())
+	}
 	if run.options.OnResult != nil {
 		run.options.OnResult(r)
 	}
@@ -53,7 +67,7 @@ func (run *exploration) prove(l *planRun) {
 		return
 	}
 	for i, m := range l.obstacles {
-		if m.reason == "" {
+		if m.reason == "" && !l.unfinished[i] {
 			run.decide(i, Result{Verdict: Unreachable, Premises: premisesIn(l.rests[i])})
 		}
 	}
@@ -71,33 +85,25 @@ func (run *exploration) report() *Report {
 			l.abandon(stop)
 			run.prove(l)
 		}
-		report.Complete = report.Complete || exhausted && l.whole.reason == ""
+		report.Complete = report.Complete || exhausted && l.isWhole()
 	}
+	report.Complete = report.Complete && !run.contradicted
 	if premises := semantics.Premises(run.premises.Load()); report.Complete && run.options.AllFaults {
 		report.Premises = premisesIn(premises)
 		if len(run.faults) == 0 && len(run.options.Targets) == 0 {
 			report.Warnings = slices.Concat(report.Warnings, run.options.Inputs.undeclared(premises, report.Stats.Forks > 0))
 		}
 	}
-	var whole obstacle
-	for _, l := range run.plansByAuthority() {
-		whole = cmp.Or(whole, l.whole)
-	}
 	if !report.Complete && !run.answered {
-		whole = cmp.Or(whole, stop)
-		report.Reason, report.Detail = whole.reason, whole.detail
+		report.Reason, report.Detail = run.whyUnknown(func(l *planRun) (obstacle, bool) { return l.whole, l.stopped })
 	}
 	for i, t := range run.options.Targets {
-		if !run.decided[i].Load() {
-			var m obstacle
-			for _, l := range run.plansByAuthority() {
-				m = cmp.Or(m, l.obstacles[i])
+		if run.isOpen(i) {
+			reason, detail := run.whyUnknown(func(l *planRun) (obstacle, bool) { return l.obstacles[i], l.unfinished[i] })
+			if reason == Bound && run.options.LoopBound > 0 {
+				detail += "; the target is not reachable within the bound"
 			}
-			m = cmp.Or(m, stop)
-			if m.reason == Bound && run.options.LoopBound > 0 {
-				m.detail += "; the target is not reachable within the bound"
-			}
-			run.results[i] = Result{Target: t.Name, Verdict: Unknown, Reason: m.reason, Detail: m.detail}
+			run.results[i] = Result{Target: t.Name, Verdict: Unknown, Reason: reason, Detail: detail}
 		}
 	}
 	slices.SortFunc(run.faults, func(a, b Result) int {
@@ -107,26 +113,43 @@ func (run *exploration) report() *Report {
 	return report
 }
 
-// plansByAuthority puts first the plans that ran to their end, whose obstacles say
-// more than that the time ran out.
-func (run *exploration) plansByAuthority() []*planRun {
-	var done, others []*planRun
-	for _, l := range run.plans {
-		switch {
-		case l.withdrawn.Load():
-		case l.isExhausted() && (l.plan.isExact() || l.whole.reason != Approximation):
-			done = append(done, l)
-		default:
-			others = append(others, l)
-		}
-	}
-	return append(done, others...)
-}
-
 // whyStopped returns the cause to give for the states that are left.
 func (run *exploration) whyStopped() obstacle {
 	if errors.Is(run.ctx.Err(), context.DeadlineExceeded) {
-		return obstacle{Timeout, "the time ran out; raise --timeout"}
+		return obstacle{reason: Timeout, detail: "the time ran out; raise --timeout"}
 	}
-	return obstacle{Interrupted, "the search was stopped"}
+	return obstacle{reason: Interrupted, detail: "the search was stopped"}
+}
+
+// whyUnknown returns the obstacle that matters to a question, given what stands before it
+// in each plan and whether that plan was stopped with work on it left.
+//
+// A plan that has no work left shows that more time would not help, unless it has only
+// its own approximations to blame. Without such a plan, a timeout comes first.
+func (run *exploration) whyUnknown(in func(*planRun) (m obstacle, unfinished bool)) (Reason, string) {
+	var ofProgram, ofTechnique obstacle
+	anyUnfinished := false
+	for _, l := range run.plans {
+		m, unfinished := in(l)
+		if l.withdrawn.Load() {
+			continue
+		}
+		anyUnfinished = anyUnfinished || unfinished
+		switch {
+		case m.reason == Approximation && !l.plan.isExact() && len(run.plans) > 1:
+			ofTechnique = cmp.Or(ofTechnique, m)
+		case m.reason != "" && m.reason != OutOfMemory && !unfinished:
+			return m.reason, m.String()
+		default:
+			ofProgram = cmp.Or(ofProgram, m)
+		}
+	}
+	stop, m := run.whyStopped(), cmp.Or(ofProgram, ofTechnique)
+	switch {
+	case m.reason != "" && !anyUnfinished || ofProgram.reason != "" && stop.reason == Interrupted:
+		return m.reason, m.String()
+	case ofProgram.reason != "":
+		return stop.reason, stop.detail + "; a proof is also prevented by " + ofProgram.String()
+	}
+	return stop.reason, stop.detail
 }

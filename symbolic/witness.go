@@ -109,6 +109,9 @@ const (
 	// AssumesLayout says that an address was used as a number at Site, so that a
 	// native run may differ.
 	AssumesLayout AssumptionKind = "layout"
+	// AssumesVolatile gives what one read, at Site, of a volatile or atomic object finds
+	// there, because a device, a handler or another thread has written it.
+	AssumesVolatile AssumptionKind = "volatile"
 )
 
 // Assumption is something outside the input that a run relies on.
@@ -164,7 +167,7 @@ func ParseWitness(data []byte) (*Witness, error) {
 	}
 	for _, a := range file.Assumes {
 		switch a.Kind {
-		case AssumesUninitialised, AssumesFailedAllocation, AssumesFailedCall, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout:
+		case AssumesUninitialised, AssumesFailedAllocation, AssumesFailedCall, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout, AssumesVolatile:
 		default:
 			return nil, fmt.Errorf("%q is not a kind of assumption", a.Kind)
 		}

@@ -39,6 +39,8 @@ const (
 
 	ReadOutside      Cause = "read-outside"
 	WriteOutside     Cause = "write-outside"
+	NegativeSize     Cause = "negative-size"   // of a variable-length array, or given to alloca
+	StackExhausted   Cause = "stack-exhausted" // see StackLimit
 	NullPointer      Cause = "null-pointer"
 	NoObject         Cause = "no-object" // the pointer is a number that is not null
 	ReadOfCode       Cause = "read-of-code"
@@ -64,6 +66,8 @@ var kinds = map[Cause]Kind{
 	AbortCalled:      Abort,
 	ReadOutside:      OutOfBounds,
 	WriteOutside:     OutOfBounds,
+	NegativeSize:     OutOfBounds,
+	StackExhausted:   OutOfBounds,
 	NullPointer:      NullDereference,
 	NoObject:         InvalidPointer,
 	ReadOfCode:       InvalidPointer,

@@ -54,6 +54,9 @@ func Faults(n *icfg.Node, operands []Value) Obligations {
 	if n.Kind == icfg.Assign {
 		return all.OfArithmetic(n, operands[0].Bits, operands[len(operands)-1].Bits)
 	}
+	if n.Kind == icfg.Alloc {
+		return all.OfAllocation(n, operands[0].Bits)
+	}
 	effect := EffectOf(n)
 	for _, a := range effect.Accesses {
 		all = all.ofPointer(n, a, operands)

@@ -109,3 +109,17 @@ func (all Obligations) OfObject(subject Subject, mode Mode, r Referent, length *
 	}
 	return all.add(ReadOutside, subject, when)
 }
+
+// StackLimit is the usual size of the stack. A real stack may be larger, so to pass it is
+// no obligation and ends no run. The interpreter reports it for an object of variable size
+// that is larger for every input of its path.
+const StackLimit = 8 << 20
+
+// OfAllocation appends the obligations of the Alloc node n, which makes size bytes. No
+// stack has room for a size that is negative when it is read as signed.
+func (all Obligations) OfAllocation(n *icfg.Node, size *term.Term) Obligations {
+	if n.Site == nil || n.Site.Sizing == icfg.PlainSize {
+		return all
+	}
+	return all.add(NegativeSize, Subject{n, 0}, term.Binary(term.OpSlt, size, term.Const(size.Width(), 0)))
+}

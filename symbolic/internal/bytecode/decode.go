@@ -102,6 +102,9 @@ func (d decoder) decode(in *Instruction) Opcode {
 			return OpSplit
 		}
 	case icfg.Load:
+		if d.program.IsUnstable(n) {
+			return OpSlow
+		}
 		in.K, in.Size = uint64(n.Offset), n.Func.Regs[n.Dst].Width/8
 		return OpLoad
 	case icfg.Store:

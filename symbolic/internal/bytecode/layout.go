@@ -27,7 +27,7 @@ type Layout struct {
 // maxCounters is the most slots that a frame spends on counters. Further nodes share them.
 const maxCounters = 24
 
-func newLayout(f *icfg.Function) *Layout {
+func newLayout(p *Program, f *icfg.Function) *Layout {
 	l := &Layout{Function: f, Live: icfg.Liveness(f), Slots: make([]int32, len(f.Regs))}
 	var temporaries []icfg.Reg
 	for r, reg := range f.Regs {
@@ -38,7 +38,7 @@ func newLayout(f *icfg.Function) *Layout {
 		l.Slots[r] = l.Size
 		l.Size++
 	}
-	l.placeCounters()
+	l.placeCounters(p)
 	l.Zeroed = l.Size
 	l.placeTemporaries(temporaries)
 	return l
@@ -53,13 +53,13 @@ func (l *Layout) makesName(n *icfg.Node) bool {
 	return semantics.EffectOf(n).Named && !n.IsOpaque() && (n.Kind != icfg.Undefine || !l.IsDead(n))
 }
 
-func (l *Layout) placeCounters() {
+func (l *Layout) placeCounters(p *Program) {
 	nodes, repeats := l.Function.Nodes, cfg.Of(l.Function).OnCycles()
 	l.Counters = make([]int32, len(nodes))
 	var count int32
 	for i, n := range nodes {
 		l.Counters[i] = None
-		if repeats[i] && l.makesName(n) {
+		if repeats[i] && (l.makesName(n) || n.Kind == icfg.Load && p.IsUnstable(n)) {
 			l.Counters[i] = l.Size + count%maxCounters
 			count++
 		}

@@ -1,9 +1,11 @@
 package bytecode
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 )
 
@@ -11,6 +13,8 @@ import (
 type Program struct {
 	space     *memory.Space
 	functions []function // by Function.Index
+	// changing says, by Site.Index, what [icfg.Unseen.MayChange] does, and is nil if no site may.
+	changing func() []bool
 }
 
 type function struct {
@@ -27,13 +31,39 @@ type Checks struct{ Leak, Overflow, Uninitialised bool }
 
 // NewProgram decodes nothing yet.
 func NewProgram(p *icfg.Program, space *memory.Space) *Program {
-	return &Program{space: space, functions: make([]function, len(p.Functions))}
+	return &Program{space: space, functions: make([]function, len(p.Functions)), changing: sync.OnceValue(func() []bool {
+		unseen, changing := icfg.NewUnseen(p), make([]bool, len(p.Sites))
+		for i, site := range p.Sites {
+			changing[i] = unseen.MayChange(site)
+		}
+		if !slices.Contains(changing, true) {
+			return nil
+		}
+		return changing
+	})}
+}
+
+// MayChange reports whether a volatile or atomic object of a site may change between reads.
+func (p *Program) MayChange(site *icfg.Site) bool {
+	changing := p.changing()
+	return site != nil && changing != nil && site.Index >= 0 && site.Index < len(changing) && changing[site.Index]
+}
+
+// IsUnstable reports whether n is a volatile or atomic read of an object that may change.
+func (p *Program) IsUnstable(n *icfg.Node) bool {
+	if !n.Volatile && !n.Atomic {
+		return false
+	}
+	return slices.ContainsFunc(semantics.EffectOf(n).Accesses, func(a semantics.Access) bool {
+		from := n.Args[a.Pointer]
+		return a.Mode == semantics.Reads && p.changing() != nil && (from.Kind != icfg.SiteAddress || p.MayChange(from.Site))
+	})
 }
 
 // Layout returns that of the frames of f.
 func (p *Program) Layout(f *icfg.Function) *Layout {
 	known := &p.functions[f.Index]
-	known.laidOut.Do(func() { known.layout = newLayout(f) })
+	known.laidOut.Do(func() { known.layout = newLayout(p, f) })
 	return known.layout
 }
 
