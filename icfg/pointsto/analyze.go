@@ -19,6 +19,7 @@ type analysis struct {
 	pointerSize int64
 	open        bool // unseen code runs first, and may set the user's variables
 	unseen      *icfg.Unseen
+	handlersRun bool
 	unseenRuns  bool // at some time
 
 	profiles  []profile     // by function

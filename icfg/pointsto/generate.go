@@ -42,6 +42,25 @@ func (a *analysis) generate(in *instance) {
 		}
 		a.result(in, n, effect)
 		a.transfer(in, n, effect)
+		if (n.Volatile || n.Atomic) && a.sound == nil {
+			a.readVolatile(in, n, effect)
+		}
+	}
+}
+
+// readVolatile adds what something unseen may have left in the memory that n reads.
+func (a *analysis) readVolatile(in *instance, n *icfg.Node, effect *semantics.Effect) {
+	for _, use := range effect.Accesses {
+		if use.Mode != semantics.Reads {
+			continue
+		}
+		value := a.newVariables(1)
+		if address := a.operand(in, n.Args[use.Pointer]); address != none {
+			a.flow(a.derive(address, rule{kind: volatileRule}), value)
+		} else {
+			a.include(value, a.outside.anywhere) // a device
+		}
+		a.flow(value, in.register(n.Dst))
 	}
 }
 

@@ -215,13 +215,25 @@ func (a *analysis) admitUnseenCode() {
 	for _, f := range a.program.Functions {
 		// Whether the address of a static function escapes is left to the solver.
 		if !f.Internal && !f.Model && a.unseen.MayCall(f) {
-			a.include(a.escaped, a.addressOf(icfg.Operand{Kind: icfg.FuncAddress, Func: f}))
+			a.include(a.escaped, a.functionObject(f).anywhere)
 		}
 	}
 	for _, s := range a.program.Sites {
 		if a.unseen.MayName(s) {
 			a.include(a.escaped, a.objectOf(objectKey{site: s}).anywhere)
 		}
+	}
+}
+
+// admitHandlers lets the handlers run. That waits until the program reads something by which
+// it could notice them, since most functions that nothing calls are merely unused.
+func (a *analysis) admitHandlers() {
+	if a.handlersRun {
+		return
+	}
+	a.handlersRun = true
+	for _, f := range a.unseen.Handlers() {
+		a.calls = append(a.calls, indirectCall{callee: a.functionObject(f)})
 	}
 }
 

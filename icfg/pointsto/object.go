@@ -132,10 +132,14 @@ func (a *analysis) addressOf(o icfg.Operand) locationID {
 	if o.Kind == icfg.SiteAddress {
 		return a.locate(location{object: a.objectOf(objectKey{site: o.Site}), offset: signed(o), exact: true})
 	}
-	if a.functions[o.Func.Index] == nil {
-		a.functions[o.Func.Index] = a.newObject(&object{function: o.Func, flat: true, constant: true})
+	return a.functionObject(o.Func).anywhere
+}
+
+func (a *analysis) functionObject(f *icfg.Function) *object {
+	if a.functions[f.Index] == nil {
+		a.functions[f.Index] = a.newObject(&object{function: f, flat: true, constant: true})
 	}
-	return a.functions[o.Func.Index].anywhere
+	return a.functions[f.Index]
 }
 
 func signed(o icfg.Operand) int64 {

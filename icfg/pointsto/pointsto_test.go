@@ -114,6 +114,8 @@ func TestCallees(t *testing.T) {
 		{"table", "", "static const fn t[] = {a, b}; t[argc]();", "a b"},
 		{"overflow into the pointer", "", "struct { char name[8]; fn f; } s = {.f = a}, *p = &s; fn two[2] = {0, b}; memcpy(p->name, two, argc); s.f();", "a b"},
 		{"through unseen code", "void *get(void);", "((fn)get())();", "c"},
+		{"set by an interrupt", "void a(void), b(void); void (*hook)(void) = a; volatile int ready; void isr(void) { hook = b; ready = 1; }", "if (ready) hook();", "a b"},
+		{"set by an unused function", "void a(void), b(void); void (*hook)(void) = a; volatile int ready; void spare(void) { hook = b; }", "if (ready) hook();", "a"},
 		{"never set", "", "static fn hook; hook();", "c"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -29,6 +29,7 @@ const (
 	loadRule                     // the other has what is stored at it
 	storeRule                    // what the other has is stored at it
 	callRule                     // call enters it
+	volatileRule                 // if it may change unseen, handlers run, and the other has what is outside
 	escapeRule                   // unseen code may do anything with it
 )
 
@@ -67,6 +68,11 @@ func (a *analysis) apply(d derivation, locations []locationID) {
 			}
 		case callRule:
 			a.calls = append(a.calls, indirectCall{d.caller, d.call, o})
+		case volatileRule:
+			if o.site != nil && a.unseen.MayChange(o.site) {
+				a.include(d.other, a.outside.anywhere)
+				a.admitHandlers()
+			}
 		case escapeRule:
 			if o.function != nil {
 				a.calls = append(a.calls, indirectCall{callee: o})

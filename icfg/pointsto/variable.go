@@ -113,7 +113,7 @@ func (a *analysis) derive(id variableID, r rule) variableID {
 }
 
 func (a *analysis) addRule(v *variable, d derivation) variableID {
-	if v == a.collapsed && d.kind != callRule && d.kind != escapeRule {
+	if v == a.collapsed && d.kind != callRule && d.kind != escapeRule && d.kind != volatileRule {
 		return v.id
 	}
 	if v == a.collapsed && d.kind == callRule && d.caller != a.dispatcher {
