@@ -80,7 +80,7 @@ int main(void) {
 			t.Errorf("%s: got %s, want cause %s", c.statement, got, c.cause)
 		case (f.Subject == nil) != (c.operand == untold):
 			t.Errorf("%s: got %s", c.statement, got)
-		case f.Subject != nil && (f.Subject.Operand != c.operand):
+		case f.Subject != nil && (f.Subject.Operand != c.operand || f.Subject.Text != c.text || f.Subject.Line != f.Line):
 			t.Errorf("%s: got %s, want operand %d, %s", c.statement, got, c.operand, c.text)
 		}
 	}

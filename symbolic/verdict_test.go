@@ -9,7 +9,9 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -37,6 +39,50 @@ int main(void) { int a = sensor(any_int()), b = sensor(1); if (a == 1000 && b ==
 		r := explore(t.Context(), t, e, symbolic.Options{Semantics: given, Targets: calls(e, "hit")}).Results[0]
 		if r.Verdict != symbolic.Reachable || !replays(t, e, given, r.Witness, "hit") {
 			t.Errorf("%s: got %+v, with witness %+v", name, r, r.Witness)
+		}
+	}
+}
+
+func TestEveryTechniqueLetsVolatileObjectsChange(t *testing.T) {
+	const source = `void hit(void) {} void plain(void) {} int __VERIFIER_nondet_int(void);
+static volatile int flag, count;
+void isr(void) { flag = 1; count += 2; }
+static int poll(void) { return flag; }
+static int seen;
+static void note(void) { seen = flag; }
+int main(void) { %s }`
+	for _, body := range []string{
+		"while (!flag) {} hit();",
+		"if (!poll() && poll() && !poll()) hit();",
+		"flag = 0; note(); if (seen) hit();",
+		"for (int i = 0; i < 30000; i++) if (i > 29000 && flag) { hit(); break; }",
+		"for (int i = 0; i < 4; i++) { if (__VERIFIER_nondet_int()) seen++; count = 0; } if (seen == 4 && count == 2) hit();",
+	} {
+		p, err := lutra.Load(t.Context(), lutra.Source("a.c", strings.Replace(source, "%s", "if (flag != 1) plain();"+body, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		techniques := map[string]symbolic.Extension{"prune": prune.With(prune.Options{Eager: true}), "invariants": prune.Generalise()}
+		if strings.Contains(body, "note") {
+			techniques["chop"] = chop.New(chop.Options{Skip: []string{"note"}, Slice: true})
+		}
+		for name, technique := range techniques {
+			report, err := lutra.Reach(t.Context(), p, lutra.Options{
+				Targets: []lutra.Target{lutra.Call("hit"), lutra.Call("plain")}, Strategy: forward.BFS(), Extensions: []symbolic.Extension{technique},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			hit, plain := report.Results[0], report.Results[1]
+			switch {
+			case hit.Verdict == symbolic.Unknown && name == "invariants":
+			case hit.Verdict != symbolic.Reachable || !replays(t, symbolic.NewEngine(p.IR(), nil), symbolic.Semantics{}, hit.Witness, "hit"):
+				t.Errorf("%s, %s: got %+v", name, body, hit)
+			case !slices.ContainsFunc(hit.Witness.Assumes, func(a symbolic.Assumption) bool { return a.Kind == symbolic.AssumesVolatile }):
+				t.Errorf("%s, %s: the witness assumes %+v", name, body, hit.Witness.Assumes)
+			case plain.Verdict != symbolic.Reachable || len(plain.Witness.Assumes) > 0:
+				t.Errorf("%s, %s: a target that needs no change has %+v", name, body, plain.Witness)
+			}
 		}
 	}
 }

@@ -9,9 +9,7 @@ import (
 	"math"
 	"strconv"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -136,14 +134,16 @@ func (w Witness) MarshalJSON() ([]byte, error) {
 
 // ParseWitness reads the JSON form of a witness.
 func ParseWitness(data []byte) (*Witness, error) {
-	// Windows saves text with a byte order mark, and PowerShell as UTF-16.
-	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	data, err := source.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("not JSON: %w", err)
+	}
 	var file struct {
 		Witness
 		Results json.RawMessage `json:"results"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+		line := func(offset int64) int { return source.LineAt(data, min(int(offset), len(data))) }
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return nil, fmt.Errorf("line %d: not JSON: %w", line(syntax.Offset), err)
 		}
