@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -32,47 +31,98 @@ type setting struct {
 	// overflow. It is tried after any search from main, which may find that one first.
 	byZeroOnly bool
 	entry      *icfg.Function // nil for that of the options
-	// failing lets allocations fail. A proof needs it, and a witness is better without.
+	// failing lets allocations and library calls fail. A proof needs it, and a witness is
+	// better without.
 	failing bool
 	probed  bool
 	detect  symbolic.FaultKind
 }
 
+// mostEntries bounds the functions that one warning is searched from.
+const mostEntries = 8
+
 // plan lists the attempts at a warning.
 func (c *run) plan(q *task) {
-	q.fromMain = c.entry != nil && c.entry == c.ir.Start
-	if q.leak == nil || q.leak.own != nil || q.unchecked != "" {
-		q.attempts = append(q.attempts, &attempt{task: q, setting: setting{isLocal: true}})
-	}
-	if q.isOfZeroDivisor() && q.unchecked == "" {
+	q.attempts = append(q.attempts, &attempt{task: q, setting: setting{isLocal: true}})
+	if q.reading.ByZero {
 		q.attempts = append(q.attempts, &attempt{task: q, setting: setting{isLocal: true, byZeroOnly: true}})
 	}
-	if c.entry != nil {
-		if slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.called[f] }) {
-			c.planSearches(q, nil, true)
-			return
-		}
-		name := q.nodes[0].Func.Name
+	switch name := q.nodes[0].Func.Name; {
+	case c.entry == nil:
+		c.planLibrary(q)
+	case slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.called[f] }):
+		// An entry that takes nothing, and lies above the warning, is a whole program.
+		isProgram := c.startsAtMain() || len(c.entry.Params) == 0 && !slices.Contains(q.functions(), c.entry)
+		c.planSearches(q, nil, isProgram || q.isProvableFromEntry())
+	default:
 		q.attempts = append(q.attempts, &attempt{
 			task: q, done: true, reason: symbolic.Bound,
 			detail: fmt.Sprintf("%s never calls %s, so nothing there was looked at; try --entry %s", c.entryName(nil), name, name),
 		})
-		return
 	}
+}
+
+// planLibrary plans the searches of a program that has no main.
+func (c *run) planLibrary(q *task) {
 	entries := c.waysInto(q.functions())
+	var finders []*icfg.Function
 	// The analyser's own start gives a witness with fewer assumptions.
 	if len(q.waypoints) > 0 {
-		if f := q.waypoints[0][0].Func; !slices.Contains(entries, f) && !f.Internal && slices.Contains(c.graph.Reachable(f), q.nodes[0].Func) {
+		if f := q.waypoints[0][0].Func; !f.Internal && slices.Contains(c.graph.Reachable(f), q.nodes[0].Func) {
+			finders = append(finders, f)
+		}
+	}
+	// An object that is handed to a caller can be lost only there.
+	if q.leak != nil && q.leak.lostLater {
+		if callers := functionsOf(c.graph.Callers(q.nodes[0].Func)); len(callers) > 0 && len(callers) <= mostEntries {
+			finders = append(finders, c.waysInto(slices.DeleteFunc(callers, func(f *icfg.Function) bool { return f.Model || f.IsExternal() }))...)
+		}
+	}
+	for i, f := range finders {
+		if !slices.Contains(entries, f) && !slices.Contains(finders[:i], f) {
 			c.planSearches(q, f, false)
 		}
 	}
 	for _, f := range entries {
-		c.planSearches(q, f, true)
+		c.planSearches(q, f, q.isProvableFromEntry())
 	}
 }
 
+// isProvableFromEntry reports whether a search that starts at a function, with unknown
+// arguments and variables, stands for every call of it. Those are never uninitialised, never
+// dangle and are never the last pointer to an object, and the search ends before any caller
+// could lose one.
+func (q *task) isProvableFromEntry() bool {
+	switch q.kind {
+	case symbolic.Leak:
+		return q.leak.own != nil && !q.leak.lostLater
+	case symbolic.Uninitialised:
+		return q.scope.variable != "" && !q.inCallees && !q.mayComeFromOutside()
+	case symbolic.UseAfterFree:
+		return false
+	}
+	return true
+}
+
+// mayComeFromOutside reports whether the variable of the proof's scope may be uninitialised
+// because something outside its function is.
+func (q *task) mayComeFromOutside() bool {
+	f := q.nodes[0].Func
+	variable, _ := soleRegister(q.nodes, q.scope.variable)
+	if q.reading.Assigned {
+		return slices.Contains(f.Params, variable)
+	}
+	outside := slices.Clone(f.Params)
+	for _, n := range f.Nodes {
+		if n.Dst != icfg.NoReg && n.Kind != icfg.Move && n.Kind != icfg.Assign && n.Kind != icfg.Undefine {
+			outside = append(outside, n.Dst)
+		}
+	}
+	return derivedFrom(f.Nodes, outside...)(icfg.Operand{Kind: icfg.InRegister, Reg: variable})
+}
+
 func (c *run) planSearches(q *task, entry *icfg.Function, proves bool) {
-	finder := attempt{task: q, setting: setting{entry: entry, failing: c.options.Search.MallocMayFail}, confirms: true}
+	finder := attempt{task: q, setting: setting{entry: entry, failing: c.options.Search.MallocMayFail || c.options.Search.CallsMayFail}, confirms: true}
 	if q.kind.IsOptional() {
 		finder.detect = q.kind
 	}
@@ -80,9 +130,9 @@ func (c *run) planSearches(q *task, entry *icfg.Function, proves bool) {
 		finder.sites = q.leak.likely
 	}
 	failing := finder
-	failing.failing = c.canFailToAllocate
+	failing.failing = c.canFail
 	prover := failing
-	prover.proves, prover.probed = proves, q.needsProbe()
+	prover.proves, prover.probed = proves, proves && c.needsProbe(q)
 	if q.leak != nil {
 		prover.sites, prover.confirms = q.leak.possible, false
 	}
@@ -100,10 +150,9 @@ func (c *run) planSearches(q *task, entry *icfg.Function, proves bool) {
 // waysInto returns the nearest functions that code outside the program can call, and
 // through one of which every run of the given ones comes.
 func (c *run) waysInto(functions []*icfg.Function) []*icfg.Function {
-	const most = 8
 	var entries []*icfg.Function
 	seen := map[*icfg.Function]bool{}
-	for work := slices.Clone(functions); len(work) > 0; work = work[1:] {
+	for work := slices.Clone(functions); len(work) > 0 && len(entries) <= mostEntries; work = work[1:] {
 		f := work[0]
 		if seen[f] {
 			continue
@@ -118,47 +167,39 @@ func (c *run) waysInto(functions []*icfg.Function) []*icfg.Function {
 			work = append(work, n.Func)
 		}
 	}
-	if len(entries) == 0 || len(entries) > most {
+	if len(entries) == 0 || len(entries) > mostEntries {
 		return functions
 	}
 	return entries
 }
 
 func (c *run) entryName(entry *icfg.Function) string {
-	if entry = cmp.Or(entry, c.entry); entry == c.ir.Start {
+	entry = cmp.Or(entry, c.entry)
+	if entry == c.ir.Start {
 		return "main"
 	}
 	return entry.Name
 }
 
 func (q *task) pending() []*attempt {
-	if q.Verdict != lutra.Unknown {
+	if q.outcome.isFinal() {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(q.attempts), func(a *attempt) bool { return a.done })
 }
 
-// obstacle says why the warning is undecided. What more time would not lift goes first.
+// obstacle says what kept the attempts from deciding. What more time would not lift goes first.
 func (q *task) obstacle() (symbolic.Reason, string) {
-	var best *attempt
-	rank := func(a *attempt) int {
-		switch {
-		case a == nil || a.reason == "":
-			return 0
-		case !a.done:
-			return 1
-		case !a.proves:
-			return 2
-		}
-		return 3
-	}
-	for _, a := range q.attempts {
-		if rank(a) > rank(best) {
-			best = a
+	for _, matters := range []func(*attempt) bool{
+		func(a *attempt) bool { return a.done && a.proves },
+		func(a *attempt) bool { return a.done },
+		func(*attempt) bool { return true },
+	} {
+		for _, a := range q.attempts {
+			if a.reason != "" && matters(a) {
+				return a.reason, a.detail
+			}
 		}
 	}
-	if best == nil {
-		return "", ""
-	}
-	return best.reason, best.detail
+	return "", ""
 }

@@ -16,11 +16,10 @@ const mostWaypoints = 8
 func (c *run) waypointsOf(w Warning) [][]*icfg.Node {
 	var all, spaced [][]*icfg.Node
 	for _, step := range w.Trace {
-		if m := c.sources.find(step.File); m.err == nil && (step.Line != w.Line || step.File != w.File) {
-			nodes := m.source.statementAt(step.Line)
-			if len(nodes) > 0 && (len(all) == 0 || all[len(all)-1][0] != nodes[0]) {
-				all = append(all, nodes)
-			}
+		nodes := c.sources.statementAt(step)
+		isWarning := step.Line == w.Line && step.File == w.File
+		if len(nodes) > 0 && !isWarning && (len(all) == 0 || all[len(all)-1][0] != nodes[0]) {
+			all = append(all, nodes)
 		}
 	}
 	if len(all) <= mostWaypoints {

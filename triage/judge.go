@@ -3,19 +3,15 @@ package triage
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
-	"github.com/lutra/lutra/solve"
-	"github.com/lutra/lutra/solve/bitblast"
+	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -28,37 +24,29 @@ type Options struct {
 	Search lutra.Options
 	// Shard, unless Shards is zero, picks one part in so many of the warnings, from 1.
 	Shard, Shards int
-	// Earlier has verdicts that need not be found again, if it is of the same program and
-	// settings. What it left undecided is tried again.
+	// Earlier has verdicts that need not be found again, if it is of the same program,
+	// settings and [Findings.Revision]. What it left undecided or conditional is tried again.
 	Earlier *Findings
-	// OnChange is given the findings so far, at the start and after each verdict. It may
-	// keep them. No two calls overlap.
+	// OnChange is given the findings so far, at the start and after each verdict. With more
+	// than 100 warnings, verdicts that come close together share a call. It may keep the
+	// findings. No two calls overlap.
 	OnChange func(*Findings)
 }
 
 // run is one call of Judge.
 type run struct {
 	program *lutra.Program
-	ir      *icfg.Program
 	options Options
-	width   uint8 // of a pointer
+	*facts
 	sources *sources
-	// graph holds for a run from any function.
-	graph      *icfg.Graph
-	prover     *prove.Prover
-	members    func() map[string]bool
-	allocating map[*icfg.Function]bool
-	stops      []*icfg.Node
+	prover  *prove.Prover
+	record  *record
+	tasks   []*task
 
 	// entry is where runs start, and nil if the program has no main and the options name
 	// no other. called has the functions that such a run may enter.
-	entry                             *icfg.Function
-	called                            map[*icfg.Function]bool
-	canFailToAllocate, readsArguments bool
-
-	start    time.Time
-	findings Findings
-	tasks    []*task
+	entry  *icfg.Function
+	called map[*icfg.Function]bool
 }
 
 // Judge gives a verdict on each warning, and shares the time fairly among them. When the
@@ -70,71 +58,52 @@ func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, opti
 	case (options.Shards != 0 || options.Shard != 0) && (options.Shard < 1 || options.Shard > options.Shards):
 		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1", options.Shard, options.Shards)
 	}
+	newSolver, err := setup.Solver(options.Search.Solver)
+	if err != nil {
+		return nil, err
+	}
 	if limit := options.Search.Timeout; limit >= 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, cmp.Or(limit, lutra.DefaultTimeout))
 		defer cancel()
 	}
-	solver := solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
+	c := newRun(program, warnings, options)
+	solver := newSolver()
 	defer solver.Close()
-	c := newRun(program, warnings, options, solver)
+	c.prover = prove.New(c.graph, solver)
 	if err := c.findEntry(ctx); err != nil {
 		return nil, err
 	}
-	c.admit(warnings)
-	c.changed()
+	c.addTasks(ctx, warnings)
+	c.record.tell()
+	c.proveTogether(ctx)
 	if err := c.schedule(ctx); err != nil {
 		return nil, err
 	}
-	return c.snapshot(ctx.Err()), nil
+	if c.record.untold > 0 {
+		c.record.tell()
+	}
+	return c.record.snapshot(ctx.Err()), nil
 }
 
-func newRun(program *lutra.Program, warnings []Warning, options Options, solver *solve.Solver) *run {
-	ir, in := program.IR(), &options.Search.Inputs
+func newRun(program *lutra.Program, warnings []Warning, options Options) *run {
+	c := &run{program: program, options: options, facts: newFacts(icfg.NewGraph(program.IR(), nil))}
+	in := &c.options.Search.Inputs
 	if len(in.Args) == 0 && len(in.SymbolicArgs) == 0 {
 		in.SymbolicArgs = []int{8, 8, 8}
 	}
 	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 {
 		in.SymbolicStdin = symbolic.Unbounded
 	}
-	c := &run{
-		program: program, ir: ir, options: options, width: uint8(8 * ir.PointerSize), sources: newSources(ir, warnings),
-		graph: icfg.NewGraph(ir, nil), allocating: map[*icfg.Function]bool{}, stops: stopsOf(ir), start: time.Now(),
-		members:           sync.OnceValue(func() map[string]bool { return memberShapes(ir) }),
-		canFailToAllocate: slices.ContainsFunc(ir.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.AllocFails) }),
-		readsArguments:    readsArguments(ir),
-		findings:          Findings{Version: findingsVersion, Total: len(warnings), Program: digest(ir, options.Search)},
+	c.sources = newSources(c.ir, warnings)
+	c.record = &record{
+		findings: Findings{Version: findingsVersion, Revision: revision, Total: len(warnings), Program: digest(c.ir, c.options.Search)},
+		warned:   map[string]bool{}, onChange: options.OnChange, onProgress: options.Search.OnProgress, start: time.Now(),
 	}
 	if !c.readsArguments && len(in.Args) == 0 {
-		c.options.Search.Inputs.SymbolicArgs = nil
+		in.SymbolicArgs = nil
 	}
-	c.prover = prove.New(c.graph, solver)
 	return c
-}
-
-// readsArguments reports whether the user's code may depend on the program's arguments.
-// Many a main declares them and never looks.
-func readsArguments(program *icfg.Program) bool {
-	if program.Start == nil {
-		return true
-	}
-	for _, n := range program.Start.Nodes {
-		if f := n.Callee(); f != nil && !f.Model {
-			live := icfg.Liveness(f)
-			if f.Varargs != icfg.NoReg || slices.ContainsFunc(f.Params, func(r icfg.Reg) bool { return live.IsLive(f.Entry(), r) }) {
-				return true
-			}
-		}
-	}
-	// A model may have them too, for the program's name.
-	for _, n := range program.Nodes {
-		for _, o := range n.Args {
-			if o.Kind == icfg.SiteAddress && o.Site.Name == "__lutra_arguments" && n.Kind != icfg.Store {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (c *run) findEntry(ctx context.Context) error {
@@ -157,116 +126,42 @@ func (c *run) findEntry(ctx context.Context) error {
 	return nil
 }
 
-func (c *run) admit(warnings []Warning) {
-	earlier := map[warningKey]Finding{}
-	if old := c.options.Earlier; old != nil && old.Program != c.findings.Program {
-		c.warn("the earlier verdicts are for other code or other settings, and are not used")
-	} else if old != nil {
-		for _, f := range old.Results {
-			earlier[f.Warning.key()] = f
-		}
-	}
-	// The same words may be said of two allocations, with different traces.
-	repeats := map[warningKey]int{}
-	for _, w := range warnings {
-		repeats[w.key()]++
-	}
+// startsAtMain reports whether searches start at main, so that a witness is a real run.
+func (c *run) startsAtMain() bool { return c.entry != nil && c.entry == c.ir.Start }
+
+// addTasks makes a task of each warning of the shard.
+func (c *run) addTasks(ctx context.Context, warnings []Warning) {
+	earlier, byIdentity := c.earlierFindings(warnings), map[string]*task{}
 	for i, w := range warnings {
 		if n := c.options.Shards; n > 0 && i%n != c.options.Shard-1 {
 			continue
 		}
-		q := &task{Finding: &Finding{Result: lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}, Warning: w, Index: i}}
-		c.tasks = append(c.tasks, q)
-		if old, known := earlier[w.key()]; known && old.Verdict != lutra.Unknown && (repeats[w.key()] == 1 || w.Kind != symbolic.Leak || old.Index == i) {
-			q.Result, q.Source = old.Result, old.Source
-		} else if err := c.locate(q); err != nil {
-			q.Reason, q.Detail = symbolic.Unsupported, err.Error()
-		} else {
-			c.plan(q)
+		identity := w.identity()
+		q := byIdentity[identity]
+		if q == nil {
+			q = &task{warning: w, outcome: Undecided}
+			if old, known := earlier[i]; known && old.outcome() != Undecided {
+				q.outcome, q.result, q.source = old.outcome(), old.Result, old.Source
+			}
+			if !q.outcome.isFinal() && ctx.Err() == nil {
+				c.prepare(q)
+			}
+			byIdentity[identity], c.tasks = q, append(c.tasks, q)
 		}
+		c.record.add(i, q)
 	}
+	c.tasks = slices.DeleteFunc(c.tasks, func(q *task) bool { return len(q.attempts) == 0 })
 }
 
-func (c *run) decide(q *task, r lutra.Result) {
-	if q.Verdict == lutra.Unknown {
-		r.Target = q.Target
-		q.Result = r
-		c.changed()
+// prepare plans the work on a task, or says why there is none.
+func (c *run) prepare(q *task) {
+	err := c.locate(q)
+	switch {
+	case err == nil:
+		c.plan(q)
+	case q.warning.Kind == "" && q.warning.words().IsStyle():
+		q.outcome, q.result = NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "this warning is about style, and foretells no fault"}
+	default:
+		q.outcome, q.result = Undecided, lutra.Result{Reason: symbolic.Unsupported, Detail: err.Error()}
 	}
-}
-
-func (c *run) changed() {
-	if c.options.OnChange != nil {
-		c.options.OnChange(c.snapshot(context.Canceled))
-	}
-}
-
-func (c *run) warn(texts ...string) {
-	for _, text := range texts {
-		if !slices.Contains(c.findings.Warnings, text) {
-			c.findings.Warnings = append(c.findings.Warnings, text)
-		}
-	}
-}
-
-// snapshot returns the findings as they would be if the run ended now, for a cause.
-func (c *run) snapshot(cause error) *Findings {
-	f := c.findings
-	f.Results, f.Warnings, f.Stats = make([]Finding, len(c.tasks)), slices.Clone(f.Warnings), symbolic.Stats{}
-	f.Stats.Add(c.findings.Stats)
-	for i, q := range c.tasks {
-		r := &f.Results[i]
-		if *r = *q.Finding; r.Verdict != lutra.Unknown || r.Reason != "" {
-			continue
-		}
-		switch r.Reason, r.Detail = q.obstacle(); {
-		case r.Reason != "":
-		case errors.Is(cause, context.DeadlineExceeded):
-			r.Reason, r.Detail = symbolic.Timeout, "the time ran out; raise --timeout, or spread the report with --shard"
-		default:
-			r.Reason, r.Detail = symbolic.Interrupted, "the run was stopped; --resume goes on from here"
-		}
-	}
-	f.Complete = f.Count(lutra.Unknown) == 0
-	return &f
-}
-
-// progress reports on the whole run, with that of the current search if there is one.
-func (c *run) progress(search *lutra.Progress) {
-	if c.options.Search.OnProgress == nil {
-		return
-	}
-	var p lutra.Progress
-	if search != nil {
-		p = *search
-	}
-	var stats symbolic.Stats
-	stats.Add(p.Stats)
-	stats.Add(c.findings.Stats)
-	p.Stats, p.Elapsed, p.Decided, p.Open = stats, time.Since(c.start), 0, 0
-	for _, q := range c.tasks {
-		if q.Verdict == lutra.Unknown {
-			p.Open++
-		} else {
-			p.Decided++
-		}
-	}
-	c.options.Search.OnProgress(p)
-}
-
-// digest changes with whatever a verdict depends on, but not with the folder of a checkout,
-// unless the code holds its own path.
-func digest(program *icfg.Program, o lutra.Options) string {
-	h := sha256.New()
-	fmt.Fprintln(h, program.PointerSize, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
-	for _, f := range program.Files {
-		fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
-	}
-	for _, n := range program.Nodes {
-		fmt.Fprintln(h, n.Pos.Line, n)
-	}
-	for _, site := range program.Sites {
-		fmt.Fprintln(h, site.Size, string(site.Init), len(site.Relocs))
-	}
-	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }

@@ -47,13 +47,14 @@ func judge(t testing.TB, program *lutra.Program, warnings []triage.Warning, opti
 
 func words(f *triage.Findings) (all []string) {
 	for _, r := range f.Results {
-		all = append(all, r.Word())
+		all = append(all, string(r.Outcome))
 	}
 	return all
 }
 
-// warned matches "// message => verdict: part of the detail".
-var warned = regexp.MustCompile(`// (.*) => (\w+)(?:: (.*))?$`)
+// warned matches "// message => outcome: part of the detail". The outcome may be negated, as
+// in "not refuted". A message that starts with "@code " is at the column of that code.
+var warned = regexp.MustCompile(`// (?:@(\S+) )?(.*) => (not )?([\w-]+)(?:: (.*))?$`)
 
 // Each file states its own warnings, and what must come of them.
 func TestCases(t *testing.T) {
@@ -68,14 +69,15 @@ func TestCases(t *testing.T) {
 			var wants [][]string
 			for i, line := range strings.Split(string(text), "\n") {
 				if m := warned.FindStringSubmatch(line); m != nil {
-					fmt.Fprintf(&report, "%s:%d:1: warning: %s\n", path, i+1, m[1])
+					fmt.Fprintf(&report, "%s:%d:%d: warning: %s\n", path, i+1, 1+strings.Index(line, m[1]), m[2])
 					wants = append(wants, m)
 				}
 			}
 			program := load(t, lutra.Files(path))
 			for i, f := range judge(t, program, read(t, report.String()).Warnings, triage.Options{}).Results {
-				if f.Word() != wants[i][2] || !strings.Contains(f.Detail, wants[i][3]) {
-					t.Errorf("%s: got %s: %s\nwant %s: %s", f.Target, f.Word(), f.Detail, wants[i][2], wants[i][3])
+				negated, outcome, detail := wants[i][3], triage.Outcome(wants[i][4]), wants[i][5]
+				if (f.Outcome == outcome) != (negated == "") || !strings.Contains(f.Detail, detail) || f.Verdict != f.Outcome.Verdict() {
+					t.Errorf("%s: got %s: %s\nwant %s%s: %s", f.Target, f.Outcome, f.Detail, negated, outcome, detail)
 				}
 				if f.Witness != nil {
 					requireFault(t, program, f)

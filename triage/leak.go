@@ -2,103 +2,185 @@ package triage
 
 import (
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/triage/internal/classify"
 )
 
-// An analyser reports a leak where the last pointer is lost, and the engine at the call
-// that allocated. So a warning may hold if a run leaks an object that was live, and not
-// yet lost, when its function ran the warning's statement. It does hold if nothing points
-// to the object once that function has returned.
+// A static analyser reports a leak where the last pointer is lost. A sanitizer, like the
+// engine, reports it at the call that allocated, or at a call above that. So a warning has
+// up to two readings:
+//
+//   - The loss. It may hold if a run leaks an object that was live, and not yet lost, when its
+//     function ran the statement. It does hold if nothing points to the object once that
+//     function has returned.
+//   - The allocation. It holds if a run leaks an object that the statement made.
 
 // leakSites are the allocations that a warning may mean.
 type leakSites struct {
 	// A leak at one of likely confirms the warning, and one at any of possible keeps it
 	// from being refuted.
 	likely, possible []*icfg.Node
-	// own are the calls in the warning's function that it names, or that lead to those.
+	// own, if it is set, are calls in the warning's function of which one surely made the object.
 	own []*icfg.Node
-	// losses are the nodes of the statement of which a witness must pass one.
+	// losses are the nodes of the statement of which a witness of the loss must pass one. There
+	// are none if that reading cannot be confirmed.
 	losses []*icfg.Node
-	// mayBeCallers says that the loss may be a caller's: gcc reports a result that is
-	// dropped at the return that gave it.
-	mayBeCallers bool
+	// makers are the calls of the statement that allocate, if the warning may be placed at those.
+	// confirmsMade says that the leak of what they make confirms it.
+	makers       []*icfg.Node
+	confirmsMade bool
+	// lostLater says that the object may be lost after the function has returned. Besides the
+	// allocation, that is so where gcc reports a result that is dropped at the return that gave it.
+	lostLater bool
 }
 
-var allocationStep = lazily(`(?i)\ballocated\b|\ballocation\b`)
-
-func (c *run) locateLeak(q *task, file *source) error {
-	w := q.Warning
+func (c *run) locateLeak(q *task) error {
+	w := q.warning
 	// A closing brace stands for every way out of the function.
-	atBrace := strings.HasPrefix(strings.TrimSpace(file.lines(w.Line, w.Line)), "}") && !slices.ContainsFunc(q.nodes, isWork)
+	atBrace := !slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return !n.Implicit && (n.Kind != icfg.Return || !endsFunction(n)) })
 	if atBrace {
-		q.nodes = waysOut(file.functionsAround(w.Line), q.nodes)
+		q.nodes = waysOut(c.sources.functionsAround(Step{File: w.File, Line: w.Line}), q.nodes)
 	}
 	if len(q.nodes) == 0 {
 		return errNoCode
 	}
-	var inside, traced, named []*icfg.Node
+	if err := c.addOtherPlaces(q); err != nil {
+		return err
+	}
+	if len(c.allocations()) == 0 {
+		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
+	}
+	sites := &leakSites{losses: q.nodes}
+	if !atBrace {
+		sites.losses = withoutGuards(q.nodes)
+	}
+	if q.reading.AtOrigin && !atBrace {
+		sites.makers = nodesWhere(q.nodes, c.leadsToAllocation)
+	}
+	q.leak, q.checks = sites, q.nodes
+	startsHere := len(w.Trace) > 0 && slices.Contains(c.sources.functionsAround(w.Trace[0]), q.nodes[0].Func)
+	returnsValue := slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return && len(n.Args) > 0 })
+	sites.lostLater = len(sites.makers) > 0 || len(w.Trace) > 0 && !startsHere || len(w.Trace) == 0 && returnsValue
+	c.findLeakedObject(q, startsHere)
+	return nil
+}
+
+// findLeakedObject fills in the allocations, from the trace or else from the variable's name.
+func (c *run) findLeakedObject(q *task, startsHere bool) {
+	sites, name := q.leak, q.reading.Subject.Text
+	var inside, traced []*icfg.Node
 	for _, f := range q.functions() {
 		inside = append(inside, f.Nodes...)
-		named = append(named, assignments(f, w.variable())...)
 	}
-	for _, step := range w.Trace {
-		if m := c.sources.find(step.File); m.err == nil && allocationStep().MatchString(step.Message) && step.Message != w.Message {
-			traced = append(traced, m.source.statementAt(step.Line)...)
+	for _, step := range q.warning.Trace {
+		if classify.IsAllocationNote(step.Message) && step.Message != q.warning.Message {
+			traced = append(traced, c.sources.statementAt(step)...)
 		}
 	}
-	// A stream is no heap object, and an allocator with no body makes none.
+	isAnonymous := name == "" && !slices.ContainsFunc(traced, c.leadsToAllocation)
+	if isAnonymous && len(sites.makers) > 0 {
+		name = soleReceiver(q.nodes)
+	}
+	var named []*icfg.Node
+	for _, f := range q.functions() {
+		named = append(named, assignments(f, name)...)
+	}
+	meant, isSure := nodesWhere(traced, c.leadsToAllocation), true
+	if len(meant) == 0 {
+		// A function of the program may hand over an object that it did not make. A static
+		// analyser has seen that it does not.
+		meant = nodesWhere(named, c.leadsToAllocation)
+		isSure = len(meant) > 0 && len(meant) == len(named) && (q.reading.Exact || !slices.ContainsFunc(meant, c.runsProgram))
+	}
+	sites.likely, sites.possible = c.allocationsUnder(meant...), c.allocations()
+	switch {
+	case isAnonymous && len(sites.makers) > 0:
+		sites.likely, sites.losses = c.allocationsUnder(sites.makers...), nil
+	case len(meant) == 0:
+		sites.likely = c.allocationsUnder(inside...)
+	}
+	if len(sites.likely) == 0 {
+		sites.likely = sites.possible
+	}
+	sites.confirmsMade = isAnonymous || slices.ContainsFunc(sites.makers, func(n *icfg.Node) bool { return slices.Contains(meant, n) })
+	if isSure {
+		sites.possible = c.allocationsUnder(slices.Concat(meant, inside)...)
+		sites.own = c.ownCalls(q, meant, startsHere)
+	}
 	suspects := slices.Concat(traced, named)
 	if len(suspects) == 0 {
 		suspects = inside
 	}
-	if i := slices.IndexFunc(suspects, c.acquiresUnseen); i >= 0 {
-		q.unchecked = "what " + suspects[i].Callee().Name + " gives is not checked for leaks"
+	if q.reading.AtOrigin {
+		suspects = slices.Concat(suspects, q.nodes, c.below(q.nodes))
 	}
-	meant := slices.DeleteFunc(traced, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
-	if len(meant) == 0 {
-		meant = slices.DeleteFunc(named, func(n *icfg.Node) bool { return len(c.allocationsUnder(n)) == 0 })
-	}
-	sites := &leakSites{likely: c.allocationsUnder(meant...), possible: c.allocationsUnder(slices.Concat(meant, inside)...)}
-	if len(meant) == 0 {
-		sites.likely, sites.possible = sites.possible, c.allocationsUnder(c.ir.Nodes...)
-		if len(sites.likely) == 0 {
-			sites.likely = sites.possible
-		}
-	} else if !slices.ContainsFunc(meant, func(n *icfg.Node) bool { return n.Func != q.nodes[0].Func }) && len(q.functions()) == 1 {
-		sites.own = meant
-	}
-	sites.mayBeCallers = slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return && len(n.Args) > 0 })
-	if len(w.Trace) > 0 {
-		m := c.sources.find(w.Trace[0].File)
-		sites.mayBeCallers = m.err != nil || !slices.Contains(m.source.functionsAround(w.Trace[0].Line), q.nodes[0].Func)
-	}
-	if sites.own == nil && len(meant) > 0 && len(w.Trace) > 0 && !sites.mayBeCallers && len(q.functions()) == 1 {
-		// The trace starts in the function, so one of its calls made the object.
-		sites.own = c.callsMaking(inside, sites.likely)
-	}
-	if len(sites.possible) == 0 {
-		return errors.New("the program allocates nothing that Lutra knows of; add the source of its allocator")
-	}
-	sites.losses = q.nodes
-	if !atBrace {
-		sites.losses = withoutGuards(q.nodes)
-	}
-	q.leak, q.checks = sites, q.nodes
-	return nil
+	c.addUncheckedLeaks(q, suspects)
 }
 
-// callsMaking returns those of nodes under which one of some allocations lies.
-func (c *run) callsMaking(nodes, allocations []*icfg.Node) (calls []*icfg.Node) {
+// ownCalls returns the calls in the warning's function that make what some others do, or nil.
+func (c *run) ownCalls(q *task, meant []*icfg.Node, startsHere bool) []*icfg.Node {
+	f := q.nodes[0].Func
+	switch {
+	case len(q.functions()) > 1:
+		return nil
+	case !slices.ContainsFunc(meant, func(n *icfg.Node) bool { return n.Func != f }):
+		return distinctNodes(slices.Concat(meant, q.leak.makers))
+	case !startsHere:
+		return nil
+	}
+	// The trace starts in the function, so one of its calls made the object.
+	return nodesWhere(f.Nodes, func(n *icfg.Node) bool {
+		return slices.Contains(q.leak.makers, n) ||
+			slices.ContainsFunc(c.allocationsUnder(n), func(made *icfg.Node) bool { return slices.Contains(q.leak.likely, made) })
+	})
+}
+
+func (c *run) addUncheckedLeaks(q *task, suspects []*icfg.Node) {
+	var cases caseList
+	if i := slices.IndexFunc(suspects, c.acquiresUnchecked); i >= 0 {
+		cases.add(true, "what "+suspects[i].Callee().Name+" gives is not checked for leaks", q.nodes)
+	}
+	cases.add(q.reading.Unchecked || len(q.reading.OtherKinds) > 0, "the warning's words also describe another defect than a leak of memory", q.nodes)
+	q.unchecked = cases
+}
+
+// acquiresUnchecked reports whether n may give a resource that is no heap object, such as a
+// stream, or what an allocator with no body makes.
+func (p *facts) acquiresUnchecked(n *icfg.Node) bool {
+	f := n.Callee()
+	if f != nil && f.IsExternal() {
+		result := n.Succs[0].Dst
+		return result != icfg.NoReg && n.Func.Regs[result].Width == p.width
+	}
+	contract := semantics.ContractOf(f)
+	return contract != nil && contract.Acquires != semantics.NoResource && contract.Acquires != semantics.Memory
+}
+
+// soleReceiver returns the name of the variable that gets the result of a statement which
+// only allocates, as "p = malloc(n)" does. Such a statement can lose nothing but what p held.
+func soleReceiver(nodes []*icfg.Node) (name string) {
 	for _, n := range nodes {
-		if slices.ContainsFunc(c.allocationsUnder(n), func(made *icfg.Node) bool { return slices.Contains(allocations, made) }) {
-			calls = append(calls, n)
+		contract := semantics.ContractOf(n.Callee())
+		switch {
+		case isCall(n) && (contract == nil || contract.Does(semantics.Write|semantics.Free|semantics.Call)),
+			n.Kind == icfg.Store, n.Kind == icfg.Copy, n.Kind == icfg.Fill, n.Kind == icfg.Return, n.Kind == icfg.Free:
+			return ""
+		case n.Dst == icfg.NoReg || n.Func.Regs[n.Dst].Name == "":
+		case name != "" && name != n.Func.Regs[n.Dst].Name:
+			return ""
+		default:
+			name = n.Func.Regs[n.Dst].Name
 		}
 	}
-	return calls
+	return name
+}
+
+// endsFunction reports whether a Return is the one that a closing brace stands for.
+func endsFunction(n *icfg.Node) bool {
+	return len(n.Args) == 0 && !slices.ContainsFunc(n.Func.Nodes, func(other *icfg.Node) bool { return other.Pos.Line > n.Pos.Line })
 }
 
 // withoutGuards leaves out the nodes of a line that lead to a return on it. A run that
@@ -117,32 +199,15 @@ func withoutGuards(nodes []*icfg.Node) []*icfg.Node {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *icfg.Node) bool { return leads[n] && !isReturn(n) })
+	return nodesWhere(nodes, func(n *icfg.Node) bool { return !leads[n] || isReturn(n) })
 }
-
-func (c *run) acquiresUnseen(n *icfg.Node) bool {
-	f := n.Callee()
-	if f == nil || n.Succs[0].Dst == icfg.NoReg && f.IsExternal() {
-		return false
-	}
-	if f.IsExternal() {
-		return n.Func.Regs[n.Succs[0].Dst].Width == c.width
-	}
-	return f.Model && (strings.Contains(f.Name, "open") || f.Name == "tmpfile")
-}
-
-func isWork(n *icfg.Node) bool { return !n.Implicit && n.Kind != icfg.Return && n.Kind != icfg.Nop }
 
 // waysOut adds to the nodes of a brace the returns and calls of its functions.
 func waysOut(functions []*icfg.Function, nodes []*icfg.Node) []*icfg.Node {
 	for _, f := range functions {
-		for _, n := range f.Nodes {
-			if n.Kind == icfg.Return || n.Kind == icfg.Call || n.Kind == icfg.ReturnSite {
-				nodes = append(nodes, n)
-			}
-		}
+		nodes = append(nodes, nodesWhere(f.Nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return || isCall(n) || n.Kind == icfg.ReturnSite })...)
 	}
-	return nodes
+	return distinctNodes(nodes)
 }
 
 // assignments returns the calls whose results a variable gets, unless it also gets
@@ -155,50 +220,11 @@ func assignments(f *icfg.Function, name string) []*icfg.Node {
 	var calls []*icfg.Node
 	for _, n := range f.Nodes {
 		switch {
-		case n.Kind == icfg.Call && isNamed(n.Succs[0].Dst):
+		case isCall(n) && isNamed(n.Succs[0].Dst):
 			calls = append(calls, n)
 		case isNamed(n.Dst) && (n.Kind == icfg.Load || slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && o.Reg != n.Dst })):
 			return nil
 		}
 	}
 	return calls
-}
-
-func allocates(n *icfg.Node) bool { return n.Kind == icfg.Alloc && n.Site.Storage == icfg.Heap }
-
-// allocationsUnder returns the user's calls that the engine would blame for the objects
-// that some nodes make, in order of ID.
-func (c *run) allocationsUnder(nodes ...*icfg.Node) []*icfg.Node {
-	found, seen := map[int32]*icfg.Node{}, map[*icfg.Function]bool{}
-	for work := slices.Clone(nodes); len(work) > 0; work = work[1:] {
-		n := work[0]
-		if !n.Func.Model && allocates(n) {
-			found[n.ID] = n
-		}
-		if n.Kind != icfg.Call {
-			continue
-		}
-		for _, f := range c.graph.Callees(n) {
-			if f.Model && !n.Func.Model && c.modelAllocates(f) {
-				found[n.ID] = n
-			}
-			if !seen[f] {
-				seen[f], work = true, append(work, f.Nodes...)
-			}
-		}
-	}
-	var list []*icfg.Node
-	for _, id := range slices.Sorted(maps.Keys(found)) {
-		list = append(list, found[id])
-	}
-	return list
-}
-
-func (c *run) modelAllocates(f *icfg.Function) bool {
-	does, known := c.allocating[f]
-	if !known {
-		does = slices.ContainsFunc(c.graph.Reachable(f), func(g *icfg.Function) bool { return g.Model && slices.ContainsFunc(g.Nodes, allocates) })
-		c.allocating[f] = does
-	}
-	return does
 }

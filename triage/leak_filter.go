@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
@@ -12,12 +14,25 @@ import (
 // leakFilter lets a run get to the search for leaks only if an object that the warning may
 // mean is still live then.
 type leakFilter struct {
-	statement []*icfg.Node
-	functions []*icfg.Function
-	sites     []*icfg.Node
-	// lostHere leaves out what is still held when the function has returned.
-	lostHere bool
-	doubt    *doubt
+	// statement is where the object may be lost, and makers are the calls that may make it.
+	statement, makers []*icfg.Node
+	functions         []*icfg.Function
+	sites, exits      []*icfg.Node
+	// confirms leaves out an object that is not sure to be meant, and lost.
+	confirms bool
+	veto     *veto
+}
+
+func (c *run) newLeakFilter(a *query) leakFilter {
+	q := a.task
+	f := leakFilter{statement: q.nodes, makers: q.leak.makers, functions: q.functions(), sites: a.sites, exits: c.exits, confirms: a.confirms, veto: &a.veto}
+	if a.confirms {
+		f.statement = q.leak.losses
+	}
+	if a.confirms && !q.leak.confirmsMade {
+		f.makers = nil
+	}
+	return f
 }
 
 // leakNotes are immutable, since forks share them.
@@ -61,31 +76,59 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 			slot.Set(s, leakNotes{notes.lost, meant})
 		})
 	}
-	if f.lostHere {
+	if f.confirms {
 		f.watchReturns(x, slot)
 	}
-	holdsMeant := func(s *symbolic.State, objects []*memory.Object) bool {
-		return slices.ContainsFunc(slot.Get(s).meant, func(o *memory.Object) bool { return slices.ContainsFunc(objects, o.Is) })
+	isMeant := func(s *symbolic.State) func(*memory.Object) bool {
+		return func(o *memory.Object) bool { return slices.ContainsFunc(slot.Get(s).meant, o.Is) || f.isMadeHere(o) }
 	}
-	for _, n := range x.Engine().Program().Nodes {
-		if n.Is(icfg.Exit) || n.Kind == icfg.Return && n.Func == x.Options().Entry {
-			x.Watch(n, func(s *symbolic.State) {
-				if (n.Is(icfg.Exit) || s.Frame().Caller() == nil) && !holdsMeant(s, f.live(s)) {
-					x.End(s, symbolic.Pruned)
-				}
-			})
-		}
+	ends := slices.Clone(f.exits)
+	if entry := x.Options().Entry; entry != nil {
+		ends = append(ends, nodesWhere(entry.Nodes, func(n *icfg.Node) bool { return semantics.FindsLeaks(n, entry) })...)
+	}
+	for _, n := range ends {
+		x.Watch(n, func(s *symbolic.State) {
+			if (n.Kind != icfg.Return || s.Frame().Caller() == nil) && !f.mayLeakMeant(x, s, isMeant(s)) {
+				x.End(s, symbolic.Pruned)
+			}
+		})
 	}
 	// The engine looks for leaks only in runs that end normally.
 	x.Hook(symbolic.Hooks{Ended: func(s *symbolic.State, how symbolic.Ending) {
 		switch {
 		case how == symbolic.Hopeless && len(f.live(s)) > 0:
-			f.doubt.raise("a run that holds such an object never ends, and leaks are found only at the end")
-		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && holdsMeant(s, unreachable(x, s, false)):
-			f.doubt.raise("a run loses such an object, but stops at " + s.UserNode().Pos.String() + " before leaks are looked for")
+			f.veto.set("a run that holds such an object never ends, and leaks are found only at the end")
+		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && slices.ContainsFunc(unreachable(x, s, false), isMeant(s)):
+			f.veto.set("a run loses such an object, but stops at " + s.UserNode().Pos.String() + " before leaks are looked for")
 		}
 	}})
 	return nil
+}
+
+// mayLeakMeant reports whether the search for leaks, which s is about to come to, may find an
+// object that is meant. That names only the site of what it finds, so a filter that confirms
+// must be sure.
+func (f leakFilter) mayLeakMeant(x *symbolic.Search, s *symbolic.State, isMeant func(*memory.Object) bool) bool {
+	live := f.live(s)
+	if !f.confirms || !slices.ContainsFunc(live, isMeant) {
+		return slices.ContainsFunc(live, isMeant)
+	}
+	lost := unreachable(x, s, true)
+	isLostAndMeant := func(o *memory.Object) bool { return isMeant(o) && slices.ContainsFunc(lost, o.Is) }
+	// At the entry's return its variables still count as roots. Whichever object the engine
+	// then finds is meant, if all are.
+	allMeant := !slices.ContainsFunc(live, func(o *memory.Object) bool { return !isMeant(o) })
+	return slices.ContainsFunc(live, isLostAndMeant) || s.Node().Kind == icfg.Return && allMeant
+}
+
+// isMadeHere reports whether one of the makers was under way when o was allocated. An object
+// keeps only the innermost calls, so a proof counts it if some may have been left out.
+func (f leakFilter) isMadeHere(o *memory.Object) bool {
+	calls := o.Calls()
+	if slices.ContainsFunc(calls, func(n *icfg.Node) bool { return slices.Contains(f.makers, n) }) {
+		return true
+	}
+	return !f.confirms && len(f.makers) > 0 && len(calls) >= pointsto.ContextDepth
 }
 
 func (f leakFilter) watchReturns(x *symbolic.Search, slot *symbolic.Slot[leakNotes]) {
@@ -127,8 +170,8 @@ func unreachable(x *symbolic.Search, s *symbolic.State, toAll bool) []*memory.Ob
 	for f := s.Frame(); f != nil; f = f.Caller() {
 		n := f.Node()
 		live := x.Engine().Liveness(n.Func)
-		for r, reg := range n.Func.Regs {
-			if reg.Name != "" || live.IsLive(n, icfg.Reg(r)) {
+		for r := range n.Func.Regs {
+			if semantics.IsLeakRootRegister(n, icfg.Reg(r), live) {
 				roots = append(roots, f.Register(icfg.Reg(r)))
 			}
 		}

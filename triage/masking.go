@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -41,7 +41,8 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 			if how != symbolic.Faulted || s.IsAuxiliary() {
 				return
 			}
-			if note(b.faulted, s.UserNode()); !crashes(x, s) {
+			note(b.faulted, s.UserNode())
+			if !semantics.Cause(x.Fault().Cause).Traps() {
 				b.mu.Lock()
 				defer b.mu.Unlock()
 				for n := range s.Stack {
@@ -53,37 +54,22 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 	return nil
 }
 
-// crashes reports whether the fault of s stops a native run too.
-func crashes(x *symbolic.Search, s *symbolic.State) bool {
-	n := s.Node()
-	switch n.Kind {
-	case icfg.Assign:
-		return n.Op < term.OpShl
-	case icfg.Load, icfg.Store, icfg.Fill, icfg.Call:
-		return len(objectsOf(x.Operand(s.Frame(), n.Args[0]))) == 0
-	case icfg.Copy:
-		return len(objectsOf(x.Operand(s.Frame(), n.Args[0]))) == 0 || len(objectsOf(x.Operand(s.Frame(), n.Args[1]))) == 0
-	}
-	return n.Is(icfg.Fail)
-}
-
-// nearby returns a fault from which a native run could go on to nodes, within their own
-// invocation or that of the fault: a use after free, say, that hides a second free.
-func (b *maskingFaults) nearby(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
+// survivable returns a fault from which a native run could go on to nodes: a use after free,
+// say, that hides a second free.
+func (b *maskingFaults) survivable(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
 	if len(b.survived) == 0 {
 		return nil
 	}
 	toNodes := graph.Distances(nodes)
 	for n, at := range b.survived {
-		isNear := n == at || n.Func == nodes[0].Func
-		if isNear && !slices.Contains(nodes, n) && slices.ContainsFunc(n.Succs, toNodes.ReachesBeforeReturn) && (fault == nil || at.ID < fault.ID) {
+		if slices.ContainsFunc(n.Succs, toNodes.ReachesBeforeReturn) && (fault == nil || at.ID < fault.ID) {
 			fault = at
 		}
 	}
 	return fault
 }
 
-// before returns a masking if there is no way from entry to any of nodes but through one.
+// before returns a fault if there is no way from entry to any of nodes but through one.
 func (b *maskingFaults) before(graph *icfg.Graph, entry *icfg.Function, nodes []*icfg.Node) *icfg.Node {
 	if len(b.faulted) == 0 || slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return b.covered[n] }) {
 		return nil
@@ -97,7 +83,8 @@ func (b *maskingFaults) before(graph *icfg.Graph, entry *icfg.Function, nodes []
 		if seen[n] {
 			continue
 		}
-		switch seen[n] = true; {
+		seen[n] = true
+		switch {
 		case slices.Contains(nodes, n):
 			return nil
 		case b.faulted[n] && len(n.Succs) == 1 && !b.covered[n.Succs[0]]:
@@ -106,7 +93,8 @@ func (b *maskingFaults) before(graph *icfg.Graph, entry *icfg.Function, nodes []
 			}
 		case n.Kind == icfg.Call:
 			for _, f := range graph.Callees(n) {
-				if work = append(work, f.Entry()); returns[f] {
+				work = append(work, f.Entry())
+				if returns[f] {
 					work = append(work, n.Succs[0])
 				}
 				waiting[f] = append(waiting[f], n.Succs[0])

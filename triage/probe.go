@@ -1,8 +1,8 @@
 package triage
 
 import (
+	"maps"
 	"slices"
-	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
@@ -12,29 +12,39 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// doubt is a reason, seen by any worker, not to refute a warning.
-type doubt struct{ why atomic.Pointer[string] }
-
-func (d *doubt) raise(why string) { d.why.CompareAndSwap(nil, &why) }
-
-func (d *doubt) reason() string {
-	if why := d.why.Load(); why != nil {
-		return *why
-	}
-	return ""
-}
-
-// probe watches a statement for what analysers warn of and the engine lets pass: handing
-// on a pointer that is null or dangles, and copying what is uninitialised. It must see
-// every path, so it cannot run with pruning or chopping.
+// probe watches a statement, and the code below it, for what analysers warn of and the engine
+// lets pass: handing on a pointer that is null or dangles, and copying what is uninitialised.
+// It must see every path, so it cannot run with pruning or chopping.
 type probe struct {
 	*task
-	width uint8
-	doubt *doubt
+	watched []*icfg.Node
+	nonNull map[*icfg.Node][]int
+	width   uint8
+	veto    *veto
 }
 
-func (q *task) needsProbe() bool {
-	return q.unchecked == "" && (len(q.arguments) > 0 || q.kind == symbolic.UseAfterFree || q.kind == symbolic.Uninitialised)
+func (c *run) needsProbe(q *task) bool {
+	switch q.kind {
+	case symbolic.NullDereference:
+		return len(q.scope.nonNull) > 0 || q.inCallees
+	case symbolic.UseAfterFree, symbolic.Uninitialised:
+		return true
+	}
+	return false
+}
+
+func (c *run) newProbe(a *query, below []*icfg.Node) probe {
+	q := a.task
+	p := probe{task: q, width: c.width, veto: &a.veto}
+	if q.kind == symbolic.NullDereference {
+		p.nonNull = c.nonNullOperands(q, below, 0)
+		maps.Copy(p.nonNull, q.scope.nonNull)
+		p.watched = distinctNodes(slices.Collect(maps.Keys(p.nonNull)))
+		return p
+	}
+	// Below the statement, the engine sees every use but those that the library makes.
+	p.watched = slices.Concat(q.nodes, nodesWhere(below, func(n *icfg.Node) bool { return isCall(n) && (n.Callee() == nil || n.Callee().Model) }))
+	return p
 }
 
 func (probe) Traits() symbolic.Traits {
@@ -49,10 +59,10 @@ func (p probe) Attach(x *symbolic.Search) error {
 	case symbolic.Uninitialised:
 		sees, why = p.passesUndefined, "what is uninitialised may be copied or handed on here, though it is not used on this line"
 	}
-	for _, n := range p.nodes {
+	for _, n := range p.watched {
 		x.Watch(n, func(s *symbolic.State) {
-			if !n.Implicit && p.doubt.reason() == "" && sees(x, s, n) {
-				p.doubt.raise(why)
+			if !n.Implicit && p.veto.reason() == "" && sees(x, s, n) {
+				p.veto.set(why)
 			}
 		})
 	}
@@ -60,7 +70,7 @@ func (p probe) Attach(x *symbolic.Search) error {
 }
 
 func (p probe) passesNull(x *symbolic.Search, s *symbolic.State, n *icfg.Node) bool {
-	return slices.ContainsFunc(p.arguments[n], func(i int) bool {
+	return slices.ContainsFunc(p.nonNull[n], func(i int) bool {
 		isNull := x.Memory(s).Compare(term.OpEq, x.Operand(s.Frame(), n.Args[i]), memory.Number(0), p.width)
 		return x.Solver().Check(x.Context(), s.Path(), isNull) != solve.Unsat
 	})
@@ -80,23 +90,20 @@ func (p probe) passesDangling(x *symbolic.Search, s *symbolic.State, n *icfg.Nod
 	})
 }
 
-func isUndefined(v memory.Value) (found bool) {
-	v.Terms(func(t *term.Term) {
-		found = found || slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool {
-			return memory.OriginOf(v) == memory.FromUndefined
-		})
-	})
-	return found
-}
+func isUndefined(v memory.Value) bool { return dependsOn(v, memory.FromUndefined) }
 
 func (p probe) passesUndefined(x *symbolic.Search, s *symbolic.State, n *icfg.Node) bool {
 	operand := func(i int) memory.Value { return x.Operand(s.Frame(), n.Args[i]) }
+	variable := p.scope.variable
+	if variable != "" && !slices.Contains(p.nodes, n) {
+		variable = ""
+	}
 	for i, o := range n.Args {
-		if (p.variable == "" || o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == p.variable) && isUndefined(operand(i)) {
+		if (variable == "" || o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == variable) && isUndefined(operand(i)) {
 			return true
 		}
 	}
-	if p.variable != "" {
+	if variable != "" {
 		return false
 	}
 	read := prove.PointerArguments(n, p.width)

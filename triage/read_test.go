@@ -3,6 +3,7 @@ package triage_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,7 +66,8 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16, no BOM":  utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16, big":     utf16(unicode.BigEndian, unicode.UseBOM),
+		"joined":          func(s string) string { return "make\n\ufeff" + s },
 		"colours":         strings.NewReplacer("warning:", "\x1b[01;35m\x1b[Kwarning:\x1b[m").Replace,
 		"no-break spaces": strings.NewReplacer(": warning: dereference of", ":\u00a0warning:\u00a0dereference\u00a0of").Replace,
 		"loose numbers":   strings.NewReplacer(`": 7`, `": 7.0`, `": 9`, `": "9"`).Replace,
@@ -114,6 +116,7 @@ func TestBrokenReportKeepsItsWholeWarnings(t *testing.T) {
 func TestNoReport(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ufeff \r\n":                      "the report is empty",
+		"a\x00.\x00c\x00:\x00":             "UTF-16 with no byte order mark",
 		"int a[] = {1};\n":                 "this is no report",
 		`{"name": "x"}`:                    "this is no report",
 		`{"version": "1.0.0", "runs": []}`: "SARIF 1.0.0 cannot be read",
@@ -164,6 +167,17 @@ func TestKinds(t *testing.T) {
 		"‘nonnull’ argument ‘p’ compared to NULL [-Wnonnull-compare]":                           "",
 		"write to string literal [-Wanalyzer-write-to-string-literal]":                          symbolic.ReadOnlyWrite,
 		"Signed integer overflow for expression 'a+1'. [integerOverflow]":                       symbolic.SignedOverflow,
+		"p is given back two times. [doubleFree]":                                               symbolic.InvalidFree,
+		"a leak of something [nullPointer]":                                                     symbolic.NullDereference,
+		"Use of memory after it is released [clang-analyzer-unix.Malloc]":                       symbolic.UseAfterFree,
+		"Argument to 'free()' is the address of the local variable 'a' [unix.Malloc]":           symbolic.InvalidFree,
+		"Use of zero-allocated memory [unix.Malloc]":                                            "",
+		"index 3 is too big [-Werror=array-bounds=]":                                            symbolic.OutOfBounds,
+		"the guard is missing [CWE-476]":                                                        symbolic.NullDereference,
+		"uninitialised memory leak [CWE-401]":                                                   symbolic.Leak,
+		"double free [CWE-416] [CWE-415]":                                                       symbolic.InvalidFree,
+		"shift exponent is out of range":                                                        symbolic.Shift,
+		"signed integer overflow [CWE-190]":                                                     symbolic.SignedOverflow,
 		"Either the condition 'n==0' is redundant or there is division by zero. [zerodivcond]":  symbolic.Division,
 	} {
 		if got := read(t, "a.c:1:1: warning: "+message).Warnings[0].Kind; got != want {
@@ -219,5 +233,41 @@ func TestReadKeepsADiagnosticWithNoMessage(t *testing.T) {
 	report, err := triage.Read([]byte(`[{"kind":"warning","option":"-Wanalyzer-double-free","locations":[{"caret":{"file":"a.c","line":7}}]}]`))
 	if err != nil || len(report.Warnings) != 1 || report.Warnings[0].Line != 7 || report.Warnings[0].Rule != "-Wanalyzer-double-free" {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestSARIFAsToolsWriteIt(t *testing.T) {
+	at := func(line int) string {
+		return fmt.Sprintf(`{"physicalLocation": {"artifactLocation": {"uri": "a.c"}, "region": {"startLine": %d, "startColumn": 4}}}`, line)
+	}
+	twoPlaces := `"ruleId": "zerodiv", "message": {"text": "x"}, "locations": [` + at(2) + "," + at(5) + "]"
+	for name, c := range map[string]struct {
+		tool, result string
+		want         []triage.Warning
+	}{
+		"cppcheck puts the fault last": {`"driver": {"name": "Cppcheck"}`, twoPlaces, []triage.Warning{{
+			Tool: "Cppcheck", Rule: "zerodiv", Message: "x", File: "a.c", Line: 5, Column: 4, Kind: symbolic.Division,
+			Trace: []triage.Step{{File: "a.c", Line: 2}, {File: "a.c", Line: 5}},
+		}}},
+		"others mean each place": {`"driver": {}`, twoPlaces, []triage.Warning{{
+			Rule: "zerodiv", Message: "x", File: "a.c", Line: 2, Column: 4, Kind: symbolic.Division, Others: []triage.Step{{File: "a.c", Line: 5}},
+		}}},
+		"a rule in an extension": {
+			`"extensions": [{"rules": [{"id": "r", "properties": {"tags": ["external/cwe/cwe-476"]}}], "globalMessageStrings": {"m": {"text": "{{{0}}}"}}}]`,
+			`"rule": {"index": 0, "toolComponent": {"index": 0}}, "message": {"id": "m", "arguments": ["p"]}`,
+			[]triage.Warning{{Rule: "r", Message: "{p}", Kind: symbolic.NullDereference, Weaknesses: []int{476}}},
+		},
+		"a hierarchical ID, and a relationship": {
+			`"driver": {"rules": [{"id": "r", "relationships": [{"target": {"id": "369", "toolComponent": {"name": "CWE"}}}]}]}`,
+			`"ruleId": "r/2", "message": {"text": "x"}`,
+			[]triage.Warning{{Rule: "r/2", Message: "x", Kind: symbolic.Division, Weaknesses: []int{369}}},
+		},
+		"taxa": {``, `"taxa": [{"id": "CWE-401"}], "message": {"text": "x"}`, []triage.Warning{{Message: "x", Kind: symbolic.Leak, Weaknesses: []int{401}}}},
+		"gone": {``, `"baselineState": "absent", "message": {"text": "x"}`, nil},
+	} {
+		report := read(t, `{"version": "2.1.0", "runs": [{"tool": {`+c.tool+`}, "results": [{`+c.result+`}]}]}`)
+		if diff := cmp.Diff(c.want, report.Warnings); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
 	}
 }

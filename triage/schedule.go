@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/lutra/lutra"
 )
 
 // Time is handed out in rounds. Each open warning has an equal share of a round, which it
@@ -16,6 +18,9 @@ const (
 	growth     = 4
 	// leastAlone is the least share that is worth a search of its own.
 	leastAlone = time.Second
+	// leastTurn is the least time in which an attempt can be expected to get anywhere. Where
+	// the shares are smaller, it is better to judge some warnings than to begin on all.
+	leastTurn = 50 * time.Millisecond
 )
 
 // turn is one search, or one local proof, and its part of a round in shares.
@@ -36,16 +41,49 @@ func (c *run) schedule(ctx context.Context) error {
 		}
 		alone := round%2 == 1 && shareLeft(ctx, share, float64(open)) >= leastAlone
 		weights := float64(open)
-		for _, t := range c.turns(alone) {
-			allowed := time.Duration(t.weight * float64(shareLeft(ctx, share, weights)))
+		turns, search := c.turns(alone), earlySearch{after: firstShare}
+		for _, t := range turns {
+			allowed := max(leastTurn, time.Duration(t.weight*float64(shareLeft(ctx, share, weights))))
 			weights -= t.weight
+			began := time.Now()
 			if err := c.take(ctx, t, allowed, alone); err != nil {
 				return err
+			}
+			if len(c.tasks) > longReport && !alone && search.isDue(t, time.Since(began)) {
+				if err := c.searchEarly(ctx, turns, search.wasted); err != nil {
+					return err
+				}
 			}
 		}
 		share = min(growth*share, 24*time.Hour)
 	}
 	return nil
+}
+
+// earlySearch says when the local proofs of a long report are interrupted by a shared search.
+// One search may confirm thousands of warnings, for each of which a proof is bound to fail.
+// It gets as much time as failed proofs have taken, each time that that has doubled.
+type earlySearch struct{ wasted, after time.Duration }
+
+func (e *earlySearch) isDue(t *turn, took time.Duration) bool {
+	if a := t.attempts[0]; !a.isLocal || a.task.outcome.isFinal() {
+		return false
+	}
+	e.wasted += took
+	if e.wasted < e.after {
+		return false
+	}
+	e.after = 2 * e.wasted
+	return true
+}
+
+// searchEarly takes the first of some turns that is a shared search.
+func (c *run) searchEarly(ctx context.Context, turns []*turn, allowed time.Duration) error {
+	i := slices.IndexFunc(turns, func(t *turn) bool { return !t.attempts[0].isLocal && len(t.attempts) > longReport })
+	if i < 0 {
+		return nil
+	}
+	return c.take(ctx, turns[i], allowed, false)
 }
 
 // shareLeft returns share, or what each can have before the deadline. Where another round
@@ -67,7 +105,7 @@ func (c *run) turns(alone bool) []*turn {
 			t := shared[a.setting]
 			if t == nil || a.isLocal || alone || q.leak != nil {
 				t = &turn{}
-				place := a.place()
+				place := c.placeOf(a)
 				for len(byPlace) <= place {
 					byPlace = append(byPlace, nil)
 				}
@@ -81,11 +119,11 @@ func (c *run) turns(alone bool) []*turn {
 	return slices.Concat(byPlace...)
 }
 
-// place orders the turns of a round: the cheap proofs, the searches whose witnesses assume
+// placeOf orders the turns of a round: the cheap proofs, the searches whose witnesses assume
 // the least, and then the rest.
-func (a *attempt) place() int {
+func (c *run) placeOf(a *attempt) int {
 	switch {
-	case a.byZeroOnly && a.task.fromMain:
+	case a.byZeroOnly && c.startsAtMain():
 		return 4
 	case a.isLocal:
 		return 0
@@ -97,17 +135,17 @@ func (a *attempt) place() int {
 	return 3
 }
 
-func (c *run) take(ctx context.Context, t *turn, allowed time.Duration, alone bool) error {
-	attempts := slices.DeleteFunc(t.attempts, func(a *attempt) bool { return !slices.Contains(a.task.pending(), a) })
-	if len(attempts) == 0 || ctx.Err() != nil {
+func (c *run) take(whole context.Context, t *turn, allowed time.Duration, alone bool) error {
+	attempts := slices.DeleteFunc(slices.Clone(t.attempts), func(a *attempt) bool { return !slices.Contains(a.task.pending(), a) })
+	if len(attempts) == 0 || whole.Err() != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, allowed)
+	ctx, cancel := context.WithTimeout(whole, allowed)
 	defer cancel()
-	defer c.progress(nil)
+	defer c.record.progress(lutra.Progress{})
 	if attempts[0].isLocal {
 		c.proveLocally(ctx, attempts[0])
 		return nil
 	}
-	return c.search(ctx, attempts, alone)
+	return c.search(whole, ctx, attempts, alone)
 }

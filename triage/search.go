@@ -1,78 +1,70 @@
 package triage
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/symbolic"
 )
 
-func (c *run) proveLocally(ctx context.Context, a *attempt) {
-	claim := a.task.claim()
-	claim.ByZeroOnly = a.byZeroOnly
-	from, err := c.prover.Prove(ctx, claim)
-	if a.done = err == nil || errors.Is(err, prove.ErrNotShown); err != nil {
-		return
-	}
-	var names []string
-	for _, f := range from {
-		names = append(names, f.Name)
-	}
-	detail := "proved for any call of " + list(slices.Compact(names))
-	if !slices.Equal(from, a.task.functions()) {
-		detail += ", through which every call of " + a.task.nodes[0].Func.Name + " comes"
-	}
-	if a.byZeroOnly {
-		detail = "that the divisor is not zero is " + detail + "; a division of the lowest number by -1 is not ruled out"
-	}
-	c.decide(a.task, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
-}
-
-// aim is an attempt within one search.
-type aim struct {
+// query is an attempt within one search. A proof needs all of its targets to be unreachable.
+type query struct {
 	*attempt
-	// target is the index of its fault among the targets, and shadow that of what else must
-	// be unreachable for a proof. They may be the same.
-	target, shadow int
-	doubt          doubt
+	targets []target
+	// veto is set by the query's extensions.
+	veto veto
 }
 
-// search makes attempts that have one setting.
-func (c *run) search(ctx context.Context, attempts []*attempt, alone bool) error {
+// target is a target of the search, and what it means to reach it.
+type target struct {
+	index    int
+	confirms bool
+	// unchecked, if it is set, says why reaching the target's nodes prevents a proof.
+	unchecked string
+}
+
+// search makes attempts that have one setting. Their turn ends with ctx, and the run with whole.
+func (c *run) search(whole, ctx context.Context, attempts []*attempt, alone bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options, blocked := c.optionsFor(attempts[0], alone), newMaskingFaults()
-	var aims []*aim
-	for _, a := range attempts {
-		aims = append(aims, c.addAim(&options, a))
+	options, masking := c.optionsFor(attempts[0], alone), newMaskingFaults()
+	queries, confirmedBy := make([]*query, len(attempts)), map[string]*query{}
+	for i, a := range attempts {
+		queries[i] = c.addQuery(&options, a)
+		for _, t := range queries[i].targets {
+			if t.confirms {
+				confirmedBy[strconv.Itoa(t.index)] = queries[i]
+			}
+		}
+	}
+	if len(options.Targets) == 0 {
+		for _, a := range attempts {
+			a.done, a.reason, a.detail = true, symbolic.Unsupported, noSubject
+		}
+		return nil
 	}
 	if slices.ContainsFunc(attempts, func(a *attempt) bool { return a.proves }) {
-		options.Extensions = append(options.Extensions, blocked)
+		options.Extensions = append(options.Extensions, masking)
 	}
 	options.Plans = withExtension(options.Plans, &options.Extensions)
-	open := len(aims)
-	options.OnProgress = func(p lutra.Progress) { c.progress(&p) }
+	open := len(queries)
+	options.OnProgress = c.record.progress
 	options.OnResult = func(r lutra.Result) {
-		i := slices.IndexFunc(aims, func(a *aim) bool { return strconv.Itoa(a.target) == r.Target })
-		if i < 0 || r.Verdict != lutra.Reachable || !aims[i].task.describes(r) {
+		a := confirmedBy[r.Target]
+		if a == nil || a.done || r.Verdict != lutra.Reachable {
 			return
 		}
-		if aims[i].confirms {
-			r.Detail = assumptions(r.Witness)
-			c.decide(aims[i].task, r)
+		c.takeWitness(whole, a.attempt, r)
+		if a.done {
+			open--
 		}
-		if open--; open == 0 {
-			cancel() // only shadows are left
+		if open == 0 {
+			cancel() // only the targets of proofs are left
 		}
 	}
 	report, err := lutra.Reach(ctx, c.program, options)
@@ -80,14 +72,14 @@ func (c *run) search(ctx context.Context, attempts []*attempt, alone bool) error
 		return err
 	}
 	if report != nil {
-		c.findings.Stats.Add(report.Stats)
-		c.warn(report.Warnings...)
+		c.record.findings.Stats.Add(report.Stats)
+		c.record.warn(report.Warnings...)
 	}
-	for _, a := range aims {
+	for _, a := range queries {
 		if err != nil {
 			a.done, a.reason, a.detail = true, symbolic.Unsupported, err.Error()
-		} else if a.task.Verdict == lutra.Unknown {
-			c.weigh(a, report.Results[a.target], report.Results[a.shadow], blocked, ctx.Err() != nil)
+		} else if !a.done {
+			c.conclude(a, report.Results, masking, ctx.Err() != nil)
 		}
 	}
 	return nil
@@ -105,195 +97,84 @@ func withExtension(plans []symbolic.Plan, extensions *[]symbolic.Extension) []sy
 	return plans
 }
 
+// entryOption returns the Options.Entry of an attempt.
+func (c *run) entryOption(a *attempt) string {
+	if a.entry == nil {
+		return c.options.Search.Entry
+	}
+	return a.entry.Pos.File + ":" + a.entry.Name
+}
+
 func (c *run) optionsFor(a *attempt, alone bool) lutra.Options {
 	o := c.options.Search
-	o.Timeout, o.MallocMayFail, o.Detect, o.Targets, o.Extensions = -1, a.failing, nil, nil, slices.Clone(o.Extensions)
-	if a.entry != nil {
-		o.Entry = a.entry.Pos.File + ":" + a.entry.Name
-	}
+	o.Timeout, o.Detect, o.Targets, o.Extensions = -1, nil, nil, slices.Clone(o.Extensions)
+	o.MallocMayFail, o.CallsMayFail = a.failing, a.failing
+	o.Entry = c.entryOption(a)
 	q := a.task
 	waypoints := q.waypoints
 	if q.leak != nil {
 		waypoints = append(slices.Clone(waypoints), q.nodes)
 	}
-	isPlain := a.probed || q.leak != nil
-	if isPlain {
+	needsEveryPath := a.probed || q.leak != nil
+	if needsEveryPath {
 		o.Plans, o.Extensions, o.Strategy = nil, nil, strategy.RoundRobin(forward.DFS(), forward.RandomPath(), forward.CovNew())
 	}
-	if (alone || q.leak != nil) && len(waypoints) > 0 && (isPlain || !a.proves && o.Strategy == nil && len(o.Plans) == 0) {
+	if (alone || q.leak != nil) && len(waypoints) > 0 && (needsEveryPath || !a.proves && o.Strategy == nil && len(o.Plans) == 0) {
 		o.Strategy = strategy.RoundRobin(alongTrace(waypoints), forward.RandomPath(), forward.DFS())
 	}
 	return o
 }
 
-func (c *run) addAim(o *lutra.Options, a *attempt) *aim {
-	add := func(t symbolic.Target) int {
-		t.Name = strconv.Itoa(len(o.Targets))
-		o.Targets = append(o.Targets, lutra.AtNodes(t))
-		return len(o.Targets) - 1
-	}
-	q, aimed := a.task, &aim{attempt: a}
-	fault := symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: []symbolic.FaultKind{q.kind}}
-	if q.kind == symbolic.Uninitialised && strings.Contains(q.Warning.Message, "garbage") {
-		fault.Kinds = append(fault.Kinds, symbolic.OutOfBounds) // clang's word covers both
-	}
-	if q.kind == symbolic.UseAfterFree {
-		fault.Kinds = append(fault.Kinds, symbolic.InvalidFree) // a second free is a use too
-	}
-	if q.meant != nil {
-		fault.Nodes = q.meant
+// addQuery adds the targets and the extensions of an attempt to the options of a search.
+func (c *run) addQuery(o *lutra.Options, a *attempt) *query {
+	q, added := a.task, &query{attempt: a}
+	add := func(meaning target, nodes []*icfg.Node, kinds ...symbolic.FaultKind) {
+		if len(nodes) > 0 {
+			meaning.index = len(o.Targets)
+			o.Targets = append(o.Targets, lutra.AtNodes(symbolic.Target{Name: strconv.Itoa(meaning.index), Nodes: nodes, Fault: len(kinds) > 0, Kinds: kinds}))
+			added.targets = append(added.targets, meaning)
+		}
 	}
 	if q.leak != nil {
 		// A run that is bound for an abort must be seen to get there.
-		fault.Nodes = slices.Concat(a.sites, c.stops)
-		statement := q.nodes
-		if a.confirms {
-			statement = q.leak.losses
+		add(target{confirms: a.confirms}, slices.Concat(a.sites, c.stops), symbolic.Leak)
+		o.Extensions = append(o.Extensions, c.newLeakFilter(added))
+		for _, u := range q.unchecked {
+			if a.proves {
+				add(target{unchecked: u.why}, u.nodes)
+			}
 		}
-		o.Extensions = append(o.Extensions, leakFilter{statement, q.functions(), a.sites, a.confirms, &aimed.doubt})
+		return added
 	}
-	aimed.target = add(fault)
-	switch aimed.shadow = aimed.target; {
-	case !a.proves:
-	case q.unchecked != "":
-		aimed.shadow = add(symbolic.Target{Nodes: slices.Concat(q.checks, q.uncheckedNodes)})
-	case q.meant != nil && q.variable == "": // the probe watches a variable
-		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: append(relatedKinds(q.kind), q.kind)})
-	case relatedKinds(q.kind) != nil:
-		aimed.shadow = add(symbolic.Target{Nodes: q.nodes, Fault: true, Kinds: relatedKinds(q.kind)})
+	var below []*icfg.Node
+	if q.inCallees && (a.proves || q.isConfirmedBelow()) {
+		below = c.below(q.nodes)
+	}
+	add(target{confirms: true}, q.subject.nodes(), q.faultKinds()...)
+	if q.isConfirmedBelow() {
+		add(target{confirms: true}, below, q.faultKinds()...)
+	}
+	if !a.proves {
+		return added
+	}
+	kinds := slices.Concat(relatedKinds[q.kind], q.faultKinds())
+	// The probe watches a variable, so its neighbours in the statement may be uninitialised.
+	if q.scope.variable != "" {
+		add(target{}, q.nodes, relatedKinds[q.kind]...)
+		add(target{}, below, kinds...)
+	} else if len(kinds) > 1 || len(below) > 0 || !slices.Equal(q.subject.nodes(), q.checks) {
+		add(target{}, slices.Concat(q.nodes, below), kinds...)
+	}
+	for _, u := range c.uncheckedInSearch(q, below) {
+		add(target{unchecked: u.why}, u.nodes)
 	}
 	if a.probed {
-		o.Extensions = append(o.Extensions, probe{q, c.width, &aimed.doubt})
+		o.Extensions = append(o.Extensions, c.newProbe(added, below))
 	}
-	return aimed
+	return added
 }
 
-// weigh deals with an attempt that has not confirmed its warning.
-func (c *run) weigh(a *aim, fault, shadow lutra.Result, blocked *maskingFaults, wasCut bool) {
-	q := a.task
-	if fault.Verdict == lutra.Reachable && !q.describes(fault) {
-		a.done, a.reason, a.detail = true, symbolic.Approximation, q.otherFault(fault.Fault)
-		return
-	}
-	for _, r := range [...]lutra.Result{fault, shadow} {
-		if r.Verdict == lutra.Unknown {
-			// A search that had time left would come to the same again.
-			a.done = !wasCut
-			if a.reason, a.detail = r.Reason, r.Detail; r.Reason == symbolic.Timeout || r.Reason == symbolic.Interrupted {
-				a.reason = ""
-			}
-			return
-		}
-	}
-	if a.done, a.reason = true, ""; !a.proves {
-		return
-	}
-	if fault.Verdict == lutra.Unreachable {
-		for _, other := range q.attempts {
-			other.done = other.done || !other.isLocal && other.entry == a.entry
-		}
-	}
-	if a.reason, a.detail = c.reasonNotToRefute(a, fault, shadow, blocked); a.reason != "" {
-		return
-	}
-	a.proved = true
-	var entries []string
-	for _, other := range q.attempts {
-		if other.proves && !other.proved {
-			return
-		} else if other.proves {
-			entries = append(entries, c.entryName(other.entry))
-		}
-	}
-	detail := "proved for every run from " + list(entries) + " that has no earlier fault"
-	c.decide(q, lutra.Result{Verdict: lutra.Unreachable, Detail: detail})
-}
-
-// reasonNotToRefute says why a search that found no fault does not refute the warning, if it does not.
-func (c *run) reasonNotToRefute(a *aim, fault, shadow lutra.Result, blocked *maskingFaults) (symbolic.Reason, string) {
-	q := a.task
-	switch {
-	case fault.Verdict == lutra.Reachable:
-		return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", fault.Fault.Node.Pos)
-	case shadow.Verdict == lutra.Reachable && shadow.Fault != nil:
-		return symbolic.Approximation, q.otherFault(shadow.Fault)
-	case shadow.Verdict == lutra.Reachable:
-		return symbolic.Unsupported, "the statement runs and no check fails, but " + q.unchecked
-	case a.doubt.reason() != "":
-		return symbolic.Unsupported, a.doubt.reason() + "; \"lutra check\" finds what comes of it"
-	}
-	var premises []string
-	for _, p := range slices.Concat(fault.Premises, shadow.Premises) {
-		if text := describePremise(p); !slices.Contains(premises, text) && (p != symbolic.OnArguments || c.readsArguments) {
-			premises = append(premises, text)
-		}
-	}
-	if len(premises) > 0 {
-		return symbolic.Bound, "there is no such fault, but only for " + list(premises)
-	}
-	if masking := blocked.before(c.graph, cmp.Or(a.entry, c.entry), q.checks); masking != nil {
-		return symbolic.Approximation, fmt.Sprintf("no run gets here, since each has a fault first, as at %s; mend that, and try again", masking.Pos)
-	}
-	if earlier := blocked.nearby(c.graph, q.checks); earlier != nil {
-		return symbolic.Approximation, fmt.Sprintf("a fault at %s may hide one here; mend that, and try again", earlier.Pos)
-	}
-	return "", ""
-}
-
-func (q *task) otherFault(f *symbolic.Fault) string {
-	if f.Kind == q.kind && q.meant != nil {
-		return "the value at fault here is not the one that the warning names; \"lutra reach --fault\" gives its input"
-	}
-	return fmt.Sprintf("the fault here is of another kind, %s: %s; \"lutra reach --fault\" gives its input", f.Kind, f.Detail)
-}
-
-func describePremise(p symbolic.Premise) string {
-	switch p {
-	case symbolic.OnArguments:
-		return "the arguments that were tried (--sym-args allows others)"
-	case symbolic.OnStdin:
-		return "the standard input as declared (--sym-stdin unbounded allows any)"
-	case symbolic.OnFiles:
-		return "the files as declared (--sym-file adds others)"
-	}
-	return "Lutra's fixed " + string(p)
-}
-
-// assumptions words what a witness relies on beyond its input.
-func assumptions(w *lutra.Witness) string {
-	var parts []string
-	for _, a := range w.Assumes {
-		var text string
-		switch a.Kind {
-		case symbolic.AssumesEntry:
-			text = a.Site + " is called with the values shown, which its real callers may rule out"
-		case symbolic.AssumesFailedAllocation:
-			text = "an allocation fails"
-		case symbolic.AssumesUninitialised:
-			text = "uninitialised memory holds the values shown"
-		case symbolic.AssumesExternal:
-			text = "what has no definition gives the values shown"
-		case symbolic.AssumesLayout:
-			text = "objects lie where Lutra puts them"
-		}
-		if text != "" && !slices.Contains(parts, text) {
-			parts = append(parts, text)
-		}
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return "assumes that " + strings.Join(parts, ", and that ")
-}
-
-func list(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
-
-// stopsOf returns the nodes at which a run ends with no search for leaks.
-func stopsOf(program *icfg.Program) []*icfg.Node {
-	return slices.DeleteFunc(slices.Clone(program.Nodes), func(n *icfg.Node) bool { return !n.Is(icfg.Abort) && !n.Is(icfg.Fail) })
+// isConfirmedBelow reports whether a fault in a callee is the only thing that the warning can mean.
+func (q *task) isConfirmedBelow() bool {
+	return q.inCallees && !q.subject.isNamed && len(q.subject.operands) == 0
 }

@@ -1,33 +1,29 @@
 package triage
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/source"
 )
 
-// source is one file of the program, which units may have read under several names.
-type source struct {
-	name     string
-	elements []string // of its absolute path
-	text     string
-	nodes    []*icfg.Node
-}
-
-// sources finds the program's files by the paths that reports have for them.
+// sources finds the program's files by the paths that reports have for them. Those may
+// come from another checkout or another system, so neither path need end with the other.
 type sources struct {
-	all     []*source
+	// byBase has the files by their last element, in lower case.
+	byBase  map[string][]*source.File
 	matches map[string]match
+	extents map[*source.File][]extent
 }
 
 type match struct {
-	source *source
+	file   *source.File
 	common int // elements at the end of both paths
 	err    error
 }
@@ -36,28 +32,14 @@ func elementsOf(name string) []string {
 	return slices.DeleteFunc(strings.Split(path.Clean(strings.ReplaceAll(name, `\`, "/")), "/"), func(e string) bool { return e == "" || e == ".." })
 }
 
-func absolute(name string) string {
-	if full, err := filepath.Abs(name); err == nil {
-		return full
-	}
-	return name
+func baseOf(name string) string {
+	return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 }
 
 func newSources(program *icfg.Program, warnings []Warning) *sources {
-	s := &sources{matches: map[string]match{}}
-	byPath, byName := map[string]*source{}, map[string]*source{}
-	for _, f := range program.Files {
-		full := absolute(f.Name)
-		if byPath[full] == nil {
-			byPath[full] = &source{name: f.Name, elements: elementsOf(full), text: f.Text}
-			s.all = append(s.all, byPath[full])
-		}
-		byName[f.Name] = byPath[full]
-	}
-	for _, n := range program.Nodes {
-		if file := byName[n.Pos.File]; file != nil && !n.Func.Model && !n.Func.IsExternal() {
-			file.nodes = append(file.nodes, n)
-		}
+	s := &sources{byBase: map[string][]*source.File{}, matches: map[string]match{}, extents: map[*source.File][]extent{}}
+	for _, f := range source.NewIndex(program).Files() {
+		s.byBase[baseOf(f.Path)] = append(s.byBase[baseOf(f.Path)], f)
 	}
 	reported := map[string]match{}
 	for _, w := range warnings {
@@ -80,8 +62,8 @@ func (s *sources) find(name string) match {
 	if space := strings.LastIndexAny(name, " \t"); m.common == 0 && space >= 0 {
 		m = s.find(name[space+1:]) // a log's prefix, such as the time
 	}
-	if m.err == nil && m.source.isNot(name) {
-		m = match{err: fmt.Errorf("%s is not in the program, whose %s is another file", name, m.source.name)}
+	if m.err == nil && isAnotherText(name, m.file) {
+		m = match{err: fmt.Errorf("%s is not in the program, whose %s is another file", name, m.file.Names[0])}
 	}
 	s.matches[name] = m
 	return m
@@ -97,44 +79,61 @@ func commonEnd(a, b []string, equal func(string, string) bool) int {
 
 func (s *sources) closest(name string, equal func(string, string) bool) match {
 	best := match{err: fmt.Errorf("%s is not in the program, or holds none of its code; add it to the source files", name)}
-	wanted, here := elementsOf(name), elementsOf(absolute(name))
-	for _, file := range s.all {
-		switch common := commonEnd(wanted, file.elements, equal); {
-		case slices.Equal(here, file.elements):
-			return match{source: file, common: len(here)}
+	wanted, here := elementsOf(name), elementsOf(source.Abs(name))
+	for _, file := range s.byBase[baseOf(name)] {
+		elements := elementsOf(file.Path)
+		switch common := commonEnd(wanted, elements, equal); {
+		case slices.Equal(here, elements):
+			return match{file: file, common: len(here)}
 		case common > best.common:
-			best = match{source: file, common: common}
+			best = match{file: file, common: common}
 		case common > 0 && common == best.common && best.err == nil:
-			best.err = fmt.Errorf("%s may be %s or %s; run the analyser with longer paths, or run Lutra in its folder", name, best.source.name, file.name)
+			best.err = fmt.Errorf("%s may be %s or %s; run the analyser with longer paths, or run Lutra in its folder", name, best.file.Names[0], file.Names[0])
 		}
 	}
 	return best
 }
 
-// isNot reports whether name exists here, and is a different text.
-func (f *source) isNot(name string) bool {
+// isAnotherText reports whether name exists here, and differs from a file of the program.
+func isAnotherText(name string, f *source.File) bool {
+	const largest = 64 << 20
 	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > 64<<20 || f.text == "" || absolute(name) == absolute(f.name) {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largest || f.Text == "" || source.Abs(name) == f.Path {
 		return false
 	}
-	theirs, err := os.ReadFile(name)
-	ours, ourErr := os.ReadFile(f.name)
-	return err == nil && ourErr == nil && strings.TrimSpace(decode(theirs)) != strings.TrimSpace(decode(ours))
+	theirs, ours := textOf(name), textOf(f.Path)
+	return theirs != nil && ours != nil && !bytes.Equal(theirs, ours)
+}
+
+// textOf returns nil for a file that cannot be read.
+func textOf(name string) []byte {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil
+	}
+	text, _ := source.Decode(data) // the text so far will do
+	return append([]byte{}, bytes.TrimSpace(text)...)
 }
 
 // settleRivals gives a file to the better of two reported paths that have one root, such
 // as src/util.c and tests/util.c.
 func (s *sources) settleRivals(reported map[string]match) {
-	names := slices.Sorted(maps.Keys(reported))
-	for _, name := range names {
-		m, mine := reported[name], elementsOf(name)
-		for _, other := range names {
-			rival := reported[other]
-			if m.err != nil || rival.err != nil || rival.source != m.source || m.common >= len(mine) || rival.common <= m.common {
-				continue
-			}
-			if theirs := elementsOf(other); len(theirs) > 1 && (mine[0] == theirs[0] || !isRooted(name) && !isRooted(other)) {
-				s.matches[name] = match{err: fmt.Errorf("%s is not in the program, whose %s is the report's %s", name, m.source.name, other)}
+	namesOf := map[*source.File][]string{}
+	for _, name := range slices.Sorted(maps.Keys(reported)) {
+		if m := reported[name]; m.err == nil {
+			namesOf[m.file] = append(namesOf[m.file], name)
+		}
+	}
+	for file, names := range namesOf {
+		for _, name := range names {
+			m, mine := reported[name], elementsOf(name)
+			for _, other := range names {
+				if m.common >= len(mine) || reported[other].common <= m.common {
+					continue
+				}
+				if theirs := elementsOf(other); len(theirs) > 1 && (mine[0] == theirs[0] || !isRooted(name) && !isRooted(other)) {
+					s.matches[name] = match{err: fmt.Errorf("%s is not in the program, whose %s is the report's %s", name, file.Names[0], other)}
+				}
 			}
 		}
 	}
@@ -144,44 +143,53 @@ func isRooted(name string) bool {
 	return strings.IndexAny(name, `/\`) == 0 || strings.Index(name, ":") == 1
 }
 
-// statementAt returns the nodes of every statement that has a part on a line.
-func (f *source) statementAt(line int) []*icfg.Node {
-	var nodes []*icfg.Node
-	for _, n := range f.nodes {
-		if int(n.Pos.Line) == line || int(n.FirstLine) <= line && line <= int(n.LastLine) {
-			nodes = append(nodes, n)
-		}
+// statementAt returns the nodes of every statement that has a part on the line of a step.
+func (s *sources) statementAt(step Step) []*icfg.Node {
+	if m := s.find(step.File); m.err == nil {
+		return m.file.StatementAt(step.Line)
 	}
-	return nodes
+	return nil
 }
 
-// functionsAround returns those that start last before a line: several, if units share the file.
-func (f *source) functionsAround(line int) []*icfg.Function {
-	var found []*icfg.Function
-	var nearest int32
-	for _, n := range f.nodes {
-		start := n.Func.Pos.Line
-		if start > nearest && int(start) <= line {
-			nearest, found = start, nil
+// extent is the lines of a function, from its name to its last node.
+type extent struct {
+	function    *icfg.Function
+	first, last int
+}
+
+// functionsAround returns those that hold the line of a step: several, if units share the file.
+func (s *sources) functionsAround(step Step) (found []*icfg.Function) {
+	m := s.find(step.File)
+	if m.err != nil {
+		return nil
+	}
+	if s.extents[m.file] == nil {
+		s.extents[m.file] = extentsIn(m.file)
+	}
+	extents := s.extents[m.file]
+	after, _ := slices.BinarySearchFunc(extents, step.Line+1, func(e extent, line int) int { return e.first - line })
+	for _, e := range slices.Backward(extents[:after]) {
+		if e.first != extents[after-1].first {
+			break
 		}
-		if start == nearest && !slices.Contains(found, n.Func) {
-			found = append(found, n.Func)
+		// The closing brace has no node of its own if every path has returned before it.
+		if step.Line <= e.last || after < len(extents) || step.Line <= strings.Count(m.file.Text, "\n")+1 {
+			found = append(found, e.function)
 		}
 	}
 	return found
 }
 
-// lines returns the text from one line to another.
-func (f *source) lines(first, last int) string {
-	all := strings.Split(f.text, "\n")
-	last = max(0, min(last, len(all)))
-	return strings.Join(all[max(0, min(first-1, last)):last], "\n")
-}
-
-func (f *source) textOf(nodes []*icfg.Node) string {
-	first, last := nodes[0].FirstLine, nodes[0].LastLine
-	for _, n := range nodes {
-		first, last = min(first, n.FirstLine), max(last, n.LastLine)
+// extentsIn returns those of a file's functions, by their first line.
+func extentsIn(file *source.File) (extents []extent) {
+	for _, n := range file.Nodes {
+		if len(extents) == 0 || extents[len(extents)-1].function != n.Func {
+			extents = append(extents, extent{function: n.Func, first: int(n.Func.Pos.Line)})
+		}
+		_, last := source.Span(n)
+		e := &extents[len(extents)-1]
+		e.last = max(e.last, last)
 	}
-	return f.lines(int(first), int(last))
+	slices.SortStableFunc(extents, func(a, b extent) int { return a.first - b.first })
+	return extents
 }

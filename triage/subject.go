@@ -1,179 +1,142 @@
 package triage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage/internal/classify"
 )
 
-// A statement may have several faults of one kind, and a warning is about one. That out may
-// be null in "out->n = *p" says nothing of a warning that p may be.
+// subject is the value that a witness must show to be at fault. A statement may have several
+// faults of one kind, and a warning is about one: that out may be null in "out->n = *p" does
+// not confirm a warning about p. It errs on the narrow side.
+type subject struct {
+	// operands are those at risk that the warning may mean.
+	operands []operand
+	// inDoubt says that the warning means one of operands, and that nothing tells which. Each
+	// of them must then be at fault. Otherwise any one will do.
+	inDoubt bool
+	// isNamed says that the warning singles out a value, by its words or by its column.
+	isNamed bool
+}
 
-// describes reports whether what a search has found is the warning's defect.
-func (q *task) describes(r lutra.Result) bool {
-	switch f := r.Fault; {
-	case q.isOfZeroDivisor() && !q.fromMain: // a real run that traps on the division must not be dismissed
-		return strings.Contains(f.Detail, "zero")
-	case q.kind == symbolic.UseAfterFree && f.Kind == symbolic.InvalidFree:
-		return strings.Contains(f.Detail, "freed twice")
-	case q.variable != "" && f.Kind == symbolic.Uninitialised:
-		// The variable may have been copied from another, so only its neighbours count against it.
-		return readsUnset(r.Witness, q.variable) || !slices.ContainsFunc(f.Node.Args, func(o icfg.Operand) bool {
-			return o.Kind == icfg.InRegister && readsUnset(r.Witness, f.Node.Func.Regs[o.Reg].Name)
-		})
+type operand semantics.Subject
+
+// source returns the expression that gives o, or the whole operation if no one operand is at fault.
+func (o operand) source() *icfg.Expr {
+	if o.Operand == semantics.WholeNode {
+		return o.Node.Expr
 	}
-	return true
+	return o.Node.Source(o.Operand)
 }
 
-func (q *task) isOfZeroDivisor() bool {
-	return q.kind == symbolic.Division && strings.Contains(strings.ToLower(q.Warning.Rule+q.Warning.Message), "zero")
-}
-
-func readsUnset(w *lutra.Witness, variable string) bool {
-	for _, a := range w.Assumes {
-		if a.Kind == symbolic.AssumesUninitialised && variable != "" && strings.HasSuffix(a.Site, " "+variable) {
-			return true
+// text returns the source of o. Where that is not known, no other operand has the same text.
+func (o operand) text() string {
+	if e := o.source(); e != nil {
+		return e.Text
+	}
+	if o.Operand != semantics.WholeNode && o.Node.Args[o.Operand].Kind == icfg.InRegister {
+		if name := o.Node.Func.Regs[o.Node.Args[o.Operand].Reg].Name; name != "" {
+			return name
 		}
 	}
-	return false
+	return fmt.Sprintf("#%d.%d", o.Node.ID, o.Operand)
 }
 
-// findVariable narrows a warning of an uninitialised variable to the reads of it.
-func (q *task) findVariable(name string) {
-	q.variable = name
-	q.meant = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return registersNamed([]*icfg.Node{n}, name) == nil })
-}
-
-// findDangling narrows a warning of a use after free to the variable that it names.
-func (q *task) findDangling() {
-	m := danglingPointer().FindStringSubmatch(q.Warning.Message)
-	if m == nil || len(q.functions()) > 1 || !readsRegister(q.nodes, m[1]) {
-		return
-	}
-	sources := registersNamed(q.nodes, m[1])
-	if len(sources) > 1 {
-		return
-	}
-	q.pointer = &prove.Pointer{Uses: map[*icfg.Node][]int{}, Variable: sources[0]}
-	isDerived := derivedFrom(q.nodes, sources)
+func (p *facts) findSubject(q *task) subject {
+	var all []operand
 	for _, n := range q.nodes {
-		for i, o := range n.Args {
-			if isDerived(o) {
-				q.pointer.Uses[n] = append(q.pointer.Uses[n], i)
-			}
-		}
-		if q.pointer.Uses[n] != nil {
-			q.meant = append(q.meant, n)
+		for _, i := range p.operandsAtRisk(q, n) {
+			all = append(all, operand{n, i})
 		}
 	}
+	name := q.reading.Subject
+	s := subject{operands: all, isNamed: name.Text != "" || q.reading.Argument > 0}
+	resolved := false
+	if name.Text != "" {
+		s.operands, resolved = operandsNamed(all, name, q.nodes)
+	}
+	if atColumn := operandsAt(s.operands, q.warning.Line, q.warning.Column); len(atColumn) > 0 {
+		// Each step of a computation is at risk of using an uninitialised value, so a column
+		// never singles one out.
+		s.operands, s.isNamed = atColumn, s.isNamed || q.kind != symbolic.Uninitialised
+	}
+	s.inDoubt = s.isNamed && !resolved && len(s.expressions()) > 1
+	return s
 }
 
-var (
-	clangPointer    = lazily(`\((?:loaded from|from|via) (variable|field) '(\w+)'\)`)
-	otherPointer    = lazily(`NULL [‘']([^’']+)[’']|dereference: (\w+)\.?$`)
-	danglingPointer = lazily(`(?:of|[Pp]ointer|[Dd]ereferencing) [‘'](\w+)[’']`)
-	identifier      = lazily(`^[A-Za-z_]\w*$`)
-	memoryPath      = lazily(`^[(*]*[A-Za-z_]`)
-)
-
-// pointer returns what a warning of a null pointer calls it, if anything.
-func (w Warning) pointer() (name string, isField bool) {
-	if m := clangPointer().FindStringSubmatch(w.Message); m != nil {
-		return m[2], m[1] == "field"
+func (s subject) nodes() (nodes []*icfg.Node) {
+	for _, o := range s.operands {
+		nodes = append(nodes, o.Node)
 	}
-	if m := otherPointer().FindStringSubmatch(w.Message); m != nil && memoryPath().MatchString(m[1]+m[2]) {
-		return m[1] + m[2], false
-	}
-	return "", false
+	return distinctNodes(nodes)
 }
 
-// findPointer narrows a warning of a null pointer to the uses of the one that it names.
-func (q *task) findPointer() {
-	if len(q.functions()) > 1 {
-		return
-	}
-	name, isField := q.Warning.pointer()
-	subject := prove.Pointer{Variable: icfg.NoReg}
-	var sources []icfg.Reg
-	switch {
-	case name == "" && !q.passesNull:
-		return
-	case name == "":
-		subject.Uses = q.pointerUses(func(icfg.Operand) bool { return true })
-	case !isField && identifier().MatchString(name) && readsRegister(q.nodes, name):
-		if sources = registersNamed(q.nodes, name); len(sources) > 1 {
-			return
+// expressions returns the distinct texts of the operands. The two ways in which a division
+// may fault count as one.
+func (s subject) expressions() (texts []string) {
+	for _, o := range s.operands {
+		hasTwin := o.Operand == semantics.WholeNode && slices.ContainsFunc(s.operands, func(p operand) bool { return p.Node == o.Node && p != o })
+		if text := o.text(); !hasTwin && !slices.Contains(texts, text) {
+			texts = append(texts, text)
 		}
-		subject.Variable = sources[0]
-		if subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources)); len(subject.Uses) == 0 && q.unchecked == "" {
-			q.unchecked = "nothing here reads or writes through " + name
-		}
-	default:
-		for _, n := range q.nodes {
-			if n.Kind == icfg.Load || n.Kind == icfg.ReturnSite {
-				sources = append(sources, n.Dst)
-			}
-		}
-		subject.Uses = q.pointerUses(derivedFrom(q.nodes, sources))
 	}
-	if len(subject.Uses) == 0 {
-		return
-	}
-	q.meant = slices.DeleteFunc(slices.Clone(q.nodes), func(n *icfg.Node) bool { return subject.Uses[n] == nil })
-	// gcc may call a pointer by any place in memory that holds it, which is too loose for a proof.
-	if name == "" || isField || subject.Variable != icfg.NoReg {
-		q.pointer = &subject
-	}
+	return texts
 }
 
-// pointerUses returns the chosen operands that must not be null.
-func (q *task) pointerUses(chosen func(icfg.Operand) bool) map[*icfg.Node][]int {
-	uses := map[*icfg.Node][]int{}
-	for _, n := range q.nodes {
-		operands := slices.Clone(q.arguments[n])
-		switch {
-		case n.Kind == icfg.Copy:
-			operands = append(operands, 0, 1)
-		case n.Kind == icfg.Fill:
-			operands = append(operands, 0)
-		case q.passesNull:
-		case n.Kind == icfg.Load, n.Kind == icfg.Store, n.Kind == icfg.Call && n.Callee() == nil:
-			operands = append(operands, 0)
-		}
-		if operands = slices.DeleteFunc(operands, func(i int) bool { return !chosen(n.Args[i]) }); len(operands) > 0 {
-			uses[n] = operands
-		}
-	}
-	return uses
+func operandsWhere(all []operand, passes func(operand) bool) []operand {
+	return slices.DeleteFunc(slices.Clone(all), func(o operand) bool { return !passes(o) })
 }
 
-func registersNamed(nodes []*icfg.Node, name string) []icfg.Reg {
-	var found []icfg.Reg
-	for _, n := range nodes {
-		for _, o := range n.Args {
-			if o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name && !slices.Contains(found, o.Reg) {
-				found = append(found, o.Reg)
-			}
+// operandsNamed returns the operands that go by a name. If the name is not resolved, as when
+// gcc calls a pointer by another place that holds it, they may all be meant.
+func operandsNamed(all []operand, name classify.Name, statement []*icfg.Node) (found []operand, resolved bool) {
+	wanted := tokensOf(name.Text)
+	tests := []func(operand) bool{
+		func(o operand) bool { return o.text() == name.Text },
+		// gcc writes b->cell as "*b.cell", and a warning about p means "p++" too.
+		func(o operand) bool { return slices.Equal(tokensOf(o.text()), wanted) },
+	}
+	if name.IsField {
+		tests = []func(operand) bool{func(o operand) bool {
+			tokens := tokensOf(o.text())
+			return len(tokens) > 1 && tokens[len(tokens)-1] == name.Text
+		}}
+	}
+	for _, test := range tests {
+		if found = operandsWhere(all, test); len(found) > 0 {
+			return found, true
 		}
 	}
-	return found
+	function := statement[0].Func
+	variables := registersNamed(function.Nodes, name.Text)
+	if name.IsField || len(variables) == 0 {
+		return all, false
+	}
+	// It is a variable here, so only what is computed from it can be meant.
+	isDerived := derivedFrom(function.Nodes, variables...)
+	return operandsWhere(all, func(o operand) bool {
+		return o.Node.Func == function && o.Operand != semantics.WholeNode && isDerived(o.Node.Args[o.Operand])
+	}), false
 }
 
-// derivedFrom returns a test for the operands that nodes may compute from some registers.
-func derivedFrom(nodes []*icfg.Node, sources []icfg.Reg) func(icfg.Operand) bool {
-	derived := slices.Clone(sources)
-	is := func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && slices.Contains(derived, o.Reg) }
-	for known := -1; known < len(derived); {
-		known = len(derived)
-		for _, n := range nodes {
-			if (n.Kind == icfg.Move || n.Kind == icfg.Assign) && !slices.Contains(derived, n.Dst) && slices.ContainsFunc(n.Args, is) {
-				derived = append(derived, n.Dst)
-			}
-		}
+// tokensOf returns the identifiers and the numbers of an expression.
+func tokensOf(expression string) []string {
+	return strings.FieldsFunc(expression, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// operandsAt returns the operands that a column points to. Analysers give that of the
+// operator, or of some part of the expression.
+func operandsAt(all []operand, line, column int) []operand {
+	covers := func(e *icfg.Expr) bool { return column > 0 && e.Covers(int32(line), int32(column)) }
+	atOperator := operandsWhere(all, func(o operand) bool { return covers(o.Node.Expr) && !slices.ContainsFunc(o.Node.Sources, covers) })
+	if len(atOperator) > 0 {
+		return atOperator
 	}
-	return is
+	return operandsWhere(all, func(o operand) bool { return covers(o.source()) || !isCall(o.Node) && covers(o.Node.Expr) })
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
@@ -37,13 +37,15 @@ func (p *process) triageCommand() *cobra.Command {
 		Use:   "triage --report R FILE... [flags] [-- ARG...]",
 		Short: "Give a verdict for each warning of a static analyser",
 		Long: `Give a verdict for each warning of a static analyser: confirmed, with an input that
-causes the fault; refuted, which is a proof; or undecided, with the reason.
+causes the fault; refuted, which is a proof; conditional, if the fault needs arguments
+that no caller was found to pass; no-claim, if it is about style; or undecided, with the
+reason.
 
 A report is SARIF 2.1.0, gcc's JSON, cppcheck's XML, or "file:line:col: warning:" lines.
 With no FILE, the program is the C files that the report names.
 
-The exit status is 1 if a warning is confirmed, else 3 if one is undecided, else 0; and 2
-for bad input.`,
+The exit status is 1 if a warning is confirmed, else 3 if one is undecided or
+conditional, else 0; and 2 for bad input.`,
 		Example: `  lutra triage --report clang.sarif parse.c main.c --sarif judged.sarif
   lutra triage --report gcc.json --compile-commands build/compile_commands.json --shard 1/4 --json > 1.json
   lutra triage --report gcc.json --merge 1.json 2.json 3.json 4.json --sarif judged.sarif`,
@@ -143,18 +145,6 @@ func (c *triageCommand) readReports() (*triage.Report, error) {
 	return all, nil
 }
 
-func readFindings(path string) (*triage.Findings, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	found, err := triage.ParseFindings(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return found, nil
-}
-
 func (c *triageCommand) mergeParts(found *judged) (err error) {
 	parts := make([]*triage.Findings, len(c.flags.Program.Files))
 	for i, path := range c.flags.Program.Files {
@@ -174,10 +164,14 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	if options.Search, err = c.flags.Options(); err != nil {
 		return err
 	}
-	if c.resume != "" {
-		if options.Earlier, err = readFindings(c.resume); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	resume := resumeFile(c.resume)
+	release, err := resume.lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if options.Earlier, err = resume.read(); err != nil {
+		return err
 	}
 	if p := &c.flags.Program; len(p.Files) == 0 && p.Database == "" {
 		if p.Files = sourcesNamedIn(found.report); len(p.Files) == 0 {
@@ -201,7 +195,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	var latest atomic.Pointer[triage.Findings]
 	options.OnChange = func(f *triage.Findings) {
 		latest.Store(f)
-		_ = c.keep(f) // the last attempt, below, reports the error
+		_ = resume.save(f) // the last attempt, below, reports the error
 	}
 	result, err := promptly(ctx, func() (*triage.Findings, error) {
 		return triage.Judge(ctx, found.run.Program, found.report.Warnings, options)
@@ -222,7 +216,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 		return err
 	}
 	found.Findings, found.run.Samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
-	return c.keep(result)
+	return resume.save(result)
 }
 
 // unjudged returns the findings of a run that was stopped before it began on the warnings.
@@ -232,18 +226,10 @@ func (c *triageCommand) unjudged(ctx context.Context, during string, given *tria
 		if c.shards == 0 || i%c.shards == c.shard-1 {
 			r := lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}
 			r.Reason, r.Detail = whyStopped(ctx, during)
-			f.Results = append(f.Results, triage.Finding{Result: r, Warning: w, Index: i})
+			f.Results = append(f.Results, triage.Finding{Result: r, Outcome: triage.Undecided, Warning: w, Index: i})
 		}
 	}
 	return f
-}
-
-// keep replaces the file of --resume in one step, so that a run that is killed leaves a whole one.
-func (c *triageCommand) keep(f *triage.Findings) error {
-	if c.resume == "" {
-		return nil
-	}
-	return output.Save(c.resume, func(w io.Writer) error { return report.WriteJSON(w, f) })
 }
 
 func sourcesNamedIn(report *triage.Report) []string {
@@ -251,9 +237,13 @@ func sourcesNamedIn(report *triage.Report) []string {
 	seen := map[string]bool{}
 	for _, w := range report.Warnings {
 		for _, step := range append([]triage.Step{{File: w.File}}, w.Trace...) {
-			full, _ := filepath.Abs(step.File)
-			if info, err := os.Stat(full); err == nil && info.Mode().IsRegular() && filepath.Ext(full) == ".c" && !seen[full] {
-				seen[full], files = true, append(files, step.File)
+			full := source.Abs(step.File)
+			if seen[full] || filepath.Ext(full) != ".c" {
+				continue
+			}
+			seen[full] = true
+			if info, err := os.Stat(full); err == nil && info.Mode().IsRegular() {
+				files = append(files, step.File)
 			}
 		}
 	}

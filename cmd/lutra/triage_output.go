@@ -23,9 +23,15 @@ type judged struct {
 	report *triage.Report
 }
 
+// summary counts the outcomes. It leaves out the rarer ones if there are none.
 func (j *judged) summary() []string {
-	return []string{fmt.Sprintf("%d confirmed, %d refuted, %d undecided (%s)",
-		j.Count(lutra.Reachable), j.Count(lutra.Unreachable), j.Count(lutra.Unknown), report.DescribeStats(j.Stats))}
+	var counts []string
+	for _, outcome := range []triage.Outcome{triage.Confirmed, triage.Refuted, triage.Conditional, triage.NoClaim, triage.Undecided} {
+		if count := j.CountOutcome(outcome); count > 0 || outcome != triage.Conditional && outcome != triage.NoClaim {
+			counts = append(counts, fmt.Sprintf("%d %s", count, outcome))
+		}
+	}
+	return []string{fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), report.DescribeStats(j.Stats))}
 }
 
 func describeWarning(w triage.Warning) string {
@@ -50,9 +56,9 @@ func (c *triageCommand) print(found *judged) error {
 	}
 	return report.Buffered(c.stdout, found.run.Files(), func(t *report.Text) {
 		for i, f := range found.Results {
-			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Word(), describeWarning(f.Warning))
-			if f.Verdict == lutra.Reachable {
-				t.Result(headline, f.Result)
+			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
+			if f.Witness != nil {
+				t.Result(headline, lutra.Result{Verdict: lutra.Reachable, Fault: f.Fault, Witness: f.Witness, Stack: f.Stack})
 			} else {
 				t.Line("%s", headline)
 				t.Source(f.Source, f.Warning.Line)
@@ -84,13 +90,16 @@ func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
 	return errors.Join(errs...)
 }
 
+var tones = map[triage.Outcome]page.Tone{triage.Confirmed: page.Bad, triage.Refuted: page.Good, triage.NoClaim: page.Neutral}
+
 func (j *judged) page(ctx context.Context) *page.Page {
 	p := &page.Page{Title: "lutra triage", Summary: j.summary(), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
 	ctx, cancel := report.TracingContext(ctx, p)
 	defer cancel()
 	for _, f := range j.Results {
 		row := report.ResultRow(f.Result)
-		row.Verdict, row.Kind = f.Word(), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
+		row.Verdict, row.Kind = string(f.Outcome), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
+		row.Tone = cmp.Or(tones[f.Outcome], page.Unsure)
 		row.Notes = append([]string{describeWarning(f.Warning)}, findingNotes(f)...)
 		if row.File == "" && f.Source != "" {
 			row.File, row.Line = f.Source, f.Warning.Line

@@ -4,7 +4,7 @@
 struct list { struct list *next; int value; };
 
 int head(struct list *l) {
-  return l->value; // Dereference of null pointer => confirmed: head is called with the values shown
+  return l->value; // Dereference of null pointer => conditional: head is called with the values shown
 }
 int sum(struct list *l) {
   int total = 0;
@@ -16,7 +16,7 @@ static int halve(int n, int by) {
   return n / by; // Division by zero => refuted: through which every call of halve comes
 }
 static int split(int n, int by) {
-  return n / by; // Division by zero => confirmed: outer is called
+  return n / by; // Division by zero => conditional: outer is called
 }
 int outer(int n) { return halve(n, 2) + split(1, n - 4); }
 int far(int *p) {
@@ -31,7 +31,7 @@ int loses(int n) {
 int assigned(int on, struct list *l) {
   int x;
   if (on) x = sum(l) ^ l->value;
-  return on ? x : 0; // use of uninitialized value 'x' => refuted: any call of assigned
+  return on ? x : 0; // use of uninitialized value 'x' [-Wanalyzer-use-of-uninitialized-value] => refuted: any call of assigned
 }
 int shifted(short n, unsigned u) {
   int m = u < 0 ? n << 30 : n + 1; // Signed integer overflow => refuted

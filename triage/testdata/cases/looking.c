@@ -80,7 +80,7 @@ int input(void) {
 
 int main(int argc, char **argv) {
   char text[2];
-  int n = __VERIFIER_nondet_int(); // Value stored to 'n' is never read => undecided: no kind of fault
+  int n = __VERIFIER_nondet_int(); // Value stored to 'n' is never read => no-claim
   // Dereference of null pointer => undecided: no code on this line
   switch (__VERIFIER_nondet_int()) {
   case 0: return long_statement(n);

@@ -7,7 +7,7 @@ static int zeros[2];
 static int last(int v[4], int k) { return k ? v[3] : 0; }
 int short_argument(void) {
   int b[2] = {0};
-  return last(b, zeros[1]); // 'last' accessing 16 bytes in a region of size 8 [-Wstringop-overflow=] => undecided: smaller than its callee expects
+  return last(b, zeros[1]); // 'last' accessing 16 bytes in a region of size 8 [-Wstringop-overflow=] => not refuted
 }
 void wrong_limit(void) {
   char b[4];
@@ -28,7 +28,7 @@ char *returns(int c) {
   char *p = malloc(1);
   if (c > 1) free(p);
   if (c == 2)
-    return p; // Use of memory after it is freed => undecided: may be handed on
+    return p; // Use of memory after it is freed => undecided
   if (c == 1)
     return p; // Use of memory after it is freed => refuted
   return 0;

@@ -9,11 +9,11 @@ void named(struct box *out, int c) {
   if (c == 2)
     out->n = *p; // dereference of NULL 'p' => refuted: any call of named
   if (c == 3)
-    out->n = *p; // Access to field 'n' results in a dereference of a null pointer (loaded from variable 'out') => confirmed
+    out->n = *p; // Access to field 'n' results in a dereference of a null pointer (loaded from variable 'out') => conditional
   if (c == 4)
     out->n = p[0]; // Possible null pointer dereference: p => refuted
   if (c == 0)
-    out->n = *p++; // Dereference of null pointer (loaded from variable 'p') => confirmed
+    out->n = *p++; // Dereference of null pointer (loaded from variable 'p') => conditional
 }
 int field(struct box *b, int *p) {
   if (!b || !b->cell) return 0;
@@ -22,10 +22,10 @@ int field(struct box *b, int *p) {
 int field_named_as_variable(struct box *b) {
   int v = 0, *cell = &v;
   if (!b) return 0;
-  return *cell ^ *b->cell; // Dereference of null pointer (loaded from field 'cell') => confirmed
+  return *cell ^ *b->cell; // Dereference of null pointer (loaded from field 'cell') => conditional
 }
 int path(struct box *b) {
-  return *b->cell; // dereference of NULL '*b.cell' => confirmed
+  return *b->cell; // dereference of NULL '*b.cell' => conditional
 }
 static int spare;
 int only_another(int *p) {
@@ -45,7 +45,7 @@ void passed(struct box *b) {
 static int first(int *p, int n) { return *p ^ n; }
 int handed_on(void) {
   int *p = 0, v[1] = {0};
-  return first(p, v[0]); // Null pointer dereference: p => undecided: nothing here reads or writes through p
+  return first(p, v[0]); // Null pointer dereference: p => undecided: code that this statement may call
 }
 int unset(int c) {
   int x, y, t[2] = {0};
@@ -57,7 +57,7 @@ int unset(int c) {
   if (c == 1)
     return x + y; // use of uninitialized value 'x' => undecided: not the one that the warning names
   if (c == 2)
-    return x + y; // use of uninitialized value 'y' => confirmed
+    return x + y; // use of uninitialized value 'y' => conditional
   return 0;
 }
 int both_unset(void) {
@@ -73,5 +73,5 @@ void freed(int c) {
   if (c == 1)
     *p = *q; // use after 'free' of 'q' => confirmed
   if (c == 2)
-    *p = c ? *same : *q; // use after 'free' of 'q' => undecided: not the one that the warning names
+    *p = c ? *same : *q; // use after 'free' of 'q' => undecided
 }

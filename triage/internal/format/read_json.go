@@ -1,6 +1,7 @@
-package triage
+package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,8 +57,8 @@ func (r *reader) readObject(raw json.RawMessage, start int) error {
 	return nil
 }
 
-// misshapen words an error of json.Unmarshal without Go's types.
-func misshapen(what string, err error) error {
+// Misshapen words an error of json.Unmarshal without Go's types.
+func Misshapen(what string, err error) error {
 	var mismatch *json.UnmarshalTypeError
 	if errors.As(err, &mismatch) {
 		return fmt.Errorf("%s has an unexpected %s", what, strings.TrimSuffix(mismatch.Value+" as "+mismatch.Field, " as "))
@@ -78,8 +79,14 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 }
 
 type gccPlace struct {
-	File string
-	Line whole
+	File         string
+	Line, Column whole
+	// Since gcc 11, Column counts a tab as up to eight.
+	ByteColumn whole `json:"byte-column"`
+}
+
+func (p gccPlace) saying(message string) Place {
+	return Place{p.File, int(p.Line), int(cmp.Or(p.ByteColumn, p.Column)), message}
 }
 
 type gccDiagnostic struct {
@@ -96,19 +103,21 @@ type gccDiagnostic struct {
 func (r *reader) readGCC(raw json.RawMessage) error {
 	var d gccDiagnostic
 	if err := json.Unmarshal(raw, &d); err != nil {
-		return misshapen("a diagnostic of gcc's", err)
+		return Misshapen("a diagnostic of gcc's", err)
 	}
 	r.recognised = true
 	if d.Kind != "note" {
-		w := Warning{Tool: "gcc", Rule: d.Option, Message: d.Message}
+		w := Diagnostic{Tool: "gcc", Rule: d.Option, Place: Place{Message: d.Message}}
 		if len(d.Locations) > 0 {
-			w.File, w.Line = d.Locations[0].Caret.File, int(d.Locations[0].Caret.Line)
+			w.Place = d.Locations[0].Caret.saying(d.Message)
 		}
 		for _, event := range d.Path {
-			w.Trace = append(w.Trace, Step{event.Location.File, int(event.Location.Line), event.Description})
+			w.Trace = append(w.Trace, event.Location.saying(event.Description))
 		}
-		w.classify(fmt.Sprint("CWE-", d.Metadata.CWE))
-		r.Warnings = append(r.Warnings, w)
+		if d.Metadata.CWE > 0 {
+			w.Weaknesses = []int{int(d.Metadata.CWE)}
+		}
+		r.Diagnostics = append(r.Diagnostics, w)
 	}
 	// gcc files a warning under the one before it when they share a group.
 	for _, child := range d.Children {

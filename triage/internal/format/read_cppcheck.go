@@ -1,4 +1,4 @@
-package triage
+package format
 
 import (
 	"encoding/xml"
@@ -14,9 +14,10 @@ type cppcheckError struct {
 	Message   string `xml:"msg,attr"`
 	CWE       string `xml:"cwe,attr"`
 	Locations []struct {
-		File string `xml:"file,attr"`
-		Line int    `xml:"line,attr"`
-		Info string `xml:"info,attr"`
+		File   string `xml:"file,attr"`
+		Line   int    `xml:"line,attr"`
+		Column int    `xml:"column,attr"`
+		Info   string `xml:"info,attr"`
 	} `xml:"location"`
 }
 
@@ -53,13 +54,12 @@ func (r *reader) readCppcheckError(text string) error {
 	if e.Severity == "information" || e.Severity == "debug" {
 		return nil // about cppcheck's own run
 	}
-	w := Warning{Tool: "cppcheck", Rule: e.ID, Message: e.Message}
+	w := Diagnostic{Tool: "cppcheck", Rule: e.ID, Severity: e.Severity, Place: Place{Message: e.Message}, Weaknesses: weaknessesIn("CWE-" + e.CWE)}
 	// The fault comes first, and the steps before it follow.
 	for _, l := range slices.Backward(e.Locations) {
-		w.File, w.Line = l.File, l.Line
-		w.Trace = append(w.Trace, Step{l.File, l.Line, l.Info})
+		w.Place = Place{l.File, l.Line, l.Column, e.Message}
+		w.Trace = append(w.Trace, Place{l.File, l.Line, l.Column, l.Info})
 	}
-	w.classify("CWE-" + e.CWE)
-	r.Warnings = append(r.Warnings, w)
+	r.Diagnostics = append(r.Diagnostics, w)
 	return nil
 }

@@ -1,0 +1,113 @@
+package triage
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// takeWitness decides a warning by a witness that a search has found, if that shows the
+// warning's own defect. The attempt is then done.
+func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
+	q := a.task
+	if !c.isDefect(q, r.Fault) {
+		return
+	}
+	restsOnEntry := assumes(r.Witness, symbolic.AssumesEntry) && !isOwnDoing(semantics.Cause(r.Fault.Cause))
+	if q.leak == nil && (restsOnEntry || !q.showsSubject(r.Fault)) {
+		seen, matches := c.replay(ctx, a, r, restsOnEntry)
+		if !matches {
+			return
+		}
+		restsOnEntry = restsOnEntry && seen.restsOnEntry
+	}
+	a.done, r.Detail = true, assumptions(r.Witness, restsOnEntry)
+	if restsOnEntry || assumes(r.Witness, symbolic.AssumesVolatile) {
+		r.Reason = symbolic.Approximation
+		c.record.decide(q, Conditional, r)
+	} else {
+		c.record.decide(q, Confirmed, r)
+	}
+}
+
+func assumes(w *lutra.Witness, kind symbolic.AssumptionKind) bool {
+	return slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind == kind })
+}
+
+// isDefect reports whether a fault has a cause that confirms the warning.
+func (c *run) isDefect(q *task, f *symbolic.Fault) bool {
+	// A real run that traps on the division must not be dismissed, whatever the warning blames.
+	return q.hasCause(f) || c.startsAtMain() && q.reading.ByZero && f.Kind == symbolic.Division
+}
+
+func (q *task) hasCause(f *symbolic.Fault) bool {
+	switch cause := semantics.Cause(f.Cause); {
+	case q.reading.ByZero:
+		return cause == semantics.DivisionByZero
+	case len(q.reading.Causes) > 0:
+		return slices.Contains(q.reading.Causes, cause)
+	}
+	return f.Kind == q.kind
+}
+
+// isOwnDoing reports whether only the run itself can have brought about a fault's cause. What
+// is made up at an entry is live, and is never searched for leaks.
+func isOwnDoing(cause semantics.Cause) bool {
+	return cause == semantics.NeverFreed || cause == semantics.UseOfFreed || cause == semantics.UseOutOfScope || cause == semantics.DoubleFree
+}
+
+// showsSubject reports whether a fault shows by itself that it is the subject's.
+func (q *task) showsSubject(f *symbolic.Fault) bool {
+	return !q.subject.inDoubt && slices.ContainsFunc(q.subject.operands, func(o operand) bool {
+		return o.Node == f.Node && (!q.subject.isNamed || o.isBlamedBy(f))
+	})
+}
+
+func (o operand) isBlamedBy(f *symbolic.Fault) bool {
+	return o.Node == f.Node && f.Subject != nil && f.Subject.Operand == o.Operand
+}
+
+// assumptions words what a witness relies on beyond its input.
+func assumptions(w *lutra.Witness, restsOnEntry bool) string {
+	var parts []string
+	for _, a := range w.Assumes {
+		var text string
+		switch a.Kind {
+		case symbolic.AssumesEntry:
+			text = a.Site + " is called with the values shown"
+			if restsOnEntry {
+				text += ", which its real callers may rule out"
+			}
+		case symbolic.AssumesFailedAllocation:
+			text = "an allocation fails"
+		case symbolic.AssumesFailedCall:
+			text = "a system call fails or comes short"
+		case symbolic.AssumesUninitialised:
+			text = "uninitialised memory holds the values shown"
+		case symbolic.AssumesExternal:
+			text = "what has no definition gives the values shown"
+		case symbolic.AssumesVolatile:
+			text = "a handler or a device gives a volatile object the values shown"
+		case symbolic.AssumesLayout:
+			text = "objects lie where Lutra puts them"
+		}
+		if text != "" && !slices.Contains(parts, text) {
+			parts = append(parts, text)
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "assumes that " + strings.Join(parts, ", and that ")
+}
+
+func list(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}

@@ -1,0 +1,191 @@
+package classify
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/triage/internal/pattern"
+)
+
+// Reading is all that a warning of some kind may mean. A refutation must cover all of it.
+type Reading struct {
+	// OtherKinds are those that its CWE numbers or its words name besides.
+	OtherKinds []semantics.Kind
+	// Causes, unless it is empty, are the only ones that confirm it.
+	Causes []semantics.Cause
+	// Unchecked says that its words describe a defect which Lutra has no check for.
+	Unchecked bool
+
+	// Exact says that it stands at the fault, or for a leak at the loss. Otherwise the fault
+	// may lie below a call on its line.
+	Exact bool
+	// AtOrigin says that it may also stand where the object or the pointer is made, with the
+	// fault anywhere after that.
+	AtOrigin bool
+
+	// Subject is the value at fault, if the warning names it.
+	Subject Name
+	// Passed says that to pass a null pointer is the defect. Argument is its place, from 1, or 0.
+	Passed   bool
+	Argument int
+
+	// ByZero leaves out the division that overflows.
+	ByZero bool
+	// Count confines a warning of a shift to its count.
+	Count bool
+	// Indexed makes a subscript a defect even if the element is not accessed.
+	Indexed bool
+	// Sized makes it a defect that a buffer is smaller than a function of the program expects.
+	Sized bool
+	// Member makes it a defect to leave any member of a struct, and not only an array.
+	Member bool
+	// Assigned says that the subject has had no assignment. Otherwise it may have been given
+	// an uninitialised value.
+	Assigned bool
+}
+
+// Name is what a warning calls a value.
+type Name struct {
+	// Text is a variable, or an expression as the analyser prints it. It may be empty.
+	Text string
+	// IsField says that Text is only the last member of the expression.
+	IsField bool
+}
+
+var (
+	ofUse      = pattern.New(`deref|\buse|access|\bread|\bwrit|\bload|\bstore|index|subscript|passed|argument|operand|double.?free`)
+	ofResult   = pattern.New(`unchecked|not checked|without check|return(ed)? value|result of|(may|might|can|could) return`)
+	ofArgument = pattern.New(`non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument|argument is null`)
+	ofIndex    = pattern.New(`index|subscript|offset|array.?bound`)
+	ofSize     = pattern.New(`(accessing|reading|writing) .*bytes? .*a region|too small|specified (bound|size)|size argument`)
+	ofMember   = pattern.New(`subobject|\b(member|field)\b`)
+	ofCount    = pattern.New(`count|exponent|right operand|shift(ing)? by`)
+	ofZero     = pattern.New(`zero`)
+	ofTwice    = pattern.New(`double|twice|released`)
+	ofGarbage  = pattern.New(`garbage`)
+)
+
+// Read returns what w may mean, if it foretells a fault of the given kind.
+func (w Warning) Read(kind semantics.Kind) Reading {
+	r, known := ruleNamed(w.Rule)
+	if !slices.Contains(r.kinds, kind) {
+		r, known = rule{}, false // the caller knows better than the table
+	}
+	words := w.words()
+	has := func(t traits) bool { return r.traits&t != 0 }
+	reading := Reading{
+		Exact:    has(exact),
+		Subject:  w.subject(kind),
+		Passed:   kind == null && (has(passed) || ofArgument.Matches(words)),
+		ByZero:   kind == division && ofZero.Matches(words),
+		Count:    known || ofCount.Matches(words),
+		Indexed:  has(indexed) || ofIndex.Matches(words),
+		Sized:    has(sized) || ofSize.Matches(words),
+		Member:   ofMember.Matches(words),
+		Assigned: has(assigned),
+	}
+	switch {
+	case reading.Exact:
+	case kind == leak:
+		reading.AtOrigin = true
+	case kind == null:
+		reading.AtOrigin = !ofUse.Matches(words) || ofResult.Matches(words) || slices.Contains(w.Weaknesses, uncheckedResult)
+	default:
+		reading.AtOrigin = !known && !ofUse.Matches(words)
+	}
+	if reading.Passed {
+		reading.Argument = w.argument()
+	}
+	if !known {
+		worded, found := w.wording()
+		reading.Unchecked = found && worded.kind == "" && slices.Contains(w.weakKinds(), kind)
+		for _, other := range append(w.weakKinds(), worded.kind) {
+			if other != "" && other != kind && !slices.Contains(reading.OtherKinds, other) {
+				reading.OtherKinds = append(reading.OtherKinds, other)
+			}
+		}
+	}
+	switch {
+	case kind == badFree && ofTwice.Matches(words):
+		reading.Causes = []semantics.Cause{semantics.DoubleFree}
+	case kind == dangling: // a second free is a use too
+		reading.Causes = []semantics.Cause{semantics.UseOfFreed, semantics.UseOutOfScope, semantics.DoubleFree}
+	case kind == unset && ofGarbage.Matches(words): // clang's word covers both
+		reading.Causes = []semantics.Cause{semantics.UninitialisedUse, semantics.ReadOutside}
+	}
+	return reading
+}
+
+// naming is a way in which analysers name the value at fault. Its last group that matches
+// is the name.
+type naming struct {
+	kind    semantics.Kind
+	isField bool
+	pattern pattern.Pattern
+}
+
+const (
+	quotedName = `[‘'` + "`" + `]([A-Za-z_]\w*)[’'` + "`" + `]`
+	quotedPath = `[‘'` + "`" + `]([(*]*[A-Za-z_][^’'` + "`" + `]*)[’'` + "`" + `]`
+	onlyName   = `^[^‘']*` + quotedName + `[^‘']*$|: ([A-Za-z_]\w*)$`
+)
+
+var namings = []naming{
+	{null, true, pattern.New(`\((?:loaded from|from|via) field ` + quotedName)},
+	{null, false, pattern.New(`\((?:loaded from|from|via) variable ` + quotedName)},
+	{null, false, pattern.New(`(?i:null(?: pointer)?|dereference of|dereferencing|^pointer) ` + quotedPath + `|dereference: ([A-Za-z_]\S*?)\.?$`)},
+	{dangling, false, pattern.New(`(?:of|[Pp]ointer|[Dd]ereferencing) ` + quotedPath)},
+	{badFree, false, pattern.New(`(?:of|pointed to by) ` + quotedPath)},
+	{bounds, false, pattern.New(`(?:^Array|the array) [‘']([A-Za-z_]\w*)\[|out of bounds: ([A-Za-z_]\w*)$`)},
+	{unset, false, pattern.New(onlyName)},
+	{unset, false, pattern.New(`uninitialized value ` + quotedPath + `|^Uninitialized (?:variable|struct member): (\S+)$`)},
+	{leak, false, pattern.New(onlyName)},
+}
+
+// declaredBare is clang's note on the variable of a warning that does not name it.
+var declaredBare = pattern.New(`^'(\w+)' declared without an initial value`)
+
+func (w Warning) subject(kind semantics.Kind) Name {
+	for _, n := range namings {
+		if n.kind != kind {
+			continue
+		}
+		if text := lastGroup(n.pattern, w.Message); text != "" {
+			return Name{text, n.isField}
+		}
+	}
+	for _, note := range w.Notes {
+		if text := lastGroup(declaredBare, note); text != "" && kind == unset {
+			return Name{Text: text}
+		}
+	}
+	return Name{}
+}
+
+var argumentPlace = pattern.New(`\b(\d{1,3})(?:st|nd|rd|th) (?:parameter|argument)|\bargument (\d{1,3})\b`)
+
+// argument returns the place that the message, or the last note, gives an argument.
+func (w Warning) argument() int {
+	text := lastGroup(argumentPlace, w.Message)
+	if text == "" && len(w.Notes) > 0 {
+		text = lastGroup(argumentPlace, w.Notes[len(w.Notes)-1])
+	}
+	place, _ := strconv.Atoi(text)
+	return place
+}
+
+var allocationNote = pattern.New(`(?i)\ballocated\b|\ballocation\b`)
+
+// IsAllocationNote reports whether a step of a trace says that it allocates the object.
+func IsAllocationNote(note string) bool { return allocationNote.Matches(note) }
+
+func lastGroup(p pattern.Pattern, text string) string {
+	groups := p().FindStringSubmatch(text)
+	for i := len(groups) - 1; i > 0; i-- {
+		if groups[i] != "" {
+			return groups[i]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// claims returns what a local proof must show: one claim for each reading of the warning.
+func (q *task) claims() []prove.Claim {
+	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes}
+	for _, c := range q.unchecked {
+		claim.Dead = append(claim.Dead, c.nodes...)
+	}
+	if q.leak != nil {
+		claim.Allocations, claim.NeverLost = q.leak.own, q.leak.lostLater
+	}
+	if len(distinctNodes(slices.Clone(claim.Dead))) == len(q.nodes) || q.leak != nil && q.leak.own == nil {
+		return []prove.Claim{{Nodes: q.nodes}} // that the statement never runs
+	}
+	claim.Below = q.inCallees
+	var claims []prove.Claim
+	for _, kind := range q.reading.OtherKinds {
+		other := claim
+		other.Kind = symbolic.FaultKind(kind)
+		claims = append(claims, other)
+	}
+	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
+	claim.Variable, claim.AssignedOnly = q.scope.variable, q.scope.variable != "" && q.reading.Assigned
+	claims = append(claims, claim)
+	for i := range claims {
+		bounds := claims[i].Kind == symbolic.OutOfBounds
+		claims[i].Subobjects, claims[i].Addresses = bounds && q.nearInnerArray, bounds && q.reading.Indexed && (q.inCallees || len(unusedAddresses(q.nodes)) > 0 || slices.ContainsFunc(q.nodes, namesOutside))
+	}
+	return claims
+}
+
+func (c *run) proveLocally(ctx context.Context, a *attempt) {
+	q := a.task
+	var from []*icfg.Function
+	for _, claim := range q.claims() {
+		claim.ByZeroOnly = a.byZeroOnly
+		entries, err := c.prover.Prove(ctx, claim)
+		if err != nil {
+			a.done = errors.Is(err, prove.ErrNotShown)
+			return
+		}
+		from = append(from, slices.DeleteFunc(entries, func(f *icfg.Function) bool { return slices.Contains(from, f) })...)
+	}
+	a.done = true
+	c.refuteLocally(q, from, a.byZeroOnly)
+}
+
+func (c *run) refuteLocally(q *task, from []*icfg.Function, byZeroOnly bool) {
+	var names []string
+	for _, f := range from {
+		names = append(names, f.Name)
+	}
+	detail := "proved for any call of " + list(slices.Compact(names))
+	if !slices.Equal(from, q.functions()) {
+		detail += ", through which every call of " + q.nodes[0].Func.Name + " comes"
+	}
+	if byZeroOnly {
+		detail = "that the divisor is not zero is " + detail + "; a division of the lowest number by -1 is not ruled out"
+	}
+	c.record.decide(q, Refuted, lutra.Result{Detail: detail})
+}
+
+// leastGroup is the fewest warnings in one function that are worth a proof together.
+const leastGroup = 32
+
+// proveTogether refutes at once the many warnings that a function may have, whose proofs would
+// each take a pass over all of it. A group that fails is halved.
+func (c *run) proveTogether(ctx context.Context) {
+	type groupKey struct {
+		function                     *icfg.Function
+		kind                         symbolic.FaultKind
+		below, subobjects, addresses bool
+	}
+	var keys []groupKey
+	groups := map[groupKey][]*task{}
+	for _, q := range c.tasks {
+		if len(q.unchecked) > 0 || q.leak != nil || len(q.reading.OtherKinds) > 0 || len(q.scope.nonNull) > 0 || len(q.functions()) > 1 {
+			continue
+		}
+		claim := q.claims()[0]
+		key := groupKey{q.nodes[0].Func, q.kind, claim.Below, claim.Subobjects, claim.Addresses}
+		if groups[key] == nil {
+			keys = append(keys, key)
+		}
+		groups[key] = append(groups[key], q)
+	}
+	for _, key := range keys {
+		const mostHalvings = 3
+		c.proveGroup(ctx, groups[key], mostHalvings)
+	}
+}
+
+// proveGroup proves that no statement of some tasks has their kind of fault, on any value.
+func (c *run) proveGroup(whole context.Context, group []*task, halvings int) {
+	if len(group) < leastGroup || whole.Err() != nil {
+		return
+	}
+	// It may take a small part of what its tasks would have in the first round.
+	const part = 0.05
+	ctx, cancel := context.WithTimeout(whole, time.Duration(part*float64(len(group))*float64(shareLeft(whole, firstShare, float64(len(c.tasks))))))
+	defer cancel()
+	claim := group[0].claims()[0]
+	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly = nil, nil, "", false
+	for _, q := range group {
+		claim.Nodes = append(claim.Nodes, q.nodes...)
+	}
+	claim.Nodes = distinctNodes(claim.Nodes)
+	from, err := c.prover.Prove(ctx, claim)
+	switch {
+	case err == nil:
+		for _, q := range group {
+			c.refuteLocally(q, from, false)
+		}
+	case errors.Is(err, prove.ErrNotShown) && halvings > 0:
+		c.proveGroup(whole, group[:len(group)/2], halvings-1)
+		c.proveGroup(whole, group[len(group)/2:], halvings-1)
+	}
+}

@@ -1,0 +1,75 @@
+package triage
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
+)
+
+// storedKey is all that stored findings keep of a warning.
+type storedKey struct {
+	label
+	column int
+	kind   lutra.FaultKind
+}
+
+func (w Warning) storedKey() storedKey { return storedKey{w.label(), w.Column, w.Kind} }
+
+// earlierFindings returns the findings of Options.Earlier that still hold, by the index of
+// their warning among these.
+func (c *run) earlierFindings(warnings []Warning) map[int]Finding {
+	old := c.options.Earlier
+	switch {
+	case old == nil:
+		return nil
+	case old.Revision < revision:
+		c.record.warn(olderRelease + "; every warning is judged again")
+		return nil
+	case old.Revision != revision || old.Program != c.record.findings.Program:
+		c.record.warn("the earlier verdicts are for other code or other settings, and are not used")
+		return nil
+	}
+	stored, indexes := map[storedKey][]Finding{}, map[storedKey][]int{}
+	for _, f := range old.Results {
+		key := f.Warning.storedKey()
+		stored[key] = append(stored[key], f)
+	}
+	for i, w := range warnings {
+		indexes[w.storedKey()] = append(indexes[w.storedKey()], i)
+	}
+	kept := map[int]Finding{}
+	for key, findings := range stored {
+		// The same words may be said twice with different traces, as of two allocations. Only
+		// their places in an unchanged report tell those apart.
+		if len(findings) == 1 && len(indexes[key]) == 1 {
+			kept[indexes[key][0]] = findings[0]
+			continue
+		}
+		for _, f := range findings {
+			if old.Total == len(warnings) && f.Index >= 0 && f.Index < len(warnings) && warnings[f.Index].storedKey() == key {
+				kept[f.Index] = f
+			}
+		}
+	}
+	return kept
+}
+
+// digest changes with whatever a verdict depends on, but not with the folder of a checkout,
+// unless the code holds its own path.
+func digest(program *icfg.Program, o lutra.Options) string {
+	h := sha256.New()
+	fmt.Fprintln(h, program.PointerSize, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
+	for _, f := range program.Files {
+		fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
+	}
+	for _, n := range program.Nodes {
+		fmt.Fprintln(h, n.Pos.Line, n)
+	}
+	for _, site := range program.Sites {
+		fmt.Fprintln(h, site.Size, string(site.Init), len(site.Relocs))
+	}
+	return fmt.Sprintf("%x", h.Sum(nil)[:16])
+}

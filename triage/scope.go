@@ -1,0 +1,131 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// proofScope is the part of a statement that a refutation must cover. That out may be null
+// in "out->n = *p" does not keep a warning about p from being refuted. It errs on the wide
+// side: a name that is not surely one variable narrows nothing, and nor does a column.
+type proofScope struct {
+	// nonNull are operands that must not be null, though the node need not fault if they are.
+	nonNull map[*icfg.Node][]int
+	// pointer, if set, is the one that must not be null, or dangle.
+	pointer *prove.Pointer
+	// variable, if set, is the one that must be initialised.
+	variable string
+}
+
+func (p *facts) findScope(q *task) (scope proofScope) {
+	name := q.reading.Subject
+	variable, isVariable := soleRegister(q.nodes, name.Text)
+	isVariable = isVariable && !name.IsField
+	switch {
+	case q.kind == symbolic.NullDereference:
+		scope.nonNull = p.nonNullOperands(q, q.nodes, q.reading.Argument)
+		scope.pointer = p.nullPointer(q, scope.nonNull, variable, isVariable)
+	case q.kind == symbolic.UseAfterFree && isVariable:
+		scope.pointer = pointerOf(q.nodes, variable, everyOperand, derivedFrom(q.nodes, variable))
+	case q.kind == symbolic.Uninitialised && isVariable && !p.isPointee(q, variable):
+		scope.variable = name.Text
+	}
+	return scope
+}
+
+// isPointee reports whether a warning that names a pointer may mean what that points to, as
+// cppcheck's "Memory is allocated but not initialized: p" does.
+func (p *facts) isPointee(q *task, variable icfg.Reg) bool {
+	t := q.nodes[0].Func.Regs[variable].Type
+	return !q.reading.Exact && (t == nil || t.Kind == icfg.Pointer)
+}
+
+// nonNullOperands returns the operands of some nodes for which it is the warning's defect to
+// be null. position is that of the argument which the warning is about, or 0.
+func (p *facts) nonNullOperands(q *task, nodes []*icfg.Node, position int) map[*icfg.Node][]int {
+	found := map[*icfg.Node][]int{}
+	for _, n := range nodes {
+		operands := p.pointersForLibrary(n)
+		if q.reading.Passed {
+			operands = p.passedPointers(n, position)
+		}
+		if !q.reading.Exact && !q.reading.Passed {
+			operands = append(operands, memberAddresses(n)...)
+		}
+		if len(operands) > 0 {
+			found[n] = operands
+		}
+	}
+	return found
+}
+
+// memberAddresses returns the operands of n that stand for a member which is not accessed, as
+// in "&p->member". Where p is null, a sanitizer calls that a dereference.
+func memberAddresses(n *icfg.Node) (operands []int) {
+	takesAddress := func(e *icfg.Expr) bool { return e != nil && strings.HasPrefix(e.Text, "&") }
+	for i, o := range n.Args {
+		isBase := i == 0 && (n.Array != nil || takesAddress(n.Expr) || performs(n, term.OpAdd) && isStructPointer(n.Func, o))
+		if o.Kind == icfg.InRegister && (isBase || takesAddress(n.Source(i))) {
+			operands = append(operands, i)
+		}
+	}
+	return operands
+}
+
+func isStructPointer(f *icfg.Function, o icfg.Operand) bool {
+	if o.Kind != icfg.InRegister {
+		return false
+	}
+	t := f.Regs[o.Reg].Type
+	return t != nil && t.Kind == icfg.Pointer && t.Elem != nil && (t.Elem.Kind == icfg.Struct || t.Elem.Kind == icfg.Union)
+}
+
+// nullPointer narrows a warning of a null pointer to the uses of the one that it names.
+func (p *facts) nullPointer(q *task, nonNull map[*icfg.Node][]int, variable icfg.Reg, isVariable bool) *prove.Pointer {
+	uses := func(n *icfg.Node) []int { return slices.Concat(nonNull[n], p.operandsAtRisk(q, n)) }
+	switch {
+	case len(q.functions()) > 1:
+		return nil
+	case isVariable:
+		return pointerOf(q.nodes, variable, uses, derivedFrom(q.nodes, variable))
+	case q.reading.Subject.IsField:
+		var loaded []icfg.Reg
+		for _, n := range q.nodes {
+			if n.Kind == icfg.Load || n.Kind == icfg.ReturnSite {
+				loaded = append(loaded, n.Dst)
+			}
+		}
+		return pointerOf(q.nodes, icfg.NoReg, uses, derivedFrom(q.nodes, loaded...))
+	case q.reading.Passed:
+		return pointerOf(q.nodes, icfg.NoReg, uses, func(icfg.Operand) bool { return true })
+	}
+	return nil // gcc may call a pointer by any place in memory that holds it
+}
+
+func everyOperand(n *icfg.Node) (operands []int) {
+	for i := range n.Args {
+		operands = append(operands, i)
+	}
+	return operands
+}
+
+// pointerOf returns the pointer that has the chosen ones among some operands, or nil.
+func pointerOf(nodes []*icfg.Node, variable icfg.Reg, operands func(*icfg.Node) []int, chosen func(icfg.Operand) bool) *prove.Pointer {
+	pointer := &prove.Pointer{Variable: variable, Uses: map[*icfg.Node][]int{}}
+	for _, n := range nodes {
+		for _, i := range operands(n) {
+			if i >= 0 && chosen(n.Args[i]) {
+				pointer.Uses[n] = append(pointer.Uses[n], i)
+			}
+		}
+	}
+	if len(pointer.Uses) == 0 {
+		return nil
+	}
+	return pointer
+}

@@ -1,0 +1,68 @@
+/* A witness that starts at a function is conditional, unless its fault owes nothing to the
+   values that are made up there. There is no main. */
+#include <stdlib.h>
+#include <string.h>
+
+struct parser { int state; int *token; };
+static int mode, spare;
+
+__attribute__((visibility("hidden"))) size_t width_of(const char *text) {
+  return strlen(text); // null pointer dereference [CWE-476] => conditional: which its real callers may rule out
+}
+int element(int i) {
+  int v[4] = {0};
+  return v[i]; // out-of-bounds access [CWE-119] => conditional
+}
+void fill(int n) {
+  char v[4];
+  for (int i = 0; i < n; i++)
+    v[i] = 0; // out-of-bounds access [CWE-119] => conditional
+}
+int by_state(struct parser *p) {
+  int *token = p && p->state != 3 ? &spare : 0;
+  return p ? *token : 0; // dereference of NULL 'token' => conditional
+}
+void set_mode(int m) { mode = m | 1; }
+int by_variable(void) {
+  return 8 / mode; // division by zero [CWE-369] => conditional
+}
+int through_memory(int by) {
+  int saved[2] = {by, 1}, copy[2];
+  memcpy(copy, saved, sizeof copy);
+  return 8 / copy[0]; // division by zero [CWE-369] => conditional
+}
+int on_failure(int *error) {
+  char *p = malloc(1);
+  if (!p)
+    *error = 1; // null pointer dereference [CWE-476] => conditional
+  free(p);
+  return 0;
+}
+
+int whatever_is_passed(int *p, int n) {
+  int v[4] = {0}, i = 4;
+  if (!p) return 0;
+  *p = n;
+  return v[i]; // out-of-bounds access [CWE-119] => confirmed
+}
+char *unchecked(int n) {
+  if (n < 1 || n > 8) return 0;
+  char *p = malloc(n);
+  p[n - 1] = 0; // dereference of possibly-NULL 'p' => confirmed: an allocation fails
+  return p;
+}
+static int *make(void) {
+  int *p = malloc(sizeof *p);
+  if (!p) return 0;
+  return p;
+}
+int *unchecked_wrapper(int n) {
+  int *p = n == 2 ? make() : &spare;
+  *p = n; // dereference of possibly-NULL 'p' => confirmed: an allocation fails
+  return p;
+}
+int after_free(struct parser *p) {
+  if (!p || p->state != 2) return 0;
+  free(p);
+  return p->state; // use after free [CWE-416] => confirmed
+}

@@ -1,0 +1,139 @@
+package triage
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/internal/source"
+	"github.com/lutra/lutra/solve/term"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// uncheckedCase is a way in which a warning may be true though no check fails. A refutation
+// must show that its nodes never run.
+type uncheckedCase struct {
+	why   string
+	nodes []*icfg.Node
+}
+
+type caseList []uncheckedCase
+
+func (l *caseList) add(applies bool, why string, nodes []*icfg.Node) {
+	if applies && len(nodes) > 0 {
+		*l = append(*l, uncheckedCase{why, nodes})
+	}
+}
+
+// uncheckedCases returns those that neither a local proof nor a search would notice.
+func (p *facts) uncheckedCases(q *task) []uncheckedCase {
+	var cases caseList
+	r, name := &q.reading, q.reading.Subject.Text
+	where := func(passes func(*icfg.Node) bool) []*icfg.Node { return nodesWhere(q.nodes, passes) }
+	cases.add(r.Unchecked, "the warning's words describe a defect that Lutra has no check for", q.nodes)
+	cases.add(slices.Contains(r.OtherKinds, semantics.Leak), "the warning may also mean a leak", q.nodes)
+	cases.add(true, "the warning may mean a later use of what is made here", where(func(n *icfg.Node) bool { return r.AtOrigin && p.originates(q.kind, n) }))
+	switch q.kind {
+	case symbolic.Uninitialised:
+		cases.add(r.Assigned && name != "" && !mentions(q.nodes, name), "the statement does not mention "+name, q.nodes)
+	case symbolic.OutOfBounds:
+		cases.add(r.Sized, "a buffer that is smaller than its callee expects is no fault on this line", where(func(n *icfg.Node) bool {
+			return isCall(n) && (n.Callee() == nil || !n.Callee().Model) && len(prove.PointerArguments(n, p.width)) > 0
+		}))
+		cases.add(r.Member, "an access that leaves a member but not its struct is no fault", where(touchesBlock))
+		cases.add(r.Sized || !r.Indexed, limitUnchecked, where(takesLimit))
+	case symbolic.Shift:
+		cases.add(!r.Count, "the left operand of a shift is not checked", where(shiftsLeft))
+	case symbolic.Division:
+		cases.add(true, "a floating-point division by zero is no fault", where(dividesFloat))
+	case symbolic.SignedOverflow:
+		cases.add(true, "a left shift is not checked for overflow", where(func(n *icfg.Node) bool { return shiftsLeft(n) || n.Kind == icfg.Assign && semantics.IsDivision(n.Op) }))
+		cases.add(true, libraryUnchecked, where(computesInLibrary))
+	}
+	return cases
+}
+
+const (
+	limitUnchecked   = "a limit that exceeds its buffer is no fault until the library goes that far"
+	libraryUnchecked = "arithmetic inside the library is not checked for overflow"
+)
+
+// uncheckedInSearch returns the further cases that the engine lets pass, among the nodes of
+// the statement and those below it.
+func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
+	cases, nodes := caseList(slices.Clone(q.unchecked)), slices.Concat(q.nodes, below)
+	where := func(passes func(*icfg.Node) bool) []*icfg.Node { return nodesWhere(nodes, passes) }
+	cases.add(len(q.reading.OtherKinds) > 0, "the warning names more than one kind of fault", q.nodes)
+	cases.add(true, "the fault may be in code that Lutra cannot see", where(func(n *icfg.Node) bool {
+		return n.Kind == icfg.Unsupported || isCall(n) && slices.ContainsFunc(p.graph.Callees(n), (*icfg.Function).IsExternal)
+	}))
+	switch q.kind {
+	case symbolic.Division:
+		cases.add(true, "a floating-point division by zero is no fault", where(dividesFloat))
+	case symbolic.SignedOverflow:
+		cases.add(true, "a left shift is not checked for overflow", where(shiftsLeft))
+		cases.add(true, libraryUnchecked, nodesWhere(below, computesInLibrary))
+	case symbolic.Shift:
+		cases.add(!q.reading.Count, "the left operand of a shift is not checked", nodesWhere(below, shiftsLeft))
+	case symbolic.OutOfBounds:
+		cases.add(true, "an index that leaves an inner array but not the whole object is no fault", where(p.innerArrays().mayBeLeftBy))
+		cases.add(q.reading.Indexed, "an address that is out of bounds is no fault until it is used",
+			append(unusedAddresses(nodes), where(namesOutside)...))
+		cases.add(q.reading.Sized || !q.reading.Indexed, limitUnchecked, nodesWhere(below, takesLimit))
+	}
+	return cases
+}
+
+// originates reports whether n makes an object or a pointer that may have a kind of fault later.
+func (p *facts) originates(kind symbolic.FaultKind, n *icfg.Node) bool {
+	givesPointer := isCall(n) && n.Succs[0].Dst != icfg.NoReg && n.Func.Regs[n.Succs[0].Dst].Width == p.width
+	if kind == symbolic.NullDereference {
+		return givesPointer
+	}
+	if !slices.Contains([]symbolic.FaultKind{symbolic.Uninitialised, symbolic.OutOfBounds, symbolic.UseAfterFree, symbolic.InvalidFree}, kind) {
+		return false
+	}
+	if contract := semantics.ContractOf(n.Callee()); contract != nil {
+		return contract.At(n).Acquires != semantics.NoResource
+	}
+	// A variable's object is made at the start of its scope, which may be on another line.
+	declares := slices.ContainsFunc(n.Func.Nodes, func(made *icfg.Node) bool {
+		return made.Kind == icfg.Alloc && made.Site.Name != "" && source.Spans(n, int(made.Site.Pos.Line))
+	})
+	return declares || n.Kind == icfg.Undefine && kind == symbolic.Uninitialised || p.leadsToAllocation(n)
+}
+
+// mentions reports whether the first identifier of a name occurs in a statement.
+func mentions(nodes []*icfg.Node, name string) bool {
+	tokens := tokensOf(name)
+	within := func(e *icfg.Expr) bool { return e != nil && slices.Contains(tokensOf(e.Text), tokens[0]) }
+	return len(tokens) == 0 || len(registersNamed(nodes, tokens[0])) > 0 ||
+		slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return within(n.Expr) || slices.ContainsFunc(n.Sources, within) })
+}
+
+func shiftsLeft(n *icfg.Node) bool { return n.SignedShift }
+
+func touchesBlock(n *icfg.Node) bool { return n.Kind == icfg.Copy || n.Kind == icfg.Fill || isCall(n) }
+
+// takesLimit reports whether n tells the library the size of a buffer, which that may stop short of.
+func takesLimit(n *icfg.Node) bool {
+	contract := semantics.ContractOf(n.Callee())
+	return contract != nil && contract.Does(semantics.Limited)
+}
+
+// computesInLibrary reports whether n calls a model whose arithmetic is not checked, such as
+// abs or one for wide integers.
+func computesInLibrary(n *icfg.Node) bool {
+	contract := semantics.ContractOf(n.Callee())
+	return contract != nil && contract.Overflows
+}
+
+func dividesFloat(n *icfg.Node) bool {
+	return performs(n, term.OpFDiv) || computesInLibrary(n) && semantics.ContractOf(n.Callee()).Does(semantics.Write)
+}
+
+// namesOutside reports whether an operand of n is a constant address beyond its variable.
+func namesOutside(n *icfg.Node) bool {
+	return slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.SiteAddress && o.Value > uint64(o.Site.Size) })
+}
