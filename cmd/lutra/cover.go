@@ -101,6 +101,9 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	w := c.watch(&c.options.Options, "decided", c.output.html != "")
 	searching, stop := c.output.leaveTime(ctx)
 	defer stop()
+	const formats = 3
+	searching, stop = c.output.leaveTimeToWrite(searching, &c.options.Options, formats)
+	defer stop()
 	// This waits for Cover however long it takes to stop, since the suite is all there is.
 	suite, err := lutra.Cover(searching, program, c.options)
 	decided, _ := w.finish()

@@ -56,7 +56,7 @@ func wasStopped(ctx context.Context, err error) bool {
 
 // whyStopped explains the end of ctx, which came during something.
 func whyStopped(ctx context.Context, during string) (symbolic.Reason, string) {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		return symbolic.Timeout, "the time ran out during " + during + "; raise --timeout"
 	}
 	if errors.Is(context.Cause(ctx), lutra.ErrMemoryLimit) {

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
 )
 
 // outputFlags say where results go.
@@ -60,17 +57,6 @@ func (f *outputFlags) spareSources(program *lutra.Program) error {
 		names = append(names, file.Name)
 	}
 	return f.spare(names, "a source of the program")
-}
-
-// leaveTime returns the context for a search. If there is a page to make, it ends early
-// enough for that to keep to the time limit.
-func (f *outputFlags) leaveTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	deadline, ok := ctx.Deadline()
-	if !ok || f.html == "" {
-		return context.WithCancel(ctx)
-	}
-	const part = 20
-	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/part, report.PageTime)))
 }
 
 func (f *outputFlags) results() output.Results { return output.Results(f.dir) }

@@ -126,6 +126,8 @@ func (c *searchCommand) search(ctx context.Context, found *report.Search) (err e
 	defer cancel()
 	options := found.Options
 	w := c.watch(&options, goal, c.output.html != "")
+	ctx, stop := c.output.leaveTimeToWrite(ctx, &options, 1)
+	defer stop()
 	report, err := promptly(ctx, func() (*lutra.Report, error) { return find(ctx, found.Program, options) })
 	results, last := w.finish()
 	if report == nil && wasStopped(ctx, err) {

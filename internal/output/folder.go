@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sync"
 )
 
 // File is a file whose name Lutra chooses, in a folder that the user chooses.
@@ -20,32 +19,33 @@ type File struct {
 
 // Check makes the folder of f, and finds out whether f can be written.
 func (f File) Check() error {
+	if err := f.checkOwner(); err != nil {
+		return err
+	}
+	return checkWritable(f.Path)
+}
+
+func (f File) checkOwner() error {
 	if err := os.MkdirAll(filepath.Dir(f.Path), folderMode); err != nil {
 		return err
 	}
 	if old := ReadRegular(f.Path); len(old) > 0 && !bytes.Equal(old, f.Data) && !f.Replaces(old) {
 		return fmt.Errorf("%s: will not write over a file that Lutra did not write; move it, or choose another folder", f.Path)
 	}
-	return checkWritable(f.Path)
+	return nil
 }
 
-// WriteAll writes each file that passes its check, and returns the first error.
+// WriteAll writes each file that would replace none of the user's, and returns the first error.
 func WriteAll(files []File) error {
-	// Each write waits for the disk, which can commit many at once.
-	const writers = 32
-	errs := make([]error, len(files))
-	var writing sync.WaitGroup
-	for first := range min(writers, len(files)) {
-		writing.Go(func() {
-			for i := first; i < len(files); i += writers {
-				if errs[i] = files[i].Check(); errs[i] == nil {
-					errs[i] = Write(files[i].Path, files[i].Data)
-				}
-			}
-		})
+	var first error
+	for _, f := range files {
+		err := f.checkOwner()
+		if err == nil {
+			err = write(f.Path, f.Data, inCache)
+		}
+		first = cmp.Or(first, err)
 	}
-	writing.Wait()
-	return cmp.Or(errs...)
+	return first
 }
 
 // ReadRegular returns the contents of a regular file, and nil for anything else.

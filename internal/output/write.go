@@ -20,10 +20,10 @@ const (
 	folderMode = 0o777
 )
 
-// Save makes a file of what write gives, and leaves an old one alone if that fails.
-func Save(path string, write func(io.Writer) error) error {
+// Save makes a file of what fill gives, and leaves an old one alone if that fails.
+func Save(path string, fill func(io.Writer) error) error {
 	var text bytes.Buffer
-	if err := write(&text); err != nil {
+	if err := fill(&text); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return Write(path, text.Bytes())
@@ -32,7 +32,19 @@ func Save(path string, write func(io.Writer) error) error {
 // Write replaces a file in one step, so that a reader, or a run that is killed, never
 // sees a part. It follows symbolic links, and keeps the file's permissions. A pipe or a
 // device is written in place.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return write(path, data, onDisk) }
+
+// durability says how far a file has got when it takes the old one's place.
+type durability bool
+
+const (
+	onDisk durability = true
+	// inCache is for a folder of results, since a wait for the disk takes milliseconds
+	// and a suite has thousands of files.
+	inCache durability = false
+)
+
+func write(path string, data []byte, kept durability) error {
 	if stream := standardStream(path); stream != nil {
 		_, err := stream.Write(data)
 		return err
@@ -41,7 +53,7 @@ func Write(path string, data []byte) error {
 	if !isReplaceable {
 		return os.WriteFile(path, data, fileMode)
 	}
-	err := replace(target, data)
+	err := replace(target, data, kept)
 	// A file can be writable though its folder is not, or be a mount point in a container.
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EBUSY) {
 		return os.WriteFile(path, data, fileMode)

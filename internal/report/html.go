@@ -49,7 +49,12 @@ func (f *Search) Page(ctx context.Context) *page.Page {
 
 // ResultRow returns all of a result's row but its path.
 func ResultRow(r lutra.Result) page.Row {
-	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: notes(r), Inputs: witnessValues(r.Witness)}
+	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: notes(r)}
+	const mostValues = 200
+	values, rest := witnessValues(r.Witness, mostValues)
+	if row.Inputs = values; rest > 0 {
+		row.Inputs = append(values, page.Value{Name: "...", Text: describeRest(rest)})
+	}
 	switch {
 	case r.Fault != nil:
 		row.Tone, row.Kind, row.File, row.Line = page.Bad, string(r.Fault.Kind), r.Fault.File, r.Fault.Line

@@ -62,12 +62,12 @@ func (t *Text) Result(headline string, r symbolic.Result) {
 		t.Line("  %s", note)
 	}
 	const mostValues = 40
-	values := witnessValues(r.Witness)
-	for _, v := range values[:min(len(values), mostValues)] {
+	values, rest := witnessValues(r.Witness, mostValues)
+	for _, v := range values {
 		t.Line("  %s = %s", v.Name, shorten(v.Text))
 	}
-	if len(values) > mostValues {
-		t.Line("  and %d more; --json gives them all", len(values)-mostValues)
+	if rest > 0 {
+		t.Line("  %s", describeRest(rest))
 	}
 }
 
@@ -122,7 +122,7 @@ func notes(r symbolic.Result) []string {
 		}
 		return all
 	}
-	if r.Witness != nil && len(witnessValues(r.Witness)) == 0 {
+	if _, count := witnessValues(r.Witness, 0); r.Witness != nil && count == 0 {
 		return []string{"needs no input"}
 	}
 	return nil

@@ -8,29 +8,40 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// witnessValues lists all of a witness, which may be nil, as names and values.
-func witnessValues(w *symbolic.Witness) []page.Value {
+// witnessValues lists the start of a witness, which may be nil, as up to most names and
+// values, and counts the rest.
+func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int) {
 	if w == nil {
-		return nil
+		return nil, 0
 	}
-	var values []page.Value
-	add := func(name, text string) { values = append(values, page.Value{Name: name, Text: text}) }
+	add := func(describe func() (name, text string)) {
+		if len(values) == most {
+			rest++
+			return
+		}
+		name, text := describe()
+		values = append(values, page.Value{Name: name, Text: text})
+	}
 	for i, arg := range w.Args {
-		add(fmt.Sprintf("argv[%d]", i+1), strconv.QuoteToASCII(string(arg)))
+		add(func() (string, string) { return fmt.Sprintf("argv[%d]", i+1), strconv.QuoteToASCII(string(arg)) })
 	}
 	if len(w.Stdin) > 0 {
-		add("stdin", strconv.QuoteToASCII(string(w.Stdin)))
+		add(func() (string, string) { return "stdin", strconv.QuoteToASCII(string(w.Stdin)) })
 	}
 	for _, file := range w.Files {
-		add("file "+file.Name, file.Value())
+		add(func() (string, string) { return "file " + file.Name, file.Value() })
 	}
 	for _, input := range w.Inputs {
-		add("input "+input.Name, input.Value())
+		add(func() (string, string) { return "input " + input.Name, input.Value() })
 	}
 	for _, a := range w.Assumes {
-		add(describeAssumption(a))
+		add(func() (string, string) { return describeAssumption(a) })
 	}
-	return values
+	return values, rest
+}
+
+func describeRest(values int) string {
+	return fmt.Sprintf("and %d more; --json gives them all", values)
 }
 
 func describeAssumption(a symbolic.Assumption) (name, value string) {
