@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -17,6 +18,7 @@ type LoadOption func(*loading) error
 type loading struct {
 	config    cfront.Config
 	functions map[string]symbolic.Func
+	maxMemory int64
 }
 
 // Files adds translation units: C source, or preprocessed source named *.i.
@@ -113,6 +115,15 @@ func Native(name string, f symbolic.Func) LoadOption {
 	}
 }
 
+// MaxMemory makes loading end with [ErrMemoryLimit] if it needs more than so many bytes.
+// By default it has no limit.
+func MaxMemory(bytes int64) LoadOption {
+	return func(l *loading) error {
+		l.maxMemory = bytes
+		return nil
+	}
+}
+
 // Load compiles and links a program, with the models of the C library that it
 // needs. An error in the source starts with its file and line.
 func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
@@ -126,9 +137,12 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 		return nil, errors.New("no source files were given")
 	}
 	l.config.External = slices.Sorted(maps.Keys(l.functions))
+	ctx, account := memlimit.Watch(ctx, l.maxMemory)
+	defer account.Close()
 	ir, err := cfront.Load(ctx, l.config)
 	if err != nil {
-		return nil, err
+		return nil, withCause(ctx, err)
 	}
+	account.Keep()
 	return newProgram(ir, l.config, l.functions), nil
 }

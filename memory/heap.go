@@ -47,6 +47,17 @@ func (h *Heap) Objects() iter.Seq[*Object] {
 	}
 }
 
+// Footprint estimates the bytes that h takes, shared parts included. It visits every page.
+func (h *Heap) Footprint() (bytes int64) {
+	const perObject, perPage = 256, 2 * pageSize
+	h.root.each(func(c *contents) bool {
+		bytes += perObject
+		c.eachPage(func(uint64, *page) { bytes += perPage })
+		return true
+	})
+	return bytes
+}
+
 // Allocate makes o live, and uninitialised, in the bound heap.
 func (m *MMU) Allocate(o *Object) { m.reset(o, undefined) }
 

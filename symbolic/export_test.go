@@ -19,6 +19,7 @@ func (c capturing) NewSearcher(x *Search) Searcher {
 // NewStepper returns a stepper for the first plan, with one state at the entry.
 func NewStepper(ctx context.Context, e *Engine, options Options) (p Stepper) {
 	run := newExploration(ctx, e, options)
+	run.memory.Close()
 	run.plans = []*planRun{newPlanRun(Plan{Strategy: capturing{options.Plans[0].Strategy, &p}}, len(options.Targets), 1)}
 	run.workers = []*worker{{run: run}}
 	run.workers[0].prepare()

@@ -102,8 +102,8 @@ type Options struct {
 	// LoopBound, unless it is zero, gives up a path after so many iterations of one of
 	// the user's loops.
 	LoopBound int
-	// MaxMemory, unless it is zero, is how many bytes the Go heap may grow by before
-	// states are dropped.
+	// MaxMemory, unless it is zero, is how many bytes the Go heap and Z3's may grow by
+	// before states are dropped. Searches that run at once each answer for their share.
 	MaxMemory int64
 	Jobs      int
 	Seed      uint64
@@ -127,7 +127,7 @@ type Progress struct {
 	Covered int   // nodes of the user's that have run
 	Decided int   // targets decided and faults found
 	Open    int   // targets not decided
-	Memory  int64 // bytes of the Go heap
+	Memory  int64 // bytes of the process's Go heap and Z3's
 }
 
 // Limits past which a path is given up.

@@ -1,6 +1,9 @@
 package symbolic
 
 import (
+	"strings"
+
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -45,10 +48,16 @@ func (c *scheduler) whyUnsolved() obstacle {
 	if c.run.ctx.Err() != nil {
 		return c.run.whyStopped()
 	}
+	if strings.Contains(c.solver.Why(), memlimit.WhyInterrupted) {
+		return obstacle{reason: OutOfMemory, detail: memlimit.WhyInterrupted}
+	}
 	return obstacle{reason: SolverGaveUp, detail: c.solver.Why()}
 }
 
 func (c *scheduler) mayContinue(s *State, large bool) bool {
+	if large {
+		c.estimateMemory(s)
+	}
 	switch {
 	case c.run.stopped.Load():
 		why := c.run.whyStopped()

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/memlimit"
 )
 
 // exploration is what the workers and plans of one run share.
@@ -18,6 +19,7 @@ type exploration struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	stopped atomic.Bool
+	memory  *memlimit.Account
 	// completed says that a plan has explored everything.
 	completed atomic.Bool
 	// shortages counts the times that memory has run short, and urgency those since
@@ -48,6 +50,7 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 		return nil, err
 	}
 	run := newExploration(ctx, e, options)
+	defer run.memory.Close()
 	defer run.cancel()
 	run.work()
 	return run.report(), run.failure
@@ -56,6 +59,7 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 func newExploration(ctx context.Context, e *Engine, options Options) *exploration {
 	run := &exploration{engine: e, options: options, results: make([]Result, len(options.Targets))}
 	run.questions.init(e.program, &run.options)
+	ctx, run.memory = memlimit.Open(ctx)
 	run.ctx, run.cancel = context.WithCancel(ctx)
 	run.stopped.Store(ctx.Err() != nil)
 	context.AfterFunc(run.ctx, func() { run.stopped.Store(true) })

@@ -21,6 +21,7 @@ func (c *scheduler) runQuantum() {
 		return
 	}
 	if !c.dropIfHopeless(s) {
+		c.estimateMemory(s)
 		c.allow(s)
 		c.machine.advance(s, quantum)
 		c.machine.effort += slowCost

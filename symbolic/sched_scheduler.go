@@ -33,6 +33,8 @@ type scheduler struct {
 	advances             int64
 	// The work that one query may take: at most, and for now.
 	fullBudget, allowance int64
+
+	footprint footprint
 }
 
 // The cost of things, in plain instructions.

@@ -2,8 +2,9 @@ package symbolic
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"time"
+
+	"github.com/lutra/lutra/internal/memlimit"
 )
 
 // supervise reports progress and holds the memory limit, until the run ends.
@@ -15,20 +16,24 @@ func (run *exploration) supervise() {
 	const tick, ticksPerReport = 10 * time.Millisecond, 10
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	start, before := time.Now(), heapBytes()
+	start := time.Now()
 	for n := 1; ; n++ {
 		select {
 		case <-run.ctx.Done():
 			return
 		case <-ticker.C:
 		}
+		// Z3 grows in large steps, and does not wait for a collection.
+		if o.MaxMemory > 0 && run.memory.Native() > o.MaxMemory/2 {
+			run.memory.Squeeze()
+		}
 		// Collecting at the limit, and shedding well below it, leaves room to work in.
-		if o.MaxMemory > 0 && heapBytes()-before > o.MaxMemory/10*9 {
-			run.collect(before + o.MaxMemory/10*7)
+		if o.MaxMemory > 0 && run.memory.Used() > o.MaxMemory/10*9 {
+			run.collect(o.MaxMemory / 10 * 7)
 		}
 		if o.OnProgress != nil && n%ticksPerReport == 0 {
 			p := run.progress()
-			p.Elapsed, p.Memory = time.Since(start), heapBytes()
+			p.Elapsed, p.Memory = time.Since(start), memlimit.InUse()
 			run.tellProgress(p)
 		}
 	}
@@ -42,7 +47,8 @@ func (run *exploration) collect(room int64) {
 	defer close(done)
 	defer run.collecting.Store(nil)
 	runtime.GC()
-	if heapBytes() > room {
+	if run.memory.Used() > room {
+		run.memory.Squeeze()
 		run.urgency.Add(1)
 		run.shortages.Add(1)
 	} else {
@@ -72,10 +78,28 @@ func (run *exploration) tellProgress(p Progress) {
 	run.options.OnProgress(p)
 }
 
-func heapBytes() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int64(sample[0].Value.Uint64())
+// footprint is a search's estimate of its own memory, by which searches that run at once
+// share the growth of the process's.
+type footprint struct {
+	bytes int64
+	due   time.Time
+}
+
+// estimateMemory renews the estimate from the state that is running, if it is due. The
+// other states are taken to share most of that one's heap.
+func (c *scheduler) estimateMemory(s *State) {
+	if !c.run.memory.IsShared() {
+		return
+	}
+	start := time.Now()
+	if start.Before(c.footprint.due) {
+		return
+	}
+	const perState = 2 << 10
+	bytes := s.heap.Footprint() + perState*int64(c.liveStates())
+	c.run.memory.Estimate(bytes - c.footprint.bytes)
+	// Estimating may take a tenth of the time.
+	c.footprint = footprint{bytes, start.Add(max(10*time.Since(start), time.Millisecond))}
 }
 
 // shed frees memory. The searches with the most states are the likeliest cause, so

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/bitblast"
 )
@@ -77,7 +78,7 @@ func (w *worker) prepare() {
 	if run.options.NewSolver != nil {
 		w.solver = run.options.NewSolver()
 	} else {
-		w.solver = solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}})
+		w.solver = solve.New(solve.Options{Backends: []solve.Backend{memlimit.Backend(bitblast.New())}})
 	}
 	runner := newRunner(run.engine, &run.options.Semantics, &run.questions, run.isInterrupted)
 	for i, l := range run.plans {

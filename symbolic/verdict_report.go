@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/internal/semantics"
 )
 
@@ -60,6 +61,19 @@ func (run *exploration) addFault(r Result) {
 	}
 }
 
+// unchecked returns the kinds of fault that a search for any fault would pass over.
+func (o *Options) unchecked() (kinds []FaultKind) {
+	if !o.AllFaults && !slices.ContainsFunc(o.Targets, func(t Target) bool { return t.Fault && len(t.Kinds) == 0 }) {
+		return nil
+	}
+	for _, kind := range semantics.OptionalKinds() {
+		if !slices.Contains(o.Detect, FaultKind(kind)) {
+			kinds = append(kinds, FaultKind(kind))
+		}
+	}
+	return kinds
+}
+
 // prove decides the targets for which a plan has recorded no obstacle. Every state of the plan
 // must have ended or been abandoned.
 func (run *exploration) prove(l *planRun) {
@@ -75,7 +89,7 @@ func (run *exploration) prove(l *planRun) {
 
 func (run *exploration) report() *Report {
 	stop := run.whyStopped()
-	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings}
+	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings, Unchecked: run.options.unchecked()}
 	for _, l := range run.plans {
 		exhausted := l.isExhausted()
 		if run.failure != nil || l.withdrawn.Load() {
@@ -115,8 +129,11 @@ func (run *exploration) report() *Report {
 
 // whyStopped returns the cause to give for the states that are left.
 func (run *exploration) whyStopped() obstacle {
-	if errors.Is(run.ctx.Err(), context.DeadlineExceeded) {
+	switch cause := context.Cause(run.ctx); {
+	case errors.Is(cause, context.DeadlineExceeded), errors.Is(run.ctx.Err(), context.DeadlineExceeded):
 		return obstacle{reason: Timeout, detail: "the time ran out; raise --timeout"}
+	case errors.Is(cause, memlimit.ErrExceeded):
+		return obstacle{reason: OutOfMemory, detail: "the memory ran out; raise --max-memory"}
 	}
 	return obstacle{reason: Interrupted, detail: "the search was stopped"}
 }

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/solve/term"
@@ -135,20 +137,23 @@ func (w Witness) MarshalJSON() ([]byte, error) {
 // ParseWitness reads the JSON form of a witness.
 func ParseWitness(data []byte) (*Witness, error) {
 	data, err := source.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("not JSON: %w", err)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, errors.New("the file is empty, and so no witness")
 	}
 	var file struct {
 		Witness
 		Results json.RawMessage `json:"results"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		line := func(offset int64) int { return source.LineAt(data, min(int(offset), len(data))) }
+		line := func(offset int64) int { return source.LineAt(data, int(offset)) }
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return nil, fmt.Errorf("line %d: not JSON: %w", line(syntax.Offset), err)
 		}
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("line %d: a witness has no %s here", line(wrong.Offset), wrong.Value)
+			return nil, fmt.Errorf("line %d: a witness has no %s %s", line(wrong.Offset), wrong.Value, describeField(wrong))
 		}
 		return nil, err
 	}
@@ -173,4 +178,16 @@ func ParseWitness(data []byte) (*Witness, error) {
 		}
 	}
 	return &file.Witness, nil
+}
+
+// describeField says where a value of the wrong type stands, and what belongs there.
+func describeField(wrong *json.UnmarshalTypeError) string {
+	name := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+	switch {
+	case name == "":
+		return "here; it is a JSON object"
+	case wrong.Type.Kind() == reflect.Int || wrong.Type.Kind() == reflect.Uint64:
+		return fmt.Sprintf("as %q; write a whole number, with no quotes and no point", name)
+	}
+	return fmt.Sprintf("as %q", name)
 }

@@ -3,6 +3,7 @@ package symbolic_test
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/lutra/lutra/cfront"
@@ -20,6 +21,17 @@ func TestWitnessAsWindowsSavesIt(t *testing.T) {
 	for _, data := range [][]byte{[]byte("\ufeff" + fullWitness + "\r\n"), wide} {
 		if w, err := symbolic.ParseWitness(data); err != nil || w.Inputs[0].Value() != "37" {
 			t.Errorf("%.8q: got %+v and %v", data, w, err)
+		}
+	}
+}
+
+func TestBadWitnessesNameTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		" \n": "empty", "{\x00}\x00": "UTF-16 with no byte order mark", "[]": "it is a JSON object",
+		"{\r\"version\": 1.0}": `line 2: a witness has no number 1.0 as "version"; write a whole number`, `{"version": 1, "stdin": 5}`: `no number as "stdin"`,
+	} {
+		if _, err := symbolic.ParseWitness([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 }

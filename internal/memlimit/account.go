@@ -16,6 +16,7 @@ var ErrExceeded = errors.New("the memory limit was reached")
 var open = struct {
 	sync.Mutex
 	accounts map[*Account]struct{}
+	count    atomic.Int64 // of accounts, to read without the lock
 }{accounts: map[*Account]struct{}{}}
 
 // Account is the memory of one task. It is safe for concurrent use.
@@ -49,6 +50,7 @@ func Open(ctx context.Context) (context.Context, *Account) {
 		a.base -= other.share(now, total)
 	}
 	open.accounts[a] = struct{}{}
+	open.count.Store(int64(len(open.accounts)))
 	return context.WithValue(ctx, accountKey{}, a), a
 }
 
@@ -57,6 +59,7 @@ func (a *Account) Close() {
 	open.Lock()
 	defer open.Unlock()
 	delete(open.accounts, a)
+	open.count.Store(int64(len(open.accounts)))
 	if a.stop != nil {
 		a.stop(nil)
 	}
@@ -73,6 +76,9 @@ func (a *Account) Keep() {
 	}
 }
 
+// IsShared reports whether other tasks are under way. Only then does an estimate matter.
+func (a *Account) IsShared() bool { return !a.isWhole && open.count.Load() > 1 }
+
 // Estimate changes by some bytes what the task thinks that it holds.
 func (a *Account) Estimate(change int64) { a.estimate.Add(change) }
 
@@ -88,16 +94,32 @@ func (a *Account) Used() int64 {
 	return a.share(now, totalEstimate())
 }
 
+// Native returns the task's share of the memory of native libraries, which holds no garbage.
+func (a *Account) Native() int64 {
+	bytes := nativeBytes()
+	if bytes == 0 || a.isWhole {
+		return bytes
+	}
+	open.Lock()
+	defer open.Unlock()
+	return int64(float64(bytes) * a.part(totalEstimate()))
+}
+
+func (a *Account) part(totalEstimate int64) float64 {
+	return min(float64(a.weight())/float64(totalEstimate), 1)
+}
+
+func (a *Account) weight() int64 { return a.estimate.Load() + a.queries.estimate() }
+
 func totalEstimate() (total int64) {
 	for a := range open.accounts {
-		total += a.estimate.Load()
+		total += a.weight()
 	}
 	return total
 }
 
 func (a *Account) share(inUse, totalEstimate int64) int64 {
-	part := min(float64(a.estimate.Load())/float64(totalEstimate), 1)
-	return int64(float64(max(inUse-a.base, 0)) * part)
+	return int64(float64(max(inUse-a.base, 0)) * a.part(totalEstimate))
 }
 
 // native reports the memory of a C library, once one is loaded.

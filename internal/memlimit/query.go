@@ -42,6 +42,17 @@ func (a *Account) Squeeze() {
 	}
 }
 
+// estimate guesses from their age what the long queries hold.
+func (q *queries) estimate() (bytes int64) {
+	const bytesPerSecond = 128 << 20
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, running := range q.running {
+		bytes += int64(max(time.Since(running.start)-youngQuery, 0).Seconds() * bytesPerSecond)
+	}
+	return bytes
+}
+
 func (q *queries) begin(b *backend, cancel context.CancelCauseFunc) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/lutra/lutra"
@@ -35,8 +36,8 @@ func (f *Search) Page(ctx context.Context) *page.Page {
 	defer cancel()
 	for i, r := range f.Report.Results {
 		target, row := f.target(i), ResultRow(r)
-		if r.Verdict == lutra.Unreachable && target.Fault {
-			row.Notes = append([]string{noFault}, row.Notes...)
+		if f.provesNoFault(i) {
+			row.Notes = slices.Concat([]string{noFault}, row.Notes, f.unchecked())
 		}
 		if row.File == "" && len(target.Nodes) > 0 {
 			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -44,6 +45,11 @@ func (f *Search) WriteText(w io.Writer) error {
 	return Buffered(w, f.Files(), func(t *Text) {
 		for i, r := range f.Report.Results {
 			t.Result(f.headline(i), r)
+			if f.provesNoFault(i) {
+				for _, note := range f.unchecked() {
+					t.Line("  %s", note)
+				}
+			}
 			if r.Witness != nil && f.WitnessPath != nil {
 				t.Line("  witness: %s", f.WitnessPath(i))
 			}
@@ -84,7 +90,7 @@ func (f *Search) headline(index int) string {
 	if len(f.Options.Targets) == 0 {
 		return FaultHeadline(r)
 	}
-	if r.Verdict == lutra.Unreachable && f.target(index).Fault {
+	if f.provesNoFault(index) {
 		return VerdictHeadline(r) + ": " + noFault
 	}
 	return VerdictHeadline(r)
@@ -101,11 +107,37 @@ func (f *Search) summary() []string {
 	faults := plural(int64(len(r.Results)), "fault")
 	switch {
 	case r.Complete && len(r.Results) == 0:
-		return []string{"no fault on any of the declared inputs" + stats}
+		return append([]string{"no fault on any of the declared inputs" + stats}, f.provisos()...)
 	case r.Complete:
-		return []string{faults + ", and no other on the declared inputs" + stats}
+		return append([]string{faults + ", and no other on the declared inputs" + stats}, f.provisos()...)
 	case r.Reason == "":
 		return []string{"stopped at the first fault" + stats}
 	}
 	return []string{faults + " found" + stats, fmt.Sprintf("incomplete (%s): %s", r.Reason, r.Detail)}
+}
+
+// provisos say what a complete search for every fault does not show.
+func (f *Search) provisos() []string {
+	var all []string
+	for _, premise := range f.Report.Premises {
+		all = append(all, describePremise(premise))
+	}
+	return append(all, f.unchecked()...)
+}
+
+// unchecked names the kinds of fault that were not looked for, if there are any.
+func (f *Search) unchecked() []string {
+	var names []string
+	for _, kind := range f.Report.Unchecked {
+		names = append(names, string(kind))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"not looked for: " + strings.Join(names, ", ") + "; --detect adds them"}
+}
+
+// provesNoFault reports whether a result says that a statement has no fault.
+func (f *Search) provesNoFault(index int) bool {
+	return f.Report.Results[index].Verdict == lutra.Unreachable && f.target(index).Fault
 }

@@ -1,5 +1,7 @@
 package semantics
 
+import "slices"
+
 // Kind classifies a fault. The values are those of symbolic.FaultKind.
 type Kind string
 
@@ -24,10 +26,11 @@ const (
 	Abort          Kind = "abort"
 )
 
+// OptionalKinds lists the kinds that are looked for only on request.
+func OptionalKinds() []Kind { return []Kind{Leak, SignedOverflow, Uninitialised, Abort} }
+
 // IsOptional reports whether k is looked for only on request.
-func (k Kind) IsOptional() bool {
-	return k == Leak || k == SignedOverflow || k == Uninitialised || k == Abort
-}
+func (k Kind) IsOptional() bool { return slices.Contains(OptionalKinds(), k) }
 
 // Cause tells apart the faults of one Kind. Its values appear in reports.
 type Cause string

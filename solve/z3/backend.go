@@ -71,7 +71,11 @@ func (b *Backend) Check(ctx context.Context, constraints []*term.Term, budget in
 		b.session = newSession(b.lib)
 	}
 	s := b.session
-	answer := s.check(ctx, constraints, budget)
+	answer, abandoned := s.checkOrAbandon(ctx, constraints, budget)
+	if abandoned {
+		b.session, b.lib = nil, nil // the old session still uses the table of functions
+		return answer
+	}
 	// Nothing is trusted of a context that was interrupted or has failed.
 	switch {
 	case ctx.Err() != nil:
