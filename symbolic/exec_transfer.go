@@ -75,7 +75,9 @@ func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 		return false
 	}
 	if size.IsPlain() && source.Count == 1 && target.Count == 1 {
-		m.mmu.Copy(to.Object(), target.Low, &s.heap, from.Object(), source.Low, most)
+		if !m.copyRange(s, to.Object(), target.Low, from.Object(), source.Low, most) {
+			return false
+		}
 		m.changed(s, Access{Writes, to.Object(), target.Low, most})
 		return true
 	}
@@ -92,6 +94,33 @@ func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 	}
 	m.writePieces(s, to.Object(), target, size, piece, pieces)
 	return true
+}
+
+// copyRange copies in chunks, between which the limits are heeded: each byte that was
+// never written becomes a variable, so one copy can take seconds and gigabytes.
+func (m *machine) copyRange(s *State, to *memory.Object, target uint64, from *memory.Object, source, size uint64) bool {
+	const chunk = 16 << 10
+	backwards := to.Is(from) && target > source // so that an overlap is read before it is written
+	// Chunks end at multiples of their size, where no value is split.
+	for low, high := source, source+size; ; {
+		start, end := low, min(high, low-low%chunk+chunk)
+		if backwards {
+			start, end = max(low, (high-1)-(high-1)%chunk), high
+			high = start
+		} else {
+			low = end
+		}
+		m.mmu.Copy(to, target+(start-source), &s.heap, from, start, end-start)
+		if low == high {
+			return true
+		}
+		if m.replay != nil && m.supervisor.isQuantumOver() {
+			return m.giveUp(s, Interrupted, "stopped during a long copy")
+		}
+		if m.replay == nil && !m.brancher.mayContinue(s, true) {
+			return false
+		}
+	}
 }
 
 func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {

@@ -78,6 +78,8 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 		for s.status == queued {
 			r.advance(s, quantum)
 			switch limit := options.MaxInstructions; {
+			case o.stuck != nil && ctx.Err() != nil:
+				o.stuck = fmt.Errorf("%w: %w", o.stuck, context.Cause(ctx))
 			case s.status != queued:
 			case ctx.Err() != nil:
 				o.stuck = fmt.Errorf("%s: stopped: %w", s.UserNode().Pos, context.Cause(ctx))

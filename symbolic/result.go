@@ -121,10 +121,8 @@ type Report struct {
 	// Results has an entry for each target, in order, and then one for each fault
 	// that Options.AllFaults found, by place.
 	Results []Result `json:"results"`
-	// Premises are those on which a complete search for every fault rests.
-	Premises []Premise `json:"premises,omitempty"`
 	// Unchecked are the kinds of fault that were not looked for, if the search was for
-	// every fault, or for any fault at a target.
+	// every fault, or proved that a target has none.
 	Unchecked []FaultKind `json:"unchecked,omitempty"`
 
 	Stats    Stats    `json:"stats"`

@@ -61,9 +61,15 @@ func (run *exploration) addFault(r Result) {
 	}
 }
 
-// unchecked returns the kinds of fault that a search for any fault would pass over.
-func (o *Options) unchecked() (kinds []FaultKind) {
-	if !o.AllFaults && !slices.ContainsFunc(o.Targets, func(t Target) bool { return t.Fault && len(t.Kinds) == 0 }) {
+// unchecked returns the kinds that were passed over, if the report may be read to say that
+// there is no fault of any kind.
+func (run *exploration) unchecked() (kinds []FaultKind) {
+	o := &run.options
+	matters := o.AllFaults
+	for i, t := range o.Targets {
+		matters = matters || t.Fault && len(t.Kinds) == 0 && run.results[i].Verdict == Unreachable
+	}
+	if !matters {
 		return nil
 	}
 	for _, kind := range semantics.OptionalKinds() {
@@ -89,7 +95,7 @@ func (run *exploration) prove(l *planRun) {
 
 func (run *exploration) report() *Report {
 	stop := run.whyStopped()
-	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings, Unchecked: run.options.unchecked()}
+	report := &Report{Stats: run.progress().Stats, Warnings: run.warnings}
 	for _, l := range run.plans {
 		exhausted := l.isExhausted()
 		if run.failure != nil || l.withdrawn.Load() {
@@ -123,6 +129,7 @@ func (run *exploration) report() *Report {
 	slices.SortFunc(run.faults, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(a.Fault.File, b.Fault.File), cmp.Compare(a.Fault.Line, b.Fault.Line), cmp.Compare(a.Fault.Kind, b.Fault.Kind))
 	})
+	report.Unchecked = run.unchecked()
 	report.Results = append(append([]Result{}, run.results...), run.faults...)
 	return report
 }

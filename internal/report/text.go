@@ -128,19 +128,7 @@ func notes(r symbolic.Result) []string {
 	return nil
 }
 
-func describePremise(p symbolic.Premise) string {
-	switch p {
-	case symbolic.OnArguments:
-		return "only for the arguments as declared; --sym-args allows others"
-	case symbolic.OnStdin:
-		return "only for the standard input as declared; --sym-stdin allows more"
-	case symbolic.OnFiles:
-		return "only for the files as declared; --sym-file and --file add others"
-	case symbolic.OnEnvironment:
-		return "only for an empty environment"
-	}
-	return "only for the " + string(p) + " as declared"
-}
+func describePremise(p symbolic.Premise) string { return "only " + p.Condition() }
 
 // skipped lists the calls that were skipped, the most often recovered first.
 func (t *Text) skipped(stats symbolic.Stats) {
