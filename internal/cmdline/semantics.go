@@ -1,12 +1,13 @@
 package cmdline
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -26,14 +27,23 @@ func (f *Semantics) Register(flags *pflag.FlagSet) {
 
 // RegisterDetect adds only --detect.
 func (f *Semantics) RegisterDetect(flags *pflag.FlagSet) {
-	flags.Var(Value{Parse: f.addKinds}, "detect", "further `faults` to look for: leak, signed-overflow, uninitialised, abort")
+	flags.Var(Value{Parse: f.addKinds}, "detect", "further `faults` to look for: "+optionalKinds())
+}
+
+func optionalKinds() string {
+	var names []string
+	for _, kind := range semantics.OptionalKinds() {
+		names = append(names, string(kind))
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
 func (f *Semantics) addKinds(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
 		kind := symbolic.FaultKind(strings.Replace(strings.TrimSpace(name), "ized", "ised", 1))
 		if !kind.IsOptional() {
-			return errors.New("choose from leak, signed-overflow, uninitialised and abort; the other faults are always looked for")
+			return fmt.Errorf("choose from %s; the other faults are always looked for", optionalKinds())
 		}
 		if !slices.Contains(f.Detect, kind) {
 			f.Detect = append(f.Detect, kind)

@@ -79,6 +79,8 @@ func clone(p *icfg.Program) *icfg.Program {
 		})
 	}
 	q.Start, q.Inlined = function(p.Start), map[string][]*icfg.Node{}
+	q.Constructors, q.Destructors = mapped(p.Constructors, function), mapped(p.Destructors, function)
+	q.RegisterDestructors = function(p.RegisterDestructors)
 	for name, calls := range p.Inlined {
 		q.Inlined[name] = nodes(calls)
 	}

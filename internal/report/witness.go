@@ -58,6 +58,8 @@ func describeAssumption(a symbolic.Assumption) (name, value string) {
 		return "assumes entry", a.Site
 	case symbolic.AssumesFailedAllocation:
 		return "assumes allocation at " + site, "NULL"
+	case symbolic.AssumesFailedCall:
+		return "assumes call at " + site, "fails or comes short"
 	case symbolic.AssumesLayout:
 		return "assumes address at " + site, "as Lutra lays memory out"
 	case symbolic.AssumesEntryValue:

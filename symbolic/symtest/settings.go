@@ -28,6 +28,8 @@ func parseSettings(shared []string, path, text string) (*settings, error) {
 	s.flags.SetOutput(io.Discard)
 	s.search.Register(s.flags)
 	s.flags.BoolVar(&s.targetsOnly, "targets-only", false, "")
+	// Unlike the command, a test may write --loop-bound 0 for no bound.
+	s.flags.Lookup("loop-bound").Value = cmdline.Into(&s.search.Rest.LoopBound, "", cmdline.ParseCount)
 	dir := cmdline.Dir(filepath.Dir(path))
 	s.search.Program.Dir, s.search.Inputs.Dir = dir, dir
 	if err := s.parse(shared); err != nil {
@@ -48,6 +50,16 @@ func parseSettings(shared []string, path, text string) (*settings, error) {
 // parse adds to the settings so far.
 func (s *settings) parse(args []string) error {
 	s.flags.Init("lutra", pflag.ContinueOnError) // forgets where the last "--" was
+	// Within one comment, a repeated --sym-args adds to the lengths.
+	symArgs, lengths := s.flags.Lookup("sym-args"), &s.search.Inputs.SymbolicArgs
+	replace, given := symArgs.Value, []int{}
+	defer func() { symArgs.Value = replace }()
+	symArgs.Value = cmdline.Value{Parse: func(text string) error {
+		err := replace.Set(text)
+		given = append(given, *lengths...)
+		*lengths = given
+		return err
+	}}
 	if err := s.flags.Parse(ccflags.Divert(args, s.flags)); err != nil {
 		return err
 	}

@@ -60,6 +60,16 @@ func TestFlagsAreTheCommands(t *testing.T) {
 	}
 }
 
+func TestSymbolicArgumentsAddUpWithinAComment(t *testing.T) {
+	symtest.Options{Args: []string{"--sym-args", "1,1,1"}}.RunSource(t, "a.c", `// lutra: --sym-args 1 --sym-args 1 --loop-bound 0
+int main(int argc, char **argv) {
+  if (argc == 3)
+    return 1; // want reachable
+  if (argc == 4)
+    return 2; // want unreachable
+}`)
+}
+
 func TestFaultsCountForTheirWholeStatement(t *testing.T) {
 	symtest.Options{}.RunSource(t, "a.c", program("n = 7 + // want fault division\n1 / n + // want fault division\n1 / (n - 1);"))
 }
