@@ -86,6 +86,9 @@ func (a *analysis) run(ctx context.Context) (*Result, error) {
 		a.open = true
 		a.enterFromOutside(f)
 	}
+	if a.open {
+		a.enterStartUp()
+	}
 	if err := a.solve(ctx); err != nil {
 		return nil, fmt.Errorf("points-to analysis: %w", err)
 	}
@@ -101,6 +104,17 @@ func (a *analysis) run(ctx context.Context) (*Result, error) {
 	r := &Result{solution: a}
 	r.resolve()
 	return r, nil
+}
+
+// enterStartUp adds what the engine may run before an entry: the constructors, and the code
+// that has exit run the destructors.
+func (a *analysis) enterStartUp() {
+	if f := a.program.RegisterDestructors; f != nil {
+		a.sharedInstance(f)
+	}
+	for _, f := range a.program.Constructors {
+		a.enterFromOutside(f)
+	}
 }
 
 func newAnalysis(p *icfg.Program, entries []*icfg.Function) *analysis {

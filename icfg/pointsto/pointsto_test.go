@@ -219,3 +219,16 @@ func TestCallsThroughTheCollapsedNodeTakeLinearWork(t *testing.T) {
 		t.Errorf("the result leads to %q", mod)
 	}
 }
+
+func TestDestructorsRunAfterAnEntry(t *testing.T) {
+	p, _ := analyze(t, `int done; static void bye(void) {} __attribute__((destructor)) static void last(void) { done = 1; }
+		void f(void) { atexit(bye); exit(0); } int main(void) { f(); }`)
+	f := p.FunctionsNamed("f")[0]
+	r, err := pointsto.Analyze(t.Context(), p, f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(icfg.NewGraph(p, r).Reachable(f), p.FunctionsNamed("last")[0]) {
+		t.Error("exit does not lead to the destructor")
+	}
+}

@@ -17,8 +17,10 @@ type Canonicaliser struct {
 	mmu       *memory.MMU
 	relevance *relevance
 	leaks     bool
-	foreign   bool // some variables may come from outside the program
-	registers map[framePoint][]icfg.Reg
+	// foreign says that some variables may come from outside the program, and madeUp that
+	// they may stand for objects that the engine makes up.
+	foreign, madeUp bool
+	registers       map[framePoint][]icfg.Reg
 	// scalars and unknowns are static objects that are in every form. Any other
 	// is left out until it has been written.
 	scalars, unknowns []*memory.Object
@@ -56,7 +58,9 @@ func NewCanonicaliser(x *symbolic.Search) *Canonicaliser {
 			c.scalars, c.always[i] = append(c.scalars, space.Static(site)), true
 		}
 	}
-	c.foreign = options.Entry != nil || options.HavocExternals || len(c.unknowns) > 0
+	c.madeUp = options.Entry != nil || options.HavocExternals || len(c.unknowns) > 0
+	c.foreign = c.madeUp || len(options.Functions) > 0 ||
+		slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Volatile || n.Atomic || n.Is(icfg.Arbitrary) })
 	return c
 }
 

@@ -86,7 +86,7 @@ func (c *Canonicaliser) number(v memory.Value, width uint8, base *memory.Object,
 		}
 		if !fixed && c.foreign && slices.ContainsFunc(term.Vars(t), isForeign) {
 			c.put(tagForeign)
-			c.Rigid = true
+			c.Foreign, c.Rigid = true, c.Rigid || c.madeUp
 		}
 	}
 	c.Cells = append(c.Cells, next)

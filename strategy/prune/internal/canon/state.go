@@ -22,6 +22,9 @@ type State struct {
 	Blanks []blank
 	// Rigid says that some cell is not in a place that can be written.
 	Rigid bool
+	// Foreign says that some cell comes from outside the program. Unlike any other number,
+	// it might be a valid address, and so must whatever takes its place.
+	Foreign bool
 }
 
 // Cell is a number, or the offset of a pointer.

@@ -1,6 +1,8 @@
 package interpolate
 
 import (
+	"github.com/lutra/lutra/internal/domain"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -18,6 +20,7 @@ func (g *segment) compare(op term.Op, a, b operand) *term.Term {
 	case equality && p != nil && b.actual == memory.Number(0):
 		g.pin(b)
 		g.require(term.Not(term.Eq(a.base, term.Const(64, 0))))
+		g.requireNear(a)
 		return term.Bool(op == term.OpNe)
 	case equality && p != nil && p.Is(q):
 		g.pinObject(a)
@@ -29,10 +32,17 @@ func (g *segment) compare(op term.Op, a, b operand) *term.Term {
 	if g.guards.failed {
 		return term.Bool(true)
 	}
-	// What is at or past the end of one object may lie in another.
 	for _, side := range [...]operand{a, b} {
-		if o := side.actual.Object(); o != nil && !p.Is(q) && side.actual.Bits() != 0 {
-			g.require(term.Binary(term.OpUlt, term.Const(g.pointerWidth, side.actual.Bits()), g.sizeOf(o)))
+		offset := side.actual.Bits()
+		switch o := side.actual.Object(); {
+		case o == nil || o.Function() != nil:
+		case p == nil || q == nil || p.Is(q):
+			if term.Signed(width, offset) > 0 {
+				g.requireNear(side)
+			}
+		default:
+			// What is at or past the end of one object, or of an empty one, may lie in another.
+			g.require(term.Binary(term.OpUlt, term.Const(g.pointerWidth, offset), g.sizeOf(o)))
 		}
 	}
 	// One that is dead may have left its address to the other.
@@ -45,6 +55,19 @@ func (g *segment) compare(op term.Op, a, b operand) *term.Term {
 		g.guards.fail()
 	}
 	return holds
+}
+
+// requireNear demands that a pointer be too near its object for its address to be null, or
+// to have gone round the address space: within a page of its start, or else within it.
+func (g *segment) requireNear(p operand) {
+	width := p.value.Width()
+	if p.actual.IsPlainPointer() && (p.actual.Bits()+semantics.NullPage)&term.Mask(width) <= 2*semantics.NullPage {
+		g.require(domain.Between(term.Mask(width)-semantics.NullPage+1, semantics.NullPage, width).Holds(p.value))
+	} else if o := g.pinObject(p); o != nil && width == g.pointerWidth {
+		g.require(term.Binary(term.OpUle, p.value, g.sizeOf(o)))
+	} else {
+		g.guards.fail()
+	}
 }
 
 func (g *segment) isNonZero(o operand) *term.Term {

@@ -234,13 +234,13 @@ func (v *invariant) admit(p *budget.Prover, path *solve.Path, values []*term.Ter
 
 // instance returns values, and a path on which they take all that v allows. A fact
 // that the solver cannot add is left out, which allows more.
-func (v *invariant) instance(p *budget.Prover, cells int) (values []*term.Term, path *solve.Path) {
+func (v *invariant) instance(p *budget.Prover, cells int, origin memory.Origin) (values []*term.Term, path *solve.Path) {
 	values = make([]*term.Term, cells)
 	var count uint64
 	for _, g := range v.groups {
 		for j, t := range g.relations.Terms(func(width uint8) *term.Term {
 			count++
-			return memory.Variable(memory.FromEngine, memory.Derive(parameterName, 0, count), width)
+			return memory.Variable(origin, memory.Derive(parameterName, 0, count), width)
 		}) {
 			values[g.cells[j]] = t
 		}

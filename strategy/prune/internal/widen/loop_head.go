@@ -166,7 +166,11 @@ func (g *widener) classify(s *symbolic.State, p *canon.State, widened []int) (ke
 // become makes s the widest state that v allows. It keeps nothing of the old path,
 // and so writes every cell.
 func (g *widener) become(s *symbolic.State, p *canon.State, widened []int, v *invariant) {
-	values, path := v.instance(g.prover, len(widened))
+	origin := memory.FromEngine
+	if p.Foreign {
+		origin = memory.FromExternal
+	}
+	values, path := v.instance(g.prover, len(widened), origin)
 	for i, c := range p.Cells {
 		number := memory.Number(c.Bits)
 		if at, found := slices.BinarySearch(widened, i); found {
