@@ -34,9 +34,15 @@ type setting struct {
 	// failing lets allocations and library calls fail. A proof needs it, and a witness is
 	// better without.
 	failing bool
-	probed  bool
-	detect  symbolic.FaultKind
+	// afterFailure confines a search to the runs in which something has failed.
+	afterFailure bool
+	probed       bool
+	detect       symbolic.FaultKind
 }
+
+// isShared reports whether a may run in one search with others. A filter ends the runs that
+// its own warning has no use for.
+func (a *attempt) isShared() bool { return !a.isLocal && !a.afterFailure && a.task.leak == nil }
 
 // mostEntries bounds the functions that one warning is searched from.
 const mostEntries = 8
@@ -130,7 +136,7 @@ func (c *run) planSearches(q *task, entry *icfg.Function, proves bool) {
 		finder.sites = q.leak.likely
 	}
 	failing := finder
-	failing.failing = c.canFail
+	failing.failing = len(c.failures) > 0
 	prover := failing
 	prover.proves, prover.probed = proves, proves && c.needsProbe(q)
 	if q.leak != nil {

@@ -17,8 +17,8 @@ type facts struct {
 	graph *icfg.Graph
 	width uint8 // of a pointer
 
-	// canFail says that some allocation or library call may fail.
-	canFail        bool
+	// failures say whether an allocation or a library call fails.
+	failures       []*icfg.Node
 	readsArguments bool
 	hooksLibrary   bool
 	// stops are where a run ends with no search for leaks, and exits where it ends with one.
@@ -36,7 +36,7 @@ func newFacts(graph *icfg.Graph) *facts {
 	ir := graph.Program()
 	p := &facts{
 		ir: ir, graph: graph, width: uint8(8 * ir.PointerSize), readsArguments: readsArguments(ir), hooksLibrary: semantics.HooksLibrary(ir),
-		canFail:        slices.ContainsFunc(ir.Nodes, decidesFailure),
+		failures:       nodesWhere(ir.Nodes, decidesFailure),
 		stops:          nodesWhere(ir.Nodes, func(n *icfg.Node) bool { return semantics.EffectOf(n).Fault != "" }),
 		exits:          nodesWhere(ir.Nodes, func(n *icfg.Node) bool { return semantics.FindsLeaks(n, nil) }),
 		innerArrays:    sync.OnceValue(func() *innerArrays { return findInnerArrays(ir) }),
@@ -48,7 +48,9 @@ func newFacts(graph *icfg.Graph) *facts {
 }
 
 // decidesFailure reports whether n says if an allocation or a library call fails.
-func decidesFailure(n *icfg.Node) bool { return n.Is(icfg.AllocFails) || n.Is(icfg.CallFails) }
+func decidesFailure(n *icfg.Node) bool {
+	return (n.Is(icfg.AllocFails) || n.Is(icfg.CallFails)) && n.Dst != icfg.NoReg
+}
 
 // readsArguments reports whether the user's code may depend on the program's arguments.
 // Many a main declares them and never looks.

@@ -83,7 +83,7 @@ func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, opti
 	if c.record.untold > 0 {
 		c.record.tell()
 	}
-	return c.record.snapshot(ctx.Err()), nil
+	return c.record.snapshot(context.Cause(ctx)), nil
 }
 
 func newRun(program *lutra.Program, warnings []Warning, options Options) *run {

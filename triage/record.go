@@ -120,6 +120,9 @@ func whyUndecided(q *task, cause error) (symbolic.Reason, string) {
 	if errors.Is(cause, context.DeadlineExceeded) {
 		return symbolic.Timeout, "the time ran out; raise --timeout, or spread the report with --shard" + detail
 	}
+	if errors.Is(cause, lutra.ErrMemoryLimit) {
+		return symbolic.OutOfMemory, "the memory ran out; raise --max-memory" + detail
+	}
 	return symbolic.Interrupted, "the run was stopped; --resume goes on from here" + detail
 }
 

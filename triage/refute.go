@@ -44,7 +44,7 @@ func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults,
 		return
 	}
 	a.done = true
-	if !hasWitness && a.failing == c.canFail && (a.confirms || !hasCounterexample) {
+	if !hasWitness && a.failing && !a.afterFailure && (a.confirms || !hasCounterexample) {
 		for _, other := range q.attempts {
 			if !other.isLocal && !other.proves && !other.done && other.entry == a.entry {
 				other.done = true // it would explore some of the same paths
@@ -53,6 +53,7 @@ func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults,
 	}
 	switch {
 	case hasCounterexample:
+	case a.afterFailure:
 	case len(a.targets) == 0:
 		a.reason, a.detail = symbolic.Unsupported, noSubject
 	case !a.proves:

@@ -103,13 +103,14 @@ func (c *run) turns(alone bool) []*turn {
 		pending := q.pending()
 		for _, a := range pending {
 			t := shared[a.setting]
-			if t == nil || a.isLocal || alone || q.leak != nil {
+			if t == nil || alone || !a.isShared() {
 				t = &turn{}
 				place := c.placeOf(a)
 				for len(byPlace) <= place {
 					byPlace = append(byPlace, nil)
 				}
-				if byPlace[place] = append(byPlace[place], t); q.leak == nil {
+				byPlace[place] = append(byPlace[place], t)
+				if a.isShared() {
 					shared[a.setting] = t
 				}
 			}

@@ -60,6 +60,7 @@ func (c *run) search(whole, ctx context.Context, attempts []*attempt, alone bool
 			return
 		}
 		c.takeWitness(whole, a.attempt, r)
+		c.planFailureSearch(a.attempt)
 		if a.done {
 			open--
 		}
@@ -115,7 +116,7 @@ func (c *run) optionsFor(a *attempt, alone bool) lutra.Options {
 	if q.leak != nil {
 		waypoints = append(slices.Clone(waypoints), q.nodes)
 	}
-	needsEveryPath := a.probed || q.leak != nil
+	needsEveryPath := a.probed || a.afterFailure || q.leak != nil
 	if needsEveryPath {
 		o.Plans, o.Extensions, o.Strategy = nil, nil, strategy.RoundRobin(forward.DFS(), forward.RandomPath(), forward.CovNew())
 	}
@@ -153,6 +154,9 @@ func (c *run) addQuery(o *lutra.Options, a *attempt) *query {
 	add(target{confirms: true}, q.subject.nodes(), q.faultKinds()...)
 	if q.isConfirmedBelow() {
 		add(target{confirms: true}, below, q.faultKinds()...)
+	}
+	if a.afterFailure {
+		o.Extensions = append(o.Extensions, failureFilter{q.checks, c.failures})
 	}
 	if !a.proves {
 		return added

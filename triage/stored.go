@@ -22,6 +22,9 @@ func ParseFindings(data []byte) (*Findings, error) {
 	}
 	var f Findings
 	if err := json.Unmarshal(text, &f); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", source.LineAt(text, int(syntax.Offset)), err)
+		}
 		return nil, format.Misshapen("the file of verdicts", err)
 	}
 	if f.Version != findingsVersion || f.Program == "" {

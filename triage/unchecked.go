@@ -78,6 +78,10 @@ func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
 		cases.add(!q.reading.Count, "the left operand of a shift is not checked", nodesWhere(below, shiftsLeft))
 	case symbolic.OutOfBounds:
 		cases.add(true, "an index that leaves an inner array but not the whole object is no fault", where(p.innerArrays().mayBeLeftBy))
+		cases.add(true, "the library may index a table of its own by an argument", where(func(n *icfg.Node) bool {
+			contract := semantics.ContractOf(n.Callee())
+			return contract != nil && contract.MayFault(semantics.OutOfBounds)
+		}))
 		cases.add(q.reading.Indexed, "an address that is out of bounds is no fault until it is used",
 			append(unusedAddresses(nodes), where(namesOutside)...))
 		cases.add(q.reading.Sized || !q.reading.Indexed, limitUnchecked, nodesWhere(below, takesLimit))

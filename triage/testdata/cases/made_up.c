@@ -66,3 +66,13 @@ int after_free(struct parser *p) {
   free(p);
   return p->state; // use after free [CWE-416] => confirmed
 }
+char *after_bad_size(int n) {
+  char *p = calloc(n, 8);
+  *p = 0; // dereference of possibly-NULL 'p' => confirmed: an allocation fails
+  return p;
+}
+char *after_other_argument(const char *from) {
+  char *p = malloc(8);
+  memcpy(p, from, 1); // use of possibly-NULL 'p' where non-null expected => confirmed: an allocation fails
+  return p;
+}

@@ -1,4 +1,5 @@
 /* Words that can be read as more than the engine's own fault. */
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -31,6 +32,7 @@ int main(void) {
   case 0: return quotient(lowest[0], minus[0]);
   case 1: link_of(links, nothing[0]); break;
   case 2: first_of(links, nothing[0]); break;
+  case 10: return isalpha(n * 999); // out-of-bounds access [CWE-119] => not refuted
   case 9: named(nothing[0]); break;
   case 3: return abs(lowest[0]) - n * 0; // signed integer overflow [CWE-190] => undecided: inside the library
   case 4: return minus[0] << n; // undefined shift [CWE-1335] => undecided: the left operand
