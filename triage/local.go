@@ -9,12 +9,13 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // claims returns what a local proof must show: one claim for each reading of the warning.
 func (q *task) claims() []prove.Claim {
-	claim := prove.Claim{Kind: q.kind, Nodes: q.nodes}
+	claim := prove.Claim{Kind: semantics.Kind(q.kind), Nodes: q.nodes}
 	for _, c := range q.unchecked {
 		claim.Dead = append(claim.Dead, c.nodes...)
 	}
@@ -28,14 +29,14 @@ func (q *task) claims() []prove.Claim {
 	var claims []prove.Claim
 	for _, kind := range q.reading.OtherKinds {
 		other := claim
-		other.Kind = symbolic.FaultKind(kind)
+		other.Kind = semantics.Kind(kind)
 		claims = append(claims, other)
 	}
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
 	claim.Variable, claim.AssignedOnly = q.scope.variable, q.scope.variable != "" && q.reading.Assigned
 	claims = append(claims, claim)
 	for i := range claims {
-		bounds := claims[i].Kind == symbolic.OutOfBounds
+		bounds := claims[i].Kind == semantics.OutOfBounds
 		claims[i].Subobjects, claims[i].Addresses = bounds && q.nearInnerArray, bounds && q.reading.Indexed && (q.inCallees || len(unusedAddresses(q.nodes)) > 0 || slices.ContainsFunc(q.nodes, namesOutside))
 	}
 	return claims

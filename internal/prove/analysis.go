@@ -1,14 +1,18 @@
 package prove
 
+// This file drives the passes from one entry. It is Houdini (Flanagan and Leino, "Houdini, an
+// Annotation Assistant for ESC/Java", FME 2001): each pass assumes the candidate invariants that
+// are left, and drops those that it cannot show again, until one drops none.
+
 import (
 	"cmp"
 	"context"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
-	"github.com/lutra/lutra/symbolic"
 )
 
 // analysis is one attempt at a claim, from one entry.
@@ -17,7 +21,6 @@ type analysis struct {
 	ctx   context.Context
 	claim *Claim
 	root  *invocation
-	width uint8 // of a pointer
 
 	// These last from pass to pass.
 	invocations map[callKey]*invocation
@@ -32,8 +35,9 @@ type analysis struct {
 	learned     bool // a loop was found to change more than had been supposed
 	obligations []obligation
 	candidates  []candidate
-	// heldByCallers are the registers of the invocations that wait for this one.
-	heldByCallers []value
+	// arguments are the pointers that the root was given, and heldByCallers the registers of
+	// the invocations that wait for the current one. Both serve claims about leaks.
+	arguments, heldByCallers []value
 }
 
 // invocation is a function, as one chain of calls enters it.
@@ -42,13 +46,15 @@ type invocation struct {
 	caller   *invocation
 	depth    int
 	// leads marks an invocation on the way to the claim, which has chain still to call.
-	// Only the nodes that may get there are visited, so it does not return.
 	leads bool
 	chain []*icfg.Node
-	// blamed marks a model whose faults are those of the claim's statement, and
-	// allocates a call in which no allocation may go unseen.
+	// blamed marks a callee whose faults are those of the claim's statement, and allocates
+	// one in which no allocation may go unseen.
 	blamed, allocates bool
 }
+
+// isClaimed reports whether the claim's nodes are those of this invocation.
+func (in *invocation) isClaimed() bool { return in.leads && len(in.chain) == 0 }
 
 type callKey struct {
 	point
@@ -61,27 +67,27 @@ type point struct {
 	node *icfg.Node
 }
 
-// obligation says that bad cannot hold together with the facts.
+// obligation says that bad cannot hold together with the guard.
 type obligation struct {
-	facts *fact
+	guard semantics.Guard
 	bad   *term.Term
 }
 
 func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []*icfg.Node) *analysis {
 	return &analysis{
-		Prover: p, ctx: ctx, claim: claim, width: uint8(8 * p.graph.Program().PointerSize),
-		root:        &invocation{function: f, leads: true, chain: chain},
+		Prover: p, ctx: ctx, claim: claim, root: &invocation{function: f, leads: true, chain: chain},
 		invocations: map[callKey]*invocation{}, objects: map[objectKey]*object{}, loops: map[point]*loop{},
 	}
 }
 
 // solve repeats passes until one has supposed nothing wrongly. Each repeat only forgets
-// more, so an obligation that one pass cannot rule out ends the attempt.
+// more, so an obligation that one pass cannot discharge ends the attempt.
 func (a *analysis) solve() error {
 	const mostPasses = 60
 	for range mostPasses {
-		if a.pass(); a.failure != nil || a.ctx.Err() != nil {
-			return cmp.Or(a.failure, a.ctx.Err())
+		a.pass()
+		if err := cmp.Or(a.failure, a.ctx.Err()); err != nil {
+			return err
 		}
 		if a.learned {
 			continue
@@ -89,9 +95,9 @@ func (a *analysis) solve() error {
 		if slices.ContainsFunc(a.obligations, a.mayHappen) {
 			return ErrNotShown
 		}
-		for _, g := range a.candidates {
-			if !g.loop.wrong[g.key] && a.mayHappen(g.obligation) {
-				g.loop.wrong[g.key], a.learned = true, true
+		for _, c := range a.candidates {
+			if !c.loop.wrong[c.key] && a.mayHappen(c.obligation) {
+				c.loop.wrong[c.key], a.learned = true, true
 			}
 		}
 		if !a.learned {
@@ -102,117 +108,109 @@ func (a *analysis) solve() error {
 }
 
 func (a *analysis) mayHappen(o obligation) bool {
-	if a.ctx.Err() != nil {
-		return true
-	}
-	conditions := []*term.Term{o.bad}
-	for f := o.facts; f != nil; f = f.before {
-		conditions = append(conditions, f.holds)
-	}
-	slices.Reverse(conditions)
-	return a.solver.Check(a.ctx, nil, conditions...) != solve.Unsat
+	return a.ctx.Err() != nil || a.solver.Check(a.ctx, nil, append(o.guard.Conjuncts(), o.bad)...) != solve.Unsat
 }
 
 func (a *analysis) pass() {
-	a.steps, a.learned, a.obligations, a.candidates = 0, false, nil, nil
+	a.steps, a.learned, a.obligations, a.candidates, a.arguments = 0, false, nil, nil, nil
 	f := a.root.function
-	s := &state{registers: map[icfg.Reg]value{}, objects: map[*object]status{}, passed: term.Bool(false)}
-	for _, r := range f.Params {
-		s.registers[r] = a.foreign(f.Regs[r].Width, f.Regs[r].Name)
+	s := &state{analysis: a, in: a.root, registers: map[icfg.Reg]value{}, statuses: map[*object]status{}, passed: term.Bool(false)}
+	for i, r := range f.Params {
+		s.registers[r] = s.parameter(i)
 	}
 	if f.Varargs != icfg.NoReg {
 		s.registers[f.Varargs] = a.unknown(a.width)
 	}
-	a.run(a.root, s)
-}
-
-// activation is an invocation while a pass is in it.
-type activation struct {
-	*invocation
-	info    *functionInfo
-	waiting map[*icfg.Node][]*state
-	heads   map[*icfg.Node]*head
-	returns []*state // each with the result in resultRegister
-}
-
-const resultRegister = icfg.NoReg
-
-// run visits the nodes of an invocation, and returns the states that leave it.
-func (a *analysis) run(in *invocation, s *state) []*state {
-	f := in.function
-	act := &activation{invocation: in, info: a.infoOf(f), waiting: map[*icfg.Node][]*state{f.Entry(): {s}}, heads: map[*icfg.Node]*head{}}
-	if act.info.setsJump {
-		a.failure = unsupported(f.Entry(), "the function calls setjmp")
-	}
-	var matters []bool
-	switch {
-	case len(in.chain) > 0:
-		matters = act.info.leadingTo(in.chain[:1])
-	case in.leads && a.claim.Kind != symbolic.Leak:
-		matters = act.info.leadingTo(a.claim.Nodes)
-	}
-	for _, n := range act.info.order {
-		arrivals := act.waiting[n]
-		if len(arrivals) == 0 || matters != nil && !matters[n.Index] {
-			continue
-		}
-		if a.steps++; a.failure == nil && a.steps%64 == 0 {
-			a.failure = a.ctx.Err()
-		}
-		if a.failure != nil {
-			return nil
-		}
-		delete(act.waiting, n)
-		if len(arrivals) > 1 || act.info.isHead[n.Index] {
-			for _, s := range arrivals {
-				a.dropDead(act, n, s)
-			}
-		}
-		s := a.join(arrivals)
-		if act.info.isHead[n.Index] {
-			a.enterLoop(act, n, s)
-		}
-		a.step(act, n, s)
-	}
-	return act.returns
-}
-
-// dropDead keeps the variables of the outermost function for a claim about leaks, since
-// they hold what they point to.
-func (a *analysis) dropDead(act *activation, n *icfg.Node, s *state) {
-	keepsNamed := a.claim.Kind == symbolic.Leak && act.invocation == a.root
-	for r := range s.registers {
-		if !act.info.live.IsLive(n, r) && (!keepsNamed || act.function.Regs[r].Name == "") {
-			delete(s.registers, r)
-		}
+	for _, returned := range a.run(s) {
+		returned.checkNothingLostOnLeaving()
 	}
 }
 
-// flow takes s along an edge.
-func (a *analysis) flow(act *activation, from, to *icfg.Node, s *state) {
-	if act.info.isBackEdge(from, to) {
-		a.closeLoop(act, to, s)
-	} else {
-		act.waiting[to] = append(act.waiting[to], s)
+// parameter returns what the root may have been given.
+func (s *state) parameter(i int) value {
+	f := s.root.function
+	r := f.Regs[f.Params[i]]
+	if r.ByValue {
+		// The caller's copy ends with the call, as a local variable does.
+		o := s.objectAt(objectKey{parameter: i + 1}, &icfg.Site{Storage: icfg.Stack}, s.word(r.Type.Elem.Size))
+		o.owner, o.isArgument = s.root, true
+		return s.create(o)
 	}
+	v := s.pointerIf(s.foreign(r.Width, r.Name), func(n *nullness) level { return n.parameters[f.Index][i] })
+	if r.Type == nil || r.Type.Kind == icfg.Pointer {
+		s.arguments = append(s.arguments, v)
+	}
+	return v
 }
 
-// flowIf takes a copy of s along an edge, for the runs in which a condition holds.
-func (a *analysis) flowIf(act *activation, from, to *icfg.Node, s *state, condition *term.Term) {
-	if !isFalse(condition) {
-		s = s.clone()
-		s.assume(condition)
-		a.flow(act, from, to, s)
+// run encodes the invocation that s has just entered, and returns the states that return from it.
+func (a *analysis) run(s *state) (returns []*state) {
+	in := s.in
+	info, heads := a.infoOf(in.function), map[*icfg.Node]*head{}
+	if info.setsJump {
+		a.failure = unsupported(in.function.Entry(), "the function calls setjmp")
 	}
+	nodes := a.relevantNodes(in, info)
+	if len(nodes) == 0 {
+		return nil
+	}
+	encoding := semantics.Encode(semantics.Region[value, *state]{
+		Nodes:  nodes,
+		Arrive: func(n *icfg.Node, states []*state) (*state, bool) { return a.arrive(info, heads, n, states) },
+		Check:  (*state).check,
+	}, s)
+	for _, o := range encoding.Obligations {
+		a.obligations = append(a.obligations, obligation{o.Guard, o.Cond})
+	}
+	for _, exit := range encoding.Exits {
+		switch s := exit.Memory; {
+		case exit.From.Kind == icfg.Return:
+			returns = append(returns, s)
+		case exit.To != nil && info.IsBackEdge(exit.From, exit.To):
+			s.closeLoop(heads[exit.To], exit.To)
+		}
+	}
+	return returns
 }
 
-func (a *analysis) forbid(s *state, bad *term.Term) {
-	if !isFalse(bad) {
-		a.obligations = append(a.obligations, obligation{s.facts, bad})
+// relevantNodes leaves out, on the way to the claim, the nodes that cannot get there. Such an
+// invocation does not return. A leak, though, shows only after its statement.
+func (a *analysis) relevantNodes(in *invocation, info *functionInfo) []*icfg.Node {
+	if !in.leads || a.claim.Kind == semantics.Leak {
+		return info.Order
 	}
+	goals := a.claim.Nodes
+	if len(in.chain) > 0 {
+		goals = in.chain[:1]
+	}
+	leads := info.LeadingTo(goals)
+	return slices.DeleteFunc(slices.Clone(info.Order), func(n *icfg.Node) bool { return !leads[n.Index] })
+}
+
+func (a *analysis) arrive(info *functionInfo, heads map[*icfg.Node]*head, n *icfg.Node, states []*state) (*state, bool) {
+	const stepsBetweenPolls = 64
+	a.steps++
+	if a.failure == nil && a.steps%stepsBetweenPolls == 0 {
+		a.failure = a.ctx.Err()
+	}
+	if a.failure != nil {
+		return nil, false
+	}
+	if len(states) > 1 || info.IsHead(n) {
+		for _, s := range states {
+			s.dropDeadRegisters(info, n)
+		}
+	}
+	s := semantics.Join[value](states)
+	if info.IsHead(n) {
+		heads[n] = s.enterLoop(n)
+	}
+	return s, true
 }
 
 func (a *analysis) fresh(width uint8) *term.Term {
 	a.variables++
 	return term.Var(width, a.variables)
 }
+
+func (a *analysis) word(n int64) *term.Term { return term.Const(a.width, uint64(n)) }

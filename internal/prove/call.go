@@ -1,12 +1,13 @@
 package prove
 
+// This file deals with calls. A small callee is inlined. Any other is replaced by its effects.
+
 import (
 	"slices"
-	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
-	"github.com/lutra/lutra/symbolic"
 )
 
 // Limits on the calls that are followed.
@@ -16,177 +17,185 @@ const (
 	mostSteps       = 10_000 // in a pass, after which no more are
 )
 
-// isExact reports whether a model does all that the real function may do. Most stand
-// for one world only: their writes succeed, and their environment is empty.
-func isExact(f *icfg.Function) bool {
-	switch f.Name {
-	case "malloc", "calloc", "realloc", "free", "strdup", "strndup", "memcpy", "memmove", "mempcpy", "memset", "bzero",
-		"abs", "labs", "llabs", "assert", "__assert_fail", "reach_error", "abort", "__errno_location", "klee_assume", "lutra_assume":
-		return true
+// calleeOf returns the function that a call surely runs, or nil.
+func (p *Prover) calleeOf(n *icfg.Node) *icfg.Function {
+	if f := n.Callee(); f != nil && !p.mayBeReplaced(f.Weak && !f.Model) {
+		return f
 	}
-	return strings.HasPrefix(f.Name, "__VERIFIER_")
+	return nil
 }
 
-// onlyReads reports whether f is a model that changes no memory.
-func onlyReads(f *icfg.Function) bool {
-	switch strings.TrimPrefix(f.Name, "__lutra_") {
-	case "strlen", "strnlen", "strcmp", "strncmp", "strcasecmp", "strncasecmp", "memcmp", "strspn", "strcspn",
-		"strchr", "strrchr", "strstr", "strpbrk", "memchr", "tolower", "toupper", "isalpha", "isdigit", "isalnum", "isspace":
-		return f.Model && !f.IsExternal()
-	}
-	return false
-}
-
-func (a *analysis) follows(caller *invocation, f *icfg.Function) bool {
-	if f == nil || f.Varargs != icfg.NoReg || onlyReads(f) || a.infoOf(f).hasOpaque || a.infoOf(f).setsJump {
+func (s *state) follows(f *icfg.Function) bool {
+	if f == nil || f.Varargs != icfg.NoReg || s.infoOf(f).hasOpaque || s.infoOf(f).setsJump {
 		return false
 	}
-	for in := caller; in != nil; in = in.caller {
+	for in := s.in; in != nil; in = in.caller {
 		if in.function == f {
 			return false
 		}
 	}
-	if f.Model {
-		return isExact(f) || caller.function.Model && f.Internal
+	if contract := semantics.ContractOf(f); contract != nil {
+		return contract.Exact
 	}
-	return caller.depth < mostDepth && len(f.Nodes) <= largestFollowed && a.steps < mostSteps
+	if f.Model {
+		return s.in.function.Model && f.Internal
+	}
+	return s.in.depth < mostDepth && len(f.Nodes) <= largestFollowed && s.steps < mostSteps
 }
 
-// call returns the state after a call, or nil if it does not return.
-func (a *analysis) call(at point, s *state, args []value) *state {
-	n, callee := at.node, at.node.Callee()
-	if chain := at.in.chain; len(chain) > 0 && chain[0] == n {
-		entered := s.clone()
-		a.run(a.enter(at, true, entered, args), entered)
+// call reports whether the call may return.
+func (s *state) call(n *icfg.Node, args []value) bool {
+	leads := len(s.in.chain) > 0 && s.in.chain[0] == n
+	switch {
+	case leads && s.claim.Kind == semantics.Leak:
+		return s.follow(n, args, true)
+	case leads:
+		// That invocation ends at the claim. The call still returns to a loop around it.
+		s.Clone().follow(n, args, true)
+	}
+	if s.follows(s.calleeOf(n)) {
+		return s.follow(n, args, false)
+	}
+	return s.passOver(n, args)
+}
+
+func (s *state) follow(n *icfg.Node, args []value, leads bool) bool {
+	caller, registers, held := s.in, s.registers, s.heldByCallers
+	if s.claim.Kind == semantics.Leak {
+		s.heldByCallers = s.roots(n)
+	}
+	s.enter(s.invocationAt(n, leads), args[1:])
+	returns := s.run(s)
+	s.heldByCallers = held
+	if len(returns) == 0 {
+		return false
 	}
 	site := n.Succs[0]
-	var result value
-	if a.follows(at.in, callee) {
-		registers, held := s.registers, a.heldByCallers
-		if a.claim.Kind == symbolic.Leak {
-			a.heldByCallers = slices.Concat(held, s.held())
-		}
-		returns := a.run(a.enter(at, false, s, args), s)
-		a.heldByCallers = held
-		if len(returns) == 0 {
-			return nil
-		}
-		if site.Dst != icfg.NoReg {
-			a.settleResults(returns, site.Func.Regs[site.Dst].Width)
-		} else {
-			a.settleResults(returns, 0)
-		}
-		s = a.join(returns)
-		result, s.registers = s.registers[resultRegister], registers
-	} else {
-		a.checkUnfollowed(at, s, args)
-		if callee != nil && !a.graph.CanReturn(callee) {
-			a.checkNothingLost(s, nil)
-			return nil
-		}
-		if callee != nil && callee.Model && callee.Name == "error" && len(args) > 1 {
-			// It exits unless its status is zero.
-			exiting := s.clone()
-			exiting.assume(term.Not(isZero(args[1].bits)))
-			a.checkNothingLost(exiting, nil)
-			s.assume(isZero(args[1].bits))
-		}
-		result = a.passOver(at, s, args)
+	for _, returned := range returns {
+		returned.settleResult(site)
 	}
+	*s = *semantics.Join[value](returns)
 	if site.Dst != icfg.NoReg {
-		s.registers[site.Dst] = result
+		registers[site.Dst] = s.registers[resultRegister]
 	}
-	return s
+	s.in, s.registers = caller, registers
+	return true
 }
 
-// settleResults gives each state a result of a width, or none if that is zero.
-func (a *analysis) settleResults(returns []*state, width uint8) {
-	for _, s := range returns {
-		switch v, ok := s.registers[resultRegister]; {
-		case width == 0:
-			clear(s.registers)
-		case ok:
-			s.registers[resultRegister] = a.resized(s, v, width)
-		default:
-			s.registers[resultRegister] = a.garbage(width)
-		}
-	}
-}
-
-// enter gives s the registers of the callee, and returns its invocation.
-func (a *analysis) enter(at point, leads bool, s *state, args []value) *invocation {
-	f, caller := at.node.Callee(), at.in
-	in := a.invocations[callKey{at, leads}]
+func (s *state) invocationAt(n *icfg.Node, leads bool) *invocation {
+	key, f := callKey{point{s.in, n}, leads}, n.Callee()
+	in := s.invocations[key]
 	if in == nil {
-		in = &invocation{function: f, caller: caller, depth: caller.depth + 1, leads: leads}
+		in = &invocation{
+			function: f, caller: s.in, depth: s.in.depth + 1, leads: leads,
+			blamed: s.isClaimed(n) && (f.Model || s.claim.Below), allocates: s.allocatesForClaim(n),
+		}
 		if leads {
-			in.chain, in.depth = caller.chain[1:], 0
+			in.chain, in.depth = s.in.chain[1:], 0
 		}
-		in.blamed, in.allocates = f.Model && a.isClaimed(at), a.allocates(at)
-		a.invocations[callKey{at, leads}] = in
-	}
-	s.registers = map[icfg.Reg]value{}
-	for i, r := range f.Params {
-		if width := f.Regs[r].Width; i+1 < len(args) {
-			s.registers[r] = a.resized(s, args[i+1], width)
-		} else {
-			s.registers[r] = a.garbage(width)
-		}
+		s.invocations[key] = in
 	}
 	return in
 }
 
-func (a *analysis) allocates(at point) bool {
-	return at.in.allocates || at.in == a.root && slices.Contains(a.claim.Allocations, at.node)
+func (s *state) enter(in *invocation, args []value) {
+	f := in.function
+	s.in, s.registers = in, map[icfg.Reg]value{}
+	for i, r := range f.Params {
+		if width := f.Regs[r].Width; i < len(args) {
+			s.registers[r] = s.Resize(args[i], width)
+		} else {
+			s.registers[r] = s.garbage(width)
+		}
+	}
 }
 
-func (a *analysis) leave(act *activation, s *state, args []value) {
-	a.endScope(s, func(o *object) bool { return o.owner == act.invocation })
+func (s *state) leave(result []value) {
+	s.endScope(func(o *object) bool { return o.owner == s.in })
 	s.registers = map[icfg.Reg]value{}
-	if len(args) > 0 {
-		s.registers[resultRegister] = args[0]
+	if len(result) > 0 {
+		s.registers[resultRegister] = result[0]
 	}
-	if act.invocation == a.root {
-		a.checkNothingLost(s, nil)
-	}
-	act.returns = append(act.returns, s)
 }
 
-// passOver does all that a call may do, and returns its result.
-func (a *analysis) passOver(at point, s *state, args []value) value {
-	callee, site := at.node.Callee(), at.node.Succs[0]
-	if callee != nil && onlyReads(callee) {
-		if strings.Contains(callee.Name, "chr") || callee.Name == "strstr" || callee.Name == "strpbrk" {
-			s.escape(args[min(1, len(args)-1)]) // the result points into it
+// settleResult gives a state that has returned the result that its return site takes.
+func (s *state) settleResult(site *icfg.Node) {
+	switch v, ok := s.registers[resultRegister]; {
+	case site.Dst == icfg.NoReg:
+		clear(s.registers)
+	case ok:
+		s.registers[resultRegister] = s.Resize(v, site.Func.Regs[site.Dst].Width)
+	default:
+		s.registers[resultRegister] = s.garbage(site.Func.Regs[site.Dst].Width)
+	}
+}
+
+// passOver does all that a call may do, and reports whether it may return.
+func (s *state) passOver(n *icfg.Node, args []value) bool {
+	callee, site := s.calleeOf(n), n.Succs[0]
+	contract := semantics.ContractOf(callee)
+	s.checkUnfollowed(n, args)
+	if contract != nil && contract.ExitsOn != 0 && contract.ExitsOn < len(args) {
+		returns, exiting := isZero(args[contract.ExitsOn].bits), s.Clone()
+		exiting.Assume(term.Not(returns))
+		exiting.checkNothingLostInCall(n, args)
+		s.Assume(returns)
+	}
+	if contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !s.graph.CanReturn(callee) {
+		s.checkNothingLostInCall(n, args)
+		return false
+	}
+	if contract != nil && contract.OnlyReads() {
+		for _, position := range contract.Result.Into {
+			if i := semantics.OperandAt(callee, position); i < len(args) {
+				s.escape(args[i])
+			}
 		}
 	} else {
-		if a.claim.Kind == symbolic.Leak && a.allocates(at) {
-			a.forbid(s, term.Bool(true))
-		}
-		a.havoc(s, args, a.effectsOf(callee))
+		s.havoc(args, s.effectsOf(n))
 	}
-	switch {
-	case site.Dst == icfg.NoReg:
-		return value{}
-	case callee != nil && a.infoOf(callee).mayReturnNothing:
-		return a.garbage(site.Func.Regs[site.Dst].Width)
-	case callee == nil || !callee.Model && !callee.IsExternal():
-		return a.foreign(site.Func.Regs[site.Dst].Width, "")
+	if s.mayJump(n) {
+		s.Clone().checkNothingLostOnJump()
 	}
-	result := a.unknown(site.Func.Regs[site.Dst].Width)
-	s.assume(promised(callee, args, result.bits))
-	return result
+	if site.Dst != icfg.NoReg {
+		s.Set(site, s.resultOf(n, args, site.Func.Regs[site.Dst].Width))
+	}
+	return true
 }
 
-// havoc forgets all that unseen code may change, given some values.
-func (a *analysis) havoc(s *state, given []value, e *effects) {
+func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
+	callee := s.calleeOf(n)
+	var result value
+	switch {
+	case callee != nil && s.infoOf(callee).mayReturnNothing:
+		result = s.garbage(width)
+	case callee == nil || !callee.Model && !callee.IsExternal():
+		result = s.foreign(width, "")
+	default:
+		result = s.unknown(width)
+	}
+	if contract := semantics.ContractOf(callee); contract != nil && s.infoOf(callee).resultWidth == width {
+		bits := make([]*term.Term, len(args))
+		for i, v := range args {
+			bits[i] = v.bits
+		}
+		s.Assume(contract.Promise(bits, result.bits))
+	}
+	return s.pointerIf(result, func(all *nullness) level { return all.resultOf(n) })
+}
+
+// havoc forgets all that some code may change, given some values.
+func (s *state) havoc(given []value, e *effects) {
 	for _, v := range given {
 		s.escape(v)
 	}
 	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool {
-		return a.hasEscaped(s, c.pointer) || slices.ContainsFunc(c.pointer.referents, func(from referent) bool { return e.stores[from.object.site] })
+		return s.mayHaveEscaped(c.pointer) || slices.ContainsFunc(c.pointer.referents, func(r referent) bool {
+			o := r.object
+			return o.site.Storage == icfg.Static && !o.isCode && !s.isConstant(o) && s.writesByName(e, o.site)
+		})
 	})
 	if e.frees {
-		a.freeUnknown(s)
+		s.freeEscaped()
 	}
 }

@@ -1,5 +1,9 @@
 package prove
 
+// This file is the memory model: a list of facts of the form "these bytes hold this value",
+// with strong updates where two addresses differ by a constant. Any other write forgets the
+// facts about each object that it may touch.
+
 import (
 	"slices"
 
@@ -14,8 +18,8 @@ type byteRange struct {
 	pointer      value // says in which objects they may lie
 }
 
-// cell is what is known of a byteRange. Memory that no cell covers holds anything. A pointer
-// in a cell is always escaped, so any cell may be dropped.
+// cell is what is known of a range. Memory that no cell covers holds anything. A pointer
+// in a cell has always escaped, so any cell may be dropped.
 type cell struct {
 	byteRange
 	value value
@@ -27,19 +31,21 @@ type cell struct {
 
 const (
 	mostCells = 128
-	// wholeObject is the size of a byteRange whose extent is not known.
+	// wholeObject is the size of a range whose extent is not known.
 	wholeObject = -1
+	// farthest bounds offsets and sizes, so that no sum of them wraps around the addresses.
+	farthest = 1 << 28
 )
 
 func rangeAt(p value, size int64) byteRange {
 	address := p.bits
-	if len(p.referents) == 1 && !p.unknownProvenance {
+	if len(p.referents) == 1 && !p.unlisted {
 		// If it is null instead, the run ends here.
 		address = term.Binary(term.OpAdd, p.referents[0].object.address, p.referents[0].offset)
 	}
 	at := byteRange{base: address, size: size, pointer: p}
 	if address.Op() == term.OpAdd && address.Arg(1).IsConst() {
-		if offset := term.Signed(address.Width(), address.Arg(1).Value()); -1<<28 < offset && offset < 1<<28 {
+		if offset := term.Signed(address.Width(), address.Arg(1).Value()); -farthest < offset && offset < farthest {
 			at.base, at.offset = address.Arg(0), offset
 		}
 	}
@@ -47,45 +53,43 @@ func rangeAt(p value, size int64) byteRange {
 }
 
 func sizeOf(t *term.Term) int64 {
-	if t.IsConst() && t.Value() < 1<<28 {
+	if t.IsConst() && t.Value() < farthest {
 		return int64(t.Value())
 	}
 	return wholeObject
 }
 
-func (p byteRange) isBeside(q byteRange) bool {
+func (p *byteRange) isBeside(q byteRange) bool {
 	return p.size != wholeObject && q.size != wholeObject && term.Equal(p.base, q.base)
 }
 
-func (p byteRange) covers(q byteRange) bool {
+func (p *byteRange) covers(q byteRange) bool {
 	return p.offset <= q.offset && q.offset+q.size <= p.offset+p.size && p.isBeside(q)
 }
 
-func (p byteRange) is(q byteRange) bool { return p.size == q.size && p.covers(q) }
+func (p *byteRange) is(q byteRange) bool { return p.size == q.size && p.covers(q) }
 
-// hasEscaped reports whether an unknown pointer may lead to where p does.
-func (a *analysis) hasEscaped(s *state, p value) bool {
-	return p.unknownProvenance || slices.ContainsFunc(p.referents, func(from referent) bool {
-		return s.objects[from.object].escaped || a.statics[from.object.site].addressed && !from.object.site.ReadOnly
-	})
+// mayHaveEscaped reports whether a pointer of unknown provenance may write where p points.
+func (s *state) mayHaveEscaped(p value) bool {
+	return p.unlisted || slices.ContainsFunc(p.referents, func(r referent) bool { return s.hasEscaped(r.object) })
 }
 
-func (a *analysis) mayShareObject(s *state, p, q value) bool {
-	return p.unknownProvenance && a.hasEscaped(s, q) || q.unknownProvenance && a.hasEscaped(s, p) ||
-		slices.ContainsFunc(p.referents, func(from referent) bool {
-			_, shared := q.referentIn(from.object)
+func (s *state) mayShareObject(p, q value) bool {
+	return p.unlisted && s.mayHaveEscaped(q) || q.unlisted && s.mayHaveEscaped(p) ||
+		slices.ContainsFunc(p.referents, func(r referent) bool {
+			_, shared := q.referentIn(r.object)
 			return shared
 		})
 }
 
-// forget drops what a write to a byteRange may change.
-func (a *analysis) forget(s *state, written byteRange) {
-	var kept []cell
+// forget drops what a write to a range may change.
+func (s *state) forget(written byteRange) {
+	kept := make([]cell, 0, len(s.cells)+1)
 	for _, c := range s.cells {
 		end := written.offset + written.size
 		switch {
 		case !c.isBeside(written):
-			if !a.mayShareObject(s, c.pointer, written.pointer) {
+			if !s.mayShareObject(c.pointer, written.pointer) {
 				kept = append(kept, c)
 			}
 		case end <= c.offset || c.offset+c.size <= written.offset:
@@ -101,24 +105,26 @@ func (a *analysis) forget(s *state, written byteRange) {
 }
 
 func (s *state) learn(c cell) {
+	s.escape(c.value)
 	if c.size <= 0 {
 		return
 	}
-	if s.escape(c.value); len(s.cells) >= mostCells {
+	if len(s.cells) >= mostCells {
 		s.cells = s.cells[1:]
 	}
 	s.cells = append(s.cells, c)
 }
 
-// recall returns what a byteRange of at most 8 bytes is known to hold.
+// recall returns what a range of at most 8 bytes is known to hold.
 func (s *state) recall(at byteRange) (value, bool) {
-	for _, c := range s.cells {
-		switch {
+	const everyByte = 0x0101010101010101
+	for i := range s.cells {
+		switch c := &s.cells[i]; {
 		case !c.fills && c.is(at):
 			return c.value, true
 		case c.fills && c.covers(at):
 			width := uint8(8 * at.size)
-			v := number(term.Binary(term.OpMul, resize(c.value.bits, width), term.Const(width, 0x0101010101010101)))
+			v := number(term.Binary(term.OpMul, resize(c.value.bits, width), term.Const(width, everyByte)))
 			v.undefined = c.value.undefined
 			return v, true
 		}
@@ -126,41 +132,73 @@ func (s *state) recall(at byteRange) (value, bool) {
 	return value{}, false
 }
 
-func (a *analysis) load(at point, s *state, p value, width uint8) value {
-	read := rangeAt(p, int64(width/8))
-	if v, ok := a.constantAt(read); ok {
+func (s *state) Load(n *icfg.Node, p value, width uint8) value {
+	read := rangeAt(p.plus(s.word(n.Offset)), int64(width/8))
+	v := s.read(n, read)
+	s.checkLoaded(n, v)
+	return v
+}
+
+func (s *state) read(n *icfg.Node, at byteRange) value {
+	if s.mayHaveChanged(n, at.pointer) {
+		s.forgetChanged(n, at)
+	} else if v, ok := s.constantAt(at); ok {
 		return v
 	}
-	v, ok := s.recall(read)
+	v, ok := s.recall(at)
 	if !ok {
-		v = a.unseen(read)
-		s.learn(cell{byteRange: read, value: v, source: at})
+		v = s.unread(at, n)
+		s.learn(cell{byteRange: at, value: v, source: point{s.in, n}})
 	}
 	return v
 }
 
-// unseen returns the contents of a byteRange that no cell covers.
-func (a *analysis) unseen(at byteRange) value {
-	if slices.ContainsFunc(at.pointer.referents, func(from referent) bool { return from.object.site.Storage != icfg.Static }) {
-		return a.garbage(uint8(8 * at.size))
+// mayHaveChanged reports whether a handler, a thread or a device may have written what n reads
+// through p. In a program that installs handlers, that goes for plain variables too.
+func (s *state) mayHaveChanged(n *icfg.Node, p value) bool {
+	isMarked := n.Volatile || n.Atomic
+	return isMarked && p.unlisted || slices.ContainsFunc(p.referents, func(r referent) bool {
+		o, site := r.object, r.object.site
+		if o.isCode || o.isArgument {
+			return isMarked && s.hasEscaped(o)
+		}
+		return (isMarked || site.Volatile || site.Atomic || s.installsHandlers && site.Storage == icfg.Static) && s.unseen.MayChange(site)
+	})
+}
+
+// forgetChanged precedes a read of what may have changed. A volatile or atomic one may be how
+// the program learns that other objects have.
+func (s *state) forgetChanged(n *icfg.Node, at byteRange) {
+	s.forget(at)
+	if n.Volatile || n.Atomic {
+		s.havoc(nil, &anything)
 	}
-	return a.foreign(uint8(8*at.size), "")
+}
+
+// unread returns the contents of a range that no cell covers, for the node that first accessed it.
+func (s *state) unread(at byteRange, n *icfg.Node) value {
+	width := uint8(8 * at.size)
+	v := s.foreign(width, "")
+	if slices.ContainsFunc(at.pointer.referents, func(r referent) bool { return r.object.site.Storage != icfg.Static && !r.object.isArgument }) {
+		v.undefined = term.Bool(true)
+	}
+	return s.pointerIf(v, func(all *nullness) level { return all.loadedBy(n) })
 }
 
 // constantAt reads a static object that nothing writes.
-func (a *analysis) constantAt(at byteRange) (value, bool) {
-	if len(at.pointer.referents) != 1 || at.pointer.unknownProvenance {
+func (s *state) constantAt(at byteRange) (value, bool) {
+	if len(at.pointer.referents) != 1 || at.pointer.unlisted {
 		return value{}, false
 	}
 	from := at.pointer.referents[0]
 	site, offset := from.object.site, sizeOf(from.offset)
-	if !a.isConstant(site) || offset == wholeObject || offset+at.size > site.Size {
+	if !s.isConstant(from.object) || offset == wholeObject || offset+at.size > site.Size {
 		return value{}, false
 	}
-	pointerSize := int64(a.width / 8)
+	pointerSize := int64(s.width / 8)
 	for _, r := range site.Relocs {
 		if r.Offset == offset && at.size == pointerSize {
-			return a.address(r.Value), true
+			return s.initialAddress(r.Value), true
 		}
 		if r.Offset < offset+at.size && offset < r.Offset+pointerSize {
 			return value{}, false
@@ -173,52 +211,78 @@ func (a *analysis) constantAt(at byteRange) (value, bool) {
 	return number(term.Const(uint8(8*at.size), bits)), true
 }
 
-func (a *analysis) write(s *state, c cell) {
-	s.escape(c.value)
-	a.forget(s, c.byteRange)
+func (s *state) isConstant(o *object) bool {
+	return !o.isCode && s.unseen.IsConstant(o.site) && !s.mayBeReplaced(o.site.Weak)
+}
+
+func (s *state) Store(n *icfg.Node, p, v value) {
+	s.write(cell{byteRange: rangeAt(p.plus(s.word(n.Offset)), int64(v.bits.Width()/8)), value: v, source: point{s.in, n}})
+}
+
+func (s *state) Fill(n *icfg.Node, to, v, size value) {
+	s.write(cell{byteRange: rangeAt(to, sizeOf(size.bits)), value: v, fills: true, source: point{s.in, n}})
+}
+
+func (s *state) write(c cell) {
+	s.forget(c.byteRange)
 	s.learn(c)
 }
 
-// copyMemory carries over the cells that lie within the source.
-func (a *analysis) copyMemory(at point, s *state, to, from value, size *term.Term) {
-	source, target := rangeAt(from, sizeOf(size)), rangeAt(to, sizeOf(size))
+// Copy carries over the cells that lie within the source.
+func (s *state) Copy(n *icfg.Node, to, from, size value) {
+	source, target := rangeAt(from, sizeOf(size.bits)), rangeAt(to, sizeOf(size.bits))
+	if s.mayHaveChanged(n, from) {
+		s.forgetChanged(n, source)
+	}
 	var copied []cell
 	for _, c := range s.cells {
 		if source.covers(c.byteRange) {
-			c.base, c.offset, c.pointer, c.source = target.base, c.offset-source.offset+target.offset, to, at
+			c.base, c.offset, c.pointer, c.source = target.base, c.offset-source.offset+target.offset, to, point{s.in, n}
 			copied = append(copied, c)
 		}
 	}
-	a.forget(s, target)
+	s.forget(target)
 	for _, c := range copied {
 		s.learn(c)
 	}
 }
 
-func (a *analysis) joinCells(inS *term.Term, s, t *state) []cell {
-	var joined []cell
-	orAnything := func(in *state, c cell) value {
+func (s *state) mergeCells(own *term.Term, other *state) []cell {
+	merged := make([]cell, 0, len(s.cells)+1)
+	orAnything := func(in *state, c *cell) value {
 		if v, ok := in.recall(c.byteRange); ok {
 			return v
 		}
-		return a.unseen(c.byteRange)
+		return s.unread(c.byteRange, c.source.node)
 	}
-	for _, c := range slices.Concat(s.cells, t.cells) {
-		same := func(other cell) bool { return other.is(c.byteRange) && other.fills == c.fills }
-		// One address may have been reached through pointers of which different things are known.
-		for _, other := range t.cells {
-			c.pointer.unknownProvenance = c.pointer.unknownProvenance || same(other) && !other.pointer.hasReferentsOf(c.pointer)
-		}
-		switch {
-		case len(joined) == mostCells || slices.ContainsFunc(joined, same):
-		case !c.fills:
-			c.value = choose(inS, orAnything(s, c), orAnything(t, c))
-			joined = append(joined, c)
-		case s.knows(c) && t.knows(c):
-			joined = append(joined, c)
+	for _, side := range [...]*state{s, other} {
+		for _, c := range side.cells {
+			if len(merged) == mostCells || twinIn(merged, &c) != nil {
+				continue
+			}
+			// One address may have been reached through pointers of which different things are known.
+			if d := twinIn(other.cells, &c); d != nil && (d.pointer.unlisted || !d.pointer.hasReferentsOf(c.pointer)) {
+				c.pointer.unlisted = true
+			}
+			if !c.fills {
+				c.value = choose(own, orAnything(s, &c), orAnything(other, &c))
+			}
+			if !c.fills || s.knows(c) && other.knows(c) {
+				merged = append(merged, c)
+			}
 		}
 	}
-	return joined
+	return merged
+}
+
+// twinIn returns the cell that has the range and the form of c, or nil.
+func twinIn(cells []cell, c *cell) *cell {
+	for i := range cells {
+		if d := &cells[i]; d.offset == c.offset && d.size == c.size && d.fills == c.fills && term.Equal(d.base, c.base) {
+			return d
+		}
+	}
+	return nil
 }
 
 // knows reports whether what c says holds in s.
@@ -227,34 +291,5 @@ func (s *state) knows(c cell) bool {
 		v, ok := s.recall(c.byteRange)
 		return ok && v.equal(c.value)
 	}
-	return slices.ContainsFunc(s.cells, func(other cell) bool { return other.fills && other.covers(c.byteRange) && other.value.equal(c.value) })
-}
-
-// free is C's.
-func (a *analysis) free(s *state, p value) {
-	a.forget(s, rangeAt(p, wholeObject))
-	for _, from := range p.referents {
-		s.killIf(from.object, from.when)
-	}
-	if p.unknownProvenance {
-		a.freeUnknown(s)
-	}
-}
-
-func (a *analysis) freeUnknown(s *state) {
-	for _, o := range a.objectsOf(s) {
-		if s.objects[o].escaped && o.site.Storage == icfg.Heap {
-			s.killIf(o, a.fresh(1))
-		}
-	}
-}
-
-// objectsOf lists them in a fixed order, so that a proof repeats.
-func (a *analysis) objectsOf(s *state) []*object {
-	var all []*object
-	for o := range s.objects {
-		all = append(all, o)
-	}
-	slices.SortFunc(all, func(o, p *object) int { return int(o.address.SoleVar().Value()) - int(p.address.SoleVar().Value()) })
-	return all
+	return slices.ContainsFunc(s.cells, func(d cell) bool { return d.fills && d.covers(c.byteRange) && d.value.equal(c.value) })
 }

@@ -1,237 +1,277 @@
 package prove
 
+// This file turns a claim into obligations. Most are a selection of [semantics.Faults]. The rest
+// are what analysers warn of though it is no fault yet, such as handing on a dangling pointer.
+
 import (
 	"slices"
-	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
-	"github.com/lutra/lutra/symbolic"
 )
 
-// isClaimed reports whether a fault at a point would be one of the claim's statement.
-func (a *analysis) isClaimed(at point) bool {
-	return at.in.blamed || at.in.leads && len(at.in.chain) == 0 && slices.Contains(a.claim.Nodes, at.node)
+// isClaimed reports whether a fault at n would be one of the claim's statement.
+func (s *state) isClaimed(n *icfg.Node) bool {
+	return s.in.blamed || s.in.isClaimed() && slices.Contains(s.claim.Nodes, n)
 }
 
-// checkBefore forbids the fault of the claim's kind at a node that is about to run.
-func (a *analysis) checkBefore(at point, s *state, args []value) {
-	if !a.isClaimed(at) {
+// covers reports whether the claim rules out the faults of a cause.
+func (c *Claim) covers(cause semantics.Cause) bool {
+	switch cause {
+	case semantics.NoObject: // null plus a large offset is one
+		return c.Kind == semantics.InvalidPointer || c.Kind == semantics.NullDereference
+	case semantics.DivisionOverflow:
+		return c.Kind == semantics.Division && !c.ByZeroOnly || c.Kind == semantics.SignedOverflow
+	case semantics.FailedAssertion:
+		return c.Kind == semantics.Assertion || c.Kind == semantics.Abort
+	case semantics.DoubleFree:
+		return c.Kind == semantics.InvalidFree || c.Kind == semantics.UseAfterFree
+	case semantics.UninitialisedUse: // checkInitialised asks for more
+		return false
+	}
+	return c.Kind == cause.Kind()
+}
+
+// check returns the faults that the claim rules out at a node that is about to run, and adds
+// its other obligations.
+func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
+	if !s.isClaimed(n) {
+		return nil
+	}
+	s.forbidIf(slices.Contains(s.claim.Dead, n) || n.IsOpaque())
+	switch s.claim.Kind {
+	case semantics.Leak:
+		s.passed = term.Bool(true)
+		return nil
+	case semantics.NullDereference:
+		if n.Func.Model {
+			return nil // its arguments were checked, as far as the claim is about them
+		}
+		s.checkNullArguments(n, args)
+	case semantics.Uninitialised:
+		s.checkInitialised(n, args)
+	case semantics.UseAfterFree:
+		s.checkHandedOn(n, args)
+	case semantics.OutOfBounds:
+		s.checkBounds(n, args)
+	case semantics.Division, semantics.SignedOverflow:
+		if n.Kind == icfg.Assign {
+			s.forbid(s.claim.uncheckedArithmetic(n, args[0].bits, args[len(args)-1].bits))
+		}
+		s.forbidIf(s.claim.mayOverflowIn(n.Callee()))
+	case semantics.Assertion, semantics.Abort, semantics.Shift, semantics.InvalidFree, semantics.InvalidPointer, semantics.ReadOnlyWrite:
+	default:
+		s.forbidIf(true)
+	}
+	s.checkProvenance(n, args)
+	faults := slices.DeleteFunc(semantics.FaultsOf(s, n, args), func(o semantics.Obligation) bool { return !s.claim.covers(o.Cause) })
+	for i, o := range faults {
+		faults[i].Cond = term.And(o.Cond, s.isSubject(n, o.Subject.Operand))
+	}
+	return faults
+}
+
+// checkProvenance keeps a claim about objects from holding merely because a pointer has none.
+func (s *state) checkProvenance(n *icfg.Node, args []value) {
+	if kind := s.claim.Kind; kind != semantics.OutOfBounds && kind != semantics.UseAfterFree && kind != semantics.ReadOnlyWrite || n.Func.Model {
 		return
 	}
-	a.forbid(s, term.Bool(slices.Contains(a.claim.Dead, at.node)))
-	switch n := at.node; a.claim.Kind {
-	case symbolic.Leak:
-		s.passed = term.Bool(true)
-	case symbolic.Assertion:
-		a.forbid(s, term.Bool(n.Is(icfg.Fail)))
-	case symbolic.Division, symbolic.Shift, symbolic.SignedOverflow:
-		if n.Kind == icfg.Assign {
-			a.forbid(s, a.arithmeticFault(n, args))
-		}
-	case symbolic.Uninitialised:
-		a.checkInitialised(s, n, args)
-	case symbolic.InvalidFree:
-		if n.Kind == icfg.Free && n.Site == nil || n.Is(icfg.HeapSize) {
-			a.forbid(s, term.And(term.Not(isZero(args[0].bits)), args[0].unless(func(from referent) *term.Term {
-				return term.And(term.Bool(from.object.site.Storage == icfg.Heap), term.And(isZero(from.offset), term.Not(s.status(from.object).dead)))
-			})))
-		}
-	case symbolic.NullDereference:
-		a.checkArguments(at, s, args)
-		if !at.in.blamed {
-			a.checkAccesses(s, n, args)
-		}
-	case symbolic.UseAfterFree:
-		// Analysers count it as a use to pass the pointer on.
-		for i, v := range args {
-			counts := term.And(term.Bool(!n.Implicit && !at.in.blamed), a.isSubject(s, n, i))
-			for _, from := range v.referents {
-				a.forbid(s, term.And(counts, term.And(from.when, s.status(from.object).dead)))
-			}
-		}
-		for _, i := range HandedOn(n) {
-			a.forbid(s, term.And(term.Not(isZero(args[i].bits)), a.accessFault(s, args[i], nil, false)))
-		}
-		a.checkAccesses(s, n, args)
-	case symbolic.OutOfBounds, symbolic.InvalidPointer, symbolic.ReadOnlyWrite:
-		a.checkAccesses(s, n, args)
-	default:
-		a.forbid(s, term.Bool(true))
-	}
-}
-
-// HandedOn returns the operands that may be pointers which n passes on without an access.
-func HandedOn(n *icfg.Node) []int {
-	var operands []int
-	for i, o := range n.Args {
-		hands := n.Kind == icfg.Return || n.Kind == icfg.Move || (n.Kind == icfg.Call || n.Kind == icfg.Store) && i > 0
-		if hands && !n.Implicit && !n.Func.Model && o.Kind == icfg.InRegister && o.Width >= 32 && !isInteger(n, i) {
-			operands = append(operands, i)
-		}
-	}
-	return operands
-}
-
-func (a *analysis) checkAccesses(s *state, n *icfg.Node, args []value) {
-	sized := func(bits uint8) *term.Term { return term.Const(a.width, uint64(bits/8)) }
-	check := func(i int, size *term.Term, writes bool) {
-		a.forbid(s, term.And(a.isSubject(s, n, i), a.accessFault(s, args[i], size, writes)))
-	}
-	switch n.Kind {
-	case icfg.Load:
-		check(0, sized(n.Func.Regs[n.Dst].Width), false)
-	case icfg.Store:
-		check(0, sized(n.Args[1].Width), true)
-	case icfg.Copy:
-		check(1, resize(args[2].bits, a.width), false)
-		fallthrough
-	case icfg.Fill:
-		check(0, resize(args[2].bits, a.width), true)
-	case icfg.Call:
-		if n.Callee() == nil {
-			check(0, sized(8), false)
+	for _, access := range semantics.EffectOf(n).Accesses {
+		if access.Mode != semantics.Frees && len(args[access.Pointer].referents) == 0 {
+			s.forbid(s.isSubject(n, access.Pointer))
 		}
 	}
 }
 
 // isSubject returns a condition without which the claim is not about an operand of n.
-func (a *analysis) isSubject(s *state, n *icfg.Node, i int) *term.Term {
-	p := a.claim.Pointer
-	if p == nil || n.Func.Model || slices.Contains(p.Uses[n], i) {
+func (s *state) isSubject(n *icfg.Node, i int) *term.Term {
+	p := s.claim.Pointer
+	if p == nil || s.in.blamed || slices.Contains(p.Uses[n], i) {
 		return term.Bool(true)
 	}
-	if v, known := s.registers[p.Variable]; known && v.bits.Width() == a.width {
-		return a.accessFault(s, v, nil, false)
+	v, known := s.registers[p.Variable]
+	switch {
+	case !known || v.bits.Width() != s.width:
+		return term.Bool(p.Variable != icfg.NoReg)
+	case s.claim.Kind == semantics.NullDereference:
+		return term.Not(v.isValid())
 	}
-	return term.Bool(p.Variable != icfg.NoReg)
+	return s.mayDangle(v)
 }
 
-// accessFault returns a condition without which an access has no fault of the claim's kind.
-func (a *analysis) accessFault(s *state, p value, size *term.Term, writes bool) *term.Term {
-	if p.bits.Width() != a.width {
-		return term.Bool(false)
-	}
-	if a.claim.Kind == symbolic.NullDereference {
-		return p.isNull()
-	}
-	fault := p.unless(func(from referent) *term.Term {
-		switch o := from.object; a.claim.Kind {
-		case symbolic.OutOfBounds:
-			return term.And(term.Binary(term.OpUle, size, o.size), term.Binary(term.OpUle, from.offset, term.Binary(term.OpSub, o.size, size)))
-		case symbolic.UseAfterFree:
-			return term.Not(s.status(o).dead)
-		case symbolic.ReadOnlyWrite:
-			return term.Bool(!writes || !o.site.ReadOnly)
-		}
-		return term.Bool(true)
-	})
-	if !p.unknownProvenance && len(p.referents) > 0 {
-		// Where it has no referent it is null, which is a fault of another kind.
-		fault = term.And(fault, term.Not(p.unless(func(referent) *term.Term { return term.Bool(true) })))
-	}
-	return fault
-}
-
-func (a *analysis) checkArguments(at point, s *state, args []value) {
-	operands := a.claim.Arguments[at.node]
-	if len(a.claim.Arguments) == 0 && !at.in.blamed {
-		operands = UsedByLibrary(at.node, a.width)
+func (s *state) checkNullArguments(n *icfg.Node, args []value) {
+	operands := s.claim.Arguments[n]
+	if len(s.claim.Arguments) == 0 || s.in.blamed {
+		operands = UsedByLibrary(n, s.width)
 	}
 	for _, i := range operands {
-		a.forbid(s, term.And(a.isSubject(s, at.node, i), args[i].isNull()))
+		s.forbid(term.And(s.isSubject(n, i), term.Not(args[i].isValid())))
 	}
 }
 
-// PointerArguments returns the operands of a call that may be pointers, given their width.
-func PointerArguments(n *icfg.Node, width uint8) []int {
-	var operands []int
-	for i := 1; n.Kind == icfg.Call && i < len(n.Args); i++ {
-		may := n.Args[i].Kind == icfg.Constant || !isInteger(n, i)
-		if f := n.Callee(); f != nil && i <= len(f.Params) && f.Regs[f.Params[i-1]].Type != nil {
-			may = f.Regs[f.Params[i-1]].Type.Kind == icfg.Pointer
-		}
-		if may && n.Args[i].Width == width {
-			operands = append(operands, i)
-		}
-	}
-	return operands
+// isDead returns the condition that v points into an object that is known to have ended.
+func (s *state) isDead(v value) *term.Term {
+	return v.pointsWhere(func(r referent) *term.Term { return s.status(r.object).dead })
 }
 
-// UsedByLibrary is like PointerArguments for a call whose callee is not the user's and
-// may use them.
-func UsedByLibrary(n *icfg.Node, width uint8) []int {
-	if f := n.Callee(); f != nil && (!f.Model && !f.IsExternal() || f.Name == "free" || f.Name == "realloc") {
-		return nil
+// mayDangle returns a condition without which v is null, or points into a live object.
+func (s *state) mayDangle(v value) *term.Term {
+	if v.bits.Width() != s.width {
+		return term.Bool(false)
 	}
-	return PointerArguments(n, width)
+	isUnknown := term.And(term.Bool(v.unlisted), term.Not(term.Or(v.hasReferent(), isZero(v.bits))))
+	return term.Or(isUnknown, s.isDead(v))
 }
 
-// checkUnfollowed gives up on faults inside a model that is not seen.
-func (a *analysis) checkUnfollowed(at point, s *state, args []value) {
-	f := at.node.Callee()
-	if !a.isClaimed(at) || f != nil && !f.Model && !f.IsExternal() {
+// checkHandedOn is for analysers that count it as a use to pass a dangling pointer on.
+func (s *state) checkHandedOn(n *icfg.Node, args []value) {
+	if n.Implicit || n.Func.Model {
 		return
 	}
-	switch a.claim.Kind {
-	case symbolic.NullDereference, symbolic.Uninitialised, symbolic.Leak:
-	case symbolic.UseAfterFree:
-		for _, i := range PointerArguments(at.node, a.width) {
-			a.forbid(s, term.And(term.Not(isZero(args[i].bits)), a.accessFault(s, args[i], nil, false)))
-		}
-	case symbolic.Division, symbolic.Shift, symbolic.SignedOverflow:
-		a.forbid(s, term.Bool(f == nil || strings.Contains(f.Name, "div") || strings.HasPrefix(f.Name, "__lutra_")))
-	default:
-		a.forbid(s, term.Bool(true))
+	for i, v := range args {
+		s.forbid(term.And(s.isSubject(n, i), s.isDead(v)))
+	}
+	for _, i := range HandedOn(n) {
+		s.forbid(s.mayDangle(args[i]))
+	}
+	if n.Kind == icfg.Return && len(args) > 0 {
+		// The result outlives the function's variables.
+		s.forbid(args[0].pointsWhere(func(r referent) *term.Term {
+			return term.Bool(r.object.site.Storage == icfg.Stack && r.object.owner == s.in)
+		}))
 	}
 }
 
-func (a *analysis) checkInitialised(s *state, n *icfg.Node, args []value) {
+// variable returns the one register that must be initialised here, if the claim names one.
+func (s *state) variable() string {
+	if s.in.blamed {
+		return ""
+	}
+	return s.claim.Variable
+}
+
+// checkInitialised counts every operand, and not only those of [semantics.IsUse], since analysers
+// also warn of a value that is copied, and of memory that is handed to a call.
+func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	if n.Func.Model {
 		return
 	}
-	name := a.claim.Variable
+	name := s.variable()
 	for i, o := range n.Args {
 		if name == "" || o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name {
-			a.forbid(s, args[i].undefined)
+			s.forbid(args[i].undefined)
 		}
 	}
 	if name != "" {
 		return
 	}
-	// Analysers also warn of memory that is copied, or handed to a call.
-	a.forbid(s, term.Bool(n.Kind == icfg.Copy))
-	for _, i := range PointerArguments(n, a.width) {
-		a.forbid(s, term.And(term.Not(isZero(args[i].bits)), args[i].unless(func(from referent) *term.Term { return term.Bool(from.object.site.ReadOnly) })))
+	s.forbidIf(n.Kind == icfg.Copy)
+	for _, i := range PointerArguments(n, s.width) {
+		isConstant := args[i].pointsWhere(func(r referent) *term.Term { return term.Bool(r.object.site.ReadOnly) })
+		s.forbid(term.Not(term.Or(isZero(args[i].bits), isConstant)))
 	}
 }
 
-func (a *analysis) checkLoaded(at point, s *state, v value) {
-	if a.claim.Kind == symbolic.Uninitialised && a.claim.Variable == "" && !at.in.blamed && a.isClaimed(at) {
-		a.forbid(s, v.undefined)
+func (s *state) checkLoaded(n *icfg.Node, v value) {
+	if s.claim.Kind == semantics.Uninitialised && s.variable() == "" && !n.Func.Model && s.isClaimed(n) {
+		s.forbid(v.undefined)
 	}
 }
 
-func (a *analysis) arithmeticFault(n *icfg.Node, args []value) *term.Term {
-	kind, x, y := a.claim.Kind, args[0].bits, args[len(args)-1].bits
-	width := x.Width()
-	switch op := n.Op; {
-	case kind == symbolic.Shift && (op == term.OpShl || op == term.OpLShr || op == term.OpAShr):
-		return term.Binary(term.OpUle, term.Const(y.Width(), uint64(width)), y)
-	case kind == symbolic.Division && (op == term.OpUDiv || op == term.OpURem || a.claim.ByZeroOnly && (op == term.OpSDiv || op == term.OpSRem)):
-		return isZero(y)
-	case kind == symbolic.Division && (op == term.OpSDiv || op == term.OpSRem):
-		return term.Or(isZero(y), term.And(term.Eq(x, term.Const(width, 1<<(width-1))), isZero(term.Not(y))))
-	case kind != symbolic.SignedOverflow || !n.Signed:
-		return term.Bool(false)
-	case op == term.OpNeg:
-		return term.Eq(x, term.Const(width, 1<<(width-1)))
+// uncheckedArithmetic returns the condition of a defect at an Assign that the claim covers, and
+// that is no fault to the engine.
+func (c *Claim) uncheckedArithmetic(n *icfg.Node, x, y *term.Term) *term.Term {
+	switch {
+	case c.Kind == semantics.Division && n.Op == term.OpFDiv:
+		return term.Binary(term.OpFEq, y, term.Const(y.Width(), 0))
+	case c.Kind == semantics.SignedOverflow && n.SignedShift && !n.Func.Model:
+		largest := term.Const(x.Width(), term.Mask(x.Width()-1))
+		return term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, resize(y, x.Width())), x)
 	}
-	wide := func(t *term.Term) *term.Term { return term.Unary(term.OpSExt, 64, t) }
-	if width <= 32 {
-		return term.Not(term.Eq(term.Binary(n.Op, wide(x), wide(y)), wide(term.Binary(n.Op, x, y))))
+	return term.Bool(false)
+}
+
+// mayOverflowIn reports whether the claim is about overflow, and f is a function of the library
+// that may have one, which its model does not check for.
+func (c *Claim) mayOverflowIn(f *icfg.Function) bool {
+	contract := semantics.ContractOf(f)
+	return c.Kind == semantics.SignedOverflow && contract != nil && contract.Overflows
+}
+
+// checkUnfollowed gives up on the faults that a callee which is not followed may have.
+func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
+	if s.claim.Kind == semantics.Leak {
+		contract := semantics.ContractOf(s.calleeOf(n))
+		s.forbidIf(s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource))
+		return
 	}
-	// Operands of 32 bits cannot overflow 64.
-	fits := func(t *term.Term) *term.Term { return term.Eq(t, wide(resize(t, 32))) }
-	return term.Not(term.And(fits(x), fits(y)))
+	if !s.isClaimed(n) {
+		return
+	}
+	s.forbidIf(s.mayFaultInside(n, map[*icfg.Function]bool{}))
+	if f := n.Callee(); s.claim.Kind == semantics.UseAfterFree && (f == nil || f.Model || f.IsExternal()) {
+		for _, i := range PointerArguments(n, s.width) {
+			s.forbid(s.mayDangle(args[i]))
+		}
+	}
+}
+
+// mayFaultInside reports whether a call may have a fault of the claim that shows in none of its
+// arguments. seen has the user's functions that have been searched.
+func (a *analysis) mayFaultInside(call *icfg.Node, seen map[*icfg.Function]bool) bool {
+	claim, f := a.claim, a.calleeOf(call)
+	// These are checked in the arguments, where the call is one of the claim's own nodes.
+	isInArguments := claim.Kind == semantics.NullDereference || claim.Kind == semantics.Uninitialised || claim.Kind == semantics.UseAfterFree
+	isArithmetic := claim.Kind == semantics.Division || claim.Kind == semantics.Shift || claim.Kind == semantics.SignedOverflow
+	switch contract := semantics.ContractOf(f); {
+	case f == nil || f.Model && contract == nil:
+		return claim.Below || !isInArguments
+	case f.IsExternal():
+		return claim.Below || !isInArguments && !isArithmetic
+	case f.Model:
+		return claim.Below && a.runsOtherCode(contract) || claim.mayFaultIn(contract) || claim.mayOverflowIn(f)
+	case !claim.Below || seen[f]:
+		return false
+	case isInArguments || claim.Kind == semantics.OutOfBounds:
+		return true
+	}
+	seen[f] = true
+	return slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool {
+		return n.IsOpaque() || claim.mayFaultAt(n) || n.Kind == icfg.Call && a.mayFaultInside(n, seen)
+	})
+}
+
+// mayFaultAt reports whether some operands give n a fault that the claim covers.
+func (c *Claim) mayFaultAt(n *icfg.Node) bool {
+	if n.Kind == icfg.Assign {
+		x, y := term.Var(n.Args[0].Width, 0), term.Var(n.Args[len(n.Args)-1].Width, 1)
+		if !isFalse(c.uncheckedArithmetic(n, x, y)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(semantics.Possible(n), func(o semantics.Obligation) bool { return c.covers(o.Cause) })
+}
+
+// mayFaultIn reports whether a function of the library may have a fault of the claim, given
+// arguments that are initialised, and neither null nor dangling.
+func (c *Claim) mayFaultIn(contract *semantics.Contract) bool {
+	switch c.Kind {
+	case semantics.OutOfBounds, semantics.InvalidPointer:
+		return contract.MayFault(c.Kind) || contract.Does(semantics.Read|semantics.Write|semantics.Free|semantics.Call)
+	case semantics.ReadOnlyWrite:
+		return contract.Does(semantics.Write) || contract.Has(semantics.UsesState)
+	case semantics.InvalidFree:
+		return contract.MayFault(c.Kind) || contract.Does(semantics.Free)
+	case semantics.UseAfterFree:
+		// A pointer that the library kept, or finds in an object, may dangle.
+		return contract.Does(semantics.Keep) || contract.Does(semantics.Indirect) && !contract.Has(semantics.UsesStream)
+	case semantics.Abort:
+		return contract.MayFault(c.Kind) || contract.MayFault(semantics.Assertion)
+	case semantics.SignedOverflow:
+		return contract.MayFault(semantics.Division) || contract.MayFault(semantics.Shift)
+	case semantics.Division:
+		return contract.MayFault(c.Kind) || contract.Overflows
+	}
+	return contract.MayFault(c.Kind)
 }

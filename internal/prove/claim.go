@@ -2,15 +2,17 @@ package prove
 
 import (
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Claim says that some nodes never have a fault of a kind. A fault inside a library model
 // counts as one of the node that calls it. A warning that can be read in several ways needs
 // a claim for each.
 type Claim struct {
-	// Kind, if it is empty, claims that Nodes never run.
-	Kind  symbolic.FaultKind
+	// Kind, if it is empty, claims that Nodes never run. A kind includes what analysers
+	// call by its name: SignedOverflow covers a division and a left shift too, Division a
+	// floating-point zero, and Abort a failed assertion.
+	Kind  semantics.Kind
 	Nodes []*icfg.Node
 	// Dead are those of Nodes that must never run.
 	Dead []*icfg.Node
@@ -42,9 +44,9 @@ type Claim struct {
 	ByZeroOnly bool
 
 	// Allocations are calls in the function of Nodes. For a leak, the claim is that an
-	// invocation which runs Nodes loses nothing that it allocates, by these calls or
-	// by others that can be followed. It may return an object, or store it in memory that
-	// outlasts the invocation.
+	// invocation which runs Nodes does not lose what these calls make. Unless they are all
+	// among Nodes, it also covers what that invocation's other calls are seen to make. The
+	// invocation may return an object, or store it in memory that outlasts it.
 	Allocations []*icfg.Node
 	// NeverLost says that no later code loses those objects either: each is freed, or is
 	// still held when the program exits.

@@ -1,17 +1,26 @@
-// Package prove proves that a statement cannot fault, from the entry of its function
-// and with no knowledge of the rest of the run.
+// Package prove shows that a statement cannot fault, from the entry of its function or of
+// that function's callers, and with no knowledge of the rest of the run.
 //
-// It over-approximates. Parameters, variables and whatever unknown pointers lead to
-// are arbitrary. A write through an unknown pointer, like a call that is not followed,
-// forgets all that it may modify. Any allocation may fail. So a proof holds for every
-// input, and a failure to find one means nothing.
+// It over-approximates. Parameters, variables and whatever unknown pointers lead to are
+// arbitrary. A write through an unknown pointer, like a call that is not followed, forgets
+// all that it may modify. Any allocation may fail. So a proof holds for every input, and a
+// failure to find one means nothing.
 //
-// A pass visits each node once, in reverse postorder, and joins paths with
-// conditional terms. Its cost is therefore that of a few queries, however many paths
-// there are. At a loop's head it forgets what the loop is known to change, and assumes
-// some bounds on the counters. Each back edge then checks that its state is an instance
-// of the head's. If not, the loop is known to change more, and the pass is repeated.
+// The method is verification-condition generation. [semantics.Encode] turns a function, cut
+// at its back edges, into guards and obligations, and the solver shows that none of those
+// can be violated. The cost is that of a few queries, however many paths there are.
 //
-// As in the engine, a run ends at its first fault: a write that leaves its object does
-// not reach another.
+//   - prover.go chooses the entries, and analysis.go runs the passes from one of them.
+//   - machine.go, state.go, value.go and cells.go are the memory model.
+//   - loop.go infers loop invariants. call.go follows calls, and effects.go summarises the rest.
+//   - check.go, bounds.go and leak.go turn a [Claim] into obligations.
+//   - nullness.go finds, for the whole program, the pointers that a test for null protects.
+//
+// A proof rests on three premises:
+//
+//   - A write that leaves its object, or that goes to a dead one, changes no other object.
+//     Such a write is an earlier fault, at which the engine would end the run.
+//   - Threads share plain objects only under a lock, or after a volatile or atomic read.
+//   - A pointer that the program did not compute is null or points into an object. That
+//     concerns what outside code hands in, and bytes that were not stored as a pointer.
 package prove

@@ -1,76 +1,159 @@
 package prove
 
+// This file has the obligations of a claim about leaks. Wherever a run leaves the analysis, each
+// object of the claim must be dead, or be reachable from a root through cells that are known.
+
 import (
 	"maps"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
-	"github.com/lutra/lutra/symbolic"
 )
 
-// checkNothingLost forbids, where a run leaves the analysis, a live heap object that
-// nothing is known to hold. head is set at a back edge: the next turn knows nothing of
-// an object that this one made, so that must have been freed.
-func (a *analysis) checkNothingLost(s *state, head *state) {
-	if a.claim.Kind != symbolic.Leak {
+// longestChain is how many objects may lie between a root and an object that it holds.
+const longestChain = 2
+
+// allocatesForClaim reports whether the claim is about all that n allocates.
+func (s *state) allocatesForClaim(n *icfg.Node) bool {
+	return s.in.allocates || s.in.isClaimed() && slices.Contains(s.claim.Allocations, n) || s.claim.Below && s.isClaimed(n)
+}
+
+// claimedObjects returns the heap objects that must not be lost.
+func (s *state) claimedObjects() []*object {
+	if s.claim.Kind != semantics.Leak {
+		return nil
+	}
+	isAtAllocations := !slices.ContainsFunc(s.claim.Allocations, func(n *icfg.Node) bool { return !slices.Contains(s.claim.Nodes, n) })
+	return slices.DeleteFunc(s.objectsIn(icfg.Heap), func(o *object) bool {
+		if isAtAllocations && !o.owner.isClaimed() {
+			return !o.owner.allocates
+		}
+		in := o.owner
+		for in != nil && !in.isClaimed() {
+			in = in.caller
+		}
+		return in == nil
+	})
+}
+
+// checkNothingLostOnLeaving is for a run that goes on above the root, with its result if it has one.
+func (s *state) checkNothingLostOnLeaving() {
+	if !s.claim.NeverLost {
+		s.checkHeld(slices.Collect(maps.Values(s.registers)))
 		return
 	}
-	roots := slices.Concat(s.held(), a.heldByCallers)
-	for _, o := range a.objectsOf(s) {
-		if o.site.Storage != icfg.Heap {
-			continue
-		}
-		live := term.Not(s.objects[o].dead)
-		if head != nil && head.objects[o].dead == nil {
-			a.forbid(s, live)
-		} else if a.claim.NeverLost {
-			a.forbid(s, term.And(s.passed, live))
-		} else {
-			a.forbid(s, term.And(s.passed, term.And(live, term.Not(a.isHeld(s, o, roots, 2)))))
-		}
+	for _, o := range s.claimedObjects() {
+		s.forbid(term.And(s.passed, term.Not(s.status(o).dead)))
 	}
 }
 
-// isHeld returns a condition under which a root or lasting memory points to o, through
-// at most so many other heap objects.
-func (a *analysis) isHeld(s *state, o *object, roots []value, depth int) *term.Term {
+// checkNothingLostOnJump is for a long jump, which discards every frame of the analysis.
+func (s *state) checkNothingLostOnJump() {
+	s.endScope(func(*object) bool { return true })
+	clear(s.registers)
+	s.checkNothingLostOnLeaving()
+}
+
+// checkNothingLostAtEnd is for a run that ends at n.
+func (s *state) checkNothingLostAtEnd(n *icfg.Node) { s.checkHeld(s.roots(n)) }
+
+// checkNothingLostInCall is for a call that is not followed, and does not return.
+func (s *state) checkNothingLostInCall(n *icfg.Node, args []value) {
+	if s.claim.Kind != semantics.Leak {
+		return
+	}
+	// The handlers that exit runs are no part of the invocation.
+	if callee := n.Callee(); !callee.Model || s.claim.NeverLost && s.runsOtherCode(semantics.ContractOf(callee)) {
+		s.havoc(args, &anything)
+	}
+	s.checkNothingLostAtEnd(n)
+	if s.mayJump(n) {
+		s.checkNothingLostOnJump()
+	}
+}
+
+// checkNothingLostInLoop is for a back edge to n, since the loop may never end. The next iteration
+// knows nothing of an object that this one made, so that must have been freed.
+func (s *state) checkNothingLostInLoop(head *state, n *icfg.Node) {
+	for _, o := range s.claimedObjects() {
+		if _, isOlder := head.statuses[o]; !isOlder {
+			s.forbid(term.Not(s.status(o).dead))
+		}
+	}
+	s.checkNothingLostAtEnd(n)
+}
+
+// roots returns the registers of all frames that hold objects, when the innermost stands at n.
+func (s *state) roots(n *icfg.Node) []value {
+	if s.claim.Kind != semantics.Leak {
+		return nil
+	}
+	roots := slices.Clone(s.heldByCallers)
+	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
+		if semantics.IsLeakRootRegister(n, r, s.infoOf(n.Func).live) {
+			roots = append(roots, s.registers[r])
+		}
+	}
+	return roots
+}
+
+func (s *state) checkHeld(roots []value) {
+	for _, o := range s.claimedObjects() {
+		s.forbid(term.And(s.passed, term.Not(term.Or(s.status(o).dead, s.isHeld(o, roots, longestChain)))))
+	}
+}
+
+// isHeld returns a condition under which a root points to o, through at most so many other objects.
+func (s *state) isHeld(o *object, roots []value, depth int) *term.Term {
 	held := term.Bool(false)
 	for _, v := range roots {
-		from, _ := v.referentIn(o)
-		held = term.Or(held, from.when)
+		r, _ := v.referentIn(o)
+		held = term.Or(held, r.when)
 	}
-	// An unknown pointer may lead to a variable that is about to end.
-	isOutside := !slices.ContainsFunc(a.objectsOf(s), func(p *object) bool { return p.site.Storage == icfg.Stack && s.objects[p].escaped })
 	for _, c := range s.cells {
-		from, points := c.value.referentIn(o)
-		if !points {
-			continue
+		if r, points := c.value.referentIn(o); points {
+			held = term.Or(held, term.And(r.when, s.isReachable(c.pointer, roots, depth)))
 		}
-		lasts := term.Bool(isOutside && len(c.pointer.referents) == 0)
-		for _, holder := range c.pointer.referents {
-			when := term.And(holder.when, term.Not(s.status(holder.object).dead))
-			switch {
-			case holder.object.site.Storage != icfg.Heap:
-			case depth > 0:
-				when = term.And(when, a.isHeld(s, holder.object, roots, depth-1))
-			default:
-				continue
-			}
-			lasts = term.Or(lasts, when)
-		}
-		held = term.Or(held, term.And(from.when, lasts))
 	}
 	return held
 }
 
-// held returns the registers that point to an object, in a fixed order.
-func (s *state) held() []value {
-	var pointers []value
-	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		if len(s.registers[r].referents) > 0 {
-			pointers = append(pointers, s.registers[r])
+// isReachable returns a condition under which the memory at p is a root, or is held by one.
+func (s *state) isReachable(p value, roots []value, depth int) *term.Term {
+	if len(p.referents) == 0 {
+		return s.isAnchorReachable(p.anchor, roots, depth)
+	}
+	return p.pointsWhere(func(r referent) *term.Term {
+		live := term.Not(s.status(r.object).dead)
+		switch {
+		case semantics.IsLeakRoot(r.object.site.Storage):
+			return live
+		case depth == 0:
+			return term.Bool(false)
+		}
+		return term.And(live, s.isHeld(r.object, roots, depth-1))
+	})
+}
+
+// isAnchorReachable is isReachable for a pointer of unknown provenance. The object that it leads
+// to may itself be lost, unless the caller passed the pointer or something still holds it.
+func (s *state) isAnchorReachable(anchor *term.Term, roots []value, depth int) *term.Term {
+	isAnchor := func(v value) bool { return term.Equal(v.bits, anchor) }
+	switch {
+	case anchor == nil:
+		return term.Bool(false)
+	case slices.ContainsFunc(s.arguments, isAnchor):
+		return term.Bool(true)
+	case slices.ContainsFunc(s.objectsIn(icfg.Stack), s.hasEscaped):
+		return term.Bool(false) // it may lead to a variable whose life has ended
+	}
+	reachable := term.Bool(slices.ContainsFunc(roots, isAnchor))
+	for _, c := range s.cells {
+		if depth > 0 && isAnchor(c.value) {
+			reachable = term.Or(reachable, s.isReachable(c.pointer, roots, depth-1))
 		}
 	}
-	return pointers
+	return reachable
 }

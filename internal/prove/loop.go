@@ -1,18 +1,24 @@
 package prove
 
+// This file cuts loops. At a head, a state forgets what the loop is known to change, and assumes
+// the candidate invariants that are left. Each back edge checks that its state is an instance of
+// the head's. If it is not, the loop is known to change more, and the pass is repeated. So what
+// a loop modifies is itself inferred, as a least fixed point.
+
 import (
 	"maps"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
-	"github.com/lutra/lutra/symbolic"
 )
 
 // loop is what the passes so far have seen a loop change. It only grows.
 type loop struct {
 	moved    map[icfg.Reg]bool // has another value
-	rebased  map[icfg.Reg]bool // and points to other objects
+	unlisted map[icfg.Reg]bool // and may have unknown provenance
+	rebased  map[icfg.Reg]bool // and has other referents
 	cells    map[point]bool    // by source
 	escapes  map[*object]bool
 	frees    map[*object]bool
@@ -21,8 +27,8 @@ type loop struct {
 	compared map[icfg.Reg][]icfg.Operand
 }
 
-// candidate is something that may hold of a register at every turn of a loop. It is assumed
-// at the head, and must follow on entry and at each back edge.
+// candidate is something that may hold of a register in every iteration. It is assumed at
+// the head, and must follow on entry and at each back edge.
 type candidate struct {
 	loop *loop
 	key  candidateKey
@@ -31,107 +37,123 @@ type candidate struct {
 
 type candidateKey struct {
 	register icfg.Reg
-	number   int
+	number   int // among those of the register
 }
+
+// predicate is a candidate invariant, as a function of its register.
+type predicate func(value) *term.Term
 
 // head is a loop in one pass.
 type head struct {
 	*loop
-	state    *state
-	supposed []supposition
+	state   *state
+	assumed []assumption
 }
 
-type supposition struct {
+type assumption struct {
 	key   candidateKey
-	holds func(value) *term.Term
+	holds predicate
 }
 
-// enterLoop widens s to stand for the start of any turn.
-func (a *analysis) enterLoop(act *activation, n *icfg.Node, s *state) {
-	l := a.loops[point{act.invocation, n}]
+// enterLoop widens s to stand for the start of any iteration.
+func (s *state) enterLoop(n *icfg.Node) *head {
+	l := s.loops[point{s.in, n}]
 	if l == nil {
 		l = &loop{
-			moved: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{}, cells: map[point]bool{}, escapes: map[*object]bool{},
-			frees: map[*object]bool{}, wrong: map[candidateKey]bool{}, compared: comparisons(act.function),
+			moved: map[icfg.Reg]bool{}, unlisted: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{}, cells: map[point]bool{},
+			escapes: map[*object]bool{}, frees: map[*object]bool{}, wrong: map[candidateKey]bool{}, compared: comparisons(n.Func),
 		}
-		a.loops[point{act.invocation, n}] = l
+		s.loops[point{s.in, n}] = l
 	}
-	for _, o := range a.objectsOf(s) {
-		if l.escapes[o] {
-			s.escapeObject(o)
-		}
+	for o := range l.escapes {
+		s.escapeObject(o)
+	}
+	for _, o := range slices.Concat(s.objectsIn(icfg.Stack), s.objectsIn(icfg.Heap)) {
 		if l.frees[o] {
-			s.killIf(o, a.fresh(1))
+			s.killIf(o, s.fresh(1))
 		}
 	}
 	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool { return l.cells[c.source] })
 	if l.passes {
 		s.passed = term.Bool(true)
 	}
-	h, entry := &head{loop: l}, s.clone()
+	h, entry := &head{loop: l}, s.Clone()
 	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		if l.moved[r] {
-			s.registers[r] = a.widen(h, entry, s, r)
+		if !l.moved[r] {
+			continue
+		}
+		s.registers[r] = s.widen(l, r)
+		for i, holds := range entry.predicates(l, r) {
+			if key := (candidateKey{r, i}); holds != nil && !l.wrong[key] {
+				h.assumed = append(h.assumed, assumption{key, holds})
+			}
 		}
 	}
-	a.demandSupposed(h, entry)
-	for _, g := range h.supposed {
-		s.assume(g.holds(s.registers[g.key.register]))
+	entry.demandAssumed(h)
+	for _, a := range h.assumed {
+		s.Assume(a.holds(s.registers[a.key.register]))
 	}
-	s.loops = append(s.loops, l)
-	h.state, act.heads[n] = s.clone(), h
+	s.entered = append(s.entered, l)
+	h.state = s.Clone()
+	return h
 }
 
-// widen returns the value that a register has at the start of any turn.
-func (a *analysis) widen(h *head, entry, s *state, r icfg.Reg) value {
-	first := entry.registers[r]
-	v := a.garbage(first.bits.Width())
-	if h.rebased[r] {
+// widen returns the value that a register has at the start of any iteration.
+func (s *state) widen(l *loop, r icfg.Reg) value {
+	first := s.registers[r]
+	v := s.garbage(first.bits.Width())
+	if l.rebased[r] {
 		s.escape(first)
 	} else {
-		v.unknownProvenance, v.referents = first.unknownProvenance, slices.Clone(first.referents)
+		v.unlisted, v.referents = first.unlisted || l.unlisted[r], slices.Clone(first.referents)
 		for i, from := range v.referents {
 			v.referents[i].offset = term.Binary(term.OpSub, v.bits, from.object.address)
 		}
 	}
-	count := 0
-	suppose := func(holds func(value) *term.Term) bool {
-		count++
-		key := candidateKey{r, count}
-		if !h.wrong[key] {
-			h.supposed = append(h.supposed, supposition{key, holds})
-		}
-		return !h.wrong[key]
+	// The candidates that are assumed constrain these.
+	if s.claim.Kind == semantics.Uninitialised {
+		v.undefined = s.fresh(1)
 	}
-	initialised := func(w value) *term.Term { return term.Or(first.undefined, term.Not(w.undefined)) }
-	if a.claim.Kind == symbolic.Uninitialised && suppose(initialised) {
-		v.undefined = first.undefined
-	}
-	if a.claim.Kind == symbolic.NullDereference && v.bits.Width() == a.width && suppose(func(w value) *term.Term { return term.Not(w.isNull()) }) {
-		v.null = term.Bool(false)
-	}
-	if !a.triesBounds {
-		return v
-	}
-	limits := []*term.Term{first.bits}
-	for _, o := range h.compared[r] {
-		if _, known := entry.registers[o.Reg]; o.Kind != icfg.InRegister || known && !h.moved[o.Reg] {
-			limits = append(limits, a.operand(entry, o).bits)
-		} else {
-			limits = append(limits, nil) // keeps the numbers of the others
-		}
-	}
-	for _, limit := range limits {
-		if limit == nil {
-			count += 4
-			continue
-		}
-		for _, op := range [...]term.Op{term.OpSle, term.OpUle} {
-			suppose(func(w value) *term.Term { return term.Binary(op, w.bits, limit) })
-			suppose(func(w value) *term.Term { return term.Binary(op, limit, w.bits) })
-		}
+	if s.claim.Kind == semantics.NullDereference && v.unlisted && v.bits.Width() == s.width {
+		v.inObject = s.fresh(1)
 	}
 	return v
+}
+
+// predicates returns the candidates for a register, given the state that enters the loop. Each
+// has the same index in every pass, and is nil where it does not apply.
+func (s *state) predicates(l *loop, r icfg.Reg) []predicate {
+	first := s.registers[r]
+	var all []predicate
+	switch {
+	case s.claim.Kind == semantics.Uninitialised:
+		all = append(all, func(v value) *term.Term { return term.Or(first.undefined, term.Not(v.undefined)) })
+	case s.claim.Kind == semantics.NullDereference && first.bits.Width() == s.width:
+		all = append(all, value.isValid, func(v value) *term.Term { return term.Or(v.isValid(), isZero(v.bits)) })
+	}
+	if !s.triesBounds {
+		return all
+	}
+	all = append(all, boundsBy(first.bits)...)
+	for _, o := range l.compared[r] {
+		if _, known := s.registers[o.Reg]; o.Kind != icfg.InRegister || known && !l.moved[o.Reg] {
+			all = append(all, boundsBy(s.valueOf(o).bits)...)
+		} else {
+			all = append(all, make([]predicate, len(boundsBy(nil)))...)
+		}
+	}
+	return all
+}
+
+// boundsBy returns the candidates that a register stays on one side of a limit.
+func boundsBy(limit *term.Term) []predicate {
+	var bounds []predicate
+	for _, op := range [...]term.Op{term.OpSle, term.OpUle} {
+		bounds = append(bounds,
+			func(v value) *term.Term { return term.Binary(op, v.bits, limit) },
+			func(v value) *term.Term { return term.Binary(op, limit, v.bits) })
+	}
+	return bounds
 }
 
 // comparisons lists the first few things with which branches compare each register.
@@ -151,59 +173,53 @@ func comparisons(f *icfg.Function) map[icfg.Reg][]icfg.Operand {
 	return compared
 }
 
-func (a *analysis) demandSupposed(h *head, s *state) {
-	for _, g := range h.supposed {
+func (s *state) demandAssumed(h *head) {
+	for _, a := range h.assumed {
 		bad := term.Bool(true)
-		if v, ok := s.registers[g.key.register]; ok {
-			bad = term.Not(g.holds(v))
+		if v, ok := s.registers[a.key.register]; ok {
+			bad = term.Not(a.holds(v))
 		}
 		if !isFalse(bad) {
-			a.candidates = append(a.candidates, candidate{h.loop, g.key, obligation{s.facts, bad}})
+			s.candidates = append(s.candidates, candidate{h.loop, a.key, obligation{s.Guard, bad}})
 		}
 	}
 }
 
-// closeLoop checks that the state at the head n stands for s too.
-func (a *analysis) closeLoop(act *activation, n *icfg.Node, s *state) {
-	h := act.heads[n]
-	if h == nil || !slices.Contains(s.loops, h.loop) {
-		a.failure = unsupported(n, "a loop is entered in the middle")
+// closeLoop checks that the state at the head n stands for s, at a back edge, too.
+func (s *state) closeLoop(h *head, n *icfg.Node) {
+	if h == nil || !slices.Contains(s.entered, h.loop) {
+		s.failure = unsupported(n, "a loop is entered in the middle")
 		return
 	}
+	s.checkNothingLostInLoop(h.state, n)
 	for r, v := range h.state.registers {
 		w, known := s.registers[r]
-		if !known || !w.equal(v) {
-			note(a, h.moved, r)
-		}
-		if !known || !w.hasReferentsOf(v) {
-			note(a, h.rebased, r)
-		}
+		noteIf(s, !known || !w.equal(v), h.moved, r)
+		noteIf(s, w.unlisted && !v.unlisted, h.unlisted, r)
+		noteIf(s, !known || !w.hasReferentsOf(v), h.rebased, r)
 		if h.rebased[r] {
 			s.escape(w)
 		}
 	}
 	for _, c := range h.state.cells {
-		if !s.knows(c) {
-			note(a, h.cells, c.source)
-		}
+		noteIf(s, !s.knows(c), h.cells, c.source)
 	}
-	for o, before := range h.state.objects {
-		if s.objects[o].escaped && !before.escaped {
-			note(a, h.escapes, o)
-		}
-		if !term.Equal(s.status(o).dead, before.dead) {
-			note(a, h.frees, o)
+	for o, now := range s.statuses {
+		// The next iteration knows nothing of an object that this one made.
+		if before, known := h.state.statuses[o]; known || o.site.Storage == icfg.Static {
+			noteIf(s, now.escaped && !before.escaped, h.escapes, o)
+			noteIf(s, known && !term.Equal(now.dead, before.dead), h.frees, o)
 		}
 	}
 	if !h.passes && !term.Equal(s.passed, h.state.passed) {
-		h.passes, a.learned = true, true
+		h.passes, s.learned = true, true
 	}
-	a.demandSupposed(h, s)
-	a.checkNothingLost(s, h.state)
+	s.demandAssumed(h)
 }
 
-func note[K comparable](a *analysis, set map[K]bool, key K) {
-	if !set[key] {
-		set[key], a.learned = true, true
+// noteIf adds a change, if it happens, to a set of the loop's.
+func noteIf[K comparable](s *state, happens bool, set map[K]bool, key K) {
+	if happens && !set[key] {
+		set[key], s.learned = true, true
 	}
 }

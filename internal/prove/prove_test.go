@@ -13,9 +13,9 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/difftest"
 	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/bitblast"
-	"github.com/lutra/lutra/symbolic"
 )
 
 type subject struct {
@@ -34,7 +34,9 @@ func load(t *testing.T, name, text string, budget int64, options ...lutra.LoadOp
 	return subject{program.IR(), prove.New(icfg.NewGraph(program.IR(), nil), solver)}
 }
 
-func (s subject) proves(t *testing.T, kind symbolic.FaultKind, line int) bool {
+// claimOn returns the claim that a line has no fault of a kind. Each reading is a field of the
+// claim, in lower case, or "allocation" for a leak that is reported where the object is made.
+func (s subject) claimOn(t *testing.T, line int, kind semantics.Kind, readings ...string) prove.Claim {
 	t.Helper()
 	claim := prove.Claim{Kind: kind}
 	for _, n := range s.program.Nodes {
@@ -45,6 +47,33 @@ func (s subject) proves(t *testing.T, kind symbolic.FaultKind, line int) bool {
 	if len(claim.Nodes) == 0 {
 		t.Fatalf("no code on line %d", line)
 	}
+	allocators := claim.Nodes[0].Func.Nodes
+	for _, reading := range readings {
+		switch name, variable, _ := strings.Cut(reading, "="); name {
+		case "below":
+			claim.Below = true
+		case "subobjects":
+			claim.Subobjects = true
+		case "addresses":
+			claim.Addresses = true
+		case "variable", "assigned":
+			claim.Variable, claim.AssignedOnly = variable, name == "assigned"
+		case "allocation":
+			claim.NeverLost, allocators = true, claim.Nodes
+		default:
+			t.Fatalf("line %d: unknown reading %q", line, reading)
+		}
+	}
+	for _, n := range allocators {
+		if f := n.Callee(); f != nil && (f.Name == "malloc" || f.Name == "realloc" || f.Name == "strdup" || strings.HasPrefix(f.Name, "new_")) {
+			claim.Allocations = append(claim.Allocations, n)
+		}
+	}
+	return claim
+}
+
+func (s subject) proves(t *testing.T, claim prove.Claim) bool {
+	t.Helper()
 	_, err := s.prover.Prove(t.Context(), claim)
 	if err != nil && !errors.Is(err, prove.ErrNotShown) {
 		t.Fatal(err)
@@ -52,22 +81,36 @@ func (s subject) proves(t *testing.T, kind symbolic.FaultKind, line int) bool {
 	return err == nil
 }
 
-var expectation = regexp.MustCompile(`// (never|maybe) ([\w-]+)`)
+var expectation = regexp.MustCompile(`// (never|maybe) ([\w-]+)((?: [\w=]+)*)`)
 
-// Each line marked "never" must be proved, and each marked "maybe" can really fault.
+// Each claim marked "never" must be proved, and each marked "maybe" can really be false.
 func TestClaims(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.c")
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, options := range [][]lutra.LoadOption{nil, {lutra.ILP32()}} {
-			s := load(t, path, string(text), 0, options...)
-			for i, line := range strings.Split(string(text), "\n") {
-				m := expectation.FindStringSubmatch(line)
-				if m != nil && s.proves(t, symbolic.FaultKind(strings.TrimPrefix(m[2], "runs")), i+1) != (m[1] == "never") {
-					t.Errorf("%s:%d, with pointers of %d bytes: wrong on%s", path, i+1, s.program.PointerSize, line)
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			// A file may hold several programs.
+			lines := 0
+			for program := range strings.SplitSeq(string(text), "/* ---- */") {
+				checkExpectations(t, path, strings.Repeat("\n", lines)+program)
+				lines += strings.Count(program, "\n")
+			}
+		})
+	}
+}
+
+func checkExpectations(t *testing.T, path, text string) {
+	t.Helper()
+	for _, options := range [][]lutra.LoadOption{nil, {lutra.ILP32()}} {
+		s := load(t, path, text, 0, options...)
+		for i, line := range strings.Split(text, "\n") {
+			for _, m := range expectation.FindAllStringSubmatch(line, -1) {
+				claim := s.claimOn(t, i+1, semantics.Kind(strings.TrimPrefix(m[2], "runs")), strings.Fields(m[3])...)
+				if s.proves(t, claim) != (m[1] == "never") {
+					t.Errorf("%s:%d, with pointers of %d bytes: wrong on %q", path, i+1, s.program.PointerSize, m[0])
 				}
 			}
 		}
@@ -78,7 +121,7 @@ func TestCancelled(t *testing.T) {
 	s := load(t, "a.c", "int f(int n) { return 1 / n; }", 0)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	claim := prove.Claim{Kind: symbolic.Division, Nodes: s.program.FunctionsNamed("f")[0].Nodes}
+	claim := prove.Claim{Kind: semantics.Division, Nodes: s.program.FunctionsNamed("f")[0].Nodes}
 	if _, err := s.prover.Prove(ctx, claim); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -86,9 +129,9 @@ func TestCancelled(t *testing.T) {
 
 // No line is proved dead, and no fault impossible, that a native run gets to.
 func TestAgainstNativeRuns(t *testing.T) {
-	kinds := []symbolic.FaultKind{
-		symbolic.NullDereference, symbolic.OutOfBounds, symbolic.UseAfterFree, symbolic.InvalidFree,
-		symbolic.Division, symbolic.Shift, symbolic.Assertion, symbolic.ReadOnlyWrite,
+	kinds := []semantics.Kind{
+		semantics.NullDereference, semantics.OutOfBounds, semantics.UseAfterFree, semantics.InvalidFree,
+		semantics.Division, semantics.Shift, semantics.Assertion, semantics.ReadOnlyWrite,
 	}
 	var reachable, unreachable, proved int
 	for c := range difftest.Cases(t, difftest.Shape{}, 24) {
@@ -102,14 +145,14 @@ func TestAgainstNativeRuns(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, r := range faults.Results {
-			if s.proves(t, r.Fault.Kind, r.Fault.Line) {
+			if s.proves(t, s.claimOn(t, r.Fault.Line, semantics.Kind(r.Fault.Kind))) {
 				t.Fatalf("seed %d: %s was proved impossible\n%s", c.Seed, r.Fault, c.Listing())
 			}
 		}
 		for _, target := range c.Targets {
-			isProved := target.Fault || s.proves(t, "", target.Line)
+			isProved := target.Fault || s.proves(t, s.claimOn(t, target.Line, ""))
 			for _, kind := range kinds {
-				isProved = isProved && (!target.Fault || s.proves(t, kind, target.Line))
+				isProved = isProved && (!target.Fault || s.proves(t, s.claimOn(t, target.Line, kind)))
 			}
 			switch {
 			case isProved && target.Reachable():

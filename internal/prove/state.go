@@ -5,128 +5,139 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
-// state stands for all the runs that get to a point.
+// state stands for all the runs that get to a point. It is a [semantics.Mergeable].
 type state struct {
-	facts     *fact
-	registers map[icfg.Reg]value // of the innermost invocation
+	*analysis
+	semantics.Guard
+	in        *invocation
+	registers map[icfg.Reg]value // of in
 	cells     []cell
-	objects   map[*object]status // but for static ones
+	statuses  map[*object]status
 	// passed is the condition that the claim's statement has run.
 	passed *term.Term
-	// loops are those whose heads every one of the runs has gone through.
-	loops []*loop
+	// entered are the loops whose heads every one of the runs has gone through.
+	entered []*loop
 }
 
-// fact is a path condition, newest first.
-type fact struct {
-	holds  *term.Term
-	before *fact
-	length int
-}
+// resultRegister holds the result in a state that has returned.
+const resultRegister = icfg.NoReg
 
-func (f *fact) len() int {
-	if f == nil {
-		return 0
-	}
-	return f.length
-}
-
+// status is what changes about an object. One that has none is static, or not yet allocated.
 type status struct {
-	dead *term.Term // or not yet allocated
+	dead *term.Term
 	// escaped says that a pointer to the object has been stored, or handed to code that
 	// was not followed, or has lost its referent.
 	escaped bool
 }
 
-func (s *state) clone() *state {
-	return &state{s.facts, maps.Clone(s.registers), slices.Clone(s.cells), maps.Clone(s.objects), s.passed, slices.Clone(s.loops)}
+func (s *state) Clone() *state {
+	c := *s
+	c.registers, c.cells, c.statuses, c.entered = maps.Clone(s.registers), slices.Clone(s.cells), maps.Clone(s.statuses), slices.Clone(s.entered)
+	return &c
 }
 
-func (s *state) assume(condition *term.Term) {
-	if !isFalse(term.Not(condition)) {
-		s.facts = &fact{condition, s.facts, s.facts.len() + 1}
+func (s *state) Merge(own *term.Term, other *state) {
+	s.cells = s.mergeCells(own, other)
+	// A register that only one has written is not read before it is written again.
+	for r, v := range s.registers {
+		if w, ok := other.registers[r]; ok {
+			s.registers[r] = choose(own, v, w)
+		} else {
+			delete(s.registers, r)
+		}
+	}
+	merged := map[*object]status{}
+	for _, side := range [...]*state{s, other} {
+		for o := range side.statuses {
+			p, q := s.status(o), other.status(o)
+			merged[o] = status{term.Ite(own, p.dead, q.dead), p.escaped || q.escaped}
+		}
+	}
+	s.statuses, s.passed = merged, term.Ite(own, s.passed, other.passed)
+	s.entered = slices.DeleteFunc(s.entered, func(l *loop) bool { return !slices.Contains(other.entered, l) })
+}
+
+// dropDeadRegisters keeps variables for a claim about leaks, since they hold what they point to.
+func (s *state) dropDeadRegisters(info *functionInfo, n *icfg.Node) {
+	keepsNamed := s.claim.Kind == semantics.Leak
+	maps.DeleteFunc(s.registers, func(r icfg.Reg, _ value) bool {
+		return !info.live.IsLive(n, r) && (!keepsNamed || n.Func.Regs[r].Name == "")
+	})
+}
+
+// forbid obliges the proof to show that a condition holds in no run of s.
+func (s *state) forbid(bad *term.Term) {
+	if !isFalse(bad) {
+		s.obligations = append(s.obligations, obligation{s.Guard, bad})
 	}
 }
 
+// forbidIf obliges the proof, if something is so, to show that s has no runs.
+func (s *state) forbidIf(isSo bool) { s.forbid(term.Bool(isSo)) }
+
 func (s *state) status(o *object) status {
-	if known, ok := s.objects[o]; ok {
+	if known, ok := s.statuses[o]; ok {
 		return known
 	}
 	return status{dead: term.Bool(o.site.Storage != icfg.Static)}
 }
 
+func (s *state) create(o *object) value {
+	s.statuses[o] = status{dead: term.Bool(false)}
+	return o.start()
+}
+
 func (s *state) escape(v value) {
-	for _, from := range v.referents {
-		s.escapeObject(from.object)
+	for _, r := range v.referents {
+		s.escapeObject(r.object)
 	}
 }
 
-func (s *state) escapeObject(o *object) {
-	if known, ok := s.objects[o]; ok {
-		s.objects[o] = status{known.dead, true}
+func (s *state) escapeObject(o *object) { s.statuses[o] = status{s.status(o).dead, true} }
+
+// hasEscaped reports whether a pointer of unknown provenance may write to o.
+func (s *state) hasEscaped(o *object) bool {
+	site := o.site
+	switch {
+	case site.ReadOnly && !site.Undefined:
+		return false
+	case s.status(o).escaped:
+		return true
+	case site.Storage != icfg.Static:
+		return false
+	case s.unseen.IsClosed():
+		return site.Model || site.Undefined || s.unseen.Escapes(site)
 	}
+	return s.unseen.MayWrite(site)
 }
 
 func (s *state) killIf(o *object, condition *term.Term) {
-	if known, ok := s.objects[o]; ok {
-		s.objects[o] = status{term.Or(known.dead, condition), known.escaped}
+	if known, ok := s.statuses[o]; ok {
+		s.statuses[o] = status{term.Or(known.dead, condition), known.escaped}
 	}
 }
 
-// join merges the states of paths that exclude each other. It takes them over.
-func (a *analysis) join(states []*state) *state {
-	for len(states) > 1 {
-		// Those that parted last go first, so that their conditions cancel.
-		best, deepest := 0, -1
-		for i := range min(len(states)-1, 64) {
-			if depth := sharedFacts(states[i].facts, states[i+1].facts).len(); depth >= deepest {
-				best, deepest = i, depth
-			}
+// endScope ends the lives of the chosen stack objects.
+func (s *state) endScope(ends func(*object) bool) {
+	for _, o := range s.objectsIn(icfg.Stack) {
+		if ends(o) {
+			s.killIf(o, term.Bool(true))
 		}
-		states = slices.Replace(states, best, best+2, a.joinTwo(states[best], states[best+1]))
 	}
-	return states[0]
 }
 
-func sharedFacts(p, q *fact) *fact {
-	for p != q {
-		if p.len() < q.len() {
-			p, q = q, p
+// objectsIn lists those that have a status, in a fixed order, so that a proof repeats.
+func (s *state) objectsIn(storage icfg.Storage) []*object {
+	var all []*object
+	for o := range s.statuses {
+		if o.site.Storage == storage {
+			all = append(all, o)
 		}
-		p = p.before
 	}
-	return p
-}
-
-func factsSince(f, start *fact) *term.Term {
-	all := term.Bool(true)
-	for ; f != start; f = f.before {
-		all = term.And(f.holds, all)
-	}
+	slices.SortFunc(all, func(o, p *object) int { return o.number - p.number })
 	return all
-}
-
-func (a *analysis) joinTwo(s, t *state) *state {
-	shared := sharedFacts(s.facts, t.facts)
-	inS := factsSince(s.facts, shared)
-	joined := &state{facts: shared, registers: map[icfg.Reg]value{}, objects: map[*object]status{}, passed: term.Ite(inS, s.passed, t.passed)}
-	joined.assume(term.Or(inS, factsSince(t.facts, shared)))
-	// A register that only one has written is not read before it is written again.
-	for r, v := range s.registers {
-		if w, ok := t.registers[r]; ok {
-			joined.registers[r] = choose(inS, v, w)
-		}
-	}
-	for _, side := range [...]*state{s, t} {
-		for o := range side.objects {
-			p, q := s.status(o), t.status(o)
-			joined.objects[o] = status{term.Ite(inS, p.dead, q.dead), p.escaped || q.escaped}
-		}
-	}
-	joined.cells = a.joinCells(inS, s, t)
-	joined.loops = slices.DeleteFunc(s.loops, func(l *loop) bool { return !slices.Contains(t.loops, l) })
-	return joined
 }

@@ -4,22 +4,28 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
 // object is a static one, or the newest that a node has made. Older ones can only be
-// met through unknown pointers.
+// met through pointers of unknown provenance.
 type object struct {
-	site *icfg.Site
+	number int // in order of creation
+	site   *icfg.Site
 	// address is a variable, so nothing is supposed about where objects lie.
 	address, size *term.Term
 	owner         *invocation // that made it
+	// A function and a struct that the root was passed by value have no site in the program.
+	isCode, isArgument bool
 }
 
+// objectKey has one of its fields set.
 type objectKey struct {
-	point
-	site *icfg.Site
+	madeAt    point
+	static    *icfg.Site
+	code      *icfg.Function
+	parameter int // from 1
 }
 
 // referent says that, under a condition, a value points into an object.
@@ -27,27 +33,34 @@ type referent struct {
 	when   *term.Term
 	object *object
 	offset *term.Term
+	within subobject
 }
 
 // value is a number, or a pointer as its address.
 type value struct {
 	bits      *term.Term
 	referents []referent // whose conditions exclude each other
-	// unknownProvenance says that, where no referent applies, it may be something other than null.
-	// Such a pointer can lead to any object that has been escaped.
-	unknownProvenance bool
-	// null is the condition that it is a null pointer plus an offset. If it is nil,
-	// that is when bits are zero.
-	null *term.Term
+	// unlisted says that its provenance is unknown: it may point into any object that has
+	// escaped. Without that, it is null plus an offset wherever no referent applies.
+	unlisted bool
+	// inObject is a condition under which, where no referent applies, it surely points into
+	// some object. Only claims about null pointers keep track of that.
+	inObject *term.Term
+	// anchor, if set, is the pointer of unknown provenance that it was derived from.
+	anchor *term.Term
 	// undefined is a condition without which it is surely initialised.
 	undefined *term.Term
 }
 
 func number(bits *term.Term) value {
-	return value{bits: bits, unknownProvenance: !bits.IsConst() || bits.Value() != 0, undefined: term.Bool(false)}
+	return value{bits: bits, unlisted: !isFalse(bits), inObject: term.Bool(false), undefined: term.Bool(false)}
 }
 
-func (a *analysis) unknown(width uint8) value { return number(a.fresh(width)) }
+func (a *analysis) unknown(width uint8) value {
+	v := number(a.fresh(width))
+	v.anchor = v.bits
+	return v
+}
 
 // garbage is an unknown value that may be uninitialised too.
 func (a *analysis) garbage(width uint8) value {
@@ -56,76 +69,93 @@ func (a *analysis) garbage(width uint8) value {
 	return v
 }
 
-// foreign is a value from outside the analysis, for a register of a name. A claim about
-// one variable is that it has been given a value, so only its own is in doubt.
+// foreign is a value from outside the analysis, for a register of a name.
 func (a *analysis) foreign(width uint8, name string) value {
-	if a.claim.AssignedOnly && a.claim.Variable != name {
+	if a.claim.AssignedOnly && a.claim.Variable != "" && a.claim.Variable != name {
 		return a.unknown(width)
 	}
 	return a.garbage(width)
 }
 
-func (a *analysis) objectAt(at point, site *icfg.Site, size *term.Term) *object {
-	o := a.objects[objectKey{at, site}]
+// pointerIf lets an unknown value point into an object unless it is zero, if the program can
+// put nothing else in its place.
+func (a *analysis) pointerIf(v value, levelOf func(*nullness) level) value {
+	if a.claim.Kind == semantics.NullDereference && v.bits.Width() == a.width && levelOf(a.nullnessOf()) != displaced {
+		v.inObject = term.Not(isZero(v.bits))
+	}
+	return v
+}
+
+func (a *analysis) objectAt(key objectKey, site *icfg.Site, size *term.Term) *object {
+	o := a.objects[key]
 	if o == nil {
-		o = &object{site: site, address: a.freshAddress(), owner: at.in}
-		a.objects[objectKey{at, site}] = o
+		o = &object{number: len(a.objects), site: site, address: a.freshAddress(), owner: key.madeAt.in, isCode: key.code != nil}
+		a.objects[key] = o
 	}
 	o.size = size
 	return o
 }
 
+// address returns the value of a SiteAddress or a FuncAddress.
+func (a *analysis) address(o icfg.Operand) value {
+	if o.Kind == icfg.FuncAddress {
+		return a.objectAt(objectKey{code: o.Func}, &icfg.Site{Storage: icfg.Static, ReadOnly: true}, a.word(0)).start()
+	}
+	static := a.objectAt(objectKey{static: o.Site}, o.Site, a.word(o.Site.Size))
+	return static.start().plus(term.Const(a.width, o.Value))
+}
+
 // freshAddress may be any that a process can have.
 func (a *analysis) freshAddress() *term.Term {
-	page := term.Const(a.width, memory.NullPage)
-	if a.width == 64 {
-		return term.Binary(term.OpAdd, term.Unary(term.OpZExt, 64, a.fresh(56)), page)
+	const userSpaceBits = 56 // of 64
+	page := a.word(semantics.NullPage)
+	if a.width > userSpaceBits {
+		return term.Binary(term.OpAdd, term.Unary(term.OpZExt, a.width, a.fresh(userSpaceBits)), page)
 	}
 	v := a.fresh(a.width)
 	return term.Ite(term.Binary(term.OpUlt, v, page), page, v)
 }
 
 func (o *object) start() value {
-	return value{
-		bits: o.address, referents: []referent{{term.Bool(true), o, term.Const(o.address.Width(), 0)}},
-		null: term.Bool(false), undefined: term.Bool(false),
-	}
+	v := number(o.address)
+	v.unlisted, v.referents = false, []referent{{when: term.Bool(true), object: o, offset: term.Const(o.address.Width(), 0)}}
+	return v
 }
 
 // plus adds to a pointer.
 func (v value) plus(offset *term.Term) value {
-	v.null, v.unknownProvenance = v.isNull(), v.unknownProvenance || len(v.referents) == 0
+	if isFalse(offset) {
+		return v
+	}
+	v.unlisted = v.unlisted || len(v.referents) == 0
 	v.bits, v.referents = term.Binary(term.OpAdd, v.bits, offset), slices.Clone(v.referents)
-	for i, o := range v.referents {
-		v.referents[i].offset = term.Binary(term.OpAdd, o.offset, offset)
+	for i, r := range v.referents {
+		v.referents[i].offset = term.Binary(term.OpAdd, r.offset, offset)
 	}
 	return v
 }
 
-func (v value) isNull() *term.Term {
-	switch {
-	case v.null != nil:
-		return v.null
-	case v.bits.IsConst():
-		return term.Bool(v.bits.Value() < memory.NullPage)
+// pointsWhere returns the condition that v has a referent for which something holds.
+func (v value) pointsWhere(holds func(referent) *term.Term) *term.Term {
+	some := term.Bool(false)
+	for _, r := range v.referents {
+		some = term.Or(some, term.And(r.when, holds(r)))
 	}
-	return isZero(v.bits)
+	return some
 }
 
-// unless returns the condition that v does not point to an object for which good holds.
-func (v value) unless(good func(referent) *term.Term) *term.Term {
-	some := term.Bool(false)
-	for _, o := range v.referents {
-		some = term.Or(some, term.And(o.when, good(o)))
-	}
-	return term.Not(some)
+func (v value) hasReferent() *term.Term {
+	return v.pointsWhere(func(referent) *term.Term { return term.Bool(true) })
 }
+
+// isValid returns a condition under which v points into an object, and so is not null.
+func (v value) isValid() *term.Term { return term.Or(v.hasReferent(), v.inObject) }
 
 func (v value) referentIn(o *object) (referent, bool) {
-	if i := slices.IndexFunc(v.referents, func(from referent) bool { return from.object == o }); i >= 0 {
+	if i := slices.IndexFunc(v.referents, func(r referent) bool { return r.object == o }); i >= 0 {
 		return v.referents[i], true
 	}
-	return referent{term.Bool(false), o, term.Const(o.address.Width(), 0)}, false
+	return referent{when: term.Bool(false), object: o}, false
 }
 
 // choose returns v where the condition holds, and w elsewhere.
@@ -133,34 +163,37 @@ func choose(condition *term.Term, v, w value) value {
 	if v.equal(w) {
 		return v
 	}
-	chosen := value{bits: term.Ite(condition, v.bits, w.bits), unknownProvenance: v.unknownProvenance || w.unknownProvenance, undefined: term.Ite(condition, v.undefined, w.undefined)}
-	if v.null != nil || w.null != nil {
-		chosen.null = term.Ite(condition, v.isNull(), w.isNull())
+	chosen := value{
+		bits: term.Ite(condition, v.bits, w.bits), unlisted: v.unlisted || w.unlisted,
+		inObject: term.Ite(condition, v.inObject, w.inObject), undefined: term.Ite(condition, v.undefined, w.undefined),
 	}
-	for _, from := range slices.Concat(v.referents, w.referents) {
-		if _, done := chosen.referentIn(from.object); done {
+	chosen.anchor = chosen.bits
+	for _, r := range slices.Concat(v.referents, w.referents) {
+		if _, done := chosen.referentIn(r.object); done {
 			continue
 		}
-		p, inV := v.referentIn(from.object)
-		q, inW := w.referentIn(from.object)
-		if from.when = term.Ite(condition, p.when, q.when); inV && inW {
-			from.offset = term.Ite(condition, p.offset, q.offset)
+		p, inV := v.referentIn(r.object)
+		q, inW := w.referentIn(r.object)
+		r.when = term.Ite(condition, p.when, q.when)
+		if inV && inW {
+			r.offset, r.within = term.Ite(condition, p.offset, q.offset), chooseBounds(condition, p, q)
 		}
-		chosen.referents = append(chosen.referents, from)
+		chosen.referents = append(chosen.referents, r)
 	}
 	return chosen
 }
 
 func (v value) equal(w value) bool {
-	return term.Equal(v.bits, w.bits) && v.hasReferentsOf(w) && term.Equal(v.undefined, w.undefined) &&
-		(v.null == w.null || term.Equal(v.isNull(), w.isNull())) &&
+	return term.Equal(v.bits, w.bits) && v.unlisted == w.unlisted && v.hasReferentsOf(w) &&
+		term.Equal(v.undefined, w.undefined) && term.Equal(v.inObject, w.inObject) &&
 		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return term.Equal(p.offset, q.offset) })
 }
 
-// hasReferentsOf reports whether v and w point to the same objects, at any offsets.
+// hasReferentsOf reports whether v and w list the same objects and bounds, at any offsets.
 func (v value) hasReferentsOf(w value) bool {
-	return v.unknownProvenance == w.unknownProvenance &&
-		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return p.object == q.object && term.Equal(p.when, q.when) })
+	return slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool {
+		return p.object == q.object && term.Equal(p.when, q.when) && p.within.equal(q.within)
+	})
 }
 
 func isZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }

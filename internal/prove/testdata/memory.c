@@ -27,10 +27,6 @@ int field_on_one_side(struct box *b, int on) {
   if (on) return *b->p; // never null-dereference
   return *b->p; // maybe null-dereference
 }
-int offset_from_null(int *p) {
-  int *q = p + 2;
-  return q ? *q : 0; // maybe null-dereference
-}
 int private_local(int *out) {
   int d[1] = {2};
   *out = 0;

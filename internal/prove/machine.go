@@ -1,0 +1,183 @@
+package prove
+
+// This file makes a state a [semantics.Machine], but for the accesses of cells.go.
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/solve/term"
+)
+
+func (s *state) Operand(n *icfg.Node, i int) value { return s.valueOf(n.Args[i]) }
+
+func (s *state) valueOf(o icfg.Operand) value {
+	switch o.Kind {
+	case icfg.Constant:
+		return number(term.Const(o.Width, o.Value))
+	case icfg.InRegister:
+		if v, ok := s.registers[o.Reg]; ok {
+			return v
+		}
+		return s.garbage(o.Width)
+	}
+	return s.address(o)
+}
+
+func (s *state) Set(n *icfg.Node, v value) { s.registers[n.Dst] = v }
+
+func (s *state) Bits(v value) *term.Term { return v.bits }
+
+func (s *state) Describe(v value) semantics.Value {
+	described := semantics.Value{Bits: v.bits, Undefined: v.undefined}
+	for _, r := range v.referents {
+		o := r.object
+		described.Referents = append(described.Referents, semantics.Referent{
+			When: r.when, Offset: r.offset, Size: o.size, Dead: s.status(o).dead,
+			Storage: o.site.Storage, ReadOnly: o.site.ReadOnly, Code: o.isCode,
+		})
+	}
+	if v.unlisted {
+		mayBeInObject := term.And(s.fresh(1), term.Not(isZero(v.bits)))
+		described.Unlisted = term.And(term.Not(v.hasReferent()), term.Or(v.inObject, mayBeInObject))
+	}
+	return described
+}
+
+func (s *state) Unknown(n *icfg.Node, width uint8) value {
+	if semantics.EffectOf(n).Result == semantics.Indeterminate {
+		return s.garbage(width)
+	}
+	return s.unknown(width)
+}
+
+func (s *state) Compare(op term.Op, x, y value) *term.Term { return term.Binary(op, x.bits, y.bits) }
+
+func (s *state) Select(condition, yes, no value) value {
+	v := choose(isZero(condition.bits), no, yes)
+	v.undefined = term.Or(v.undefined, condition.undefined)
+	return v
+}
+
+func (s *state) Resize(v value, width uint8) value {
+	if v.bits.Width() == width {
+		return v
+	}
+	s.escape(v)
+	w := number(resize(v.bits, width))
+	w.undefined = v.undefined
+	return w
+}
+
+func (s *state) Compute(n *icfg.Node, operands []value, bits *term.Term) value {
+	x, y := operands[0], operands[len(operands)-1]
+	isAddress := bits.Width() == s.width
+	v := number(bits)
+	switch op := n.Op; {
+	case op.IsComparison():
+	case (op == term.OpAdd || op == term.OpSub) && isAddress && len(y.referents) == 0:
+		v = s.displace(n, x, signedOffset(op, y.bits))
+	case op == term.OpAdd && isAddress && len(x.referents) == 0:
+		v = s.displace(n, y, x.bits)
+	default:
+		s.escape(x)
+		s.escape(y)
+		if semantics.IsShift(op) {
+			// A native run goes on after a bad count, with a result that depends on the processor.
+			for _, o := range (semantics.Obligations{}).OfArithmetic(n, x.bits, y.bits) {
+				v = number(term.Ite(o.Cond, s.fresh(bits.Width()), bits))
+			}
+		}
+	}
+	if n.Array != nil && n.Array.Use == icfg.Decay {
+		v = s.narrowed(v, n.Array)
+	}
+	v.undefined = term.Or(x.undefined, y.undefined)
+	return v
+}
+
+// signedOffset returns what an addition or a subtraction of y adds.
+func signedOffset(op term.Op, y *term.Term) *term.Term {
+	if op == term.OpSub {
+		return term.Unary(term.OpNeg, y.Width(), y)
+	}
+	return y
+}
+
+// displace adds an offset to what may be a pointer.
+func (s *state) displace(n *icfg.Node, p value, offset *term.Term) value {
+	v := p.plus(offset)
+	switch {
+	case offset.IsConst():
+	case n.Pointers != icfg.Advance:
+		// In arithmetic on integers, the offset may be the address or lead to another object.
+		v.unlisted, v.inObject, v.anchor = true, term.Bool(false), nil
+	case s.infoOf(n.Func).subtractsPointers:
+		v.unlisted, v.anchor = true, nil
+	}
+	return v
+}
+
+func (s *state) Alloc(n *icfg.Node, size value) value {
+	bytes := size.bits
+	if n.Site.Sizing != icfg.PlainSize {
+		// A negative length leaves no room.
+		bytes = term.Ite(term.Binary(term.OpSlt, bytes, s.word(0)), s.word(0), bytes)
+	}
+	return s.create(s.objectAt(objectKey{madeAt: point{s.in, n}}, n.Site, bytes))
+}
+
+func (s *state) Free(n *icfg.Node, p value) {
+	if n.Site != nil {
+		// The site tells the object, whatever a loop has made of the pointer.
+		s.endScope(func(o *object) bool { return o.site == n.Site && o.owner == s.in })
+		return
+	}
+	s.forget(rangeAt(p, wholeObject))
+	for _, r := range p.referents {
+		if r.object.site.Storage == icfg.Heap {
+			// After a free of its middle, an object may be live or dead.
+			s.killIf(r.object, term.And(r.when, term.Or(isZero(r.offset), s.fresh(1))))
+		}
+	}
+	if p.unlisted {
+		s.freeEscaped()
+	}
+}
+
+// freeEscaped lets any heap object that has escaped be freed.
+func (s *state) freeEscaped() {
+	for _, o := range s.objectsIn(icfg.Heap) {
+		if s.status(o).escaped {
+			s.killIf(o, s.fresh(1))
+		}
+	}
+}
+
+func (s *state) Perform(n *icfg.Node, operands []value) bool {
+	switch effect := semantics.EffectOf(n); {
+	case n.Kind == icfg.Call:
+		return s.call(n, operands)
+	case n.Kind == icfg.Return:
+		s.leave(operands)
+		return true
+	case n.Assembly:
+		s.havoc(operands, &anything)
+	case effect.Opaque:
+		s.failure = unsupported(n, "the code is not seen")
+		return false
+	case n.Is(icfg.LongJump):
+		s.checkNothingLostOnJump()
+	case len(n.Succs) == 0:
+		s.checkNothingLostAtEnd(n)
+	default:
+		for _, access := range effect.Accesses {
+			if access.Mode == semantics.Writes {
+				s.forget(rangeAt(operands[access.Pointer], wholeObject))
+			}
+		}
+	}
+	if n.Dst != icfg.NoReg {
+		s.Set(n, s.unknown(n.Func.Regs[n.Dst].Width))
+	}
+	return true
+}

@@ -1,0 +1,100 @@
+/* A null pointer plus an offset passes a test for null, wherever it has travelled. */
+struct link { struct link *next; };
+struct item { long key; struct link link; };
+
+int offset_from_null(int *p) {
+  int *q = p + 2;
+  return q ? *q : 0; // maybe null-dereference
+}
+int offset_from_tested(int *p) {
+  if (!p) return 0;
+  int *q = p + 2;
+  return *q; // never null-dereference
+}
+int far_from_null(int on) {
+  char *p = 0;
+  return on ? p[100000] : 0; // maybe null-dereference
+}
+int walks_back(const char *s, int n) {
+  const char *e = s + n;
+  while (e > s)
+    if (*--e != ' ') return 1; // maybe null-dereference
+  return 0;
+}
+int walks_back_from_tested(const char *s, int n) {
+  if (!s) return 0;
+  for (const char *e = s + n; e > s;)
+    if (*--e != ' ') return 1; // never null-dereference
+  return 0;
+}
+int steps_first(const char *s, int n) {
+  while (n--)
+    if (s++ && *s) return 1; // maybe null-dereference
+  return 0;
+}
+int walks_list(struct link *l) {
+  int n = 0;
+  for (; l; n++)
+    l = l->next; // never null-dereference
+  return n;
+}
+static struct link *link_of(struct item *it, ...) { return &it->link; }
+int as_argument(struct link *l) { return l ? l->next != 0 : 0; } // maybe null-dereference
+int as_good_argument(struct link *l) { return l ? l->next != 0 : 0; } // never null-dereference
+int as_result(struct item *it) {
+  struct link *l = link_of(it);
+  return l ? l->next != 0 : 0; // maybe null-dereference
+}
+static int by_pointer(struct link *l) { return l ? l->next != 0 : 0; } // maybe null-dereference
+int (*hook)(struct link *) = by_pointer;
+int passes(struct item *it, struct item *tested, struct item *used) {
+  int n = as_argument(&it->link) + hook(&it->link) + used->key;
+  return n + as_good_argument(&used->link) + (tested ? as_good_argument(&tested->link) : 0);
+}
+int from_integer(unsigned long n) {
+  char *p = (char *)n;
+  return p ? *p : 0; // maybe null-dereference
+}
+/* ---- */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+struct buffer { char *p; unsigned long count; };
+
+void counts(struct buffer *b) { b->count++; }
+void advances(struct buffer *b, char *s) { if (*s) b->p = s + 1; }
+int member(struct buffer *b) { return b && b->p ? *b->p : 0; } // never null-dereference
+int count_as_pointer(struct buffer *b) { return b && b->count ? *(char *)b->count : 0; } // maybe null-dereference
+int found(const char *s) {
+  char *colon = strchr(s, ':'), *home = getenv("HOME");
+  return colon && home ? colon[1] + *home : 0; // never null-dereference
+}
+int mapped(int fd) {
+  char *p = mmap(0, 1, PROT_READ, MAP_PRIVATE, fd, 0);
+  return p ? *p : 0; // maybe null-dereference
+}
+/* ---- */
+struct buffer { char *p; };
+void advances(struct buffer *b) { b->p++; }
+int stored(struct buffer *b) { return b && b->p ? *b->p : 0; } // maybe null-dereference
+/* ---- */
+char *deleted = (char *)-1;
+int sentinel(void) { return deleted ? *deleted : 0; } // maybe null-dereference
+/* ---- */
+union word { struct { long n; } number; char *p; };
+void set(union word *w) { w->number.n = 8; }
+int punned(union word *w) { return w && w->p ? *w->p : 0; } // maybe null-dereference
+/* ---- */
+#include <string.h>
+void set(char **to, unsigned long n) { memcpy(to, &n, sizeof n); }
+int copied(char **p) { return p && *p ? **p : 0; } // maybe null-dereference
+/* ---- */
+#include <stdarg.h>
+static int first(int n, ...) {
+  va_list list;
+  va_start(list, n);
+  char *p = va_arg(list, char *);
+  va_end(list);
+  return p ? *p : 0; // maybe null-dereference
+}
+int among_varargs(char *s) { return first(0, s + 1); }
