@@ -23,10 +23,12 @@ func (n *Node) IsUnseen() bool { return n.Kind == External || n.Kind == Unsuppor
 //
 // It is safe for concurrent use.
 type Unseen struct {
-	program      *Program
-	closed       bool
-	uses         func() *siteUses // of the whole program
-	asynchronous func() *siteUses // of the handlers, and all that they call
+	program *Program
+	closed  bool
+	uses    func() *siteUses // of the whole program
+	// isSequential holds if the program has a main, and installs no handler.
+	isSequential, interruptsStore func() bool
+	asynchronous                  func() *siteUses // of the handlers, and all that they call
 }
 
 // NewUnseen takes one pass over p, and leaves the rest until a question needs it.
@@ -34,6 +36,8 @@ func NewUnseen(p *Program) *Unseen {
 	u := &Unseen{program: p, closed: p.Start != nil && !slices.ContainsFunc(p.Nodes, (*Node).IsUnseen)}
 	u.uses = sync.OnceValue(func() *siteUses { return findSiteUses(p, p.Functions) })
 	u.asynchronous = sync.OnceValue(func() *siteUses { return findSiteUses(p, u.asynchronousCode()) })
+	u.isSequential = sync.OnceValue(func() bool { return p.Start != nil && !u.InstallsHandlers() })
+	u.interruptsStore = sync.OnceValue(u.findInterruptStore)
 	return u
 }
 
@@ -91,6 +95,10 @@ func isWritable(s *Site) bool { return !s.ReadOnly || s.Undefined }
 //   - the program is not closed, and unseen code may write the object; or
 //   - a handler (see [Unseen.Handlers]), or a function that one calls, may write it.
 //
+// A program that has a main and installs no handler has no more than a guess that anything
+// interrupts it. There an object that is not declared volatile or atomic changes only if a
+// handler names it, or one that could be an interrupt's makes such a store through a pointer.
+//
 // So it is false for the volatile variables of a closed program that has no handlers.
 func (u *Unseen) MayChange(s *Site) bool {
 	switch {
@@ -98,12 +106,30 @@ func (u *Unseen) MayChange(s *Site) bool {
 		return true
 	case s.Model && s.Storage != Heap || !isWritable(s):
 		return false
-	case !u.closed && u.MayWrite(s):
-		return true
+	case s.Storage == Static && u.asynchronous().written[s.Index]:
+		return true // a handler that names a local variable has an instance of its own
+	case !s.Volatile && !s.Atomic && u.isSequential():
+		return u.interruptsStore() && u.Escapes(s)
 	}
-	handlers := u.asynchronous()
-	// A handler that names a local variable has an instance of its own.
-	return s.Storage == Static && handlers.written[s.Index] || handlers.writesThroughPointers && u.Escapes(s)
+	return !u.closed && u.MayWrite(s) || u.asynchronous().writesThroughPointers && u.Escapes(s)
+}
+
+// findInterruptStore reports whether a handler with no parameters, or a function that one
+// calls by name, makes a volatile or atomic store through a pointer.
+func (u *Unseen) findInterruptStore() bool {
+	work := slices.DeleteFunc(u.Handlers(), func(f *Function) bool { return len(f.Params) > 0 })
+	seen := make([]bool, len(u.program.Functions))
+	for i := 0; i < len(work); i++ {
+		for _, n := range work[i].Nodes {
+			if n.Kind == Store && (n.Volatile || n.Atomic) && n.Args[0].Kind == InRegister {
+				return true
+			}
+			if callee := n.Callee(); callee != nil && !callee.Model && !seen[callee.Index] {
+				seen[callee.Index], work = true, append(work, callee)
+			}
+		}
+	}
+	return false
 }
 
 // installerNames are the library's functions that arrange for a function to be called

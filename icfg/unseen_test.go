@@ -67,6 +67,8 @@ func TestWhichVolatileObjectsMayChange(t *testing.T) {
 		{"its callback", "static volatile int v; void set(void) { v = 1; } void (*p)(void) = set; int main(void) { p(); return v; }", false},
 		{"a handler of something else", "static volatile int v, w[2]; void isr(void) { w[v] = 1; } int main(void) { return v; }", false},
 		{"a static beside unseen code", "void ext(void); static volatile int v; int main(void) { v = 1; ext(); return v; }", false},
+		{"a cast beside a spare function", "void spare(volatile int *p) { *p = 1; } int v, *q = &v; int main(void) { return *(volatile int *)q; }", false},
+		{"a cast beside an interrupt", "int v, *q = &v; void isr(void) { *(volatile int *)q = 1; } int main(void) { return *(volatile int *)q; }", true},
 		{"a register", "extern volatile int v; int main(void) { return v; }", true},
 		{"an interrupt", "static volatile int v; void isr(void) { v = 1; } int main(void) { return v; }", true},
 		{"its callee", "static volatile int v[4]; static void set(int i) { v[i] = 1; } void isr(void) { set(1); } int main(void) { return v[1]; }", true},

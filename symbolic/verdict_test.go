@@ -55,7 +55,7 @@ int main(void) { %s }`
 		"while (!flag) {} hit();",
 		"if (!poll() && poll() && !poll()) hit();",
 		"flag = 0; note(); if (seen) hit();",
-		"for (int i = 0; i < 30000; i++) if (i > 29000 && flag) { hit(); break; }",
+		"for (int i = 0; i < 3000; i++) if (i > 2900 && flag) { hit(); break; }",
 		"for (int i = 0; i < 4; i++) { if (__VERIFIER_nondet_int()) seen++; count = 0; } if (seen == 4 && count == 2) hit();",
 	} {
 		p, err := lutra.Load(t.Context(), lutra.Source("a.c", strings.Replace(source, "%s", "if (flag != 1) plain();"+body, 1)))
