@@ -39,7 +39,8 @@ func fileDefining(symbol string) string {
 		"close", "dup", "dup2", "fcntl", "fcntl64",
 		"pipe":
 		return "descriptor_table.c"
-	case "__lutra_description", "__lutra_descriptors", "__lutra_inodes", "__lutra_resize", "__lutra_write":
+	case "__lutra_description", "__lutra_descriptors", "__lutra_inodes", "__lutra_operate_on", "__lutra_resize",
+		"__lutra_write":
 		return "descriptors.c"
 	case "gnu_dev_major", "gnu_dev_makedev", "gnu_dev_minor":
 		return "device_numbers.c"
@@ -56,6 +57,10 @@ func fileDefining(symbol string) string {
 		return "err.c"
 	case "error", "error_at_line", "error_message_count", "error_one_per_line", "error_print_progname":
 		return "error.c"
+	case "__lutra_error_name":
+		return "error_names.c"
+	case "__lutra_fall_short", "__lutra_observed_failure", "__lutra_set_any_error":
+		return "failure.c"
 	case "chmod", "chown", "fchmod", "fchmodat", "fchown",
 		"fchownat", "lchmod", "lchown", "truncate", "truncate64",
 		"umask":
@@ -80,9 +85,11 @@ func fileDefining(symbol string) string {
 		"dngettext", "gettext", "ngettext", "textdomain":
 		return "gettext.c"
 	case "klee_abort", "klee_assert", "klee_assert_fail", "klee_assume", "klee_check_memory_access",
-		"klee_choose", "klee_close_merge", "klee_get_value_i32", "klee_get_value_i64", "klee_get_valuel",
-		"klee_get_valuell", "klee_int", "klee_is_symbolic", "klee_make_symbolic", "klee_open_merge",
-		"klee_prefer_cex", "klee_print_expr", "klee_range", "klee_report_error", "klee_silent_exit",
+		"klee_choose", "klee_close_merge", "klee_define_fixed_object", "klee_get_errno", "klee_get_obj_size",
+		"klee_get_value_i32", "klee_get_value_i64", "klee_get_valued", "klee_get_valuef", "klee_get_valuel",
+		"klee_get_valuell", "klee_int", "klee_is_replay", "klee_is_symbolic", "klee_make_symbolic",
+		"klee_mark_global", "klee_open_merge", "klee_posix_prefer_cex", "klee_prefer_cex", "klee_print_expr",
+		"klee_print_range", "klee_range", "klee_report_error", "klee_set_forking", "klee_silent_exit",
 		"klee_stack_trace", "klee_warning", "klee_warning_once", "lutra_assume", "lutra_symbolic":
 		return "harness.c"
 	case "__lutra_process_id", "getegid", "geteuid", "getgid", "getpagesize",
@@ -155,6 +162,8 @@ func fileDefining(symbol string) string {
 	case "__lutra_open", "creat", "creat64", "open", "open64",
 		"openat", "openat64":
 		return "open.c"
+	case "__lutra_names", "__lutra_own_name":
+		return "own_name.c"
 	case "__lutra_attach", "__lutra_create", "__lutra_cwd", "__lutra_find", "__lutra_locate",
 		"__lutra_mount", "__lutra_require", "__lutra_root", "__lutra_umask":
 		return "paths.c"
@@ -195,9 +204,9 @@ func fileDefining(symbol string) string {
 		return "scanf.c"
 	case "__lutra_save_mask", "siglongjmp":
 		return "siglongjmp.c"
-	case "__lutra_sigprocmask", "__sysv_signal", "kill", "raise", "sigaction",
-		"sigaddset", "sigdelset", "sigemptyset", "sigfillset", "sigismember",
-		"signal", "sigpending", "sigprocmask":
+	case "__lutra_blocked_signals", "__lutra_sigprocmask", "__sysv_signal", "kill", "raise",
+		"sigaction", "sigaddset", "sigdelset", "sigemptyset", "sigfillset",
+		"sigismember", "signal", "sigpending", "sigprocmask":
 		return "signal.c"
 	case "__lutra_vasprintf", "__lutra_vsnprintf", "asprintf", "snprintf", "sprintf",
 		"vasprintf", "vsnprintf", "vsprintf":

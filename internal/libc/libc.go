@@ -43,11 +43,13 @@ func Source(symbol string) (name string, text []byte, ok bool) {
 	return name, text, err == nil
 }
 
-// IsInherited reports whether a variable of the models has a name under which a function's
-// callers commonly leave a value for it. The rest of the library starts afresh.
+// IsInherited reports whether a variable of the models is unknown at an entry, since the
+// entry's callers may have left a value in it. The others start afresh, and a model that
+// depends on one notes a premise.
 func IsInherited(variable string) bool {
 	switch variable {
-	case "__lutra_errno", "optarg", "optind", "opterr", "optopt", "token_rest", "random_words", "random_seeded", "state48":
+	case "__lutra_errno", "optarg", "optind", "opterr", "optopt", "token_rest", "random_words", "random_seeded", "state48",
+		"environ", "program_invocation_name", "program_invocation_short_name", "error_message_count", "tzname", "timezone", "daylight":
 		return true
 	}
 	return false

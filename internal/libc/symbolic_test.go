@@ -29,7 +29,7 @@ int main(void) {
 		header, calls string
 		paths         int64
 	}{
-		{"ctype", "isalpha(*s); isspace(*s); ispunct(n); toupper(*s); tolower(n)", 1},
+		{"ctype", "isalpha(*s); isspace(*s); ispunct(n & 255); toupper(*s); tolower(n)", 1},
 		{"wctype", "iswalnum(n); iswprint(n); towupper(n)", 1},
 		{"string", `strcmp(s, "abc"); strncmp(s, s + 1, 2); strcasecmp(s, "A"); memcmp(s, "abcd", 4)`, 1},
 		{"string", `strchr("+-*/", n); strrchr("abc", *s); memchr(s, n, 4)`, 1},

@@ -25,6 +25,7 @@ const harnessHead = `/* A witness from Lutra, as a harness. Build it with the pr
    It supplies the inputs, the arguments, the standard input and the files.
    For <lutra.h> or <klee/klee.h>, run "lutra replay --headers DIR" and add -IDIR. */
 #define _GNU_SOURCE 1
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>

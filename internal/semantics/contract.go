@@ -91,8 +91,8 @@ type Result struct {
 	// AtMost, unless it is zero, is the position of an argument that the result does not
 	// exceed, unsigned. Where Least is -1, a failed call gives that instead.
 	AtMost int
-	// Into are the positions of the arguments that a result may point into. With Same it
-	// is that argument itself, or null.
+	// Into are the positions of the arguments that a result may point into, or, for one that
+	// is Indirect, into what that leads to. With Same it is the argument itself, or null.
 	Into []int
 	Same bool
 	// Lent says that it may point to memory that the library owns or has kept, or be a

@@ -165,9 +165,10 @@ func numberClauses() []clause {
 		{"rand_r", Contract{Parameters: takes(updated), Result: natural, Failure: CannotFail}},
 
 		{"acos acosf acosh acoshf asin asinf asinh asinhf atan atanf atan2 atan2f atanh atanhf cbrt cbrtf cos cosf cosh coshf " +
-			"erf erff erfc erfcf exp expf exp10 exp10f exp2 exp2f expm1 expm1f hypot hypotf lgamma lgammaf log logf log10 log10f " +
+			"erf erff erfc erfcf exp expf exp10 exp10f exp2 exp2f expm1 expm1f hypot hypotf log logf log10 log10f " +
 			"log1p log1pf log2 log2f pow powf sin sinf sinh sinhf tan tanf tanh tanhf tgamma tgammaf",
 			Contract{Effects: SetsErrno, Failure: FailsOnArguments | NotesPremise}},
+		{"lgamma lgammaf", Contract{Effects: SetsErrno | UsesState, Failure: FailsOnArguments | NotesPremise}}, // signgam
 		{"sincos sincosf", Contract{Parameters: takes(scalar, output, output), Effects: SetsErrno, Failure: FailsOnArguments | NotesPremise}},
 		{"sqrt sqrtf fmod fmodf remainder remainderf fdim fdimf nextafter nextafterf ilogb ilogbf logb logbf ldexp ldexpf ldexpl " +
 			"scalbn scalbnf scalbnl", Contract{Effects: SetsErrno, Failure: FailsOnArguments}},

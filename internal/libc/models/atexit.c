@@ -1,10 +1,23 @@
 /* Functions to call at exit. process.c reaches them through a hook, so that a
    program that registers none does not load this file. */
+#include <lutra/errors.h>
 #include <lutra/model.h>
 
 extern void (*__lutra_exit_hook)(int);
 
-enum { MOST_HANDLERS = 64 };
+/* glibc allocates room for more than FIRST_HANDLERS, of which its start-up takes some. */
+enum { FIRST_HANDLERS = 28, MOST_HANDLERS = 64 };
+
+/* Whether there is room for one more after count. glibc asserts that it is not null. */
+static int has_room(int count, int is_null) {
+  if (is_null)
+    __lutra_fail();
+  if (count == MOST_HANDLERS)
+    __lutra_refuse("more than 64 exit handlers");
+  if (__lutra_observed() & RESULT_OBSERVED)
+    __lutra_premise(STATE_PREMISE); /* earlier code may have taken the room */
+  return count < FIRST_HANDLERS || !ALLOCATION_FAILS();
+}
 
 /* One of the three functions is set. */
 struct handler {
@@ -31,8 +44,8 @@ static void run_handlers(int status) {
 }
 
 static int add(struct handler handler) {
-  if (handler_count == MOST_HANDLERS)
-    __lutra_refuse("more than 64 exit handlers");
+  if (!has_room(handler_count, !handler.plain && !handler.with_status && !handler.with_argument))
+    return -1;
   __lutra_exit_hook = run_handlers;
   handlers[handler_count++] = handler;
   return 0;
@@ -52,13 +65,14 @@ static void (*quick_handlers[MOST_HANDLERS])(void);
 static int quick_count;
 
 int at_quick_exit(void (*f)(void)) {
-  if (quick_count == MOST_HANDLERS)
-    __lutra_refuse("more than 64 exit handlers");
+  if (!has_room(quick_count, !f))
+    return -1;
   quick_handlers[quick_count++] = f;
   return 0;
 }
 
 void quick_exit(int status) {
+  __lutra_premise(STATE_PREMISE);
   while (quick_count > 0)
     quick_handlers[--quick_count]();
   __lutra_exit(status);

@@ -4,7 +4,7 @@
 
 char *__lutra_getenv(const char *);
 
-char *tzname[2] = {"UTC", "UTC"};
+char *tzname[2] = {"GMT", "GMT"};
 long timezone;
 int daylight;
 
@@ -14,6 +14,7 @@ void __lutra_require_utc(void) {
   const char *zone = __lutra_getenv("TZ");
   if (zone && __lutra_strncmp(zone, "UTC", 4) && __lutra_strncmp(zone, "UTC0", 5))
     __lutra_refuse("a time zone other than UTC");
+  tzname[0] = tzname[1] = "UTC";
 }
 
 static long long floor_divide(long long n, int by) { return n / by - (n % by < 0); }

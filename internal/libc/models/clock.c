@@ -1,13 +1,19 @@
 /* Clocks. The date is any from 1970 to 2038, and any time passes between two
-   readings. A concrete run sees a clock that only sleeping moves. */
+   readings. A concrete run sees clocks that only sleeping moves. */
 #include <lutra/errors.h>
 #include <lutra/model.h>
 #include <lutra/timespec.h>
 
-enum { BILLION = 1000000000, SOME_DATE = 1700000000, LAST_SECOND = 0x7fffffff };
-enum { WALL, MONOTONIC, PROCESS, THREAD, LAST_CLOCK = 7 };
+enum { BILLION = 1000000000, SOME_DATE = 1700000000, SOME_UPTIME = 100000, LAST_SECOND = 0x7fffffff };
 
-static struct timespec wall, running;
+/* Linux's numbers. */
+enum { WALL, MONOTONIC, PROCESS, THREAD, RAW, COARSE_WALL, COARSE_MONOTONIC, SINCE_BOOT, CLOCKS };
+
+#define MEASURES_WORK(which) IN_RANGE(which, PROCESS, THREAD)
+
+/* Each goes its own way, from its first reading. */
+static struct timespec clocks[CLOCKS];
+static byte started[CLOCKS];
 
 static void advance(struct timespec *clock, unsigned seconds, unsigned nanoseconds) {
   nanoseconds += clock->tv_nsec;
@@ -16,65 +22,95 @@ static void advance(struct timespec *clock, unsigned seconds, unsigned nanosecon
   clock->tv_sec = MIN((u64)clock->tv_sec + seconds + carry, (u64)LAST_SECOND);
 }
 
-static struct timespec *read_clock(struct timespec *clock, int precise) {
-  static int started;
-  if (clock == &wall && !started) {
-    started = 1;
-    wall.tv_sec = (__lutra_arbitrary() ^ SOME_DATE) & LAST_SECOND;
+static struct timespec *read_clock(int which, int precise) {
+  struct timespec *clock = &clocks[which];
+  if (!started[which] && !MEASURES_WORK(which)) {
+    started[which] = 1;
+    clock->tv_sec = (__lutra_arbitrary() ^ (which == WALL ? SOME_DATE : SOME_UPTIME)) & LAST_SECOND;
   }
   unsigned nanoseconds = precise ? __lutra_arbitrary() : 0;
   advance(clock, __lutra_arbitrary(), MIN(nanoseconds, BILLION - 1u));
   return clock;
 }
 
+/* A real date may be set, and so go back. */
+static struct timespec *read_date(int precise) {
+  __lutra_premise(CLOCK_PREMISE);
+  return read_clock(WALL, precise);
+}
+
 time_t time(time_t *result) {
-  time_t now = read_clock(&wall, 0)->tv_sec;
+  time_t now = read_date(0)->tv_sec;
   if (result)
     *result = now;
   return now;
 }
 
 long clock(void) {
-  read_clock(&running, 1);
-  return running.tv_sec * 1000000UL + (unsigned)running.tv_nsec / 1000;
+  struct timespec *used = read_clock(PROCESS, 1);
+  return used->tv_sec * 1000000UL + (unsigned)used->tv_nsec / 1000;
 }
 
 int gettimeofday(struct timeval *now, void *zone) {
   if (zone)
     __lutra_fill(zone, 0, 2 * sizeof(int));
   if (now) {
-    read_clock(&wall, 1);
-    *now = (struct timeval){wall.tv_sec, (unsigned)wall.tv_nsec / 1000};
+    struct timespec *date = read_date(1);
+    *now = (struct timeval){date->tv_sec, (unsigned)date->tv_nsec / 1000};
   }
   return 0;
 }
 
 int clock_gettime(int which, struct timespec *now) {
-  if (!IN_RANGE(which, WALL, LAST_CLOCK))
+  if (!IN_RANGE(which, WALL, CLOCKS - 1))
     __lutra_refuse("this clock");
-  *now = *read_clock(IN_RANGE(which, PROCESS, THREAD) ? &running : &wall, 1);
+  *now = which == WALL || which == COARSE_WALL ? *read_date(1) : *read_clock(__lutra_split(which), 1);
   return 0;
 }
 
 int timespec_get(struct timespec *now, int base) {
   if (base != 1)
     return 0;
-  *now = *read_clock(&wall, 1);
+  *now = *read_date(1);
   return 1;
 }
 
 static int pass(unsigned seconds, unsigned nanoseconds) {
-  advance(&wall, seconds, nanoseconds);
+  for (int which = 0; which < CLOCKS; which++)
+    if (started[which])
+      advance(&clocks[which], seconds, nanoseconds);
   return 0;
 }
 
-unsigned sleep(unsigned seconds) { return pass(seconds, 0); }
-int usleep(unsigned microseconds) { return pass(microseconds / 1000000, microseconds % 1000000 * 1000); }
+/* A sleep is cut short only by a signal's handler. To install one notes a premise, so
+   a sleep whose result is dropped need not fork. */
+static int is_interrupted(void) {
+  if (__lutra_observed() & RESULT_OBSERVED)
+    return __lutra_call_fails() && FAIL(EINTR);
+  __lutra_premise(STATE_PREMISE);
+  return 0;
+}
+
+unsigned sleep(unsigned seconds) {
+  if (!is_interrupted())
+    return pass(seconds, 0);
+  unsigned slept = __lutra_arbitrary();
+  return seconds - MIN(slept, seconds);
+}
+
+int usleep(unsigned microseconds) { return is_interrupted() ? -1 : pass(microseconds / 1000000, microseconds % 1000000 * 1000); }
 
 int nanosleep(const struct timespec *span, struct timespec *left) {
   if ((span->tv_sec < 0) | ((unsigned long)span->tv_nsec >= BILLION))
     return FAIL(EINVAL);
-  return pass(MIN(span->tv_sec, (time_t)LAST_SECOND), span->tv_nsec);
+  if (!is_interrupted())
+    return pass(MIN(span->tv_sec, (time_t)LAST_SECOND), span->tv_nsec);
+  if (left) {
+    time_t slept = __lutra_arbitrary() & LAST_SECOND;
+    unsigned nanoseconds = __lutra_arbitrary();
+    *left = (struct timespec){span->tv_sec - MIN(slept, span->tv_sec), MIN(nanoseconds, BILLION - 1u)};
+  }
+  return -1;
 }
 
 double difftime(time_t end, time_t start) { return (long long)end - start; }

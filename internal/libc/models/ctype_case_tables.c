@@ -1,4 +1,5 @@
 /* The tables behind glibc's inline tolower and toupper, from -128 to 255. */
+#include <lutra/model.h>
 
 #define RUN2(n) n, n + 1
 #define RUN4(n) RUN2(n), RUN2(n + 2)
@@ -15,5 +16,5 @@
 static const int lower[384] = TABLE('a'), upper[384] = TABLE('A');
 static const int *const lower_table = lower + 128, *const upper_table = upper + 128;
 
-const int **__ctype_tolower_loc(void) { return (const int **)&lower_table; }
-const int **__ctype_toupper_loc(void) { return (const int **)&upper_table; }
+const int **__ctype_tolower_loc(void) { IN_C_LOCALE(); return (const int **)&lower_table; }
+const int **__ctype_toupper_loc(void) { IN_C_LOCALE(); return (const int **)&upper_table; }

@@ -1,4 +1,5 @@
 /* The tables that the macros of glibc's <ctype.h> index, from -128 to 255. */
+#include <lutra/model.h>
 
 enum {
   UPPER = 0x100, LOWER = 0x200, ALPHA = 0x400, DIGIT = 0x800, HEX = 0x1000, SPACE = 0x2000,
@@ -29,4 +30,4 @@ static const unsigned short classes[384] = {
 
 static const unsigned short *const class_table = classes + 128;
 
-const unsigned short **__ctype_b_loc(void) { return (const unsigned short **)&class_table; }
+const unsigned short **__ctype_b_loc(void) { IN_C_LOCALE(); return (const unsigned short **)&class_table; }

@@ -8,18 +8,30 @@ static struct description *unbuffered(int fd) {
   return d;
 }
 
+static ssize_t take(struct description *d, void *to, size_t size) {
+  if (__lutra_call_fails() && (ssize_t)(size = __lutra_fall_short(size)) < 0)
+    return -1;
+  return __lutra_read(d, to, size);
+}
+
+static ssize_t give(struct description *d, const void *from, size_t size) {
+  if (OUTPUT_FAILS() && (ssize_t)(size = __lutra_fall_short(size)) < 0)
+    return -1;
+  return __lutra_write(d, from, size);
+}
+
 ssize_t read(int fd, void *to, size_t size) {
   struct description *d = unbuffered(fd);
-  return d ? __lutra_read(d, to, size) : -1;
+  return d ? take(d, to, size) : -1;
 }
 
 ssize_t write(int fd, const void *from, size_t size) {
   struct description *d = unbuffered(fd);
-  return d ? __lutra_write(d, from, size) : -1;
+  return d ? give(d, from, size) : -1;
 }
 
 static long long seek(int fd, long long offset, int whence) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   if (d && d->inode->medium == STORED && whence == 1)
     unbuffered(fd);
   return d ? __lutra_seek(d, offset, whence) : -1;
@@ -43,13 +55,13 @@ static int place(int fd, long long offset, struct description *at) {
     return place(fd, offset, &at) ? transfer(&at, bytes, size) : -1;            \
   }
 
-AT_OFFSET(pread, __lutra_read, void *, long)
-AT_OFFSET(pread64, __lutra_read, void *, __INT64_TYPE__)
-AT_OFFSET(pwrite, __lutra_write, const void *, long)
-AT_OFFSET(pwrite64, __lutra_write, const void *, __INT64_TYPE__)
+AT_OFFSET(pread, take, void *, long)
+AT_OFFSET(pread64, take, void *, __INT64_TYPE__)
+AT_OFFSET(pwrite, give, const void *, long)
+AT_OFFSET(pwrite64, give, const void *, __INT64_TYPE__)
 
 static int set_size(int fd, long long size) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   if (!d)
     return -1;
   if (size < 0 || (d->inode->mode & TYPE) != REGULAR || (d->flags & ACCESS) == READ_ONLY)
@@ -63,9 +75,7 @@ int ftruncate(int fd, long size) { return set_size(fd, size); }
 int ftruncate64(int fd, __INT64_TYPE__ size) { return set_size(fd, size); }
 
 static int synchronise(int fd) {
-  struct description *d = __lutra_description(fd);
-  if (d && d->inode->given)
-    __lutra_premise(ENVIRONMENT_PREMISE);
+  struct description *d = __lutra_operate_on(fd);
   return !d ? -1 : d->inode->medium == STORED ? 0 : FAIL(EINVAL);
 }
 
@@ -73,13 +83,15 @@ int fsync(int fd) { return synchronise(fd); }
 int fdatasync(int fd) { return synchronise(fd); }
 
 int isatty(int fd) {
-  __lutra_premise(ENVIRONMENT_PREMISE);
+  __lutra_premise(DESCRIPTORS_PREMISE);
   if (__lutra_description(fd))
     __lutra_errno = ENOTTY;
   return 0;
 }
 
 int posix_fadvise(int fd, long offset, long size, int advice) {
+  enum { LAST_ADVICE = 5 };
+  __lutra_premise(DESCRIPTORS_PREMISE);
   struct description *d = (unsigned)fd < MOST_DESCRIPTORS ? __lutra_descriptors[fd] : NULL;
-  return !d ? EBADF : (d->inode->mode & TYPE) == FIFO ? ESPIPE : 0;
+  return !d ? EBADF : (d->inode->mode & TYPE) == FIFO ? ESPIPE : size < 0 || !IN_RANGE(advice, 0, LAST_ADVICE) ? EINVAL : 0;
 }

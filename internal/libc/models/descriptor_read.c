@@ -37,7 +37,7 @@ int __lutra_read_byte(struct description *d) {
 ssize_t __lutra_read(struct description *d, void *to, size_t size) {
   struct inode *file = d->inode;
   if ((d->flags & ACCESS) == WRITE_ONLY)
-    return FAIL(EBADF);
+    return NOTE_IF_STANDARD(file), FAIL(EBADF);
   if ((file->mode & TYPE) == DIRECTORY)
     return FAIL(EISDIR);
   if (file->medium == STORED) {
@@ -59,9 +59,7 @@ ssize_t __lutra_read(struct description *d, void *to, size_t size) {
 long long __lutra_seek(struct description *d, long long offset, int whence) {
   struct inode *file = d->inode;
   if ((file->mode & TYPE) == FIFO) {
-    /* A standard stream might as well have been a file. */
-    if (file->given)
-      __lutra_premise(ENVIRONMENT_PREMISE);
+    NOTE_IF_STANDARD(file);
     return FAIL(ESPIPE);
   }
   if (whence == 3 || whence == 4)

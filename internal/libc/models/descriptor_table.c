@@ -63,18 +63,21 @@ int __lutra_dup2(int from, int to) {
   return from == to ? to : install(d, to, 0);
 }
 
-int close(int fd) { return __lutra_close(fd); }
-int dup2(int from, int to) { return __lutra_dup2(from, to); }
+/* A descriptor is closed even by a call that fails. */
+int close(int fd) { return __lutra_close(fd) || OUTPUT_FAILS() ? -1 : 0; }
+int dup2(int from, int to) { return CALL_FAILS() ? -1 : NUMBERED(__lutra_dup2(from, to)); }
 
 int dup(int fd) {
-  struct description *d = __lutra_description(fd);
-  return d ? install(d, lowest_free(0), 0) : -1;
+  struct description *d = __lutra_operate_on(fd);
+  return d ? NUMBERED(install(d, lowest_free(0), 0)) : -1;
 }
 
 int pipe(int ends[2]) {
+  if (CALL_FAILS())
+    return -1;
   struct inode *buffer = __lutra_new_inode(FIFO | 0600);
   buffer->medium = PIPE;
-  ends[0] = __lutra_open_inode(buffer, READ_ONLY);
+  ends[0] = NUMBERED(__lutra_open_inode(buffer, READ_ONLY));
   ends[1] = __lutra_open_inode(buffer, WRITE_ONLY);
   return 0;
 }
@@ -82,14 +85,14 @@ int pipe(int ends[2]) {
 enum { DUPLICATE, GET_OWN_FLAGS, SET_OWN_FLAGS, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOSING = 1030 };
 
 static int control(int fd, int command, __builtin_va_list arguments) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   if (!d)
     return -1;
   switch (command) {
   case DUPLICATE:
   case DUPLICATE_CLOSING: {
     int least = __builtin_va_arg(arguments, int);
-    return least < 0 ? FAIL(EINVAL) : install(d, lowest_free(least), command == DUPLICATE ? 0 : CLOSE_ON_EXEC);
+    return least < 0 ? FAIL(EINVAL) : NUMBERED(install(d, lowest_free(least), command == DUPLICATE ? 0 : CLOSE_ON_EXEC));
   }
   case GET_OWN_FLAGS:
     return __lutra_close_on_exec[fd];
@@ -97,8 +100,6 @@ static int control(int fd, int command, __builtin_va_list arguments) {
     __lutra_close_on_exec[fd] = __builtin_va_arg(arguments, int) & 1;
     return 0;
   case GET_FLAGS:
-    if (d->inode->given)
-      __lutra_premise(ENVIRONMENT_PREMISE);
     /* A 64-bit kernel opens every file as a large one, and says so. */
     return d->flags | (sizeof(long) == 8 && (d->inode->mode & TYPE) != FIFO ? 0100000 : 0);
   case SET_FLAGS:

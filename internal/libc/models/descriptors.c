@@ -21,11 +21,23 @@ struct description *__lutra_descriptors[MOST_DESCRIPTORS] = {&standard[0], &stan
 struct inode *__lutra_inodes;
 
 struct description *__lutra_description(int fd) {
+  if (__lutra_is_concrete(fd) && (unsigned)fd < MOST_DESCRIPTORS && __lutra_descriptors[fd])
+    return __lutra_descriptors[fd];
   struct description *d = *SELECT((unsigned)fd < MOST_DESCRIPTORS, __lutra_descriptors + fd, __lutra_descriptors);
   if (((unsigned)fd < MOST_DESCRIPTORS) & (d != NULL))
     return __lutra_descriptors[__lutra_split(fd)];
+  if (__lutra_may(fd >= 0))
+    __lutra_premise(DESCRIPTORS_PREMISE); /* it might have been inherited */
   __lutra_errno = EBADF;
   return NULL;
+}
+
+struct description *__lutra_operate_on(int fd) {
+  struct description *d = __lutra_description(fd);
+  if (!d || CALL_FAILS())
+    return NULL;
+  NOTE_IF_STANDARD(d->inode);
+  return d;
 }
 
 /* Bytes past the size are kept zero, which is what a hole reads as. */
@@ -47,9 +59,8 @@ void __lutra_resize(struct inode *file, size_t size) {
 
 ssize_t __lutra_write(struct description *d, const void *bytes, size_t size) {
   if ((d->flags & ACCESS) == READ_ONLY)
-    return FAIL(EBADF);
-  volatile byte checked = BYTE_IF(size > 0, bytes);
-  checked = BYTE_IF(size > 0, (const byte *)bytes + size - 1);
+    return NOTE_IF_STANDARD(d->inode), FAIL(EBADF);
+  REQUIRE_BYTES(bytes, size);
   struct inode *file = d->inode;
   if (file->medium == STANDARD_OUTPUT || file->medium == STANDARD_ERROR) {
     if (__lutra_printing())

@@ -26,7 +26,7 @@ typedef struct __dirstream {
 
 static DIR *open_stream(int fd) {
   struct description *d = fd < 0 ? NULL : __lutra_description(fd);
-  if (!d || !d->inode->parent && FAIL(ENOTDIR))
+  if (!d || !d->inode->parent && FAIL(ENOTDIR) || ALLOCATION_FAILS())
     return NULL;
   DIR *stream = __lutra_alloc(sizeof *stream);
   *stream = (DIR){fd};
@@ -54,6 +54,8 @@ static void pop(DIR *stream) {
 }
 
 static struct entry *next(DIR *stream) {
+  if (CALL_FAILS())
+    return NULL;
   if (!stream->started) {
     struct description *d = __lutra_description(stream->fd);
     if (!d)
@@ -87,9 +89,16 @@ static void restart(DIR *stream) {
   stream->started = 0;
 }
 
-DIR *opendir(const char *path) { return open_stream(__lutra_open(WORKING_DIRECTORY, path, ONLY_DIRECTORY | CLOSE_ON_EXEC, 0)); }
-DIR *fdopendir(int fd) { return __lutra_description(fd) ? open_stream(fd) : NULL; }
-int dirfd(DIR *stream) { return stream->fd; }
+DIR *opendir(const char *path) {
+  int fd = __lutra_open(WORKING_DIRECTORY, path, ONLY_DIRECTORY | CLOSE_ON_EXEC, 0);
+  DIR *stream = open_stream(fd);
+  if (!stream && fd >= 0)
+    __lutra_close(fd);
+  return stream;
+}
+
+DIR *fdopendir(int fd) { return __lutra_operate_on(fd) ? open_stream(fd) : NULL; }
+int dirfd(DIR *stream) { return NUMBERED(stream->fd); }
 void rewinddir(DIR *stream) { restart(stream); }
 
 int closedir(DIR *stream) {
@@ -98,5 +107,5 @@ int closedir(DIR *stream) {
   int fd = stream->fd;
   restart(stream);
   __lutra_free(stream);
-  return __lutra_close(fd);
+  return __lutra_close(fd) || OUTPUT_FAILS() ? -1 : 0;
 }

@@ -43,6 +43,8 @@ char *secure_getenv(const char *name) { return __lutra_getenv(name); }
 static int put(char *text, size_t name_length) {
   char **entry = find(text, name_length);
   if (!entry) {
+    if (ALLOCATION_FAILS())
+      return -1;
     char **vector = *__lutra_environment;
     int n = 0;
     for (; vector && vector[n]; n++) {
@@ -66,6 +68,8 @@ int setenv(const char *name, const char *value, int overwrite) {
   if (!overwrite && __lutra_getenv(name))
     return 0;
   size_t n = __lutra_strlen(name), size = __lutra_strlen(value) + 1;
+  if (ALLOCATION_FAILS())
+    return -1;
   struct made *entry = __lutra_alloc(sizeof *entry + n + 1 + size);
   entry->next = made;
   made = entry;

@@ -3,10 +3,10 @@
 #include <lutra/stream.h>
 
 void __lutra_leave(int);
-extern char *program_invocation_short_name;
+char *__lutra_own_name(int is_short);
 
 static void report(int with_errno, const char *format, va_list arguments) {
-  __lutra_fprintf(stderr, "%s: ", program_invocation_short_name);
+  __lutra_fprintf(stderr, "%s: ", __lutra_own_name(1));
   if (format)
     __lutra_vfprintf(stderr, format, arguments);
   if (!__lutra_discards(stderr))

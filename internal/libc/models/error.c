@@ -4,7 +4,7 @@
 #include <lutra/string.h>
 
 void __lutra_leave(int);
-extern char *program_invocation_name;
+char *__lutra_own_name(int is_short);
 
 void (*error_print_progname)(void);
 unsigned error_message_count;
@@ -15,7 +15,7 @@ static void begin(const char *separator) {
   if (error_print_progname)
     error_print_progname();
   else
-    __lutra_fprintf(stderr, "%s%s", program_invocation_name, separator);
+    __lutra_fprintf(stderr, "%s%s", __lutra_own_name(0), separator);
 }
 
 static void finish(int status, int code, const char *format, va_list arguments) {
@@ -39,6 +39,7 @@ void error_at_line(int status, int code, const char *file, unsigned line, const 
   static const char *last_file;
   static unsigned last_line;
   if (error_one_per_line) {
+    __lutra_premise(STATE_PREMISE);
     if (line == last_line && (file == last_file || file && last_file && !__lutra_strncmp(file, last_file, NO_LIMIT)))
       return;
     last_file = file;

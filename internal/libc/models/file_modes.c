@@ -4,7 +4,7 @@
 enum { SET_USER = 04000, SET_GROUP = 02000, GROUP_RUNS = 010 };
 
 static struct inode *of_descriptor(int fd) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   return d ? d->inode : NULL;
 }
 

@@ -67,6 +67,7 @@ static void format_string(struct sink *out, struct conversion *how, const char *
 }
 
 static void format_wide(struct sink *out, struct conversion *how, const int *s, size_t n) {
+  IN_C_LOCALE();
   char text[n + 1];
   for (size_t i = 0; i < n; i++)
     if (text[i] = s[i], !IN_RANGE(s[i], 0, 127)) {
@@ -130,6 +131,21 @@ static void format_pointer(struct sink *out, struct conversion *how, void *p) {
   }
 }
 
+/* "%#m" gives the name of errno, or its number if it has none. */
+static void format_error(struct sink *out, struct conversion *how) {
+  int code = __lutra_errno;
+  if (!IS_COUNTING(out))
+    __lutra_premise(CALLS_PREMISE); /* OUTPUT_FAILS does not know of this use of errno */
+  if (!how->alternate)
+    return format_string(out, how, __lutra_strerror(code));
+  size_t n;
+  const char *name = __lutra_error_name(code, &n);
+  if (name)
+    format_text(out, how, name, SELECT(how->precision < 0, n, MIN(n, (size_t)how->precision)));
+  else
+    format_integer(out, how, SELECT(code < 0, -(unsigned)code, (unsigned)code), code < 0, 0xffffffff);
+}
+
 /* Reads a width or a precision that is written out; -1 if it is too large. */
 static int read_number(const char **at) {
   u64 n = 0;
@@ -149,7 +165,7 @@ static const char *read_flags(const char *at, struct conversion *how) {
     case '#': how->alternate = 1; break;
     case '+': how->sign = '+'; break;
     case ' ': how->sign = how->sign ? how->sign : ' '; break;
-    case '\'': case 'I': break;
+    case '\'': case 'I': IN_C_LOCALE(); break;
     default: return at;
     }
 }
@@ -265,12 +281,13 @@ int __lutra_format(struct sink *out, const char *at, va_list all) {
     }
     case 'p': format_pointer(out, &how, NEXT(void *)); break;
     case 'n': __lutra_store_integer(NEXT(void *), size, out->count); break;
-    case 'm': format_string(out, &how, __lutra_strerror(__lutra_errno)); break;
+    case 'm': format_error(out, &how); break;
     case '%': __lutra_emit(out, "%", 1); break;
     case 0: return FAIL(EINVAL);
     default: __lutra_refuse("an unknown conversion of printf");
     }
   }
+  __builtin_va_copy(all, arguments); /* where a va_list is an array, the caller's is used up */
   if (out->failed)
     return -1;
   if (!out->may_overflow)

@@ -9,6 +9,7 @@ struct decimal {
 };
 
 enum { LIMB = 1000000000 };
+enum { LONG_FRACTION = 4096 }; /* glibc keeps a shorter one on its stack */
 
 /* Writes out mantissa times two to the exponent. Halving is done by
    multiplying by five and moving the point. */
@@ -143,12 +144,16 @@ static void format_hexadecimal(struct sink *out, struct conversion *how, char si
 
 /* The number is a double in bits, or the two parts of an extended one. */
 void __lutra_format_float(struct sink *out, struct conversion *how, u64 bits, int extended, unsigned top) {
+  if (!IS_COUNTING(out))
+    IN_C_LOCALE(); /* for the radix character */
   int known = __lutra_is_concrete(bits) && __lutra_is_concrete(top) && __lutra_is_concrete(how->precision);
   if (IS_COUNTING(out) && !known) {
     out->count += SELECT(how->width > 0, (unsigned)how->width, 1u);
     __lutra_count_unknown(out);
     return;
   }
+  if (__lutra_may(how->precision > LONG_FRACTION))
+    __lutra_premise(ALLOCATIONS_PREMISE);
   bits = __lutra_pin(bits);
   top = __lutra_pin(top);
   how->precision = __lutra_split((unsigned)how->precision);

@@ -203,6 +203,7 @@ static int advance(struct call *call) {
 
 static int next_option(struct call *call) {
   char mode = *call->letters;
+  __lutra_premise(STATE_PREMISE);
   if (optind == 0 || order == UNSTARTED) {
     first_operand = end_operand = optind += !optind;
     cluster = NULL;

@@ -11,6 +11,7 @@ static const char *const calendar[] = {
 };
 
 char *__lutra_langinfo(int item) {
+  IN_C_LOCALE();
   if (IN_RANGE(item, ABDAY_1, T_FMT_AMPM))
     return (char *)calendar[item - ABDAY_1];
   switch (item) {

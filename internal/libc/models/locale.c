@@ -31,29 +31,39 @@ char *setlocale(int category, const char *name) {
   }
   if (name)
     require_c(name);
+  else
+    IN_C_LOCALE();
   return "C";
 }
 
 struct lconv *localeconv(void) {
   static struct lconv conventions = {".", "", "", "", "", "", "", "", "", "", 127, 127,
                                      127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127};
+  IN_C_LOCALE();
   return &conventions;
 }
 
 locale_t newlocale(int categories, const char *name, locale_t base) {
-  if (!name) {
+  if (!name || categories & ~LC_ALL_MASK && categories != 1 << LC_ALL) {
     __lutra_errno = EINVAL;
     return NULL;
   }
   require_c(name);
-  return &c_locale;
+  return ALLOCATION_FAILS() ? NULL : &c_locale;
 }
 
-locale_t duplocale(locale_t locale) { return &c_locale; }
-void freelocale(locale_t locale) {}
+locale_t duplocale(locale_t locale) {
+  if (locale != LC_GLOBAL_LOCALE)
+    REQUIRE_BYTES(locale, 1);
+  IN_C_LOCALE();
+  return ALLOCATION_FAILS() ? NULL : &c_locale;
+}
+
+void freelocale(locale_t locale) { REQUIRE_BYTES(locale, 1); }
 
 locale_t uselocale(locale_t locale) {
   static int is_own;
+  IN_C_LOCALE();
   locale_t old = is_own ? &c_locale : LC_GLOBAL_LOCALE;
   if (locale)
     is_own = locale == &c_locale;

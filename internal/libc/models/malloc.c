@@ -1,7 +1,6 @@
 /* The heap. */
 #include <lutra/model.h>
 
-int __lutra_alloc_fails(void);
 size_t __lutra_heap_size(void *);
 
 /* No object is larger than PTRDIFF_MAX. */

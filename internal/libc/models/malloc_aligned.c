@@ -4,7 +4,6 @@
 
 void *malloc(size_t), *realloc(void *, size_t);
 size_t __lutra_heap_size(void *);
-int __lutra_alloc_fails(void);
 
 void *reallocarray(void *old, size_t count, size_t each) {
   int large = (count | each) >> (4 * sizeof count) != 0;
@@ -15,8 +14,11 @@ void *reallocarray(void *old, size_t count, size_t each) {
   return realloc(old, count * each);
 }
 
-/* Only the bytes that were asked for may be used. */
-size_t malloc_usable_size(void *p) { return p ? __lutra_heap_size(p) : 0; }
+/* Only the bytes that were asked for may be used. glibc rounds up. */
+size_t malloc_usable_size(void *p) {
+  __lutra_premise(CHOICES_PREMISE);
+  return p ? __lutra_heap_size(p) : 0;
+}
 
 #define ALIGNED(n) \
   if (alignment <= n) \

@@ -26,29 +26,39 @@ static double compute(const char *name, double x, double y, int single, int habi
   return result;
 }
 
-#define UNARY(name, habits)                                           \
-  double name(double x) { return compute(#name, x, 0, 0, habits); }   \
-  float name##f(float x) { return compute(#name, x, 0, 1, habits); }
+/* IEEE 754 fixes few results. The others may differ from glibc's in the last bits. */
+static double estimate(const char *name, double x, double y, int single, int habits) {
+  __lutra_premise(CHOICES_PREMISE);
+  return compute(name, x, y, single, habits);
+}
 
-#define BINARY(name, habits)                                                   \
-  double name(double x, double y) { return compute(#name, x, y, 0, habits); }  \
-  float name##f(float x, float y) { return compute(#name, x, y, 1, habits); }
+#define UNARY_BY(how, name, habits)                               \
+  double name(double x) { return how(#name, x, 0, 0, habits); }   \
+  float name##f(float x) { return how(#name, x, 0, 1, habits); }
+
+#define BINARY_BY(how, name, habits)                                       \
+  double name(double x, double y) { return how(#name, x, y, 0, habits); }  \
+  float name##f(float x, float y) { return how(#name, x, y, 1, habits); }
+
+#define UNARY(name, habits) UNARY_BY(estimate, name, habits)
+#define BINARY(name, habits) BINARY_BY(estimate, name, habits)
 
 UNARY(sin, PLAIN) UNARY(cos, PLAIN) UNARY(tan, PLAIN)
 UNARY(asin, POSITIVE_NAN) UNARY(acos, POSITIVE_NAN) UNARY(atan, PLAIN)
 UNARY(sinh, PLAIN) UNARY(cosh, PLAIN) UNARY(tanh, PLAIN) UNARY(asinh, PLAIN) UNARY(acosh, PLAIN) UNARY(atanh, PLAIN)
 UNARY(exp, DECAYS) UNARY(exp2, DECAYS) UNARY(exp10, DECAYS) UNARY(expm1, PLAIN)
 UNARY(log, PLAIN) UNARY(log2, PLAIN) UNARY(log10, POSITIVE_NAN) UNARY(log1p, PLAIN)
-UNARY(sqrt, PLAIN) UNARY(cbrt, PLAIN) UNARY(erf, PLAIN) UNARY(erfc, DECAYS)
+UNARY(cbrt, PLAIN) UNARY(erf, PLAIN) UNARY(erfc, DECAYS)
 UNARY(tgamma, DECAYS | POSITIVE_NAN) UNARY(lgamma, PLAIN)
-BINARY(pow, DECAYS) BINARY(atan2, DECAYS) BINARY(hypot, PLAIN) BINARY(fmod, PLAIN) BINARY(remainder, PLAIN)
+BINARY(pow, DECAYS) BINARY(atan2, DECAYS) BINARY(hypot, PLAIN)
+UNARY_BY(compute, sqrt, PLAIN) BINARY_BY(compute, fmod, PLAIN) BINARY_BY(compute, remainder, PLAIN)
 
 void sincos(double x, double *sine, double *cosine) {
-  *sine = compute("sin", x, 0, 0, PLAIN);
-  *cosine = compute("cos", x, 0, 0, PLAIN);
+  *sine = estimate("sin", x, 0, 0, PLAIN);
+  *cosine = estimate("cos", x, 0, 0, PLAIN);
 }
 
 void sincosf(float x, float *sine, float *cosine) {
-  *sine = compute("sin", x, 0, 1, PLAIN);
-  *cosine = compute("cos", x, 0, 1, PLAIN);
+  *sine = estimate("sin", x, 0, 1, PLAIN);
+  *cosine = estimate("cos", x, 0, 1, PLAIN);
 }

@@ -42,7 +42,10 @@ FUNCTIONS(double, , BITS, DOUBLE_OF, SIGN)
 FUNCTIONS(float, f, FLOAT_BITS, FLOAT_OF, FLOAT_SIGN)
 
 /* Nothing here changes the direction of rounding. */
-int fegetround(void) { return 0; }
+int fegetround(void) {
+  __lutra_premise(STATE_PREMISE);
+  return 0;
+}
 
 int fesetround(int direction) {
   if (direction != 0)

@@ -3,12 +3,13 @@
 #include <lutra/model.h>
 #include <wchar.h>
 
-size_t __ctype_get_mb_cur_max(void) { return 1; }
+size_t __ctype_get_mb_cur_max(void) { IN_C_LOCALE(); return 1; }
 int mbsinit(const mbstate_t *state) { return !state || state->__count == 0; }
-wint_t btowc(int c) { return SELECT(IN_RANGE(c, 0, 127), (wint_t)c, WEOF); }
-int wctob(wint_t c) { return SELECT(c < 128, (int)c, -1); }
+wint_t btowc(int c) { IN_C_LOCALE(); return SELECT(IN_RANGE(c, 0, 127), (wint_t)c, WEOF); }
+int wctob(wint_t c) { IN_C_LOCALE(); return SELECT(c < 128, (int)c, -1); }
 
 static size_t widen(wchar_t *to, const char *s, size_t n) {
+  IN_C_LOCALE();
   if (!s)
     return 0;
   if (n == 0)
@@ -22,6 +23,7 @@ static size_t widen(wchar_t *to, const char *s, size_t n) {
 }
 
 static size_t narrow(char *to, wchar_t c) {
+  IN_C_LOCALE();
   if (!to)
     return 1;
   if (!IN_RANGE(c, 0, 127))

@@ -13,7 +13,7 @@ struct mutex {
   int kind;
 };
 
-enum { RECURSIVE = 1, CHECKED, DEADLOCK = 35 };
+enum { DESTROYED = -1, RECURSIVE = 1, CHECKED, DEADLOCK = 35 };
 
 int pthread_mutexattr_init(int *kind) { return *kind = 0; }
 int pthread_mutexattr_destroy(int *kind) { return 0; }
@@ -30,9 +30,16 @@ int pthread_mutex_init(struct mutex *m, const int *kind) {
   return 0;
 }
 
-int pthread_mutex_destroy(struct mutex *m) { return m->held ? EBUSY : 0; }
+int pthread_mutex_destroy(struct mutex *m) {
+  if (m->held)
+    return EBUSY;
+  m->kind = DESTROYED;
+  return 0;
+}
 
 static int try_lock(struct mutex *m) {
+  if (m->kind == DESTROYED)
+    return EINVAL;
   if (m->held && m->kind != RECURSIVE)
     return EBUSY;
   m->held++;
@@ -42,14 +49,17 @@ static int try_lock(struct mutex *m) {
 int pthread_mutex_trylock(struct mutex *m) { return try_lock(m); }
 
 int pthread_mutex_lock(struct mutex *m) {
-  if (try_lock(m) == 0)
-    return 0;
+  int error = try_lock(m);
+  if (error != EBUSY)
+    return error;
   if (m->kind != CHECKED)
     __lutra_refuse("waiting for a mutex that the only thread holds");
   return DEADLOCK;
 }
 
 int pthread_mutex_unlock(struct mutex *m) {
+  if (m->kind == DESTROYED)
+    return EINVAL;
   if (!m->held)
     return IN_RANGE(m->kind, RECURSIVE, CHECKED) ? EPERM : 0;
   m->held--;

@@ -50,7 +50,7 @@ int __lutra_open(int directory, const char *path, int flags, unsigned mode) {
   __builtin_va_start(arguments, flags);                             \
   int mode = flags & CREATE ? __builtin_va_arg(arguments, int) : 0; \
   __builtin_va_end(arguments);                                      \
-  return __lutra_open(directory, path, flags, mode)
+  return NUMBERED(__lutra_open(directory, path, flags, mode))
 
 int open(const char *path, int flags, ...) { OPEN_IN(WORKING_DIRECTORY); }
 int open64(const char *path, int flags, ...) { OPEN_IN(WORKING_DIRECTORY); }
@@ -59,5 +59,5 @@ int openat64(int directory, const char *path, int flags, ...) { OPEN_IN(director
 
 enum { FRESH = WRITE_ONLY | CREATE | TRUNCATE };
 
-int creat(const char *path, unsigned mode) { return __lutra_open(WORKING_DIRECTORY, path, FRESH, mode); }
-int creat64(const char *path, unsigned mode) { return __lutra_open(WORKING_DIRECTORY, path, FRESH, mode); }
+int creat(const char *path, unsigned mode) { return NUMBERED(__lutra_open(WORKING_DIRECTORY, path, FRESH, mode)); }
+int creat64(const char *path, unsigned mode) { return NUMBERED(__lutra_open(WORKING_DIRECTORY, path, FRESH, mode)); }

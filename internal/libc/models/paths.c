@@ -136,7 +136,10 @@ int __lutra_locate(int directory, const char *path, enum ending ending, struct p
     if (!d)
       return -1;
     start = d->inode;
+    NOTE_IF_STANDARD(start);
   }
+  if (CALL_FAILS())
+    return -1;
   int links_left = 40;
   if (walk(start, path, ending, at, &links_left))
     return -1;

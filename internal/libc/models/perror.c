@@ -7,6 +7,7 @@ static void put(const char *s) { __lutra_put_string(stderr, s); }
 void perror(const char *prefix) {
   prefix = SELECT(prefix != NULL, prefix, (const char *)"");
   put(prefix);
+  (void)OUTPUT_FAILS();
   if (__lutra_discards(stderr))
     return;
   put(*prefix ? ": " : "");

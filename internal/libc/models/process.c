@@ -11,10 +11,10 @@ static char **arguments;
 static int argument_count;
 
 /* The vector ends at its null pointer, so that reading past it is a fault. */
-char **__lutra_argv(int *argc) {
+static void fetch_arguments(void) {
   char **vector = NULL;
   for (int n = 0; !arguments; n++) {
-    char **longer = __lutra_alloc((n + 1) * sizeof *vector);
+    char **longer = __lutra_alloc_reserved((n + 1) * sizeof *vector, 16);
     __lutra_copy(longer, vector, n * sizeof *vector);
     __lutra_free(vector);
     vector = longer;
@@ -23,6 +23,10 @@ char **__lutra_argv(int *argc) {
       arguments = vector;
     }
   }
+}
+
+char **__lutra_argv(int *argc) {
+  fetch_arguments();
   *argc = argument_count;
   return arguments;
 }
@@ -36,7 +40,11 @@ void __lutra_leave(int status) {
   __lutra_exit(status);
 }
 
-void exit(int status) { __lutra_leave(status); }
+void exit(int status) {
+  __lutra_premise(STATE_PREMISE); /* for the handlers that are not known */
+  __lutra_leave(status);
+}
+
 void _exit(int status) { __lutra_exit(status); }
 void _Exit(int status) { __lutra_exit(status); }
 

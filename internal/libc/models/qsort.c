@@ -33,11 +33,16 @@ static void merge_sort(char *items, size_t count, char *spare, struct order *by)
   __lutra_copy(items, spare, done + middle - left);
 }
 
+/* From this many bytes glibc allocates, and sorts another way if that fails. */
+enum { LARGE_SORT = 1024 };
+
 static void sort(void *items, size_t count, struct order by) {
   if (count < 2)
     return;
   volatile char last = ((char *)items)[count * by.each - 1];
   count = __lutra_split(count);
+  if (__lutra_may(count * by.each >= LARGE_SORT))
+    __lutra_premise(CHOICES_PREMISE);
   char spare[count * by.each]; /* not on the heap, as a comparison may leave by longjmp */
   merge_sort(items, count, spare, &by);
 }

@@ -29,6 +29,8 @@ int __lutra_vasprintf(char **result, const char *format, va_list arguments) {
 }
 
 int sprintf(char *to, const char *format, ...) {
+  if (STARTS_WITH_STRING(format) && !format[2] && !(__lutra_observed() & RESULT_OBSERVED))
+    REQUIRE_STRING_AFTER(format); /* gcc calls strcpy */
   WITH_ARGUMENTS(format, __lutra_vsnprintf(to, NO_LIMIT, format, arguments));
 }
 

@@ -17,7 +17,7 @@ static int count_links(struct inode *file) {
 }
 
 static struct inode *of_descriptor(int fd) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   return d ? d->inode : NULL;
 }
 

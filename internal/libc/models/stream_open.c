@@ -27,6 +27,7 @@ static FILE *connect(FILE *f, int fd, int flags) {
   f->_flags = access == READ_ONLY ? NO_WRITES : access == WRITE_ONLY ? NO_READS : 0;
   f->_fileno = fd;
   f->__pushed = 0;
+  f->__buffer = NULL;
   if (flags & APPEND && access == WRITE_ONLY)
     __lutra_descriptors[fd]->offset = __lutra_descriptors[fd]->inode->size;
   return f;
@@ -35,7 +36,7 @@ static FILE *connect(FILE *f, int fd, int flags) {
 /* A stream is on the heap so that using it after fclose is a fault, and on the
    chain so that leaving it open is no leak. */
 static FILE *new_stream(int fd, int flags) {
-  FILE *f = __lutra_alloc(sizeof *f);
+  FILE *f = __lutra_alloc_reserved(sizeof *f, 16);
   __lutra_fill(f, 0, sizeof *f);
   f->_chain = __lutra_streams;
   return connect(__lutra_streams = f, fd, flags);
@@ -43,7 +44,7 @@ static FILE *new_stream(int fd, int flags) {
 
 static FILE *open_path(const char *path, const char *mode) {
   int flags = flags_of(mode);
-  int fd = flags < 0 ? -1 : __lutra_open(WORKING_DIRECTORY, path, flags, 0666);
+  int fd = flags < 0 || ALLOCATION_FAILS() ? -1 : __lutra_open(WORKING_DIRECTORY, path, flags, 0666);
   return fd < 0 ? NULL : new_stream(fd, flags);
 }
 
@@ -69,6 +70,8 @@ static FILE *reopen(const char *path, const char *mode, FILE *f) {
 
 static FILE *open_temporary(void) {
   __lutra_premise(FILES_PREMISE);
+  if (CALL_FAILS() || ALLOCATION_FAILS())
+    return NULL;
   return new_stream(__lutra_open_inode(__lutra_new_inode(REGULAR | 0600), READ_WRITE), READ_WRITE);
 }
 
@@ -82,9 +85,10 @@ FILE *tmpfile64(void) { return open_temporary(); }
 FILE *fdopen(int fd, const char *mode) {
   int flags = flags_of(mode);
   struct description *d = flags < 0 ? NULL : __lutra_description(fd);
-  if (!d)
+  if (!d || ALLOCATION_FAILS() || CALL_FAILS())
     return NULL;
   if ((d->flags & ACCESS) != READ_WRITE && (d->flags & ACCESS) != (flags & ACCESS)) {
+    NOTE_IF_STANDARD(d->inode);
     __lutra_errno = EINVAL;
     return NULL;
   }
@@ -93,6 +97,8 @@ FILE *fdopen(int fd, const char *mode) {
 }
 
 static FILE *open_memory(struct inode *contents, int access, char **text, size_t *size) {
+  if (ALLOCATION_FAILS())
+    return NULL;
   struct memory_stream *memory = __lutra_alloc(sizeof *memory);
   *memory = (struct memory_stream){{contents, access, 1}, text, size};
   FILE *f = new_stream(-1, access);
@@ -104,30 +110,39 @@ FILE *fmemopen(void *bytes, size_t size, const char *mode) {
   if (!bytes || flags_of(mode) != READ_ONLY)
     __lutra_refuse("fmemopen for anything but reading a buffer");
   struct inode *contents = __lutra_new_inode(REGULAR);
-  contents->data = bytes;
-  contents->size = size;
-  return open_memory(contents, READ_ONLY, NULL, NULL);
+  FILE *f = open_memory(contents, READ_ONLY, NULL, NULL);
+  if (f) {
+    contents->data = bytes;
+    contents->size = size;
+  }
+  return f;
 }
 
 FILE *open_memstream(char **text, size_t *size) {
   return open_memory(__lutra_new_inode(REGULAR), WRITE_ONLY, text, size);
 }
 
+static void discard(FILE *f) {
+  FILE **link = &__lutra_streams;
+  while (*link != f)
+    link = &(*link)->_chain;
+  *link = f->_chain;
+  __lutra_free(f->_lock);
+  __lutra_free(f);
+}
+
 int fclose(FILE *f) {
-  int result = __lutra_flush(f);
   struct memory_stream *memory = f->_lock;
+  if (memory && memory->text)
+    __lutra_resize(memory->description.inode, __lutra_split(memory->description.offset)); /* the text ends here */
+  int result = __lutra_flush(f);
   if (!memory)
-    result = __lutra_close(f->_fileno);
+    result = __lutra_close(f->_fileno) || OUTPUT_FAILS() ? EOF : 0;
   else if (!memory->text)
     memory->description.inode->data = NULL; /* or the caller's buffer could never leak */
   f->_fileno = -1;
   if (f == &_IO_2_1_stdin_ || f == &_IO_2_1_stdout_ || f == &_IO_2_1_stderr_)
     return result;
-  FILE **link = &__lutra_streams;
-  while (*link != f)
-    link = &(*link)->_chain;
-  *link = f->_chain;
-  __lutra_free(memory);
-  __lutra_free(f);
+  discard(f);
   return result;
 }

@@ -6,8 +6,10 @@ void *realloc(void *, size_t);
 /* The description to read from, or null if the stream has failed or ended. */
 static struct description *source(FILE *f) {
   struct description *d = DESCRIPTION_OF(f);
-  if (!d || f->_flags & NO_READS || (d->flags & ACCESS) == WRITE_ONLY)
+  if (!d || f->_flags & NO_READS)
     __lutra_errno = EBADF;
+  else if ((d->flags & ACCESS) == WRITE_ONLY)
+    NOTE_IF_STANDARD(d->inode), __lutra_errno = EBADF;
   else if (d->inode->parent)
     __lutra_errno = EISDIR;
   else if (f->_flags & _IO_EOF_SEEN)
@@ -15,6 +17,7 @@ static struct description *source(FILE *f) {
   else {
     if (f->_flags & PUTTING)
       __lutra_flush(f);
+    REQUIRE_BUFFER(f);
     f->_flags |= GETTING;
     d->read_ahead = !(f->_flags & UNBUFFERED);
     return d;
@@ -35,6 +38,8 @@ int __lutra_getc(FILE *f) {
   struct description *d = source(f);
   if (!d)
     return EOF;
+  if (__lutra_call_fails() && !f->_lock)
+    return __lutra_set_any_error(), STREAM_FAILS(f);
   int c = __lutra_read_byte(d);
   return c < 0 ? reach_end(f, d) : c;
 }
@@ -44,7 +49,7 @@ int __lutra_ungetc(int c, FILE *f) {
     return EOF;
   if (f->__pushed == sizeof f->__pushback)
     __lutra_refuse("pushing back more than 64 characters");
-  f->_flags &= ~_IO_EOF_SEEN;
+  FORGET_END(f);
   return f->__pushback[f->__pushed++] = c;
 }
 
@@ -54,6 +59,12 @@ static size_t get_items(byte *to, size_t each, size_t count, FILE *f) {
     return 0;
   while (f->__pushed && n < size)
     to[n++] = f->__pushback[--f->__pushed];
+  if (n < size && __lutra_call_fails() && !f->_lock) {
+    ssize_t some = __lutra_fall_short(size - n);
+    size = n + (some < 0 ? 0 : some);
+    __lutra_set_any_error();
+    f->_flags |= _IO_ERR_SEEN;
+  }
   for (struct description *d; n < size && (d = source(f));) {
     size_t more = __lutra_read(d, to + n, size - n);
     if (more == 0)
@@ -69,7 +80,7 @@ static char *get_line(char *to, int size, FILE *f) {
   int n = 0;
   for (int c = 0; (n < size - 1) & (c != '\n'); to[n++] = c)
     if ((c = __lutra_getc(f)) == EOF) {
-      if (n == 0)
+      if (n == 0 || !(f->_flags & _IO_EOF_SEEN) && __lutra_errno != EAGAIN)
         return NULL;
       break;
     }
@@ -120,7 +131,7 @@ char *gets(char *to) {
   int c;
   while (c = __lutra_getc(stdin), (c != EOF) & (c != '\n'))
     to[n++] = c;
-  if (c == EOF && n == 0)
+  if (c == EOF && (n == 0 || !(stdin->_flags & _IO_EOF_SEEN)))
     return NULL;
   to[n] = 0;
   return to;
@@ -134,7 +145,7 @@ int _IO_getc(FILE *f) { return __lutra_getc(f); }
 int __uflow(FILE *f) { return __lutra_getc(f); }
 int getchar(void) { return __lutra_getc(stdin); }
 int getchar_unlocked(void) { return __lutra_getc(stdin); }
-int ungetc(int c, FILE *f) { return __lutra_ungetc(c, f); }
+int ungetc(int c, FILE *f) { return __lutra_observed() & RESULT_OBSERVED && ALLOCATION_FAILS() ? EOF : __lutra_ungetc(c, f); }
 char *fgets(char *to, int size, FILE *f) { return get_line(to, size, f); }
 char *fgets_unlocked(char *to, int size, FILE *f) { return get_line(to, size, f); }
 size_t fread(void *to, size_t each, size_t n, FILE *f) { return get_items(to, each, n, f); }

@@ -3,15 +3,18 @@
 
 static int seek(FILE *f, long long offset, int whence) {
   struct description *d = DESCRIPTION_OF(f);
-  if (!d)
+  if (!d || !f->_lock && CALL_FAILS())
     return -1;
   __lutra_flush(f);
+  int grows = f->_lock && !(f->_flags & NO_WRITES);
+  if (grows && whence == 2 && d->offset != d->inode->size)
+    __lutra_refuse("seeking to the end of a stream on memory from before it");
   long long before = d->offset;
   if (__lutra_seek(d, offset, whence) < 0)
     return -1;
+  if (grows && d->offset > d->inode->size)
+    __lutra_resize(d->inode, d->offset = __lutra_pin(d->offset));
   if (f->_lock && d->offset > d->inode->size) {
-    if (!(f->_flags & NO_WRITES))
-      __lutra_refuse("seeking past the end of a stream on memory");
     d->offset = before;
     return FAIL(EINVAL);
   }
@@ -22,7 +25,7 @@ static int seek(FILE *f, long long offset, int whence) {
 
 static long long tell(FILE *f) {
   struct description *d = DESCRIPTION_OF(f);
-  if (!d)
+  if (!d || !f->_lock && CALL_FAILS())
     return -1;
   return d->inode->medium == STORED ? d->offset - f->__pushed : __lutra_seek(d, 0, 1);
 }

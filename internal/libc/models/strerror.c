@@ -47,6 +47,7 @@ static int is_known(int code) { return ((unsigned)code < MESSAGES) & (code != 41
 
 char *__lutra_strerror(int code) {
   static char unknown[32] = "Unknown error ";
+  IN_C_LOCALE();
   if (is_known(code))
     return (char *)messages[__lutra_split(code)];
   code = __lutra_pin((unsigned)code);

@@ -88,7 +88,10 @@ static void format_date(struct sink *out, const char *at, const struct tm *date)
       emit_text(out, date->tm_gmtoff < 0 ? "-" : "+");
       NUMBER('0', 4, minutes / 60 * 100 + minutes % 60);
     }
-    case 'Z': TEXT(date->tm_zone ? date->tm_zone : date->tm_isdst < 0 ? "" : "UTC");
+    case 'Z':
+      if (!date->tm_zone)
+        __lutra_require_utc();
+      TEXT(date->tm_zone ? date->tm_zone : date->tm_isdst < 0 ? "" : "UTC");
     case '%': TEXT("%");
     default: __lutra_refuse("a strftime conversion that has a width or a modifier, or is unknown");
     }
@@ -99,6 +102,7 @@ size_t strftime(char *to, size_t size, const char *format, const struct tm *date
   if (size == 0)
     return 0;
   struct sink out = {.buffer = to, .room = size - 1};
+  IN_C_LOCALE();
   format_date(&out, format, date);
   if (out.count >= size)
     return 0;

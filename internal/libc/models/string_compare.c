@@ -26,6 +26,7 @@ int __lutra_memcmp(const void *left, const void *right, size_t size) {
 }
 
 static int compare_folded(const char *s, const char *t, size_t limit) {
+  IN_C_LOCALE();
   int order = 0, live = limit > 0;
   for (size_t i = 0; __lutra_may(live);) {
     int a = BYTE_IF(live, s + i), b = BYTE_IF(live, t + i);
@@ -37,7 +38,7 @@ static int compare_folded(const char *s, const char *t, size_t limit) {
 }
 
 int strcmp(const char *s, const char *t) { return __lutra_strncmp(s, t, NO_LIMIT); }
-int strcoll(const char *s, const char *t) { return __lutra_strncmp(s, t, NO_LIMIT); }
+int strcoll(const char *s, const char *t) { IN_C_LOCALE(); return __lutra_strncmp(s, t, NO_LIMIT); }
 int strncmp(const char *s, const char *t, size_t limit) { return __lutra_strncmp(s, t, limit); }
 int strcasecmp(const char *s, const char *t) { return compare_folded(s, t, NO_LIMIT); }
 int strncasecmp(const char *s, const char *t, size_t limit) { return compare_folded(s, t, limit); }

@@ -55,6 +55,7 @@ char *strdup(const char *s) { return duplicate(s, __lutra_strlen(s)); }
 char *strndup(const char *s, size_t limit) { return duplicate(s, __lutra_strnlen(s, limit)); }
 
 size_t strxfrm(char *to, const char *from, size_t size) {
+  IN_C_LOCALE();
   size_t n = __lutra_strlen(from);
   __lutra_copy(to, from, MIN(n + 1, size));
   return n;

@@ -76,5 +76,5 @@ static char *search_string(const char *text, const char *wanted, int fold) {
 }
 
 char *strstr(const char *text, const char *wanted) { return search_string(text, wanted, 0); }
-char *strcasestr(const char *text, const char *wanted) { return search_string(text, wanted, 1); }
+char *strcasestr(const char *text, const char *wanted) { IN_C_LOCALE(); return search_string(text, wanted, 1); }
 void *memmem(const void *text, size_t size, const void *wanted, size_t n) { return search(text, size, wanted, n, 0); }

@@ -8,6 +8,7 @@ static int choose(char *template, struct place *at) {
   size_t n = __lutra_strlen(template);
   if (n < 6 || __lutra_strncmp(template + n - 6, "XXXXXX", 6))
     return FAIL(EINVAL);
+  __lutra_premise(CHOICES_PREMISE); /* glibc's names are random */
   do {
     for (unsigned i = 1, rest = serial++; i <= 6; i++, rest /= 26)
       template[n - i] = 'a' + rest % 26;
@@ -20,7 +21,7 @@ static int choose(char *template, struct place *at) {
 static int open_fresh(char *template) {
   struct place at;
   struct inode *file = choose(template, &at) ? NULL : __lutra_create(&at, REGULAR | 0600 & ~__lutra_umask);
-  return file ? __lutra_open_inode(file, READ_WRITE) : -1;
+  return file ? NUMBERED(__lutra_open_inode(file, READ_WRITE)) : -1;
 }
 
 int mkstemp(char *template) { return open_fresh(template); }

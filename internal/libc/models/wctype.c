@@ -22,6 +22,7 @@ CLASS(print, 6) CLASS(graph, 7) CLASS(blank, 8) CLASS(cntrl, 9) CLASS(punct, 10)
 int iswctype(wint_t c, wctype_t class) { return is_in(c, class) != 0; }
 
 wctype_t wctype(const char *name) {
+  IN_C_LOCALE();
   wctype_t class = 0;
   for (size_t i = 0; i < sizeof classes / sizeof *classes; i++)
     class = SELECT(__lutra_strncmp(name, classes[i].name, NO_LIMIT) == 0, classes[i].bit, class);
@@ -31,19 +32,21 @@ wctype_t wctype(const char *name) {
 /* A mapping is the first letter of the alphabet that it changes. */
 static const int to_lower = 'A', to_upper = 'a';
 
-static wint_t map(wint_t c, wctrans_t from) { return from ? SELECT(IN_RANGE(c, *from, *from + 25), c ^ 32, c) : c; }
+static wint_t map(wint_t c, wctrans_t from) { IN_C_LOCALE(); return from ? SELECT(IN_RANGE(c, *from, *from + 25), c ^ 32, c) : c; }
 
 wint_t towlower(wint_t c) { return map(c, &to_lower); }
 wint_t towupper(wint_t c) { return map(c, &to_upper); }
 wint_t towctrans(wint_t c, wctrans_t mapping) { return map(c, mapping); }
 
 wctrans_t wctrans(const char *name) {
+  IN_C_LOCALE();
   return !__lutra_strncmp(name, "tolower", 8) ? &to_lower : !__lutra_strncmp(name, "toupper", 8) ? &to_upper : NULL;
 }
 
-int wcwidth(wchar_t c) { return SELECT(IN_RANGE(c, ' ', '~'), 1, -(c != 0)); }
+int wcwidth(wchar_t c) { IN_C_LOCALE(); return SELECT(IN_RANGE(c, ' ', '~'), 1, -(c != 0)); }
 
 int wcswidth(const wchar_t *s, size_t limit) {
+  IN_C_LOCALE();
   size_t n = 0;
   for (; n < limit && s[n]; n++)
     if (!IN_RANGE(s[n], ' ', '~'))

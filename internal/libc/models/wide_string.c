@@ -59,10 +59,10 @@ wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t n) { return move(to, f
 wchar_t *wmemmove(wchar_t *to, const wchar_t *from, size_t n) { return move(to, from, n); }
 wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t n) { return move(to, from, n) + n; }
 int wcscmp(const wchar_t *s, const wchar_t *t) { return compare(s, t, NO_LIMIT, STOP_AT_END); }
-int wcscoll(const wchar_t *s, const wchar_t *t) { return compare(s, t, NO_LIMIT, STOP_AT_END); }
+int wcscoll(const wchar_t *s, const wchar_t *t) { IN_C_LOCALE(); return compare(s, t, NO_LIMIT, STOP_AT_END); }
 int wcsncmp(const wchar_t *s, const wchar_t *t, size_t n) { return compare(s, t, n, STOP_AT_END); }
-int wcscasecmp(const wchar_t *s, const wchar_t *t) { return compare(s, t, NO_LIMIT, STOP_AT_END | FOLD); }
-int wcsncasecmp(const wchar_t *s, const wchar_t *t, size_t n) { return compare(s, t, n, STOP_AT_END | FOLD); }
+int wcscasecmp(const wchar_t *s, const wchar_t *t) { IN_C_LOCALE(); return compare(s, t, NO_LIMIT, STOP_AT_END | FOLD); }
+int wcsncasecmp(const wchar_t *s, const wchar_t *t, size_t n) { IN_C_LOCALE(); return compare(s, t, n, STOP_AT_END | FOLD); }
 int wmemcmp(const wchar_t *s, const wchar_t *t, size_t n) { return compare(s, t, n, 0); }
 wchar_t *wcschr(const wchar_t *s, wchar_t c) { return find(s, c); }
 size_t wcsspn(const wchar_t *s, const wchar_t *set) { return span(s, set, 1); }

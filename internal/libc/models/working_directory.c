@@ -17,7 +17,7 @@ static int enter(struct inode *directory) {
 int chdir(const char *path) { return enter(__lutra_find(WORKING_DIRECTORY, path, 1)); }
 
 int fchdir(int fd) {
-  struct description *d = __lutra_description(fd);
+  struct description *d = __lutra_operate_on(fd);
   return enter(d ? d->inode : NULL);
 }
 
@@ -36,9 +36,12 @@ static size_t write_path(struct inode *directory, struct inode *file, char *to) 
   return n + 1 + e->length;
 }
 
-/* With no buffer it allocates one, of the size that fits if size is zero. */
+/* With no buffer it allocates one, of the size that fits if size is zero. A real
+   name may fill all of a buffer, so that must be as large as the caller says. */
 static char *absolute(struct inode *directory, struct inode *file, char *to, size_t size) {
   __lutra_premise(FILES_PREMISE);
+  if (to)
+    REQUIRE_BYTES(to, size);
   if (!file->links) {
     __lutra_errno = ENOENT;
     return NULL;
@@ -57,7 +60,7 @@ static char *absolute(struct inode *directory, struct inode *file, char *to, siz
 
 static char *name_working_directory(char *to, size_t size) {
   __lutra_mount();
-  return absolute(__lutra_cwd->parent, __lutra_cwd, to, size);
+  return CALL_FAILS() ? NULL : absolute(__lutra_cwd->parent, __lutra_cwd, to, size);
 }
 
 static char *resolve(const char *path, char *to) {

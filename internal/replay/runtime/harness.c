@@ -99,7 +99,7 @@ WEAK uintptr_t klee_choose(uintptr_t count) {
   return input;
 }
 WEAK void klee_silent_exit(int status) { _exit(status); }
-WEAK void klee_abort(void) { abort(); }
+WEAK void klee_abort(void) { lutra_assertion_failed(); }
 WEAK void klee_assert(int holds) { if (!holds) lutra_assertion_failed(); }
 WEAK void klee_assert_fail(const char *text, const char *file, unsigned line, const char *in) { lutra_assertion_failed(); }
 WEAK void klee_report_error(const char *file, int line, const char *text, const char *suffix) { lutra_assertion_failed(); }
@@ -112,6 +112,14 @@ WEAK void klee_check_memory_access(const void *at, size_t size) {
   for (const volatile char *p = at; size > 0; size--)
     (void)*p++;
 }
+WEAK float klee_get_valuef(float value) { return value; }
+WEAK double klee_get_valued(double value) { return value; }
+WEAK int klee_get_errno(void) { return errno; }
+WEAK unsigned klee_is_replay(void) { return 0; } /* as in the search, so that the run takes the same path */
+WEAK void klee_set_forking(unsigned enable) {}
+WEAK void klee_mark_global(void *object) {}
+WEAK void klee_print_range(const char *name, int value) {}
+WEAK void klee_posix_prefer_cex(void *object, uintptr_t condition) {}
 WEAK void klee_prefer_cex(void *object, uintptr_t condition) {}
 WEAK void klee_print_expr(const char *text, ...) {}
 WEAK void klee_warning(const char *text) {}

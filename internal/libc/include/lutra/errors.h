@@ -4,8 +4,11 @@
 #define EPERM 1
 #define ENOENT 2
 #define ESRCH 3
+#define EINTR 4
+#define EIO 5
 #define EBADF 9
 #define ECHILD 10
+#define EAGAIN 11
 #define ENOMEM 12
 #define EACCES 13
 #define EBUSY 16
@@ -23,7 +26,21 @@
 #define EOVERFLOW 75
 #define EILSEQ 84
 #define ENOTSUP 95
+#define LAST_ERROR 133
 
 /* Sets errno and gives -1. */
 #define FAIL(code) (__lutra_errno = (code), -1)
+
+/* Whether the call fails for want of memory, or for a reason outside the program.
+   Each sets errno if so. Where no call may fail, it notes that premise instead. */
+#define ALLOCATION_FAILS() (__lutra_alloc_fails() && FAIL(ENOMEM))
+#define CALL_FAILS() (__lutra_call_fails() && __lutra_set_any_error())
+
+/* As CALL_FAILS, for a call whose failure leaves nothing else that the program can
+   see without a premise. It costs no fork and no premise if the result is dropped. */
+#define OUTPUT_FAILS() ({ int __seen = __lutra_observed(); __seen && __lutra_observed_failure(__seen); })
+int __lutra_set_any_error(void), __lutra_observed_failure(int observed);
+
+/* The result of a transfer that goes wrong: a count below size, or -1 with errno set. */
+__PTRDIFF_TYPE__ __lutra_fall_short(__SIZE_TYPE__ size);
 #endif

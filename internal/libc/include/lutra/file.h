@@ -18,6 +18,7 @@ typedef struct _IO_FILE {
   void *_lock;
   __INT64 _offset;
   unsigned char __pushback[64];
+  volatile char *__buffer; /* what setvbuf was given */
 } FILE;
 #define _IO_EOF_SEEN 0x10
 #define _IO_ERR_SEEN 0x20

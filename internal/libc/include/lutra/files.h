@@ -55,6 +55,8 @@ extern byte __lutra_close_on_exec[MOST_DESCRIPTORS];
 
 /* Those that fail set errno, and give null or -1. */
 struct description *__lutra_description(int fd);
+/* The same, for a call that may fail and whose result depends on the kind of file. */
+struct description *__lutra_operate_on(int fd);
 struct inode *__lutra_new_inode(unsigned mode);
 int __lutra_read_byte(struct description *);
 ssize_t __lutra_read(struct description *, void *, size_t);
@@ -64,6 +66,13 @@ void __lutra_resize(struct inode *, size_t);
 int __lutra_open_inode(struct inode *, int flags);
 int __lutra_open(int directory, const char *path, int flags, unsigned mode);
 int __lutra_close(int fd), __lutra_dup2(int from, int to);
+
+/* The standard descriptors are pipes that go one way, and real ones need not be. */
+#define NOTE_IF_STANDARD(inode) \
+  (IN_RANGE((inode)->medium, STANDARD_OUTPUT, STANDARD_INPUT) ? __lutra_premise(DESCRIPTORS_PREMISE) : (void)0)
+
+/* Shows the program a new descriptor, whose number depends on those that it inherited. */
+#define NUMBERED(fd) (__lutra_premise(DESCRIPTORS_PREMISE), fd)
 
 /* Streams here write at once. Rather than show a program bytes that it might
    not see in a real run, give up when it looks before flushing. */

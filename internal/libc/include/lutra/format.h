@@ -43,6 +43,17 @@ size_t __lutra_open_field(struct sink *, struct conversion *, const char *prefix
 
 void __lutra_format_float(struct sink *, struct conversion *, u64 bits, int extended, unsigned top);
 
+#define STARTS_WITH_STRING(format) ((format)[0] == '%' && (format)[1] == 's')
+
+/* Faults unless the argument after last points to a character. */
+#define REQUIRE_STRING_AFTER(last)                           \
+  do {                                                       \
+    va_list rest;                                            \
+    __builtin_va_start(rest, last);                          \
+    (void)*__builtin_va_arg(rest, const volatile char *);    \
+    __builtin_va_end(rest);                                  \
+  } while (0)
+
 /* Runs call, which uses the name arguments, and returns its result. */
 #define WITH_ARGUMENTS(last, call)       \
   va_list arguments;                     \

@@ -22,6 +22,20 @@ extern FILE *__lutra_streams; /* the open ones, along _chain */
 
 #define DESCRIPTION_OF(f) ((f)->_lock ? (struct description *)(f)->_lock : __lutra_description((f)->_fileno))
 
+/* Marks the stream as failed, and gives EOF. */
+#define STREAM_FAILS(f) ((f)->_flags |= _IO_ERR_SEEN, EOF)
+
+/* Lets the stream be read again. A terminal would give more after its end. */
+#define FORGET_END(f)                                        \
+  do {                                                       \
+    if ((f)->_flags & _IO_EOF_SEEN && (f)->_fileno == 0)     \
+      __lutra_premise(DESCRIPTORS_PREMISE);                  \
+    (f)->_flags &= ~_IO_EOF_SEEN;                            \
+  } while (0)
+
+/* Faults if the buffer that the program gave the stream has gone. */
+#define REQUIRE_BUFFER(f) ((f)->__buffer ? (void)*(f)->__buffer : (void)0)
+
 int __lutra_getc(FILE *), __lutra_ungetc(int, FILE *);
 int __lutra_put(FILE *, const void *, size_t);
 ssize_t __lutra_put_string(FILE *, const char *);

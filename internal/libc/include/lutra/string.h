@@ -11,4 +11,5 @@ char *__lutra_strchr(const char *, int), *__lutra_strrchr(const char *, int);
 size_t __lutra_measure(const char *, size_t limit);
 
 char *__lutra_strerror(int);
+const char *__lutra_error_name(int, size_t *length);
 #endif
