@@ -127,7 +127,15 @@ func (a *assumptions) list() []Assumption {
 		return cmp.Or(cmp.Compare(p.kind, q.kind), cmp.Compare(p.site, q.site), cmp.Compare(p.ordinal, q.ordinal), cmp.Compare(p.offset, q.offset))
 	})
 	var list []Assumption
+	failedAt := map[string]bool{} // complete in time, as failed calls sort before external values
 	for _, r := range sorted {
+		if r.kind == AssumesFailedCall {
+			failedAt[r.site] = true
+		}
+		// That a call fails in the default way, with EIO, goes without saying.
+		if r.kind == AssumesExternal && failedAt[r.site] && littleEndian(r.bytes) == 0 {
+			continue
+		}
 		if len(list) > 0 {
 			last := &list[len(list)-1]
 			if last.Kind == r.kind && last.Site == r.site && last.Ordinal == r.ordinal && last.Offset+uint64(len(last.Bytes)) == r.offset {

@@ -189,3 +189,10 @@ func TestAFailedCallIsRunAgainFromItsWitness(t *testing.T) {
 		t.Errorf("the run gives %+v, %v", outcome, err)
 	}
 }
+
+func TestAWitnessListsAPlainFailureOnce(t *testing.T) {
+	r := reachTarget(t, loadCase(t, `hit = write(1, "a", 1) < 0`), lutra.Options{CallsMayFail: true})
+	if r.Witness == nil || len(r.Witness.Assumes) != 1 || r.Witness.Assumes[0].Kind != symbolic.AssumesFailedCall {
+		t.Errorf("the witness is %+v", r.Witness)
+	}
+}
