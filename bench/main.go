@@ -10,6 +10,7 @@
 //	go run . scale    time and memory at one size and at ten times it
 //	go run . jobs     the wall time of several jobs beside that of one
 //	go run . edits    triage of faults that are edited into a library; none may be refuted
+//	go run . survey   how many of the valid units or headers in some folders load
 //
 // Each takes -help. Every run is a process of its own, and every time and limit
 // is CPU time, so that a busy machine disturbs the figures as little as it can.
@@ -28,7 +29,10 @@ import (
 // A benchmark declares its flags, and returns what to do once they are parsed.
 type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) error
 
-var benchmarks = map[string]benchmark{"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits}
+var benchmarks = map[string]benchmark{
+	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits,
+	"survey": survey,
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -42,7 +46,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

@@ -80,6 +80,9 @@ func (f *builder) body(d *declaration) {
 			f.parameter(p, t.params[i])
 		}
 	}
+	for _, decl := range d.Parameters().Params {
+		f.parameterLengths(declaration{decl, f.unit})
+	}
 	if t.variadic {
 		f.fn.Varargs = f.newRegister(icfg.Register{Width: f.size.width()}).Reg
 		f.fn.VarargsSite = &icfg.Site{Storage: icfg.Stack, Name: "...", Pos: f.fn.Pos, Align: 8, Model: f.fn.Model}
@@ -119,13 +122,17 @@ func (f *builder) parameter(d declaration, passed *ctype) {
 	default:
 		f.store(f.newVariable(d), f.convert(f.load(objectAt(passed, incoming)), t))
 	}
+}
+
+// parameterLengths evaluates the lengths of the arrays in a parameter's type.
+func (f *builder) parameterLengths(d declaration) {
 	if steps := d.Type.Derived; len(steps) > 0 && steps[len(steps)-1].Length != nil {
 		length := steps[len(steps)-1].Length
 		if _, isConstant := f.unit.integerConstant(length); !isConstant {
 			f.discard(length)
 		}
 	}
-	f.bindLengths(t)
+	f.bindLengths(d.ctype())
 }
 
 func (f *builder) returnStatement(s *syntax.Jump) {

@@ -46,10 +46,10 @@ func (l *linker) fill(s *symbol, outer *builder) {
 func (f *builder) writeInitialiser(site *icfg.Site, t *ctype, init *syntax.Init) {
 	w := f.flatten(t, init)
 	site.Size = max(site.Size, w.end) // a flexible array member
-	if f.writeItems(site, w) && t.name == "" {
+	if f.writeItems(site, w) && t.unknownLayout() == "" {
 		return
 	}
-	what := t.name
+	what := t.unknownLayout()
 	for _, n := range f.nodes {
 		if n.Kind == icfg.Unsupported && !f.sawLocal {
 			what = n.Text
