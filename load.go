@@ -124,6 +124,31 @@ func MaxMemory(bytes int64) LoadOption {
 	}
 }
 
+// Stub adds files whose definitions replace the program's own of the same names, static ones
+// too. One that replaces nothing is named among the program's warnings.
+func Stub(paths ...string) LoadOption {
+	return func(l *loading) error {
+		for _, path := range paths {
+			l.config.Units = append(l.config.Units, cfront.Unit{Path: path, Stub: true})
+		}
+		return nil
+	}
+}
+
+// StubSource is [Stub] for text that is in no file.
+func StubSource(name, text string) LoadOption {
+	return Units(cfront.Unit{Path: name, Source: append([]byte{}, text...), Stub: true})
+}
+
+// StubFunc is like [Native], but the Go function also replaces each body that the program
+// has for the name.
+func StubFunc(name string, f symbolic.Func) LoadOption {
+	return func(l *loading) error {
+		l.config.Overridden = append(l.config.Overridden, name)
+		return Native(name, f)(l)
+	}
+}
+
 // Load compiles and links a program, with the models of the C library that it
 // needs. An error in the source starts with its file and line.
 func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
@@ -133,7 +158,7 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 			return nil, err
 		}
 	}
-	if len(l.config.Units) == 0 {
+	if !slices.ContainsFunc(l.config.Units, func(u cfront.Unit) bool { return !u.Stub }) {
 		return nil, errors.New("no source files were given")
 	}
 	l.config.External = slices.Sorted(maps.Keys(l.functions))

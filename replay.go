@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/replay"
 	"github.com/lutra/lutra/internal/source"
@@ -163,12 +164,16 @@ func (p *Program) nativeConfig() (replay.Config, error) {
 	if m, err := machine.New(p.ir.Triple); err != nil || m.Family != machine.X86 {
 		return config, fmt.Errorf("the program is for %s, and a native build is only for x86; use run, which repeats a witness in the engine", p.ir.Triple)
 	}
+	if names := p.config.Overridden; len(names) > 0 {
+		return config, fmt.Errorf("a Go function stands in for %s, which a native build cannot call; use Run", names[0])
+	}
 	for _, u := range p.config.Units {
 		flags, err := p.config.NativeFlags(u)
 		if err != nil {
 			return config, err
 		}
-		config.Units = append(config.Units, replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source, Flags: flags})
+		replaced := slices.DeleteFunc(slices.Clone(p.ir.Replaced), func(r icfg.Replacement) bool { return source.Clean(r.Unit) != source.Join(u.Dir, u.Path) })
+		config.Units = append(config.Units, replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source, Flags: flags, Replaced: replaced})
 	}
 	return config, nil
 }

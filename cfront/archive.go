@@ -72,7 +72,7 @@ func requireOneMain(units []*unit) {
 	var first icfg.Pos
 	for _, u := range units {
 		for _, d := range u.syntax.Decls {
-			if d.Name != "main" || d.Body == nil || d.Class == syntax.Static {
+			if d.Name != "main" || d.Body == nil || d.Class == syntax.Static || u.stub {
 				continue
 			}
 			if first.Line > 0 {

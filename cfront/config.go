@@ -36,6 +36,9 @@ type Config struct {
 	// External names functions that get an External body even where a model
 	// exists. A definition in the program still wins.
 	External []string
+	// Overridden names functions that get an External body even where the program
+	// defines them, static ones too.
+	Overridden []string
 }
 
 // Unit is a translation unit. One whose name ends in ".i" has been
@@ -62,4 +65,8 @@ type Unit struct {
 	// defines a name that the program needs, and never if it defines main. If it
 	// cannot be read, that is only a warning.
 	Library bool
+	// Stub makes the unit's external definitions replace those of the same names in the other
+	// units, static ones too. If it has no Compiler, it is compiled with the options of the
+	// first unit that has one, and then its own.
+	Stub bool
 }

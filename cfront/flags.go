@@ -34,6 +34,13 @@ func (c *Config) read(u Unit, fallback string) (*ccflags.Options, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(c.Units, func(u Unit) bool { return u.Compiler != "" && !u.Library }); i >= 0 && u.Stub && u.Compiler == "" {
+		inherited, err := c.Units[i].flags()
+		if err != nil {
+			return nil, err
+		}
+		u.Compiler, own = c.Units[i].Compiler, append(inherited, own...)
+	}
 	shared, err := Unit{IncludeDirs: c.IncludeDirs, Defines: c.Defines, Undefines: c.Undefines, Includes: c.Includes, Flags: c.Flags}.flags()
 	if err != nil {
 		return nil, err

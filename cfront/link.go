@@ -49,17 +49,18 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	var declared []*symbol
 	units = l.neededUnits(units)
 	requireOneMain(units)
-	for _, u := range units {
+	for _, u := range stubsFirst(units) {
 		declared = append(declared, l.admit(u)...)
 	}
 	for _, s := range declared {
-		if s.strength > modelled && s.alias == nil && !isSystemHeader(s.definition.pos().File) {
+		if s.strength > modelled && !s.isAlias() && !isSystemHeader(s.definition.pos().File) {
 			l.require(l.addressOf(s))
 		}
 	}
 	l.drain()
 	l.buildStart(declared)
 	l.drain()
+	l.warnOfIdleStubs(units)
 	l.program.Number()
 	l.listDeclared(units, declared)
 	l.listFiles(units)
@@ -82,9 +83,13 @@ func (l *linker) admit(u *unit) []*symbol {
 	return l.declare(u)
 }
 
+// isAlias reports whether s stands for another symbol. A definition outranks an alias, as
+// firmware has a handler of an interrupt outrank the weak alias of its default.
+func (s *symbol) isAlias() bool { return s.alias != nil && s.strength != strong && !s.isStubbed() }
+
 // resolve follows aliases, and loads the model of s if it has no definition.
 func (l *linker) resolve(s *symbol) *symbol {
-	for hops := 0; s.alias != nil; hops++ {
+	for hops := 0; s.isAlias(); hops++ {
 		if s = s.alias; hops > mostDepth {
 			failAt(s.first.pos(), "%s is an alias of itself", s.name)
 		}
@@ -93,7 +98,7 @@ func (l *linker) resolve(s *symbol) *symbol {
 		return s
 	}
 	s.searched = true
-	if s.strength <= modelled && slices.Contains(l.config.External, s.name) {
+	if s.strength <= modelled && (slices.Contains(l.config.External, s.name) || slices.Contains(l.config.Overridden, s.name)) {
 		s.definition, s.strength = nil, weak
 	}
 	if s.strength < modelled {

@@ -79,7 +79,11 @@ func (l *linker) declare(u *unit) []*symbol {
 			s.visibility = cmp.Or(s.visibility, d.Type.Attributes.Text("visibility"), d.Visibility)
 			checkAttributes(d)
 		}
-		s.define(d)
+		if l.isReplaced(s, d) {
+			l.replace(s, d)
+		} else {
+			s.define(d)
+		}
 	}
 	for _, d := range list {
 		if target := cmp.Or(d.Type.Attributes.Text("alias"), d.Type.Attributes.Text("weakref")); target != "" {

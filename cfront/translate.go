@@ -67,7 +67,7 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	}
 	files := slices.Concat(t.prelude(macros), given, []*cpp.File{file.tokens})
 	u, err := withHeaders(options, ccflags.Compiler(source.Compiler), func(dirs []cpp.Dir) (*unit, error) {
-		return t.read(&unit{name: path, library: source.Library, options: options}, files, dirs)
+		return t.read(&unit{name: path, library: source.Library, stub: source.Stub, options: options}, files, dirs)
 	})
 	return u, placed(err)
 }

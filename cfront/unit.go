@@ -21,6 +21,7 @@ type unit struct {
 	weak     []string // by #pragma weak
 	warnings []*cpp.Error
 
+	stub         bool // see Unit.Stub
 	options      *ccflags.Options
 	flagWarnings []*Error
 

@@ -22,6 +22,7 @@ type Program struct {
 	compiler         []string
 	flags            []ccflags.Flag
 	Database, member string
+	stubs            []string
 	triple           string
 	pointerSize      int // that --data-model asks for, or 0
 	Entry            string
@@ -47,6 +48,7 @@ func (f *Program) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Database, "compile-commands", "", "take files and flags from this compile_commands.json `file`")
 	flags.StringVar(&f.member, "program", "", "which program of --compile-commands, by the `file` that has its main")
 	flags.Var(Into(&f.pointerSize, "LP64", parseDataModel), "data-model", "the `model` of long and pointers: LP64 or ILP32")
+	flags.StringArrayVar(&f.stubs, "stub", nil, "a C `file` whose definitions replace the program's own")
 	flags.StringVar(&f.Entry, "entry", "", "start at this `function`, with unknown arguments, in place of main")
 }
 
@@ -88,5 +90,5 @@ func (f *Program) Options() []lutra.LoadOption {
 	if f.pointerSize == 4 {
 		options = append(options, lutra.ILP32())
 	}
-	return options
+	return append(options, lutra.Stub(f.Dir.Paths(f.stubs)...))
 }

@@ -41,7 +41,7 @@ func (f *Search) Register(flags *pflag.FlagSet) {
 
 // Paths returns the files that the flags name as inputs.
 func (f *Search) Paths() []string {
-	return slices.Concat(f.Program.Files, []string{f.Program.Database}, f.Inputs.Paths)
+	return slices.Concat(f.Program.Files, f.Program.stubs, []string{f.Program.Database}, f.Inputs.Paths)
 }
 
 func parseLoopBound(text string) (int, error) {

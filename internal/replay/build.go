@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/google/shlex"
+
+	"github.com/lutra/lutra/icfg"
 )
 
 // Unit is a source file and the preprocessor's flags for it.
@@ -24,6 +26,8 @@ type Unit struct {
 	Flags []string
 	// Source, unless it is nil, is compiled as if it were the text of File.
 	Source []byte
+	// Replaced are its definitions that another unit's take the place of.
+	Replaced []icfg.Replacement
 }
 
 // Config says what to build, and how.
@@ -152,6 +156,12 @@ func (p *Program) compileUnit(ctx context.Context, unit Unit, object string, ext
 	language := "c"
 	if filepath.Ext(file) == ".i" {
 		language = "cpp-output"
+	}
+	if len(unit.Replaced) > 0 {
+		if err := writeWeakening(object+".h", unit.Replaced); err != nil {
+			return err
+		}
+		language, extra = "c", append(slices.Clip(extra), "-include", object+".h")
 	}
 	if unit.Source != nil {
 		extra = append(slices.Clip(extra), "-iquote", filepath.Dir(file))
