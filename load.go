@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -101,6 +102,15 @@ func Triple(name string) LoadOption {
 // that may change what the code means, is named among the program's warnings.
 func CompilerFlags(words ...string) LoadOption {
 	return func(l *loading) error { return extend(&l.config.Flags, words) }
+}
+
+// Device declares size bytes from the address start to be a device, such as the registers of
+// a peripheral. Each read of them is an input, and a write has no effect.
+func Device(start, size uint64) LoadOption {
+	return func(l *loading) error {
+		l.config.Devices = append(l.config.Devices, icfg.Device{Start: start, Size: size})
+		return nil
+	}
 }
 
 // Native makes a Go function stand in for a C function that the program does not

@@ -164,6 +164,9 @@ func (p *Program) nativeConfig() (replay.Config, error) {
 	if m, err := machine.New(p.ir.Triple); err != nil || m.Family != machine.X86 {
 		return config, fmt.Errorf("the program is for %s, and a native build is only for x86; use run, which repeats a witness in the engine", p.ir.Triple)
 	}
+	if len(p.ir.Devices) > 0 {
+		return config, fmt.Errorf("a native build has no device at %s; use run, which repeats a witness in the engine", p.ir.Devices[0])
+	}
 	if names := p.config.Overridden; len(names) > 0 {
 		return config, fmt.Errorf("a Go function stands in for %s, which a native build cannot call; use Run", names[0])
 	}

@@ -1,5 +1,7 @@
 package cfront
 
+import "github.com/lutra/lutra/icfg"
+
 // DataModel fixes the sizes of long and of pointers.
 type DataModel uint8
 
@@ -32,6 +34,9 @@ type Config struct {
 	Undefines   []string // as -U; applied after Defines
 	Includes    []string // as -include
 	Flags       []string // as in [Unit]
+
+	// Devices are the addresses whose reads are inputs, and whose writes are allowed.
+	Devices []icfg.Device
 
 	// External names functions that get an External body even where a model
 	// exists. A definition in the program still wins.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lutra/lutra/cfront/internal/device"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -26,6 +27,10 @@ func Load(ctx context.Context, config Config) (*icfg.Program, error) {
 		return nil, ctx.Err()
 	}
 	t, err := newTranslator(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	devices, err := device.Merge(config.Devices, uint8(8*t.machine.PointerSize))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +81,9 @@ func (l *linker) try(units []*unit) (program *icfg.Program, err error) {
 			program, err = nil, &Error{l.working, fmt.Sprintf("%s (%v)", cannotTranslate, cause)}
 		}
 	}()
-	return l.link(units), nil
+	program = l.link(units)
+	device.Map(program, devices)
+	return program, nil
 }
 
 const cannotTranslate = "this code cannot be translated; is it valid C?"

@@ -145,13 +145,18 @@ const (
 	// a read of no bytes would.
 	//	size_t object_size(void *p)
 	ObjectSize
+
+	// IsNumber gives 1 if x comes from no object, as the address of a [Device] does,
+	// and otherwise 0.
+	//	int is_number(void *x)
+	IsNumber
 )
 
 var primitiveNames = [...]string{
 	"input", "symbolic", "assume", "exit", "abort", "fail", "refuse", "may", "is_concrete", "split", "pin",
 	"alloc_fails", "heap_size", "set_jump", "long_jump", "printing", "output", "argument", "stdin_byte",
 	"file_name", "file_size", "file_read", "premise", "math", "arbitrary", "call_fails", "observed",
-	"is_symbolic", "object_size",
+	"is_symbolic", "object_size", "is_number",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

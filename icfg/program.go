@@ -28,6 +28,8 @@ type Program struct {
 	// Declared lists, sorted, the functions that the user's units declare and
 	// that are not among Functions, since nothing uses them.
 	Declared []string
+	// Devices are in order, and none touches another.
+	Devices []Device
 	// Replaced lists the definitions that stubs stand in for.
 	Replaced []Replacement
 	// Warnings are what the front end noticed and let pass.

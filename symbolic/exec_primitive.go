@@ -48,6 +48,8 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		return m.give(s, truth(m.mayHold(s, m.isNonZero(args[0], width))), 8)
 	case icfg.IsConcrete:
 		return m.give(s, truth(args[0].IsPlain()), 8)
+	case icfg.IsNumber:
+		return m.isNumber(s, args[0])
 	case icfg.Split:
 		bits, ok := m.split(s, m.simplify(s, m.number(args[0], width), width), width)
 		return ok && m.give(s, memory.Number(bits), width)

@@ -3,6 +3,7 @@ package cmdline
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -23,6 +24,7 @@ type Program struct {
 	flags            []ccflags.Flag
 	Database, member string
 	stubs            []string
+	devices          []lutra.LoadOption
 	triple           string
 	pointerSize      int // that --data-model asks for, or 0
 	Entry            string
@@ -49,7 +51,19 @@ func (f *Program) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.member, "program", "", "which program of --compile-commands, by the `file` that has its main")
 	flags.Var(Into(&f.pointerSize, "LP64", parseDataModel), "data-model", "the `model` of long and pointers: LP64 or ILP32")
 	flags.StringArrayVar(&f.stubs, "stub", nil, "a C `file` whose definitions replace the program's own")
+	flags.Var(Value{Parse: f.addDevice}, "device", "addresses whose reads are inputs and whose writes are allowed, as `START:SIZE`")
 	flags.StringVar(&f.Entry, "entry", "", "start at this `function`, with unknown arguments, in place of main")
+}
+
+func (f *Program) addDevice(text string) error {
+	first, second, _ := strings.Cut(text, ":")
+	start, startErr := strconv.ParseUint(first, 0, 64)
+	size, sizeErr := strconv.ParseUint(second, 0, 64)
+	if startErr != nil || sizeErr != nil || size == 0 {
+		return errors.New("want an address and a number of bytes, as 0x40011000:0x400")
+	}
+	f.devices = append(f.devices, lutra.Device(start, size))
+	return nil
 }
 
 // parseDataModel returns the size of a pointer.
@@ -90,5 +104,5 @@ func (f *Program) Options() []lutra.LoadOption {
 	if f.pointerSize == 4 {
 		options = append(options, lutra.ILP32())
 	}
-	return append(options, lutra.Stub(f.Dir.Paths(f.stubs)...))
+	return append(append(options, f.devices...), lutra.Stub(f.Dir.Paths(f.stubs)...))
 }

@@ -49,6 +49,7 @@ var primitiveEffects = [...]Effect{
 	icfg.Refuse:     {Result: NoResult, World: true, Constrains: true, Opaque: true, Accesses: []Access{{Mode: Reads, Extent: AnyBytes}}},
 	icfg.May:        {Result: AnyNumber},
 	icfg.IsConcrete: {Result: AnyNumber},
+	icfg.IsNumber:   {Result: AnyNumber},
 	icfg.Split:      {Result: Forwarded},
 	icfg.Pin:        {Result: Forwarded, Constrains: true},
 	icfg.AllocFails: {Result: AnyNumber, Named: true, World: true},

@@ -34,6 +34,14 @@ func (m *machine) Unknown(n *icfg.Node, width uint8) operand {
 	if n.Is(icfg.May) && m.step.Result == memory.Number(0) {
 		m.require(term.Not(m.isNonZero(m.Operand(n, 0))))
 	}
+	if n.Is(icfg.IsNumber) {
+		if x := m.Operand(n, 0); x.actual.IsNumber() {
+			m.pin(x)
+		} else {
+			m.pinObject(x)
+		}
+		return m.result(m.constant(m.step.Result, width))
+	}
 	// A model behaves alike whichever answer these give, so the one that was given will do.
 	if n.Is(icfg.May) || n.Is(icfg.IsConcrete) {
 		return m.result(m.constant(m.step.Result, width))
