@@ -63,10 +63,18 @@ func floatComparison(o operator) builtinLowering {
 
 // addTypedFloat adds the builtins whose suffix fixes a type.
 func (table builtinTable) addTypedFloat(suffix string, typeOf floatChoice) {
+	add := func(name string, lower builtinLowering) {
+		table.add(name+suffix, func(f *builder, use builtinUse) value {
+			if t := typeOf(f); t.kind == foreignType {
+				return f.unsupported(t.name, t)
+			}
+			return lower(f, use)
+		})
+	}
 	huge := func(f *builder, _ builtinUse) value { return infinity(typeOf(f)) }
-	table.add("inf"+suffix, huge)
-	table.add("huge_val"+suffix, huge)
-	table.add("nan"+suffix, func(f *builder, use builtinUse) value {
+	add("inf", huge)
+	add("huge_val", huge)
+	add("nan", func(f *builder, use builtinUse) value {
 		f.needArguments(use, 1)
 		if tag, ok := use.args[0].(*syntax.String); !ok || strings.Trim(strings.Join(tag.Parts, ""), `"0`) != "" {
 			return f.unsupported("a NaN with a payload", typeOf(f))
@@ -77,14 +85,14 @@ func (table builtinTable) addTypedFloat(suffix string, typeOf floatChoice) {
 		"fabs":  func(f *builder, v value) value { return f.changeSign(v, term.OpAnd) },
 		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "finite": (*builder).isFinite, "signbit": (*builder).signBit,
 	} {
-		table.add(name+suffix, func(f *builder, use builtinUse) value { return apply(f, f.convert(f.operands(use, 1)[0], typeOf(f))) })
+		add(name, func(f *builder, use builtinUse) value { return apply(f, f.convert(f.operands(use, 1)[0], typeOf(f))) })
 	}
 	for name, apply := range map[string]floatFunction{
 		"creal": func(f *builder, v value) value { return f.complexPart(v, false) },
 		"cimag": func(f *builder, v value) value { return f.complexPart(v, true) },
 		"conj":  (*builder).conjugate,
 	} {
-		table.add(name+suffix, func(f *builder, use builtinUse) value {
+		add(name, func(f *builder, use builtinUse) value {
 			return apply(f, f.convert(f.operands(use, 1)[0], f.complexOf(typeOf(f))))
 		})
 	}

@@ -98,7 +98,10 @@ func TestFlagsMeanWhatTheyDoToGCC(t *testing.T) {
 		"-fpack-struct":                  {"struct s { char c; int i; };", "sizeof(struct s) == 5"},
 		"-fpack-struct=2":                {"#pragma pack(1)\n#pragma pack()\nstruct s { char c; int i; };", "sizeof(struct s) == 6"},
 		"-fsingle-precision-constant":    {"#include <float.h>", "sizeof 1.0 == 4 && sizeof 1e3 == 4 && 0x1e == 30  && DBL_MAX != __builtin_inf()"},
-		"-fgnu89-inline":                 {"extern inline int f(void) { return 0; } int f(void) { return 1; }", "f()"},
+		"-funsigned-bitfields": {"#include <stdint.h>\ntypedef int plain; enum e { A = -1 };\n" +
+			"struct { int a : 2; plain b : 2; char c : 2; long long d : 2; signed e : 2; int32_t f : 2; enum e g : 2; } s = {-1, -1, -1, -1, -1, -1, -1};",
+			"s.a + s.b + s.c + s.d == 12 && s.e + s.f + s.g == -3"},
+		"-fgnu89-inline": {"extern inline int f(void) { return 0; } int f(void) { return 1; }", "f()"},
 	} {
 		t.Run(flags, func(t *testing.T) {
 			text := c[0] + "\nint main(void) { return !(" + c[1] + "); }\n"

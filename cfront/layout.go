@@ -1,5 +1,7 @@
 package cfront
 
+import "cmp"
+
 // placement is what a member's declaration says of where it goes.
 type placement struct {
 	packed    bool
@@ -12,6 +14,8 @@ type recordPlacement struct {
 	packed    bool
 	requested int64
 	pack      int64 // the limit of #pragma pack, or 0
+	// initialPack is that of -fpack-struct=N, or 0. It alone limits a bit-field of no width.
+	initialPack int64
 	// unnamedAlign says that a bit-field with no name aligns its struct too.
 	unnamedAlign bool
 }
@@ -37,6 +41,10 @@ func layOut(t *ctype, placements []placement, record recordPlacement) {
 		align := capped(max(natural, p.requested))
 		if packed && (pack == 0 || !f.isBitField) {
 			align = capped(max(p.requested, 1))
+		}
+		if f.isBitField && f.width == 0 {
+			natural = min(natural, cmp.Or(record.initialPack, natural))
+			align = natural
 		}
 		if f.isBitField {
 			width = int64(f.width)

@@ -71,7 +71,7 @@ func (f *builder) floatLiteral(text string) value {
 		if err != nil {
 			f.fail("%s is not a valid floating constant", text)
 		}
-		return floatValue(f.longDouble, x)
+		return f.floatConstant(f.longDouble, x)
 	}
 	t, ok := map[string]*ctype{
 		"f16": exoticType("_Float16", 2), "f128": exoticType("_Float128", 16), "q": exoticType("_Float128", 16),

@@ -41,7 +41,11 @@ func Load(ctx context.Context, config Config) (*icfg.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return linkAll(t, units)
+	program, err := linkAll(t, units)
+	if err == nil {
+		device.Map(program, devices)
+	}
+	return program, err
 }
 
 // linkAll links the units. An error in one that has the embedded headers may come of a
@@ -81,9 +85,7 @@ func (l *linker) try(units []*unit) (program *icfg.Program, err error) {
 			program, err = nil, &Error{l.working, fmt.Sprintf("%s (%v)", cannotTranslate, cause)}
 		}
 	}()
-	program = l.link(units)
-	device.Map(program, devices)
-	return program, nil
+	return l.link(units), nil
 }
 
 const cannotTranslate = "this code cannot be translated; is it valid C?"

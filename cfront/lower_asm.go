@@ -33,12 +33,21 @@ func (f *builder) assembly(s *syntax.Asm) {
 			outputs[i].op = f.snapshot(place.op)
 		}
 	}
-	if strings.TrimSpace(s.Template) == "" {
+	switch {
+	case strings.TrimSpace(s.Template) == "":
 		f.emptyAssembly(s, outputs, inputs)
-		return
+	case len(s.Labels) == 0 && onlyHints(s.Template, len(outputs) > 0) && !slices.ContainsFunc(outputs, isNoWord):
+		f.emit(icfg.Nop)
+		for _, place := range outputs {
+			mask := value{t: f.uint, op: f.intrinsic(icfg.Arbitrary, f.uint.width())}
+			f.store(place, f.convert(mask, place.t))
+		}
+	default:
+		f.instructions(s, outputs, inputs)
 	}
-	f.instructions(s, outputs, inputs)
 }
+
+func isNoWord(v value) bool { return !v.t.isInteger() || v.t.isWide() }
 
 func inMemoryOnly(constraint string) bool { return strings.Trim(constraint, "=+&%mo<>V") == "" }
 

@@ -118,6 +118,14 @@ func exactValue(v value) *big.Float {
 	return new(big.Float).SetUint64(v.op.Value)
 }
 
+// floatConstant is floatValue for a type that may be a long double of 128 bits.
+func (f *builder) floatConstant(t *ctype, x *big.Float) value {
+	if t.kind == foreignType {
+		return f.unsupported(t.name, t)
+	}
+	return floatValue(t, x)
+}
+
 // floatValue rounds x to a floating type. A nil x is a NaN.
 func floatValue(t *ctype, x *big.Float) value {
 	switch {

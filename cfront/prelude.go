@@ -21,14 +21,15 @@ func (t *translator) prelude(macros string) []*cpp.File {
 // vaList declares va_list with the size and the kind of type that it has on a machine. It holds
 // one cursor, whatever its members are natively.
 func vaList(m *machine.Machine) string {
+	const cursor = "char *__next __attribute__((aligned(sizeof(char *))));" // even under -fpack-struct
 	const member = "\n#define __lutra_cursor(list) (list).__next\n"
 	switch {
 	case m.Family == machine.ARM:
-		return "typedef struct __va_list { char *__next; } __builtin_va_list;" + member
+		return "typedef struct __va_list { " + cursor + " } __builtin_va_list;" + member
 	case m.Family == machine.AArch64:
-		return "typedef struct __va_list { char *__next, *__unused[3]; } __builtin_va_list;" + member
+		return "typedef struct __va_list { " + cursor + " char *__unused[3]; } __builtin_va_list;" + member
 	case m.Family == machine.X86 && m.PointerSize == 8:
-		return "typedef struct __va_list_tag { char *__next, *__unused[2]; } __builtin_va_list[1];\n#define __lutra_cursor(list) (list)->__next\n"
+		return "typedef struct __va_list_tag { " + cursor + " char *__unused[2]; } __builtin_va_list[1];\n#define __lutra_cursor(list) (list)->__next\n"
 	}
 	return "typedef char *__builtin_va_list;\n#define __lutra_cursor(list) (list)\n"
 }

@@ -26,6 +26,9 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 		fields[i] = field{name: m.Name, t: q.t, qualifiers: q.qualifiers}
 		if m.Width != nil {
 			fields[i].isBitField, fields[i].width = true, tt.bitFieldWidth(m, q.t)
+			if tt.unit.options.UnsignedBitFields && q.t.tag == nil && !saysSigned(&m.Type) {
+				fields[i].t = tt.integer(q.t.rank, false)
+			}
 		}
 		placements[i] = placement{
 			packed: m.Type.Attributes.Has("packed"), requested: tt.requestedAlignment(m.Type.Attributes), typeAlign: q.align,
@@ -41,9 +44,14 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 	tt.limitDepth(t, tag.Pos)
 	t.fields, t.incomplete = fields, false
 	options := tt.unit.options
+	pack := cmp.Or(tag.Pack, int64(options.Pack))
+	if options.Packed { // gcc then ignores the pragma
+		pack = int64(options.Pack)
+	}
 	layOut(t, placements, recordPlacement{
 		packed: tag.Attributes.Has("packed") || options.Packed, requested: tt.requestedAlignment(tag.Attributes),
-		pack: cmp.Or(tag.Pack, int64(options.Pack)), unnamedAlign: options.Machine.FollowsAAPCS(),
+		pack: pack, initialPack: int64(options.Pack),
+		unnamedAlign: options.Machine.FollowsAAPCS(),
 	})
 }
 
@@ -65,4 +73,12 @@ func (t *ctype) unknownLayout() string {
 		return t.name
 	}
 	return ""
+}
+
+// saysSigned reports whether a type is written with "signed", perhaps in a typedef.
+func saysSigned(t *syntax.Type) bool {
+	for t.Base.Kind == syntax.Named {
+		t = &t.Base.Typedef.Type
+	}
+	return t.Base.Signed
 }

@@ -165,7 +165,7 @@ func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.External:
 		m.external(s, n.Func)
 	case icfg.Unsupported:
-		m.giveUp(s, Unsupported, n.Text+" is not supported")
+		return m.unsupported(s, n)
 	default:
 		m.giveUp(s, Unsupported, fmt.Sprintf("the engine does not know nodes of kind %d", n.Kind))
 	}

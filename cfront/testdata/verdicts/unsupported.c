@@ -13,7 +13,7 @@ int main(void) {
   if (n > 5 && n < 3)
     return 1; // want unreachable
   if (n == 1) {
-    __asm__("pause");
+    __asm__("cpuid");
     return 2; // want unknown unsupported
   }
   if (n == 2) {

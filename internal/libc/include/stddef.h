@@ -5,7 +5,7 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef __WCHAR_TYPE__ wchar_t;
 typedef struct {
   long long __integer __attribute__((__aligned__(8)));
-  long double __floating;
+  long double __floating __attribute__((__aligned__(__alignof__(long double))));
 #ifdef __i386__
   char __quadruple[16] __attribute__((__aligned__(16)));
 #endif

@@ -1,6 +1,7 @@
 /* The functions of a long double whose results are exact. */
 #include <lutra/floats.h>
 
+#if __LDBL_MANT_DIG__ == 64
 enum { NEGATIVE = 0x8000, TOP = 0x7fff, BIAS = 16383 };
 
 static int classify(long double x) {
@@ -96,3 +97,26 @@ static long double scale(long double x, int by) {
 long double frexpl(long double x, int *exponent) { return split(x, exponent); }
 long double ldexpl(long double x, int by) { return scale(x, by); }
 long double scalbnl(long double x, int by) { return scale(x, by); }
+#else
+/* Where long double is double, so are its functions. Where it has 128 bits, converting an
+   argument gives the path up. */
+#define AS_DOUBLE(result, name) \
+  result name(double);          \
+  result name##l(long double x) { return name(x); }
+#define ROUNDS_AS_DOUBLE(name) \
+  double name(double);         \
+  long double name##l(long double x) { return name(x); }
+#define AS_DOUBLE_WITH(name, second, inner) \
+  double name(double, inner);               \
+  long double name##l(long double x, second y) { return name(x, (inner)y); }
+
+AS_DOUBLE(int, __fpclassify) AS_DOUBLE(int, __isnan) AS_DOUBLE(int, __finite) AS_DOUBLE(int, __isinf) AS_DOUBLE(int, __signbit)
+int isnanl(long double x) { return __isnan(x); }
+int isinfl(long double x) { return __isinf(x); }
+AS_DOUBLE(long, lround) AS_DOUBLE(long, lrint) AS_DOUBLE(long long, llround) AS_DOUBLE(long long, llrint)
+ROUNDS_AS_DOUBLE(fabs) ROUNDS_AS_DOUBLE(trunc) ROUNDS_AS_DOUBLE(floor) ROUNDS_AS_DOUBLE(ceil)
+ROUNDS_AS_DOUBLE(round) ROUNDS_AS_DOUBLE(rint) ROUNDS_AS_DOUBLE(nearbyint)
+AS_DOUBLE_WITH(copysign, long double, double) AS_DOUBLE_WITH(fmax, long double, double) AS_DOUBLE_WITH(fmin, long double, double)
+AS_DOUBLE_WITH(modf, long double *, double *) AS_DOUBLE_WITH(frexp, int *, int *)
+AS_DOUBLE_WITH(ldexp, int, int) AS_DOUBLE_WITH(scalbn, int, int)
+#endif

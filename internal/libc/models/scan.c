@@ -123,7 +123,7 @@ static enum outcome scan_number(struct source *in, int letter, size_t width, int
     return MISMATCH;
   if (is_float) {
     u64 ignored[2];
-    __lutra_parse_float(f.text, NULL, size == 9 ? EXTENDED : size >= 4 ? DOUBLE : SINGLE, store ? to : ignored);
+    __lutra_parse_float(f.text, NULL, size == 9 ? LONG_DOUBLE : size >= 4 ? DOUBLE : SINGLE, store ? to : ignored);
     return MATCHED;
   }
   u64 value = __lutra_parse_integer(f.text, NULL, base, size >= 8 ? 64 : 8 * sizeof(long), letter == 'd' || letter == 'i');

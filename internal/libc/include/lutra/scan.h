@@ -17,7 +17,7 @@ int __lutra_scan(struct source *, const char *format, __builtin_va_list);
 u64 __lutra_parse_integer(const char *, char **end, int base, int bits, int is_signed);
 
 /* A floating type, by the number of bits in its significand. */
-enum precision { SINGLE = 24, DOUBLE = 53, EXTENDED = 64 };
+enum precision { SINGLE = 24, DOUBLE = 53, EXTENDED = 64, LONG_DOUBLE = __LDBL_MANT_DIG__ };
 
 /* Both store a number of that precision at to. */
 void __lutra_parse_float(const char *, char **end, enum precision, void *to);

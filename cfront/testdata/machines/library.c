@@ -1,0 +1,51 @@
+#include <assert.h>
+#include <ctype.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <locale.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <time.h>
+#include <wchar.h>
+
+static char text[64];
+
+static int twice(const char *format, ...) {
+  va_list list, copy;
+  va_start(list, format);
+  va_copy(copy, list);
+  int length = vsnprintf(NULL, 0, format, list);
+  vsnprintf(text, length + 1, format, copy);
+  va_end(copy);
+  va_end(list);
+  return length;
+}
+
+int main(void) {
+  assert(twice("%" PRId32 " %" PRIu64 " %s %.1f", INT32_MIN, UINT64_MAX, "\xe9", 0.5) == 38);
+  assert(!strcmp(text, "-2147483648 18446744073709551615 \xe9 0.5"));
+  int_fast8_t fast = -1;
+  int32_t exact;
+  assert(sscanf("5 6", "%" SCNdFAST8 " %" SCNd32, &fast, &exact) == 2 && fast == 5 && exact == 6);
+  assert(strchr(text, '\xe9') == text + 33 && strcmp("\xe9", "e") > 0 && !isalpha('\xe9'));
+  assert((char)CHAR_MAX == CHAR_MAX && (char)(CHAR_MAX + 1) == CHAR_MIN);
+  assert(wcslen(L"ab") == 2);
+  struct stat status;
+  assert(!stat(".", &status) && S_ISDIR(status.st_mode));
+  time_t day = 86400;
+  assert(gmtime(&day)->tm_mday == 2);
+  jmp_buf back;
+  if (!setjmp(back))
+    longjmp(back, 1);
+#ifdef __SIZEOF_INT128__
+  volatile __int128 wide = (__int128)3 << 70;
+  assert((double)wide == 0x3p70 && (__int128)(double)wide == wide);
+#endif
+}
