@@ -60,7 +60,7 @@ func (c *run) locateLeak(q *task) error {
 	if q.reading.AtOrigin && !atBrace {
 		sites.makers = nodesWhere(q.nodes, c.leadsToAllocation)
 	}
-	q.leak, q.checks = sites, q.nodes
+	q.leak, q.checks, q.inCallees = sites, q.nodes, slices.ContainsFunc(sites.makers, c.runsProgram)
 	startsHere := len(w.Trace) > 0 && slices.Contains(c.sources.functionsAround(w.Trace[0]), q.nodes[0].Func)
 	returnsValue := slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return && len(n.Args) > 0 })
 	sites.lostLater = len(sites.makers) > 0 || len(w.Trace) > 0 && !startsHere || len(w.Trace) == 0 && returnsValue

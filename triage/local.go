@@ -37,7 +37,7 @@ func (q *task) claims() []prove.Claim {
 	claims = append(claims, claim)
 	for i := range claims {
 		bounds := claims[i].Kind == semantics.OutOfBounds
-		claims[i].Subobjects, claims[i].Addresses = bounds && q.nearInnerArray, bounds && q.reading.Indexed && (q.inCallees || len(unusedAddresses(q.nodes)) > 0 || slices.ContainsFunc(q.nodes, namesOutside))
+		claims[i].Subobjects, claims[i].Addresses = bounds, bounds && q.reading.Indexed
 	}
 	return claims
 }
@@ -80,9 +80,9 @@ const leastGroup = 32
 // each take a pass over all of it. A group that fails is halved.
 func (c *run) proveTogether(ctx context.Context) {
 	type groupKey struct {
-		function                     *icfg.Function
-		kind                         symbolic.FaultKind
-		below, subobjects, addresses bool
+		function         *icfg.Function
+		kind             symbolic.FaultKind
+		below, addresses bool
 	}
 	var keys []groupKey
 	groups := map[groupKey][]*task{}
@@ -91,7 +91,7 @@ func (c *run) proveTogether(ctx context.Context) {
 			continue
 		}
 		claim := q.claims()[0]
-		key := groupKey{q.nodes[0].Func, q.kind, claim.Below, claim.Subobjects, claim.Addresses}
+		key := groupKey{q.nodes[0].Func, q.kind, claim.Below, claim.Addresses}
 		if groups[key] == nil {
 			keys = append(keys, key)
 		}

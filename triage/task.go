@@ -26,8 +26,6 @@ type task struct {
 	nodes, checks []*icfg.Node
 	// inCallees says that the fault may also be in the code that the statement calls.
 	inCallees bool
-	// nearInnerArray says that it may be in a member array or a row.
-	nearInnerArray bool
 	// scope is what a refutation may confine itself to, and subject what a witness must show.
 	scope   proofScope
 	subject subject
@@ -78,7 +76,6 @@ func (c *run) locate(q *task) error {
 		return fmt.Errorf("nothing in this statement is checked for %s, and nothing that it calls; the warning may be about another line", q.kind)
 	}
 	q.unchecked = c.uncheckedCases(q)
-	q.nearInnerArray = q.kind == symbolic.OutOfBounds && (q.inCallees || slices.ContainsFunc(q.nodes, c.innerArrays().mayBeLeftBy))
 	return nil
 }
 

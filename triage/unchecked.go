@@ -46,15 +46,15 @@ func (p *facts) uncheckedCases(q *task) []uncheckedCase {
 	case symbolic.Shift:
 		cases.add(!r.Count, "the left operand of a shift is not checked", where(shiftsLeft))
 	case symbolic.Division:
-		cases.add(true, "a floating-point division by zero is no fault", where(dividesFloat))
+		cases.add(true, floatUnchecked, where(dividesWideFloat))
 	case symbolic.SignedOverflow:
-		cases.add(true, "a left shift is not checked for overflow", where(func(n *icfg.Node) bool { return shiftsLeft(n) || n.Kind == icfg.Assign && semantics.IsDivision(n.Op) }))
 		cases.add(true, libraryUnchecked, where(computesInLibrary))
 	}
 	return cases
 }
 
 const (
+	floatUnchecked   = "a floating-point division by zero is no fault"
 	limitUnchecked   = "a limit that exceeds its buffer is no fault until the library goes that far"
 	libraryUnchecked = "arithmetic inside the library is not checked for overflow"
 )
@@ -70,7 +70,7 @@ func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
 	}))
 	switch q.kind {
 	case symbolic.Division:
-		cases.add(true, "a floating-point division by zero is no fault", where(dividesFloat))
+		cases.add(true, floatUnchecked, where(func(n *icfg.Node) bool { return performs(n, term.OpFDiv) || dividesWideFloat(n) }))
 	case symbolic.SignedOverflow:
 		cases.add(true, "a left shift is not checked for overflow", where(shiftsLeft))
 		cases.add(true, libraryUnchecked, nodesWhere(below, computesInLibrary))
@@ -133,8 +133,9 @@ func computesInLibrary(n *icfg.Node) bool {
 	return contract != nil && contract.Overflows
 }
 
-func dividesFloat(n *icfg.Node) bool {
-	return performs(n, term.OpFDiv) || computesInLibrary(n) && semantics.ContractOf(n.Callee()).Does(semantics.Write)
+// dividesWideFloat reports whether n may divide a long double, whose model gives its result in memory.
+func dividesWideFloat(n *icfg.Node) bool {
+	return computesInLibrary(n) && semantics.ContractOf(n.Callee()).Does(semantics.Write)
 }
 
 // namesOutside reports whether an operand of n is a constant address beyond its variable.

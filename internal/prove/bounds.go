@@ -47,13 +47,18 @@ func isOpenEnded(array *icfg.InnerArray) bool { return array.Last && array.Lengt
 // narrowed confines a pointer to the array that starts where it points. An array of unknown size,
 // like one that lies outside the bounds so far, leaves it no room.
 func (a *analysis) narrowed(v value, array *icfg.InnerArray) value {
-	if !a.claim.Subobjects || isOpenEnded(array) {
+	if !a.claim.Subobjects {
 		return v
 	}
 	size := a.word(max(array.Length, 0) * array.ElemSize)
 	v.referents = slices.Clone(v.referents)
 	for i, r := range v.referents {
-		v.referents[i].within = subobject{r.offset, term.Ite(r.leavesBounds(size), a.word(0), size)}
+		room := size
+		if isOpenEnded(array) {
+			whole := r.bounds()
+			room = term.Binary(term.OpSub, term.Binary(term.OpAdd, whole.start, whole.size), r.offset)
+		}
+		v.referents[i].within = subobject{r.offset, term.Ite(r.leavesBounds(room), a.word(0), room)}
 	}
 	return v
 }
@@ -90,11 +95,15 @@ func (s *state) checkBounds(n *icfg.Node, args []value) {
 }
 
 func (s *state) checkSubscript(n *icfg.Node, args []value) {
-	if n.Array == nil || isOpenEnded(n.Array) {
+	if n.Array == nil {
 		return
 	}
 	index, length := args[n.Array.Index].bits, s.word(max(n.Array.Length, 0))
 	switch {
+	case isOpenEnded(n.Array):
+		if n.Array.Use == icfg.Subscript || n.Array.Use == icfg.ElementAddress && s.claim.Addresses {
+			s.forbid(term.Binary(term.OpSlt, index, s.word(0)))
+		}
 	case n.Array.Use == icfg.Subscript:
 		s.forbid(term.Binary(term.OpUle, length, index))
 	case n.Array.Use == icfg.ElementAddress && s.claim.Addresses:

@@ -13,7 +13,7 @@ int null_below(int *unrelated) {
   if (*unrelated == 1)
     *unrelated = twice_removed(&empty); // null pointer dereference [CWE-476] => not refuted
   if (*unrelated == 2)
-    *unrelated = twice_removed(&full); // null pointer dereference [CWE-476] => not confirmed
+    *unrelated = twice_removed(&full); // null pointer dereference [CWE-476] => refuted
   if (*unrelated == 3)
     *unrelated = twice_removed(&empty); // Dereference of null pointer (loaded from variable 'unrelated') [core.NullDereference] => refuted
   return 0;
@@ -21,7 +21,7 @@ int null_below(int *unrelated) {
 
 static void put(int i) { table[i] = 1; }
 void bounds_below(void) {
-  put(3); // out-of-bounds access [CWE-119] => not confirmed
+  put(3); // out-of-bounds access [CWE-119] => refuted
   put(4); // out-of-bounds access [CWE-119] => confirmed
 }
 
