@@ -30,7 +30,8 @@ const (
 func (h *Heap) Runs(o *Object, size uint64, visit func(Run)) {
 	c, done := h.contents(o), uint64(0)
 	gap := func(end uint64) {
-		if end = min(end, size); done < end {
+		end = min(end, size)
+		if done < end {
 			kind := BlankRun
 			if c.background == zeros {
 				kind = ZeroRun

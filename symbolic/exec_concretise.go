@@ -13,7 +13,8 @@ const (
 
 // pin gives s one value of a number, and gives up the others.
 func (m *machine) pin(s *State, v memory.Value, width uint8, what string) (uint64, bool) {
-	if v = m.simplify(s, m.number(v, width), width); v.IsPlain() {
+	v = m.simplify(s, m.number(v, width), width)
+	if v.IsPlain() {
 		return v.Bits(), true
 	}
 	t := v.Term(width)

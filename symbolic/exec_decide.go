@@ -89,7 +89,8 @@ func (m *machine) simplify(s *State, v memory.Value, width uint8) memory.Value {
 
 // bounds returns unsigned bounds for a number.
 func (m *machine) bounds(s *State, v memory.Value) (low, high uint64) {
-	if v = m.simplify(s, v, m.pointerWidth()); v.IsPlain() {
+	v = m.simplify(s, v, m.pointerWidth())
+	if v.IsPlain() {
 		return v.Bits(), v.Bits()
 	}
 	return s.path.Bounds(v.Term(m.pointerWidth()))

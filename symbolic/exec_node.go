@@ -9,6 +9,8 @@ import (
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
+// The reference interpreter: it executes any node, on any operands.
+//
 // The functions that execute a node report whether the state may go on with it.
 // After false, the state has ended, or was suspended before the node had any
 // effect. They make every decision before the first effect, since the state that

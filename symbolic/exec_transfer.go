@@ -168,7 +168,8 @@ func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {
 // most that it may be. Other lengths get a path each, the shorter ones first.
 func (m *machine) limitLength(s *State, size memory.Value, mustSplit bool, pointers ...memory.Value) (memory.Value, uint64, bool) {
 	width := m.pointerWidth()
-	if size = m.simplify(s, size, width); size.IsPlain() {
+	size = m.simplify(s, size, width)
+	if size.IsPlain() {
 		return size, size.Bits(), true
 	}
 	_, most := m.bounds(s, size)

@@ -16,7 +16,7 @@ type Extension interface {
 // Ending says how a state ended.
 type Ending uint8
 
-// The endings. All up to Pruned count as explored.
+// The endings. Exited, Faulted, Infeasible, Hopeless and Pruned count as explored.
 const (
 	Exited     Ending = iota // by exit or abort, or by leaving the function where it began
 	Faulted                  // at the node that it stands at

@@ -29,7 +29,8 @@ type accelerationBackoff struct{ wait, waited int }
 // accelerateIfDue is called when s has run a whole quantum without a fork.
 func (m *machine) accelerateIfDue(s *State) {
 	l := &m.backoff
-	if l.waited++; l.waited <= l.wait || s.traced || s.entered {
+	l.waited++
+	if l.waited <= l.wait || s.traced || s.entered {
 		return
 	}
 	l.waited, l.wait = 0, min(2*l.wait+1, longestWait)
@@ -126,7 +127,8 @@ func (t *trial) runTo(head *icfg.Node, visits int) bool {
 			return false
 		}
 		if t.at == head {
-			if visits--; visits == 0 {
+			visits--
+			if visits == 0 {
 				return true
 			}
 		}

@@ -231,7 +231,8 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 			if call := m.code[f.caller.at.ID]; call != nil && (call.Dst == bytecode.None || call.Call.ResultWidth == in.Size) {
 				result := in.First(slots)
 				f = m.popFrame(s)
-				if slots, in = f.slots, call.Next; call.Dst != bytecode.None {
+				slots, in = f.slots, call.Next
+				if call.Dst != bytecode.None {
 					slots[call.Dst] = result
 				}
 				goto jump
@@ -253,7 +254,8 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 		in = in.Next
 	jump:
 		op = in.Op
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			f.at = in.Node
 			return fuel
 		}

@@ -113,14 +113,16 @@ func (o *replayDriver) input(name, kind string, size uint64, fill func() Bytes) 
 	case o.given == nil:
 		bytes = fill()
 	case next >= len(o.given.Inputs):
-		if bytes, o.exhausted = make(Bytes, size), true; o.supply != nil {
+		bytes, o.exhausted = make(Bytes, size), true
+		if o.supply != nil {
 			if err := o.supply(Input{Name: name, Bytes: bytes, Type: kind}); err != nil {
 				return nil, err
 			}
 		}
 	default:
 		in := o.given.Inputs[next]
-		if bytes = in.Bytes; uint64(len(bytes)) != size {
+		bytes = in.Bytes
+		if uint64(len(bytes)) != size {
 			return nil, fmt.Errorf("the program reads an input of %d bytes, but input %d of the witness (%q) has %d", size, next+1, in.Name, len(bytes))
 		}
 	}
@@ -162,7 +164,8 @@ func (o *replayDriver) pull(in *Inputs, offset uint64) {
 	for o.stdin != nil && offset >= uint64(len(in.Stdin)) {
 		buffer := make([]byte, 4096)
 		n, err := o.stdin.Read(buffer)
-		if in.Stdin = append(in.Stdin, buffer[:n]...); err != nil {
+		in.Stdin = append(in.Stdin, buffer[:n]...)
+		if err != nil {
 			o.stdin = nil
 		}
 	}

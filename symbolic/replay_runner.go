@@ -81,6 +81,7 @@ type replaySupervisor struct{ runner *runner }
 
 func (p replaySupervisor) end(s *State, how Ending) { p.runner.end(s, how) }
 
+// cutShort notes that the run stands for only some of those on its input.
 func (p replaySupervisor) cutShort(*State, Reason, string) { p.runner.replay.chose = true }
 
 func (p replaySupervisor) rely(s *State, premise semantics.Premise) {
