@@ -70,11 +70,13 @@ type Solver struct {
 	stack    []node
 
 	work, limit, nextPoll int64
+	// chainWork is how far conflicts with no decision between them may go past a limit.
+	chainWork int64
 }
 
 // New returns a solver with an empty circuit.
 func New() *Solver {
-	s := &Solver{rules: gateRules(), slots: make([]slot, 512), clauses: newClauses(), order: order{increment: 1}}
+	s := &Solver{rules: gateRules(), slots: make([]slot, 512), clauses: newClauses(), order: order{increment: 1}, chainWork: 1 << 20}
 	s.addNode(gate{})
 	s.values[False], s.values[True] = isFalse, isTrue
 	s.work = 0
@@ -144,7 +146,7 @@ func (s *Solver) exhausted(ctx context.Context) bool {
 func (s *Solver) search(ctx context.Context) Status {
 	root := len(s.frames)
 	s.restarts.begin()
-	for {
+	for polled := s.work; ; {
 		if !s.propagate() {
 			if len(s.levels) == root {
 				s.findCore()
@@ -152,8 +154,15 @@ func (s *Solver) search(ctx context.Context) Status {
 				return Unsat
 			}
 			s.learn()
+			// A learnt clause may lead straight to the next conflict, for minutes on end.
+			// Leaving in the middle of that costs the last assumption.
+			if s.work-polled > s.chainWork && s.exhausted(ctx) {
+				s.retract(root - 1)
+				return Unknown
+			}
 			continue
 		}
+		polled = s.work
 		// Nothing is left to propagate here, so the next query may build on the
 		// assumptions whichever way this one ends.
 		switch {

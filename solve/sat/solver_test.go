@@ -237,6 +237,24 @@ func TestCancellationStopsTheSearch(t *testing.T) {
 	}
 }
 
+func TestStoppingBetweenConflictsKeepsTheAnswer(t *testing.T) {
+	for holes, want := range map[int]Status{6: Unsat, 7: Sat} {
+		s := New()
+		s.chainWork = -1
+		query := pigeonholes(s, 7, holes)
+		got, retractions := Unknown, 0
+		for budget := int64(100); got == Unknown; budget += budget / 16 {
+			before := s.restarts.conflicts
+			if got = s.Solve(t.Context(), query, budget); got == Unknown && s.restarts.conflicts != before && len(s.frames) < len(query) {
+				retractions++
+			}
+		}
+		if got != want || got == Unsat && retractions == 0 || got == Sat && slices.ContainsFunc(query, func(l Lit) bool { return !s.Value(l) }) {
+			t.Errorf("%d holes: got %v after %d stops between conflicts", holes, got, retractions)
+		}
+	}
+}
+
 func TestQueryPaysOnlyForItsCone(t *testing.T) {
 	cost := func(history int) int64 {
 		s := New()
