@@ -2,6 +2,8 @@ package cfront
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,11 +34,13 @@ type sourceFile struct {
 	missing bool // err says that there is no such file
 }
 
-func newSourceFile(name string, raw []byte) *sourceFile {
+func newSourceFile(name string, raw []byte) *sourceFile { return new(fileStore).lex(name, raw) }
+
+func (s *fileStore) lex(name string, raw []byte) *sourceFile {
 	text, err := decode(name, raw)
 	file := &sourceFile{text: string(text), err: err}
 	if err == nil {
-		file.tokens, err = cpp.Lex(name, file.text)
+		file.tokens, err = cpp.LexUntil(cmp.Or(s.ctx, context.Background()), name, file.text)
 		file.err = placed(err)
 	}
 	return file
@@ -44,7 +48,8 @@ func newSourceFile(name string, raw []byte) *sourceFile {
 
 // fileStore reads each file of a program once. It is safe for concurrent use.
 type fileStore struct {
-	files sync.Map // of func() *sourceFile, by name
+	ctx   context.Context // of the load; nil for none
+	files sync.Map        // of func() *sourceFile, by name
 }
 
 func (s *fileStore) get(name string, load func() *sourceFile) *sourceFile {
@@ -57,7 +62,7 @@ func (s *fileStore) get(name string, load func() *sourceFile) *sourceFile {
 
 // add enters a file whose contents are given.
 func (s *fileStore) add(name string, raw []byte) *sourceFile {
-	file := newSourceFile(name, raw)
+	file := s.lex(name, raw)
 	s.files.Store(name, func() *sourceFile { return file })
 	return file
 }
@@ -75,7 +80,7 @@ func (s *fileStore) read(name string) *sourceFile {
 		if err != nil {
 			return &sourceFile{err: &Error{icfg.Pos{File: name}, err.Error()}, missing: embedded || !errors.Is(err, fs.ErrPermission)}
 		}
-		return newSourceFile(name, raw)
+		return s.lex(name, raw)
 	})
 }
 

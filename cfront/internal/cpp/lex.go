@@ -1,6 +1,9 @@
 package cpp
 
-import "strings"
+import (
+	"context"
+	"strings"
+)
 
 // File is a source file, cut into tokens. It is immutable, so many units may
 // include it at once.
@@ -14,7 +17,12 @@ type File struct {
 }
 
 // Lex cuts text, whose lines end in "\n", into tokens.
-func Lex(name, text string) (*File, error) {
+func Lex(name, text string) (*File, error) { return LexUntil(context.Background(), name, text) }
+
+// LexUntil is [Lex], but stops with the error of ctx if that ends. The tokens of a large
+// file take hundreds of megabytes.
+func LexUntil(ctx context.Context, name, text string) (*File, error) {
+	const tokensPerPoll = 1 << 14
 	l := lexer{line: 1}
 	l.text, l.splices = splice(text)
 	l.tokens = make([]Token, 0, len(text)/8+16)
@@ -40,6 +48,9 @@ func Lex(name, text string) (*File, error) {
 			next.Line, next.Col = l.line, int32(l.at-l.lineStart+1)
 			next.Kind, next.Text = l.token()
 			l.tokens, next = append(l.tokens, next), Token{}
+			if len(l.tokens)%tokensPerPoll == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 		}
 	}
 	f := &File{name: name, text: text, tokens: append(l.tokens, Token{startsLine: true, Line: l.line})}
