@@ -37,7 +37,7 @@ func newTranslator(ctx context.Context, config Config) (*translator, error) {
 		return nil, err
 	}
 	return &translator{
-		ctx: ctx, config: config, builtins: newBuiltinTable(), spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
+		ctx: ctx, files: fileStore{ctx: ctx}, config: config, builtins: newBuiltinTable(), spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
 		machine: m, machineFrom: deciding.name(), typeMacros: ccflags.ForModels(*m).Machine.TypeMacros().String(),
 	}, nil
 }
