@@ -51,6 +51,9 @@ type Options struct {
 
 	// Inputs declares the arguments, the standard input and the files.
 	Inputs Inputs
+	// Seeds are sample inputs, from which fuzzing and concolic search start. What does
+	// not fit Inputs is cut off.
+	Seeds []*Witness
 	// Entry is a function to start at in place of main, as "name" or "file.c:name".
 	// Its arguments are unknown, and so are the program's variables, unless
 	// InitialGlobals is set. An unknown pointer to a primitive type may point into an
@@ -116,7 +119,7 @@ func (o *Options) withTimeout(ctx context.Context) (context.Context, context.Can
 // forEngine resolves names, and fills in defaults.
 func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error) {
 	options := symbolic.Options{
-		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: o.Inputs, LoopBound: o.LoopBound,
+		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: o.Inputs, Seeds: o.Seeds, LoopBound: o.LoopBound,
 		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
 		OnResult: o.OnResult, OnProgress: o.OnProgress,
 	}

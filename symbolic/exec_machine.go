@@ -34,6 +34,7 @@ type machine struct {
 	frames          framePool
 	code            []*bytecode.Instruction // by Node.ID; nil until the function first runs
 	watchers        [][]*watcher            // by Node.ID; nil until one is watched
+	edges           *edgeCounts             // nil unless it runs samples
 	hooks           hookSet
 	step            Step
 	ending          *Fault // while a state ends with it

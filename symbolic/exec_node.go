@@ -186,6 +186,9 @@ func (m *machine) finish(s *State, next *icfg.Node) {
 	if !m.noteExposure(s) {
 		return
 	}
+	if m.edges != nil {
+		m.edges.pass(m.step.Node, next)
+	}
 	s.moveTo(next)
 	if s.traced {
 		for _, hook := range m.hooks.stepped {

@@ -19,9 +19,12 @@ func (m *machine) instruction(n *icfg.Node) *bytecode.Instruction {
 // all machines share. One that tracks coverage, as every search does, has traps in all.
 func (m *machine) link(f *icfg.Function) {
 	code := m.engine.code.Code(f, m.detect.Checks)
-	if m.tracksCoverage || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) {
+	if m.tracksCoverage || m.edges != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) {
 		code = code.Clone()
 		m.setTraps(f, code)
+	}
+	if m.edges != nil {
+		m.edges.instrument(code)
 	}
 	for i, n := range f.Nodes {
 		m.code[n.ID] = &code[i]

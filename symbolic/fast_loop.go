@@ -30,6 +30,11 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 			}
 			op, s.entered = in.Fast, false
 			continue
+		case bytecode.OpEdge:
+			m.edges.count(in.A)
+			in = in.Next
+			op = in.Op
+			continue
 		case bytecode.OpNop:
 			goto next
 		case bytecode.OpMove:
@@ -212,7 +217,11 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 			}
 		case bytecode.OpSwitch:
 			if a := slots[in.A]; a.IsPlain() {
-				in = m.code[successorFor(in.Node, a.Bits()).ID]
+				to := successorFor(in.Node, a.Bits())
+				if m.edges != nil {
+					m.edges.pass(in.Node, to)
+				}
+				in = m.code[to.ID]
 				goto jump
 			}
 		case bytecode.OpCall:
@@ -256,6 +265,9 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 		op = in.Op
 		left--
 		if left == 0 {
+			if op == bytecode.OpEdge {
+				m.edges.count(in.A)
+			}
 			f.at = in.Node
 			return fuel
 		}

@@ -91,6 +91,9 @@ type Options struct {
 
 	Semantics
 	Inputs Inputs
+	// Seeds are sample inputs, which start the corpus of the strategies that run concretely.
+	// What does not fit Inputs is cut off.
+	Seeds []*Witness
 
 	// Plans get time slices. Each explores the program by itself, so any one may find a
 	// witness or finish a proof. There must be at least one.

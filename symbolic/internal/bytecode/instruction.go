@@ -79,6 +79,7 @@ const (
 	OpSwitch
 	OpCall
 	OpReturn
+	OpEdge // stands between a branch and its successor, is no node, and counts the edge A
 )
 
 // Trap is a set of reasons to leave the fast loop before an instruction runs.
