@@ -121,7 +121,7 @@ func (f *builder) variable(d declaration) value {
 	case d.isNestedFunction():
 		return objectAt(t, f.nestedFunction(d))
 	case d.hasLinkage():
-		return objectAt(t, f.linker.addressOf(f.unit.symbolFor(d.Decl)))
+		return objectAt(t, f.linkedAddress(f.unit.symbolFor(d.Decl)))
 	case d.Class == syntax.Static:
 		return objectAt(t, f.linker.addressOf(f.staticLocal(d)))
 	}
