@@ -16,9 +16,10 @@ func (run *exploration) decide(target int, r Result) {
 	defer run.mu.Unlock()
 	r.Target = run.options.Targets[target].Name
 	overturns := r.Verdict == Reachable && run.results[target].Verdict == Unreachable
-	if run.decided[target].Swap(true) && !overturns {
+	if !run.isOpen(target) && !overturns {
 		return
 	}
+	run.decided[target].Store(true)
 	run.results[target] = r
 	run.witnessed[target].Store(r.Verdict == Reachable)
 	if run.options.OnResult != nil {
