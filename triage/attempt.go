@@ -18,6 +18,7 @@ type attempt struct {
 	confirms, proves bool
 	sites            []*icfg.Node // of a leak
 
+	tries        int
 	done, proved bool
 	// reason and detail say what kept it from deciding.
 	reason symbolic.Reason

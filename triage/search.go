@@ -36,6 +36,7 @@ func (c *run) search(whole, ctx context.Context, attempts []*attempt, alone bool
 	queries, confirmedBy := make([]*query, len(attempts)), map[string]*query{}
 	for i, a := range attempts {
 		queries[i] = c.addQuery(&options, a)
+		a.tries++
 		for _, t := range queries[i].targets {
 			if t.confirms {
 				confirmedBy[strconv.Itoa(t.index)] = queries[i]
@@ -118,12 +119,20 @@ func (c *run) optionsFor(a *attempt, alone bool) lutra.Options {
 	}
 	needsEveryPath := a.probed || a.afterFailure || q.leak != nil
 	if needsEveryPath {
-		o.Plans, o.Extensions, o.Strategy = nil, nil, strategy.RoundRobin(forward.DFS(), forward.RandomPath(), forward.CovNew())
+		o.Plans, o.Extensions, o.Strategy = nil, nil, plainStrategy()
+	}
+	// The portfolio takes longer to set up than most searches of one function take to finish.
+	if len(c.tasks) > longReport && a.entry != nil && a.tries == 0 && o.Strategy == nil && len(o.Plans) == 0 {
+		o.Strategy = plainStrategy()
 	}
 	if (alone || q.leak != nil) && len(waypoints) > 0 && (needsEveryPath || !a.proves && o.Strategy == nil && len(o.Plans) == 0) {
 		o.Strategy = strategy.RoundRobin(alongTrace(waypoints), forward.RandomPath(), forward.DFS())
 	}
 	return o
+}
+
+func plainStrategy() symbolic.Strategy {
+	return strategy.RoundRobin(forward.DFS(), forward.RandomPath(), forward.CovNew())
 }
 
 // addQuery adds the targets and the extensions of an attempt to the options of a search.
