@@ -24,6 +24,9 @@ func withHeaders(o *ccflags.Options, compiler ccflags.Compiler, translate func([
 			slices.Concat(standard...), dirsFor(cpp.AnyHeader, path.After...)))
 	}
 	embedded := dirsFor(cpp.AnyHeader, embeddedDir)
+	if o.Machine.Family == machine.ARM {
+		embedded = dirsFor(cpp.AnyHeader, embeddedDir, embeddedDir+"/lutra/arm")
+	}
 	installed := slices.Concat(dirsFor(cpp.AnyHeader, path.Standard...), embedded, dirsFor(cpp.AnyHeader, own...))
 	switch {
 	case o.Headers.NoStandard:

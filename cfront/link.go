@@ -6,6 +6,7 @@ import (
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
+	"github.com/lutra/lutra/internal/machine"
 )
 
 // linker builds a program from the user's definitions and all that they need.
@@ -98,13 +99,20 @@ func (l *linker) resolve(s *symbol) *symbol {
 		return s
 	}
 	s.searched = true
-	if s.strength <= modelled && (slices.Contains(l.config.External, s.name) || slices.Contains(l.config.Overridden, s.name)) {
+	if s.strength <= modelled && l.goesWithoutModel(s) {
 		s.definition, s.strength = nil, weak
 	}
 	if s.strength < modelled {
 		l.loadModel(s.name)
 	}
 	return s
+}
+
+// goesWithoutModel reports whether s has no body unless the program defines it.
+func (l *linker) goesWithoutModel(s *symbol) bool {
+	isForeign := l.machine.Family != machine.X86 && !isEmbedded(s.first.pos().File)
+	return slices.Contains(l.config.External, s.name) || slices.Contains(l.config.Overridden, s.name) ||
+		isForeign && libc.NeedsOwnHeaders(s.name, l.machine.Bare)
 }
 
 func (l *linker) loadModel(symbol string) {

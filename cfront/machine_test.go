@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/machine/crosstest"
@@ -162,12 +161,26 @@ func TestLibraryOnEveryMachine(t *testing.T) {
 
 // Nothing may compute with a long double of 128 bits as if it were the x87's.
 func TestQuadruplePrecisionIsRefused(t *testing.T) {
-	for _, statement := range []string{"x = 1", "x = 1.5L", "return x > x", "x = -x", "return x", "return !x", "x = fabsl(x)", "return isnan(x)",
-		`x = strtold("1", 0)`, "x = HUGE_VALL", "x = floorl(x)", "return signbit(x)", "return (double)LDBL_MAX > 0"} {
+	for _, statement := range []string{"x = 1", "x = 1.5L", "return x > x", "x = -x", "return x", "return !x", "x = fabsl(x)", "return isnan(x)", `printf("%Lf", x)`,
+		`x = strtold("1", 0)`, `sscanf("1", "%Lf", &x)`, "x = HUGE_VALL", "x = floorl(x)", "return signbit(x)", "return (double)LDBL_MAX > 0"} {
 		config := sources("#include <float.h>\n#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\nlong double x;\nint main(void) { long double y = x; x = y; " + statement + "; }")
 		config.Triple = "aarch64-linux-gnu"
 		if e := execute(t, config); e.refused == nil || !strings.Contains(e.refused.Error(), "long double of 128 bits") {
 			t.Errorf("%s: %v %s", statement, e.refused, e.wrong)
+		}
+	}
+}
+
+// A model must not fill a structure that another library's header lays out.
+func TestModelsThatNeedTheirOwnHeaders(t *testing.T) {
+	const newlib = "struct stat { short mode; } s; int stat(const char *, struct stat *); long long time(long long *), now;\n"
+	for _, c := range []struct{ triple, call, want string }{
+		{"aarch64-linux-gnu", `stat(".", &s)`, "stat has no body"}, {"arm-none-eabi", "time(&now)", "time has no body"},
+	} {
+		config := sources(newlib + "int main(void) { " + c.call + "; }")
+		config.Triple = c.triple
+		if e := execute(t, config); e.refused == nil || !strings.Contains(e.refused.Error(), c.want) {
+			t.Errorf("%s: %v %s", c.call, e.refused, e.wrong)
 		}
 	}
 }
@@ -189,7 +202,7 @@ func TestHintInstructions(t *testing.T) {
 		`"nop" : "=r"(x)`: false, `"mov %0, %1" :: "r"(x), "r"(x)`: false, `"msr msp, %0" :: "r"(x)`: false, `"nop; svc 0"`: false, `"bkpt #0"`: false,
 		`"lock; addl $1,(%%rsp)"`: false, `"rep; movsb"`: false, `"csrw mstatus, %0" :: "r"(x)`: false, `"sti\n#x\nint3"`: false,
 	} {
-		p := load(t, cfront.Config{Units: sources("void f(int x) { __asm__ volatile(" + statement + "); }").Units})
+		p := load(t, sources("void f(int x) { __asm__ volatile("+statement+"); }"))
 		if slices.ContainsFunc(p.Nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Unsupported }) == isHint {
 			t.Errorf("%s: want a hint: %v", statement, isHint)
 		}

@@ -151,6 +151,11 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 				slots[in.Dst] = truth(a.Bits() != 0)
 				goto next
 			}
+		case bytecode.OpIsNumber:
+			if slots[in.A].IsPlainPointer() {
+				slots[in.Dst] = truth(false)
+				goto next
+			}
 		case bytecode.OpIsConcrete:
 			slots[in.Dst] = truth(slots[in.A].IsPlain())
 			goto next

@@ -172,10 +172,10 @@ func fileDefining(symbol string) string {
 	case "__lutra_fprintf", "__lutra_vfprintf", "dprintf", "fprintf", "printf",
 		"vdprintf", "vfprintf", "vprintf":
 		return "printf.c"
-	case "_Exit", "__VERIFIER_error", "__assert", "__assert_fail", "__assert_perror_fail",
-		"__errno_location", "__lutra_abort_hook", "__lutra_argv", "__lutra_errno", "__lutra_exit_hook",
-		"__lutra_leave", "_exit", "abort", "assert", "exit",
-		"reach_error":
+	case "_Exit", "__VERIFIER_error", "__assert", "__assert_fail", "__assert_func",
+		"__assert_perror_fail", "__errno_location", "__lutra_abort_hook", "__lutra_argv", "__lutra_errno",
+		"__lutra_exit_hook", "__lutra_leave", "_exit", "abort", "assert",
+		"exit", "reach_error":
 		return "process.c"
 	case "program_invocation_name", "program_invocation_short_name":
 		return "program_name.c"

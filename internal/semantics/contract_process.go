@@ -19,7 +19,7 @@ func processClauses() []clause {
 		{"__lutra_leave", Contract{Effects: exits | RunsHandlers, Failure: CannotFail}},
 		{"_exit _Exit", Contract{Effects: MayExit | NeverReturns, Failure: CannotFail, Exact: true}},
 		{"abort", Contract{Effects: UsesState | RunsHandlers | NeverReturns, Faults: []Kind{Abort}, Failure: CannotFail, Exact: true}},
-		{"__assert __assert_fail __assert_perror_fail reach_error __VERIFIER_error", Contract{Effects: NeverReturns, Faults: asserts, Failure: CannotFail, Exact: true}},
+		{"__assert __assert_fail __assert_func __assert_perror_fail reach_error __VERIFIER_error", Contract{Effects: NeverReturns, Faults: asserts, Failure: CannotFail, Exact: true}},
 		{"assert", Contract{Faults: asserts, Failure: CannotFail, Exact: true}},
 		{"atexit at_quick_exit on_exit __cxa_atexit", Contract{Parameters: takes(handler, context), Result: status, Effects: onSystem, Faults: asserts, Failure: FailsToAllocate | NotesPremise}},
 		{"__errno_location", Contract{Result: lent.nonNull(), Failure: CannotFail, Exact: true}},

@@ -272,11 +272,14 @@ int __lutra_format(struct sink *out, const char *at, va_list all) {
         long double extended;
         struct { u64 bits; unsigned short top; } parts;
       } number;
-      if (size == 9)
+      int is_x87 = size == 9 && __LDBL_MANT_DIG__ == 64;
+      if (is_x87)
         number.extended = NEXT(long double);
+      else if (size == 9)
+        number.plain = NEXT(long double);
       else
         number.plain = NEXT(double);
-      __lutra_format_float(out, &how, number.parts.bits, size == 9, size == 9 ? number.parts.top : 0);
+      __lutra_format_float(out, &how, number.parts.bits, is_x87, is_x87 ? number.parts.top : 0);
       break;
     }
     case 'p': format_pointer(out, &how, NEXT(void *)); break;

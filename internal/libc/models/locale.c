@@ -37,8 +37,13 @@ char *setlocale(int category, const char *name) {
 }
 
 struct lconv *localeconv(void) {
-  static struct lconv conventions = {".", "", "", "", "", "", "", "", "", "", 127, 127,
-                                     127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127};
+#if defined __x86_64__ || defined __i386__
+  enum { NONE = 127 }; /* CHAR_MAX */
+#else
+  enum { NONE = 255 };
+#endif
+  static struct lconv conventions = {".", "", "", "", "", "", "", "", "", "", NONE, NONE, NONE, NONE,
+                                     NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE};
   IN_C_LOCALE();
   return &conventions;
 }

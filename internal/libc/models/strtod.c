@@ -106,6 +106,8 @@ static const char *parse_finite(const char *s, unsigned radix, enum precision pr
 void __lutra_parse_float(const char *s, char **end, enum precision precision, void *to) {
   size_t size = precision == SINGLE ? 4 : precision == DOUBLE ? 8 : 10;
   union extended result;
+  if (precision > EXTENDED)
+    __lutra_refuse("a long double of 128 bits");
   IN_C_LOCALE(); /* for the radix character */
   __lutra_fill(&result, 0, sizeof result);
   const char *at = s;
@@ -139,8 +141,8 @@ struct __locale_struct;
 
 float strtof(const char *s, char **end) { PARSE(float, SINGLE, end); }
 double strtod(const char *s, char **end) { PARSE(double, DOUBLE, end); }
-long double strtold(const char *s, char **end) { PARSE(long double, EXTENDED, end); }
+long double strtold(const char *s, char **end) { PARSE(long double, LONG_DOUBLE, end); }
 float strtof_l(const char *s, char **end, struct __locale_struct *locale) { REQUIRE_BYTES(locale, 1); PARSE(float, SINGLE, end); }
 double strtod_l(const char *s, char **end, struct __locale_struct *locale) { REQUIRE_BYTES(locale, 1); PARSE(double, DOUBLE, end); }
-long double strtold_l(const char *s, char **end, struct __locale_struct *locale) { REQUIRE_BYTES(locale, 1); PARSE(long double, EXTENDED, end); }
+long double strtold_l(const char *s, char **end, struct __locale_struct *locale) { REQUIRE_BYTES(locale, 1); PARSE(long double, LONG_DOUBLE, end); }
 double atof(const char *s) { PARSE(double, DOUBLE, NULL); }

@@ -28,7 +28,7 @@ enum { STOP_AT_END = 1, FOLD = 2 };
 
 static int compare(const wchar_t *s, const wchar_t *t, size_t limit, int how) {
   for (size_t i = 0; i < limit; i++) {
-    int a = s[i], b = t[i];
+    wchar_t a = s[i], b = t[i];
     if (how & FOLD)
       a = TO_LOWER(a), b = TO_LOWER(b);
     if ((a != b) | (a == 0) & how & STOP_AT_END)

@@ -98,6 +98,8 @@ func (d decoder) decode(in *Instruction) Opcode {
 			return OpMay
 		case n.Primitive == icfg.IsConcrete:
 			return OpIsConcrete
+		case n.Primitive == icfg.IsNumber:
+			return OpIsNumber
 		case (n.Primitive == icfg.Split || n.Primitive == icfg.Pin) && n.Args[0].Width == n.Func.Regs[n.Dst].Width:
 			return OpSplit
 		}

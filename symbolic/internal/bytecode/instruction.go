@@ -65,7 +65,8 @@ const (
 	OpSelect
 	OpMay
 	OpIsConcrete
-	OpSplit // Split or Pin
+	OpIsNumber // of a pointer to one object
+	OpSplit    // Split or Pin
 	OpPrinting
 	OpObserved
 	OpPremise // K is the premise

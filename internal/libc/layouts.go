@@ -1,0 +1,13 @@
+package libc
+
+import "slices"
+
+// NeedsOwnHeaders reports whether the model of a function works with structures or constants
+// that the installed headers of a machine other than x86 define otherwise. Those of a machine
+// with no operating system, which are newlib's or the like, differ in more than glibc's do.
+func NeedsOwnHeaders(function string, hasNoSystem bool) bool {
+	file := fileDefining(function)
+	return file == "stat.c" || file == "open.c" || hasNoSystem && slices.Contains([]string{
+		"calendar.c", "clock.c", "descriptor_table.c", "directory.c", "langinfo.c", "locale.c", "mmap.c", "mutex.c", "signal.c", "strftime.c",
+	}, file)
+}
