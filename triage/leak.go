@@ -32,6 +32,8 @@ type leakSites struct {
 	// confirmsMade says that the leak of what they make confirms it.
 	makers       []*icfg.Node
 	confirmsMade bool
+	// unrelated are calls whose objects do not confirm it, since they never get to what it names.
+	unrelated []*icfg.Node
 	// lostLater says that the object may be lost after the function has returned. Besides the
 	// allocation, that is so where gcc reports a result that is dropped at the return that gave it.
 	lostLater bool
@@ -106,6 +108,7 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 		sites.likely = sites.possible
 	}
 	sites.confirmsMade = isAnonymous || slices.ContainsFunc(sites.makers, func(n *icfg.Node) bool { return slices.Contains(meant, n) })
+	c.excludeUnrelated(q, inside, traced)
 	if isSure {
 		sites.possible = c.allocationsUnder(slices.Concat(meant, inside)...)
 		sites.own = c.ownCalls(q, meant, startsHere)
@@ -118,6 +121,40 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 		suspects = slices.Concat(suspects, q.nodes, c.below(q.nodes))
 	}
 	c.addUncheckedLeaks(q, suspects)
+}
+
+// excludeUnrelated keeps the leak of another object than the named one from confirming the
+// warning. inside are the nodes of its function, and traced those where its trace allocates.
+func (c *run) excludeUnrelated(q *task, inside, traced []*icfg.Node) {
+	name := q.reading.Subject.Text
+	if name == "" {
+		return
+	}
+	calls := nodesWhere(inside, func(n *icfg.Node) bool {
+		contract := semantics.ContractOf(n.Callee())
+		return isCall(n) && c.leadsToAllocation(n) && (contract == nil || contract.At(n).Acquires != semantics.NoResource)
+	})
+	unrelated := nodesWhere(calls, func(n *icfg.Node) bool { return !slices.Contains(traced, n) && !mayGive(n, name) })
+	// A name that no call gives its value to is in doubt, unless the trace tells or there is no choice.
+	if len(unrelated) < len(calls) || len(traced) == 0 && len(calls) > 1 {
+		q.leak.unrelated = unrelated
+	}
+}
+
+// mayGive reports whether a call's result may be assigned to what has a name, or the call is
+// given the address of that.
+func mayGive(call *icfg.Node, name string) bool {
+	f, result := call.Func, call.Succs[0].Dst
+	if slices.ContainsFunc(call.Sources, func(e *icfg.Expr) bool { return spells(e, name) && e.Text != name }) {
+		return true
+	}
+	isDerived := derivedFrom(f.Nodes, result)
+	return result != icfg.NoReg && slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool {
+		if n.Kind == icfg.Store {
+			return isDerived(n.Args[1]) && spells(n.Expr, name)
+		}
+		return n.Dst != icfg.NoReg && f.Regs[n.Dst].Name == name && isDerived(icfg.Operand{Kind: icfg.InRegister, Reg: n.Dst})
+	})
 }
 
 // ownCalls returns the calls in the warning's function that make what some others do, or nil.

@@ -18,6 +18,8 @@ type leakFilter struct {
 	statement, makers []*icfg.Node
 	functions         []*icfg.Function
 	sites, exits      []*icfg.Node
+	// unrelated are calls whose objects are never meant.
+	unrelated []*icfg.Node
 	// confirms leaves out an object that is not sure to be meant, and lost.
 	confirms bool
 	veto     *veto
@@ -27,7 +29,7 @@ func (c *run) newLeakFilter(a *query) leakFilter {
 	q := a.task
 	f := leakFilter{statement: q.nodes, makers: q.leak.makers, functions: q.functions(), sites: a.sites, exits: c.exits, confirms: a.confirms, veto: &a.veto}
 	if a.confirms {
-		f.statement = q.leak.losses
+		f.statement, f.unrelated = q.leak.losses, q.leak.unrelated
 	}
 	if a.confirms && !q.leak.confirmsMade {
 		f.makers = nil
@@ -80,7 +82,9 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 		f.watchReturns(x, slot)
 	}
 	isMeant := func(s *symbolic.State) func(*memory.Object) bool {
-		return func(o *memory.Object) bool { return slices.ContainsFunc(slot.Get(s).meant, o.Is) || f.isMadeHere(o) }
+		return func(o *memory.Object) bool {
+			return (slices.ContainsFunc(slot.Get(s).meant, o.Is) || f.isMadeHere(o)) && !isMadeUnder(o, f.unrelated)
+		}
 	}
 	ends := slices.Clone(f.exits)
 	if entry := x.Options().Entry; entry != nil {
@@ -124,11 +128,11 @@ func (f leakFilter) mayLeakMeant(x *symbolic.Search, s *symbolic.State, isMeant 
 // isMadeHere reports whether one of the makers was under way when o was allocated. An object
 // keeps only the innermost calls, so a proof counts it if some may have been left out.
 func (f leakFilter) isMadeHere(o *memory.Object) bool {
-	calls := o.Calls()
-	if slices.ContainsFunc(calls, func(n *icfg.Node) bool { return slices.Contains(f.makers, n) }) {
-		return true
-	}
-	return !f.confirms && len(f.makers) > 0 && len(calls) >= pointsto.ContextDepth
+	return isMadeUnder(o, f.makers) || !f.confirms && len(f.makers) > 0 && len(o.Calls()) >= pointsto.ContextDepth
+}
+
+func isMadeUnder(o *memory.Object, calls []*icfg.Node) bool {
+	return slices.ContainsFunc(o.Calls(), func(n *icfg.Node) bool { return slices.Contains(calls, n) })
 }
 
 func (f leakFilter) watchReturns(x *symbolic.Search, slot *symbolic.Slot[leakNotes]) {

@@ -56,10 +56,14 @@ func (p *facts) findSubject(q *task) subject {
 		}
 	}
 	name := q.reading.Subject
-	s := subject{operands: all, isNamed: name.Text != "" || q.reading.Argument > 0}
+	s := subject{operands: all, isNamed: name.Text != "" || q.reading.Passed && q.reading.Argument > 0}
 	resolved := false
 	if name.Text != "" {
 		s.operands, resolved = operandsNamed(all, name, q.nodes)
+	}
+	if placed := operandsWhere(s.operands, q.isInPlace); len(placed) > 0 && len(placed) < len(s.operands) {
+		// Any step of computing an operand may be the use of an uninitialised value.
+		s.operands, s.isNamed, resolved = placed, true, resolved || q.kind == symbolic.Uninitialised
 	}
 	if atColumn := operandsAt(s.operands, q.warning.Line, q.warning.Column); len(atColumn) > 0 {
 		// Each step of a computation is at risk of using an uninitialised value, so a column
@@ -68,6 +72,35 @@ func (p *facts) findSubject(q *task) subject {
 	}
 	s.inDoubt = s.isNamed && !resolved && len(s.expressions()) > 1
 	return s
+}
+
+// isInPlace reports whether o lies in the argument or the operand that the warning gives, and
+// leads to the member that it names.
+func (q *task) isInPlace(o operand) bool {
+	r, e := &q.reading, o.source()
+	switch {
+	case e == nil:
+		return false
+	case r.Field != "":
+		return o.Node.Expr != nil && slices.Contains(tokensAfter(o.Node.Expr, e), r.Field)
+	}
+	return slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool {
+		var place *icfg.Expr
+		if f := n.Callee(); r.Argument > 0 && f != nil {
+			place = n.Source(semantics.OperandAt(f, r.Argument))
+		} else if r.Argument > 0 && isCall(n) {
+			place = n.Source(r.Argument)
+		} else if r.Operand > 0 && (n.Kind == icfg.Assign || n.Kind == icfg.Branch) && len(n.Args) == 2 {
+			place = n.Source(r.Operand - 1)
+		}
+		return place.Covers(e.Line, e.Col) && place.Covers(e.EndLine, e.EndCol)
+	})
+}
+
+// tokensAfter returns those of an expression that follow as many as its start has.
+func tokensAfter(whole, start *icfg.Expr) []string {
+	tokens := tokensOf(whole.Text)
+	return tokens[min(len(tokens), len(tokensOf(start.Text))):]
 }
 
 func (s subject) nodes() (nodes []*icfg.Node) {
@@ -114,15 +147,30 @@ func operandsNamed(all []operand, name classify.Name, statement []*icfg.Node) (f
 		}
 	}
 	function := statement[0].Func
-	variables := registersNamed(function.Nodes, name.Text)
+	var variables []icfg.Reg
+	for r, register := range function.Regs {
+		if register.Name == name.Text {
+			variables = append(variables, icfg.Reg(r))
+		}
+	}
+	for _, n := range statement {
+		if n.Kind == icfg.Load && n.Func == function && spells(n.Expr, name.Text) {
+			variables = append(variables, n.Dst)
+		}
+	}
 	if name.IsField || len(variables) == 0 {
 		return all, false
 	}
-	// It is a variable here, so only what is computed from it can be meant.
+	// It is a value here, so only what is computed from it can be meant.
 	isDerived := derivedFrom(function.Nodes, variables...)
 	return operandsWhere(all, func(o operand) bool {
 		return o.Node.Func == function && o.Operand != semantics.WholeNode && isDerived(o.Node.Args[o.Operand])
 	}), false
+}
+
+// spells reports whether an expression is what an analyser may call by a name.
+func spells(e *icfg.Expr, name string) bool {
+	return e != nil && slices.Equal(tokensOf(e.Text), tokensOf(name))
 }
 
 // tokensOf returns the identifiers and the numbers of an expression.

@@ -36,7 +36,7 @@ func (p *facts) uncheckedCases(q *task) []uncheckedCase {
 	cases.add(true, "the warning may mean a later use of what is made here", where(func(n *icfg.Node) bool { return r.AtOrigin && p.originates(q.kind, n) }))
 	switch q.kind {
 	case symbolic.Uninitialised:
-		cases.add(r.Assigned && name != "" && !mentions(q.nodes, name), "the statement does not mention "+name, q.nodes)
+		cases.add(r.Assigned && name != "" && !r.Subject.IsField && !mentions(q.nodes, name), "the statement does not mention "+name, q.nodes)
 	case symbolic.OutOfBounds:
 		cases.add(r.Sized, "a buffer that is smaller than its callee expects is no fault on this line", where(func(n *icfg.Node) bool {
 			return isCall(n) && (n.Callee() == nil || !n.Callee().Model) && len(prove.PointerArguments(n, p.width)) > 0

@@ -26,9 +26,12 @@ type Reading struct {
 
 	// Subject is the value at fault, if the warning names it.
 	Subject Name
-	// Passed says that to pass a null pointer is the defect. Argument is its place, from 1, or 0.
-	Passed   bool
-	Argument int
+	// Passed says that to pass a null pointer is the defect.
+	Passed bool
+	// Argument and Operand are the subject's place in a call or in a binary operation, from 1, or 0.
+	Argument, Operand int
+	// Field is the member that is accessed through the subject, if the warning names it.
+	Field string
 
 	// ByZero leaves out the division that overflows.
 	ByZero bool
@@ -62,8 +65,6 @@ var (
 	ofMember   = pattern.New(`subobject|\b(member|field)\b`)
 	ofCount    = pattern.New(`count|exponent|right operand|shift(ing)? by`)
 	ofZero     = pattern.New(`zero`)
-	ofTwice    = pattern.New(`double|twice|released`)
-	ofGarbage  = pattern.New(`garbage`)
 )
 
 // Read returns what w may mean, if it foretells a fault of the given kind.
@@ -94,9 +95,13 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 	default:
 		reading.AtOrigin = !known && !ofUse.Matches(words)
 	}
-	if reading.Passed {
+	if reading.Passed || kind == unset {
 		reading.Argument = w.argument()
 	}
+	if kind == unset {
+		reading.Operand = operandPlaces[lastGroup(operandPlace, words)]
+	}
+	reading.Field = lastGroup(accessedField, w.Message)
 	if !known {
 		worded, found := w.wording()
 		reading.Unchecked = found && worded.kind == "" && slices.Contains(w.weakKinds(), kind)
@@ -106,16 +111,37 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 			}
 		}
 	}
-	switch {
-	case kind == badFree && ofTwice.Matches(words):
-		reading.Causes = []semantics.Cause{semantics.DoubleFree}
-	case kind == dangling: // a second free is a use too
-		reading.Causes = []semantics.Cause{semantics.UseOfFreed, semantics.UseOutOfScope, semantics.DoubleFree}
-	case kind == unset && ofGarbage.Matches(words): // clang's word covers both
-		reading.Causes = []semantics.Cause{semantics.UninitialisedUse, semantics.ReadOutside}
+	for _, c := range causeWordings {
+		if c.kind == kind && c.pattern.Matches(words) {
+			reading.Causes = c.causes
+			break
+		}
 	}
 	return reading
 }
+
+// causeWordings are tried in order. They give the causes that some words of a kind allow.
+var causeWordings = []struct {
+	kind    semantics.Kind
+	pattern pattern.Pattern
+	causes  []semantics.Cause
+}{
+	{badFree, pattern.New(`double|twice|released`), []semantics.Cause{semantics.DoubleFree}},
+	{badFree, pattern.New(`non.?heap|not on the heap`), []semantics.Cause{semantics.FreeOfNonHeap, semantics.FreeOfNoObject, semantics.FreeOfInterior}},
+	// A second free is a use too.
+	{dangling, pattern.New(``), []semantics.Cause{semantics.UseOfFreed, semantics.UseOutOfScope, semantics.DoubleFree}},
+	// clang's word covers both.
+	{unset, pattern.New(`garbage`), []semantics.Cause{semantics.UninitialisedUse, semantics.ReadOutside}},
+	{bounds, pattern.New(`read.*writ|writ.*read`), nil},
+	{bounds, pattern.New(`\b(over-?|under-?)?read(s|ing)?\b`), []semantics.Cause{semantics.ReadOutside}},
+	{bounds, pattern.New(`\b(over|under)?writ(e|es|ing)\b`), []semantics.Cause{semantics.WriteOutside}},
+}
+
+var (
+	operandPlace  = pattern.New(`the (left|right) operand`)
+	operandPlaces = map[string]int{"left": 1, "right": 2}
+	accessedField = pattern.New(`^Access to field ` + quotedName)
+)
 
 // naming is a way in which analysers name the value at fault. Its last group that matches
 // is the name.
@@ -138,20 +164,26 @@ var namings = []naming{
 	{dangling, false, pattern.New(`(?:of|[Pp]ointer|[Dd]ereferencing) ` + quotedPath)},
 	{badFree, false, pattern.New(`(?:of|pointed to by) ` + quotedPath)},
 	{bounds, false, pattern.New(`(?:^Array|the array) [‘']([A-Za-z_]\w*)\[|out of bounds: ([A-Za-z_]\w*)$`)},
+	{unset, true, pattern.New(`\bfield(?: chain)?:? ` + quotedName)},
 	{unset, false, pattern.New(onlyName)},
 	{unset, false, pattern.New(`uninitialized value ` + quotedPath + `|^Uninitialized (?:variable|struct member): (\S+)$`)},
 	{leak, false, pattern.New(onlyName)},
+	{leak, false, pattern.New(`(?:leak of|pointed to by) ` + quotedPath + `|leak: ([A-Za-z_]\S*)$`)},
+	{overflow, false, pattern.New(`for expression ` + quotedPath)},
 }
 
 // declaredBare is clang's note on the variable of a warning that does not name it.
 var declaredBare = pattern.New(`^'(\w+)' declared without an initial value`)
 
+var quotedFunction = pattern.New(`(?:function|call to) ` + quotedName)
+
 func (w Warning) subject(kind semantics.Kind) Name {
+	message := quotedFunction().ReplaceAllString(w.Message, "function")
 	for _, n := range namings {
 		if n.kind != kind {
 			continue
 		}
-		if text := lastGroup(n.pattern, w.Message); text != "" {
+		if text := lastGroup(n.pattern, message); text != "" {
 			return Name{text, n.isField}
 		}
 	}
@@ -163,7 +195,7 @@ func (w Warning) subject(kind semantics.Kind) Name {
 	return Name{}
 }
 
-var argumentPlace = pattern.New(`\b(\d{1,3})(?:st|nd|rd|th) (?:parameter|argument)|\bargument (\d{1,3})\b`)
+var argumentPlace = pattern.New(`\b(\d{1,3})(?:st|nd|rd|th) (?:parameter|(?:function call )?argument)|\bargument (\d{1,3})\b`)
 
 // argument returns the place that the message, or the last note, gives an argument.
 func (w Warning) argument() int {

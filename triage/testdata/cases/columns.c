@@ -8,10 +8,14 @@ static int zero[1], one[1] = {1};
 static char *nothing[1], text[4] = "abc";
 #define BOTH(p, q) (*(p) + *(q))
 
+static int spare, *global = &spare;
+static int first(int x, int y) { return 0; }
+
 int main(void) {
   int a = zero[0], b = one[0], small[2] = {0}, large[4] = {0};
   char *p = nothing[0], *q = text, *r = nothing[0], *gone = calloc(1, 4), *live = calloc(1, 4);
-  struct pair two = {p, q};
+  struct pair two = {p, q}, *pairs[2] = {&two, 0};
+  int unset, most = 2147483647;
   if (!gone || !live) abort();
   free(gone);
   switch (__VERIFIER_nondet_int()) {
@@ -37,6 +41,19 @@ int main(void) {
   case 19: memcpy(large, small, 8 + b); break; // Buffer is accessed out of bounds: small [bufferAccessOutOfBounds] => confirmed
   case 20: memcpy(large, small, 8 + b); break; // Buffer is accessed out of bounds: large [bufferAccessOutOfBounds] => not confirmed
   case 21: free(live + b); break; // double free [CWE-415] => not confirmed
+  case 22: free(gone); break; // 'free' of 'gone' which points to memory not on the heap [-Wanalyzer-free-of-non-heap] => not confirmed
+  case 23: free(gone); break; // Memory pointed to by 'live' is freed twice. [doubleFree] => not confirmed
+  case 24: return (global != 0) + *p; // Null pointer dereference: global [nullPointer] => not confirmed
+  case 25: return first(unset, b); // 1st function call argument is an uninitialized value [core.CallAndMessage] => confirmed
+  case 26: return first(unset, b); // 2nd function call argument is an uninitialized value [core.CallAndMessage] => not confirmed
+  case 27: return unset + b; // The left operand of '+' is a garbage value [core.UndefinedBinaryOperatorResult] => confirmed
+  case 28: return unset + b; // The right operand of '+' is a garbage value [core.UndefinedBinaryOperatorResult] => not confirmed
+  case 29: return pairs[0]->left == pairs[1]->right; // Access to field 'right' results in a dereference of a null pointer [core.NullDereference] => confirmed
+  case 30: return pairs[0]->left == pairs[1]->right; // Access to field 'left' results in a dereference of a null pointer [core.NullDereference] => not confirmed
+  case 31: return (b + 1) ^ (most * 2); // Signed integer overflow for expression 'most*2'. [integerOverflow] => confirmed
+  case 32: return (b + 1) ^ (most * 2); // Signed integer overflow for expression 'b+1'. [integerOverflow] => not confirmed
+  case 33: small[b + 1] = large[b]; break; // out-of-bounds write [CWE-787] => confirmed
+  case 34: small[b + 1] = large[b]; break; // out-of-bounds read [CWE-125] => not confirmed
   }
   return 0;
 }

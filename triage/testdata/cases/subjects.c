@@ -75,3 +75,9 @@ void freed(int c) {
   if (c == 2)
     *p = c ? *same : *q; // use after 'free' of 'q' => undecided
 }
+static int takes(struct box b, int n) { return n; }
+int field_named_as_argument(int c) {
+  struct box b;
+  int n = c ? 1 : 2;
+  return takes(b, n); // Passed-by-value struct argument contains uninitialized data (e.g., field: 'n') [core.CallAndMessage] => not refuted
+}
