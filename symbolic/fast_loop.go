@@ -142,7 +142,7 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 				if c.Bits() != 0 {
 					slots[in.Dst] = in.Second(slots)
 				} else {
-					slots[in.Dst] = m.operand(f, in.Node.Args[2])
+					slots[in.Dst] = in.Third(slots)
 				}
 				goto next
 			}

@@ -24,6 +24,7 @@ func (d decoder) decodeFunction(f *icfg.Function) Code {
 		}
 		in.A, in.X = d.place(n, 0)
 		in.B, in.Y = d.place(n, 1)
+		in.C, in.Z = d.place(n, 2)
 		if len(n.Succs) > 0 {
 			in.Next = &code[n.Succs[0].Index]
 		}

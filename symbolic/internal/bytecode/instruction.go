@@ -31,6 +31,9 @@ type Instruction struct {
 	Call      *Call
 	// Exempt lets an intercepted state make this access without telling the hooks.
 	Exempt bool
+	// C and Z are the third operand, of OpSelect.
+	C int32
+	Z memory.Value
 }
 
 // Opcode says which case of the fast loop runs an instruction.
@@ -120,6 +123,14 @@ func (in *Instruction) Second(slots []memory.Value) memory.Value {
 		return in.Y
 	}
 	return slots[in.B]
+}
+
+// Third returns the value of the third operand.
+func (in *Instruction) Third(slots []memory.Value) memory.Value {
+	if in.C == None {
+		return in.Z
+	}
+	return slots[in.C]
 }
 
 // Call describes a Call node. All but Counter and ResultWidth are for OpCall alone,
