@@ -71,7 +71,9 @@ func (f *builder) accesses(n *icfg.Node, arg int, place value) *icfg.Node {
 	f.setSource(n, arg, place.base)
 	if arg == 0 {
 		n.Expr = f.describe(place.source)
-		n.Arithmetic = place.t.isArithmetic() && !place.inUnion && (n.Kind == icfg.Load || n.Kind == icfg.Store)
+	}
+	if n.Kind == icfg.Load || n.Kind == icfg.Store {
+		n.Type, n.InUnion = f.shapeOf(place.t), place.inUnion
 	}
 	return n
 }

@@ -120,9 +120,8 @@ type Node struct {
 	// Volatile and Atomic mark a Load, Store, Copy or Fill through an lvalue that is
 	// so qualified or has such a member. Atomic marks those of the atomic builtins too.
 	Volatile, Atomic bool
-	// Arithmetic marks a Load or a Store of an integer or a floating-point number that is
-	// no part of a union. An access that lacks the mark may be of a pointer.
-	Arithmetic bool
+	// InUnion marks a Load or a Store of a part of a union.
+	InUnion bool
 	// SignedShift marks a left shift of a signed type. Execution does not depend on it.
 	SignedShift bool
 	// Assembly marks an Unsupported node that stands for an asm statement.
@@ -149,6 +148,8 @@ type Node struct {
 	// Either may be nil or short, and models have neither: see [Node.Source].
 	Expr    *Expr
 	Sources []*Expr
+	// Type is that of the lvalue of a Load or a Store, or nil if it is not known.
+	Type *Type
 	// Array is set on an Assign that subscripts a member array or a row, or that
 	// makes a pointer of one.
 	Array *InnerArray

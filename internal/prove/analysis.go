@@ -20,6 +20,7 @@ type analysis struct {
 	*Prover
 	ctx   context.Context
 	claim *Claim
+	nodes map[*icfg.Node]bool // of the claim
 	root  *invocation
 
 	// These last from pass to pass.
@@ -74,8 +75,12 @@ type obligation struct {
 }
 
 func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []*icfg.Node) *analysis {
+	nodes := make(map[*icfg.Node]bool, len(claim.Nodes))
+	for _, n := range claim.Nodes {
+		nodes[n] = true
+	}
 	return &analysis{
-		Prover: p, ctx: ctx, claim: claim, root: &invocation{function: f, leads: true, chain: chain},
+		Prover: p, ctx: ctx, claim: claim, nodes: nodes, root: &invocation{function: f, leads: true, chain: chain},
 		invocations: map[callKey]*invocation{}, objects: map[objectKey]*object{}, loops: map[point]*loop{},
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 // isClaimed reports whether a fault at n would be one of the claim's statement.
 func (s *state) isClaimed(n *icfg.Node) bool {
-	return s.in.blamed || s.in.isClaimed() && slices.Contains(s.claim.Nodes, n)
+	return s.in.blamed || s.in.isClaimed() && s.nodes[n]
 }
 
 // covers reports whether the claim rules out the faults of a cause.

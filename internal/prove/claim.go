@@ -20,8 +20,8 @@ type Claim struct {
 	// depth. Arguments, Pointer and Variable narrow it at Nodes only.
 	Below bool
 
-	// Arguments are operands of calls that must not be null. If there are none, that
-	// is asked of every pointer that is given to a model.
+	// Arguments are further operands that must not be null. If there are none, that is
+	// asked of every pointer that is given to the library.
 	Arguments map[*icfg.Node][]int
 	// Pointer, if set, is the one that must not be null, or dangle.
 	Pointer *Pointer

@@ -22,5 +22,6 @@
 //     Such a write is an earlier fault, at which the engine would end the run.
 //   - Threads share plain objects only under a lock, or after a volatile or atomic read.
 //   - A pointer that the program did not compute is null or points into an object. That
-//     concerns what outside code hands in, and bytes that were not stored as a pointer.
+//     concerns what outside code hands in, and bytes that were stored as another type,
+//     unless through a union or by copying just one pointer's size.
 package prove

@@ -25,7 +25,7 @@ func (s *state) claimedObjects() []*object {
 	if s.claim.Kind != semantics.Leak {
 		return nil
 	}
-	isAtAllocations := !slices.ContainsFunc(s.claim.Allocations, func(n *icfg.Node) bool { return !slices.Contains(s.claim.Nodes, n) })
+	isAtAllocations := !slices.ContainsFunc(s.claim.Allocations, func(n *icfg.Node) bool { return !s.nodes[n] })
 	return slices.DeleteFunc(s.objectsIn(icfg.Heap), func(o *object) bool {
 		if isAtAllocations && !o.owner.isClaimed() {
 			return !o.owner.allocates

@@ -6,7 +6,8 @@ package prove
 //
 // The analysis is a taint analysis of the whole program, by chaotic iteration. It is insensitive
 // to context and to flow, except that it sees the tests and dereferences before each use of a
-// register. All memory is one location.
+// register. Memory is one location for each class of pointer types that C lets alias (C11 6.5p7),
+// as in the type-based alias analysis of Diwan, McKinley and Moss (PLDI 1998).
 
 import (
 	"slices"
@@ -25,13 +26,51 @@ const (
 	displaced              // and null plus an offset, and every other integer
 )
 
+// aliasClass is a set of the classes of lvalues. They are coarser than C's, since programs do
+// convert between the addresses of pointers to different structs.
+type aliasClass uint8
+
+const (
+	toText      aliasClass = 1 << iota // a pointer to characters
+	toRecord                           // a pointer to a struct or a union
+	toOtherType                        // a pointer to any other complete type
+	unionMember                        // anything in a union, which may be read as another member
+	anyPointer  = toText | toRecord | toOtherType
+	anyLvalue   = anyPointer | unionMember
+)
+
+// classOfType is empty for a number. A pointer to void is in every class of pointers.
+func classOfType(t *icfg.Type) aliasClass {
+	switch {
+	case t == nil:
+		return anyLvalue
+	case t.Kind == icfg.Bool || t.Kind == icfg.Signed || t.Kind == icfg.Unsigned || t.Kind == icfg.Float:
+		return 0
+	case t.Kind != icfg.Pointer || t.Elem.Kind == icfg.Opaque:
+		return anyPointer
+	case t.Elem.Kind == icfg.Struct || t.Elem.Kind == icfg.Union:
+		return toRecord
+	case t.Elem.Size == 1:
+		return toText
+	}
+	return toOtherType
+}
+
+func classOfAccess(n *icfg.Node) aliasClass {
+	if n.InUnion {
+		return classOfType(n.Type) | unionMember
+	}
+	return classOfType(n.Type)
+}
+
 // nullness has an upper bound on the level of each place.
 type nullness struct {
 	*Prover
 	// These are by Function.Index.
 	parameters, registers [][]level
 	results               []level
-	memory                level
+	// tainted are the classes of lvalues that may hold what is displaced. The others are nullable.
+	tainted aliasClass
 
 	ceilings map[use]level
 	changed  bool
@@ -48,12 +87,12 @@ func (p *Prover) nullnessOf() *nullness {
 		return p.nullness
 	}
 	program := p.graph.Program()
-	all := &nullness{Prover: p, results: make([]level, len(program.Functions)), memory: nullable, ceilings: map[use]level{}, changed: true}
+	all := &nullness{Prover: p, results: make([]level, len(program.Functions)), ceilings: map[use]level{}, changed: true}
 	for _, f := range program.Functions {
 		all.parameters, all.registers = append(all.parameters, all.givenFromOutside(f)), append(all.registers, make([]level, len(f.Regs)))
 	}
 	if slices.ContainsFunc(program.Sites, all.startsDisplaced) {
-		all.memory = displaced
+		all.tainted = anyLvalue
 	}
 	for all.changed {
 		all.changed = false
@@ -120,21 +159,38 @@ func (all *nullness) propagate(n *icfg.Node) {
 		all.passArguments(n)
 	case n.Kind == icfg.Return && len(n.Args) > 0:
 		all.raise(&all.results[f.Index], all.operand(n, 0))
-	case n.Kind == icfg.Store && !n.Arithmetic:
-		all.store(n, 1)
+	case n.Kind == icfg.Store:
+		all.store(n, 1, classOfAccess(n))
 	case n.Dst != icfg.NoReg && f.Regs[n.Dst].Width == all.width:
 		all.raise(&all.registers[f.Index][n.Dst], all.written(n))
 	}
 }
 
-func (all *nullness) store(n *icfg.Node, operand int) {
-	if n.Args[operand].Width == all.width {
-		all.raise(&all.memory, all.operand(n, operand))
+func (all *nullness) store(n *icfg.Node, operand int, to aliasClass) {
+	if n.Args[operand].Width == all.width && all.operand(n, operand) == displaced {
+		all.taint(to)
 	}
 }
 
+func (all *nullness) taint(class aliasClass) {
+	all.changed = all.changed || class&^all.tainted != 0
+	all.tainted |= class
+}
+
+// callees leaves out, of the functions that a pointer may lead to, those that the call does not fit.
+func (all *nullness) callees(call *icfg.Node) []*icfg.Function {
+	if call.Callee() != nil {
+		return all.graph.Callees(call)
+	}
+	result := call.Succs[0].Dst
+	return slices.DeleteFunc(slices.Clone(all.graph.Callees(call)), func(f *icfg.Function) bool {
+		lacksResult := result != icfg.NoReg && !f.IsExternal() && all.infoOf(f).resultWidth != call.Func.Regs[result].Width
+		return lacksResult || len(call.Args)-1 < len(f.Params)
+	})
+}
+
 func (all *nullness) passArguments(call *icfg.Node) {
-	for _, f := range all.graph.Callees(call) {
+	for _, f := range all.callees(call) {
 		contract := semantics.ContractOf(f)
 		for i := 1; i < len(call.Args); i++ {
 			switch {
@@ -142,13 +198,13 @@ func (all *nullness) passArguments(call *icfg.Node) {
 				// To copy just the bytes of a pointer is how C turns an integer into one.
 				p := contract.Operand(f, i)
 				if p.Use.Has(semantics.Copy) && p.Size != 0 && p.Size < len(call.Args) && call.Args[p.Size] == all.pointerSize() {
-					all.raise(&all.memory, displaced)
+					all.taint(anyLvalue)
 				}
 			case f.Model || f.IsExternal():
 			case i <= len(f.Params):
 				all.raise(&all.parameters[f.Index][i-1], all.operand(call, i))
 			case f.Varargs != icfg.NoReg:
-				all.store(call, i)
+				all.store(call, i, anyPointer)
 			}
 		}
 	}
@@ -186,10 +242,10 @@ func (all *nullness) written(n *icfg.Node) level {
 
 // loadedBy returns the level of the memory that n accesses.
 func (all *nullness) loadedBy(n *icfg.Node) level {
-	if n.Arithmetic {
+	if classOfType(n.Type) == 0 || classOfAccess(n)&all.tainted != 0 {
 		return displaced
 	}
-	return all.memory
+	return nullable
 }
 
 // resultOf returns the level of what a call returns.
@@ -198,7 +254,7 @@ func (all *nullness) resultOf(call *icfg.Node) level {
 	if all.calleeOf(call) == nil {
 		result = nullable // the callee may be unseen
 	}
-	for _, f := range all.graph.Callees(call) {
+	for _, f := range all.callees(call) {
 		switch {
 		case f.IsExternal():
 			result = max(result, nullable)

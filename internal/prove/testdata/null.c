@@ -74,9 +74,24 @@ int mapped(int fd) {
   return p ? *p : 0; // maybe null-dereference
 }
 /* ---- */
-struct buffer { char *p; };
+struct buffer { char *p; struct buffer *next; };
 void advances(struct buffer *b) { b->p++; }
+int of_another_type(struct buffer *b) { return b && b->next ? b->next->next != 0 : 0; } // never null-dereference
+int as_void(void **p) { return p && *p ? *(char *)*p : 0; } // maybe null-dereference
 int stored(struct buffer *b) { return b && b->p ? *b->p : 0; } // maybe null-dereference
+/* ---- */
+struct link { struct link *next; };
+struct item { long key; struct link link; };
+void as_void(void **to, struct item *it) { *to = &it->link; }
+int from_void(struct link *l) { return l && l->next ? l->next->next != 0 : 0; } // maybe null-dereference
+/* ---- */
+#include <stdlib.h>
+void *(*allocate)(size_t) = malloc;
+void (*release)(void *) = free;
+int through_hook(void) {
+  int *p = allocate(sizeof *p);
+  return p ? *p = 1 : 0; // never null-dereference
+}
 /* ---- */
 char *deleted = (char *)-1;
 int sentinel(void) { return deleted ? *deleted : 0; } // maybe null-dereference
