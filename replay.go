@@ -171,11 +171,15 @@ func (p *Program) nativeConfig() (replay.Config, error) {
 		return config, fmt.Errorf("a Go function stands in for %s, which a native build cannot call; use Run", names[0])
 	}
 	for _, u := range p.config.Units {
+		name := source.Join(u.Dir, u.Path)
+		if u.Library && !slices.ContainsFunc(p.ir.Files, func(f icfg.File) bool { return source.Clean(f.Name) == name }) {
+			continue // it was not linked
+		}
 		flags, err := p.config.NativeFlags(u)
 		if err != nil {
 			return config, err
 		}
-		replaced := slices.DeleteFunc(slices.Clone(p.ir.Replaced), func(r icfg.Replacement) bool { return source.Clean(r.Unit) != source.Join(u.Dir, u.Path) })
+		replaced := slices.DeleteFunc(slices.Clone(p.ir.Replaced), func(r icfg.Replacement) bool { return source.Clean(r.Unit) != name })
 		config.Units = append(config.Units, replay.Unit{File: u.Path, Dir: u.Dir, Source: u.Source, Flags: flags, Replaced: replaced})
 	}
 	return config, nil

@@ -119,6 +119,18 @@ func TestDefinitionOutranksWeakAlias(t *testing.T) {
 	}
 }
 
+func TestReplayBuildsOnlyLinkedUnits(t *testing.T) {
+	requireGcc(t)
+	member := func(name, text string) cfront.Unit {
+		return cfront.Unit{Path: name, Source: []byte(text), Library: true}
+	}
+	p := loadWith(t, lutra.Source("main.c", "int f(void); int main(void) { return f(); }"), lutra.CompilerFlags("-funsigned-char", "-O2"),
+		lutra.Units(member("f.c", "int f(void) { return __OPTIMIZE__ + ((char)-1 > 0); }"), member("tool.c", "int main(void) {}"), member("broken.c", "?")))
+	if run, err := lutra.Replay(t.Context(), p, lutra.ReplayOptions{}); err != nil || run.Status != 2 {
+		t.Errorf("got %v and %v", run, err)
+	}
+}
+
 func TestReplayRefusesAnotherMachine(t *testing.T) {
 	p := loadWith(t, lutra.Source("main.c", "int main(void) { return (char)200; }"), lutra.Triple("aarch64-linux-gnu"))
 	if _, err := lutra.Replay(t.Context(), p, lutra.ReplayOptions{}); err == nil || !strings.Contains(err.Error(), "the program is for aarch64-linux-gnu") {

@@ -127,7 +127,11 @@ func commandLine(o *ccflags.Options) ([]*cpp.File, error) {
 			if strings.ContainsAny(name, "\"\r\n") {
 				return bad("--include", name)
 			}
-			fmt.Fprintf(&texts[1+i], "#include \"%s\"\n", name)
+			directive := "include_next" // which does not look in the working directory
+			if ccflags.IsFound(name) {
+				directive = "include"
+			}
+			fmt.Fprintf(&texts[1+i], "#%s \"%s\"\n", directive, name)
 		}
 	}
 	var files []*cpp.File

@@ -162,6 +162,11 @@ func TestSourceAfterSymbolicLink(t *testing.T) {
 	succeeds(t, cfront.Config{Units: []cfront.Unit{{Path: "../m.c", Dir: dir + "/link"}}})
 }
 
+func TestIncludeStartsFromTheUnitsFolder(t *testing.T) {
+	t.Chdir(writeFiles(t, "config.h", "#error the wrong file", "build/q/config.h", "#define V 0", "build/own.h", "#define W 0", "a.c", "int main(void) { return V + W; }"))
+	succeeds(t, built(t, "build", "cc -iquote q -include config.h -include own.h ../a.c"))
+}
+
 func TestHasIncludeSeesInstalledHeaders(t *testing.T) {
 	if _, err := os.Stat("/usr/include/elf.h"); err != nil {
 		t.Skip(err)
@@ -169,7 +174,33 @@ func TestHasIncludeSeesInstalledHeaders(t *testing.T) {
 	succeeds(t, sources("#if __has_include(<elf.h>)\nint main(void) { return 0; }\n#endif"))
 	bare := sources("#include <elf.h>")
 	bare.Triple = "riscv32-unknown-elf"
-	refused(t, bare, "the header elf.h is not found")
+	refused(t, bare, "the header elf.h is not found; name its folder with -I or --sysroot, since the host's headers are not for riscv32")
+}
+
+func TestHeadersBesideCrossCompiler(t *testing.T) {
+	dir := writeFiles(t, "a.c", "#include <reent.h>\n#include <own.h>\nint main(void) { return LIBRARY - OWN; }",
+		"tools/arm-none-eabi/include/reent.h", "#define LIBRARY 1", "tools/lib/gcc/arm-none-eabi/13.2.1/include/own.h", "#define OWN 1")
+	succeeds(t, built(t, dir, dir+"/tools/bin/arm-none-eabi-gcc -c a.c"))
+}
+
+// Distributions build with these flags, which turn on other parts of glibc's headers.
+func TestOptimisedAndFortifiedHeaders(t *testing.T) {
+	if _, err := os.Stat("/usr/include/arpa/inet.h"); err != nil {
+		t.Skip(err)
+	}
+	config := sources(`#include <arpa/inet.h>
+		#include <ctype.h>
+		#include <stdio.h>
+		#include <stdlib.h>
+		#include <sys/select.h>
+		int main(void) {
+			fd_set set; char text[8];
+			FD_ZERO(&set); FD_SET(70, &set);
+			snprintf(text, sizeof text, "%c", toupper('a'));
+			return !FD_ISSET(70, &set) || FD_ISSET(6, &set) || *text != 'A' || ntohs(atoi("1")) != 256;
+		}`)
+	config.Flags = []string{"-O2", "-D_FORTIFY_SOURCE=2"}
+	succeeds(t, config)
 }
 
 func TestWarningsAboutFlags(t *testing.T) {

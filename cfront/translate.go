@@ -2,6 +2,7 @@ package cfront
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -69,6 +70,9 @@ func (t *translator) userUnit(source Unit) (*unit, error) {
 	u, err := withHeaders(options, ccflags.Compiler(source.Compiler), func(dirs []cpp.Dir) (*unit, error) {
 		return t.read(&unit{name: path, library: source.Library, stub: source.Stub, options: options}, files, dirs)
 	})
+	if e, ok := errors.AsType[*cpp.Error](err); ok && e.Missing && t.machine.Family != machine.X86 {
+		e.Message += " or --sysroot, since the host's headers are not for " + t.machine.Triple()
+	}
 	return u, placed(err)
 }
 

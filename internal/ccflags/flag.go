@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -185,13 +186,19 @@ func Within(dir string, flags []Flag) []Flag {
 			}
 			flags[i].Value = path
 		case "-include", "-imacros": // one that is not there is looked for as any header is
-			if _, err := os.Stat(path); err == nil {
+			if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
 				flags[i].Value = path
+			} else if err == nil {
+				flags[i].Value = "./" + path
 			}
 		}
 	}
 	return flags
 }
+
+// IsFound reports whether [Within] found the file of -include or -imacros in the folder where
+// the flag was given.
+func IsFound(name string) bool { return filepath.IsAbs(name) || strings.HasPrefix(name, "./") }
 
 // cutSysroot returns the rest of a folder's name that starts at the system root.
 func cutSysroot(dir string) (rest string, found bool) {

@@ -114,11 +114,13 @@ func (h *Headers) native() []string {
 	if h.NoStandard {
 		flags = append(flags, Flag{Name: "-nostdinc"})
 	}
-	for _, name := range h.MacroIncludes {
-		flags = append(flags, Flag{"-imacros", name})
+	for i, names := range [][]string{h.MacroIncludes, h.Includes} {
+		for _, name := range names {
+			if IsFound(name) {
+				name = source.Abs(name)
+			}
+			flags = append(flags, Flag{[]string{"-imacros", "-include"}[i], name})
+		}
 	}
-	for _, name := range h.Includes {
-		flags = append(flags, Flag{"-include", name})
-	}
-	return Words(Within(source.Abs("."), flags))
+	return Words(flags)
 }

@@ -27,7 +27,7 @@ type Search struct {
 func (f *Search) Register(flags *pflag.FlagSet) {
 	f.Program.Register(flags)
 	flags.BoolVar(&f.Rest.InitialGlobals, "initial-globals", false, "with --entry, variables have their initial values rather than unknown ones")
-	flags.Var(Into(&f.Rest.LazyLength, "4", ParseCount), "lazy-length", "with --entry, an unknown pointer may point Into an array of `N`")
+	flags.Var(Into(&f.Rest.LazyLength, "4", ParseCount), "lazy-length", "with --entry, an unknown pointer may point into an array of `N`")
 	f.Inputs.Register(flags)
 	f.Semantics.Register(flags)
 	f.Techniques.Register(flags)

@@ -71,8 +71,9 @@ func fileDefining(symbol string) string {
 		return "format_float.c"
 	case "__lutra_read_length", "__lutra_store_integer":
 		return "format_length.c"
-	case "__explicit_bzero_chk", "__memcpy_chk", "__memmove_chk", "__mempcpy_chk", "__memset_chk",
-		"__stpcpy_chk", "__strcat_chk", "__strcpy_chk", "__strncat_chk", "__strncpy_chk":
+	case "__explicit_bzero_chk", "__fdelt_chk", "__memcpy_chk", "__memmove_chk", "__mempcpy_chk",
+		"__memset_chk", "__stpcpy_chk", "__strcat_chk", "__strcpy_chk", "__strncat_chk",
+		"__strncpy_chk":
 		return "fortified.c"
 	case "__asprintf_chk", "__fgets_chk", "__fprintf_chk", "__fread_chk", "__printf_chk",
 		"__read_chk", "__snprintf_chk", "__sprintf_chk", "__vasprintf_chk", "__vfprintf_chk",
@@ -159,6 +160,8 @@ func fileDefining(symbol string) string {
 	case "pthread_mutex_destroy", "pthread_mutex_init", "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
 		"pthread_mutexattr_destroy", "pthread_mutexattr_init", "pthread_mutexattr_settype", "pthread_once":
 		return "mutex.c"
+	case "__assert_func", "_ctype_":
+		return "newlib.c"
 	case "__lutra_open", "creat", "creat64", "open", "open64",
 		"openat", "openat64":
 		return "open.c"
@@ -172,10 +175,10 @@ func fileDefining(symbol string) string {
 	case "__lutra_fprintf", "__lutra_vfprintf", "dprintf", "fprintf", "printf",
 		"vdprintf", "vfprintf", "vprintf":
 		return "printf.c"
-	case "_Exit", "__VERIFIER_error", "__assert", "__assert_fail", "__assert_func",
-		"__assert_perror_fail", "__errno_location", "__lutra_abort_hook", "__lutra_argv", "__lutra_errno",
-		"__lutra_exit_hook", "__lutra_leave", "_exit", "abort", "assert",
-		"exit", "reach_error":
+	case "_Exit", "__VERIFIER_error", "__assert", "__assert_fail", "__assert_perror_fail",
+		"__errno_location", "__lutra_abort_hook", "__lutra_argv", "__lutra_errno", "__lutra_exit_hook",
+		"__lutra_leave", "_exit", "abort", "assert", "exit",
+		"reach_error":
 		return "process.c"
 	case "program_invocation_name", "program_invocation_short_name":
 		return "program_name.c"

@@ -29,6 +29,7 @@ func memoryClauses() []clause {
 		{"memrchr", Contract{Parameters: takes(input.sized(3)), Result: within(1), Failure: CannotFail}},
 		{"memmem", Contract{Parameters: takes(input.upTo(2), scalar, input.upTo(4)), Result: within(1), Failure: CannotFail}},
 
+		{"__fdelt_chk", Contract{Faults: asserts, Failure: CannotFail, Exact: true}},
 		{"__memcpy_chk __memmove_chk", Contract{Parameters: copies, Result: sameAs(1).nonNull(), Faults: asserts, Failure: CannotFail}},
 		{"__mempcpy_chk", Contract{Parameters: copies, Result: within(1), Faults: asserts, Failure: CannotFail}},
 		{"__memset_chk", Contract{Parameters: takes(output.sized(3)), Result: sameAs(1).nonNull(), Faults: asserts, Failure: CannotFail}},

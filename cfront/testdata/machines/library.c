@@ -50,6 +50,14 @@ int main(void) {
 #ifdef __arm__
   assert(__ssat(-300, 8) == -128 && __usat(300, 8) == 255 && __usat(-1, 8) == 0 && __qadd(INT32_MAX, 1) == INT32_MAX);
 #endif
+#ifndef __linux__
+  extern const char _ctype_[];
+  for (int c = -1; c < 256; c++) {
+    int class = _ctype_[1 + c];
+    assert(!(class & 3) == !isalpha(c) && !(class & 0x44) == !isxdigit(c) && !(class & 8) == !isspace(c));
+    assert(!(class & 16) == !ispunct(c) && !(class & 32) == !iscntrl(c) && !(class & 0x97) == !isprint(c));
+  }
+#endif
 #ifdef __SIZEOF_INT128__
   volatile __int128 wide = (__int128)3 << 70;
   assert((double)wide == 0x3p70 && (__int128)(double)wide == wide);

@@ -40,3 +40,10 @@ char *__strncpy_chk(char *to, const char *from, size_t n, size_t room) {
   REQUIRE_ROOM(n, room);
   return to;
 }
+
+/* Gives the word of an fd_set that holds a descriptor. */
+long __fdelt_chk(long descriptor) {
+  enum { SET_SIZE = 1024 };
+  REQUIRE_ROOM((size_t)descriptor, SET_SIZE - 1);
+  return descriptor / (8 * sizeof(long));
+}

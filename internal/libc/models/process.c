@@ -59,7 +59,6 @@ void abort(void) {
 
 void __assert_fail(const char *text, const char *file, unsigned line, const char *function) { __lutra_fail(); }
 void __assert_perror_fail(int code, const char *file, unsigned line, const char *function) { __lutra_fail(); }
-void __assert_func(const char *file, int line, const char *function, const char *text) { __lutra_fail(); } /* newlib's */
 void __assert(const char *text, const char *file, int line) { __lutra_fail(); }
 void reach_error(void) { __lutra_fail(); }
 void __VERIFIER_error(void) { __lutra_fail(); }
