@@ -117,20 +117,25 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		Coverage: suite, Program: program, Options: c.options.Options, Samples: w.samples(suite.Stats, len(decided)),
 		Skips: c.flags.Techniques.Skips() || c.options.SkipCovered,
 	}
-	errs := []error{err}
-	if c.output.html != "" {
-		errs = append(errs, output.Save(c.output.html, made.Page(ctx).Write))
-	}
+	var gcovErr error
 	if c.gcov && cmd.Context().Err() == nil {
-		made.Gcov, err = c.compareWithGcov(cmd.Context(), program, suite)
-		errs = append(errs, err)
+		ctx = cmd.Context() // the time limit does not cover gcov, or what follows it
+		made.Gcov, gcovErr = c.compareWithGcov(ctx, program, suite)
 	}
+	return errors.Join(err, gcovErr, c.present(&c.output, made, func() error { return c.writeFiles(ctx, made) }))
+}
+
+func (c *coverCommand) writeFiles(ctx context.Context, made *report.Suite) error {
+	var errs []error
 	if c.output.dir != "" {
-		warnings, err := suite.Save(c.output.dir)
+		warnings, err := made.Save(c.output.dir)
 		c.warn(warnings...)
 		errs = append(errs, err, c.output.results().WriteReport(made.WriteJSON))
 	}
-	return errors.Join(append(errs, c.output.print(c.stdout, made))...)
+	if c.output.html != "" {
+		errs = append(errs, output.Save(c.output.html, made.Page(ctx).Write))
+	}
+	return errors.Join(errs...)
 }
 
 // compareWithGcov has a time of its own, since the search may have used all of --timeout.

@@ -27,6 +27,15 @@ const errAbandoned = stoppedError("stopped before it had finished")
 // promptly returns what work does, or errAbandoned if work is still busy a moment
 // after ctx has ended. Some work cannot be cancelled, such as a read of a pipe.
 func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	return abandoning(ctx, grace, work)
+}
+
+// atOnce is promptly for work that has no results so far to wait for.
+func atOnce[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	return abandoning(ctx, func(context.Context) time.Duration { return 0 }, work)
+}
+
+func abandoning[T any](ctx context.Context, grace func(context.Context) time.Duration, work func() (T, error)) (T, error) {
 	type outcome struct {
 		value T
 		err   error

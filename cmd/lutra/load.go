@@ -16,7 +16,7 @@ func arguments(f *cmdline.Program) cobra.PositionalArgs {
 }
 
 func (p *process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program, error) {
-	program, err := promptly(ctx, func() (*lutra.Program, error) { return lutra.Load(ctx, f.Options()...) })
+	program, err := atOnce(ctx, func() (*lutra.Program, error) { return lutra.Load(ctx, f.Options()...) })
 	if wasStopped(ctx, err) {
 		_, detail := whyStopped(ctx, "loading")
 		return nil, stoppedError(detail)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -80,9 +82,15 @@ type printable interface {
 	WriteJSON(io.Writer) error
 }
 
-func (f *outputFlags) print(w io.Writer, results printable) error {
+// present writes the files, and then prints the results, since a reader that closes the
+// pipe ends the process. It formats them first, so that a page may use the time that is left.
+func (p *process) present(f *outputFlags, results printable, writeFiles func() error) error {
+	format := results.WriteText
 	if f.json {
-		return results.WriteJSON(w)
+		format = results.WriteJSON
 	}
-	return results.WriteText(w)
+	var text bytes.Buffer
+	errs := []error{format(&text), writeFiles()}
+	_, err := text.WriteTo(p.stdout)
+	return errors.Join(append(errs, err)...)
 }

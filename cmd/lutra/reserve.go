@@ -22,7 +22,7 @@ func (f *outputFlags) leaveTime(ctx context.Context) (context.Context, context.C
 // The costs of writing a witness. Encoding it for a document takes some times as long as
 // for itself, since each level of the document scans the text again.
 const (
-	encodingsPerCopy = 4
+	encodingsPerCopy = 7
 	timePerFile      = 200 * time.Microsecond
 )
 

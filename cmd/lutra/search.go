@@ -98,8 +98,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	c.warn(found.Report.Warnings...)
 	c.status = c.statusOf(found)
-	// Files come first, since a reader that closes the pipe ends the process.
-	return errors.Join(err, c.writeFiles(ctx, found), c.output.print(c.stdout, found))
+	return errors.Join(err, c.present(&c.output, found, func() error { return c.writeFiles(ctx, found) }))
 }
 
 func (c *searchCommand) writeFiles(ctx context.Context, found *report.Search) error {
