@@ -157,11 +157,11 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 		pos := d.pos()
 		model := d.unit.model || s.definition != nil && isEmbedded(pos.File)
 		if d.isFunction() {
-			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.internal}
+			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.isPrivate()}
 			s.function.Hidden, s.function.Weak = s.isHidden(), s.isReplaceable()
 			l.functionSymbols[s.function] = s
 		} else {
-			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.internal, Inherited: model && libc.IsInherited(s.name)}
+			s.site = &icfg.Site{Name: s.name, Pos: pos, Model: model, Internal: s.isPrivate(), Inherited: model && libc.IsInherited(s.name)}
 			s.site.Hidden, s.site.Weak = s.isHidden(), s.isReplaceable()
 			l.siteSymbols[s.site] = s
 		}

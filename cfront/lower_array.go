@@ -104,7 +104,7 @@ func (f *builder) index(e *syntax.Index, use icfg.ArrayUse) value {
 
 // markedElement returns the address of an element of an inner array.
 func (f *builder) markedElement(x subscripted, index value, mark *icfg.InnerArray) value {
-	if n := term.Signed(index.op.Width, index.op.Value); index.isConstant() && n >= 0 && (n < mark.Length || mark.Length == icfg.UnknownLength) {
+	if n := term.Signed(index.op.Width, index.op.Value); index.isConstant() && n >= 0 && (n < mark.Length || mark.Length == icfg.UnknownLength && mark.Last) {
 		return f.advance(add, x.value, index)
 	}
 	var address icfg.Operand

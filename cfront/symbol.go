@@ -33,6 +33,7 @@ type symbol struct {
 	internal   bool
 	isWeak     bool // some declaration says so
 	alias      *symbol
+	isAliased  bool // by a name that other units can use
 	searched   bool // for a model
 
 	function *icfg.Function
@@ -87,7 +88,9 @@ func (l *linker) declare(u *unit) []*symbol {
 	}
 	for _, d := range list {
 		if target := cmp.Or(d.Type.Attributes.Text("alias"), d.Type.Attributes.Text("weakref")); target != "" {
-			u.symbols[d.Name].alias = cmp.Or(u.symbols[target], l.external(target, d))
+			s := u.symbols[d.Name]
+			s.alias = cmp.Or(u.symbols[target], l.external(target, d))
+			s.alias.isAliased = s.alias.isAliased || !s.internal
 		}
 	}
 	return symbols
@@ -145,6 +148,13 @@ func strengthOf(s *symbol, d *declaration) strength {
 		return inline
 	}
 	return strong
+}
+
+// isPrivate reports whether no other unit can get at s: by its name, by an alias or, for a
+// variable, by the bounds of its section.
+func (s *symbol) isPrivate() bool {
+	inSection := !s.first.isFunction() && (s.attributes.Has("section") || s.first.Type.Attributes.Has("section"))
+	return s.internal && !s.isAliased && !inSection
 }
 
 // isHidden reports whether the definition of s is invisible outside what it is linked into.

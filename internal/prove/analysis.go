@@ -153,7 +153,7 @@ func (a *analysis) run(s *state) (returns []*state) {
 	in := s.in
 	info, heads := a.infoOf(in.function), map[*icfg.Node]*head{}
 	if info.setsJump {
-		a.failure = unsupported(in.function.Entry(), "the function calls setjmp")
+		a.failure = unsupported(in.function.Entry(), "a call may return twice")
 	}
 	nodes := a.relevantNodes(in, info)
 	if len(nodes) == 0 {

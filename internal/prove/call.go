@@ -174,6 +174,10 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 	default:
 		result = s.unknown(width)
 	}
+	// What is computed from an uninitialised value is one too.
+	for _, v := range args {
+		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly), v.undefined))
+	}
 	if contract := semantics.ContractOf(callee); contract != nil && s.infoOf(callee).resultWidth == width {
 		bits := make([]*term.Term, len(args))
 		for i, v := range args {

@@ -3,6 +3,7 @@ package prove
 import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/cfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // functionInfo is what the analysis needs of a function's graph.
@@ -23,7 +24,7 @@ func (p *Prover) infoOf(f *icfg.Function) *functionInfo {
 	}
 	info := &functionInfo{Graph: cfg.Of(f), live: icfg.Liveness(f)}
 	for _, n := range info.Order {
-		info.setsJump = info.setsJump || n.Is(icfg.SetJump)
+		info.setsJump = info.setsJump || n.Is(icfg.SetJump) || semantics.ReturnsTwice(n.Callee())
 		info.hasOpaque = info.hasOpaque || n.IsOpaque() && !n.Assembly
 		info.subtractsPointers = info.subtractsPointers || n.Pointers == icfg.Distance
 		if n.Kind == icfg.Return && len(n.Args) > 0 {

@@ -1,5 +1,8 @@
 package prove
 
+// This file chooses where a proof starts: at the function of the claim and, failing that, at each
+// of its callers in turn, if all are known. The chain of calls is inlined down to the claim.
+
 import (
 	"context"
 	"errors"

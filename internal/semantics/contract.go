@@ -161,6 +161,12 @@ func ContractOf(f *icfg.Function) *Contract {
 	return contracts()[f.Name]
 }
 
+// ReturnsTwice reports whether f is a function with no model that, like setjmp, may return again
+// after its caller has gone on.
+func ReturnsTwice(f *icfg.Function) bool {
+	return f != nil && f.IsExternal() && (f.Name == "getcontext" || f.Name == "vfork" || f.Name == "savectx")
+}
+
 // HooksLibrary reports whether a program gives the C library code to run that no contract
 // mentions: its own malloc, a stream of callbacks, or a conversion of printf.
 func HooksLibrary(program *icfg.Program) bool {

@@ -55,3 +55,8 @@ void addresses(unsigned i, int *unknown, void **out) {
   p = unknown + 1; // maybe out-of-bounds addresses
   *out = p;
 }
+void variable_rows(int n) {
+  if (n < 2 || n > 9) return;
+  int m[3][n];
+  m[0][2] = 1; // maybe out-of-bounds subobjects
+}

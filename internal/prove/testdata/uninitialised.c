@@ -15,3 +15,9 @@ int copies(int v, int *p) {
   n += from_memory; // maybe uninitialised variable=from_memory // never uninitialised assigned=from_memory
   return n + from_unset; // maybe uninitialised assigned=from_unset
 }
+int toupper(int);
+int converts(void) {
+  int unset, set = toupper('a'), from_unset = toupper(unset);
+  int n = set; // never uninitialised
+  return n + from_unset; // maybe uninitialised
+}

@@ -1,4 +1,4 @@
-/* Objects that change with no store in sight. */
+/* What handlers, threads, assembly and other units may do with no store in sight. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -84,3 +84,20 @@ int replaced(void) {
 static int level;
 __attribute__((constructor)) static void start(void) { level = 8 / level; } // maybe division
 void restart(void) { level = 1, start(); }
+/* ---- */
+static int by_alias(int n) { return 8 / n; } // maybe division
+int exported(int) __attribute__((alias("by_alias")));
+static int aliased = 1, placed __attribute__((section("settings"))) = 1;
+extern int other_name __attribute__((alias("aliased")));
+int reads(void) {
+  int n = 8 / aliased; // maybe division
+  return n + by_alias(1) + 8 / placed; // maybe division
+}
+int getcontext(void *), setcontext(const void *);
+int resumed(void *context) {
+  volatile int d = 1;
+  getcontext(context);
+  int n = 8 / d; // maybe division
+  d = 0;
+  return n + setcontext(context);
+}
