@@ -56,7 +56,7 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 func (u *unit) externalNames() (defines, uses []string) {
 	static := map[string]bool{}
 	for _, d := range u.syntax.Decls {
-		isDefinition := d.Body != nil || d.Init != nil || d.Class != syntax.Extern && !d.SeemsFunction() || d.Type.Attributes.Has("alias")
+		isDefinition := d.Body != nil || d.Init != nil || d.Class != syntax.Extern && !d.SeemsFunction || d.Type.Attributes.Has("alias")
 		if d.Class == syntax.Static {
 			static[d.Name] = true
 		} else if isDefinition && !static[d.Name] && (!d.Inline || !isSystemHeader(u.position(d.Pos).File)) {

@@ -24,6 +24,9 @@ func seeds() []string {
 		"#define M(x, ...) x##x #x\ndouble d = 1.5L; int g(a) float a; { return _Generic(a, float: ({ d * a; }), default: 0) ?: L'a'; }",
 		"int (*p)(void), x __attribute__((aligned(8))); void h(void) { for (int i = 0; i < 2 && p(); i++) do *&x += (char){i}; while (!x); }",
 		"typedef struct N N; struct N { N *next; typeof(const N *) up; char s[4]; } n[] = {[1] = {n, 0, \"ab\"}}; N k(N a) { return a.up ? a : *n; }",
+		"_Complex float z = 1i; _Atomic long c; int m(__int128 w, long double e) { z *= __real__ z + e; return __sync_fetch_and_add(&c, w) + __builtin_add_overflow(w, c, &c); }",
+		"typedef int V __attribute__((vector_size(8))); V v = {1}; void q(int n) { void g(void) { n++; } __auto_type a = &&l; asm(\"x\" : \"=r\"(v[n]) : \"m\"(v)); l: goto *a; }",
+		"constexpr bool t = true; union U { int i; void *p; } u(union U w) { static void *s[] = {s, nullptr}; return t ? (union U)1 : u(__builtin_isnan(1.5f)); }",
 	}
 }
 
@@ -34,7 +37,7 @@ func loadsOrSaysWhy(t *testing.T, text string) {
 	program, err := cfront.Load(ctx, sources(text))
 	if err == nil {
 		err = icfg.Verify(program)
-	} else if _, ok := errors.AsType[*cfront.Error](err); ok {
+	} else if fault, ok := errors.AsType[*cfront.Error](err); ok && !strings.Contains(fault.Message, "cannot be translated") {
 		return
 	}
 	if err != nil {

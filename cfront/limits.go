@@ -15,15 +15,22 @@ const (
 // The parser's own limit does not see through names.
 const mostDepth = syntax.MaxDepth + 1000
 
+// What counts for more than an operator, since it takes more of the stack.
+const (
+	nameDepth   = 10 // working out the type or the value of another declaration
+	branchDepth = 1  // a conditional, besides
+)
+
 // descend is called before lowering recurses, and ascend after.
-func (l *linker) descend() {
-	if l.depth++; l.depth > mostDepth {
-		failAt(l.working, "this nests deeper than the limit of %d operators or declarations", syntax.MaxDepth)
+func (l *linker) descend(by int) {
+	if l.depth += by; l.depth > mostDepth {
+		failAt(l.working, "this nests deeper than the limit, which is %d operators or %d declarations that depend on each other",
+			syntax.MaxDepth, syntax.MaxDepth/nameDepth)
 	}
 	l.poll()
 }
 
-func (l *linker) ascend() { l.depth-- }
+func (l *linker) ascend(by int) { l.depth -= by }
 
 // poll counts a step of work, and now and then stops a load that is cancelled.
 func (l *linker) poll() {

@@ -46,7 +46,11 @@ func (f *builder) integerLiteral(text string) value {
 			return integerValue(f.integer(r, false), n)
 		}
 	}
-	return integerValue(f.integer(longLongRank, false), n)
+	// gcc gives it the widest signed type.
+	if f.pointerSize == 8 {
+		return value{t: f.integer(int128Rank, true), wide: &wideBits{low: n}}
+	}
+	return integerValue(f.integer(longLongRank, true), n)
 }
 
 func (f *builder) floatLiteral(text string) value {

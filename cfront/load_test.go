@@ -122,6 +122,13 @@ func TestNestingLimits(t *testing.T) {
 	const deep = 210_000
 	repeat := func(s string) string { return strings.Repeat(s, deep) }
 	statements := func(s string) string { return strings.Repeat(s, 10_000) }
+	chain := func(format string) string {
+		var b strings.Builder
+		for i := range 20_000 {
+			fmt.Fprintf(&b, format, i, i+1)
+		}
+		return b.String()
+	}
 	wrapper := fmt.Sprintf("#define M(x) %s x %s\n", strings.Repeat("(", 2000), strings.Repeat(")", 2000))
 	for _, text := range []string{
 		"int x = " + repeat("(") + "1" + repeat(")") + ";",
@@ -133,6 +140,9 @@ func TestNestingLimits(t *testing.T) {
 		"void f(int x) { " + statements("if (x) x++, x++; else ") + "; }",
 		"void f(int x) { " + statements("if (x) {} else ") + "; }",
 		"void f(int x) { " + statements("if (x) do ; while (x); else ") + "; }",
+		"int f(int x) { return (" + strings.Repeat("x + ", 60_000) + "x)" + strings.Repeat(" + x", 60_000) + "; }",
+		"int f(void) { int a0; " + chain("typeof(a%d) a%d;") + "struct { typeof(a20000) last; } s; }",
+		chain("extern const int c%[2]d; const int c%[1]d = c%[2]d;"),
 		wrapper + "int x = M(M(M(1)));",
 	} {
 		refused(t, sources(text), "deeper than the limit")
@@ -316,4 +326,23 @@ func TestCancellation(t *testing.T) {
 			t.Errorf("cancelled at check %d of %d: got %v after %d", limit, whole.asked, err, ctx.asked)
 		}
 	}
+}
+
+func TestC23(t *testing.T) {
+	config := sources(`constexpr int three = 3;
+		enum colour : unsigned char { RED = three };
+		thread_local alignas(64) char line[three];
+		static_assert(sizeof(RED) == 1 && alignof(int) == 4);
+		[[nodiscard]] static bool first(int x, int) { return x; }
+		int main(void) {
+			auto half = 0.5;
+			int *none = nullptr, empty[line[0] + 2] = {};
+			typeof_unqual(three) copy = 0b11;
+			switch (copy++) { case three: bool yes = true; return !(yes && first(1, 0) && half == 0.5 && !none && !empty[1]); }
+			return 1;
+		end:
+		}`)
+	config.Flags = []string{"-std=gnu23"}
+	succeeds(t, config)
+	succeeds(t, sources("int main(void) { auto old = 1.5; return old != 1; }"))
 }

@@ -109,12 +109,17 @@ func (f *builder) binary(o operator, x, y value) value {
 	if t.isWide() {
 		return f.binaryWide(o, x, y)
 	}
-	return value{t: t, op: f.wrap(t, f.operation(x, y, func() icfg.Operand {
+	result := value{t: t, op: f.wrap(t, f.operation(x, y, func() icfg.Operand {
 		if t.signed && o <= multiply {
 			return f.signedOp(o.opFor(t), x.op, y.op)
 		}
 		return f.binaryOp(o.opFor(t), x.op, y.op)
 	}))}
+	// The NaN that gcc makes is positive, unlike the processor's.
+	if f.isStatic && t.kind == floatType && result.isConstant() && exactValue(result) == nil && exactValue(x) != nil && exactValue(y) != nil {
+		return floatValue(t, nil)
+	}
+	return result
 }
 
 func (f *builder) shift(o operator, x, count value) value {

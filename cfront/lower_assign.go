@@ -93,12 +93,8 @@ func (f *builder) assignLiteral(e *syntax.Assign, literal *syntax.CompoundLitera
 			return place, false
 		}
 	}
-	values := map[syntax.Expr]value{}
-	for _, it := range w.items {
-		if _, ok := values[it.expr]; !ok {
-			values[it.expr] = f.expr(it.expr)
-		}
-	}
+	w.dropOverridden()
+	values := f.valuesInOrder(w)
 	place = f.eval(e.X)
 	f.at(e.OpPos)
 	if place.form != inMemory {

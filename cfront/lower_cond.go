@@ -17,8 +17,8 @@ const (
 
 // branch goes to yes if e holds, and else to no.
 func (f *builder) branch(e syntax.Expr, yes, no *icfg.Node) truth {
-	f.linker.descend()
-	defer f.linker.ascend()
+	f.linker.descend(1)
+	defer f.linker.ascend(1)
 	switch e := e.(type) {
 	case *syntax.Binary:
 		switch e.Op {
@@ -108,6 +108,8 @@ func (f *builder) conditional(e *syntax.Conditional) value {
 	if call, name := builtinCall(e.Test); name == "__lutra_without_branch" && len(call.Args) == 1 && e.Yes != nil {
 		return f.selection(call.Args[0], e.Yes, e.No)
 	}
+	f.linker.descend(branchDepth)
+	defer f.linker.ascend(branchDepth)
 	yes, no, end := f.newLabel(), f.newLabel(), f.newLabel()
 	first, crossings := len(f.nodes), len(f.crossings)
 	var holds truth

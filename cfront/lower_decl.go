@@ -111,8 +111,6 @@ func (f *builder) local(d declaration) {
 	if d.Init != nil {
 		f.emit(icfg.Nop)
 		f.initialise(place, d.Init, d.Name)
-	} else if d.AsmName != "" && place.form == inRegister {
-		f.store(place, f.unsupported("a variable that names a machine register", t))
 	}
 	if a := d.Type.Attributes.Find("cleanup"); a != nil && a.Arg != nil {
 		cleanup := []icfg.Operand{f.convert(f.expr(a.Arg), f.voidPointer).op, f.address(place)}

@@ -11,7 +11,7 @@ func (f *builder) expr(e syntax.Expr) value { return f.load(f.eval(e)) }
 
 // eval lowers e. If e names a place, so does the result.
 func (f *builder) eval(e syntax.Expr) (v value) {
-	f.linker.descend()
+	f.linker.descend(1)
 	switch e := e.(type) {
 	case *syntax.Ident:
 		v = f.identifier(e)
@@ -38,7 +38,7 @@ func (f *builder) eval(e syntax.Expr) (v value) {
 	default:
 		v = f.primary(e)
 	}
-	f.linker.ascend()
+	f.linker.ascend(1)
 	if v.source = e.Extent(); v.base.First == 0 {
 		v.base = v.source
 	}
@@ -243,9 +243,9 @@ func (f *builder) prefix(e *syntax.Unary, place value) value {
 func (f *builder) addressOf(e syntax.Expr) value {
 	var place value
 	if index, ok := e.(*syntax.Index); ok {
-		f.linker.descend()
+		f.linker.descend(1)
 		place = f.index(index, icfg.ElementAddress)
-		f.linker.ascend()
+		f.linker.ascend(1)
 	} else {
 		place = f.eval(e)
 	}

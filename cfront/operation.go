@@ -114,7 +114,7 @@ func (f *builder) compareOp(op term.Op, width uint8, x, y icfg.Operand) icfg.Ope
 		if x.Kind == icfg.Constant {
 			x, y = y, x
 		}
-		if equal, known := sameAddress(x, y); known {
+		if equal, known := f.sameAddress(x, y); known {
 			return constant(width, oneIf(equal == (op == term.OpEq)))
 		}
 	}
@@ -123,7 +123,7 @@ func (f *builder) compareOp(op term.Op, width uint8, x, y icfg.Operand) icfg.Ope
 
 // sameAddress compares a constant address with null or with another, where that
 // does not depend on how objects are laid out.
-func sameAddress(x, y icfg.Operand) (equal, known bool) {
+func (f *builder) sameAddress(x, y icfg.Operand) (equal, known bool) {
 	switch {
 	case x.Kind != icfg.SiteAddress && x.Kind != icfg.FuncAddress:
 		return false, false
@@ -134,7 +134,8 @@ func sameAddress(x, y icfg.Operand) (equal, known bool) {
 	case x.Site == y.Site:
 		return x == y, true
 	}
-	return false, x.Value == 0 && y.Value == 0
+	// Two variables may start at one address, if one is empty or a linker script places them.
+	return false, x.Value == 0 && y.Value == 0 && (x.Kind == icfg.FuncAddress || f.isScratch)
 }
 
 func oneIf(holds bool) uint64 {

@@ -144,9 +144,9 @@ func (f *builder) constantSite(place value) *icfg.Site {
 	s := f.linker.siteSymbols[site]
 	if s != nil && s.definition != nil && !s.filled && s.definition.isReadOnly() {
 		working, current := f.linker.working, f.linker.current
-		f.linker.descend()
+		f.linker.descend(nameDepth)
 		f.linker.fill(s, nil)
-		f.linker.ascend()
+		f.linker.ascend(nameDepth)
 		f.linker.working, f.linker.current = working, current
 	}
 	start := place.offset + int64(place.op.Value)

@@ -100,7 +100,7 @@ func (tt *typeTable) ofDecl(d *syntax.Decl) qualified {
 	if ok {
 		return q
 	}
-	tt.unit.linker.descend()
+	tt.unit.linker.descend(nameDepth)
 	if d.Type.Base.Kind == syntax.Inferred && d.Init != nil {
 		from := tt.ofOperand(d.Init.X)
 		q = qualified{t: tt.decayed(from), qualifiers: d.Type.Base.Qualifiers}
@@ -129,7 +129,7 @@ func (tt *typeTable) ofDecl(d *syntax.Decl) qualified {
 		q.t = tt.unit.scratch(nil).sizedBy(q.t, d.Init)
 		tt.declared[d] = q
 	}
-	tt.unit.linker.ascend()
+	tt.unit.linker.ascend(nameDepth)
 	return q
 }
 

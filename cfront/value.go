@@ -163,6 +163,7 @@ func (f *builder) copyOf(v value) value {
 	switch {
 	case v.t.fitsRegister():
 		v.op = f.snapshot(v.op)
+		f.noteSource(v)
 	case v.parts != nil:
 		return f.complexValue(f.copyOf(v.parts[0]), f.copyOf(v.parts[1]))
 	case v.form == inMemory:

@@ -60,6 +60,9 @@ func (p *parser) declaration(scope Scope) *Declaration {
 		if d.Class == Auto && scope == FileScope {
 			d.Class = Plain
 		}
+		if s.register && scope == FileScope {
+			d.Class = Extern // it names a register of the machine, whose value is not known
+		}
 		if d.Constexpr && scope == FileScope {
 			d.Class = Static
 		}

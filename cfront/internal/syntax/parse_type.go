@@ -25,10 +25,10 @@ func (p *parser) startsDeclaration(t token, at int) bool {
 // specified is the specifiers of a declaration.
 type specified struct {
 	Type
-	class             Class
-	inline, constexpr bool
-	hasType           bool // but for _Complex
-	shorts, longs     int
+	class                       Class
+	inline, constexpr, register bool
+	hasType                     bool // but for _Complex
+	shorts, longs               int
 }
 
 // specifiers reads those of a declaration or a type. With none, the type is int.
@@ -130,7 +130,9 @@ func (s *specified) modify(spelling string) bool {
 		s.constexpr = true
 	case "inline":
 		s.inline = true
-	case "restrict", "register", "_Thread_local", "_Noreturn":
+	case "register":
+		s.register = true
+	case "restrict", "_Thread_local", "_Noreturn":
 	default:
 		return false
 	}

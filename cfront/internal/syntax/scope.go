@@ -101,11 +101,12 @@ func (d *Decl) HasLinkage() bool {
 	case d.Scope == FileScope || d.Class == Extern:
 		return true
 	}
-	return d.Class != Auto && d.Body == nil && d.SeemsFunction()
+	return d.Class != Auto && d.Body == nil && d.SeemsFunction
 }
 
 // declare enters d in the current scope.
 func (p *parser) declare(w *word, d *Decl) {
+	d.SeemsFunction = d.Scope != ParameterScope && d.seemsFunction()
 	if old := w.decl; old != nil && w.declDepth == p.scopeDepth() {
 		isForward := old.Class == Auto && old.Parameters() != nil && d.Body != nil
 		if isForward {
@@ -145,7 +146,7 @@ func (p *parser) implicitDeclaration(w *word, pos Pos) *Decl {
 	p.mention(w)
 	if w.implicit == nil {
 		t := Type{Base: &Specifiers{Pos: pos}, Derived: []Derivation{{Kind: Function}}}
-		w.implicit = &Decl{Name: w.name, Pos: pos, Class: Extern, Implicit: true, Type: t}
+		w.implicit = &Decl{Name: w.name, Pos: pos, Class: Extern, Implicit: true, SeemsFunction: true, Type: t}
 	}
 	for f := p.function; f != nil && f.outer != nil; f = f.outer {
 		f.body.Captures = append(f.body.Captures, w.implicit)

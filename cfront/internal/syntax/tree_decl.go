@@ -46,6 +46,9 @@ type Decl struct {
 	Scope Scope
 
 	Inline, Constexpr bool
+	// SeemsFunction says that the type is a function's, as far as the declarator and
+	// typedefs show. It does not see through typeof of more than a name.
+	SeemsFunction bool
 	// Implicit marks a function that is called with no declaration.
 	Implicit bool
 	// AddressTaken says that "&" is applied to the name, or that a nested function uses it.
@@ -79,21 +82,16 @@ func (d *Decl) Parameters() *Derivation {
 	return nil
 }
 
-// SeemsFunction reports whether d declares a function, as far as its declarator and
-// typedefs show. It does not see through typeof of an expression other than a name.
-func (d *Decl) SeemsFunction() bool {
-	for len(d.Type.Derived) == 0 {
-		name, isName := d.Type.Base.Of.(*Ident)
-		switch {
-		case d.Type.Base.Typedef != nil:
-			d = d.Type.Base.Typedef
-		case isName && name.Decl != d:
-			d = name.Decl
-		default:
-			return false
-		}
+// seemsFunction works out Decl.SeemsFunction.
+func (d *Decl) seemsFunction() bool {
+	name, isName := d.Type.Base.Of.(*Ident)
+	switch {
+	case len(d.Type.Derived) > 0:
+		return d.Parameters() != nil
+	case d.Type.Base.Typedef != nil:
+		return d.Type.Base.Typedef.SeemsFunction
 	}
-	return d.Parameters() != nil
+	return isName && name.Decl.SeemsFunction
 }
 
 // Type is a type as it is written.

@@ -79,7 +79,7 @@ func (t *trimmer) collect(u *Unit) {
 			continue
 		}
 		for _, d := range it.decls {
-			if d.SeemsFunction() {
+			if d.SeemsFunction {
 				u.Dropped = append(u.Dropped, d.Name)
 			}
 		}
