@@ -337,7 +337,10 @@ func TestC23(t *testing.T) {
 		int main(void) {
 			auto half = 0.5;
 			int *none = nullptr, empty[line[0] + 2] = {};
-			typeof_unqual(three) copy = 0b11;
+			typeof_unqual(three) copy = 0b1'1;
+#if 1'000 != 1000
+#error
+#endif
 			switch (copy++) { case three: bool yes = true; return !(yes && first(1, 0) && half == 0.5 && !none && !empty[1]); }
 			return 1;
 		end:

@@ -20,6 +20,10 @@ func fileDefining(symbol string) string {
 	case "clock", "clock_gettime", "difftime", "gettimeofday", "nanosleep",
 		"sleep", "time", "timespec_get", "usleep":
 		return "clock.c"
+	case "cimag", "cimagf", "cimagl", "conj", "conjf",
+		"conjl", "cproj", "cprojf", "cprojl", "creal",
+		"crealf", "creall":
+		return "complex.c"
 	case "_tolower", "_toupper", "isalnum", "isalpha", "isascii",
 		"isblank", "iscntrl", "isdigit", "isgraph", "islower",
 		"isprint", "ispunct", "isspace", "isupper", "isxdigit",
@@ -114,17 +118,19 @@ func fileDefining(symbol string) string {
 		return "malloc_aligned.c"
 	case "acos", "acosf", "acosh", "acoshf", "asin",
 		"asinf", "asinh", "asinhf", "atan", "atan2",
-		"atan2f", "atanf", "atanh", "atanhf", "cbrt",
-		"cbrtf", "cos", "cosf", "cosh", "coshf",
-		"erf", "erfc", "erfcf", "erff", "exp",
-		"exp10", "exp10f", "exp2", "exp2f", "expf",
-		"expm1", "expm1f", "fmod", "fmodf", "hypot",
-		"hypotf", "lgamma", "lgammaf", "log", "log10",
-		"log10f", "log1p", "log1pf", "log2", "log2f",
-		"logf", "pow", "powf", "remainder", "remainderf",
-		"sin", "sincos", "sincosf", "sinf", "sinh",
-		"sinhf", "sqrt", "sqrtf", "tan", "tanf",
-		"tanh", "tanhf", "tgamma", "tgammaf":
+		"atan2f", "atanf", "atanh", "atanhf", "cabs",
+		"cabsf", "carg", "cargf", "cbrt", "cbrtf",
+		"cexp", "cexpf", "cos", "cosf", "cosh",
+		"coshf", "csqrt", "csqrtf", "erf", "erfc",
+		"erfcf", "erff", "exp", "exp10", "exp10f",
+		"exp2", "exp2f", "expf", "expm1", "expm1f",
+		"fmod", "fmodf", "hypot", "hypotf", "lgamma",
+		"lgammaf", "log", "log10", "log10f", "log1p",
+		"log1pf", "log2", "log2f", "logf", "pow",
+		"powf", "remainder", "remainderf", "sin", "sincos",
+		"sincosf", "sinf", "sinh", "sinhf", "sqrt",
+		"sqrtf", "tan", "tanf", "tanh", "tanhf",
+		"tgamma", "tgammaf":
 		return "math.c"
 	case "__finite", "__finitef", "__fpclassify", "__fpclassifyf", "__isinf",
 		"__isinff", "__isnan", "__isnanf", "__signbit", "__signbitf",
@@ -190,6 +196,9 @@ func fileDefining(symbol string) string {
 	case "remove", "rename", "renameat", "rmdir", "unlink",
 		"unlinkat":
 		return "remove_names.c"
+	case "__lutra_complex_divide", "__lutra_complex_dividef", "__lutra_complex_dividel", "__lutra_complex_multiply", "__lutra_complex_multiplyf",
+		"__lutra_complex_multiplyl":
+		return "runtime_complex.c"
 	case "__lutra_int128_add", "__lutra_int128_add_wrapped", "__lutra_int128_and", "__lutra_int128_compare", "__lutra_int128_divide",
 		"__lutra_int128_multiply", "__lutra_int128_multiply_wrapped", "__lutra_int128_or", "__lutra_int128_remainder", "__lutra_int128_shift_left",
 		"__lutra_int128_shift_right", "__lutra_int128_subtract", "__lutra_int128_subtract_wrapped", "__lutra_int128_xor":

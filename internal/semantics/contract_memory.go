@@ -179,6 +179,8 @@ func numberClauses() []clause {
 			"rint rintf rintl nearbyint nearbyintf nearbyintl lround lroundf lroundl llround llroundf llroundl lrint lrintf lrintl " +
 			"llrint llrintf llrintl", Contract{Failure: CannotFail}},
 		{"frexp frexpf frexpl modf modff modfl", Contract{Parameters: takes(scalar, output), Failure: CannotFail}},
+		{"cabs cabsf carg cargf cexp cexpf csqrt csqrtf", Contract{Effects: SetsErrno, Failure: FailsOnArguments | NotesPremise}},
+		{"creal crealf creall cimag cimagf cimagl conj conjf conjl cproj cprojf cprojl", Contract{Failure: CannotFail}},
 		{"nan nanf", Contract{Parameters: takes(input), Failure: CannotFail}},
 		{"fegetround", Contract{Result: natural, Failure: NotesPremise}},
 		{"fesetround", Contract{Failure: FailsOnArguments}},
@@ -199,6 +201,8 @@ func runtimeClauses() []clause {
 		{"__lutra_int128_compare __lutra_x87_compare", Contract{Parameters: takes(input, input), Result: between(0, 3), Failure: CannotFail}},
 		{"__lutra_x87_from_double", Contract{Parameters: takes(output), Failure: CannotFail}},
 		{"__lutra_x87_from_integer __lutra_x87_to_integer", Contract{Parameters: takes(updated, input), Failure: CannotFail}},
+		{"__lutra_complex_multiply __lutra_complex_multiplyf __lutra_complex_multiplyl __lutra_complex_divide __lutra_complex_dividef " +
+			"__lutra_complex_dividel", Contract{Parameters: takes(output), Failure: CannotFail}},
 		{"__lutra_x87_narrow", Contract{Parameters: takes(input), Failure: CannotFail}},
 	}
 }

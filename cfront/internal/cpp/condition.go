@@ -125,7 +125,7 @@ func (e *evaluator) operand(live bool) integer {
 		e.p.isDefined(e.hash, t.Text)
 		return integer{}
 	case t.Kind == Number:
-		digits := strings.TrimRight(t.Text, "uUlL")
+		digits := strings.TrimRight(strings.ReplaceAll(t.Text, "'", ""), "uUlL")
 		n, err := strconv.ParseUint(digits, 0, 64)
 		if err != nil {
 			e.p.fail(e.hash, "%s is not an integer", t.Text)

@@ -25,7 +25,7 @@ func LexUntil(ctx context.Context, name, text string) (*File, error) {
 	const tokensPerPoll = 1 << 14
 	l := lexer{line: 1}
 	l.text, l.splices = splice(text)
-	l.tokens = make([]Token, 0, len(text)/8+16)
+	l.tokens = make([]Token, 0, min(len(text)/8+16, tokensPerPoll))
 	next := Token{startsLine: true}
 	for l.at < len(l.text) {
 		switch c := l.text[l.at]; {
@@ -47,6 +47,7 @@ func LexUntil(ctx context.Context, name, text string) (*File, error) {
 			l.passSplices(l.at)
 			next.Line, next.Col = l.line, int32(l.at-l.lineStart+1)
 			next.Kind, next.Text = l.token()
+			l.makeRoom()
 			l.tokens, next = append(l.tokens, next), Token{}
 			if len(l.tokens)%tokensPerPoll == 0 && ctx.Err() != nil {
 				return nil, ctx.Err()
@@ -90,6 +91,16 @@ type lexer struct {
 	lineStart int
 	splices   []int // those still ahead
 	tokens    []Token
+}
+
+// makeRoom grows a full list to what the whole text needs at the density so far, with some to
+// spare. The copies that append would leave behind take several times the memory of the last.
+func (l *lexer) makeRoom() {
+	const mostFactor = 16 // the start may be denser than the rest, and a load may be cancelled
+	if n := len(l.tokens); n == cap(l.tokens) {
+		expected := int(int64(n) * int64(len(l.text)) / int64(l.at))
+		l.tokens = append(make([]Token, 0, min(expected+expected/8+16, mostFactor*n)), l.tokens...)
+	}
 }
 
 func (l *lexer) has(prefix string) bool { return strings.HasPrefix(l.text[l.at:], prefix) }
@@ -163,7 +174,8 @@ func (l *lexer) token() (Kind, string) {
 func (l *lexer) number() {
 	for ; ; l.at++ {
 		c, before := l.text[l.at], l.text[l.at-1]|0x20
-		if !isWordByte(c) && c != '.' && (c != '+' && c != '-' || before != 'e' && before != 'p') {
+		isSeparator := c == '\'' && isWordByte(l.text[l.at+1]) // C23's, as in 1'000
+		if !isWordByte(c) && !isSeparator && c != '.' && (c != '+' && c != '-' || before != 'e' && before != 'p') {
 			return
 		}
 	}

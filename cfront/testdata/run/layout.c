@@ -1,4 +1,4 @@
-/* Layouts and types that cc alone gets wrong. */
+/* Layouts and types that attributes change. */
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>

@@ -24,7 +24,7 @@ int main(void) {
   SHOW(__builtin_types_compatible_p(const int, int)), SHOW(__builtin_types_compatible_p(const int *, int *));
   SHOW(sizeof(a + 1)), SHOW(sizeof a), SHOW(sizeof(0, a)), SHOW(sizeof *&a), SHOW(decayed(a, m)), SHOW(sizeof(typeof(const short)));
 
-  /* These have values for cc, which hide their effects. */
+  /* These have constant values, and effects too. */
   if ((effect(), 1))
     SHOW(calls);
   SHOW((n = 3) + 1), SHOW(n), SHOW(effect() * 0), SHOW(effect() && 0), SHOW(calls), SHOW(sizeof effect()), SHOW(calls);

@@ -62,3 +62,32 @@ void sincosf(float x, float *sine, float *cosine) {
   *sine = estimate("sin", x, 0, 1, PLAIN);
   *cosine = estimate("cos", x, 0, 1, PLAIN);
 }
+
+/* Those of <complex.h>. glibc treats the parts near the ends of the range apart. */
+static void require_moderate(double re, double im, double least, double most) {
+  if (!(__builtin_fabs(re) < most && __builtin_fabs(im) < most) || re != 0 && __builtin_fabs(re) < least || im != 0 && __builtin_fabs(im) < least)
+    __lutra_refuse("a complex function of a number this large or this small");
+}
+
+#define COMPLEX(suffix, T, single, least, most, most_exponent)                                    \
+  T cabs##suffix(T _Complex z) { return estimate("hypot", __real__ z, __imag__ z, single, PLAIN); } \
+  T carg##suffix(T _Complex z) { return estimate("atan2", __imag__ z, __real__ z, single, DECAYS); } \
+  T _Complex cexp##suffix(T _Complex z) {                                                         \
+    require_moderate(__real__ z, 0, 0, most_exponent);                                            \
+    require_moderate(0, __imag__ z, 0, most);                                                     \
+    T size = estimate("exp", __real__ z, 0, single, PLAIN);                                       \
+    T re = estimate("cos", __imag__ z, 0, single, PLAIN), im = estimate("sin", __imag__ z, 0, single, PLAIN); \
+    return __builtin_complex(size * re, size * im);                                               \
+  }                                                                                               \
+  T _Complex csqrt##suffix(T _Complex z) {                                                        \
+    T re = __real__ z, im = __imag__ z;                                                           \
+    require_moderate(re, im, least, most);                                                        \
+    T size = estimate("hypot", re, im, single, PLAIN);                                            \
+    T larger = compute("sqrt", (size + (T)__builtin_fabs(re)) / 2, 0, single, PLAIN);             \
+    T smaller = re == 0 ? larger : (T)__builtin_fabs(im) / larger / 2;                            \
+    T sign = __builtin_signbit(im) ? -1 : 1;                                                      \
+    return re > 0 ? __builtin_complex(larger, sign * smaller) : __builtin_complex(smaller, sign * larger); \
+  }
+
+COMPLEX(, double, 0, 1e-300, 1e300, 700)
+COMPLEX(f, float, 1, 1e-36, 1e36, 80)
