@@ -3,6 +3,7 @@ package cfront
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // The instructions of x86, ARM and RISC-V that a single thread of C cannot tell from nothing.
@@ -22,27 +23,32 @@ const (
 )
 
 var (
-	hintPattern     = regexp.MustCompile(`^(` + waits + `|` + barriers + `|` + masks + `)$`)
-	maskPattern     = regexp.MustCompile(`^(` + masks + `)$`)
-	maskReadPattern = regexp.MustCompile(`^(` + maskReads + `)$`)
-	movePattern     = regexp.MustCompile(`^(` + constantMoves + `)$`)
+	hintPattern     = lazyPattern(`^(` + waits + `|` + barriers + `|` + masks + `)$`)
+	maskPattern     = lazyPattern(`^(` + masks + `)$`)
+	maskReadPattern = lazyPattern(`^(` + maskReads + `)$`)
+	movePattern     = lazyPattern(`^(` + constantMoves + `)$`)
 	// asmComment matches the comments of the three assemblers. ARM writes constants with "#" too, but with no space after it.
-	asmComment = regexp.MustCompile(`(?m)/\*.*?\*/|(//|@|# |^\s*#).*`)
-	asmPrefix  = regexp.MustCompile(`\b(rep|lock)\s*[;\n]`)
+	asmComment = lazyPattern(`(?m)/\*.*?\*/|(//|@|# |^\s*#).*`)
+	asmPrefix  = lazyPattern(`\b(rep|lock)\s*[;\n]`)
 )
+
+// lazyPattern compiles a pattern on first use, since most programs have no assembly.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // onlyHints reports whether the text of an asm statement has no effect on a run, except
 // that it may leave the mask of interrupts in its outputs, if it has any.
 func onlyHints(template string, hasOutputs bool) bool {
-	text := asmPrefix.ReplaceAllString(asmComment.ReplaceAllString(strings.ToLower(template), ""), "$1 ")
+	text := asmPrefix().ReplaceAllString(asmComment().ReplaceAllString(strings.ToLower(template), ""), "$1 ")
 	usesMask, moves := false, false
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' }) {
 		switch instruction := strings.Join(strings.Fields(line), " "); {
-		case instruction == "" || hintPattern.MatchString(instruction):
-			usesMask = usesMask || maskPattern.MatchString(instruction)
-		case maskReadPattern.MatchString(instruction):
+		case instruction == "" || hintPattern().MatchString(instruction):
+			usesMask = usesMask || maskPattern().MatchString(instruction)
+		case maskReadPattern().MatchString(instruction):
 			usesMask = true
-		case movePattern.MatchString(instruction):
+		case movePattern().MatchString(instruction):
 			moves = true
 		default:
 			return false

@@ -24,7 +24,7 @@ func (m *Machine) long() Integer { return Integer{"long int", m.PointerSize, tru
 func (t Integer) IsLong() bool { return strings.TrimPrefix(t.suffix, "U") == "L" }
 
 func (t Integer) unsigned() Integer {
-	t.Signed, t.Name = false, strings.NewReplacer("signed", "unsigned", "int", "unsigned int").Replace(t.Name)
+	t.Signed, t.Name = false, strings.Replace(strings.Replace(t.Name, "signed", "unsigned", 1), "int", "unsigned int", 1)
 	if t.Size >= plainInt().Size {
 		t.suffix = "U" + t.suffix
 	}
