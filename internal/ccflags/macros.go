@@ -40,9 +40,10 @@ func (o *Options) takeMacroFeature(name, value string, on bool) bool {
 		o.implied.DefineIf(on, map[string]string{"": "__CET__=3", "full": "__CET__=3", "branch": "__CET__=1", "return": "__CET__=2"}[value])
 	case "sanitize":
 		for kind := range strings.SplitSeq(value, ",") {
-			if kind == "all" {
+			switch kind {
+			case "all":
 				o.set(on, "address", "thread")
-			} else if kind == "address" || kind == "kernel-address" || kind == "thread" {
+			case "address", "kernel-address", "thread":
 				o.set(on, strings.TrimPrefix(kind, "kernel-"))
 			}
 		}
