@@ -117,7 +117,7 @@ func (s *state) checkAccessesWithin(n *icfg.Node, args []value) {
 		if bytes, fixed := access.Bytes(n); fixed {
 			length = term.Const(s.width, bytes)
 		} else if access.Extent == semantics.OperandBytes {
-			length = resize(args[access.Length].bits, s.width)
+			length = semantics.AtWidth(args[access.Length].bits, s.width)
 		} else {
 			continue
 		}

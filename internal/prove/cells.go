@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -124,7 +125,7 @@ func (s *state) recall(at byteRange) (value, bool) {
 			return c.value, true
 		case c.fills && c.covers(at):
 			width := uint8(8 * at.size)
-			v := number(term.Binary(term.OpMul, resize(c.value.bits, width), term.Const(width, everyByte)))
+			v := number(term.Binary(term.OpMul, semantics.AtWidth(c.value.bits, width), term.Const(width, everyByte)))
 			v.undefined = c.value.undefined
 			return v, true
 		}

@@ -187,7 +187,7 @@ func (c *Claim) uncheckedArithmetic(n *icfg.Node, x, y *term.Term) *term.Term {
 		return term.Binary(term.OpFEq, y, term.Const(y.Width(), 0))
 	case c.Kind == semantics.SignedOverflow && n.SignedShift && !n.Func.Model:
 		largest := term.Const(x.Width(), term.Mask(x.Width()-1))
-		return term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, resize(y, x.Width())), x)
+		return term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, semantics.AtWidth(y, x.Width())), x)
 	}
 	return term.Bool(false)
 }

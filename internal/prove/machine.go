@@ -63,7 +63,7 @@ func (s *state) Resize(v value, width uint8) value {
 		return v
 	}
 	s.escape(v)
-	w := number(resize(v.bits, width))
+	w := number(semantics.AtWidth(v.bits, width))
 	w.undefined = v.undefined
 	return w
 }

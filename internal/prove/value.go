@@ -198,13 +198,3 @@ func (v value) hasReferentsOf(w value) bool {
 
 func isZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }
 func isFalse(t *term.Term) bool      { return t.IsConst() && t.Value() == 0 }
-
-func resize(t *term.Term, width uint8) *term.Term {
-	switch {
-	case t.Width() < width:
-		return term.Unary(term.OpZExt, width, t)
-	case t.Width() > width:
-		return term.Unary(term.OpTrunc, width, t)
-	}
-	return t
-}

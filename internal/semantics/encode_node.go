@@ -122,12 +122,12 @@ func assign[V any](m Machine[V], n *icfg.Node, operands []V) V {
 	case n.Op == term.OpIte:
 		return m.Select(operands[0], operands[1], operands[2])
 	case n.Op.IsComparison():
-		bits = atWidth(m.Compare(n.Op, operands[0], operands[1]), width)
+		bits = AtWidth(m.Compare(n.Op, operands[0], operands[1]), width)
 	case n.Op.IsUnary():
 		bits = term.Unary(n.Op, width, m.Bits(operands[0]))
 	default:
 		// Only the count of a shift may have another width. If it does not fit, it is a fault.
-		bits = term.Binary(n.Op, m.Bits(operands[0]), atWidth(m.Bits(operands[1]), width))
+		bits = term.Binary(n.Op, m.Bits(operands[0]), AtWidth(m.Bits(operands[1]), width))
 	}
 	return m.Compute(n, operands, bits)
 }

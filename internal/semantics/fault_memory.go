@@ -38,7 +38,7 @@ func (all Obligations) ofPointer(n *icfg.Node, a Access, operands []Value) Oblig
 	if bytes, fixed := a.Bytes(n); fixed {
 		length = term.Const(width, bytes)
 	} else if a.Extent == OperandBytes {
-		length = atWidth(operands[a.Length].Bits, width)
+		length = AtWidth(operands[a.Length].Bits, width)
 	}
 	if length != nil && a.Extent == OperandBytes && !a.ChecksEmpty {
 		happens = term.Not(equalsZero(length))

@@ -57,8 +57,8 @@ func isNever(condition *term.Term) bool { return condition.IsConst() && conditio
 
 func equalsZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }
 
-// atWidth truncates or zero-extends t.
-func atWidth(t *term.Term, width uint8) *term.Term {
+// AtWidth truncates or zero-extends t.
+func AtWidth(t *term.Term, width uint8) *term.Term {
 	switch {
 	case t.Width() < width:
 		return term.Unary(term.OpZExt, width, t)
