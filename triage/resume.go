@@ -61,7 +61,7 @@ func (c *run) earlierFindings(warnings []Warning) map[int]Finding {
 // unless the code holds its own path.
 func digest(program *icfg.Program, o lutra.Options) string {
 	h := sha256.New()
-	fmt.Fprintln(h, program.PointerSize, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
+	fmt.Fprintln(h, program.Triple, program.PointerSize, program.Devices, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
 	for _, f := range program.Files {
 		fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
 	}
