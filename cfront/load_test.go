@@ -349,3 +349,17 @@ func TestC23(t *testing.T) {
 	succeeds(t, config)
 	succeeds(t, sources("int main(void) { auto old = 1.5; return old != 1; }"))
 }
+
+func TestAConstantOfLibmIsUnknown(t *testing.T) {
+	p := load(t, sources("#include <math.h>\ndouble root = 1 + sqrt(2);"))
+	if !p.Sites[0].Undefined || len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "a.c:2: the initial value of root is not known") {
+		t.Errorf("undefined: %v; warnings: %q", p.Sites[0].Undefined, p.Warnings)
+	}
+}
+
+func TestATypeThatOnlyTheInstalledHeadersDefine(t *testing.T) {
+	if _, err := os.Stat("/usr/include/malloc.h"); err != nil {
+		t.Skip("the host has no headers")
+	}
+	succeeds(t, sources("#include <malloc.h>\nint main(void) { return sizeof(struct mallinfo) != 40; }"))
+}

@@ -93,6 +93,9 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 	if name, ok := strings.CutPrefix(use.name, "__lutra_"); ok {
 		return f.primitive(name, use)
 	}
+	if result, ok = f.foldLibraryCall(use); ok {
+		return result, true
+	}
 	if lower := f.linker.builtins[use.name]; lower != nil && use.decl.Body == nil {
 		return lower(f, use), true
 	}

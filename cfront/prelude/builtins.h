@@ -4,3 +4,5 @@
 #define __builtin_va_copy(to, from) ((void)(__lutra_cursor(to) = __lutra_cursor(from)))
 #define __builtin_va_end(list) ((void)(list))
 #define __lutra_select(test, x, y) (__lutra_without_branch(test) ? (x) : (y))
+typedef __builtin_va_list __builtin_sysv_va_list;
+typedef char *__builtin_ms_va_list;

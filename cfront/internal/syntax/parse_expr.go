@@ -235,6 +235,9 @@ func (p *parser) memberName() string {
 // arguments reads those of a call, after the "(". A builtin may take types.
 func (p *parser) arguments(callee Expr) []Expr {
 	name, _ := callee.(*Ident)
+	for name != nil && name.Decl.Name == "__builtin_has_attribute" && !p.is(")") {
+		p.skipBrackets() // one of these is neither a type nor an expression
+	}
 	var args []Expr
 	for more := !p.is(")"); more; more = p.accept(",") {
 		if name != nil && isBuiltin(name.Decl.Name) {

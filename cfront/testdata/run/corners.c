@@ -1,5 +1,7 @@
 // Corners in which a plain reading of C would differ from gcc's.
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #define SHOW(x) printf("%s = %lld\n", #x, (long long)(x))
 
 static int calls;
@@ -11,6 +13,7 @@ enum small { ONE = 1 };
 enum mixed { LOW = -1, HIGH = 0x80000000 };
 enum full { TOP = 0xffffffff };
 struct { enum small e : 2; unsigned u : 32; long long l : 33; _Bool b : 1; char c : 3; } bits = {3, 1, -1, 2, 7};
+static long folded[__builtin_strlen("abcd")] = {strlen("ab\0c"), labs(-7), __builtin_strcmp("a", "b") < 0, __builtin_fabs(-2.0)};
 static void note(int *p) { SHOW(*p); }
 static int kind(x, y) char x; float y; { return sizeof x + sizeof y + x + y; }
 
@@ -53,6 +56,7 @@ int main(void) {
   SHOW((long long)(void *)-1u + (_Bool)0.1 + (_Bool)(1LL << 40) + (unsigned char)(float)200);
   SHOW(1 ? -1 : 0u);
   SHOW((float)16777217 == 16777217 && 0.1f != 0.1);
+  SHOW(sizeof folded / sizeof *folded + folded[0] * 1000 + folded[1] * 100 + folded[2] * 10 + folded[3]);
   order();
   SHOW(scopes(3));
 }
