@@ -68,7 +68,9 @@ func newBuilder(u *unit, fn *icfg.Function) *builder {
 func (f *builder) finish() {
 	f.expandCrossings()
 	f.fn.Nodes, f.fn.Regs = f.nodes, f.regs
-	simplify.Function(f.fn, f.end, f.joined)
+	if err := simplify.Function(f.linker.ctx, f.fn, f.end, f.joined); err != nil {
+		panic(bailout{err})
+	}
 	for _, n := range f.fn.Nodes {
 		if name, ok := f.inlined[n]; ok {
 			f.linker.noteInlined(name, n)
@@ -116,6 +118,7 @@ func (f *builder) newLabel() *icfg.Node {
 
 // place appends n, which the open node falls through to.
 func (f *builder) place(n *icfg.Node) *icfg.Node {
+	f.linker.poll()
 	n.Pos = f.pos
 	n.FirstLine, n.LastLine = n.Pos.Line, n.Pos.Line
 	if f.firstLine <= n.Pos.Line && n.Pos.Line <= f.lastLine {

@@ -150,7 +150,8 @@ func fetchBuiltin(o operator, negated, givesOld bool) builtinLowering {
 		if negated {
 			result = f.complement(result)
 		}
-		if result = f.store(place, f.convert(result, place.t)); givesOld {
+		result = f.store(place, f.convert(result, place.t))
+		if givesOld {
 			return old
 		}
 		return result

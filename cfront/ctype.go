@@ -197,7 +197,8 @@ func (b *basicTypes) qualifiedPointer(to *ctype, q syntax.Qualifiers) *ctype {
 		return to.constPointer
 	}
 	t := b.pointerTo(to).variant()
-	if t.qualifiers = q; q == syntax.Const {
+	t.qualifiers = q
+	if q == syntax.Const {
 		to.constPointer = t
 	}
 	return t

@@ -133,7 +133,8 @@ func (c *cursor) current() value {
 }
 
 func (c *cursor) advance() {
-	if c.index++; c.place.t.kind == unionType {
+	c.index++
+	if c.place.t.kind == unionType {
 		c.index = int64(len(c.place.t.fields))
 	}
 }

@@ -23,7 +23,8 @@ const (
 
 // descend is called before lowering recurses, and ascend after.
 func (l *linker) descend(by int) {
-	if l.depth += by; l.depth > mostDepth {
+	l.depth += by
+	if l.depth > mostDepth {
 		failAt(l.working, "this nests deeper than the limit, which is %d operators or %d declarations that depend on each other",
 			syntax.MaxDepth, syntax.MaxDepth/nameDepth)
 	}
@@ -35,7 +36,8 @@ func (l *linker) ascend(by int) { l.depth -= by }
 // poll counts a step of work, and now and then stops a load that is cancelled.
 func (l *linker) poll() {
 	const between = 1 << 12
-	if l.steps++; l.steps%between != 0 {
+	l.steps++
+	if l.steps%between != 0 {
 		return
 	}
 	if err := l.ctx.Err(); err != nil {

@@ -29,6 +29,16 @@ const (
 	greaterOrEqual
 )
 
+func (o operator) compares() bool {
+	return o == equal || o == notEqual || o == less || o == lessOrEqual || o == greater || o == greaterOrEqual
+}
+
+// mayOverflow reports whether a signed result of o may wrap.
+func (o operator) mayOverflow() bool { return o == add || o == subtract || o == multiply }
+
+// takesFloats is for the operators that do not compare.
+func (o operator) takesFloats() bool { return o.mayOverflow() || o == divide }
+
 // operatorOf reads a binary operator, or the one within a compound assignment.
 func operatorOf(text string) operator {
 	switch text {
@@ -87,19 +97,19 @@ func (f *builder) binary(o operator, x, y value) value {
 		x, y = y, x
 	}
 	switch {
-	case x.t.kind == foreignType && o >= equal && x.t.name != vectorName:
+	case x.t.kind == foreignType && o.compares() && x.t.name != vectorName:
 		return f.unsupported(x.t.name, f.int)
 	case x.t.kind == foreignType:
 		return f.unsupported(x.t.name, x.t)
 	case x.t.kind == complexType || y.t.kind == complexType:
 		return f.binaryComplex(o, x, y)
-	case o >= equal && x.t.isScalar() && y.t.isScalar():
+	case o.compares() && x.t.isScalar() && y.t.isScalar():
 		return f.compare(o, x, y)
-	case x.t.kind == pointerType && y.t.isInteger() && o <= subtract:
+	case x.t.kind == pointerType && y.t.isInteger() && (o == add || o == subtract):
 		return f.advance(o, x, y)
 	case x.t.kind == pointerType && y.t.kind == pointerType && o == subtract:
 		return f.distance(x, y)
-	case !x.t.isArithmetic() || !y.t.isArithmetic() || o > divide && (!x.t.isInteger() || !y.t.isInteger()):
+	case !x.t.isArithmetic() || !y.t.isArithmetic() || !o.takesFloats() && (!x.t.isInteger() || !y.t.isInteger()):
 		f.fail("this operator cannot take %s and %s", x.t, y.t)
 	case o == shiftLeft || o == shiftRight:
 		return f.shift(o, f.promote(x), y)
@@ -110,7 +120,7 @@ func (f *builder) binary(o operator, x, y value) value {
 		return f.binaryWide(o, x, y)
 	}
 	result := value{t: t, op: f.wrap(t, f.operation(x, y, func() icfg.Operand {
-		if t.signed && o <= multiply {
+		if t.signed && o.mayOverflow() {
 			return f.signedOp(o.opFor(t), x.op, y.op)
 		}
 		return f.binaryOp(o.opFor(t), x.op, y.op)
@@ -123,7 +133,8 @@ func (f *builder) binary(o operator, x, y value) value {
 }
 
 func (f *builder) shift(o operator, x, count value) value {
-	if count = f.promote(count); count.t.isWide() {
+	count = f.promote(count)
+	if count.t.isWide() {
 		count = f.convert(count, f.int64)
 	}
 	if x.t.isWide() {
@@ -138,8 +149,11 @@ func (f *builder) shift(o operator, x, count value) value {
 }
 
 func (f *builder) compare(o operator, x, y value) value {
-	if o >= greater {
-		o, x, y = o-greater+less, y, x
+	switch o {
+	case greater:
+		o, x, y = less, y, x
+	case greaterOrEqual:
+		o, x, y = lessOrEqual, y, x
 	}
 	t := f.voidPointer
 	if x.t.isArithmetic() && y.t.isArithmetic() {
@@ -206,7 +220,8 @@ func (f *builder) complement(v value) value {
 	if v.t.kind == complexType {
 		return f.conjugate(v)
 	}
-	if v = f.promote(v); v.t.isInteger() && v.t.fitsRegister() {
+	v = f.promote(v)
+	if v.t.isInteger() && v.t.fitsRegister() {
 		return value{t: v.t, op: f.wrap(v.t, f.unaryOp(term.OpNot, v.op.Width, v.op))}
 	}
 	return f.binary(bitXor, v, integerValue(f.int, ^uint64(0)))

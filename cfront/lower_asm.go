@@ -22,7 +22,8 @@ func (f *builder) assembly(s *syntax.Asm) {
 	}
 	inputs := make([]value, len(s.Inputs))
 	for i, o := range s.Inputs {
-		if inputs[i] = f.eval(o.X); !inMemoryOnly(o.Constraint) || inputs[i].form == plain {
+		inputs[i] = f.eval(o.X)
+		if !inMemoryOnly(o.Constraint) || inputs[i].form == plain {
 			inputs[i] = f.copyOf(f.load(inputs[i]))
 		}
 	}

@@ -49,7 +49,8 @@ func (f *builder) prepareCall(e *syntax.Call) call {
 		callee = f.dereference(f.expr(e.Callee))
 	}
 	f.at(c.pos)
-	if c.t, c.callee = callee.t, callee.op; c.t.kind != functionType {
+	c.t, c.callee = callee.t, callee.op
+	if c.t.kind != functionType {
 		f.fail("%s is called, but it is not a function", c.t)
 	}
 	if want := len(c.t.params); c.t.prototyped && (len(args) < want || len(args) > want && !c.t.variadic) {

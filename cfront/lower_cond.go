@@ -72,7 +72,8 @@ func (f *builder) logical(left, right syntax.Expr, settled bool) value {
 	}
 	result := f.newJoin(32)
 	early := constant(32, oneIf(settled))
-	if f.place(short); skips == sometimes {
+	f.place(short)
+	if skips == sometimes {
 		f.move(result, early)
 	}
 	f.goTo(end)

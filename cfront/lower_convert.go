@@ -11,7 +11,8 @@ func (f *builder) convert(v value, to *ctype) value {
 		return v
 	}
 	result := f.converted(v, to)
-	if result.source = v.source; v.source.First != 0 {
+	result.source = v.source
+	if v.source.First != 0 {
 		f.noteSource(result)
 	}
 	return result

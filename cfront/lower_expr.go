@@ -39,7 +39,8 @@ func (f *builder) eval(e syntax.Expr) (v value) {
 		v = f.primary(e)
 	}
 	f.linker.ascend(1)
-	if v.source = e.Extent(); v.base.First == 0 {
+	v.source = e.Extent()
+	if v.base.First == 0 {
 		v.base = v.source
 	}
 	return v

@@ -16,7 +16,8 @@ func (l *linker) lowerFunction(s *symbol) {
 	for facts := (&functionFacts{}); ; facts.changed = false {
 		f := newBuilder(s.definition.unit, s.function)
 		f.facts = facts
-		if f.body(s.definition); !facts.changed {
+		f.body(s.definition)
+		if !facts.changed {
 			f.finish()
 			return
 		}
@@ -57,7 +58,8 @@ func (f *builder) receive(name string, t *ctype) icfg.Operand {
 // It is the first register.
 func (f *builder) receiveResult(t *ctype) {
 	f.result = t
-	if f.fn.ReturnsObject = t.kind != voidType && !t.fitsRegister(); f.fn.ReturnsObject {
+	f.fn.ReturnsObject = t.kind != voidType && !t.fitsRegister()
+	if f.fn.ReturnsObject {
 		f.receive("", f.pointerTo(t))
 	}
 }

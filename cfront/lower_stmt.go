@@ -90,7 +90,8 @@ func (f *builder) statementExpression(b *syntax.Block) value {
 			continue
 		}
 		f.begin(s.Pos, s.End)
-		if result = f.expr(s.X); result.form == inMemory || result.parts != nil {
+		result = f.expr(s.X)
+		if result.form == inMemory || result.parts != nil {
 			result = f.store(f.newObject(outer, "", qualified{t: result.t}), result)
 		} else {
 			result = f.copyOf(result)
@@ -130,7 +131,8 @@ func (f *builder) loop(s *syntax.Loop) {
 	}
 	head, body, next, end := f.newLabel(), f.newLabel(), f.newTarget(), f.newTarget()
 	check := func() {
-		if f.place(head); s.Test == nil {
+		f.place(head)
+		if s.Test == nil {
 			return
 		}
 		if s.Keyword == "while" {

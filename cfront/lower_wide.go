@@ -22,7 +22,7 @@ func signedness(t *ctype) icfg.Operand { return constant(32, oneIf(t.signed)) }
 
 func (f *builder) binaryWide(o operator, x, y value) value {
 	t := x.t
-	mayOverflow := t.kind != floatType && t.signed && o <= multiply
+	mayOverflow := t.kind != floatType && t.signed && o.mayOverflow()
 	if x.wide != nil && y.wide != nil && (f.isScratch || !mayOverflow || fitsWide(o, x.wide.integer(true), y.wide.integer(true))) {
 		var folded *wideBits
 		if t.kind == floatType {

@@ -20,7 +20,8 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 		if q.t.incomplete && !isFlexible || q.t.kind == functionType {
 			tt.unit.failAt(m.Pos, "the member %s has an incomplete type", m.Name)
 		}
-		if total += min(q.t.size, mostBytes); total >= mostBytes {
+		total += min(q.t.size, mostBytes)
+		if total >= mostBytes {
 			tt.unit.failAt(m.Pos, "a struct or union is too large")
 		}
 		fields[i] = field{name: m.Name, t: q.t, qualifiers: q.qualifiers}

@@ -121,7 +121,6 @@ func (f *builder) temporary(t *ctype) value {
 func (f *builder) expandCrossings() {
 	f.firstLine, f.lastLine = 0, 0
 	for _, c := range f.crossings {
-		f.linker.poll()
 		next, start := c.at.Succs, len(f.nodes)
 		f.open, f.pos = c.at, c.at.Pos
 		from, to := c.from, c.to.scope

@@ -13,10 +13,10 @@ func (l *linker) buildStart(declared []*symbol) {
 	l.buildRegistration(byPriority(declared, "destructor"))
 	constructors := append(byPriority(l.modelled, "constructor"), byPriority(declared, "constructor")...)
 	l.program.Constructors = l.functionsOf(constructors)
-	main := l.externals["main"]
-	if main == nil || main.definition == nil || main.definition.Body == nil {
+	if !l.hasMain() {
 		return
 	}
+	main := l.externals["main"]
 	f := runtimeBuilder(main.definition.unit, "__lutra_start")
 	word := f.size.width()
 	if register := l.program.RegisterDestructors; register != nil {

@@ -70,7 +70,8 @@ func wideFloat(x *big.Float) *wideBits {
 		scaled := new(big.Float).SetMantExp(new(big.Float).Abs(x), x87Bias+63-exponent)
 		sum := new(big.Float).SetPrec(65).Add(scaled, big.NewFloat(1<<64))
 		n, _ := sum.Int(nil)
-		if w.low = wideInteger(n).low; n.BitLen() > 65 {
+		w.low = wideInteger(n).low
+		if n.BitLen() > 65 {
 			w.low, exponent = 1<<63, exponent+1
 		}
 	}

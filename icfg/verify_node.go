@@ -68,6 +68,7 @@ func (v *verifier) node(n *Node) {
 		!v.require(want.dst == optional || (want.dst == always) == (n.Dst != NoReg), "Dst is missing or out of place") {
 		return
 	}
+	v.facts(n)
 	var dst uint8
 	if n.Dst != NoReg {
 		dst = v.at.function.Regs[n.Dst].Width
@@ -99,6 +100,17 @@ func (v *verifier) node(n *Node) {
 	}
 	for _, arg := range n.Args[:addresses] {
 		v.require(arg.Width == v.pointer, "an address is not as wide as a pointer")
+	}
+}
+
+// facts checks what n says of its source.
+func (v *verifier) facts(n *Node) {
+	accesses := n.Kind == Load || n.Kind == Store || n.Kind == Copy || n.Kind == Fill
+	v.require(len(n.Sources) <= len(n.Args), "it has more sources than operands")
+	v.require(accesses || !n.Volatile && !n.Atomic, "it is volatile or atomic, and no access")
+	v.require(n.Kind == Unsupported || !n.ClobbersMemory, "it clobbers memory, and is not Unsupported")
+	if a := n.Array; a != nil {
+		v.require(n.Kind == Assign && a.Index >= 0 && a.Index < len(n.Args), "its inner array has no index or no Assign")
 	}
 }
 

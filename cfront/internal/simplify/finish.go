@@ -3,6 +3,7 @@
 package simplify
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -19,19 +20,23 @@ type body struct {
 }
 
 // Function tightens fn.Nodes and fn.Regs. end is the node for falling off the
-// end of the body, and joined holds the temporaries that several arms write.
-func Function(fn *icfg.Function, end *icfg.Node, joined map[icfg.Reg]bool) {
+// end of the body, and joined holds the temporaries that several arms write. It
+// fails only if ctx ends.
+func Function(ctx context.Context, fn *icfg.Function, end *icfg.Node, joined map[icfg.Reg]bool) error {
 	f := &body{fn: fn, nodes: fn.Nodes, regs: fn.Regs, end: end, joined: joined}
-	f.bypass(func(n *icfg.Node) bool { return n.Implicit || f.fn.Model })
-	f.dropUnreachable()
-	f.layOut()
-	f.settleUndefined()
-	f.peephole()
-	f.dropDeadCode()
-	f.bypass(f.redundantNops())
-	f.dropEntry()
-	f.renumberRegisters()
+	for _, pass := range []func(){
+		func() { f.bypass(func(n *icfg.Node) bool { return n.Implicit || f.fn.Model }) },
+		f.dropUnreachable, f.layOut, f.settleUndefined, f.peephole, f.dropDeadCode,
+		func() { f.bypass(f.redundantNops()) },
+		f.dropEntry, f.renumberRegisters,
+	} {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		pass()
+	}
 	f.fn.Nodes = f.nodes
+	return nil
 }
 
 func (f *body) number() {
@@ -92,7 +97,8 @@ func mergeCases(n *icfg.Node) {
 	for _, c := range n.Cases {
 		to := n.Succs[c.Succ]
 		var known bool
-		if c.Succ, known = index[to]; !known {
+		c.Succ, known = index[to]
+		if !known {
 			c.Succ, index[to], succs = len(succs), len(succs), append(succs, to)
 		}
 		switch last := len(cases) - 1; {

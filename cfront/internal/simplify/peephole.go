@@ -8,6 +8,8 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
+// Peephole optimisation (McKeeman, 1965), and the removal of dead code.
+
 // tightener rewrites nodes in terms of what their operands were computed from.
 // It goes through the nodes in order, and looks back only within a run: a
 // sequence that is entered at its first node alone.
@@ -121,7 +123,8 @@ func (t *tightener) become(n *icfg.Node, op term.Op, args ...operand) {
 		if arg.Kind == icfg.InRegister {
 			t.uses[arg.Reg]++
 		}
-		if n.Args = append(n.Args, arg.Operand); hasSources {
+		n.Args = append(n.Args, arg.Operand)
+		if hasSources {
 			n.Sources = append(n.Sources, arg.source)
 		}
 	}
@@ -211,11 +214,12 @@ func (t *tightener) fuse(n *icfg.Node) bool {
 		return false
 	case n.Kind == icfg.Branch:
 		n.Succs[0], n.Succs[1] = n.Succs[1], n.Succs[0]
-	case op > term.OpSle:
+	case !op.IsIntegerComparison():
 		return false // no one operation negates an ordering of floats
 	default:
-		op, x, y = [...]term.Op{term.OpNe, term.OpEq, term.OpUle, term.OpUlt, term.OpSle, term.OpSlt}[op-term.OpEq], y, x
-		if op <= term.OpNe {
+		var swapped bool
+		op, swapped, _ = op.Negation()
+		if swapped {
 			x, y = y, x
 		}
 	}
@@ -228,7 +232,7 @@ func (t *tightener) narrowComparison(n *icfg.Node) bool {
 	if !isExtension(extension) {
 		extension = t.source(n.Args[1])
 	}
-	if !isExtension(extension) || n.Op > term.OpSle {
+	if !isExtension(extension) || !n.Op.IsIntegerComparison() {
 		return false
 	}
 	how, width := extension.Op, extension.Args[0].Width
@@ -238,8 +242,11 @@ func (t *tightener) narrowComparison(n *icfg.Node) bool {
 		return false
 	}
 	op := n.Op
-	if how == term.OpZExt && op >= term.OpSlt {
-		op -= term.OpSlt - term.OpUlt
+	switch {
+	case how == term.OpZExt && op == term.OpSlt:
+		op = term.OpUlt
+	case how == term.OpZExt && op == term.OpSle:
+		op = term.OpUle
 	}
 	t.become(n, op, x, y)
 	return true

@@ -6,6 +6,8 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
+// Liveness by path exploration: a walk back from each use to the definitions.
+
 // settleUndefined keeps just the Undefine nodes whose value may be read. It
 // finds where their registers are live, 64 at a time, by going back from each
 // read; so its work follows the live ranges, not the size of the function.

@@ -242,12 +242,14 @@ func (p *parser) designators() []Designator {
 			d.Name = p.memberName()
 		} else {
 			p.next()
-			if d.Low = p.conditional(); p.accept("...") {
+			d.Low = p.conditional()
+			if p.accept("...") {
 				d.High = p.conditional()
 			}
 			p.expect("]")
 		}
-		if list = append(list, d); len(list) > MaxBrackets {
+		list = append(list, d)
+		if len(list) > MaxBrackets {
 			p.fail("designators nest deeper than the limit of %d", MaxBrackets)
 		}
 	}

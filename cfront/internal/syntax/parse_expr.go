@@ -14,7 +14,8 @@ type mark struct {
 
 // begin starts an expression, whose tokens all get positions and text.
 func (p *parser) begin() mark {
-	if p.expressions++; p.expressions == 1 {
+	p.expressions++
+	if p.expressions == 1 {
 		p.pos = 0 // a position that it has already has no text
 	}
 	m := mark{p.here(), p.depth}

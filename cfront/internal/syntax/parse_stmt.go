@@ -38,7 +38,8 @@ func (p *parser) blockItem() Stmt {
 	if p.opensDeclaration() {
 		return p.declaration(BlockScope)
 	}
-	if p.attributes(nil); p.startsLabel() {
+	p.attributes(nil)
+	if p.startsLabel() {
 		return p.label()
 	}
 	return p.unlabelled()
@@ -71,7 +72,8 @@ func (p *parser) label() Stmt {
 	c := &Case{At: at}
 	if !p.accept("default") {
 		p.next()
-		if c.Low = p.conditional(); p.accept("...") {
+		c.Low = p.conditional()
+		if p.accept("...") {
 			c.High = p.conditional()
 		}
 	}
@@ -178,7 +180,8 @@ func (p *parser) control() Stmt {
 	case "if":
 		s := &If{At: at}
 		s.Test, s.End = p.test()
-		if s.Then = p.statement(); p.accept("else") {
+		s.Then = p.statement()
+		if p.accept("else") {
 			s.Else = p.statement()
 		}
 		return s

@@ -44,7 +44,8 @@ func (p *parser) tag() *Tag {
 	}
 	t.Pack = p.pack
 	p.expect("}")
-	if t.Attributes = attributes; p.is("__attribute__") {
+	t.Attributes = attributes
+	if p.is("__attribute__") {
 		t.Attributes = p.attributes(attributes)
 	}
 	p.define(t)

@@ -297,7 +297,8 @@ func (p *parser) parameters() Derivation {
 	default:
 		f.Prototyped = true
 		for more := true; more && !f.Variadic; {
-			if f.Variadic = p.accept("..."); f.Variadic {
+			f.Variadic = p.accept("...")
+			if f.Variadic {
 				break
 			}
 			if t, at := p.pastAttributes(p.at); !p.startsDeclaration(t, at) && t.word == nil {

@@ -101,7 +101,8 @@ func (p *parser) classify(at int) token {
 	case cpp.Punctuator:
 		t.spelling = t.Text
 	case cpp.Identifier:
-		if t.word = p.wordFor(t.Text); t.word.keyword != "" {
+		t.word = p.wordFor(t.Text)
+		if t.word.keyword != "" {
 			t.spelling, t.word = t.word.keyword, nil
 		}
 	}
@@ -121,7 +122,8 @@ func (p *parser) peek() token { return p.classify(p.after(p.at)) }
 func (p *parser) advance() {
 	const betweenChecks = 1 << 13
 	for next := p.after(p.at); p.at < next; {
-		if p.at++; p.at < len(p.tokens) && p.tokens[p.at].Kind == cpp.Pragma {
+		p.at++
+		if p.at < len(p.tokens) && p.tokens[p.at].Kind == cpp.Pragma {
 			p.pragma(&p.tokens[p.at])
 		}
 		if p.at%betweenChecks == betweenChecks-1 {
@@ -137,7 +139,8 @@ func (p *parser) advance() {
 func (p *parser) next() {
 	switch p.spelling {
 	case "(", "[", "{":
-		if p.open = append(p.open, p.Token); len(p.open) > MaxBrackets {
+		p.open = append(p.open, p.Token)
+		if len(p.open) > MaxBrackets {
 			p.fail("brackets nest deeper than the limit of %d", MaxBrackets)
 		}
 	case ")", "]", "}":
@@ -248,7 +251,8 @@ func (p *parser) closerOf(at int) int {
 
 // nest adds to the depth. The caller restores that.
 func (p *parser) nest(by int) {
-	if p.depth += by; p.depth > MaxDepth {
+	p.depth += by
+	if p.depth > MaxDepth {
 		p.fail("this nests deeper than the limit, which is %d operators or %d statements", MaxDepth, MaxDepth/statementDepth)
 	}
 }
