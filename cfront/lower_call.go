@@ -190,7 +190,7 @@ func (f *builder) callRuntime(name string, width uint8, args ...icfg.Operand) ic
 			return f.emitCall(f.linker.addressOf(s), width, args...)
 		}
 	}
-	return f.unsupported("an operation that needs "+name, f.sized(int64(width/8), false)).op
+	return f.unsupported("an operation that needs "+name, f.sized(int64(width/8), false), args...).op
 }
 
 // symbolFor returns what a name with linkage stands for. d declares it, perhaps
