@@ -102,7 +102,7 @@ func (f *builder) contents(v value) value {
 	case v.t.kind == complexType:
 		return f.loadComplex(v)
 	}
-	if known, ok := f.readConstant(v); ok {
+	if known, ok := f.readConstant(v); ok && (f.isStatic || !needsLoad(v.op.Site, known.op)) {
 		return known
 	}
 	switch {
@@ -112,6 +112,20 @@ func (f *builder) contents(v value) value {
 		return f.copyOf(v) // or a model would read it, unmarked
 	}
 	return v
+}
+
+// needsLoad reports whether analyses must see the read of a constant from a site. Another unit
+// may replace a weak one. An address within an aggregate may have decayed from an inner array,
+// and as an operand it would pass for a pointer to the whole object.
+func needsLoad(from *icfg.Site, known icfg.Operand) bool {
+	if from.Weak || known.Kind != icfg.SiteAddress {
+		return from.Weak
+	}
+	t := known.Site.Type
+	if t != nil && t.Kind == icfg.Array {
+		t = t.Elem
+	}
+	return t != nil && (t.Kind == icfg.Array || t.Kind == icfg.Struct || t.Kind == icfg.Union)
 }
 
 // loadBytes reads a part of a place.

@@ -5,7 +5,7 @@
 struct named { char name[8]; int id; } s, many[2];
 struct flexible { int count; char text[]; };
 int grid[2][3], flat[4];
-static char *initial = s.name;
+static char *initial = s.name, *const fixed = s.name;
 #define NAME s.name
 
 static void put(char *to, int i) { to[i] = 1; }
@@ -22,6 +22,7 @@ void members(unsigned i, int c) {
   put(s.name, 7); // never out-of-bounds subobjects below
   put(s.name, 8); // never out-of-bounds below // maybe out-of-bounds subobjects below
   initial[9] = 1; // maybe out-of-bounds subobjects
+  fixed[9] = 1; // never out-of-bounds // maybe out-of-bounds subobjects
   char *text = s.name, *middle = &s.name[4], *either = c ? text : (char *)&s;
   text[8] = 1; // maybe out-of-bounds subobjects
   middle[-4] = middle[3]; // never out-of-bounds subobjects

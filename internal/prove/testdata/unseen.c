@@ -75,11 +75,10 @@ int main(void) {
 }
 /* ---- */
 __attribute__((weak)) int divisor(void) { return 1; }
-__attribute__((weak)) const int scale[2] = {1, 1};
+__attribute__((weak)) const int scale = 1;
 int replaced(void) {
   int n = 8 / divisor(); // maybe division
-  const int *p = scale;
-  return n + 8 / *p; // maybe division
+  return n + 8 / scale; // maybe division
 }
 static int level;
 __attribute__((constructor)) static void start(void) { level = 8 / level; } // maybe division
