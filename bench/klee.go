@@ -22,11 +22,11 @@ func (w *workbench) bitcode(ctx context.Context, files, cflags []string) (string
 	}
 	linked := filepath.Join(dir, "program.bc")
 	link := []string{"-o", linked}
-	for i, file := range append(slices.Clip(files), filepath.Join(workloads, "klee_inputs.c")) {
-		unit := filepath.Join(dir, fmt.Sprintf("%d.bc", i))
+	for _, file := range append(slices.Clip(files), filepath.Join(workloads, "klee_inputs.c")) {
 		// Without the last pair, --optimize would leave the functions alone.
-		compile := []string{"-c", "-emit-llvm", "-g", "-w", "-O0", file, "-o", unit, "-Xclang", "-disable-O0-optnone"}
-		if err := tool(ctx, w.clang, append(compile, cflags...)...); err != nil {
+		compile := []string{"-emit-llvm", "-g", "-w", "-O0", file, "-Xclang", "-disable-O0-optnone"}
+		unit, err := w.compile(ctx, w.clang, append(compile, cflags...)...)
+		if err != nil {
 			return "", err
 		}
 		link = append(link, unit)
@@ -37,13 +37,19 @@ func (w *workbench) bitcode(ctx context.Context, files, cflags []string) (string
 // kleeRun is the outcome of one run of KLEE.
 type kleeRun struct {
 	usage
-	found bool  // it reported the error that was looked for
-	paths int64 // complete or ended by an error; 0 if it was stopped
+	out   string // the folder that it wrote
+	found bool   // it reported the error that was looked for
+	paths int64  // complete or ended by an error; 0 if it was stopped
 }
 
 // runKLEE stops KLEE at the first error whose report contains wanted, unless
 // that is empty. KLEE makes a program's system calls for real.
 func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted string, files map[string]string, args ...string) (kleeRun, error) {
+	return w.startKLEE(ctx, limit, wanted, files, append([]string{"--write-no-tests", "--dump-states-on-halt=false"}, args...)...)
+}
+
+// startKLEE is runKLEE for a KLEE that may write tests.
+func (w *workbench) startKLEE(ctx context.Context, limit time.Duration, wanted string, files map[string]string, args ...string) (kleeRun, error) {
 	dir, err := os.MkdirTemp(w.scratch, "klee")
 	if err != nil {
 		return kleeRun{}, err
@@ -53,7 +59,7 @@ func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted str
 			return kleeRun{}, err
 		}
 	}
-	settings := []string{"--write-no-tests", "--use-forked-solver=false", "--dump-states-on-halt=false", "--output-dir=out"}
+	settings := []string{"--use-forked-solver=false", "--output-dir=out"}
 	cmd := exec.Command(w.klee, append(settings, args...)...)
 	log := &kleeLog{wanted: wanted, found: make(chan struct{})}
 	cmd.Dir, cmd.Stderr = dir, log
@@ -61,7 +67,7 @@ func (w *workbench) runKLEE(ctx context.Context, limit time.Duration, wanted str
 	if err == nil && !u.stopped && !log.seen && log.paths == 0 {
 		err = fmt.Errorf("KLEE ran no path (%s): %s", cmd.ProcessState, log.last)
 	}
-	return kleeRun{usage: u, found: log.seen, paths: log.paths}, err
+	return kleeRun{usage: u, out: filepath.Join(dir, "out"), found: log.seen, paths: log.paths}, err
 }
 
 // exploreInKLEE has KLEE visit every path, depth first.
@@ -127,6 +133,8 @@ func kleeInputs(inputs []string) (args []string, files map[string]string, err er
 				args = append(args, "--sym-args", "0", strconv.Itoa(alike), lengths[0])
 				lengths = lengths[alike:]
 			}
+		case len(pair) == 2 && pair[0] == "--sym-file" && strings.HasPrefix(pair[1], "A:"):
+			args = append(args, "--sym-files", "1", strings.TrimPrefix(pair[1], "A:"))
 		case len(pair) == 2 && pair[0] == "--sym-stdin":
 			// KLEE has no unbounded stream; its own Coreutils experiments use 8 bytes.
 			args = append(args, "--sym-stdin", strings.Replace(pair[1], "unbounded", "8", 1))

@@ -10,6 +10,8 @@
 //	go run . scale    time and memory at one size and at ten times it
 //	go run . jobs     the wall time of several jobs beside that of one
 //	go run . edits    triage of faults that are edited into a library; none may be refuted
+//	go run . fuzz     the lines that Lutra and libFuzzer cover in libFuzzer's harnesses
+//	go run . cover    the lines that the default search, pruning alone and KLEE cover in programs
 //	go run . survey   how many of the valid units or headers in some folders load
 //
 // Each takes -help. Every run is a process of its own, and every time and limit
@@ -31,7 +33,7 @@ type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) 
 
 var benchmarks = map[string]benchmark{
 	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits,
-	"survey": survey,
+	"survey": survey, "fuzz": fuzzing, "cover": covering,
 }
 
 func main() {
@@ -46,7 +48,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits|survey [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits|fuzz|cover|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

@@ -16,6 +16,8 @@ type program struct {
 	Files  []string // relative to that file
 	CFlags []string // -I, -D and -U
 	Inputs []string // lutra's flags, such as --sym-args
+	// Count names, by suffixes of their paths, the files whose coverage counts; by default all.
+	Count []string
 	// Faults are the targets, each searched for on its own. With none, the target
 	// is a call of reach_error.
 	Faults []struct {

@@ -18,6 +18,7 @@ type workbench struct {
 	lutra, klee, clang, linker string
 	extra                      []string // further flags for lutra
 	scratch                    string
+	objects                    map[string]string // by the command that compiled them
 }
 
 func (w *workbench) prepare(ctx context.Context) (err error) {
@@ -46,6 +47,23 @@ func tool(ctx context.Context, name string, args ...string) error {
 		return fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, printed)
 	}
 	return nil
+}
+
+// compile compiles one file, unless it has been with the same command, and returns the object.
+func (w *workbench) compile(ctx context.Context, compiler string, args ...string) (string, error) {
+	key := fmt.Sprintf("%s %q", compiler, args)
+	if object, ok := w.objects[key]; ok {
+		return object, nil
+	}
+	object := filepath.Join(w.scratch, fmt.Sprintf("unit%d.o", len(w.objects)))
+	if err := tool(ctx, compiler, append([]string{"-c", "-o", object}, args...)...); err != nil {
+		return "", err
+	}
+	if w.objects == nil {
+		w.objects = map[string]string{}
+	}
+	w.objects[key] = object
+	return object, nil
 }
 
 func jsmnFlag(flags *flag.FlagSet) *string {
