@@ -1,7 +1,10 @@
 package main
 
 import (
+	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -61,5 +64,19 @@ func TestAFaultIsPlacedInTheLibrary(t *testing.T) {
 	}
 	if got := readFault(report+"#1 /lib/test.c:3\n#2 /lib/a.c:30\n", sources); got != nil {
 		t.Errorf("a fault in the tests gave %+v", got)
+	}
+}
+
+// The edits of the example library that one seed puts first. It fails if one is refuted.
+func TestTriageRefutesNoEditedFault(t *testing.T) {
+	if _, err := exec.LookPath("clang-14"); err != nil && os.Getenv("LUTRA_REQUIRE_TOOLS") == "" {
+		t.Skip("the sanitizers need clang-14")
+	}
+	var out strings.Builder
+	if err := run(t.Context(), strings.Fields("edits -count 25 -seed 1 -limit 300ms"), &out); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	if !strings.Contains(out.String(), "| all | 25 | 0 | 0 |") {
+		t.Errorf("want 25 faults, and none refuted:\n%s", &out)
 	}
 }

@@ -29,7 +29,7 @@ func (q *task) claims() []prove.Claim {
 	var claims []prove.Claim
 	for _, kind := range q.reading.OtherKinds {
 		other := claim
-		other.Kind = semantics.Kind(kind)
+		other.Kind = kind
 		claims = append(claims, other)
 	}
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer

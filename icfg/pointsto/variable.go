@@ -83,9 +83,9 @@ func (a *analysis) flow(from, to variableID) {
 		return
 	}
 	source, target := a.variable(from), a.variable(to)
-	switch {
-	case source == target:
-	case source == a.collapsed:
+	switch source {
+	case target:
+	case a.collapsed:
 		a.joining = append(a.joining, to)
 	default:
 		if isNew := source.flowsTo.insert(target.id); isNew {

@@ -23,7 +23,8 @@ type Mergeable[V, M any] interface {
 	// holds in the rest. It leaves the Guard alone, and may use other up.
 	Merge(own *term.Term, other M)
 
-	guard() *Guard
+	// PathCondition returns the Guard of the runs that the receiver stands for.
+	PathCondition() *Guard
 }
 
 // Region is a part of one function that is entered at one node.
@@ -82,7 +83,7 @@ func Encode[V any, M Mergeable[V, M]](region Region[V, M], memory M) Encoding[M]
 		}
 		operands := Operands[V](m, n)
 		for _, o := range check(region, m, n, operands) {
-			encoding.Obligations = append(encoding.Obligations, Guarded{o, *m.guard()})
+			encoding.Obligations = append(encoding.Obligations, Guarded{o, *m.PathCondition()})
 		}
 		for _, edge := range follow(m, n, Step(m, n, operands)) {
 			if earlier, inside := waiting[edge.To]; inside {
@@ -130,7 +131,7 @@ func follow[V any, M Mergeable[V, M]](m M, n *icfg.Node, t Transfer) []Exit[M] {
 		if i < len(n.Succs)-1 {
 			taken = m.Clone()
 		}
-		taken.guard().Assume(condition)
+		taken.PathCondition().Assume(condition)
 		edges = append(edges, Exit[M]{n, next, taken})
 	}
 	return edges
@@ -143,12 +144,12 @@ func Join[V any, M Mergeable[V, M]](states []M) M {
 		// Those that parted last go first, so that their conditions cancel.
 		best, longest := 0, -1
 		for i := range min(len(states)-1, mostCompared) {
-			if shared := states[i].guard().sharedWith(*states[i+1].guard()).length(); shared >= longest {
+			if shared := states[i].PathCondition().sharedWith(*states[i+1].PathCondition()).length(); shared >= longest {
 				best, longest = i, shared
 			}
 		}
 		kept, other := states[best], states[best+1]
-		kept.Merge(kept.guard().disjoin(*other.guard()), other)
+		kept.Merge(kept.PathCondition().disjoin(*other.PathCondition()), other)
 		states = slices.Delete(states, best+1, best+2)
 	}
 	return states[0]

@@ -16,7 +16,8 @@ type conjunct struct {
 	count  int // with those before
 }
 
-func (g *Guard) guard() *Guard { return g }
+// PathCondition returns g. A [Mergeable] gets this method by embedding a Guard.
+func (g *Guard) PathCondition() *Guard { return g }
 
 // Assume adds a conjunct.
 func (g *Guard) Assume(condition *term.Term) {
