@@ -72,7 +72,8 @@ func (w *workbench) libFuzzerTests(size int) generator {
 		}
 		const mostStarts = 100
 		for start := 0; start < mostStarts && used < limit; start++ {
-			cmd := exec.Command(fuzzers[p.Name], maxLen, fmt.Sprint("-seed=", seed*mostStarts+start), "-artifact_prefix="+crashes+"/", corpus)
+			// Naming each new function would take a symboliser's time.
+			cmd := exec.Command(fuzzers[p.Name], maxLen, "-print_funcs=0", fmt.Sprint("-seed=", seed*mostStarts+start), "-artifact_prefix="+crashes+"/", corpus)
 			var log bytes.Buffer
 			cmd.Dir, cmd.Stderr = dir, &log
 			u, err := measure(ctx, cmd, limit-used, nil)
