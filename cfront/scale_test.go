@@ -27,6 +27,7 @@ func shapes() map[string]func(lines int) string {
 			return "int f(int x) { switch (x) {\n" + each(n/2, "case #:\nreturn x * #;\n") + "} return 0; }"
 		},
 		"table":   func(n int) string { return "struct { int n; char *s; } t[] = {\n" + each(n, "{#, \"#\"},\n") + "};" },
+		"casts":   func(n int) string { return "int in(void); void f(int x) { x =\n" + each(n/2, "(char)\n") + "in(); }" },
 		"globals": func(n int) string { return each(n/2, "enum { E# = # };\nint g# = E#;\n") },
 	}
 }
@@ -41,18 +42,29 @@ func generated(lines int) string {
 	return b.String()
 }
 
-func TestMemoryGrowsLinearly(t *testing.T) {
-	allocated := func(text string) float64 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		if _, err := cfront.Load(t.Context(), sources(text)); err != nil {
-			t.Fatal(err)
-		}
-		runtime.ReadMemStats(&after)
-		return float64(after.TotalAlloc - before.TotalAlloc)
+// allocated returns how many bytes loading a program allocates.
+func allocated(t *testing.T, text string) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	if _, err := cfront.Load(t.Context(), sources(text)); err != nil {
+		t.Fatal(err)
 	}
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+// A table as "xxd -i" writes it costs little more than its tokens. gcc takes 100 bytes a value.
+func TestALargeTableIsCheap(t *testing.T) {
+	const values, most = 120_000, 200
+	text := "unsigned char blob[] = {\n" + strings.Repeat(strings.Repeat(" 0xa7,", 12)+"\n", values/12) + "};"
+	if each := allocated(t, text) / values; each > most {
+		t.Errorf("each value takes %.0f bytes, and may take %d", each, most)
+	}
+}
+
+func TestMemoryGrowsLinearly(t *testing.T) {
 	for name, shape := range shapes() {
-		if ratio := allocated(shape(3000)) / allocated(shape(300)); ratio > 13 {
+		if ratio := allocated(t, shape(3000)) / allocated(t, shape(300)); ratio > 13 {
 			t.Errorf("%s: ten times the lines allocate %.1f times the memory", name, ratio)
 		}
 	}

@@ -107,6 +107,9 @@ func (tt *typeTable) ofDecl(d *syntax.Decl) qualified {
 	} else {
 		q = tt.build(&d.Type)
 	}
+	if q.t.kind == functionType && d.Init != nil {
+		tt.unit.failAt(d.Pos, "the function %s has an initialiser", d.Name)
+	}
 	if d.Constexpr {
 		q.qualifiers |= syntax.Const
 	}
