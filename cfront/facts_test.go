@@ -168,6 +168,20 @@ func TestUnsupportedNodesShowWhatTheyWrite(t *testing.T) {
 	})
 }
 
+func TestSuspectConstantsAreNotFolded(t *testing.T) {
+	checkFacts(t, "", [][2]string{
+		{"int f(int k) { return k + (1 << 31); }", "1 << 31; k + (1 << 31)"},
+		{"int f(void) { return -1 << 2 | 1 << 30; }", "-1 << 2; -1 << 2 | 1 << 30"},
+		{"unsigned f(void) { return 1u << 31; }", ""},
+		{"double f(void) { return 1.0 / -0.0f + 1.0 / 2; }", "1.0 / -0.0f; 1.0 / -0.0f + 1.0 / 2"},
+	}, func(n *icfg.Node) string {
+		if n.Expr == nil {
+			return ""
+		}
+		return n.Expr.Text
+	})
+}
+
 func TestLinkageFacts(t *testing.T) {
 	p := load(t, sources(`#include <alloca.h>
 		__attribute__((visibility("hidden"))) void hidden1(void); void hidden1(void) {}

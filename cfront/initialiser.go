@@ -37,10 +37,26 @@ type initWalk struct {
 	chosen map[chosenKey]int64
 	root   *ctype
 	length int64 // how many elements of root have been met
+	// onlyMeasures drops the items, where only end and length are wanted.
+	onlyMeasures bool
 }
 
 func (f *builder) flatten(t *ctype, init *syntax.Init) *initWalk {
-	w := &initWalk{f: f, root: t}
+	w := &initWalk{f: f, root: t, items: make([]item, 0, countValues(init))}
+	w.walk(init)
+	return w
+}
+
+// countValues returns about how many items an initialiser has.
+func countValues(init *syntax.Init) (count int) {
+	for i := range init.List {
+		count += countValues(&init.List[i])
+	}
+	return min(max(count, 1), maxInitItems)
+}
+
+func (w *initWalk) walk(init *syntax.Init) {
+	f, t := w.f, w.root
 	place := value{t: t, form: inMemory}
 	_, isLiteral := init.X.(*syntax.CompoundLiteral)
 	switch {
@@ -51,12 +67,12 @@ func (f *builder) flatten(t *ctype, init *syntax.Init) *initWalk {
 	default:
 		w.whole(place, init.X)
 	}
-	return w
 }
 
 // sizedBy returns the type that an initialiser gives an array of unknown length.
 func (f *builder) sizedBy(t *ctype, init *syntax.Init) *ctype {
-	w := f.flatten(t, init)
+	w := &initWalk{f: f, root: t, onlyMeasures: true}
+	w.walk(init)
 	elemSize := max(t.elem.size, 1)
 	sized := arrayOf(t.elem, max(w.length, (w.end+elemSize-1)/elemSize))
 	sized.align = t.align
@@ -83,7 +99,10 @@ func (w *initWalk) add(it item) {
 		size = (int64(b.shift) + int64(b.width) + 7) / 8
 	}
 	it.overrides = it.place.offset < w.end
-	w.items, w.end = append(w.items, it), max(w.end, it.place.offset+size)
+	w.end = max(w.end, it.place.offset+size)
+	if !w.onlyMeasures {
+		w.items = append(w.items, it)
+	}
 }
 
 // clear undoes what earlier items may have put in a place.
@@ -197,8 +216,13 @@ func (w *initWalk) run(path []cursor, init *syntax.Init) []cursor {
 	return path
 }
 
+// runValue returns the expression that a number of a run stands for.
 func runValue(init *syntax.Init, i int) syntax.Expr {
-	return &syntax.Number{Span: syntax.Span{First: init.Pos, Last: init.Pos}, Text: strconv.Itoa(int(init.Run[i]))}
+	at, n := syntax.Span{First: init.Pos, Last: init.Pos}, int(init.Run[i])
+	if n < 0 {
+		return &syntax.Unary{Span: at, Op: "-", X: &syntax.Number{Span: at, Text: strconv.Itoa(-n)}}
+	}
+	return &syntax.Number{Span: at, Text: strconv.Itoa(n)}
 }
 
 func (w *initWalk) one(place value, init *syntax.Init) {
@@ -287,6 +311,9 @@ func (w *initWalk) designated(path []cursor, list []syntax.Designator, init *syn
 	after := path
 	for top.index = low; top.index <= high; top.index++ {
 		w.f.linker.poll()
+		if w.onlyMeasures {
+			top.index = high // the last of a range reaches furthest
+		}
 		after = rest(slices.Clone(path))
 	}
 	return after

@@ -123,6 +123,10 @@ func (f *builder) binary(o operator, x, y value) value {
 		if t.signed && o.mayOverflow() {
 			return f.signedOp(o.opFor(t), x.op, y.op)
 		}
+		// As with losesBits, a quotient by zero keeps its node.
+		if o == divide && t.kind == floatType && f.describes() && y.isConstant() && y.op.Value<<1&term.Mask(y.op.Width) == 0 {
+			return f.assign(term.OpFDiv, x.op.Width, x.op, y.op)
+		}
 		return f.binaryOp(o.opFor(t), x.op, y.op)
 	}))}
 	// The NaN that gcc makes is positive, unlike the processor's.
@@ -141,11 +145,23 @@ func (f *builder) shift(o operator, x, count value) value {
 		return f.shiftWide(o, x, f.convert(count, f.int64))
 	}
 	before := f.open
-	result := f.operation(x, count, func() icfg.Operand { return f.binaryOp(o.opFor(x.t), x.op, count.op) })
+	result := f.operation(x, count, func() icfg.Operand {
+		if o == shiftLeft && x.t.signed && f.describes() && losesBits(x, count) {
+			return f.assign(term.OpShl, x.op.Width, x.op, count.op)
+		}
+		return f.binaryOp(o.opFor(x.t), x.op, count.op)
+	})
 	if f.open != before {
 		f.open.SignedShift = o == shiftLeft && x.t.signed
 	}
 	return value{t: x.t, op: f.wrap(x.t, result)}
+}
+
+// losesBits reports whether a signed left shift is of constants, and undefined by the letter
+// of C. Such a shift is not folded: analysers warn of it, and a proof must see it.
+func losesBits(x, count value) bool {
+	return x.isConstant() && count.isConstant() && x.op.Value != 0 && count.op.Value < uint64(x.op.Width) &&
+		uint64(bits.Len64(x.op.Value))+count.op.Value >= uint64(x.op.Width)
 }
 
 func (f *builder) compare(o operator, x, y value) value {

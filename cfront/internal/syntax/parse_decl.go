@@ -202,31 +202,40 @@ func (p *parser) initialiser() Init {
 // would take a hundred times the memory.
 func (p *parser) run() Init {
 	const fewest = 32
-	count := 0
-	for at := p.at; at+1 < len(p.tokens) && p.tokens[at].Kind == cpp.Number && p.tokens[at+1].Is(","); at += 2 {
-		if _, ok := plainInt(p.tokens[at].Text); !ok {
+	var values []int32
+	end := p.at // of the last value
+	for at := p.at; ; at = end + 1 {
+		n, length := plainInt(p.tokens[min(at, len(p.tokens)):])
+		if length == 0 {
 			break
 		}
-		count++
+		values, end = append(values, n), at+length
 	}
-	if count < fewest {
+	if len(values) < fewest {
 		return Init{}
 	}
-	run := Init{Pos: p.here(), Run: make([]int32, count)}
-	for i := range run.Run {
-		if i > 0 {
-			p.next()
-		}
-		run.Run[i], _ = plainInt(p.Text)
+	run := Init{Pos: p.here(), Run: values}
+	for p.at < end {
 		p.next()
 	}
 	return run
 }
 
-// plainInt returns the value of a constant of type int.
-func plainInt(text string) (int32, bool) {
-	n, err := strconv.ParseInt(text, 0, 32)
-	return int32(n), err == nil && !strings.ContainsAny(text, "_oO")
+// plainInt reads a constant of type int, with or without a minus, that a comma follows.
+// length is how many tokens it has, or 0 if tokens start otherwise.
+func plainInt(tokens []cpp.Token) (value int32, length int) {
+	sign, at := int32(1), 0
+	if len(tokens) > 0 && tokens[0].Is("-") {
+		sign, at = -1, 1
+	}
+	if at+1 >= len(tokens) || tokens[at].Kind != cpp.Number || !tokens[at+1].Is(",") {
+		return 0, 0
+	}
+	n, err := strconv.ParseInt(tokens[at].Text, 0, 32)
+	if err != nil || strings.ContainsAny(tokens[at].Text, "_oO") { // Go's forms
+		return 0, 0
+	}
+	return sign * int32(n), at + 1
 }
 
 func (p *parser) designators() []Designator {

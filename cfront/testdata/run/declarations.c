@@ -45,6 +45,8 @@ T:
 unsigned char bytes[] = {TEN(TEN(0x1ff)), [3] = 7, -1, TEN(TEN(010)), 'a'};
 short rows[][7] = {TEN(TEN(70000)), 1};
 struct { char c; double d; _Bool b[2]; } records[] = {TEN(TEN(2)), 3};
+long long negative[] = {TEN(TEN(-3)), -0x7fffffff, - 0, -1 - 1};
+struct { unsigned char c; float f; } signs[] = {TEN(TEN(-2))};
 char names[2][6] = {[0][4] = 'x', [0] = "ab", [1] = {"c"}};
 struct empty {} nothing[] = {{}, {}};
 
@@ -60,6 +62,7 @@ int main(void) {
   SHOW(sizeof bytes + bytes[2] + bytes[3] + bytes[4] + bytes[104] + bytes[105]);
   SHOW(sizeof rows + rows[13][6] + rows[14][2] + rows[14][3]);
   SHOW(sizeof records / sizeof *records + records[24].d + records[24].b[1] + records[25].c);
+  SHOW(negative[99] + negative[100] + negative[101] + negative[102] + signs[49].c + signs[48].f);
   long local[] = {TEN(TEN(5)), FIRST, buffer[0] + 1};
   char reset[2][6] = {[0][4] = 'x', [0] = "ab"};
   SHOW(sizeof local / sizeof *local + local[99] + local[101] + names[0][4] + reset[0][4]);
