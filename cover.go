@@ -145,6 +145,7 @@ func (p *Program) filesAmong(names []string) (func(string) bool, error) {
 func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite, skipped []string) *Options {
 	options := o.Options
 	options.Timeout, options.WholeRuns = -1, true
+	options.Seeds = slices.Concat(o.Seeds, suite.Witnesses())
 	sought := suite.Seek()
 	for _, t := range sought {
 		options.Targets = append(options.Targets, AtNodes(t))

@@ -11,6 +11,7 @@ import (
 //	auto                   nil, for the default portfolio; it cannot be a part
 //	dfs, bfs, random-state, random-path, covnew, klee, sage, sdse, intra-sdse
 //	random-finish          klee, with a third step that finishes subtrees for pruning
+//	fuzz, concolic         by concrete inputs; they find witnesses, and prove nothing
 //	ccbse(S)               backward search; ccbse alone is ccbse(random-path)
 //	mix(S,S), mix(S,S,N)   forward and backward, the second with N times the time
 //	                       of the first; mix alone is mix(klee,random-path)

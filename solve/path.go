@@ -94,6 +94,17 @@ func (p *Path) assign(changes []assignment) {
 	}
 }
 
+// Preferring returns a path with the same constraints whose model gives v a value, unless p
+// mentions v. The model keeps that value for as long as it satisfies what is added.
+func (p *Path) Preferring(v *term.Term, value uint64) *Path {
+	if value == 0 || p.Mentions(v) {
+		return p
+	}
+	next := p.settled(nil)
+	next.assign([]assignment{{v, value & term.Mask(v.Width())}})
+	return &next
+}
+
 // Len returns the number of constraints.
 func (p *Path) Len() int {
 	if p == nil || p.last == nil {

@@ -12,6 +12,8 @@
 // copy and end states. It is trusted: a state that it ends as [Pruned] counts as
 // explored. Its [Traits] say which other extensions it may run beside.
 //
+// A strategy may instead run whole concrete inputs, through a [Sampler].
+//
 // # Verdicts
 //
 // A target is reachable only once a concrete run from the entry, with no

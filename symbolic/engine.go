@@ -13,6 +13,7 @@ import (
 type Engine struct {
 	program *icfg.Program
 	graph   func() *icfg.Graph
+	edges   func() *edgeTable
 	space   *memory.Space
 	code    *bytecode.Program
 
@@ -26,6 +27,7 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 	return &Engine{
 		program: p,
 		space:   space,
+		edges:   sync.OnceValue(func() *edgeTable { return newEdgeTable(p) }),
 		code:    bytecode.NewProgram(p, space),
 		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
 

@@ -25,13 +25,17 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 		}
 	}
 	o := memory.NewObject(name, site, m.simplify(s, size, m.pointerWidth()), calls)
-	m.mmu.Allocate(o)
+	if m.sampling && !m.detect.Uninitialised {
+		m.mmu.Zero(o)
+	} else {
+		m.mmu.Allocate(o)
+	}
 	if site.Storage == icfg.Stack {
 		f.objects = &objectList{o, f.objects}
 	} else {
 		m.changed(s, Access{Kind: Allocates, Object: o})
 	}
-	if m.replay != nil {
+	if m.replay != nil && !m.sampling {
 		at := f.at
 		if site.Storage == icfg.Heap {
 			at = s.UserNode()
@@ -69,7 +73,7 @@ func allocator(o *memory.Object) *icfg.Node {
 
 func (m *machine) kill(o *memory.Object) {
 	m.mmu.Free(o)
-	if m.replay != nil {
+	if m.replay != nil && !m.sampling {
 		delete(m.replay.objects, o.ID())
 	}
 }

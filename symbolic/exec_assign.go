@@ -34,6 +34,9 @@ func (m *machine) assign(s *State, n *icfg.Node, args []memory.Value) bool {
 	if m.replay != nil && !v.IsPlain() && v.IsNumber() && v.Term(resultWidth).Size() > largestConcreteTerm {
 		v = m.simplify(s, v, resultWidth)
 	}
+	if m.follower != nil {
+		v = m.follower.limited(s, v, resultWidth)
+	}
 	return s.status != ended && m.yield(s, v)
 }
 

@@ -23,6 +23,12 @@ func (m *machine) certain(cause semantics.Cause) semantics.Obligation {
 // input, s keeps the inputs that do, and a new state executes the node again.
 func (m *machine) violated(s *State, all semantics.Obligations) (first *semantics.Obligation, ok bool) {
 	for i := range all {
+		if m.follower != nil {
+			if m.follower.violates(s, all[i]) {
+				return &all[i], true
+			}
+			continue
+		}
 		holds, ok := m.decide(s, all[i].Cond)
 		if !ok {
 			return nil, false
@@ -47,7 +53,7 @@ func (m *machine) fault(s *State, o semantics.Obligation, detail string, wishes 
 		return false
 	}
 	path, fault := s.path, newFault(o.Cause, s.UserNode(), m.subjectOf(s, o), detail)
-	if m.replay == nil && m.supervisor.wants(fault.Kind, fault.Node) {
+	if m.replay == nil && !m.sampling && m.supervisor.wants(fault.Kind, fault.Node) {
 		for _, wish := range wishes {
 			if side := m.brancher.narrowed(path, wish); side.Status == solve.Sat {
 				path = side.Path
@@ -64,6 +70,10 @@ func (m *machine) fault(s *State, o semantics.Obligation, detail string, wishes 
 
 // notice reports a fault that ends nothing, if s may violate the obligation.
 func (m *machine) notice(s *State, o semantics.Obligation) bool {
+	if m.follower != nil {
+		m.follower.violates(s, o)
+		return true
+	}
 	n := s.UserNode()
 	switch side := m.narrowed(s, o.Cond); side.Status {
 	case solve.Sat:

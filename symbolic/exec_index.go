@@ -28,6 +28,9 @@ func (m *machine) elementsOf(s *State, p memory.Value, size uint64, kind AccessK
 	low, high := s.path.Bounds(t)
 	_, room := m.bounds(s, p.Object().Size())
 	at := strided(t, low, min(high, room-size), s.path.Bounds, m.eval(s, t))
+	if m.follower != nil && m.follower.pins(s, t, at.Count, kind) {
+		return memory.Span{Low: m.eval(s, t), Count: 1}, true
+	}
 	window := uint64(readWindow)
 	if kind != Reads {
 		window = writeWindow

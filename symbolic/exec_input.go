@@ -29,6 +29,10 @@ func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind)
 		width = 1
 	}
 	v := memory.Variable(memory.FromInput, s.top.takeName(n), width)
+	if m.follower != nil {
+		m.follower.bindings.nextValue(size)
+		m.follower.bindings.bindValue(s, v, 0)
+	}
 	if m.replay == nil {
 		return m.give(s, memory.FromTerm(v), width)
 	}
@@ -94,7 +98,13 @@ func (m *machine) makeSymbolic(s *State, n *icfg.Node, p, size, label memory.Val
 	}
 	if m.replay == nil {
 		const largeInput = 1 << 16 // whose variables may not fit in memory
+		if m.follower != nil {
+			m.follower.bindings.nextValue(length)
+		}
 		for offset, v := range variables {
+			if m.follower != nil {
+				m.follower.bindings.bindValue(s, v, offset-p.Bits())
+			}
 			if !m.brancher.mayContinue(s, offset-p.Bits() > largeInput) {
 				return false
 			}
@@ -145,6 +155,9 @@ func (m *machine) labelAt(s *State, p memory.Value) string {
 
 // unknown returns a value that is not an input, and that n makes under a name.
 func (m *machine) unknown(from memory.Origin, id uint64, width uint8, n *icfg.Node, name string) memory.Value {
+	if m.sampling {
+		return m.sampledUnknown(from, id, width)
+	}
 	v := memory.Variable(from, id, width)
 	if m.replay != nil {
 		m.replay.variables[v.Value()] = m.replay.pass(kindOf(from), n, name)

@@ -28,6 +28,10 @@ type machine struct {
 	// Exactly one of these is set.
 	brancher brancher
 	replay   *replayDriver
+	// sampling says that the machine runs samples: it notes no assumptions, and what was never
+	// written is zero. follower is set if their inputs are symbolic.
+	sampling bool
+	follower *follower
 
 	mmu             *memory.MMU
 	bound           *State // whose heap mmu changes

@@ -212,7 +212,7 @@ func (m *machine) noteExposure(s *State) bool {
 		return s.status != ended
 	}
 	s.exposed = true
-	if m.replay != nil {
+	if m.replay != nil && !m.sampling {
 		m.replay.exposed(s.UserNode())
 	}
 	return m.cutShort(s, Approximation, "an address is used as a number, so the path may depend on where objects lie")

@@ -18,6 +18,10 @@ func (m *machine) switchOn(s *State, n *icfg.Node, v memory.Value) {
 		return
 	}
 	arms := m.armsOf(s, n, v.Term(width))
+	if m.follower != nil {
+		m.finish(s, m.follower.switchOn(s, n, v.Term(width), arms))
+		return
+	}
 	if steered != nil {
 		if m.assume(s, conditionFor(n, arms, steered)) {
 			m.finish(s, steered)
@@ -67,7 +71,7 @@ func (m *machine) armsOf(s *State, n *icfg.Node, t *term.Term) []arm {
 	for _, c := range n.Cases {
 		if c.High < low || c.Low > high {
 			c.Succ = 0
-		} else if !s.askedTrace {
+		} else if !s.askedTrace && m.follower == nil {
 			c.Succ = m.sameAs(s, n, c.Succ)
 		}
 		successors = append(successors, c.Succ)

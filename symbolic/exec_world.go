@@ -10,6 +10,12 @@ import (
 // programName is argv[0].
 const programName = "program"
 
+// The two inputs at each offset of the standard input: whether there is a byte, and which.
+const (
+	stdinGoesOn = iota
+	stdinValue
+)
+
 // world performs the primitives that read arguments, the standard input and files.
 // These inputs are named by their place in the world, whoever reads them.
 func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
@@ -37,7 +43,13 @@ func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
 
 // worldInput returns an input, as a plain number in a concrete run.
 func (m *machine) worldInput(part, index, offset uint64, width uint8) *term.Term {
+	if m.replay != nil && m.replay.feed != nil {
+		return term.Const(width, m.replay.feed.world(part, index, offset))
+	}
 	v := memory.Variable(memory.FromInput, memory.Derive(index, part, offset), width)
+	if m.follower != nil {
+		m.follower.bindings.bindWorld(m.bound, v, part, index, offset)
+	}
 	if m.replay != nil {
 		return term.Const(width, m.replay.choose(v))
 	}
@@ -139,11 +151,16 @@ func (m *machine) stdinByte(s *State, offset uint64) bool {
 		b = term.Const(8, uint64(in.Stdin[offset]))
 	case in.SymbolicStdin != Unbounded && offset-given >= uint64(in.SymbolicStdin):
 		return m.give(s, end, 32)
+	case m.sampling && m.replay != nil:
+		if next, more := m.replay.feed.stdinByte(offset); more {
+			end = memory.Number(uint64(next))
+		}
+		return m.give(s, end, 32)
 	default:
-		if more, ok := m.decide(s, m.worldInput(stdinName, 0, offset, 1)); !more || !ok {
+		if more, ok := m.decide(s, m.worldInput(stdinName, stdinGoesOn, offset, 1)); !more || !ok {
 			return ok && m.give(s, end, 32)
 		}
-		b = m.worldInput(stdinName, 1, offset, 8)
+		b = m.worldInput(stdinName, stdinValue, offset, 8)
 	}
 	if m.replay != nil && offset == uint64(len(m.replay.taken.Stdin)) {
 		m.replay.taken.Stdin = append(m.replay.taken.Stdin, byte(b.Value()))

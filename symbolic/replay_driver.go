@@ -18,6 +18,7 @@ type replayDriver struct {
 	assumptions
 	model *solve.Path
 	given *Witness // in place of the model
+	feed  *feed    // likewise
 	taken Witness
 	// undisturbed keeps volatile objects from changing, whatever the model says, and
 	// disturbed says that one has.
@@ -77,12 +78,18 @@ func (o *replayDriver) peek(v *term.Term) uint64 {
 // choose returns the value that the model gives to what could have been otherwise.
 func (o *replayDriver) choose(t *term.Term) uint64 {
 	o.chose = true
+	if o.feed != nil {
+		return term.Eval(t, o.feed.unknown)
+	}
 	return o.model.Eval(t)
 }
 
 // interference returns what a read of a volatile object at n finds, if not what the
 // program left there. In the model, changed says whether that is so, and fresh gives it.
 func (o *replayDriver) interference(n *icfg.Node, name string, changed, fresh *term.Term) (bits uint64, ok bool) {
+	if o.feed != nil {
+		return 0, false
+	}
 	at := o.pass(AssumesVolatile, n, name)
 	if o.given != nil {
 		_, ok = o.fromGiven[at]
@@ -110,6 +117,10 @@ func (o *replayDriver) eval(t *term.Term) uint64 {
 func (o *replayDriver) input(name, kind string, size uint64, fill func() Bytes) (Bytes, error) {
 	var bytes Bytes
 	switch next := len(o.taken.Inputs); {
+	case o.feed != nil:
+		if bytes = o.feed.value(int(size)); kind == typeName(icfg.Bool) && littleEndian(bytes) > 1 {
+			bytes = appendLittleEndian(nil, 1, size)
+		}
 	case o.given == nil:
 		bytes = fill()
 	case next >= len(o.given.Inputs):

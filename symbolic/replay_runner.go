@@ -45,6 +45,9 @@ func (r *runner) start(f *icfg.Function, heap memory.Heap) *State {
 // the run got there.
 func (r *runner) runPrologue(o *replayDriver, inputs *Inputs) (heap memory.Heap, ok bool) {
 	r.replay, r.inputs, r.mmu.OnUnknown = o, inputs, o.unknownByte
+	if r.sampling {
+		r.mmu.OnUnknown = nil
+	}
 	if r.settings.Entry != nil && !r.settings.InitialGlobals {
 		heap = memory.UnknownHeap()
 	}

@@ -30,6 +30,7 @@ type exploration struct {
 	// premises gathers, as a semantics.Premises, those of every path.
 	premises atomic.Uint32
 
+	corpus  corpus
 	plans   []*planRun
 	workers []*worker
 
@@ -58,7 +59,7 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 
 func newExploration(ctx context.Context, e *Engine, options Options) *exploration {
 	run := &exploration{engine: e, options: options, results: make([]Result, len(options.Targets))}
-	run.questions.init(e.program, &run.options)
+	run.init(e.program, &run.options)
 	ctx, run.memory = memlimit.Open(ctx)
 	run.ctx, run.cancel = context.WithCancel(ctx)
 	run.stopped.Store(ctx.Err() != nil)

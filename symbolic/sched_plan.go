@@ -18,6 +18,8 @@ type planRun struct {
 	lostStates atomic.Bool
 	// withdrawn says that its extensions conflict, so that it concludes nothing.
 	withdrawn atomic.Bool
+	// hasSamplers says that a searcher of the plan runs samples, and ranState that one has run a state.
+	hasSamplers, ranState atomic.Bool
 
 	idle   atomic.Int32 // searches with no state, less the states on offer
 	offers sync.Mutex   // guards what follows
@@ -95,7 +97,9 @@ func (l *planRun) isAllUnfinished(run *exploration) bool {
 // donate offers the state with the fewest forks, which likely has the most ahead
 // of it, among a sample. It reports whether there was one.
 func (c *scheduler) donate() bool {
-	if c.primary < 2 {
+	// A search that runs only samples needs a state to hold, and a copy will do.
+	copies := c.onlySamples()
+	if c.primary < 2 && !copies {
 		return false
 	}
 	const sample = 256
@@ -120,7 +124,9 @@ func (c *scheduler) donate() bool {
 			f.shared = true
 		}
 	}
-	c.end(best, Moved)
+	if !copies {
+		c.end(best, Moved)
+	}
 	c.planRun.offer(moved)
 	return true
 }

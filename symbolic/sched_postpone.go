@@ -1,8 +1,8 @@
 package symbolic
 
 // A query cannot be paused, so one plan's hard query would hold up all the others.
-// Each plan but the first therefore starts with a small allowance for each
-// query. A node whose query needs more is tried again in a later quantum, with
+// Each plan therefore starts with a small allowance for each query, but for the first
+// if none runs samples. A node whose query needs more is tried again in a later quantum, with
 // twice the allowance.
 
 // leastAllowance is in the solver's units of work.
@@ -15,7 +15,7 @@ func (c *scheduler) allow(s *State) {
 		// Nothing is lost with such a state, and its queries can be far harder than any caller's.
 		const least, part = 1_000_000, 16
 		budget = min(budget, least+c.work()/solverCost/part)
-	} else if c.planRun != c.run.plans[0] {
+	} else if c.planRun != c.run.plans[0] || c.run.corpus.wanted.Load() {
 		budget = min(budget, max(leastAllowance, c.allowance))
 	}
 	c.solver.SetBudget(budget)

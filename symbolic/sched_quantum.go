@@ -16,6 +16,13 @@ func (c *scheduler) isQuantumOver() bool {
 func (c *scheduler) runQuantum() {
 	c.updateGoals()
 	s := c.searcher.Next()
+	if c.sampled {
+		c.endSampledQuantum(s)
+		return
+	}
+	if c.samplers != nil {
+		c.planRun.ranState.Store(true)
+	}
 	if s == nil || s.status != queued {
 		c.giveUpAll(Approximation, "the strategy left states unexplored")
 		return

@@ -35,6 +35,12 @@ type scheduler struct {
 	fullBudget, allowance int64
 
 	footprint footprint
+
+	samples      *sampleRunner // which the searches of one worker share
+	samplers     []*sampleTurns
+	sampled      bool // a sampler has used the current quantum
+	sampledTurns int
+	delay        float64 // ends the slice, and is added to the plan's clock
 }
 
 // The cost of things, in plain instructions.

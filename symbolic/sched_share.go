@@ -19,6 +19,10 @@ type account struct {
 // bounded, no plan starves.
 const boost = 3
 
+// Samples find new code at ever longer intervals. A plan that runs them keeps its boost until it
+// has worked samplingHorizon times as long as its last find took, and then loses it gradually.
+const samplingBoost, samplingHorizon = 16, 2
+
 // lead is how much more the first plan gets than all others, before it has forked.
 const lead = 4
 
@@ -28,12 +32,15 @@ func (b *account) charge(work int64) {
 		b.progress, b.progressAt = progress, c.work()
 	}
 	share := b.share
-	if b.progressAt > c.work()/4*3 {
+	switch {
+	case c.planRun.isConcrete():
+		share *= min(max(samplingHorizon*samplingBoost*float64(b.progressAt)/float64(c.work()+1), 1), samplingBoost)
+	case b.progressAt > c.work()/4*3:
 		share *= boost
 	}
 	// Until they first fork, all plans run one and the same path.
 	if c.forks == 0 && c.planRun == c.run.plans[0] {
 		share *= lead * float64(len(c.run.plans))
 	}
-	b.clock += float64(work) / share
+	b.clock, c.delay = b.clock+float64(work)/share+c.delay, 0
 }

@@ -18,6 +18,7 @@ type worker struct {
 	index     int
 	solver    *solve.Solver
 	accounts  []*account // by plan
+	samples   sampleRunner
 	wake      chan struct{}
 	shortages int64
 
@@ -85,7 +86,7 @@ func (w *worker) prepare() {
 		search := newSearch(run, l, w.solver, runner)
 		c := &search.scheduler
 		c.random = rand.New(rand.NewPCG(run.options.Seed, uint64(w.index)<<32|uint64(i)))
-		l.searches[w.index] = c
+		l.searches[w.index], c.samples = c, &w.samples
 		w.accounts = append(w.accounts, &account{search: c, share: cmp.Or(l.plan.Share, 1)})
 		c.searcher = l.plan.Strategy.NewSearcher(search)
 		if err := search.extensions.attach(search); err != nil {
@@ -102,6 +103,7 @@ func (w *worker) prepare() {
 			w.accounts[i].busy = true
 		}
 	}
+	w.joinCorpus()
 }
 
 func (w *worker) loop() {
@@ -150,7 +152,7 @@ func (w *worker) serve(b *account) {
 	c.meter.toggle(c.solver)
 	defer c.meter.toggle(c.solver)
 	start := c.work()
-	for c.primary > 0 && c.work()-start < sliceWork && run.ctx.Err() == nil {
+	for c.primary > 0 && c.work()-start < sliceWork && c.delay == 0 && run.ctx.Err() == nil {
 		if c.planRun.withdrawn.Load() {
 			c.giveUpAll(Approximation, "the plan was withdrawn")
 			break
@@ -182,10 +184,10 @@ func (w *worker) serve(b *account) {
 func (run *exploration) exhausted(l *planRun) {
 	run.prove(l)
 	// An exact plan is cut short only by the program, and any other plan would be too.
-	final := !l.withdrawn.Load() && (l.isWhole() || l.plan.isExact() && !l.lostStates.Load())
+	final := !l.withdrawn.Load() && (l.isWhole() || !l.isConcrete() && l.plan.isExact() && !l.lostStates.Load())
 	all := true
 	for _, other := range run.plans {
-		all = all && other.isExhausted()
+		all = all && (other.isExhausted() || run.isSecondary(other))
 	}
 	if !l.withdrawn.Load() && l.isWhole() {
 		run.completed.Store(true)
@@ -214,6 +216,9 @@ func (w *worker) publish() {
 		p.Stats.Add(stats)
 		p.States += c.liveStates()
 		p.Covered = max(p.Covered, c.machine.covered)
+	}
+	if w.samples.runner != nil {
+		p.Covered = max(p.Covered, w.samples.covered)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

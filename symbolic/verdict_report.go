@@ -156,7 +156,7 @@ func (run *exploration) whyUnknown(in func(*planRun) (m obstacle, unfinished boo
 	anyUnfinished := false
 	for _, l := range run.plans {
 		m, unfinished := in(l)
-		if l.withdrawn.Load() {
+		if l.withdrawn.Load() || run.isSecondary(l) {
 			continue
 		}
 		anyUnfinished = anyUnfinished || unfinished

@@ -70,6 +70,14 @@ func NewSuite(goals *Map, engine *symbolic.Engine, semantics symbolic.Semantics)
 // Enters reports whether any test so far enters f.
 func (s *Suite) Enters(f *icfg.Function) bool { return s.entered.Has(f.Index) }
 
+// Witnesses returns the inputs of the tests so far.
+func (s *Suite) Witnesses() (all []*symbolic.Witness) {
+	for _, t := range s.tests {
+		all = append(all, t.Witness)
+	}
+	return all
+}
+
 // Seek returns a target for each goal that no test meets yet. [Suite.Finish] takes the
 // report of a search for them.
 func (s *Suite) Seek() []symbolic.Target {

@@ -27,8 +27,28 @@ func Require(t testing.TB, p *Program, options lutra.Options) *lutra.Report {
 	return report
 }
 
+// RequireWitnesses is Require for a search that may leave any target unknown. It returns how
+// many the search reached.
+func RequireWitnesses(t testing.TB, p *Program, options lutra.Options) (reached int) {
+	t.Helper()
+	report, err := compare(t.Context(), p, options, true)
+	if err != nil {
+		t.Fatalf("%v\nrepeat with -first-seed %d -programs 1\n%s", err, p.Seed, p.Listing())
+	}
+	for _, r := range report.Results {
+		if r.Verdict == lutra.Reachable {
+			reached++
+		}
+	}
+	return reached
+}
+
 // Compare is Require for a caller that deals with the first difference itself.
 func Compare(ctx context.Context, p *Program, options lutra.Options) (*lutra.Report, error) {
+	return compare(ctx, p, options, false)
+}
+
+func compare(ctx context.Context, p *Program, options lutra.Options, mayBeUnknown bool) (*lutra.Report, error) {
 	if len(p.Targets) == 0 {
 		return &lutra.Report{Complete: true}, nil
 	}
@@ -48,6 +68,9 @@ func Compare(ctx context.Context, p *Program, options lutra.Options) (*lutra.Rep
 		return nil, err
 	}
 	for i, target := range p.Targets {
+		if mayBeUnknown && report.Results[i].Verdict == lutra.Unknown {
+			continue
+		}
 		if err := target.judge(ctx, program, report.Results[i]); err != nil {
 			return report, fmt.Errorf("line %d: %w", target.Line, err)
 		}

@@ -6,7 +6,9 @@ import (
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/ccbse"
 	"github.com/lutra/lutra/strategy/chop"
+	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -39,17 +41,26 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
 		plans = append(plans, adding(prune.Generalise(), rest))
 	}
-	return plans
+	return append(plans, concretePlans(given, 0.5, 0.25)...)
+}
+
+// concretePlans returns those that fuzz and search concolically, with their least shares. No extension
+// sees their runs, so there are none if one of the caller's may need every path.
+func concretePlans(given []symbolic.Extension, fuzzShare, concolicShare float64) []symbolic.Plan {
+	if (symbolic.Plan{Extensions: given}).Count(func(t symbolic.Traits) bool { return !t.NeedsEveryPath }) < len(given) {
+		return nil
+	}
+	return []symbolic.Plan{{Strategy: fuzz.New(), Share: fuzzShare}, {Strategy: concolic.New(), Share: concolicShare}}
 }
 
 // CoverPortfolio is the portfolio for thousands of targets at once, most of them near.
 func CoverPortfolio(given []symbolic.Extension) []symbolic.Plan {
-	return []symbolic.Plan{
+	return append([]symbolic.Plan{
 		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
 		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
 		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
 		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
-	}
+	}, concretePlans(given, 2, 0.5)...)
 }
 
 // covering prunes repeated states alone, whatever that costs.

@@ -10,7 +10,9 @@ import (
 	"github.com/lutra/lutra/internal/spelling"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/ccbse"
+	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -49,7 +51,7 @@ func strategyForms() []strategyForm {
 		plain("dfs", forward.DFS), plain("bfs", forward.BFS), plain("random-state", forward.RandomState),
 		plain("random-path", forward.RandomPath), plain("covnew", forward.CovNew), plain("klee", forward.KLEE),
 		plain("sage", forward.SAGE), plain("sdse", sdse.New), plain("intra-sdse", sdse.Intra),
-		plain("random-finish", prune.Random),
+		plain("random-finish", prune.Random), plain("fuzz", fuzz.New), plain("concolic", concolic.New),
 		{"ccbse", "ccbse(S)", func(kinds string) bool { return kinds == "" || kinds == "S" },
 			func(parts []symbolic.Strategy, _ []float64) symbolic.Strategy {
 				return ccbse.New(append(parts, forward.RandomPath())[0])

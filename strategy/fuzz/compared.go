@@ -1,0 +1,138 @@
+package fuzz
+
+import (
+	"bytes"
+	"cmp"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/lutra/lutra/symbolic"
+)
+
+// Input-to-state replacement, after REDQUEEN (Aschermann et al., 2019). What a program compares
+// is often a piece of its input, unchanged. So wherever one operand of a comparison stands in the
+// input, the other is tried in its place.
+
+const (
+	mostComparisons = 256 // that an entry keeps
+	// replacementWork bounds what is spent on the comparisons of one entry.
+	replacementWork = 8 * batchWork
+	mostPlaces      = 8 // at which one operand is replaced
+)
+
+// usable returns the comparisons that are worth keeping, with those first whose other way is new.
+func usable(all []symbolic.Comparison, random *rand.Rand) []symbolic.Comparison {
+	rank := func(c symbolic.Comparison) int {
+		switch {
+		case c.Untaken:
+			return 0
+		case !c.IsNumber:
+			return 1
+		case c.IsConstant:
+			return 2
+		}
+		return 3
+	}
+	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	slices.SortStableFunc(all, func(a, b symbolic.Comparison) int { return cmp.Compare(rank(a), rank(b)) })
+	return slices.Clone(all[:min(len(all), mostComparisons)])
+}
+
+// replacement is what to look for in an input, and what to put there.
+type replacement struct{ old, new []byte }
+
+// replacements appends the ways in which the operands of c may stand in an input.
+func replacements(to []replacement, c symbolic.Comparison) []replacement {
+	add := func(left, right []byte) {
+		if to = append(to, replacement{left, right}); !c.IsConstant {
+			to = append(to, replacement{right, left})
+		}
+	}
+	if !c.IsNumber {
+		add(c.Left, c.Right)
+		return to
+	}
+	size := max(narrowest(c.Left), narrowest(c.Right))
+	left, right := c.Left[:size], c.Right[:size]
+	add(left, right)
+	if size > 1 {
+		add(reversed(left), reversed(right))
+	}
+	add(strconv.AppendInt(nil, signed(c.Left), 10), strconv.AppendInt(nil, signed(c.Right), 10))
+	return to
+}
+
+// narrowest returns the least size from which a number may have been extended.
+func narrowest(number []byte) int {
+	size := len(number)
+	for ; size > 1 && size%2 == 0; size /= 2 {
+		low, high := number[:size/2], number[size/2:size]
+		if load(high) != 0 && signed(low) != signed(number) {
+			break
+		}
+	}
+	return size
+}
+
+func reversed(b []byte) []byte {
+	b = slices.Clone(b)
+	slices.Reverse(b)
+	return b
+}
+
+// replaceCompared tries the replacements of a new entry in turn.
+func (f *fuzzer) replaceCompared(e *entry) {
+	x, m := f.search, f.mutator
+	start := x.Work()
+	var all []replacement
+	for _, c := range e.comparisons {
+		if c.IsNumber && !c.Untaken {
+			return
+		}
+		// Most entries share most comparisons, and one that stays untaken is tried ever more seldom.
+		pair := [2]string{string(c.Left), string(c.Right)}
+		if f.replaced[pair]++; bits.OnesCount(uint(f.replaced[pair])) > 1 {
+			continue
+		}
+		if all = replacements(all[:0], c); c.IsNumber {
+			// An order changes just beyond the other operand.
+			all = append(all, all[0].plus(1), all[0].plus(-1))
+		}
+		f.sample.Set(e.Sample)
+		for i := range m.parts(&f.sample, e) {
+			for _, r := range all {
+				if x.Work()-start > replacementWork+8*e.Instructions || x.Context().Err() != nil {
+					return
+				}
+				f.replaceEach(e, i, r)
+			}
+		}
+	}
+}
+
+func (r replacement) plus(n int64) replacement {
+	sum := slices.Clone(r.new)
+	store(sum, load(sum)+uint64(n))
+	return replacement{r.old, sum}
+}
+
+// replaceEach makes a replacement at the last few places of one part, since a parser stops at the
+// first thing that it does not accept.
+func (f *fuzzer) replaceEach(e *entry, part int, r replacement) {
+	f.sample.Set(e.Sample)
+	p := f.mutator.parts(&f.sample, e)[part]
+	original := slices.Clone(*p.bytes)
+	f.search.Charge(int64(10 + len(original)/16))
+	for end, tried := len(original), 0; tried < mostPlaces; tried++ {
+		at := bytes.LastIndex(original[:end], r.old)
+		if at < 0 || tried > 0 && len(r.old) == 0 {
+			return
+		}
+		*p.bytes = append((*p.bytes)[:0], original...)
+		p.replace(at, len(r.old), r.new)
+		f.run(e)
+		end = max(at+len(r.old)-1, 0)
+	}
+}

@@ -1,0 +1,81 @@
+package fuzz
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// The power schedule. As in AFLFast (Böhme, Pham and Roychoudhury, 2016), an entry is picked
+// the more often, the rarer its behaviour is. As in AFLGo (Böhme et al., 2017), it is also picked
+// more often if it comes near a target.
+
+const (
+	// nearestBoost is how much more the entry that comes nearest gets than one that is far away.
+	nearestBoost = 8
+	// Weighing takes at most one part in so many of the work.
+	weighingPart = 32
+)
+
+// entry is a run of the corpus, with what the fuzzer knows of it.
+type entry struct {
+	*symbolic.Execution
+	compared    bool
+	comparisons []symbolic.Comparison
+}
+
+type schedule struct {
+	entries []*entry
+	known   map[*symbolic.Execution]*entry
+	sums    []float64 // of the weights, up to and including each entry's
+	due     int64     // the Work at which to weigh again
+}
+
+// pick returns nil if no run of the corpus has read anything that can be changed.
+func (s *schedule) pick(x *symbolic.Search, sampler *symbolic.Sampler) *entry {
+	if start := x.Work(); start >= s.due || len(s.entries) == 0 {
+		s.weigh(sampler)
+		x.Charge(int64(20 * len(s.entries)))
+		s.due = x.Work() + weighingPart*(x.Work()-start)
+	}
+	if len(s.entries) == 0 {
+		return nil
+	}
+	i, _ := slices.BinarySearch(s.sums, x.Rand().Float64()*s.sums[len(s.sums)-1])
+	return s.entries[min(i, len(s.entries)-1)]
+}
+
+// any returns an entry to take parts from.
+func (s *schedule) any(random *rand.Rand) *entry { return s.entries[random.IntN(len(s.entries))] }
+
+func (s *schedule) weigh(sampler *symbolic.Sampler) {
+	known := make(map[*symbolic.Execution]*entry, len(s.known))
+	s.entries, s.sums = s.entries[:0], s.sums[:0]
+	var distances []int
+	for _, run := range sampler.Corpus() {
+		if !run.ReadsStdin && !run.ReadsArgs && !run.ReadsFiles && len(run.Sizes)+len(run.Unknowns) == 0 {
+			continue
+		}
+		e := s.known[run]
+		if e == nil {
+			e = &entry{Execution: run}
+		}
+		known[run], s.entries, distances = e, append(s.entries, e), append(distances, sampler.Distance(run))
+	}
+	if s.known = known; len(s.entries) == 0 {
+		return
+	}
+	const leastWeight = 1e-9 // for an entry that owns no feature
+	nearest, sum := slices.Min(distances), 0.0
+	for i, e := range s.entries {
+		weight := sampler.Rarity(e.Execution) + leastWeight
+		if distances[i] != icfg.Infinite {
+			closeness := float64(nearest+1) / float64(distances[i]+1)
+			weight *= 1 + (nearestBoost-1)*closeness*closeness
+		}
+		sum += weight
+		s.sums = append(s.sums, sum)
+	}
+}

@@ -1,0 +1,216 @@
+package symbolic
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// The corpus of a coverage-guided search, after AFL. A feature is an edge together with
+// how often a run takes it, in buckets that double. For each feature that any run has had,
+// the corpus holds the run that had it most cheaply: the shortest input and the fewest
+// instructions. A run that is no longer the cheapest for any feature leaves.
+
+// buckets are for the counts 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, and more.
+const buckets = 8
+
+func featureOf(edge int32, count uint32) int32 {
+	switch {
+	case count < 4:
+		return buckets*edge + int32(count) - 1
+	case count < 64:
+		return buckets*edge + int32(bits.Len32(count))
+	case count < 128:
+		return buckets*edge + 6
+	}
+	return buckets*edge + 7
+}
+
+// Execution is a run that the corpus holds. It is immutable.
+type Execution struct {
+	// Sample is just what the run read.
+	Sample *Sample
+	// ReadsStdin, ReadsArgs and ReadsFiles say whether it asked for their symbolic parts.
+	ReadsStdin, ReadsArgs, ReadsFiles bool
+	// Sizes are those of the inputs that make up Sample.Values.
+	Sizes []int
+	// Unknowns are the variables, other than inputs, that it read; see [Sample.Choose].
+	Unknowns []*term.Term
+	// Instructions counts from the first read of an input.
+	Instructions int64
+	// CutOff says that it had not ended by then.
+	CutOff bool
+
+	cost     uint32
+	edges    []int32
+	features []int32 // for which it was the cheapest when it came
+	// holds counts the reasons to keep it. The corpus's lock guards it.
+	holds int
+}
+
+// corpus is shared by all plans and workers of a run.
+type corpus struct {
+	// wanted says that some plan runs samples.
+	wanted atomic.Bool
+	opened sync.Once
+	edges  *edgeTable
+	costs  []atomic.Uint32 // by feature: that of its cheapest run, or zero
+	taken  []atomic.Bool   // by edge
+
+	mu       sync.Mutex // guards what follows
+	owners   map[int32]*Execution
+	members  []*Execution // oldest first; a change makes a new slice
+	seeded   int          // how many of Options.Seeds have been handed out
+	arrivals []arrival
+	offered  map[*icfg.Node]bool
+}
+
+// arrival is a path of a symbolic plan that has come to a node first.
+type arrival struct {
+	path  *solve.Path
+	node  *icfg.Node
+	steps int64
+}
+
+func (c *corpus) open(e *Engine) *edgeTable {
+	c.opened.Do(func() {
+		c.edges, c.owners = e.edges(), map[int32]*Execution{}
+		c.costs, c.taken = make([]atomic.Uint32, buckets*len(c.edges.from)), make([]atomic.Bool, len(c.edges.from))
+	})
+	return c.edges
+}
+
+func (c *corpus) all() []*Execution {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.members
+}
+
+// costOf returns that of the runner's last run. One that did not exit is a poor start for others.
+func (r *sampleRunner) costOf(instructions int64) uint32 {
+	const leastSize, leastInstructions, notExited = 4, 256, 4
+	cost := float64(r.feed.size()+leastSize) * math.Sqrt(float64(instructions+leastInstructions))
+	if r.ending != Exited {
+		cost *= notExited
+	}
+	return uint32(min(cost, math.MaxUint32/2))
+}
+
+// improves reports whether a cost is enough below a feature's to be worth a change.
+func improves(cost, known uint32) bool { return known == 0 || cost+cost/8 < known }
+
+// consider counts the features of the runner's last run, and adds it if it is the cheapest for
+// any, or the first of all. isNew says that no run had one of them before.
+func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) (added *Execution, isNew bool) {
+	cost := r.costOf(instructions)
+	var won []int32
+	for _, edge := range r.edges.touched {
+		feature := featureOf(edge, r.edges.counts[edge])
+		r.hits[feature]++
+		r.edgeHits[edge]++
+		if improves(cost, c.costs[feature].Load()) {
+			won = append(won, feature)
+		}
+	}
+	if won == nil && !force {
+		return nil, false
+	}
+	f := &r.feed
+	e := &Execution{
+		ReadsStdin: f.askedStdin, ReadsArgs: f.askedArgs, ReadsFiles: f.askedFiles, Sizes: slices.Clone(f.sizes),
+		Instructions: instructions, CutOff: r.ending == Retired, cost: cost, edges: slices.Clone(r.edges.touched),
+	}
+	e.Sample, e.Unknowns = f.read()
+	c.markTaken(r.edges)
+	return e, c.add(e, won, force)
+}
+
+func (c *corpus) markTaken(counts *edgeCounts) {
+	for _, edge := range counts.touched {
+		c.taken[edge].Store(true)
+	}
+}
+
+// add makes e the owner of some features. One that is forced stays for good.
+func (c *corpus) add(e *Execution, features []int32, force bool) (isNew bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, feature := range features {
+		if !improves(e.cost, c.costs[feature].Load()) {
+			continue // another worker was quicker
+		}
+		if old := c.owners[feature]; old != nil {
+			old.holds--
+		} else {
+			isNew = true
+		}
+		c.owners[feature], e.features = e, append(e.features, feature)
+		c.costs[feature].Store(e.cost)
+	}
+	if e.holds = len(e.features); force {
+		e.holds++
+	}
+	c.members = slices.DeleteFunc(append(slices.Clip(c.members), e), func(e *Execution) bool { return e.holds == 0 })
+	return isNew
+}
+
+// rarity sums, over the features that e still owns, how seldom r's runs have had each.
+func (c *corpus) rarity(r *sampleRunner, e *Execution) (sum float64) {
+	for _, feature := range e.features {
+		if c.costs[feature].Load() == e.cost {
+			sum += 1 / math.Sqrt(float64(r.hits[feature]+1)*float64(r.edgeHits[feature/buckets]+1))
+		}
+	}
+	return sum
+}
+
+// offer is told when a symbolic plan first comes to a node.
+func (c *corpus) offer(s *State, n *icfg.Node) {
+	if n.Func.Model || s.path.Len() == 0 || s.widened {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.offered[n] {
+		return
+	}
+	if c.offered == nil {
+		c.offered = map[*icfg.Node]bool{}
+	}
+	c.offered[n] = true
+	if last := len(c.arrivals) - 1; last < 0 || c.arrivals[last].path != s.path {
+		c.arrivals = append(c.arrivals, arrival{s.path, n, s.steps})
+	}
+}
+
+// nextArrival returns the newest, whose run may pass the nodes of the others.
+func (c *corpus) nextArrival() (a arrival, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	last := len(c.arrivals) - 1
+	if last < 0 {
+		return a, false
+	}
+	a = c.arrivals[last]
+	c.arrivals = slices.Delete(c.arrivals, last, last+1)
+	return a, true
+}
+
+// nextSeed returns one that no worker has had yet, or nil.
+func (c *corpus) nextSeed(seeds []*Witness) *Witness {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.seeded < len(seeds) {
+		c.seeded++
+		if w := seeds[c.seeded-1]; w != nil {
+			return w
+		}
+	}
+	return nil
+}

@@ -1,0 +1,315 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// Concolic execution, as in DART (Godefroid, Klarlund and Sen, 2005). The inputs are symbolic,
+// and the path's model is the sample, so that the run takes the sample's way at each decision
+// and never forks. What would make queries costly is given its concrete value, often with no
+// constraint. That may make an answer wrong, which is harmless: every answer is run.
+
+// Decision is a place where the run of a sample could go another way, on another input.
+type Decision struct {
+	// Place names the node, with the call that it runs in.
+	Place uint64
+	// Taken and Other number the way that the run takes, and the other.
+	Taken, Other int
+	// Untaken says that the other way is a fault that is looked for, or else an edge that no
+	// sample has taken and that may lead to something which is.
+	Untaken bool
+	// Solve returns a sample that should go the other way, or nil if none is found within a budget
+	// of the solver's work. It is valid during the visit alone.
+	Solve func(budget int64) *Sample
+}
+
+// The limits of a followed run.
+const (
+	// passingBudget is for the queries that the machine itself asks.
+	passingBudget = 100_000
+	// A term of the user's with more distinct operations is replaced by its value. Counting them
+	// takes time, so only one in so many suspects is measured.
+	largestFollowedTerm, measuredPeriod = 1000, 32
+	// An offset stays symbolic for a read among so many elements, if it has so few operations.
+	followedElements, largestFollowedOffset = 256, 48
+	// decisionCost is the work of a decision beside that of its query.
+	decisionCost = 60
+)
+
+// Follow runs a sample with symbolic values beside the concrete ones, and calls visit at each
+// decision that depends on them. visit may call Run. Follow stops after about so much work, less
+// that of the visits, and reports whether the run had ended by then.
+func (p *Sampler) Follow(sample *Sample, work int64, visit func(Decision)) (ended bool) {
+	if p.follower == nil {
+		p.follower = newFollower(p)
+	}
+	f, x := p.follower, p.x
+	f.visit, f.deadline, f.repaired = visit, x.Work()+work, false
+	f.bindings.reset(sample)
+	x.Solver().SetBudget(passingBudget)
+	s := f.begin(sample)
+	for s.status == queued && !f.isQuantumOver() {
+		f.advance(s, quantum)
+	}
+	ended = s.status != queued
+	f.end(s, Retired)
+	x.machine.instructions, x.machine.effort = x.machine.instructions+f.instructions, x.machine.effort+f.effort
+	f.instructions, f.effort = 0, 0
+	return ended
+}
+
+// follower is the supervisor and the brancher of a machine that follows samples.
+type follower struct {
+	machine
+	sampler  *Sampler
+	bindings bindings
+	visit    func(Decision)
+	deadline int64 // in Search.Work
+	// repaired says that the model has left the sample, to satisfy an assumption.
+	repaired bool
+	suspects int // terms that may be too large
+}
+
+func newFollower(p *Sampler) *follower {
+	options := p.x.Options()
+	f := &follower{sampler: p}
+	f.init(p.x.Engine(), &options.Semantics)
+	f.inputs, f.loopBound, f.sampling = &options.Inputs, options.LoopBound, true
+	f.supervisor, f.brancher, f.follower = followerControl{f}, followerControl{f}, f
+	f.bindings.feed.inputs = f.inputs
+	f.bindings.hasUnknowns = options.Entry != nil || options.MallocMayFail || options.CallsMayFail || options.HavocExternals || len(options.Functions) > 0
+	return f
+}
+
+func (f *follower) begin(sample *Sample) *State {
+	r, s := f.sampler.runner, &State{}
+	if r.canResume(sample) {
+		f.restore(s, r.snapshot)
+	} else {
+		r.reset(sample)
+		if s = r.begin(r.driver, f.inputs); s.status == ended {
+			return s
+		}
+		// The values that the prologue has read stay concrete.
+		f.bindings.feed.valuesRead, f.bound, s.traced = r.feed.valuesRead, nil, false
+	}
+	for _, c := range sample.Choices {
+		s.path = s.path.Preferring(c.Variable, c.Value)
+	}
+	return s
+}
+
+func (f *follower) isQuantumOver() bool {
+	x := f.sampler.x
+	return x.Work()+f.work() > f.deadline || x.scheduler.run.stopped.Load()
+}
+
+func (f *follower) end(s *State, _ Ending) {
+	if s.status == ended {
+		return
+	}
+	if f.repaired {
+		f.tell(Decision{Place: placeOf(s), Other: 1, Untaken: true, Solve: func(int64) *Sample { return f.bindings.sampleFor(s.path, nil) }})
+	}
+	f.recycle(s)
+}
+
+func (f *follower) tell(d Decision) {
+	x := f.sampler.x
+	before := x.Work()
+	f.visit(d)
+	f.deadline += x.Work() - before
+	f.effort += decisionCost
+	x.Solver().SetBudget(passingBudget)
+}
+
+func placeOf(s *State) uint64 {
+	call := s.UserNode()
+	if call == s.top.at && s.top.caller != nil {
+		call = s.top.caller.at
+	}
+	return memory.Derive(uint64(call.ID), uint64(s.top.at.ID), 0)
+}
+
+// offer tells of a way that s would take if other held.
+func (f *follower) offer(s *State, d Decision, other func() *term.Term) {
+	x := f.sampler.x
+	d.Place = placeOf(s)
+	d.Solve = func(budget int64) *Sample {
+		cond := other()
+		x.Solver().SetBudget(budget)
+		side := x.Solver().Assume(x.Context(), s.path, cond)
+		switch {
+		case side.Status == solve.Sat:
+			x.Charge(int64(len(f.bindings.all)) * slowCost / 4)
+			return f.bindings.sampleFor(side.Path, nil)
+		case d.Untaken && side.Status == solve.Unsat && s.top.at.Kind == icfg.Branch:
+			return f.solveAlone(s, cond)
+		}
+		return nil
+	}
+	f.tell(d)
+}
+
+// solveAlone leaves out the path, which may be narrower than the branch needs. This is the
+// optimistic solving of QSYM (Yun et al., 2018).
+func (f *follower) solveAlone(s *State, cond *term.Term) *Sample {
+	x, vars := f.sampler.x, term.Vars(cond)
+	var alone *solve.Path
+	for _, v := range vars {
+		alone = alone.Preferring(v, s.path.Eval(v))
+	}
+	if side := x.Solver().Assume(x.Context(), alone, cond); side.Status == solve.Sat {
+		return f.bindings.sampleFor(side.Path, vars)
+	}
+	return nil
+}
+
+// isUntaken reports whether no sample has gone from the node of s to next, and something that is
+// looked for may lie that way.
+func (f *follower) isUntaken(s *State, next *icfg.Node) bool {
+	n, x := s.top.at, f.sampler.x
+	if f.sampler.isTaken(n, next) {
+		return false
+	}
+	s.top.at = next
+	hopeless := x.IsHopeless(s)
+	s.top.at = n
+	return !hopeless
+}
+
+// constrain adds to the path of s what holds in its model.
+func (f *follower) constrain(s *State, cond *term.Term) {
+	x := f.sampler.x
+	if side := x.Solver().Assume(x.Context(), s.path, cond); side.Status == solve.Sat {
+		s.path = side.Path
+	}
+}
+
+// isOpen is false if it is cheap to see that the path decides cond.
+func isOpen(path *solve.Path, cond *term.Term) bool {
+	_, fixed := path.Fixed(cond)
+	return !fixed
+}
+
+// decide follows the model at a condition.
+func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
+	n, d := s.top.at, Decision{Taken: 0, Other: 1}
+	if holds = s.path.Eval(cond) != 0; !holds {
+		cond, d.Taken, d.Other = term.Not(cond), 1, 0
+	}
+	if isOpen(s.path, cond) {
+		d.Untaken = n.Kind == icfg.Branch && f.isUntaken(s, n.Succs[d.Other])
+		f.offer(s, d, func() *term.Term { return term.Not(cond) })
+		f.constrain(s, cond)
+	}
+	return holds
+}
+
+// switchOn follows the model at a Switch, and returns the successor that it takes.
+func (f *follower) switchOn(s *State, n *icfg.Node, on *term.Term, arms []arm) *icfg.Node {
+	taken := successorFor(n, s.path.Eval(on))
+	d := Decision{Taken: int(f.sampler.corpus.edges.between(n, taken))}
+	for i, next := range n.Succs {
+		if next != taken && (i == 0 || arms[i].cond != nil) {
+			d.Other, d.Untaken = int(f.sampler.corpus.edges.between(n, next)), f.isUntaken(s, next)
+			f.offer(s, d, func() *term.Term { return conditionFor(n, arms, next) })
+		}
+	}
+	f.constrain(s, conditionFor(n, arms, taken))
+	return taken
+}
+
+// violates offers the other side of an obligation that the sample meets, and reports whether
+// the sample does not.
+func (f *follower) violates(s *State, o semantics.Obligation) bool {
+	if violated := s.path.Eval(o.Cond) != 0; violated || !isOpen(s.path, o.Cond) {
+		return violated
+	}
+	if f.sampler.x.Wants(FaultKind(o.Kind), s.UserNode()) {
+		const faulty = -1
+		f.offer(s, Decision{Other: faulty, Untaken: true}, func() *term.Term { return o.Cond })
+	}
+	if !FaultKind(o.Kind).IsOptional() {
+		f.constrain(s, term.Not(o.Cond))
+	}
+	return false
+}
+
+// pins reports whether an access among count elements should take its offset from the model.
+// A simple offset is then constrained to that, and a hash is not.
+func (f *follower) pins(s *State, offset *term.Term, count uint64, kind AccessKind) bool {
+	small := offset.Size() <= largestFollowedOffset
+	if small && (count <= fewElements || kind == Reads && count <= followedElements) {
+		return false
+	}
+	if small && offset.SoleVar() != nil {
+		f.decide(s, term.Eq(offset, term.Const(offset.Width(), s.path.Eval(offset))))
+	}
+	return true
+}
+
+// limited replaces a number by its value if its term has grown too large.
+func (f *follower) limited(s *State, v memory.Value, width uint8) memory.Value {
+	if v.IsPlain() || !v.IsNumber() || s.top.at.Func.Model || v.Term(width).Size() <= largestFollowedTerm {
+		return v
+	}
+	if f.suspects++; f.suspects%measuredPeriod != 0 {
+		return v
+	}
+	t, parts := v.Term(width), map[*term.Term]bool{}
+	term.Walk(t, func(part *term.Term) bool { return parts[part] }, func(part *term.Term) { parts[part] = true })
+	if f.effort += slowCost * int64(len(parts)); len(parts) <= largestFollowedTerm {
+		return v
+	}
+	return memory.Number(s.path.Eval(t))
+}
+
+// followerControl is a follower as its machine sees it. What the run hits is of no interest,
+// since its sample has been run.
+type followerControl struct{ f *follower }
+
+func (c followerControl) end(s *State, how Ending)            { c.f.end(s, how) }
+func (c followerControl) giveUp(s *State, _ Reason, _ string) { c.f.end(s, GivenUp) }
+func (c followerControl) isQuantumOver() bool                 { return c.f.isQuantumOver() }
+
+func (c followerControl) wants(kind FaultKind, n *icfg.Node) bool {
+	return c.f.sampler.x.Wants(kind, n)
+}
+
+func (followerControl) cutShort(*State, Reason, string)                         {}
+func (followerControl) rely(*State, semantics.Premise)                          {}
+func (followerControl) isTarget(*icfg.Node) bool                                { return false }
+func (followerControl) arrive(*State) bool                                      { return true }
+func (followerControl) report(*State, *solve.Path, *Fault, icfg.CallStack) bool { return true }
+func (followerControl) resume(_, _ *State)                                      {}
+func (followerControl) postpone(*State) bool                                    { return false }
+func (followerControl) whyUnsolved() obstacle                                   { return obstacle{reason: SolverGaveUp} }
+func (followerControl) missedFault(*State, FaultKind, *icfg.Node, obstacle)     {}
+
+func (c followerControl) branch(s *State, cond *term.Term, _ bool) (holds bool, other *State, ok bool) {
+	return c.f.decide(s, cond), nil, true
+}
+
+func (c followerControl) narrowed(path *solve.Path, cond *term.Term) solve.Side {
+	x := c.f.sampler.x
+	side := x.Solver().Assume(x.Context(), path, cond)
+	c.f.repaired = c.f.repaired || side.Status == solve.Sat && path.Eval(cond) == 0
+	return side
+}
+
+func (c followerControl) mayHold(path *solve.Path, cond *term.Term) bool {
+	x := c.f.sampler.x
+	return x.Solver().Check(x.Context(), path, cond) != solve.Unsat
+}
+
+func (c followerControl) mayContinue(s *State, _ bool) bool {
+	if c.f.isQuantumOver() {
+		c.f.end(s, Retired)
+	}
+	return s.status != ended
+}

@@ -1,0 +1,97 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
+)
+
+// Sampler runs the program on samples, for a strategy that explores by concrete inputs. All
+// samplers of a run share one corpus, which also takes in Options.Seeds and the inputs with
+// which symbolic plans come to new code. What a sample hits is confirmed by the usual
+// concrete run. Samples never count towards a proof. All effort is charged to [Search.Work].
+type Sampler struct {
+	x      *Search
+	runner *sampleRunner
+	corpus *corpus
+
+	executions *int64
+	follower   *follower
+	// distances are by edge, one more than [icfg.Distances.From] under measured, or zero.
+	distances []int32
+	measured  *icfg.Distances
+}
+
+// runCost is the work of starting and ending a run, and edgeCost that of each edge that it has taken.
+const runCost, edgeCost = 200, 1
+
+// Corpus returns the runs that are worth changing, oldest first. There is at least one.
+// The caller must not change the slice.
+func (p *Sampler) Corpus() []*Execution { return p.corpus.all() }
+
+// Run runs a sample, for about limit instructions after its first read of an input. It
+// returns the run if the corpus has taken it, and otherwise nil. The caller may reuse s.
+func (p *Sampler) Run(s *Sample, limit int64) *Execution { return p.run(s, limit, false) }
+
+func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
+	r := p.runner
+	instructions := p.charged(func() { r.run(s, limit, nil) })
+	*p.executions++
+	p.x.Charge(runCost + edgeCost*int64(len(r.edges.touched)))
+	added, isNew := p.corpus.consider(r, instructions, force)
+	if isNew {
+		p.x.Advanced()
+	}
+	p.x.verdicts.confirmSightings(r, instructions)
+	return added
+}
+
+// charged counts as the search's own what the runner does in f, and returns its instructions.
+func (p *Sampler) charged(f func()) int64 {
+	r, m := p.runner, &p.x.machine
+	instructions, effort := r.instructions, r.effort
+	f()
+	m.instructions, m.effort = m.instructions+r.instructions-instructions, m.effort+r.effort-effort
+	return r.instructions - instructions
+}
+
+// Rarity is the larger, the fewer of this worker's runs have done what e is kept for.
+func (p *Sampler) Rarity(e *Execution) float64 {
+	p.x.Charge(int64(1 + len(e.features)))
+	return p.corpus.rarity(p.runner, e)
+}
+
+// Distance returns how near e came to an open target in the graph, or [icfg.Infinite].
+func (p *Sampler) Distance(e *Execution) int {
+	d := p.x.Distances()
+	if d == nil {
+		return icfg.Infinite
+	}
+	if d != p.measured {
+		p.measured, p.distances = d, make([]int32, len(p.corpus.edges.from))
+	}
+	p.x.Charge(int64(len(e.edges)/4 + 1))
+	nearest := icfg.Infinite
+	for _, edge := range e.edges {
+		if p.distances[edge] == 0 {
+			p.x.Charge(slowCost)
+			to := p.corpus.edges.to(edge)
+			p.distances[edge] = int32(min(d.From(func(yield func(*icfg.Node) bool) { yield(to) }), icfg.Infinite-1) + 1)
+		}
+		if known := int(p.distances[edge]); known != icfg.Infinite {
+			nearest = min(nearest, known-1)
+		}
+	}
+	return nearest
+}
+
+// isTaken reports whether a sample has gone from n to next. It is true where that is no edge.
+func (p *Sampler) isTaken(n, next *icfg.Node) bool {
+	edge := p.corpus.edges.between(n, next)
+	return edge == bytecode.None || p.corpus.taken[edge].Load()
+}
+
+// hasRun reports whether a sample of this worker's has come to n.
+func (p *Sampler) hasRun(n *icfg.Node) bool {
+	in := p.runner.code[n.ID]
+	return in != nil && in.Traps&bytecode.TrapUncovered == 0
+}
