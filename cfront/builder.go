@@ -44,6 +44,8 @@ type builder struct {
 	// isStatic says that the expression initialises a static object.
 	isStatic bool
 	sawLocal bool
+	// sawAbsent says that it has taken an undefined weak name for null.
+	sawAbsent bool
 }
 
 // functionFacts is what one attempt at lowering a function leaves for the next.

@@ -3,6 +3,7 @@ package cfront
 import (
 	"slices"
 
+	"github.com/lutra/lutra/cfront/internal/premise"
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
@@ -23,6 +24,7 @@ type linker struct {
 	siteSymbols     map[*icfg.Site]*symbol
 	linkedSites     map[*icfg.Site]bool
 	queue           []*symbol
+	holdsAbsent     map[*icfg.Site]bool // its initial value has a weak name that nothing defines
 
 	warnedOfFlags map[string]bool // by message
 
@@ -43,6 +45,7 @@ func newLinker(t *translator) *linker {
 		functionSymbols: map[*icfg.Function]*symbol{},
 		siteSymbols:     map[*icfg.Site]*symbol{},
 		linkedSites:     map[*icfg.Site]bool{},
+		holdsAbsent:     map[*icfg.Site]bool{},
 	}
 }
 
@@ -50,9 +53,11 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	var declared []*symbol
 	units = l.neededUnits(units)
 	requireOneMain(units)
-	for _, u := range stubsFirst(units) {
+	for i, u := range stubsFirst(units) {
+		u.order = i
 		declared = append(declared, l.admit(u)...)
 	}
+	keepAliasedDefinitions(declared)
 	for _, s := range declared {
 		if s.strength > modelled && !s.isAlias() && !isSystemHeader(s.definition.pos().File) {
 			l.require(l.addressOf(s))
@@ -62,6 +67,8 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	l.buildStart(declared)
 	l.drain()
 	l.warnOfIdleStubs(units)
+	l.noteAbsentInitialisers()
+	premise.NoteMagnitudes(l.program)
 	l.program.Number()
 	l.listDeclared(units, declared)
 	l.listFiles(units)
@@ -83,10 +90,6 @@ func (l *linker) admit(u *unit) []*symbol {
 	u.types.define()
 	return l.declare(u)
 }
-
-// isAlias reports whether s stands for another symbol. A definition outranks an alias, as
-// firmware has a handler of an interrupt outrank the weak alias of its default.
-func (s *symbol) isAlias() bool { return s.alias != nil && s.strength != strong && !s.isStubbed() }
 
 // resolve follows aliases, and loads the model of s if it has no definition.
 func (l *linker) resolve(s *symbol) *symbol {

@@ -90,7 +90,8 @@ func (l *linker) addRuntime(f *builder) *icfg.Function {
 	return f.fn
 }
 
-// byPriority lists the defined functions that have an attribute, by its argument.
+// byPriority lists the defined functions that have an attribute, by its argument
+// and then in the order of their definitions.
 func byPriority(declared []*symbol, attribute string) []*symbol {
 	var list []*symbol
 	for _, s := range declared {
@@ -106,7 +107,10 @@ func byPriority(declared []*symbol, attribute string) []*symbol {
 		}
 		return 1 << 16
 	}
-	slices.SortStableFunc(list, func(a, b *symbol) int { return cmp.Compare(priority(a), priority(b)) })
+	slices.SortStableFunc(list, func(a, b *symbol) int {
+		x, y := a.definition, b.definition
+		return cmp.Or(cmp.Compare(priority(a), priority(b)), cmp.Compare(x.unit.order, y.unit.order), cmp.Compare(x.Pos, y.Pos))
+	})
 	return list
 }
 

@@ -46,7 +46,12 @@ func (l *linker) fill(s *symbol, outer *builder) {
 func (f *builder) writeInitialiser(site *icfg.Site, t *ctype, init *syntax.Init) {
 	w := f.flatten(t, init)
 	site.Size = max(site.Size, w.end) // a flexible array member
-	if f.writeItems(site, w) && t.unknownLayout() == "" {
+	isConstant := f.writeItems(site, w)
+	if f.sawAbsent {
+		// Like a weak definition, it may have another value once it is linked.
+		f.linker.holdsAbsent[site], site.Weak = true, true
+	}
+	if isConstant && t.unknownLayout() == "" {
 		return
 	}
 	what := t.unknownLayout()
@@ -153,6 +158,12 @@ func (f *builder) constantSite(place value) *icfg.Site {
 	isLiteral := s == nil && f.isStatic
 	if !site.ReadOnly && !isLiteral || site.Undefined || start < 0 || start > site.Size-place.t.size {
 		return nil
+	}
+	if f.linker.holdsAbsent[site] {
+		if !f.isStatic {
+			return nil
+		}
+		f.sawAbsent = true
 	}
 	return site
 }

@@ -18,6 +18,7 @@ const (
 	modelled
 	weak
 	inline
+	externInline
 	tentative
 	strong
 )
@@ -33,8 +34,9 @@ type symbol struct {
 	internal   bool
 	isWeak     bool // some declaration says so
 	alias      *symbol
-	isAliased  bool // by a name that other units can use
-	searched   bool // for a model
+	aliased    *declaration // the weak definition that alias had in the unit which names it
+	isAliased  bool         // by a name that other units can use
+	searched   bool         // for a model
 
 	function *icfg.Function
 	site     *icfg.Site
@@ -86,13 +88,7 @@ func (l *linker) declare(u *unit) []*symbol {
 			s.define(d)
 		}
 	}
-	for _, d := range list {
-		if target := cmp.Or(d.Type.Attributes.Text("alias"), d.Type.Attributes.Text("weakref")); target != "" {
-			s := u.symbols[d.Name]
-			s.alias = cmp.Or(u.symbols[target], l.external(target, d))
-			s.alias.isAliased = s.alias.isAliased || !s.internal
-		}
-	}
+	l.declareAliases(u, list)
 	return symbols
 }
 
@@ -118,7 +114,9 @@ func (s *symbol) define(d *declaration) {
 		if (old.Body == nil) != (d.Body == nil) {
 			failAt(d.pos(), "%s is defined as both a function and a variable; see %s", s.name, old.pos())
 		}
-		if offered == tentative && s.strength == tentative && d.ctype().size > old.ctype().size {
+		isLarger := offered == tentative && s.strength == tentative && d.ctype().size > old.ctype().size
+		completes := offered == weak && s.strength == weak && sameUnit && old.Init == nil
+		if isLarger || completes {
 			s.definition = d
 		}
 	}
@@ -134,14 +132,16 @@ func strengthOf(s *symbol, d *declaration) strength {
 		return undefined
 	case d.unit.model && !s.internal:
 		return modelled
+	case !s.internal && (d.isWeak() || s.first.unit == d.unit && s.first.isWeak()):
+		return weak
 	case d.Body == nil && d.Init == nil:
 		return tentative
 	case s.internal:
 		return strong
-	case d.isWeak() || s.first.unit == d.unit && s.first.isWeak():
-		return weak
 	case d.Inline && d.Class == syntax.Extern && (d.Type.Attributes.Has("gnu_inline") || d.unit.options.GNU89Inline):
 		return inlineOnly
+	case d.Inline && d.Class == syntax.Extern:
+		return externInline
 	case d.Inline:
 		// Whether this is an external definition depends on the dialect. All the
 		// definitions of an inline function should mean the same, so any serves.

@@ -27,6 +27,7 @@ type unit struct {
 
 	// The rest belongs to one attempt at linking.
 	linker       *linker
+	order        int // among the units that are linked
 	types        *typeTable
 	symbols      map[string]*symbol // by their names in the source
 	staticLocals map[*syntax.Decl]*symbol

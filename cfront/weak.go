@@ -1,15 +1,28 @@
 package cfront
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"slices"
+
+	"github.com/lutra/lutra/cfront/internal/premise"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+)
 
 // linkedAddress returns the address of a name with linkage. A weak name that nothing defines
-// is null in a whole program. A library is yet to be linked with code that may define it, so
-// there an undefined variable says whether it does.
+// is null in a whole program and in a static initialiser, on the premise that no other library
+// has it. A library is yet to be linked with code that may define it, so in its code an
+// undefined variable says whether that does.
 func (f *builder) linkedAddress(s *symbol) icfg.Operand {
 	l := f.linker
 	address := l.addressOf(s)
-	if address.Kind != icfg.Constant || f.isScratch || l.hasMain() {
+	switch {
+	case address.Kind != icfg.Constant:
 		return address
+	case f.isScratch:
+		f.sawAbsent = true
+		return address
+	case l.hasMain():
+		return f.callRuntime("__lutra_absent", address.Width)
 	}
 	// No name of C has a space.
 	s = l.resolve(s)
@@ -27,4 +40,36 @@ func (f *builder) linkedAddress(s *symbol) icfg.Operand {
 func (l *linker) hasMain() bool {
 	main := l.externals["main"]
 	return main != nil && main.definition != nil
+}
+
+// noteAbsentInitialisers has every function that can come by an initial value with an absent
+// weak name in it note the premise.
+func (l *linker) noteAbsentInitialisers() {
+	if len(l.holdsAbsent) == 0 {
+		return
+	}
+	holders := map[*icfg.Site][]*icfg.Site{}
+	var work []*icfg.Site
+	for _, site := range l.program.Sites {
+		for _, r := range site.Relocs {
+			holders[r.Value.Site] = append(holders[r.Value.Site], site)
+		}
+		if l.holdsAbsent[site] {
+			work = append(work, site)
+		}
+	}
+	leads := map[*icfg.Site]bool{}
+	for i := 0; i < len(work); i++ {
+		if site := work[i]; !leads[site] {
+			leads[site], work = true, append(work, holders[site]...)
+		}
+	}
+	names := func(n *icfg.Node) bool {
+		return slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return leads[o.Site] })
+	}
+	for _, f := range l.program.Functions {
+		if slices.ContainsFunc(f.Nodes, names) {
+			premise.NoteAtEntry(f, semantics.OnWeakNames)
+		}
+	}
 }

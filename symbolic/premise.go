@@ -22,6 +22,7 @@ const (
 	OnClock          Premise = "clock"
 	OnLibraryState   Premise = "library-state"
 	OnLibraryChoices Premise = "library-choices"
+	OnWeakNames      Premise = "weak-names"
 )
 
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.

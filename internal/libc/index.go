@@ -127,10 +127,10 @@ func fileDefining(symbol string) string {
 		"fmod", "fmodf", "hypot", "hypotf", "lgamma",
 		"lgammaf", "log", "log10", "log10f", "log1p",
 		"log1pf", "log2", "log2f", "logf", "pow",
-		"powf", "remainder", "remainderf", "sin", "sincos",
-		"sincosf", "sinf", "sinh", "sinhf", "sqrt",
-		"sqrtf", "tan", "tanf", "tanh", "tanhf",
-		"tgamma", "tgammaf":
+		"powf", "remainder", "remainderf", "signgam", "sin",
+		"sincos", "sincosf", "sinf", "sinh", "sinhf",
+		"sqrt", "sqrtf", "tan", "tanf", "tanh",
+		"tanhf", "tgamma", "tgammaf":
 		return "math.c"
 	case "__finite", "__finitef", "__fpclassify", "__fpclassifyf", "__isinf",
 		"__isinff", "__isnan", "__isnanf", "__signbit", "__signbitf",
@@ -203,6 +203,8 @@ func fileDefining(symbol string) string {
 		"__lutra_int128_multiply", "__lutra_int128_multiply_wrapped", "__lutra_int128_or", "__lutra_int128_remainder", "__lutra_int128_shift_left",
 		"__lutra_int128_shift_right", "__lutra_int128_subtract", "__lutra_int128_subtract_wrapped", "__lutra_int128_xor":
 		return "runtime_int128.c"
+	case "__lutra_absent":
+		return "runtime_weak.c"
 	case "__lutra_x87_compare", "__lutra_x87_from_double", "__lutra_x87_from_integer", "__lutra_x87_narrow", "__lutra_x87_round",
 		"__lutra_x87_set", "__lutra_x87_shift", "__lutra_x87_to_integer", "__lutra_x87_unpack":
 		return "runtime_x87.c"

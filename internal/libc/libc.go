@@ -49,7 +49,7 @@ func Source(symbol string) (name string, text []byte, ok bool) {
 func IsInherited(variable string) bool {
 	switch variable {
 	case "__lutra_errno", "optarg", "optind", "opterr", "optopt", "token_rest", "random_words", "random_seeded", "state48",
-		"environ", "program_invocation_name", "program_invocation_short_name", "error_message_count", "tzname", "timezone", "daylight":
+		"environ", "program_invocation_name", "program_invocation_short_name", "error_message_count", "tzname", "timezone", "daylight", "signgam":
 		return true
 	}
 	return false

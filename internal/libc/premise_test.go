@@ -44,6 +44,15 @@ var premiseCases = []struct {
 	{`hit = getuid() == 0`, "environment", "environment"},
 	{`void *p = malloc(4); hit = p && malloc_usable_size(p) > 4`, "allocations library-choices", "library-choices"},
 	{`hit = erf(0) > 1`, "library-choices", "library-choices"},
+	{`hit = strcmp(word, "d") == -1`, "library-choices", "library-choices"},
+	{`hit = memcmp(word, "d", 1) + 1 == 0`, "library-choices", "library-choices"},
+	{`int (*volatile f)(const char *, const char *) = strcmp; hit = f(word, "d") == -1`, "library-choices", "library-choices"},
+	{`hit = reversed(word, "d") == 1`, "library-choices", "library-choices"},
+	{`hit = strcmp(word, "d") >= 0 || !strncmp(word, "d", 1) || reversed(word, "d") < 1`, "", ""},
+	{`char list[][2] = {"d", "a"}; qsort(list, 2, 2, reversed); hit = **list == 'a'`, "", ""},
+	{`hit = !!hook`, "weak-names", "weak-names"},
+	{`static void (*const hooks[])(void) = {hook}; hit = !!*hooks`, "weak-names", "weak-names"},
+	{`static void (*one)(void) = hook, (**outer)(void) = &one; hit = !!*outer`, "weak-names", "weak-names"},
 }
 
 const premiseProgram = `#define _GNU_SOURCE
@@ -61,6 +70,9 @@ const premiseProgram = `#define _GNU_SOURCE
 int __VERIFIER_nondet_int(void);
 void target(void) {}
 static int hit;
+static char word[] = "a";
+static int reversed(const void *a, const void *b) { return -strcmp(a, b); }
+void hook(void) __attribute__((weak));
 static void handler(int number) { hit = 1; }
 static void work(int n) { %s; }
 int begin(void) {

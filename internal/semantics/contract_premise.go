@@ -20,6 +20,7 @@ const (
 	OnClock
 	OnLibraryState
 	OnLibraryChoices
+	OnWeakNames
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
@@ -34,6 +35,7 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnClock:          {"clock", "if the date is from 1970 to 2038, and never goes back"},
 	OnLibraryState:   {"library-state", "if nothing has changed the C library's state, such as the locale, before the entry"},
 	OnLibraryChoices: {"library-choices", "for Lutra's results where the C library has a choice, as in the last bits of sin"},
+	OnWeakNames:      {"weak-names", "if no other library defines a weak name that the program leaves undefined"},
 }
 
 // String returns the name that reports use, which is the value of a symbolic.Premise.

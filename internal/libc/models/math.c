@@ -49,9 +49,22 @@ UNARY(sinh, PLAIN) UNARY(cosh, PLAIN) UNARY(tanh, PLAIN) UNARY(asinh, PLAIN) UNA
 UNARY(exp, DECAYS) UNARY(exp2, DECAYS) UNARY(exp10, DECAYS) UNARY(expm1, PLAIN)
 UNARY(log, PLAIN) UNARY(log2, PLAIN) UNARY(log10, POSITIVE_NAN) UNARY(log1p, PLAIN)
 UNARY(cbrt, PLAIN) UNARY(erf, PLAIN) UNARY(erfc, DECAYS)
-UNARY(tgamma, DECAYS | POSITIVE_NAN) UNARY(lgamma, PLAIN)
+UNARY(tgamma, DECAYS | POSITIVE_NAN)
 BINARY(pow, DECAYS) BINARY(atan2, DECAYS) BINARY(hypot, PLAIN)
 UNARY_BY(compute, sqrt, PLAIN) BINARY_BY(compute, fmod, PLAIN) BINARY_BY(compute, remainder, PLAIN)
+
+int signgam;
+
+/* Gamma is negative at -0, and between each odd negative integer and the next above it. */
+static double log_gamma(double x, int single) {
+  x = DOUBLE_OF(__lutra_pin(BITS(x)));
+  double rest = x < 0 && SIZE(x) < INFINITE ? __lutra_math("fmod", -x, 2) : 0;
+  signgam = BITS(x) == SIGN || rest > 0 && rest < 1 ? -1 : 1;
+  return estimate("lgamma", x, 0, single, PLAIN);
+}
+
+double lgamma(double x) { return log_gamma(x, 0); }
+float lgammaf(float x) { return log_gamma(x, 1); }
 
 void sincos(double x, double *sine, double *cosine) {
   *sine = estimate("sin", x, 0, 0, PLAIN);

@@ -1,0 +1,24 @@
+package cfront_test
+
+import "testing"
+
+// The values are those of gcc 12 and ld.
+func TestWhichDefinitionIsLinked(t *testing.T) {
+	const weak = "#define WEAK __attribute__((weak))\n#define ALIAS(name) __attribute__((alias(#name)))\n"
+	for _, units := range [][2]string{
+		{`WEAK int x = 5; int main(void) { return x != 5; }`, `WEAK int x;`},
+		{`WEAK int x; WEAK int x = 5; int main(void) { return x != 5; }`, `WEAK int x = 6;`},
+		{`inline int f(void) { return 1; } int main(void) { return f() != 2; }`, `extern inline int f(void) { return 2; }`},
+		{`WEAK int f(void) { return 1; } int g(void) ALIAS(f); int main(void) { return g() != 1 || f() != 2; }`, `int f(void) { return 2; }`},
+		{`WEAK int x = 1; extern int y ALIAS(x); int main(void) { return &x != &y; }`, `WEAK int x = 2;`},
+		{`int a(void) { return 1; } WEAK int f(void) ALIAS(a); int main(void) { return f() != 1; }`, `int b(void) { return 2; } WEAK int f(void) ALIAS(b);`},
+		{`WEAK int f(void) { return 1; } int main(void) { return f() != 1; }`, `int b(void) { return 2; } WEAK int f(void) ALIAS(b);`},
+		{`int x = 1; WEAK extern int y ALIAS(x); int main(void) { return y; }`, `int y;`},
+		{`static int f(void) __attribute__((weakref("absent"))); int main(void) { return f != 0; }`, ``},
+		{`int n; void b(void), c(void); __attribute__((constructor)) void a(void) { n = 1; }
+			__attribute__((constructor)) void b(void) { n *= 2; } int main(void) { return n != 5; }`,
+			`extern int n; __attribute__((constructor)) void c(void) { n += 3; }`},
+	} {
+		succeeds(t, sources(weak+units[0], weak+units[1]))
+	}
+}
