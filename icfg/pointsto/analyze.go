@@ -36,6 +36,7 @@ type analysis struct {
 	variables []*variable
 	addresses map[locationID]variableID // of the constant operands
 	measured  map[variableID]*object    // for the variable of a distanceRule, the first object
+	moved     []variableID              // of cells whose pointers are yet to be blurred; see overwrite
 	escaped   variableID                // what unseen code can reach
 	thrown    variableID                // the values of long jumps
 

@@ -26,5 +26,7 @@
 // Results hold for runs with no fault. An address that the program rebuilds
 // without any flow of data, by printing and parsing it for instance, is not
 // followed. All arithmetic is: an offset that was computed from an address may take
-// a pointer to that address's object.
+// a pointer to that address's object. A number that is written over part of a pointer may move
+// it anywhere in its object. Only where that is a short or an int, stored at an unknown
+// offset in a struct, are C's rules of aliasing trusted to keep it from a pointer.
 package pointsto

@@ -101,6 +101,9 @@ func (a *analysis) result(in *instance, n *icfg.Node, effect *semantics.Effect) 
 // transfer adds the constraints for the operands that n puts elsewhere than in its
 // register. Every other node writes only numbers to memory.
 func (a *analysis) transfer(in *instance, n *icfg.Node, effect *semantics.Effect) {
+	if n.Kind == icfg.Store || n.Kind == icfg.Fill || n.Kind == icfg.Copy {
+		a.writePart(in, n, in.extent(n, effect.Accesses[0]))
+	}
 	switch {
 	case n.Kind == icfg.Store, n.Kind == icfg.Fill:
 		a.store(a.operand(in, n.Args[0]), semantics.Displacement(n), in.extent(n, effect.Accesses[0]), a.operand(in, n.Args[1]))
@@ -209,7 +212,7 @@ func (a *analysis) assign(in *instance, n *icfg.Node) {
 	}
 }
 
-// fillsNewObject reports whether a Copy is like that of realloc.
+// fillsNewObject reports whether a Copy is like that of realloc, or a Fill like that of calloc.
 func fillsNewObject(n *icfg.Node) bool {
 	return n.Args[0].Kind == icfg.InRegister &&
 		slices.ContainsFunc(n.Func.Nodes, func(m *icfg.Node) bool { return m.Kind == icfg.Alloc && m.Dst == n.Args[0].Reg })

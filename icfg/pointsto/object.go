@@ -2,6 +2,7 @@ package pointsto
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -32,9 +33,10 @@ type object struct {
 	constant  bool // nothing is written to it during a run
 	collapsed bool // the collapsed node points to it
 
-	anywhere  locationID
-	locations []locationID // but for anywhere
-	cells     []cell
+	anywhere    locationID
+	locations   []locationID // but for anywhere
+	cells       []cell
+	overwritten []span // by writes that may hold part of a pointer
 }
 
 type locationID = int
@@ -220,6 +222,9 @@ func (a *analysis) cellOf(o *object, s span) cell {
 			a.flow(c.stored, other.loaded)
 			a.flow(other.stored, c.loaded)
 		}
+	}
+	if slices.ContainsFunc(o.overwritten, s.overlaps) {
+		a.moved = append(a.moved, c.stored)
 	}
 	o.cells = append(o.cells, c)
 	return c

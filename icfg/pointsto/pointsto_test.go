@@ -71,6 +71,10 @@ func TestModSets(t *testing.T) {
 		{"initialiser", "extern int a, b; struct { int *p, *q; } init = {&a, &b};", "f(init.q);", "b"},
 		{"wrappers", "void *xmalloc(size_t n) { void *p = malloc(n); if (!p) abort(); return p; }", "int *p = xmalloc(4);\nint *q = xmalloc(4); f(p); f(q);", "heap@a.c:2[0:4]"},
 		{"realloc", "", "int **v = malloc(8); *v = &a; v = realloc(v, 16); f(*v);", "a"},
+		{"a constant over a byte", "", "u.x = (int *)&s; *(char *)&u.x = 8; f(u.x);", "s"},
+		{"a constant over a half", "", "u.x = (int *)&s; *(short *)&u.x = 8; f(u.x);", "s"},
+		{"a byte that is filled", "", "u.x = (int *)&s; memset(&u.x, 8, 1); f(u.x);", "s"},
+		{"a byte of another field", "", "u.x = (int *)&s; *(char *)&u.y = 8; f(u.x);", "s[0:4]"},
 		{"text that is overrun", "struct { char name[8]; int *p; } t, *to = &t;", "int *two[2] = {0, &a}; memcpy(to->name, two, argc); f(t.p);", "a"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -28,6 +28,8 @@ const (
 	distanceRule                 // as blurRule, if the variable has several objects
 	loadRule                     // the other has what is stored at it
 	storeRule                    // what the other has is stored at it
+	partRule                     // the pointers that are stored at it may move
+	numberRule                   // as partRule, where it is exact or its object has no fields
 	callRule                     // call enters it
 	volatileRule                 // if it may change unseen, handlers run, and the other has what is outside
 	escapeRule                   // unseen code may do anything with it
@@ -65,6 +67,10 @@ func (a *analysis) apply(d derivation, locations []locationID) {
 		case storeRule:
 			if !o.constant {
 				a.flow(d.other, a.cellOf(o, l.touched(d.offset, d.size)).stored)
+			}
+		case partRule, numberRule:
+			if d.kind == partRule || l.exact || o.flat {
+				a.overwrite(o, l.touched(d.offset, d.size))
 			}
 		case callRule:
 			a.calls = append(a.calls, indirectCall{d.caller, d.call, o})
@@ -112,6 +118,9 @@ func (a *analysis) solve(ctx context.Context) error {
 			a.generate(pop(&a.ungenerated))
 		case len(a.uninitialised) > 0:
 			a.initialise(pop(&a.uninitialised))
+		case len(a.moved) > 0:
+			stored := pop(&a.moved)
+			a.flow(a.derive(stored, rule{kind: blurRule}), stored)
 		case len(a.calls) > 0:
 			if c := pop(&a.calls); c.caller != nil {
 				a.callThrough(c.caller, c.call, c.callee)
