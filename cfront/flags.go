@@ -8,6 +8,7 @@ import (
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/ccflags"
+	"github.com/lutra/lutra/internal/libc"
 	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/source"
 )
@@ -171,6 +172,9 @@ func (u *unit) noteFlags() func(name, file string, line int32) {
 	}
 	withheld := u.options.Machine.Withheld()
 	return func(name, file string, line int32) {
+		if !u.model && !isEmbedded(file) && libc.LacksMacro(name) {
+			u.lacked = append(u.lacked, macroTest{name, icfg.Pos{File: file, Line: line}})
+		}
 		if slices.Contains(withheld, name) && !isSystemHeader(file) && !slices.Contains(u.options.Macros, ccflags.Flag{Name: "-U", Value: name}) {
 			message := fmt.Sprintf("gcc defines %s, and Lutra does not, as it cannot run vector code; choose with -D%[1]s or -U%[1]s", name)
 			u.flagWarnings = append(u.flagWarnings, &Error{icfg.Pos{File: file, Line: line}, message})

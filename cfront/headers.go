@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/source"
@@ -37,7 +38,7 @@ func withHeaders(o *ccflags.Options, compiler ccflags.Compiler, translate func([
 	u, err := against(embedded, dirsFor(cpp.Barred, slices.Concat(path.Standard, own)...))
 	if err == nil {
 		u.againstInstalled = func() (*unit, error) { return against(installed) }
-		return u, nil
+		return u.withLackedMacros(), nil
 	}
 	// Any error may come of a name that only the installed headers declare.
 	u, installedErr := against(installed)
@@ -46,6 +47,30 @@ func withHeaders(o *ccflags.Options, compiler ccflags.Compiler, translate func([
 		return nil, err // the installed headers are of no use
 	}
 	return u, installedErr
+}
+
+// macroTest is a condition of the preprocessor that asks about a name.
+type macroTest struct {
+	name string
+	pos  icfg.Pos
+}
+
+// withLackedMacros returns u as the installed headers have it, if those define a macro that it
+// tests and the embedded ones lack. "#ifdef MAP_HUGETLB" would otherwise drop code with no error.
+func (u *unit) withLackedMacros() *unit {
+	if len(u.lacked) == 0 {
+		return u
+	}
+	installed, err := u.againstInstalled()
+	if err != nil {
+		first := u.lacked[0]
+		u.flagWarnings = append(u.flagWarnings, &Error{first.pos, "glibc may define " + first.name + ", and Lutra's headers do not"})
+		return u
+	}
+	if slices.ContainsFunc(u.lacked, func(test macroTest) bool { return !slices.Contains(installed.lacked, test) }) {
+		return installed
+	}
+	return u
 }
 
 func dirsFor(use cpp.DirUse, paths ...string) []cpp.Dir {

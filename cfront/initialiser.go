@@ -31,12 +31,14 @@ func (it item) within(object value) value {
 // initWalk flattens an initialiser: it follows designators, supplies the braces
 // that were left out, and spells out ranges. Later items override earlier ones.
 type initWalk struct {
-	f      *builder
-	items  []item
-	end    int64 // of the furthest item
-	chosen map[chosenKey]int64
-	root   *ctype
-	length int64 // how many elements of root have been met
+	f        *builder
+	items    []item
+	end      int64 // of the furthest item
+	endBit   int64 // the same in bits
+	goesBack bool  // some item starts before the end of an earlier one
+	chosen   map[chosenKey]int64
+	root     *ctype
+	length   int64 // how many elements of root have been met
 	// onlyMeasures drops the items, where only end and length are wanted.
 	onlyMeasures bool
 }
@@ -67,6 +69,7 @@ func (w *initWalk) walk(init *syntax.Init) {
 	default:
 		w.whole(place, init.X)
 	}
+	w.settleOverrides()
 }
 
 // sizedBy returns the type that an initialiser gives an array of unknown length.
@@ -90,16 +93,13 @@ func (w *initWalk) add(it item) {
 	if len(w.items) >= maxInitItems {
 		w.f.fail("an initialiser has more values than the limit of %d", maxInitItems)
 	}
-	size := it.place.t.size
-	if it.bytes != nil && it.place.t.incomplete {
-		size = int64(len(it.bytes))
-		it.place.t = arrayOf(it.place.t.elem, size/it.place.t.elem.size)
+	if t := it.place.t; it.bytes != nil && t.incomplete {
+		it.place.t = arrayOf(t.elem, int64(len(it.bytes))/t.elem.size)
 	}
-	if b := it.place.bitField; b != nil {
-		size = (int64(b.shift) + int64(b.width) + 7) / 8
-	}
-	it.overrides = it.place.offset < w.end
-	w.end = max(w.end, it.place.offset+size)
+	low, high := it.bits()
+	it.overrides, w.goesBack = it.place.offset < w.end, w.goesBack || low < w.endBit
+	w.endBit = max(w.endBit, high)
+	w.end = (w.endBit + 7) / 8
 	if !w.onlyMeasures {
 		w.items = append(w.items, it)
 	}
@@ -248,6 +248,7 @@ func (w *initWalk) next(path []cursor, init *syntax.Init) []cursor {
 		if path[0].place.t == w.root {
 			w.length = max(w.length, path[0].index+1)
 		}
+		w.choose(*top)
 		place := top.current()
 		if init.IsList() || w.fits(place.t, init.X) {
 			w.one(place, init)
@@ -319,16 +320,17 @@ func (w *initWalk) designated(path []cursor, list []syntax.Designator, init *syn
 	return after
 }
 
-// choose clears a union in which a designator names another member than the
+// choose clears a union in which an item goes to another member than the
 // last one did.
 func (w *initWalk) choose(c cursor) {
 	if c.place.t.kind != unionType {
 		return
 	}
 	key := chosenKey{c.place.t, c.place.offset}
-	if w.chosen[key] != c.index {
-		w.clear(c.place)
+	if w.chosen[key] == c.index {
+		return
 	}
+	w.clear(c.place)
 	if w.chosen == nil {
 		w.chosen = map[chosenKey]int64{}
 	}

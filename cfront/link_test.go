@@ -1,6 +1,9 @@
 package cfront_test
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 // The values are those of gcc 12 and ld.
 func TestWhichDefinitionIsLinked(t *testing.T) {
@@ -20,5 +23,27 @@ func TestWhichDefinitionIsLinked(t *testing.T) {
 			`extern int n; __attribute__((constructor)) void c(void) { n += 3; }`},
 	} {
 		succeeds(t, sources(weak+units[0], weak+units[1]))
+	}
+}
+
+// Without a declaration, gcc knows the results of its builtins only.
+func TestImplicitResults(t *testing.T) {
+	succeeds(t, sources(`int main(void) {
+		return sizeof strlen("a") != 8 || sizeof atol("1") != 4 || atol("4294967297") != 1 || *strchr("ab", 'b') != 'b' || sqrt(4) != 2;
+	}`))
+	for _, body := range []string{`char text[] = "a b", *p = strtok(text, " "); return *p != 'a';`, `return atof("2.5") != 2.5;`} {
+		if e := execute(t, sources("int main(void) {"+body+"}")); e.refused == nil && e.wrong == "" {
+			t.Errorf("%s\nruns as if the function were declared", body)
+		}
+	}
+}
+
+func TestConditionsSeeTheMacrosOfGlibc(t *testing.T) {
+	if _, err := os.Stat("/usr/include/elf.h"); err != nil {
+		t.Skip("the host has no headers")
+	}
+	for _, condition := range []string{"ifdef MAP_HUGETLB", "if defined _SC_LEVEL1_DCACHE_SIZE", "if F_OFD_SETLK > 0", "ifndef O_BINARY"} {
+		succeeds(t, sources("#define _GNU_SOURCE\n#include <fcntl.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"+
+			"int main(void) {\n#"+condition+"\nreturn 0;\n#endif\nreturn 1; }"))
 	}
 }

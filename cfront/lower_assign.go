@@ -26,7 +26,10 @@ func (f *builder) assignment(e *syntax.Assign) value {
 		v.source = source.Span
 		v = f.load(v)
 	} else {
-		v = f.expr(e.Y)
+		if v = f.eval(e.Y); f.readsValueLast(e) {
+			place = f.eval(e.X)
+		}
+		v = f.load(v)
 	}
 	f.nameInput(e.Y, f.textOf(e.X))
 	if place.t == nil {
@@ -93,8 +96,12 @@ func (f *builder) assignLiteral(e *syntax.Assign, literal *syntax.CompoundLitera
 			return place, false
 		}
 	}
-	w.dropOverridden()
-	values := f.valuesInOrder(w)
+	values := map[syntax.Expr]value{}
+	for _, it := range w.items {
+		if _, ok := values[it.expr]; !ok {
+			values[it.expr] = f.expr(it.expr)
+		}
+	}
 	place = f.eval(e.X)
 	f.at(e.OpPos)
 	if place.form != inMemory {

@@ -36,7 +36,13 @@ func newBuiltinTable() builtinTable {
 
 // has answers __has_builtin.
 func (table builtinTable) has(name string) bool {
-	return table[name] != nil || name == "__builtin_offsetof"
+	switch plain, isPrefixed := strings.CutPrefix(name, builtinPrefix); plain {
+	case "offsetof", "va_start", "va_end", "va_copy":
+		return isPrefixed
+	case "abort", "abs", "memchr", "memcmp", "memcpy", "memmove", "memset", "strchr", "strcmp", "strcpy", "strlen", "strncmp", "strncpy":
+		return true
+	}
+	return table[name] != nil
 }
 
 func (table builtinTable) addGeneral() {

@@ -57,10 +57,24 @@ func (f *builder) prepareCall(e *syntax.Call) call {
 		f.fail("this call has %d arguments, and the function takes %d", len(args), want)
 	}
 	c.args = make([]icfg.Operand, len(args))
+	// gcc copies a struct when it makes the call, after it has evaluated the other arguments.
+	var records []recordArgument
 	for i := range f.argumentOrder(args) {
-		c.args[i] = f.argument(c, i, f.expr(args[i]))
+		if v := f.expr(args[i]); v.t.isRecord() {
+			records = append(records, recordArgument{i, v})
+		} else {
+			c.args[i] = f.argument(c, i, v)
+		}
+	}
+	for _, r := range records {
+		c.args[r.index] = f.argument(c, r.index, r.value)
 	}
 	return c
+}
+
+type recordArgument struct {
+	index int
+	value value
 }
 
 // argumentOrder gives arguments in the order in which gcc evaluates them, and so
@@ -83,10 +97,13 @@ func (f *builder) namedFunction(d declaration) value {
 		s = f.linker.library(strings.TrimPrefix(d.Name, builtinPrefix))
 	}
 	if s != nil && s.definition != nil && s.definition.Body != nil {
-		// gcc knows the types of the library's functions without a declaration.
-		own := s.definition.ctype()
-		if s.definition.unit.model && !own.elem.isRecord() || s.definition.unit == f.unit {
-			callee.t = &ctype{kind: functionType, elem: own.elem}
+		result := s.definition.ctype().elem
+		isKnown := isLibraryBuiltin(s.name, result) || strings.HasPrefix(d.Name, builtinPrefix) || isHarness(s.name)
+		switch {
+		case s.definition.unit.model && isKnown || s.definition.unit == f.unit:
+			callee.t = &ctype{kind: functionType, elem: result}
+		case result.kind == floatType:
+			f.unsupported("a call of "+s.name+" with no declaration, which loses its floating result,", f.void)
 		}
 	}
 	return callee
@@ -162,7 +179,7 @@ func (f *builder) perform(c call) value {
 		f.setSource(n, len(n.Args)-len(c.args)+i, arg.Extent())
 	}
 	n.Expr = f.describe(c.source.Span)
-	return result
+	return f.foldedOrder(c, result)
 }
 
 // calleePointer returns the p of "(*p)(x)".

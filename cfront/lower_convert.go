@@ -1,6 +1,8 @@
 package cfront
 
 import (
+	"math"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -69,6 +71,8 @@ func (f *builder) convertOperand(x icfg.Operand, from, to *ctype) icfg.Operand {
 		return x
 	case from.kind == to.kind:
 		return f.unaryOp(term.OpFToF, to.width(), x)
+	case from.kind == floatType && x.Kind == icfg.Constant:
+		return saturate(x, to)
 	case to.kind == floatType && from.signed:
 		return f.unaryOp(term.OpSIToF, to.width(), x)
 	case to.kind == floatType:
@@ -79,6 +83,26 @@ func (f *builder) convertOperand(x icfg.Operand, from, to *ctype) icfg.Operand {
 		return f.unaryOp(term.OpFToSI, to.width(), x)
 	}
 	return f.unaryOp(term.OpFToUI, to.width(), x)
+}
+
+// saturate converts a floating constant to an integer type as gcc does, which gives the nearest
+// value where the machine's instruction would give another.
+func saturate(x icfg.Operand, to *ctype) icfg.Operand {
+	width, n := to.width(), math.Float64frombits(x.Value)
+	if x.Width == 32 {
+		n = float64(math.Float32frombits(uint32(x.Value)))
+	}
+	valueBits := width - uint8(oneIf(to.signed))
+	switch limit := math.Ldexp(1, int(valueBits)); {
+	case math.IsNaN(n), n < 0 && !to.signed:
+		return constant(width, 0)
+	case n >= limit:
+		return constant(width, term.Mask(valueBits))
+	case n >= 0:
+		return constant(width, uint64(n))
+	default:
+		return constant(width, uint64(int64(max(n, -limit))))
+	}
 }
 
 // wrap reduces x to the precision of t, which matters for a bit-field's type.

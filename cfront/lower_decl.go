@@ -19,6 +19,7 @@ func (f *builder) declaration(n *syntax.Declaration) {
 		lengths := len(f.lengths)
 		switch {
 		case d.Class == syntax.Typedef:
+			f.evaluateTypeof(d)
 			f.bindLengths(d.ctype())
 		case d.isFunction() || d.hasLinkage():
 			f.blockScopeExternal(d)
@@ -92,9 +93,7 @@ func (f *builder) local(d declaration) {
 	if t.incomplete {
 		f.fail("%s has an incomplete type", d.Name)
 	}
-	if d.Type.Base.Kind == syntax.TypeOf && isVariablyModified(t) {
-		f.evaluateTypeof(d.Type.Base.Of)
-	}
+	f.evaluateTypeof(d)
 	f.bindLengths(t)
 	f.at(d.Pos)
 	var place value
@@ -112,9 +111,12 @@ func (f *builder) local(d declaration) {
 		f.emit(icfg.Nop)
 		f.initialise(place, d.Init, d.Name)
 	}
-	if a := d.Type.Attributes.Find("cleanup"); a != nil && a.Arg != nil {
-		cleanup := []icfg.Operand{f.convert(f.expr(a.Arg), f.voidPointer).op, f.address(place)}
-		f.openScope().cleanup, f.hasCleanup = cleanup, true
+	for _, a := range slices.Backward(d.Type.Attributes) {
+		if a.Name == "cleanup" && a.Arg != nil {
+			cleanup := []icfg.Operand{f.convert(f.expr(a.Arg), f.voidPointer).op, f.address(place)}
+			f.openScope().cleanup, f.hasCleanup = cleanup, true
+			break
+		}
 	}
 }
 
@@ -126,7 +128,11 @@ func isVariablyModified(t *ctype) bool {
 }
 
 // evaluateTypeof runs the operand of typeof, as C does if its type has a variable length.
-func (f *builder) evaluateTypeof(e syntax.Expr) {
+func (f *builder) evaluateTypeof(d declaration) {
+	if d.Type.Base.Kind != syntax.TypeOf {
+		return
+	}
+	e := d.Type.Base.Of
 	if _, isType := e.(*syntax.TypeOperand); !isType && isVariablyModified(f.unit.types.ofOperand(e).t) {
 		f.eval(e)
 	}

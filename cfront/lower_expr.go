@@ -89,8 +89,8 @@ func (f *builder) infix(e *syntax.Binary) value {
 	if e.Op == "&&" || e.Op == "||" {
 		return f.logical(e.X, e.Y, e.Op == "||")
 	}
-	x := f.expr(e.X)
-	y := f.expr(e.Y)
+	f.askForStreamError(e)
+	x, y := f.infixOperands(e)
 	f.at(e.OpPos)
 	f.performing = e.Span
 	return f.binary(operatorOf(e.Op), x, y)

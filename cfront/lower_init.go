@@ -1,9 +1,6 @@
 package cfront
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
@@ -27,10 +24,6 @@ func (f *builder) initialise(place value, init *syntax.Init, name string) {
 	}
 	// gcc evaluates the value of a range once.
 	values := map[syntax.Expr]value{}
-	if slices.ContainsFunc(w.items, func(it item) bool { return it.overrides && it.place.bitField == nil }) {
-		w.dropOverridden()
-		values = f.valuesInOrder(w)
-	}
 	for _, it := range w.items {
 		to := it.within(place)
 		switch {
@@ -55,39 +48,6 @@ func (f *builder) initialise(place value, init *syntax.Init, name string) {
 			f.store(to, f.convert(v, to.t))
 		}
 	}
-}
-
-// dropOverridden removes the values that later ones take the place of, which gcc
-// does not evaluate.
-func (w *initWalk) dropOverridden() {
-	type slot struct {
-		t        *ctype
-		bitField *field
-		offset   int64
-	}
-	written := map[slot]bool{}
-	slices.Reverse(w.items)
-	w.items = slices.DeleteFunc(w.items, func(it item) bool {
-		at := slot{it.place.t, it.place.bitField, it.place.offset}
-		isOverridden := written[at]
-		written[at] = true
-		return isOverridden && it.expr != nil
-	})
-	slices.Reverse(w.items)
-}
-
-// valuesInOrder evaluates the items of an initialiser in the order of their places,
-// as gcc does whatever the designators' order is.
-func (f *builder) valuesInOrder(w *initWalk) map[syntax.Expr]value {
-	items := slices.Clone(w.items)
-	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a.place.offset, b.place.offset) })
-	values := map[syntax.Expr]value{}
-	for _, it := range items {
-		if _, ok := values[it.expr]; !ok && it.expr != nil {
-			values[it.expr] = f.expr(it.expr)
-		}
-	}
-	return values
 }
 
 // covers reports whether the items, in order, write every byte of an object.

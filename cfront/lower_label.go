@@ -77,11 +77,15 @@ func (f *builder) resolveLabels() {
 		}
 		f.unsupported("a computed goto to something other than a label", f.void)
 		n.Succs, f.open = []*icfg.Node{f.open}, nil
+		first := len(f.crossings)
 		for _, l := range f.allLabels {
 			if number, taken := f.facts.labelValues[l.source]; taken {
 				n.Cases = append(n.Cases, icfg.Case{Low: uint64(number), High: uint64(number), Succ: len(n.Succs)})
 				n.Succs = append(n.Succs, f.stubTo(l))
 			}
+		}
+		for i := first; i < len(f.crossings); i++ {
+			f.crossings[i].isComputed = true
 		}
 		slices.SortFunc(n.Cases, func(a, b icfg.Case) int { return cmp.Compare(a.Low, b.Low) })
 	}

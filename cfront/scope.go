@@ -35,6 +35,8 @@ type crossing struct {
 	to   *label
 	// returns says that the function ends next, which frees its objects.
 	returns bool
+	// isComputed marks that of a computed goto, for which gcc runs no cleanups.
+	isComputed bool
 }
 
 // label is a place that control can be sent to.
@@ -127,7 +129,7 @@ func (f *builder) expandCrossings() {
 		var entered []*scope
 		for from != to {
 			if to == nil || from != nil && from.depth >= to.depth {
-				f.leave(from, c.returns)
+				f.leave(from, c)
 				from = from.parent
 			} else {
 				entered, to = append(entered, to), to.parent
@@ -159,11 +161,11 @@ func (f *builder) enter(s *scope, byJump bool) {
 	}
 }
 
-func (f *builder) leave(s *scope, returns bool) {
-	if s.cleanup != nil {
+func (f *builder) leave(s *scope, c crossing) {
+	if s.cleanup != nil && !c.isComputed {
 		f.emitCall(s.cleanup[0], 0, s.cleanup[1])
 	}
-	if returns {
+	if c.returns {
 		return
 	}
 	for _, o := range slices.Backward(s.objects) {

@@ -90,7 +90,7 @@ func (t *translator) modelUnit(name string, source []byte) (*unit, error) {
 func (t *translator) read(u *unit, files []*cpp.File, dirs []cpp.Dir) (*unit, error) {
 	text, err := cpp.Run(t.ctx, cpp.Config{
 		Dirs: dirs, Dialect: dialectOf(u.options), TestedUndefined: u.noteFlags(), Buffer: t.borrow(), Open: t.files.open,
-		HasBuiltin: t.builtins.has, HasAttribute: syntax.AttributeMatters,
+		HasBuiltin: t.builtins.has, HasAttribute: syntax.IsAttribute,
 	}, files...)
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ type unit struct {
 
 	weak     []string // by #pragma weak
 	warnings []*cpp.Error
+	lacked   []macroTest // of undefined macros that the installed headers may have
 
 	stub         bool // see Unit.Stub
 	options      *ccflags.Options

@@ -206,15 +206,16 @@ func (f *builder) sizeOf(t *ctype) icfg.Operand {
 // bindLengths evaluates the lengths of the variable-length arrays in t. Those
 // of a typedef have been evaluated at the typedef.
 func (f *builder) bindLengths(t *ctype) {
-	for t.kind == arrayType || t.kind == pointerType {
-		if e := t.lengthVar; e != nil {
-			if _, ok := f.lengths[e]; !ok {
-				if f.lengths == nil {
-					f.lengths = map[syntax.Expr]icfg.Operand{}
-				}
-				f.lengths[e] = f.snapshot(f.convert(f.expr(e), f.size).op)
-			}
-		}
-		t = t.elem
+	if t.kind != arrayType && t.kind != pointerType && t.kind != functionType {
+		return
 	}
+	f.bindLengths(t.elem) // gcc starts with the innermost
+	if _, isBound := f.lengths[t.lengthVar]; t.lengthVar == nil || isBound {
+		return
+	}
+	length := f.snapshot(f.convert(f.expr(t.lengthVar), f.size).op)
+	if f.lengths == nil {
+		f.lengths = map[syntax.Expr]icfg.Operand{}
+	}
+	f.lengths[t.lengthVar] = length
 }

@@ -20,3 +20,17 @@ func Exports(name string) bool {
 	_, found := slices.BinarySearch(exports(), name)
 	return found
 }
+
+// lackedNames are the public macros, sorted, that glibc 2.36 defines on x86-64 in the headers that
+// [Headers] has too, and that those do not.
+//
+//go:embed lacked_macros.txt
+var lackedNames string
+
+var lacked = sync.OnceValue(func() []string { return strings.Fields(lackedNames) })
+
+// LacksMacro reports whether a name may be a macro with glibc's headers, and is none with ours.
+func LacksMacro(name string) bool {
+	_, found := slices.BinarySearch(lacked(), name)
+	return found
+}

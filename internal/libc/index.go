@@ -245,10 +245,10 @@ func fileDefining(symbol string) string {
 		"rewind":
 		return "stream_seek.c"
 	case "__fpending", "__freadable", "__freading", "__fsetlocking", "__fwritable",
-		"__fwriting", "__lutra_flush", "clearerr", "clearerr_unlocked", "feof",
-		"feof_unlocked", "ferror", "ferror_unlocked", "fflush", "fflush_unlocked",
-		"fileno", "fileno_unlocked", "flockfile", "ftrylockfile", "funlockfile",
-		"setbuf", "setbuffer", "setlinebuf", "setvbuf":
+		"__fwriting", "__lutra_ask_for_error", "__lutra_flush", "clearerr", "clearerr_unlocked",
+		"feof", "feof_unlocked", "ferror", "ferror_unlocked", "fflush",
+		"fflush_unlocked", "fileno", "fileno_unlocked", "flockfile", "ftrylockfile",
+		"funlockfile", "setbuf", "setbuffer", "setlinebuf", "setvbuf":
 		return "stream_state.c"
 	case "_IO_2_1_stderr_", "_IO_2_1_stdin_", "_IO_2_1_stdout_", "_IO_putc", "__lutra_discards",
 		"__lutra_put", "__lutra_put_string", "__lutra_streams", "__overflow", "fputc",

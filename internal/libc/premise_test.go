@@ -30,6 +30,7 @@ var premiseCases = []struct {
 	{`hit = !fdopen(1, "w")`, "allocations calls", "-"},
 	{`hit = puts("a") < 0`, "calls", "-"},
 	{`hit = write(1, "a", 1) != 1`, "calls", "-"},
+	{`puts("a"); hit = stdout->_flags & 0x20`, "calls", "-"},
 	{`hit = close(1)`, "calls", "-"},
 	{`char c; hit = read(0, &c, 1) < 0`, "calls stdin", "-"},
 	{`char c; hit = read(7, &c, 1) == 1`, "descriptors", "descriptors"},

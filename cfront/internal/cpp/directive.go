@@ -168,6 +168,9 @@ func (p *preprocessor) pragma(hash Token, line []Token) {
 		hash.Kind, hash.Text = Pragma, "#pragma "+spell(line)
 		p.out.Tokens = append(p.out.Tokens, hash)
 	case "GCC":
+		if text := spell(line); strings.HasPrefix(text, "GCC optimize") && (strings.Contains(text, "short-enums") || strings.Contains(text, "pack-struct")) {
+			p.fail(hash, "#pragma GCC optimize with an option that changes layouts is not supported")
+		}
 		if len(line) > 2 && line[1].Text == "visibility" {
 			hash.Kind, hash.Text = Pragma, "#pragma "+spell(line)
 			p.out.Tokens = append(p.out.Tokens, hash)

@@ -42,8 +42,10 @@ func (p *preprocessor) next() Token {
 
 // expanded returns the next token that is not a macro to expand.
 func (p *preprocessor) expanded() Token {
-	for {
+	for spaced := false; ; {
 		t := p.next()
+		t.spaced = t.spaced || spaced // the space before a macro stays, even if it expands to nothing
+		spaced = t.spaced
 		if t.Kind != Identifier || t.painted {
 			return t
 		}
@@ -206,6 +208,9 @@ func (p *preprocessor) substitute(v *invocation, body []Token) []Token {
 			out[len(out)-1] = p.paste(v, out[len(out)-1], piece[0])
 			out = append(out, piece[1:]...)
 		}
+	}
+	for i := 1; i < len(out); i++ {
+		out[i].spaced = out[i].spaced || out[i-1].Kind == placemarker && out[i-1].spaced
 	}
 	return slices.DeleteFunc(out, func(t Token) bool { return t.Kind == placemarker })
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 type macro struct {
@@ -99,9 +100,27 @@ func (p *preprocessor) defineDynamic() {
 	define("__has_include_next", (*preprocessor).hasInclude)
 	define("__has_builtin", func(p *preprocessor, t Token) Token { return truth(p.HasBuiltin(spell(p.operand(t)))) })
 	for _, name := range []string{"__has_attribute", "__has_c_attribute", "__has_cpp_attribute"} {
-		define(name, func(p *preprocessor, t Token) Token { return truth(p.HasAttribute(spell(p.operand(t)))) })
+		define(name, (*preprocessor).hasAttribute)
 	}
 	define("_Pragma", (*preprocessor).pragmaOperator)
+}
+
+// hasAttribute gives the date of a standard attribute, and otherwise whether gcc has it.
+func (p *preprocessor) hasAttribute(t Token) Token {
+	operand := p.operand(t)
+	if len(operand) == 0 {
+		return truth(false)
+	}
+	name := strings.Trim(operand[len(operand)-1].Text, "_")
+	switch {
+	case len(operand) > 1:
+		return truth(strings.Trim(operand[0].Text, "_") == "gnu" && p.HasAttribute(name))
+	case name == "deprecated" || name == "fallthrough" || name == "maybe_unused":
+		return number(201904)
+	case name == "nodiscard":
+		return number(202003)
+	}
+	return truth(t.Text != "__has_c_attribute" && p.HasAttribute(name))
 }
 
 // operand reads the parenthesised operand of an operator such as __has_include.

@@ -18,6 +18,23 @@ func AttributeMatters(name string) bool {
 	return false
 }
 
+// IsAttribute reports whether gcc 12 has an attribute for C on every machine, and Lutra accepts it.
+func IsAttribute(name string) bool {
+	switch name {
+	case "access", "alloc_align", "alloc_size", "always_inline", "artificial", "assume_aligned", "cold", "common", "const",
+		"deprecated", "designated_init", "error", "externally_visible", "fallthrough", "flatten", "format", "format_arg", "hot",
+		"leaf", "malloc", "may_alias", "no_address_safety_analysis", "no_icf", "no_instrument_function",
+		"no_profile_instrument_function", "no_reorder", "no_sanitize", "no_sanitize_address", "no_sanitize_coverage",
+		"no_sanitize_thread", "no_sanitize_undefined", "no_split_stack", "no_stack_limit", "no_stack_protector", "noclone",
+		"nocommon", "noinit", "noinline", "noipa", "nonnull", "nonstring", "noplt", "noreturn", "nothrow", "optimize",
+		"patchable_function_entry", "persistent", "pure", "retain", "returns_nonnull", "returns_twice", "sentinel", "simd",
+		"stack_protect", "symver", "tainted_args", "target", "target_clones", "tls_model", "transparent_union", "unavailable",
+		"uninitialized", "unused", "used", "warn_if_not_aligned", "warn_unused_result", "warning", "zero_call_used_regs":
+		return true
+	}
+	return AttributeMatters(name)
+}
+
 // isRefused reports whether an attribute is kept only to be refused where it is used.
 func isRefused(name string) bool {
 	return name == "scalar_storage_order" || name == "ms_struct" || name == "copy"

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // tag reads a struct, union or enum specifier.
 func (p *parser) tag() *Tag {
 	kind := Struct
@@ -93,6 +95,8 @@ func (p *parser) memberDeclaration(t *Tag) {
 	s := p.specifiers()
 	if p.is(";") || p.is("}") {
 		if inner := s.Base.Tag; inner != nil && inner.Name == "" && inner.Kind != Enum {
+			// With no declarator to apply it to, gcc ignores this attribute.
+			s.Attributes = slices.DeleteFunc(s.Attributes, func(a Attribute) bool { return a.Name == "packed" })
 			t.Members = append(t.Members, Member{Pos: s.Base.Pos, Type: s.Type})
 		}
 		return

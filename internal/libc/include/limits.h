@@ -53,4 +53,19 @@
 #define LONG_BIT __WORDSIZE
 #define IOV_MAX 1024
 #endif
+#if defined __USE_GNU || __STDC_VERSION__ > 201710L
+#define CHAR_WIDTH 8
+#define BOOL_WIDTH 1
+#define BOOL_MAX 1
+#define SCHAR_WIDTH 8
+#define UCHAR_WIDTH 8
+#define SHRT_WIDTH __SHRT_WIDTH__
+#define USHRT_WIDTH __SHRT_WIDTH__
+#define INT_WIDTH __INT_WIDTH__
+#define UINT_WIDTH __INT_WIDTH__
+#define LONG_WIDTH __LONG_WIDTH__
+#define ULONG_WIDTH __LONG_WIDTH__
+#define LLONG_WIDTH __LONG_LONG_WIDTH__
+#define ULLONG_WIDTH __LONG_LONG_WIDTH__
+#endif
 #endif

@@ -31,6 +31,9 @@ typedef double double_t;
 #define islessequal(x, y) ((x) <= (y))
 #define islessgreater(x, y) __builtin_islessgreater(x, y)
 #define isunordered(x, y) __builtin_isunordered(x, y)
+#ifdef __USE_MISC
+extern int signgam;
+#endif
 double acos(double), asin(double), atan(double), cos(double), sin(double), tan(double), acosh(double);
 double asinh(double), atanh(double), cosh(double), sinh(double), tanh(double), exp(double), exp2(double);
 double expm1(double), log(double), log10(double), log1p(double), log2(double), logb(double), cbrt(double);

@@ -30,6 +30,8 @@ static int remove_name(int directory, const char *path, enum kind kind) {
     return FAIL(at.inode->parent ? EISDIR : ENOTDIR);
   if (at.inode->entries)
     return FAIL(ENOTEMPTY);
+  if (kind == EITHER && at.inode->parent)
+    __lutra_errno = EISDIR; /* from the unlink that glibc tries first */
   detach(&at);
   return 0;
 }

@@ -71,6 +71,8 @@ static int has_failed(FILE *f) {
   return (f->_flags & _IO_ERR_SEEN) != 0;
 }
 
+void __lutra_ask_for_error(FILE *f) { has_failed(f); }
+
 static void clear(FILE *f) {
   FORGET_END(f);
   f->_flags &= ~_IO_ERR_SEEN;
