@@ -17,6 +17,7 @@ func (l *linker) declareAliases(u *unit, list []declaration) {
 			continue
 		}
 		s.alias, s.aliased = cmp.Or(u.symbols[name], l.external(name, d)), nil
+		s.alias.isAliased = s.alias.isAliased || !s.internal
 		if d.Type.Attributes.Has("weakref") {
 			s.alias.isWeak = true
 			continue
@@ -41,7 +42,7 @@ func keepAliasedDefinitions(declared []*symbol) {
 			continue
 		}
 		if kept[d] == nil {
-			kept[d] = &symbol{name: d.Name, first: *d, definition: d, strength: strong, internal: true}
+			kept[d] = &symbol{name: d.Name, first: *d, definition: d, strength: strong, internal: true, isAliased: true}
 		}
 		s.alias, s.aliased = kept[d], nil
 	}

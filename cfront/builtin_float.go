@@ -7,6 +7,7 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -43,7 +44,7 @@ func (table builtinTable) addFloat() {
 	// These take any floating type, and so replace the ones for double.
 	for name, test := range map[string]floatFunction{
 		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "isfinite": (*builder).isFinite,
-		"isnormal": (*builder).isNormal, "signbit": (*builder).signBit, "isinf_sign": (*builder).signOfInfinity,
+		"isnormal": (*builder).isNormal, "signbit": (*builder).signAsExtracted, "isinf_sign": (*builder).signOfInfinity,
 	} {
 		table.add(name, func(f *builder, use builtinUse) value { return test(f, f.floatOperand(f.operands(use, 1)[0])) })
 	}
@@ -83,7 +84,7 @@ func (table builtinTable) addTypedFloat(suffix string, typeOf floatChoice) {
 	})
 	for name, apply := range map[string]floatFunction{
 		"fabs":  func(f *builder, v value) value { return f.changeSign(v, term.OpAnd) },
-		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "finite": (*builder).isFinite, "signbit": (*builder).signBit,
+		"isnan": (*builder).isNaN, "isinf": (*builder).isInfinite, "finite": (*builder).isFinite, "signbit": (*builder).signAsExtracted,
 	} {
 		add(name, func(f *builder, use builtinUse) value { return apply(f, f.convert(f.operands(use, 1)[0], typeOf(f))) })
 	}
@@ -142,6 +143,20 @@ func (f *builder) signBit(v value) value {
 		top = v.op
 	}
 	return value{t: f.int, op: f.compareOp(term.OpSlt, 32, top, constant(top.Width, 0))}
+}
+
+// signAsExtracted is signbit. On x86-64, gcc leaves the bit where its instructions put it.
+func (f *builder) signAsExtracted(v value) value {
+	const inFloat, inX87Status = 1 << 31, 0x200
+	sign := f.signBit(v)
+	if v.isConstant() || f.linker.machine.Family != machine.X86 || f.pointerSize != 8 || v.t.size == 8 {
+		return sign
+	}
+	bit := constant(32, inFloat)
+	if v.t.isWide() {
+		bit = constant(32, inX87Status)
+	}
+	return value{t: f.int, op: f.choose(sign.op, bit, constant(32, 0))}
 }
 
 func (f *builder) classifyFloat(use builtinUse) value {

@@ -2,6 +2,7 @@ package cfront
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/premise"
 	"github.com/lutra/lutra/icfg"
@@ -21,7 +22,7 @@ func (f *builder) linkedAddress(s *symbol) icfg.Operand {
 	case f.isScratch:
 		f.sawAbsent = true
 		return address
-	case l.hasMain():
+	case l.hasMain() && !isFromLinker(s.name):
 		return f.callRuntime("__lutra_absent", address.Width)
 	}
 	// No name of C has a space.
@@ -35,6 +36,15 @@ func (f *builder) linkedAddress(s *symbol) icfg.Operand {
 	}
 	isDefined := f.define(f.emit(icfg.Load, l.siteAddress(l.externals[flagName].site)), 8)
 	return f.choose(isDefined, l.addressOf(l.externals[suppliedName]), address)
+}
+
+// isFromLinker reports whether ld itself may define a name, as it does the bounds of a section.
+func isFromLinker(name string) bool {
+	switch strings.TrimLeft(name, "_") {
+	case "end", "etext", "edata", "bss_start", "executable_start", "ehdr_start", "init_array_start", "init_array_end", "DYNAMIC":
+		return true
+	}
+	return strings.HasPrefix(name, "__start_") || strings.HasPrefix(name, "__stop_")
 }
 
 func (l *linker) hasMain() bool {

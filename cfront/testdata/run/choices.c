@@ -60,7 +60,11 @@ int main(void) {
   operands(), overrides(), lengths(), cleanups();
   SHOW((int)1e30), SHOW((int)-1e30), SHOW((unsigned)-1.0), SHOW((unsigned char)300.0f), SHOW((long long)1e30), SHOW((int)-2.5);
   SHOW((unsigned long long)1e19 > 1ULL << 63), SHOW((short)__builtin_nan(""));
+  char self[8] = "abc", *same = self;
+  snprintf(self, sizeof self, "%s-", same), puts(self);
 #ifdef __LP64__
+  float negative = -1;
+  SHOW(__builtin_signbit(negative)), SHOW(__builtin_signbit(-ld)), SHOW(__builtin_signbit(-1.0f));
   SHOW(sizeof 9223372036854775808), SHOW(-9223372036854775808 < 0), SHOW(18446744073709551615 > -1);
 #endif
   SHOW(strcmp("apple", "cherry")), SHOW(memcmp("d", "a", 1));

@@ -23,7 +23,7 @@ typedef double double_t;
 #define isnan(x) __BY_WIDTH(__isnan, x)
 #define isinf(x) __BY_WIDTH(__isinf, x)
 #define isfinite(x) __BY_WIDTH(__finite, x)
-#define signbit(x) __BY_WIDTH(__signbit, x)
+#define signbit(x) __builtin_signbit(x)
 #define isnormal(x) (fpclassify(x) == FP_NORMAL)
 #define isgreater(x, y) ((x) > (y))
 #define isgreaterequal(x, y) ((x) >= (y))

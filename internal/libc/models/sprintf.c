@@ -8,8 +8,8 @@ int __lutra_vsnprintf(char *to, size_t size, const char *format, va_list argumen
   if (size == 0)
     return __lutra_format(&out, format, arguments);
   volatile char *checked = to;
-  if (!to)
-    *checked = 0;
+  if (!to || size != NO_LIMIT)
+    *checked = 0; /* as glibc does, which empties an argument that is the buffer itself */
   out.buffer = to;
   out.room = size - 1;
   int n = __lutra_format(&out, format, arguments);
