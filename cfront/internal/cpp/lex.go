@@ -99,7 +99,12 @@ func (l *lexer) makeRoom() {
 	const mostFactor = 16 // the start may be denser than the rest, and a load may be cancelled
 	if n := len(l.tokens); n == cap(l.tokens) {
 		expected := int(int64(n) * int64(len(l.text)) / int64(l.at))
-		l.tokens = append(make([]Token, 0, min(expected+expected/8+16, mostFactor*n)), l.tokens...)
+		room := expected + expected/8 + 16
+		if room > mostFactor*n {
+			// No memory limit can interrupt a copy, so the last one should be of a small part.
+			room = min(mostFactor*n, max(2*n, room/(mostFactor/2)))
+		}
+		l.tokens = append(make([]Token, 0, room), l.tokens...)
 	}
 }
 

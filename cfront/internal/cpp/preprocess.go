@@ -3,7 +3,6 @@ package cpp
 import (
 	"context"
 	"fmt"
-	"slices"
 )
 
 // The limits. Each is far above what a real program needs.
@@ -63,7 +62,11 @@ func Run(ctx context.Context, config Config, files ...*File) (out *Output, err e
 		macros: make(map[string]*macro, 256), fileNumbers: map[string]int32{}, opened: map[*File]bool{},
 	}
 	p.defineDynamic()
-	p.out.Tokens = slices.Grow(config.Buffer[:0], len(files[len(files)-1].tokens)+512)
+	p.out.Tokens = config.Buffer[:0]
+	// slices.Grow would touch every page at once, in a step that no memory limit can interrupt.
+	if expected := len(files[len(files)-1].tokens) + 512; cap(p.out.Tokens) < expected {
+		p.out.Tokens = make([]Token, 0, expected)
+	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
