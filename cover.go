@@ -72,6 +72,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	}
 	c := newCoverage(suite.Finish(report))
 	c.Stats, c.Skipped, c.metadata = report.Stats, skipped, coverage.Describe(p.ir, p.config.Units[0], semantics.Entry)
+	c.isHarness = p.IsHarness(o.Entry)
 	return c, err
 }
 
@@ -97,11 +98,11 @@ func ReadStdinTests(paths ...string) ([]Test, error) {
 
 // Save writes the suite into a folder, in place of one that it has written there before:
 // witnesses/test-N.json, ktest/test-N.ktest for KLEE, test-suite/ in Test-Comp's XML, and
-// lcov.info. It removes no file that it did not write, and replaces none in a folder
-// that holds no suite of Lutra's. It returns a warning for each format that cannot hold
-// all of some test.
+// lcov.info; for a libFuzzer harness, also the raw corpus/test-N. It removes no file that it
+// did not write, and replaces none in a folder that holds no suite of Lutra's. It returns a
+// warning for each format that cannot hold all of some test.
 func (c *Coverage) Save(dir string) (warnings []string, err error) {
-	return coverage.Save(dir, importTests(c.Tests), c.measures(), c.metadata)
+	return coverage.Save(dir, importTests(c.Tests), c.measures(), c.metadata, c.isHarness)
 }
 
 // WriteLCOV writes the coverage as a tracefile for lcov and genhtml. A count is the

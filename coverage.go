@@ -30,7 +30,9 @@ type Coverage struct {
 	Warnings []string       `json:"warnings,omitempty"`
 
 	metadata testfile.Metadata
-	portable []coverage.Measure // by the tests that CompareWithGcov replays
+	// isHarness says that the tests are those of a libFuzzer harness.
+	isHarness bool
+	portable  []coverage.Measure // by the tests that CompareWithGcov replays
 }
 
 // Test is one input of a suite.

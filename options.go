@@ -51,6 +51,9 @@ type Options struct {
 
 	// Inputs declares the arguments, the standard input and the files.
 	Inputs Inputs
+	// FuzzSize is the most bytes that a libFuzzer harness gets; see [Program.IsHarness]. By
+	// default Inputs.SymbolicStdin says, or else it is DefaultFuzzSize.
+	FuzzSize int
 	// Seeds are sample inputs, from which fuzzing and concolic search start. What does
 	// not fit Inputs is cut off.
 	Seeds []*Witness
@@ -119,11 +122,14 @@ func (o *Options) withTimeout(ctx context.Context) (context.Context, context.Can
 // forEngine resolves names, and fills in defaults.
 func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error) {
 	options := symbolic.Options{
-		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: o.Inputs, Seeds: o.Seeds, LoopBound: o.LoopBound,
+		AllFaults: allFaults, FirstFault: allFaults && o.First, Seeds: o.Seeds, LoopBound: o.LoopBound,
 		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
 		OnResult: o.OnResult, OnProgress: o.OnProgress,
 	}
 	var err error
+	if options.Inputs, err = o.inputs(p); err != nil {
+		return options, err
+	}
 	if options.Semantics, err = o.semantics(p); err != nil {
 		return options, err
 	}

@@ -3,6 +3,7 @@ package lutra
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 var errNoProgram = errors.New("the program is nil; get one from Load")
@@ -38,7 +39,7 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	ownPlans := o.Strategy == nil && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil
 	report, err := p.engines.Explore(ctx, options, ownPlans)
 	if report != nil {
-		report.Warnings = append(p.unusedNatives(), report.Warnings...)
+		report.Warnings = slices.Concat(p.unusedNatives(), o.unusedFuzzSize(p), report.Warnings)
 	}
 	return report, err
 }

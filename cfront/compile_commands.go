@@ -148,7 +148,7 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 			return strings.HasSuffix("/"+name, "/"+filepath.Clean(program)+suffix)
 		}
 		// What is wrong with a file is for Load to report.
-		if file := new(fileStore).read(name); file.err != nil || file.tokens.Mentions("main") {
+		if file := new(fileStore).read(name); file.err != nil || file.tokens.Mentions("main") || file.tokens.Mentions(fuzzTargetName) {
 			if mains = append(mains, name); named("") || named(".c") || named(".i") {
 				chosen = append(chosen, name)
 			}

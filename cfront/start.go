@@ -8,23 +8,26 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// buildStart writes what the C run time does around main.
+// buildStart writes what the C run time does around main, or else around a libFuzzer harness.
 func (l *linker) buildStart(declared []*symbol) {
 	l.buildRegistration(byPriority(declared, "destructor"))
 	constructors := append(byPriority(l.modelled, "constructor"), byPriority(declared, "constructor")...)
 	l.program.Constructors = l.functionsOf(constructors)
-	if !l.hasMain() {
+	main := l.defined("main")
+	entry := cmp.Or(main, l.defined(fuzzTargetName))
+	if entry == nil {
 		return
 	}
-	main := l.externals["main"]
-	f := runtimeBuilder(main.definition.unit, "__lutra_start")
+	f := runtimeBuilder(entry.definition.unit, "__lutra_start")
 	word := f.size.width()
 	if register := l.program.RegisterDestructors; register != nil {
 		f.emitCall(icfg.Operand{Kind: icfg.FuncAddress, Width: word, Func: register}, 0)
 	}
 	wanted := 0
 	for _, s := range append(constructors, main) {
-		wanted = max(wanted, len(s.definition.ctype().params))
+		if s != nil {
+			wanted = max(wanted, len(s.definition.ctype().params))
+		}
 	}
 	var args []icfg.Operand
 	if wanted > 0 {
@@ -35,17 +38,17 @@ func (l *linker) buildStart(declared []*symbol) {
 	if wanted > 2 {
 		args = append(args, f.callRuntime("__lutra_envp", word))
 	}
-	call := func(s *symbol, width uint8) icfg.Operand {
-		return f.emitCall(l.addressOf(s), width, args[:min(len(args), len(s.definition.ctype().params))]...)
-	}
 	for _, s := range constructors {
-		call(s, 0)
+		l.callWithin(f, s, 0, args...)
 	}
 	status := constant(32, 0)
-	if main.definition.ctype().elem.fitsRegister() {
-		status = call(main, 32)
-	} else {
-		call(main, 0)
+	switch {
+	case main == nil:
+		l.callFuzzTarget(f, entry)
+	case main.definition.ctype().elem.fitsRegister():
+		status = l.callWithin(f, main, 32, args...)
+	default:
+		l.callWithin(f, main, 0, args...)
 	}
 	f.callRuntime("__lutra_leave", 0, status)
 	l.program.Start = l.addRuntime(f)

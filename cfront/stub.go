@@ -53,7 +53,7 @@ func (l *linker) warnOfIdleStubs(units []*unit) {
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.stub }) {
 		return
 	}
-	wanted, defined := map[string]bool{"main": true}, map[string]bool{}
+	wanted, defined := map[string]bool{"main": true, fuzzTargetName: true, fuzzInitialiserName: true}, map[string]bool{}
 	for _, u := range units {
 		_, uses := u.externalNames()
 		for _, name := range uses {

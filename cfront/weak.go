@@ -47,10 +47,8 @@ func isFromLinker(name string) bool {
 	return strings.HasPrefix(name, "__start_") || strings.HasPrefix(name, "__stop_")
 }
 
-func (l *linker) hasMain() bool {
-	main := l.externals["main"]
-	return main != nil && main.definition != nil
-}
+// hasMain reports whether the program is whole: it has a main, or is a libFuzzer harness.
+func (l *linker) hasMain() bool { return l.defined("main") != nil || l.defined(fuzzTargetName) != nil }
 
 // noteAbsentInitialisers has every function that can come by an initial value with an absent
 // weak name in it note the premise.

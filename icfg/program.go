@@ -12,8 +12,11 @@ type Program struct {
 	Sites     []*Site     // indexed by Site.Index
 	Nodes     []*Node     // indexed by Node.ID; each function's are contiguous
 	// Start runs the constructors, main, and then exit. It is nil when the
-	// program has no main.
+	// program has no main and no FuzzTarget.
 	Start *Function
+	// FuzzTarget is LLVMFuzzerTestOneInput, if the program has that and no main. Start
+	// then calls it once in place of main, on a copy of the standard input.
+	FuzzTarget *Function
 	// Constructors run before main and Destructors at exit, each in this order.
 	// Those of the models are among them. A constructor may take main's arguments.
 	Constructors, Destructors []*Function
@@ -35,6 +38,9 @@ type Program struct {
 	// Warnings are what the front end noticed and let pass.
 	Warnings []string
 }
+
+// IsMain reports whether f is main, or the FuzzTarget that stands for it.
+func (p *Program) IsMain(f *Function) bool { return f.Name == "main" || f == p.FuzzTarget }
 
 // File is a source file as it was read.
 type File struct {

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/lutra/lutra/icfg"
@@ -140,6 +141,9 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	return strings.ReplaceAll(string(fault.Cause), "-", " ")
 }
 
+// fuzzInputModel allocates the input of a libFuzzer harness, and nothing else.
+const fuzzInputModel = "fuzz_input.c"
+
 func describe(o *memory.Object) string {
 	site := o.Site()
 	switch {
@@ -149,6 +153,8 @@ func describe(o *memory.Object) string {
 		return o.String()
 	case site == nil:
 		return "an argument"
+	case site.Storage == icfg.Heap && site.Model && path.Base(site.Pos.File) == fuzzInputModel:
+		return "the fuzzer's input"
 	case site.Storage == icfg.Heap:
 		return "the object allocated at " + allocator(o).Pos.String()
 	case site.ReadOnly:

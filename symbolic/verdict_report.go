@@ -89,7 +89,7 @@ func (run *exploration) prove(l *planRun) {
 	}
 	for i, m := range l.obstacles {
 		if m.reason == "" && !l.unfinished[i] {
-			run.decide(i, Result{Verdict: Unreachable, Premises: premisesIn(l.rests[i])})
+			run.decide(i, Result{Verdict: Unreachable, Premises: run.premisesIn(l.rests[i])})
 		}
 	}
 }
@@ -110,7 +110,7 @@ func (run *exploration) report() *Report {
 	}
 	report.Complete = report.Complete && !run.contradicted
 	if premises := semantics.Premises(run.premises.Load()); report.Complete && run.options.AllFaults {
-		report.Premises = premisesIn(premises)
+		report.Premises = run.premisesIn(premises)
 		if len(run.faults) == 0 && len(run.options.Targets) == 0 {
 			report.Warnings = slices.Concat(report.Warnings, run.options.Inputs.undeclared(premises, report.Stats.Forks > 0))
 		}

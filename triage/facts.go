@@ -59,7 +59,7 @@ func readsArguments(program *icfg.Program) bool {
 		return true
 	}
 	for _, n := range program.Start.Nodes {
-		if f := n.Callee(); f != nil && !f.Model {
+		if f := n.Callee(); f != nil && !f.Model && f != program.FuzzTarget {
 			live := icfg.Liveness(f)
 			if f.Varargs != icfg.NoReg || slices.ContainsFunc(f.Params, func(r icfg.Reg) bool { return live.IsLive(f.Entry(), r) }) {
 				return true

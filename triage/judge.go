@@ -92,7 +92,8 @@ func newRun(program *lutra.Program, warnings []Warning, options Options) *run {
 	if len(in.Args) == 0 && len(in.SymbolicArgs) == 0 {
 		in.SymbolicArgs = []int{8, 8, 8}
 	}
-	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 {
+	hasFuzzSize := c.options.Search.FuzzSize != 0 && program.IsHarness(c.options.Search.Entry)
+	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 && !hasFuzzSize {
 		in.SymbolicStdin = symbolic.Unbounded
 	}
 	c.sources = newSources(c.ir, warnings)

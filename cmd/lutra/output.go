@@ -10,6 +10,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/output"
+	"github.com/lutra/lutra/internal/report"
 )
 
 // outputFlags say where results go.
@@ -67,11 +68,11 @@ func (f *outputFlags) results() output.Results { return output.Results(f.dir) }
 func (f *outputFlags) witnessPath(index int) string { return f.results().WitnessPath(index) }
 
 // writeResults fills the folder of --out, if there is one.
-func (p *process) writeResults(f *outputFlags, results []lutra.Result, report func(io.Writer) error) error {
+func (p *process) writeResults(f *outputFlags, run *report.Search, results []lutra.Result, write func(io.Writer) error) error {
 	if f.dir == "" {
 		return nil
 	}
-	warnings, err := f.results().Write(results, report)
+	warnings, err := f.results().Write(results, run.Program != nil && run.Program.IsHarness(run.Options.Entry), write)
 	p.warn(warnings...)
 	return err
 }

@@ -53,19 +53,23 @@ func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 	}
-	if c.flags.path == "" {
+	if c.flags.path == "" && !cmd.Flags().Changed("stdin") {
 		return errors.New("no witness was given; name one with --witness")
 	}
-	w, err := promptly(ctx, func() (*lutra.Witness, error) { return c.flags.witness(c.stdin) })
+	var program *lutra.Program
+	if c.harness == "" {
+		var err error
+		if program, err = c.load(ctx, &c.flags.program); err != nil {
+			return err
+		}
+	}
+	isHarness := program != nil && program.IsHarness(c.flags.program.Entry)
+	w, err := promptly(ctx, func() (*lutra.Witness, error) { return c.flags.witness(c.stdin, isHarness) })
 	if err != nil {
 		return err
 	}
 	if c.harness != "" {
 		return c.writeHarness(w)
-	}
-	program, err := c.load(ctx, &c.flags.program)
-	if err != nil {
-		return err
 	}
 	native, err := lutra.Replay(ctx, program, lutra.ReplayOptions{
 		Witness: w, Entry: c.flags.program.Entry, Compiler: c.compiler, Detect: c.flags.semantics.Detect, Stdout: c.stdout, Stderr: c.stderr,

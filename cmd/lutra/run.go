@@ -15,6 +15,7 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/testfile"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -28,7 +29,7 @@ type concreteFlags struct {
 }
 
 func (f *concreteFlags) register(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.path, "witness", "w", "", "the `file` that holds the input; - for the standard input")
+	flags.StringVarP(&f.path, "witness", "w", "", "the `file` that holds the input, which for a libFuzzer harness may be raw; - for the standard input")
 	f.program.Register(flags)
 	f.inputs.RegisterConcrete(flags)
 	f.semantics.RegisterDetect(flags)
@@ -36,8 +37,8 @@ func (f *concreteFlags) register(flags *pflag.FlagSet) {
 	new(cmdline.MemoryLimit).Register(flags)
 }
 
-// witness reads the witness, and lays the flags over it.
-func (f *concreteFlags) witness(stdin io.Reader) (*lutra.Witness, error) {
+// witness reads the witness, and lays the flags over it. That of a harness may be raw bytes.
+func (f *concreteFlags) witness(stdin io.Reader, isHarness bool) (*lutra.Witness, error) {
 	w := &lutra.Witness{}
 	if f.path != "" {
 		read := os.ReadFile
@@ -48,7 +49,11 @@ func (f *concreteFlags) witness(stdin io.Reader) (*lutra.Witness, error) {
 		if err != nil {
 			return nil, err
 		}
-		if w, err = symbolic.ParseWitness(data); err != nil {
+		parse := symbolic.ParseWitness
+		if isHarness {
+			parse = testfile.ParseSample
+		}
+		if w, err = parse(data); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
 	}
@@ -65,6 +70,9 @@ func (f *concreteFlags) witness(stdin io.Reader) (*lutra.Witness, error) {
 	}
 	if len(w.Stdin) <= len(f.inputs.Stdin) {
 		w.Stdin = f.inputs.Stdin
+	}
+	if most := f.inputs.FuzzSize; isHarness && most > 0 {
+		w.Stdin = w.Stdin[:min(len(w.Stdin), most)]
 	}
 	for _, file := range f.inputs.Files {
 		w.Files = slices.DeleteFunc(w.Files, func(old symbolic.Input) bool { return old.Name == file.Name })
@@ -113,17 +121,21 @@ func acceptSearchFlags(flags *pflag.FlagSet) {
 func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) (err error) {
 	ctx, cancel := f.timeout.Apply(cmd.Context())
 	defer cancel()
-	if o.Witness, err = promptly(ctx, func() (*lutra.Witness, error) { return f.witness(p.stdin) }); err != nil {
-		return err
-	}
 	program, err := p.load(ctx, &f.program)
 	if err != nil {
+		return err
+	}
+	isHarness := program.IsHarness(f.program.Entry)
+	if o.Witness, err = promptly(ctx, func() (*lutra.Witness, error) { return f.witness(p.stdin, isHarness) }); err != nil {
 		return err
 	}
 	streams := &streams{stdin: p.stdin, stdout: bufio.NewWriter(p.stdout), stderr: p.stderr, eager: isTerminal(p.stdout)}
 	o.Entry, o.Detect, o.Stdout, o.Stderr = f.program.Entry, f.semantics.Detect, writerFunc(streams.writeOut), writerFunc(streams.writeErr)
 	if f.path == "" && !cmd.Flags().Changed("stdin") {
 		o.Stdin = streams
+		if most := f.inputs.FuzzSize; isHarness && most > 0 {
+			o.Stdin = io.LimitReader(streams, int64(most))
+		}
 	}
 	outcome, err := promptly(ctx, func() (*lutra.Outcome, error) { return lutra.Run(ctx, program, o) })
 	if wasStopped(ctx, err) {

@@ -102,7 +102,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 }
 
 func (c *searchCommand) writeFiles(ctx context.Context, found *report.Search) error {
-	errs := []error{c.writeResults(&c.output, found.Report.Results, found.WriteJSON)}
+	errs := []error{c.writeResults(&c.output, found, found.Report.Results, found.WriteJSON)}
 	if c.output.sarif != "" {
 		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.Report) }))
 	}

@@ -80,7 +80,7 @@ func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
 	for i, f := range found.Results {
 		results[i] = f.Result
 	}
-	errs := []error{c.writeResults(&c.output, results, func(w io.Writer) error { return report.WriteJSON(w, found.Findings) })}
+	errs := []error{c.writeResults(&c.output, &found.run, results, func(w io.Writer) error { return report.WriteJSON(w, found.Findings) })}
 	if c.output.sarif != "" {
 		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return found.WriteSARIF(w, found.report) }))
 	}

@@ -13,7 +13,8 @@ import (
 // Inputs declare the world that the program runs in.
 type Inputs struct {
 	symbolic.Inputs
-	Dir Dir
+	FuzzSize int
+	Dir      Dir
 	// Paths are the files that the flags have read.
 	Paths []string
 }
@@ -28,6 +29,7 @@ func (f *Inputs) Register(flags *pflag.FlagSet) {
 
 // RegisterConcrete adds only the flags that suit one concrete run.
 func (f *Inputs) RegisterConcrete(flags *pflag.FlagSet) {
+	flags.Var(Into(&f.FuzzSize, "", parseFuzzSize), "fuzz-size", "with LLVMFuzzerTestOneInput and no main, the input has at most `N` bytes (default 64 in a search)")
 	flags.Var(Value{Parse: f.addFile}, "file", "a copy of a real file, as `NAME=PATH`")
 	flags.Var(Into(&f.Stdin, "", f.readFile), "stdin", "a `file` with which the standard input starts")
 }
@@ -48,6 +50,14 @@ func parseLengths(text string) ([]int, error) {
 		lengths = append(lengths, n)
 	}
 	return lengths, nil
+}
+
+func parseFuzzSize(text string) (int, error) {
+	n, err := ParseCount(text)
+	if err != nil || n == 0 {
+		return 0, errors.New("want a number of bytes, from 1")
+	}
+	return n, nil
 }
 
 func parseStdin(text string) (int, error) {

@@ -69,7 +69,7 @@ func Choose(candidates []*intsets.Sparse, have *intsets.Sparse) []int {
 func Skippable(g *icfg.Graph, entry *icfg.Function, entered func(*icfg.Function) bool) []string {
 	p := g.Program()
 	isUsers := func(f *icfg.Function) bool { return !f.Model && !f.IsExternal() }
-	needed := callersOf(g, func(f *icfg.Function) bool { return isUsers(f) && (!entered(f) || f == entry || f.Name == "main") })
+	needed := callersOf(g, func(f *icfg.Function) bool { return isUsers(f) && (!entered(f) || f == entry || p.IsMain(f)) })
 	forks := callersOf(g, func(f *icfg.Function) bool { return isUsers(f) && hasManyPaths(f) })
 	var names []string
 	for _, f := range p.Functions {

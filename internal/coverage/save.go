@@ -88,7 +88,7 @@ func CheckFolder(dir string) error {
 }
 
 // Save writes a suite into a folder, as lutra.Coverage.Save describes.
-func Save(dir string, tests []Test, measures []Measure, metadata testfile.Metadata) (warnings []string, err error) {
+func Save(dir string, tests []Test, measures []Measure, metadata testfile.Metadata, withCorpus bool) (warnings []string, err error) {
 	f := openFolder(dir)
 	metadata.Producer = producer
 	var lcov bytes.Buffer
@@ -97,6 +97,7 @@ func Save(dir string, tests []Test, measures []Measure, metadata testfile.Metada
 		return nil, err
 	}
 	files := []output.File{f.file(lcov.Bytes(), lcovName), f.file(description, testCompFolder, metadataName)}
+	corpus := output.OpenCorpus(dir, filepath.Join(dir, witnessFolder), testPrefix)
 	var lossyKTests, lossyXML int
 	for _, t := range tests {
 		w := t.Witness
@@ -108,6 +109,9 @@ func Save(dir string, tests []Test, measures []Measure, metadata testfile.Metada
 			return nil, err
 		}
 		files = append(files, forms...)
+		if withCorpus {
+			corpus.Add(forms[0].Path, w)
+		}
 		if !isWhole {
 			lossyKTests++
 		}
@@ -117,11 +121,13 @@ func Save(dir string, tests []Test, measures []Measure, metadata testfile.Metada
 	}
 	old, written := f.oldTests()
 	warnings, err = output.Sweep(old, files, written)
+	left, corpusErr := corpus.Write()
+	warnings = append(warnings, left...)
 	if lossyKTests > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s/ lacks the files of %d of the tests: KLEE's are named A, B and so on, and have one size", ktestFolder, lossyKTests))
 	}
-	if lossyXML > 0 {
+	if lossyXML > 0 && !withCorpus {
 		warnings = append(warnings, fmt.Sprintf("%s/ lacks the arguments, standard input or files of %d of the tests: Test-Comp's XML has no place for them", testCompFolder, lossyXML))
 	}
-	return warnings, errors.Join(err, output.WriteAll(files))
+	return warnings, errors.Join(err, corpusErr, output.WriteAll(files))
 }

@@ -80,7 +80,7 @@ func clone(p *icfg.Program) *icfg.Program {
 	}
 	q.Start, q.Inlined = function(p.Start), map[string][]*icfg.Node{}
 	q.Constructors, q.Destructors = mapped(p.Constructors, function), mapped(p.Destructors, function)
-	q.RegisterDestructors = function(p.RegisterDestructors)
+	q.RegisterDestructors, q.FuzzTarget = function(p.RegisterDestructors), function(p.FuzzTarget)
 	for name, calls := range p.Inlined {
 		q.Inlined[name] = nodes(calls)
 	}

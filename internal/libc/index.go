@@ -83,6 +83,8 @@ func fileDefining(symbol string) string {
 		"__read_chk", "__snprintf_chk", "__sprintf_chk", "__vasprintf_chk", "__vfprintf_chk",
 		"__vprintf_chk", "__vsnprintf_chk", "__vsprintf_chk":
 		return "fortified_io.c"
+	case "__lutra_fuzz_input", "__lutra_fuzz_release":
+		return "fuzz_input.c"
 	case "getopt", "getopt_long", "getopt_long_only", "optarg", "opterr",
 		"optind", "optopt":
 		return "getopt.c"

@@ -45,9 +45,10 @@ func (dir Results) WriteReport(write func(io.Writer) error) error {
 }
 
 // Write writes the witnesses of results, and then their report. An old witness is
-// removed if the old report lists it.
-func (dir Results) Write(results []symbolic.Result, report func(io.Writer) error) (warnings []string, err error) {
+// removed if the old report lists it. withCorpus also writes their standard inputs raw.
+func (dir Results) Write(results []symbolic.Result, withCorpus bool, report func(io.Writer) error) (warnings []string, err error) {
 	var files []File
+	corpus := OpenCorpus(string(dir), string(dir), witnessPrefix)
 	for i, r := range results {
 		if r.Witness == nil {
 			continue
@@ -57,9 +58,13 @@ func (dir Results) Write(results []symbolic.Result, report func(io.Writer) error
 			return nil, err
 		}
 		files = append(files, file)
+		if withCorpus {
+			corpus.Add(file.Path, r.Witness)
+		}
 	}
 	warnings, err = Sweep(dir.witnesses(), files, dir.listed())
-	return warnings, errors.Join(err, WriteAll(files), dir.WriteReport(report))
+	left, corpusErr := corpus.Write()
+	return append(warnings, left...), errors.Join(err, corpusErr, WriteAll(files), dir.WriteReport(report))
 }
 
 // storedReport is what the reports of all commands have in common.

@@ -79,7 +79,7 @@ func (c *searcher) begin() {
 }
 
 func (c *searcher) isEntry(f *icfg.Function) bool {
-	return f == c.search.Entry() || c.search.Options().Entry == nil && f.Name == "main"
+	return f == c.search.Entry() || c.search.Options().Entry == nil && c.search.Engine().Program().IsMain(f)
 }
 
 // isMiddle reports whether states may start at f. A model takes for granted what

@@ -241,7 +241,19 @@ char **lutra_arguments;
 #ifdef LUTRA_ENTRY
 int LUTRA_ENTRY(void);
 #else
-int __real_main(int, char **, char **);
+int __real_main(int, char **, char **) WEAK;
+int LLVMFuzzerInitialize(int *, char ***) WEAK, LLVMFuzzerTestOneInput(const uint8_t *, size_t) WEAK;
+
+/* What libFuzzer does with one input. */
+static int call_fuzz_target(int argc, char **argv) {
+  if (LLVMFuzzerInitialize)
+    LLVMFuzzerInitialize(&argc, &argv);
+  uint8_t *data = malloc(standard_input.size);
+  memcpy(data, standard_input.bytes, standard_input.size);
+  LLVMFuzzerTestOneInput(data, standard_input.size);
+  free(data);
+  return 0;
+}
 #endif
 
 int __wrap_main(int argc, char **argv, char **unused) {
@@ -254,6 +266,6 @@ int __wrap_main(int argc, char **argv, char **unused) {
   LUTRA_ENTRY();
   return 0;
 #else
-  return __real_main(argc, argv, no_variables);
+  return __real_main ? __real_main(argc, argv, no_variables) : call_fuzz_target(argc, argv);
 #endif
 }
