@@ -78,6 +78,7 @@ type field struct {
 	// A bit-field starts shift bits into the byte at offset.
 	isBitField   bool
 	shift, width uint8
+	whole        *ctype // the integer type that has exactly the bit-field's width, or nil
 }
 
 // variant returns a copy of t to change.
@@ -152,10 +153,19 @@ func alike(a, b *ctype, withQualifiers bool) bool {
 	case functionType:
 		// A transparent union stands for any of its members.
 		sameParameter := func(a, b *ctype) bool { return within(a, b) || (a.kind == unionType) != (b.kind == unionType) }
+		if withQualifiers && a.prototyped != b.prototyped && (a.needsPrototype() || b.needsPrototype()) {
+			return false
+		}
 		return within(a.elem, b.elem) && (!a.prototyped || !b.prototyped ||
 			a.variadic == b.variadic && slices.EqualFunc(a.params, b.params, sameParameter))
 	}
 	return a.size == b.size && a.name == b.name && a.rank == b.rank && (a.elem == nil || b.elem == nil || within(a.elem, b.elem))
+}
+
+// needsPrototype reports whether a call with no prototype cannot pass what the function type t takes.
+func (t *ctype) needsPrototype() bool {
+	isPromoted := func(p *ctype) bool { return p.isInteger() && p.rank < intRank || p.kind == floatType && p.size == 4 }
+	return t.prototyped && (t.variadic || slices.ContainsFunc(t.params, isPromoted))
 }
 
 // String describes t for an error message.

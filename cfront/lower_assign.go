@@ -41,9 +41,16 @@ func (f *builder) assignment(e *syntax.Assign) value {
 }
 
 func (f *builder) compoundAssignment(e *syntax.Assign) value {
+	// gcc puts the right side first only if that has effects.
+	var place value
+	if f.describes() && mayCall(e.X) && !mayCall(e.Y) {
+		place = f.eval(e.X)
+	}
 	operand := f.expr(e.Y)
 	f.nameInput(e.Y, f.textOf(e.X))
-	place := f.eval(e.X)
+	if place.t == nil {
+		place = f.eval(e.X)
+	}
 	f.at(e.OpPos)
 	f.performing = e.Span
 	f.requireWritable(e.X)

@@ -37,6 +37,9 @@ func bitFieldType(b *field) *ctype {
 	if b.width == b.t.width() || b.t.isBool() {
 		return b.t
 	}
+	if b.whole != nil {
+		return b.whole
+	}
 	t := b.t.variant()
 	t.bits = b.width
 	return t

@@ -175,6 +175,9 @@ func (f *builder) conditionalType(x, y value) *ctype {
 		if y.t.elem.kind == voidType || x.t.elem.kind == arrayType && x.t.elem.incomplete {
 			x, y = y, x
 		}
+		if x.t.elem.kind != voidType && !compatible(x.t.elem, y.t.elem) {
+			return f.voidPointer
+		}
 		return f.qualifiedPointer(x.t.elem, x.t.qualifiers|y.t.qualifiers)
 	case x.t.kind == pointerType && isNull(y):
 	case realType(x.t).isArithmetic() && realType(y.t).isArithmetic():

@@ -30,6 +30,9 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 			if tt.unit.options.UnsignedBitFields && q.t.tag == nil && !saysSigned(&m.Type) {
 				fields[i].t = tt.integer(q.t.rank, false)
 			}
+			if narrow := tt.sized(int64(fields[i].width/8), fields[i].t.signed); narrow.width() == fields[i].width {
+				fields[i].whole = narrow
+			}
 		}
 		placements[i] = placement{
 			packed: m.Type.Attributes.Has("packed"), requested: tt.requestedAlignment(m.Type.Attributes), typeAlign: q.align,

@@ -29,6 +29,7 @@ static void operands(void) {
   FRESH(gl + bump()), FRESH(gc + bump()), FRESH(gc == narrow()), FRESH(gc | narrow()), FRESH(gc + narrow()), FRESH(g + 0.5 * bump());
   FRESH(ld - bump()), FRESH(ld + bump()), FRESH(gp == place()), FRESH(s.x + bump()), FRESH(g / bump()), FRESH(g > (unsigned)bump());
   FRESH(*place() = g), FRESH(*place() = g + 1), FRESH(*place() = s.x), FRESH(*place() = gc), FRESH(first(bump(), s));
+  FRESH(*place() += g), FRESH(*place() += g * 2), FRESH(*place() += bump() * g);
 }
 
 static void overrides(void) {
@@ -49,6 +50,13 @@ static void lengths(void) {
   SHOW(sizeof *square), SHOW(sizeof(int (*)[next()])), SHOW(n);
 }
 
+static void types(void) {
+  struct { unsigned long long byte : 8; int half : 16; } bits = {200, -2};
+  SHOW(_Generic(bits.byte, unsigned char: 1, default: 2)), SHOW(sizeof((0, bits.half))), SHOW(bits.byte += 100), SHOW(bits.half >> 1);
+  SHOW(__builtin_types_compatible_p(int(), int(char))), SHOW(__builtin_types_compatible_p(int(), int(int, ...)));
+  SHOW(__builtin_types_compatible_p(int(), int(long))), SHOW(sizeof *(g ? &g : &gc));
+}
+
 static void cleanups(void) {
   void *out = &&out;
   { int last __attribute__((cleanup(one), cleanup(two))); }
@@ -57,7 +65,7 @@ out:;
 }
 
 int main(void) {
-  operands(), overrides(), lengths(), cleanups();
+  operands(), overrides(), lengths(), types(), cleanups();
   SHOW((int)1e30), SHOW((int)-1e30), SHOW((unsigned)-1.0), SHOW((unsigned char)300.0f), SHOW((long long)1e30), SHOW((int)-2.5);
   SHOW((unsigned long long)1e19 > 1ULL << 63), SHOW((short)__builtin_nan(""));
   char self[8] = "abc", *same = self;
