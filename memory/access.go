@@ -14,11 +14,8 @@ func (m *MMU) Read(h *Heap, o *Object, offset, size uint64) Value {
 func (m *MMU) read(c *contents, offset, size uint64) Value {
 	if at := offset % pageSize; at+size <= pageSize {
 		p := c.page(offset / pageSize)
-		if p.special&byteMask(at, size) == 0 {
-			return Number(p.word(at, size))
-		}
-		if p.isCell(at, size) {
-			return p.cells[p.rank(at)]
+		if v, ok := p.whole(at, size); ok {
+			return v
 		}
 		if p.unset&byteMask(at, size) == byteMask(at, size) {
 			if v, start, length := m.unknownAround(c, offset); start == offset && length == size {
@@ -42,8 +39,8 @@ func (m *MMU) readByte(c *contents, offset uint64) Value {
 		v, start, size := m.unknownAround(c, offset)
 		return byteOf(v, size, offset-start)
 	}
-	start, size := p.cellAround(at)
-	return byteOf(p.cells[p.rank(start)], size, at-start)
+	v, start, size := p.cellAround(at)
+	return byteOf(v, size, at-start)
 }
 
 // join puts bytes together. All the fragments of a pointer make it whole again.
@@ -111,7 +108,7 @@ func (m *MMU) Fill(o *Object, offset, size uint64, v Value) {
 			if whole == nil {
 				whole = &page{}
 				copy(whole.data[:], pattern[:])
-				m.epoch++
+				m.tlb.forget(m.own(o).object)
 			}
 			*m.own(o).ownSlot(offset / pageSize) = whole
 		} else {
@@ -126,6 +123,9 @@ func (m *MMU) Fill(o *Object, offset, size uint64, v Value) {
 func (m *MMU) Copy(to *Object, toOffset uint64, h *Heap, from *Object, fromOffset, size uint64) {
 	source := h.contents(from)
 	if h == m.heap && from.Is(to) && toOffset < fromOffset+size && fromOffset < toOffset+size {
+		if m.moveWithin(to, toOffset, fromOffset, size) {
+			return
+		}
 		m.disown(h) // source now stays as it is
 	}
 	for size > 0 {
@@ -141,13 +141,32 @@ func (m *MMU) Copy(to *Object, toOffset uint64, h *Heap, from *Object, fromOffse
 	}
 }
 
+// moveWithin copies between ranges of one object that overlap, if the source is plain,
+// and reports whether it did.
+func (m *MMU) moveWithin(o *Object, to, from, size uint64) bool {
+	c, bytes := m.heap.contents(o), m.moved[:0]
+	for end := from + size; from < end; {
+		p, at := c.page(from/pageSize), from%pageSize
+		n := min(end-from, pageSize-at)
+		if p.special&byteMask(at, n) != 0 {
+			return false
+		}
+		bytes, from = append(bytes, p.data[at:at+n]...), from+n
+	}
+	m.moved = bytes
+	m.WriteBytes(o, to, bytes)
+	return true
+}
+
 // pieceAt returns the size of the value that starts at a byte which is not
 // plain, if it is at most limit, and otherwise 1.
 func (m *MMU) pieceAt(c *contents, offset, limit uint64) uint64 {
 	p, at := c.page(offset/pageSize), offset%pageSize
 	size := uint64(1)
-	if p.starts>>at&1 != 0 {
-		_, size = p.cellAround(at)
+	if p.inCells()>>at&1 != 0 {
+		if _, start, length := p.cellAround(at); start == at {
+			size = length
+		}
 	} else if scalar, start := c.typedScalar(offset); scalar != nil && start == offset && p.unset>>at&1 != 0 {
 		size = uint64(scalar.Size)
 	}

@@ -37,6 +37,19 @@ func (m *MMU) anyCase(v Value, holds func(Value) *term.Term) *term.Term {
 	return result
 }
 
+// SurelyDiffer reports, at little cost and with false negatives, whether a and b are plain
+// pointers whose addresses differ in any layout, because they point into two objects.
+func (m *MMU) SurelyDiffer(a, b Value) bool {
+	isInside := func(p Value) bool {
+		if !p.IsPlainPointer() {
+			return false
+		}
+		o := p.ref.object
+		return o.Function() != nil && p.bits == 0 || o.Holds(p.bits, 1) && !o.IsMadeUp() && m.heap.IsLive(o)
+	}
+	return isInside(a) && isInside(b) && !a.ref.object.Is(b.ref.object) && !mayMerge(a, b)
+}
+
 // comparePointers returns nil if the answer depends on addresses.
 func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	equality := op == term.OpEq || op == term.OpNe

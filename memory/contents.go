@@ -25,7 +25,13 @@ type contents struct {
 	tree       *pageSet // the others
 	height     uint8    // of tree; its leaves have height 1
 	background background
+	// The neighbours in Heap.young, while it is there.
+	isYoung      bool
+	older, newer *contents
 }
+
+// nobody is an owner that no heap has.
+const nobody = 1
 
 // pageSet is a node of a radix tree over page numbers.
 type pageSet struct {
@@ -62,15 +68,15 @@ func (c *contents) page(index uint64) *page {
 }
 
 // ownPage returns a page that c's owner may change.
-func (c *contents) ownPage(index uint64) *page {
+func (c *contents) ownPage(index uint64, pool *pagePool) *page {
 	slot := &c.first
 	if index != 0 {
 		slot = c.ownSlot(index)
 	}
 	if *slot == nil {
-		*slot = c.blank().clone(c.owner)
+		*slot = pool.clone(c.blank(), c.owner)
 	} else if (*slot).owner != c.owner {
-		*slot = (*slot).clone(c.owner)
+		*slot = pool.clone(*slot, c.owner)
 	}
 	return *slot
 }

@@ -1,11 +1,18 @@
 package memory
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/lutra/lutra/icfg"
+)
 
 // Heap is the contents of one state's objects, on the stack and static too. The
 // zero Heap is that of a program's start. Copy one only with [MMU.Fork].
 type Heap struct {
 	root *trie // leaves out static and made-up objects that were never written
+	// young lists, newest first, the objects from [MMU.New] that are not yet in root. Most die
+	// before the next fork, and so never cost an insertion.
+	young *contents
 	// owner marks the parts that no other heap shares. It is 0 when there are none.
 	owner          uint64
 	unknownGlobals bool
@@ -17,10 +24,13 @@ func UnknownHeap() Heap { return Heap{unknownGlobals: true} }
 
 // contents returns nil for an object that is not live.
 func (h *Heap) contents(o *Object) *contents {
-	if o.rare != nil && o.site != nil && o.site.ReadOnly {
+	if o.born.owner == h.owner {
+		return &o.born
+	}
+	if o.rare != nil && o.rare.initial != nil && o.site.ReadOnly {
 		return o.rare.initial()
 	}
-	c := h.root.find(o.id)
+	c := h.find(o)
 	switch {
 	case c != nil && c.background == freed:
 		return nil
@@ -36,6 +46,44 @@ func (h *Heap) contents(o *Object) *contents {
 	return o.rare.initial()
 }
 
+// find returns the contents that were allocated or written under the name of o, or nil.
+func (h *Heap) find(o *Object) *contents {
+	if o.born.owner == h.owner {
+		return &o.born
+	}
+	c := h.root.find(o.id)
+	if mayBeYoung := o.rare == nil || o.rare.address == 0; c == nil && h.young != nil && mayBeYoung {
+		h.promote()
+		return h.root.find(o.id)
+	}
+	return c
+}
+
+// promote moves the young objects to the trie. A heap that is shared has none.
+func (h *Heap) promote() {
+	for h.young != nil {
+		c := h.young
+		h.unlink(c)
+		if h.root.find(c.object.id) == nil {
+			insert(&h.root, h.owner, c)
+		} else {
+			c.owner = nobody // a newer object has taken its name
+		}
+	}
+}
+
+func (h *Heap) unlink(c *contents) {
+	if c.older != nil {
+		c.older.newer = c.newer
+	}
+	if c.newer != nil {
+		c.newer.older = c.older
+	} else {
+		h.young = c.older
+	}
+	c.isYoung, c.older, c.newer = false, nil, nil
+}
+
 // IsLive reports whether o may be accessed.
 func (h *Heap) IsLive(o *Object) bool { return h.contents(o) != nil }
 
@@ -43,19 +91,42 @@ func (h *Heap) IsLive(o *Object) bool { return h.contents(o) != nil }
 // that depends on their names alone.
 func (h *Heap) Objects() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
+		h.promote()
 		h.root.each(func(c *contents) bool { return c.background == freed || yield(c.object) })
 	}
 }
 
 // Footprint estimates the bytes that h takes, shared parts included. It visits every page.
 func (h *Heap) Footprint() (bytes int64) {
-	const perObject, perPage = 256, 2 * pageSize
+	const perObject, perPage = 256, 3 * pageSize
+	h.promote()
 	h.root.each(func(c *contents) bool {
 		bytes += perObject
 		c.eachPage(func(uint64, *page) { bytes += perPage })
 		return true
 	})
 	return bytes
+}
+
+// New is [NewObject] and then Allocate or, if zeroed is set, Zero. It is much cheaper for an
+// object that dies before the next fork. The tag means what the caller likes.
+func (m *MMU) New(id uint64, site *icfg.Site, size Value, calls []*icfg.Node, tag uint64, zeroed bool) *Object {
+	o, h, b := NewObject(id, site, size, calls), m.heap, undefined
+	o.tag = tag
+	if zeroed {
+		b = zeros
+	}
+	if old := h.root.find(id); old != nil {
+		m.retire(old)
+		remove(&h.root, m.owner(), id)
+	}
+	c := &o.born
+	c.owner, c.object, c.background, c.isYoung, c.older = m.owner(), o, b, true, h.young
+	if h.young != nil {
+		h.young.newer = c
+	}
+	h.young = c
+	return o
 }
 
 // Allocate makes o live, and uninitialised, in the bound heap.
@@ -65,17 +136,62 @@ func (m *MMU) Allocate(o *Object) { m.reset(o, undefined) }
 func (m *MMU) Zero(o *Object) { m.reset(o, zeros) }
 
 func (m *MMU) reset(o *Object, b background) {
-	m.forget(o)
-	insert(&m.heap.root, m.owner(), &contents{owner: m.owner(), object: o, background: b})
+	if c := &o.born; c.owner == m.heap.owner {
+		m.dropPages(c)
+		c.background = b
+		return
+	}
+	m.replace(&contents{owner: m.owner(), object: o, background: b})
+}
+
+// replace gives c to the bound heap, in place of any contents of the same name.
+func (m *MMU) replace(c *contents) {
+	if old := m.heap.find(c.object); old != nil {
+		m.retire(old)
+	} else {
+		m.tlb.forget(c.object) // which may hold its initial pages
+	}
+	insert(&m.heap.root, m.owner(), c)
+}
+
+// retire is told of contents that leave the bound heap.
+func (m *MMU) retire(c *contents) {
+	if c.owner != m.heap.owner || c.owner == 0 {
+		m.tlb.forget(c.object)
+		return
+	}
+	m.dropPages(c)
+	if c.isYoung {
+		m.heap.unlink(c)
+	}
+	c.owner = nobody
+}
+
+// dropPages empties contents that the bound heap owns.
+func (m *MMU) dropPages(c *contents) {
+	m.tlb.forget(c.object)
+	if c.first != nil && c.first.owner == c.owner {
+		m.pages.put(c.first)
+	}
+	if c.height == 1 && c.tree.owner == c.owner {
+		for _, p := range &c.tree.pages {
+			if p != nil && p.owner == c.owner {
+				m.pages.put(p)
+			}
+		}
+	}
+	c.first, c.tree, c.height = nil, nil, 0
 }
 
 // Free ends the life of o, unless it is dead.
 func (m *MMU) Free(o *Object) {
 	if o.IsMadeUp() {
 		m.reset(o, freed)
-	} else if m.heap.root.find(o.id) != nil {
-		m.forget(o)
-		remove(&m.heap.root, m.owner(), o.id)
+	} else if c := m.heap.find(o); c != nil {
+		if !c.isYoung {
+			remove(&m.heap.root, m.owner(), o.id)
+		}
+		m.retire(c)
 	}
 }
 
@@ -88,8 +204,7 @@ func (m *MMU) Adopt(o *Object, from *Heap) {
 		return
 	}
 	m.disown(from)
-	m.forget(o)
-	insert(&m.heap.root, m.owner(), c)
+	m.replace(c)
 }
 
 // own returns the contents of a live object, for the bound heap to change.

@@ -36,7 +36,7 @@ func TestHeapsAgreeWithByteArrays(t *testing.T) {
 		for bound, steps := 0, 60; steps > 0; steps-- {
 			size := rapid.SampledFrom([]uint64{1, 2, 4, 8}).Draw(t, "size")
 			bits := rapid.Uint64().Draw(t, "bits")
-			v := rapid.SampledFrom([]Value{Number(bits & wordMask(size)), FromTerm(term.Var(uint8(8*size), bits))}).Draw(t, "value")
+			v := rapid.SampledFrom([]Value{Number(bits & term.Mask(uint8(8*size))), FromTerm(term.Var(uint8(8*size), bits))}).Draw(t, "value")
 			if size == 8 && bits%2 == 0 {
 				v = Pointer(o, Number(bits))
 			}

@@ -15,27 +15,23 @@ type MMU struct {
 	exposure   *term.Term
 	tables     map[tableKey]*term.Table
 
-	epoch uint64 // entries of any other are stale
-	cache [cacheSize]cacheEntry
-
+	tlb    TLB
+	pages  pagePool
+	moved  []byte // scratch for moveWithin
 	recent recentResults
-}
-
-const cacheSize = 512
-
-// cacheEntry remembers a page of the bound heap, and how many of its bytes may
-// be read and written with no further check.
-type cacheEntry struct {
-	id, index, epoch   uint64
-	page               *page
-	readable, writable uint64
 }
 
 // NewMMU returns an MMU that is bound to no heap. An unknown pointer to a
 // primitive type may point to any element of an array of lazyLength.
 func (s *Space) NewMMU(lazyLength int) *MMU {
-	return &MMU{space: s, lastOwner: s.mmus.Add(1) << 40, lazyLength: uint64(min(max(lazyLength, 1), 255)), epoch: 1}
+	return &MMU{
+		space: s, lastOwner: s.mmus.Add(1) << 40, lazyLength: uint64(min(max(lazyLength, 1), 255)),
+		tlb: TLB{entries: make([]TLBEntry, leastEntries)},
+	}
 }
+
+// TLB returns the cache of the bound heap's pages.
+func (m *MMU) TLB() *TLB { return &m.tlb }
 
 // Space returns the space that made m.
 func (m *MMU) Space() *Space { return m.space }
@@ -44,10 +40,10 @@ func (m *MMU) Space() *Space { return m.space }
 // was assigned to, or changed by another MMU.
 func (m *MMU) Bind(h *Heap) {
 	m.heap = h
-	m.epoch++
+	m.tlb.flush()
 }
 
-// Fork returns a copy of h, in constant time.
+// Fork returns a copy of h, in amortised constant time.
 func (m *MMU) Fork(h *Heap) Heap {
 	m.disown(h)
 	return *h
@@ -57,9 +53,10 @@ func (m *MMU) Fork(h *Heap) Heap {
 // that goroutines may fork one snapshot.
 func (m *MMU) disown(h *Heap) {
 	if h.owner != 0 {
+		h.promote()
 		h.owner = 0
 		if h == m.heap {
-			m.epoch++
+			m.tlb.protect()
 		}
 	}
 }
@@ -72,94 +69,73 @@ func (m *MMU) owner() uint64 {
 	return m.heap.owner
 }
 
-func (m *MMU) entry(o *Object, index uint64) *cacheEntry { return &m.cache[(o.id+index)%cacheSize] }
-
-// forget drops the cached pages of o.
-func (m *MMU) forget(o *Object) {
-	if !o.size.IsPlain() || o.size.bits > 8*pageSize {
-		m.epoch++
-		return
-	}
-	for index := uint64(0); index*pageSize < o.size.bits; index++ {
-		m.entry(o, index).epoch = 0
-	}
-}
-
-// remember caches a page. No byte of an object whose size is symbolic counts as
-// within bounds, nor any of a made-up one, whose use the caller must notice.
-func (m *MMU) remember(o *Object, index uint64, p *page) *cacheEntry {
-	e := m.entry(o, index)
-	*e = cacheEntry{id: o.id, index: index, epoch: m.epoch, page: p}
-	if o.Holds(index*pageSize, 1) && !o.IsMadeUp() {
-		e.readable = min(o.size.bits-index*pageSize, pageSize)
-		if p.owner == m.heap.owner && p.owner != 0 {
-			e.writable = e.readable
-		}
-	}
-	return e
-}
+// Pages are cached under the object of their contents. A pointer that has another Object
+// of the same name always misses, and so never sees a page that is out of date.
 
 // ownPage returns a page of a live object, for the bound heap to change.
 func (m *MMU) ownPage(o *Object, index uint64) *page {
-	if e := m.entry(o, index); e.id == o.id && e.index == index && e.epoch == m.epoch && e.writable != 0 {
+	if e := m.tlb.find(o, index*pageSize); e != nil && e.writable != 0 {
 		return e.page
 	}
-	return m.remember(o, index, m.own(o).ownPage(index)).page
+	c := m.own(o)
+	p := c.ownPage(index, &m.pages)
+	m.tlb.fill(c.object, index, p, true)
+	return p
+}
+
+// pageToRead returns the page of o with a byte, or nil if o is dead or made up.
+func (m *MMU) pageToRead(o *Object, offset uint64) *page {
+	if e := m.tlb.find(o, offset); e != nil {
+		return e.page
+	}
+	c := m.heap.contents(o)
+	if c == nil || o.IsMadeUp() {
+		return nil
+	}
+	p := c.page(offset / pageSize)
+	m.tlb.fill(c.object, offset/pageSize, p, p.owner == m.heap.owner && p.owner != 0)
+	return p
 }
 
 // Load reads size bytes at pointer+offset in the bound heap, if that is simple
 // and surely no fault.
 func (m *MMU) Load(pointer Value, offset, size uint64) (Value, bool) {
-	if !pointer.IsPlainPointer() {
+	at := pointer.bits + offset
+	if !pointer.IsPlainPointer() || !pointer.ref.object.Holds(at, size) {
 		return Value{}, false
 	}
-	o, at := pointer.ref.object, pointer.bits+offset
-	index := at / pageSize
-	e := m.entry(o, index)
-	if e.id != o.id || e.index != index || e.epoch != m.epoch {
-		c := m.heap.contents(o)
-		if c == nil {
-			return Value{}, false
-		}
-		m.remember(o, index, c.page(index))
-	}
-	at %= pageSize
-	if at+size > e.readable {
+	o := pointer.ref.object
+	p := m.pageToRead(o, at)
+	if p == nil {
 		return Value{}, false
 	}
-	p := e.page
-	if p.special&byteMask(at, size) == 0 {
-		return Value{bits: p.word(at, size)}, true
+	first := pageSize - at%pageSize
+	if size <= first {
+		return p.whole(at%pageSize, size)
 	}
-	if p.isCell(at, size) {
-		return p.cells[p.rank(at)], true
-	}
-	return Value{}, false
+	low, isLow := p.whole(at%pageSize, first)
+	high, isHigh := m.pageToRead(o, at+first).whole(0, size-first)
+	return Number(low.bits | high.bits<<(8*first)), isLow && isHigh && low.IsPlain() && high.IsPlain()
 }
 
 // Store writes size bytes at pointer+offset in the bound heap, if that is simple
 // and surely no fault, and reports whether it did.
 func (m *MMU) Store(pointer Value, offset, size uint64, v Value) bool {
-	if !pointer.IsPlainPointer() {
+	pointer.bits += offset
+	if !m.CanWrite(pointer, size) {
 		return false
 	}
-	o, at := pointer.ref.object, pointer.bits+offset
-	index := at / pageSize
-	e := m.entry(o, index)
-	if e.id != o.id || e.index != index || e.epoch != m.epoch || e.writable == 0 {
-		if !o.Holds(at, size) || o.ReadOnly() || o.IsMadeUp() || !m.heap.IsLive(o) {
-			return false
-		}
-		m.ownPage(o, index)
-	}
-	at %= pageSize
-	if at+size > e.writable {
-		return false
-	}
-	if p := e.page; v.IsPlain() && p.special&byteMask(at, size) == 0 {
-		p.setWord(at, size, v.bits)
-	} else {
-		p.put(at, size, v)
-	}
+	m.Write(pointer.ref.object, pointer.bits, size, v)
 	return true
+}
+
+// CanRead reports whether p is a plain pointer to size bytes, at least one, of an object that
+// is live in the bound heap and not made up.
+func (m *MMU) CanRead(p Value, size uint64) bool {
+	return p.IsPlainPointer() && size > 0 && p.ref.object.Holds(p.bits, size) && m.pageToRead(p.ref.object, p.bits) != nil
+}
+
+// CanWrite is like CanRead for an object that is not read-only.
+func (m *MMU) CanWrite(p Value, size uint64) bool {
+	return m.CanRead(p, size) && !p.ref.object.ReadOnly()
 }

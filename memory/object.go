@@ -14,6 +14,10 @@ type Object struct {
 	size Value
 	site *icfg.Site
 	rare *rarities
+	tag  uint64
+	// born is its contents in the heap that [MMU.New] made it in, for as long as that heap is
+	// their owner. No other heap can see the object until then, and nothing changes them after.
+	born contents
 }
 
 // rarities are what a stack variable does not have.
@@ -28,7 +32,7 @@ type rarities struct {
 // NewObject returns an object that a run allocates. Its size is a number of the
 // pointers' width. calls are some of the enclosing calls, innermost first.
 func NewObject(id uint64, site *icfg.Site, size Value, calls []*icfg.Node) *Object {
-	o := &Object{id: id, size: size, site: site}
+	o := &Object{id: id, size: size, site: site, born: contents{owner: nobody}}
 	o.self.object = o
 	if calls != nil {
 		o.rare = &rarities{calls: calls}
@@ -38,6 +42,9 @@ func NewObject(id uint64, site *icfg.Site, size Value, calls []*icfg.Node) *Obje
 
 // ID returns the name that tells o from every other object.
 func (o *Object) ID() uint64 { return o.id }
+
+// Tag returns what [MMU.New] was given, and otherwise zero.
+func (o *Object) Tag() uint64 { return o.tag }
 
 // Is reports whether o and p are one object, or both nil. An object that is
 // allocated again by another run of the same code is the same object.

@@ -6,17 +6,27 @@ import (
 	"slices"
 )
 
-const pageSize = 64
+const (
+	pageSize = 64
+	wordSize = 8
+	// wordBytes is the byteMask of a page's first word.
+	wordBytes = 1<<wordSize - 1
+)
 
 // page is 64 bytes of an object. A byte is plain and in data, or part of a cell,
 // or unset: it has never been written, and reads as the object's background. A
 // cell is a value that is not plain, kept whole as it was stored.
+//
+// A wide cell fills an aligned word, as nearly every pointer does. It lies in data and
+// refs, where it is read and replaced without a search. Any other cell is narrow.
 type page struct {
-	owner uint64
-	// One bit for each byte: it is not plain; it starts a cell; it is unset.
-	special, starts, unset uint64
-	data                   [pageSize + 8]byte // the excess lets any word be read whole
-	cells                  []Value            // in the order of starts
+	data [pageSize]byte
+	// One bit for each byte: it is not plain; it is unset; it starts a narrow cell; it is
+	// another byte of one.
+	special, unset, starts, inner uint64
+	owner                         uint64
+	narrow                        []Value                   // in the order of starts
+	refs                          [pageSize / wordSize]*ref // nil but for wide cells
 }
 
 // The pages that stand for those which an object has never written.
@@ -28,86 +38,124 @@ var (
 // byteMask returns the bits of size bytes at an offset; size is 1 to 64.
 func byteMask(at, size uint64) uint64 { return ^uint64(0) >> ((64 - size) & 63) << (at & 63) }
 
-func wordMask(size uint64) uint64 { return ^uint64(0) >> ((64 - 8*size) & 63) }
-
-func (p *page) word(at, size uint64) uint64 {
-	return binary.LittleEndian.Uint64(p.data[at&63:]) & wordMask(size)
+// number returns the data of 1 to 8 bytes that do not leave the page.
+func (p *page) number(at, size uint64) uint64 {
+	from := min(at, pageSize-wordSize)
+	return binary.LittleEndian.Uint64(p.data[from:]) >> (8 * (at - from)) & (^uint64(0) >> (64 - 8*size))
 }
 
-func (p *page) setWord(at, size, v uint64) {
-	to := p.data[at&63:]
-	switch size {
-	case 1:
-		to[0] = byte(v)
-	case 4:
-		binary.LittleEndian.PutUint32(to, uint32(v))
-	default:
-		binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(to)&^wordMask(size)|v)
-	}
+func (p *page) setNumber(at, size, v uint64) {
+	from := min(at, pageSize-wordSize)
+	to, shift := p.data[from:], 8*(at-from)
+	mask := ^uint64(0) >> (64 - 8*size) << shift
+	binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(to)&^mask|v<<shift&mask)
 }
 
-// inner returns the bytes of cells other than their first.
-func (p *page) inner() uint64 { return p.special &^ (p.starts | p.unset) }
-
-// isCell reports whether one cell covers exactly size bytes at an offset.
-func (p *page) isCell(at, size uint64) bool {
-	at &= 63
-	return p.starts>>at&1 != 0 && p.inner()>>at&(2<<(size&63)-1) == 1<<(size&63)-2
-}
-
-// rank returns the number of cells that start before an offset.
+// rank returns the number of narrow cells that start before an offset.
 func (p *page) rank(at uint64) int { return bits.OnesCount64(p.starts & (1<<at - 1)) }
 
-// cellAround returns the extent of the cell that holds the byte at an offset.
-func (p *page) cellAround(at uint64) (start, size uint64) {
+// inCells returns the bytes that are part of a cell.
+func (p *page) inCells() uint64 { return p.special &^ p.unset }
+
+// cellAround returns the cell that holds the byte at an offset, and its extent.
+func (p *page) cellAround(at uint64) (v Value, start, size uint64) {
+	if r := p.refs[at/wordSize]; r != nil {
+		start = at - at%wordSize
+		return Value{binary.LittleEndian.Uint64(p.data[start:]), r}, start, wordSize
+	}
 	start = uint64(bits.Len64(p.starts&byteMask(0, at+1))) - 1
-	return start, 1 + uint64(bits.TrailingZeros64(^(p.inner() >> (start + 1))))
+	return p.narrow[p.rank(start)], start, 1 + uint64(bits.TrailingZeros64(^(p.inner >> (start + 1))))
+}
+
+// whole returns size bytes that do not leave the page, if they are plain or one cell.
+func (p *page) whole(at, size uint64) (Value, bool) {
+	if p.special&byteMask(at, size) == 0 {
+		return Number(p.number(at, size)), true
+	}
+	if p.inCells()>>at&1 == 0 {
+		return Value{}, false
+	}
+	v, start, length := p.cellAround(at)
+	return v, start == at && length == size
+}
+
+// isNarrowCell reports whether one narrow cell covers exactly size bytes at an offset.
+func (p *page) isNarrowCell(at, size uint64) bool {
+	return p.starts>>at&1 != 0 && p.inner>>at&(2<<size-1) == 1<<size-2
 }
 
 // put stores a value of size bytes that does not leave the page.
 func (p *page) put(at, size uint64, v Value) {
-	if !v.IsPlain() && p.isCell(at, size) {
-		p.cells[p.rank(at)] = v
+	if !v.IsPlain() && p.isNarrowCell(at, size) {
+		p.narrow[p.rank(at)] = v
 		return
 	}
 	p.clear(at, size)
 	if v.IsPlain() {
-		p.setWord(at, size, v.bits)
+		p.setNumber(at, size, v.bits)
 		return
 	}
-	p.cells = slices.Insert(p.cells, p.rank(at), v)
-	p.starts |= 1 << at
 	p.special |= byteMask(at, size)
+	if size == wordSize && at%wordSize == 0 {
+		p.setNumber(at, size, v.bits)
+		p.refs[at/wordSize] = v.ref
+		return
+	}
+	p.narrow = slices.Insert(p.narrow, p.rank(at), v)
+	p.starts |= 1 << at
+	p.inner |= byteMask(at, size) &^ (1 << at)
 }
 
 // clear makes size bytes at an offset plain, whatever their data.
 func (p *page) clear(at, size uint64) {
 	mask := byteMask(at, size)
-	if p.special&^p.unset&mask != 0 {
+	if p.inCells()&mask != 0 {
 		p.cutBefore(at)
 		p.cutBefore(at + size)
-		p.cells = slices.Delete(p.cells, p.rank(at), p.rank(at+size))
+		if p.starts&mask != 0 {
+			p.narrow = slices.Delete(p.narrow, p.rank(at), p.rank(at+size))
+		}
+		for word := at / wordSize; word*wordSize < at+size; word++ {
+			p.refs[word] = nil
+		}
 	}
 	p.special &^= mask
-	p.starts &^= mask
 	p.unset &^= mask
+	p.starts &^= mask
+	p.inner &^= mask
 }
 
 // cutBefore breaks into bytes a cell that lies across the start of a byte.
 func (p *page) cutBefore(at uint64) {
-	if p.inner()>>at&1 == 0 {
+	if p.inner>>at&1 == 0 && (at%wordSize == 0 || p.refs[at/wordSize] == nil) {
 		return
 	}
-	start, size := p.cellAround(at)
-	v := p.cells[p.rank(start)]
+	v, start, size := p.cellAround(at)
 	p.clear(start, size)
 	for i := range size {
 		p.put(start+i, 1, byteOf(v, size, i))
 	}
 }
 
-func (p *page) clone(owner uint64) *page {
-	q := *p
-	q.owner, q.cells = owner, slices.Clone(p.cells)
-	return &q
+// pagePool keeps pages that nothing refers to, so that a short-lived object allocates none.
+type pagePool struct{ spare []*page }
+
+const mostSparePages = 256
+
+// clone returns a copy of p for an owner.
+func (pool *pagePool) clone(p *page, owner uint64) (q *page) {
+	if last := len(pool.spare) - 1; last >= 0 {
+		q, pool.spare = pool.spare[last], pool.spare[:last]
+	} else {
+		q = new(page)
+	}
+	*q = *p
+	q.owner, q.narrow = owner, slices.Clone(p.narrow)
+	return q
+}
+
+func (pool *pagePool) put(p *page) {
+	if len(pool.spare) < mostSparePages {
+		pool.spare = append(pool.spare, p)
+	}
 }

@@ -52,8 +52,8 @@ func (h *Heap) Runs(o *Object, size uint64, visit func(Run)) {
 			case p.unset>>at&1 != 0:
 				run.Kind, run.Size = BlankRun, min(room, uint64(bits.TrailingZeros64(^(p.unset>>at))))
 			default:
-				_, run.Size = p.cellAround(at)
-				run.Kind, run.Value = CellRun, p.cells[p.rank(at)]
+				run.Kind = CellRun
+				run.Value, _, run.Size = p.cellAround(at)
 			}
 			visit(run)
 			done += run.Size

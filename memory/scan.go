@@ -16,9 +16,10 @@ func (h *Heap) Cells(o *Object, visit func(offset, size uint64, v Value)) {
 		return
 	}
 	c.eachPage(func(index uint64, p *page) {
-		for i, rest := 0, p.starts; rest != 0; i, rest = i+1, rest&(rest-1) {
-			at, size := p.cellAround(uint64(bits.TrailingZeros64(rest)))
-			visit(index*pageSize+at, size, p.cells[i])
+		for rest := p.inCells(); rest != 0; {
+			v, at, size := p.cellAround(uint64(bits.TrailingZeros64(rest)))
+			visit(index*pageSize+at, size, v)
+			rest &^= byteMask(at, size)
 		}
 	})
 }

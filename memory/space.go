@@ -80,24 +80,24 @@ func (s *Space) Address(o *Object) uint64 {
 }
 
 func (s *Space) initialContents(o *Object) *contents {
-	const builder = 1 // an owner that no heap has
-	c := &contents{owner: builder, object: o, background: zeros}
+	var pool pagePool
+	c := &contents{owner: nobody, object: o, background: zeros}
 	if o.site.Undefined {
 		c.background = external
 		return c
 	}
 	for at := 0; at < len(o.site.Init); at += pageSize {
-		copy(c.ownPage(uint64(at / pageSize)).data[:], o.site.Init[at:])
+		copy(c.ownPage(uint64(at/pageSize), &pool).data[:], o.site.Init[at:])
 	}
 	size := uint64(s.width / 8)
 	for _, r := range o.site.Relocs {
 		at, v := uint64(r.Offset), s.Constant(r.Value)
 		if at%pageSize+size <= pageSize {
-			c.ownPage(at/pageSize).put(at%pageSize, size, v)
+			c.ownPage(at/pageSize, &pool).put(at%pageSize, size, v)
 			continue
 		}
 		for i := range size {
-			c.ownPage((at+i)/pageSize).put((at+i)%pageSize, 1, byteOf(v, size, i))
+			c.ownPage((at+i)/pageSize, &pool).put((at+i)%pageSize, 1, byteOf(v, size, i))
 		}
 	}
 	return c

@@ -37,8 +37,9 @@ type machine struct {
 	bound           *State // whose heap mmu changes
 	frames          framePool
 	code            []*bytecode.Instruction // by Node.ID; nil until the function first runs
-	watchers        [][]*watcher            // by Node.ID; nil until one is watched
-	edges           *edgeCounts             // nil unless it runs samples
+	tiers           tiers
+	watchers        [][]*watcher // by Node.ID; nil until one is watched
+	edges           *edgeCounts  // nil unless it runs samples
 	hooks           hookSet
 	step            Step
 	ending          *Fault // while a state ends with it

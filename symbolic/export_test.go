@@ -1,6 +1,10 @@
 package symbolic
 
-import "context"
+import (
+	"context"
+
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
+)
 
 // Stepper runs one plan under a test's control, in the fast loop or in the
 // reference interpreter.
@@ -40,6 +44,20 @@ func (p Stepper) Next() *State {
 
 // Fast runs at most fuel nodes of s in the fast loop, and returns how many it ran.
 func (p Stepper) Fast(s *State, fuel int64) int64 { return p.machine.runFast(s, fuel) }
+
+// MostFused is the least fuel with which fused instructions run.
+const MostFused = bytecode.MostFused
+
+// FuseAll takes the traps for coverage out of every function, and fuses it.
+func (p Stepper) FuseAll() {
+	m := &p.machine
+	for _, f := range m.engine.program.Functions {
+		for _, n := range f.Nodes {
+			m.instruction(n).SetTrap(bytecode.TrapUncovered, false)
+		}
+		m.fuse(f)
+	}
+}
 
 // Accelerate reports whether loop acceleration has moved s to the end of a loop.
 func (p Stepper) Accelerate(s *State) bool { return p.machine.accelerate(s) }

@@ -151,7 +151,7 @@ func (t *trial) read(o icfg.Operand) (progression, bool) {
 // step executes a node that touches plain registers alone, and that no one watches.
 func (t *trial) step() bool {
 	n := t.at
-	in := t.m.instruction(n)
+	in := t.m.instruction(n).Unfused()
 	t.m.effort += 4
 	if in.Traps != 0 || len(n.Args) > 3 || n.Kind == icfg.Assign && in.Fast == bytecode.OpSlow {
 		return false
@@ -167,13 +167,13 @@ func (t *trial) step() bool {
 	switch {
 	case in.Fast == bytecode.OpNop:
 	case n.Kind == icfg.Move:
-		t.written[in.Dst] = args[0]
+		t.written[t.frame.layout.Slots[n.Dst]] = args[0]
 	case n.Kind == icfg.Assign:
 		result, ok := t.compute(n.Op, args, n.Args[0].Width, n.Func.Regs[n.Dst].Width)
 		if !ok {
 			return false
 		}
-		t.written[in.Dst] = result
+		t.written[t.frame.layout.Slots[n.Dst]] = result
 	case n.Kind == icfg.Branch:
 		holds, ok := t.compute(n.Op, args, n.Args[0].Width, 1)
 		if !ok {

@@ -20,15 +20,28 @@ func (m *machine) instruction(n *icfg.Node) *bytecode.Instruction {
 func (m *machine) link(f *icfg.Function) {
 	code := m.engine.code.Code(f, m.detect.Checks)
 	if m.tracksCoverage || m.edges != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) {
-		code = code.Clone()
+		code = m.ownCode(f).code
 		m.setTraps(f, code)
 	}
 	if m.edges != nil {
 		m.edges.instrument(code)
 	}
-	for i, n := range f.Nodes {
-		m.code[n.ID] = &code[i]
+	m.install(code)
+}
+
+func (m *machine) install(code bytecode.Code) {
+	for i := range code {
+		m.code[code[i].Node.ID] = &code[i]
 	}
+}
+
+// ownCode returns the machine's own copy of f, which it makes on first use.
+func (m *machine) ownCode(f *icfg.Function) *functionCode {
+	own := m.tiers.of(f)
+	if own.code == nil {
+		own.code = m.engine.code.Code(f, m.detect.Checks).Clone()
+	}
+	return own
 }
 
 func (m *machine) setTraps(f *icfg.Function, code bytecode.Code) {

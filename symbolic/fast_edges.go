@@ -51,13 +51,18 @@ type edgeCounts struct {
 }
 
 func newEdgeCounts(t *edgeTable) *edgeCounts {
-	return &edgeCounts{edgeTable: t, counts: make([]uint32, len(t.from))}
+	return &edgeCounts{edgeTable: t, counts: make([]uint32, len(t.from)), touched: make([]int32, 0, len(t.from))}
 }
 
+// count calls nothing, so that the inner loop need not.
 func (c *edgeCounts) count(edge int32) {
-	if c.counts[edge]++; c.counts[edge] == 1 {
-		c.touched = append(c.touched, edge)
+	count := c.counts[edge]
+	if count == 0 {
+		n := len(c.touched)
+		c.touched = c.touched[:n+1]
+		c.touched[n] = edge
 	}
+	c.counts[edge] = max(count, count+1)
 }
 
 // pass counts the step from n to next, if that is an edge.
@@ -74,16 +79,11 @@ func (c *edgeCounts) reset() {
 	c.touched = c.touched[:0]
 }
 
-// instrument puts an OpEdge behind each way out of a branch, in a [bytecode.Code.Clone].
+// instrument numbers the ways out of the branches and switches of a [bytecode.Code.Clone].
 func (t *edgeTable) instrument(code bytecode.Code) {
 	for i := range code {
-		in := &code[i]
-		if in.Node.Kind != icfg.Branch || t.first[in.Node.ID] == bytecode.None {
-			continue
-		}
-		for _, way := range [...]**bytecode.Instruction{&in.Next, &in.Other} {
-			next := *way
-			*way = &bytecode.Instruction{Op: bytecode.OpEdge, A: t.between(in.Node, next.Node), Next: next, Node: next.Node}
+		for way := range code[i].Ways {
+			way.Edge = t.between(code[i].Node, way.To.Node)
 		}
 	}
 }

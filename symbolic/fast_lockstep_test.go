@@ -38,6 +38,12 @@ func newLockStep(t *testing.T, e *symbolic.Engine, detect ...symbolic.FaultKind)
 	return l
 }
 
+// fused makes the fast loop run as if every function were hot.
+func (l *lockStep) fused() *lockStep {
+	l.fast.FuseAll()
+	return l
+}
+
 // run compares the states after every few nodes, until about limit have run.
 func (l *lockStep) run(limit int64) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -50,7 +56,11 @@ func (l *lockStep) run(limit int64) {
 			return
 		}
 		from := a.Node()
-		done := l.fast.Fast(a, 1+random.Int64N(6))
+		fuel := 1 + random.Int64N(6) + random.Int64N(2)*symbolic.MostFused
+		done := l.fast.Fast(a, fuel)
+		if done > fuel {
+			l.Fatalf("%d nodes ran from %s (%v), with fuel for %d", done, from.Pos, from, fuel)
+		}
 		for i := int64(0); i < done && b.IsLive(); i++ {
 			l.reference.Reference(b)
 		}
@@ -115,8 +125,9 @@ func inLockStep(t *testing.T, limit int64, options ...lutra.LoadOption) {
 		t.Skip("the program has no main")
 	}
 	e := symbolic.NewEngine(p.IR(), nil)
-	newLockStep(t, e).run(limit)
-	newLockStep(t, e, symbolic.Leak, symbolic.SignedOverflow, symbolic.Uninitialised).run(limit / 2)
+	newLockStep(t, e).run(limit / 2)
+	newLockStep(t, e).fused().run(2 * limit)
+	newLockStep(t, e, symbolic.Leak, symbolic.SignedOverflow, symbolic.Uninitialised).fused().run(limit / 2)
 }
 
 func TestLockStepOnRandomPrograms(t *testing.T) {

@@ -10,327 +10,206 @@ import (
 
 // The fast loop is a threaded-code interpreter for plain values. It repeats the concrete
 // cases of the reference interpreter, and a lock-step test holds it to that.
+//
+// A node is offered to the inner loop, then to a helper, and then to the reference
+// interpreter. What cannot finish changes nothing. The helpers do whatever the inner loop
+// leaves for want of a cached page or a spare frame, so that the work that is counted does
+// not depend on any cache.
 
-// runFast runs s for at most fuel instructions, and returns how many it ran. It
-// is the engine's inner loop, and one function so that nothing is called for a
-// plain operation. A case that cannot finish falls out of the switch, having
-// changed nothing, and the node is interpreted instead.
+// runFast runs s for at most fuel nodes, and returns how many it ran.
 func (m *machine) runFast(s *State, fuel int64) int64 {
-	f, in := s.top, m.instruction(s.top.at)
-	slots, op, left := f.slots, in.Op, fuel
+	in, left := m.instruction(s.top.at), fuel
+	op := in.Op
 	if s.entered {
 		op, s.entered = in.Fast, false
 	}
 	for {
-		switch op {
-		case bytecode.OpTrap:
-			f.at = in.Node
+		if op == bytecode.OpTrap {
+			s.top.at = in.Node
 			if !m.enter(s, in) || s.traced {
 				return fuel - left + 1
 			}
 			op, s.entered = in.Fast, false
-			continue
-		case bytecode.OpEdge:
-			m.edges.count(in.A)
-			in = in.Next
-			op = in.Op
-			continue
-		case bytecode.OpNop:
-			goto next
-		case bytecode.OpMove:
-			slots[in.Dst] = slots[in.A]
-			goto next
-		case bytecode.OpConstant:
-			slots[in.Dst] = in.X
-			goto next
-		case bytecode.OpAdd:
-			if a, b := slots[in.A], slots[in.B]; b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
-				slots[in.Dst] = a.WithBits((a.Bits() + b.Bits()) & in.Mask)
-				goto next
+		}
+		if op != bytecode.OpSlow {
+			// Near the end, nodes run one by one, so as to stop at the very last.
+			budget := min(left-bytecode.MostFused+1, m.tiers.untilSample)
+			if budget <= 0 {
+				in, budget = in.Unfused(), 1
+				op = in.Fast
 			}
-		case bytecode.OpAddK:
-			if a := slots[in.A]; a.IsPlain() || a.IsPlainPointer() {
-				slots[in.Dst] = a.WithBits((a.Bits() + in.K) & in.Mask)
-				goto next
-			}
-		case bytecode.OpIndex:
-			if b := slots[in.B]; b.IsPlain() {
-				slots[in.Dst] = in.X.WithBits((in.X.Bits() + b.Bits()) & in.Mask)
-				goto next
-			}
-		case bytecode.OpSub:
-			a, b := slots[in.A], slots[in.B]
-			if b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
-				slots[in.Dst] = a.WithBits((a.Bits() - b.Bits()) & in.Mask)
-				goto next
-			}
-			if a.SameBase(b) {
-				slots[in.Dst] = memory.Number((a.Bits() - b.Bits()) & in.Mask)
-				goto next
-			}
-		case bytecode.OpMul:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() * b.Bits() & in.Mask)
-				goto next
-			}
-		case bytecode.OpMulK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() * in.K & in.Mask)
-				goto next
-			}
-		case bytecode.OpAnd:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() & b.Bits())
-				goto next
-			}
-		case bytecode.OpAndK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() & in.K)
-				goto next
-			}
-		case bytecode.OpOr:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() | b.Bits())
-				goto next
-			}
-		case bytecode.OpOrK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() | in.K)
-				goto next
-			}
-		case bytecode.OpXor:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() ^ b.Bits())
-				goto next
-			}
-		case bytecode.OpXorK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() ^ in.K)
-				goto next
-			}
-		case bytecode.OpShlK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() << (in.K & 63) & in.Mask)
-				goto next
-			}
-		case bytecode.OpLShrK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(a.Bits() >> (in.K & 63))
-				goto next
-			}
-		case bytecode.OpAShrK:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(uint64(int64(a.Bits()<<(in.Size&63))>>(in.Size&63)>>(in.K&63)) & in.Mask)
-				goto next
-			}
-		case bytecode.OpSExt:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = memory.Number(uint64(int64(a.Bits()<<(in.Size&63))>>(in.Size&63)) & in.Mask)
-				goto next
-			}
-		case bytecode.OpInRange:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = truth((a.Bits()-in.K)&in.Mask <= in.Limit)
-				goto next
-			}
-		case bytecode.OpApply, bytecode.OpGuarded:
-			if apply(in, slots) {
-				goto next
-			}
-		case bytecode.OpSelect:
-			if c := in.First(slots); c.IsPlain() {
-				if c.Bits() != 0 {
-					slots[in.Dst] = in.Second(slots)
-				} else {
-					slots[in.Dst] = in.Third(slots)
+			var rest int64
+			in, op, rest = m.runInner(s, in, op, budget)
+			left, m.tiers.untilSample = left-(budget-rest), m.tiers.untilSample-(budget-rest)
+			if rest <= 0 || op == bytecode.OpTrap {
+				if m.tiers.untilSample <= 0 {
+					m.sample(in.Node.Func)
+					in = m.code[in.Node.ID]
 				}
-				goto next
+				goto arrived
 			}
-		case bytecode.OpMay:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = truth(a.Bits() != 0)
-				goto next
-			}
-		case bytecode.OpIsNumber:
-			if slots[in.A].IsPlainPointer() {
-				slots[in.Dst] = truth(false)
-				goto next
-			}
-		case bytecode.OpIsConcrete:
-			slots[in.Dst] = truth(slots[in.A].IsPlain())
-			goto next
-		case bytecode.OpSplit:
-			if a := slots[in.A]; a.IsPlain() {
-				slots[in.Dst] = a
-				goto next
-			}
-		case bytecode.OpPrinting:
-			slots[in.Dst] = truth(m.printing())
-			goto next
-		case bytecode.OpObserved:
-			slots[in.Dst] = m.observed(f)
-			goto next
-		case bytecode.OpPremise:
-			if s.premises.Has(semantics.Premise(in.K)) {
-				goto next
-			}
-		case bytecode.OpFails:
-			if p := semantics.Premise(in.K); s.premises.Has(p) && !m.mayFail(p) {
-				slots[in.Dst] = memory.Number(0)
-				goto next
-			}
-		case bytecode.OpLoad:
-			if !s.intercepted || in.Exempt {
-				if v, ok := m.mmu.Load(in.First(slots), in.K, uint64(in.Size)); ok {
-					slots[in.Dst] = v
-					goto next
-				}
-			}
-		case bytecode.OpStore:
-			if (!s.intercepted || in.Exempt) && m.mmu.Store(in.First(slots), in.K, uint64(in.Size), in.Second(slots)) {
-				goto next
-			}
-		case bytecode.OpIfInRange:
-			if a := slots[in.A]; a.IsPlain() {
-				if (a.Bits()-in.K)&in.Mask <= in.Limit {
-					goto next
-				}
-				goto other
-			}
-		case bytecode.OpIfNull:
-			if a := slots[in.A]; a.IsPlain() {
-				if a.Bits() == 0 {
-					goto next
-				}
-				goto other
-			} else if a.IsPlainPointer() && m.engine.space.StaysNear(a) {
-				goto other
-			}
-		case bytecode.OpIfEqual:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) {
-				if a.Bits() == b.Bits() {
-					goto next
-				}
-				goto other
-			}
-		case bytecode.OpIfLess:
-			if a, b := slots[in.A], slots[in.B]; a.IsPlain() && b.IsPlain() || a.SameBase(b) && in.K == 0 && m.engine.space.StaysNear(a.WithBits(max(a.Bits(), b.Bits()))) {
-				if a.Bits()^in.K < b.Bits()^in.K {
-					goto next
-				}
-				goto other
-			}
-		case bytecode.OpSwitch:
-			if a := slots[in.A]; a.IsPlain() {
-				to := successorFor(in.Node, a.Bits())
-				if m.edges != nil {
-					m.edges.pass(in.Node, to)
-				}
-				in = m.code[to.ID]
-				goto jump
-			}
-		case bytecode.OpCall:
-			if f.depth < maxCallDepth {
-				f = m.callPlainly(f, in)
-				s.top, slots, in = f, f.slots, m.code[in.Call.Entry]
-				if in == nil {
-					in = m.instruction(f.layout.Function.Entry())
-				}
-				goto jump
-			}
-		case bytecode.OpReturn:
-			if f.caller == nil {
-				break
-			}
-			if call := m.code[f.caller.at.ID]; call != nil && (call.Dst == bytecode.None || call.Call.ResultWidth == in.Size) {
-				result := in.First(slots)
-				f = m.popFrame(s)
-				slots, in = f.slots, call.Next
-				if call.Dst != bytecode.None {
-					slots[call.Dst] = result
-				}
-				goto jump
+			if next := m.help(s, in); next != nil {
+				in, left = next, left-1
+				goto arrived
 			}
 		}
-
-		f.at = in.Node
+		s.top.at = in.Node
 		m.execute(s, in.Node)
-		if s.status != queued || s.traced || s.entered || m.supervisor.isQuantumOver() {
-			return fuel - left + 1
+		if left--; s.status != queued || s.traced || s.entered || m.supervisor.isQuantumOver() {
+			return fuel - left
 		}
-		f = s.top
-		slots, in = f.slots, m.instruction(f.at)
-		goto jump
-	other:
-		in = in.Other
-		goto jump
-	next:
-		in = in.Next
-	jump:
-		op = in.Op
-		left--
+		in = m.instruction(s.top.at)
+	arrived:
 		if left == 0 {
-			if op == bytecode.OpEdge {
-				m.edges.count(in.A)
-			}
-			f.at = in.Node
+			s.top.at = in.Node
 			return fuel
 		}
+		op = in.Op
 	}
 }
 
-func truth(holds bool) memory.Value {
+// help runs one node on plain operands, where that takes a call. It returns the next
+// instruction, or nil if the node is left to the reference interpreter.
+func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction {
+	n, f := in.Node, s.top
+	result, ok := memory.Value{}, true
+	switch in.Fast {
+	case bytecode.OpLoad, bytecode.OpLoadWord:
+		if ok = m.isUnhooked(s, n); ok {
+			result, ok = m.mmu.Load(m.operand(f, n.Args[0]), in.K, uint64(in.Size))
+		}
+	case bytecode.OpLoadUnstable:
+		result, ok = m.loadUndisturbed(s, in)
+	case bytecode.OpStore, bytecode.OpStoreWord, bytecode.OpStoreAddress:
+		ok = m.isUnhooked(s, n) && m.mmu.Store(m.operand(f, n.Args[0]), in.K, uint64(in.Size), m.operand(f, n.Args[1]))
+	case bytecode.OpCopyWord:
+		if ok = !s.intercepted; ok {
+			result, ok = m.mmu.Load(m.operand(f, n.Args[1]), 0, bytecode.WordSize)
+		}
+		ok = ok && m.mmu.Store(m.operand(f, n.Args[0]), 0, bytecode.WordSize, result)
+	case bytecode.OpEqual:
+		result, ok = memory.Number(in.Imm), m.surelyDiffer(s, n)
+	case bytecode.OpIfEqual:
+		if m.surelyDiffer(s, n) {
+			return m.follow(&in.Other)
+		}
+		return nil
+	case bytecode.OpApply:
+		result, ok = m.apply(f, n)
+		if ok && n.Kind == icfg.Branch && result.Bits() == 0 {
+			return m.follow(&in.Other)
+		}
+	case bytecode.OpChoose:
+		cond := m.operand(f, n.Args[0])
+		result, ok = m.operand(f, n.Args[2-min(cond.Bits(), 1)]), cond.IsPlain()
+	case bytecode.OpPrinting:
+		result = truth(m.printing())
+	case bytecode.OpObserved:
+		result = m.observed(f)
+	case bytecode.OpFails:
+		p := semantics.Premise(in.K)
+		ok = s.premises.Has(p) && !m.mayFail(p)
+	case bytecode.OpCall:
+		return m.helpCall(s, in)
+	case bytecode.OpReturn:
+		return m.helpReturn(s, in)
+	default:
+		ok = false
+	}
+	if !ok {
+		return nil
+	}
+	f.set(n.Dst, result)
+	return m.follow(&in.Next)
+}
+
+// isUnhooked reports whether s may make the access of n without telling the hooks.
+func (m *machine) isUnhooked(s *State, n *icfg.Node) bool {
+	return !s.intercepted || m.code[n.ID].Exempt
+}
+
+// surelyDiffer reports whether n compares pointers into two live objects. The heap of an
+// intercepted state may be out of date about that.
+func (m *machine) surelyDiffer(s *State, n *icfg.Node) bool {
+	return !s.intercepted && m.mmu.SurelyDiffer(m.operand(s.top, n.Args[0]), m.operand(s.top, n.Args[1]))
+}
+
+func (m *machine) follow(way *bytecode.Way) *bytecode.Instruction {
+	if way.Edge != bytecode.None {
+		m.edges.count(way.Edge)
+	}
+	return way.To
+}
+
+// apply computes any operation or comparison on plain numbers that does not fault.
+func (m *machine) apply(f *Frame, n *icfg.Node) (memory.Value, bool) {
+	a, b := m.operand(f, n.Args[0]), m.operand(f, n.Args[len(n.Args)-1])
+	width, resultWidth := n.Args[0].Width, uint8(1)
+	if !a.IsPlain() || !b.IsPlain() || !semantics.IsSafe(n.Op, width, b.Bits()) {
+		return a, false
+	}
+	if n.Dst != icfg.NoReg {
+		resultWidth = n.Func.Regs[n.Dst].Width
+	}
+	return memory.Number(term.Apply(n.Op, width, resultWidth, a.Bits(), b.Bits())), true
+}
+
+// loadUndisturbed reads a volatile object in a concrete run in which none changes.
+func (m *machine) loadUndisturbed(s *State, in *bytecode.Instruction) (memory.Value, bool) {
+	if m.replay == nil || m.replay.mayDisturb() || s.intercepted {
+		return memory.Value{}, false
+	}
+	p := m.operand(s.top, in.Node.Args[0])
+	v, ok := m.mmu.Load(p, in.K, uint64(in.Size))
+	if ok && m.engine.code.MayChange(p.Object().Site()) {
+		s.top.takeName(in.Node) // later nodes may share its counter
+	}
+	return v, ok
+}
+
+// helpCall links the callee and makes a frame for it, after which the inner loop can call it.
+func (m *machine) helpCall(s *State, in *bytecode.Instruction) *bytecode.Instruction {
+	if s.top.depth >= maxCallDepth {
+		return nil
+	}
+	callee := in.Call.Layout
+	m.instruction(callee.Function.Entry())
+	m.frames.put(m.frames.get(callee))
+	entry, _, _ := m.runInner(s, in, bytecode.OpCall, 1)
+	return entry
+}
+
+// helpReturn returns from a frame that has objects, or whose caller is shared.
+func (m *machine) helpReturn(s *State, in *bytecode.Instruction) *bytecode.Instruction {
+	call := m.callToReturnTo(s.top, in)
+	if call == nil {
+		return nil
+	}
+	result := in.Operand(bytecode.SlotsOf(s.top.slots), in.A)
+	if f := m.popFrame(s); call.Dst != bytecode.None {
+		*bytecode.SlotsOf(f.slots).At(call.Dst) = result
+	}
+	return call.Next.To
+}
+
+// callToReturnTo returns the call that made f, if it takes the result of ret as it is.
+func (m *machine) callToReturnTo(f *Frame, ret *bytecode.Instruction) *bytecode.Instruction {
+	if f.caller != nil {
+		if call := m.code[f.caller.at.ID]; call != nil && (call.Dst == bytecode.None || call.Call.ResultWidth == ret.Size) {
+			return call
+		}
+	}
+	return nil
+}
+
+func truth(holds bool) memory.Value { return memory.Number(bit(holds)) }
+
+func bit(holds bool) (b uint64) {
 	if holds {
-		return memory.Number(1)
+		b = 1
 	}
-	return memory.Number(0)
-}
-
-// apply computes any operation on plain numbers that does not fault.
-func apply(in *bytecode.Instruction, slots []memory.Value) bool {
-	a, b, n := in.First(slots), in.Second(slots), in.Node
-	if !a.IsPlain() || !b.IsPlain() {
-		return false
-	}
-	width := 64 - in.Size
-	if in.Fast == bytecode.OpGuarded && !semantics.IsSafe(n.Op, width, b.Bits()) {
-		return false
-	}
-	slots[in.Dst] = memory.Number(term.Apply(n.Op, width, n.Func.Regs[n.Dst].Width, a.Bits(), b.Bits()))
-	return true
+	return b
 }
 
 // successorFor returns where a Switch sends a value.
-func successorFor(n *icfg.Node, v uint64) *icfg.Node {
-	for low, high := 0, len(n.Cases); low < high; {
-		switch middle := (low + high) / 2; {
-		case v < n.Cases[middle].Low:
-			high = middle
-		case v > n.Cases[middle].High:
-			low = middle + 1
-		default:
-			return n.Succs[n.Cases[middle].Succ]
-		}
-	}
-	return n.Succs[0]
-}
-
-// callPlainly returns the frame for a direct call whose arguments fit.
-func (m *machine) callPlainly(caller *Frame, in *bytecode.Instruction) *Frame {
-	call := in.Call
-	var ordinal uint64
-	if call.Counter != bytecode.None {
-		ordinal = caller.slots[call.Counter].Bits()
-		caller.slots[call.Counter] = memory.Number(ordinal + 1)
-	}
-	caller.at = in.Node
-	f := m.frames.enter(call.Layout, caller, memory.Derive(caller.id, uint64(in.Node.ID), ordinal))
-	for i := range call.Moves {
-		if move := &call.Moves[i]; move.From == bytecode.None {
-			f.slots[move.To] = move.Constant
-		} else {
-			f.slots[move.To] = caller.slots[move.From]
-		}
-	}
-	return f
-}
+func successorFor(n *icfg.Node, v uint64) *icfg.Node { return n.Succs[bytecode.Successor(n.Cases, v)] }

@@ -23,6 +23,9 @@ func (m *machine) watch(n *icfg.Node, visit func(*State)) (cancel func()) {
 func (m *machine) setWatchers(n *icfg.Node, all []*watcher) {
 	m.watchers[n.ID] = all
 	if in := m.code[n.ID]; in != nil {
+		if len(all) > 0 && in.Traps == 0 {
+			m.unfuse(n.Func)
+		}
 		in.SetTrap(bytecode.TrapWatch, len(all) > 0)
 	}
 }

@@ -36,6 +36,8 @@ type assumptions struct {
 	relied    []reliance
 	isRelied  map[assumedByte]bool
 	fromGiven map[assumedByte]byte
+	// givesVolatile says that the witness has a volatile object change.
+	givesVolatile bool
 }
 
 type siteKey struct {
@@ -151,6 +153,7 @@ func (a *assumptions) list() []Assumption {
 // assumeGiven takes in the entries of a witness.
 func (a *assumptions) assumeGiven(list []Assumption) {
 	for _, entry := range list {
+		a.givesVolatile = a.givesVolatile || entry.Kind == AssumesVolatile
 		for i, b := range entry.Bytes {
 			a.fromGiven[assumedByte{entry.Kind, entry.Site, entry.Ordinal, entry.Offset + uint64(i)}] = b
 		}

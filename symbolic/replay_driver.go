@@ -84,6 +84,11 @@ func (o *replayDriver) choose(t *term.Term) uint64 {
 	return o.model.Eval(t)
 }
 
+// mayDisturb reports whether interference may ever find a change.
+func (o *replayDriver) mayDisturb() bool {
+	return o.feed == nil && (o.given == nil || o.givesVolatile)
+}
+
 // interference returns what a read of a volatile object at n finds, if not what the
 // program left there. In the model, changed says whether that is so, and fresh gives it.
 func (o *replayDriver) interference(n *icfg.Node, name string, changed, fresh *term.Term) (bits uint64, ok bool) {

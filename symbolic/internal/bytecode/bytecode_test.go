@@ -27,8 +27,10 @@ func TestCodeIsSharedAndTrapsAreNot(t *testing.T) {
 		if shared[i].Op == bytecode.OpTrap {
 			t.Errorf("%v: the shared code traps", in.Node)
 		}
-		if in.Next != nil && in.Next.Op != bytecode.OpTrap || in.Other != nil && in.Other.Op != bytecode.OpTrap {
-			t.Errorf("%v: the clone leads back into the shared code", in.Node)
+		for way := range in.Ways {
+			if way.To.Op != bytecode.OpTrap {
+				t.Errorf("%v: the clone leads back into the shared code", in.Node)
+			}
 		}
 		if in.Node.Signed && (shared[i].Op == bytecode.OpSlow || checked[i].Op != bytecode.OpSlow) {
 			t.Errorf("%v: want the fast loop only while overflow is not checked", in.Node)

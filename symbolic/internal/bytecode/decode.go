@@ -1,6 +1,9 @@
 package bytecode
 
 import (
+	"math"
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
@@ -18,18 +21,23 @@ func (d decoder) decodeFunction(f *icfg.Function) Code {
 	code := make(Code, len(f.Nodes))
 	for i, n := range f.Nodes {
 		in := &code[i]
-		in.Node, in.Dst = n, None
-		if n.Dst != icfg.NoReg {
-			in.Dst = d.layout.Slots[n.Dst]
+		in.Node, in.Dst = n, d.slot(n.Dst)
+		for i, slot := range [...]*Slot{&in.A, &in.B, &in.C} {
+			*slot = None
+			if i < len(n.Args) && n.Args[i].Kind == icfg.InRegister {
+				*slot = d.slot(n.Args[i].Reg)
+			}
 		}
-		in.A, in.X = d.place(n, 0)
-		in.B, in.Y = d.place(n, 1)
-		in.C, in.Z = d.place(n, 2)
-		if len(n.Succs) > 0 {
-			in.Next = &code[n.Succs[0].Index]
+		if i := slices.IndexFunc(n.Args, isConstant); i >= 0 {
+			in.X = d.program.space.Constant(n.Args[i])
 		}
-		if len(n.Succs) > 1 {
-			in.Other = &code[n.Succs[1].Index]
+		switch {
+		case n.Kind == icfg.Switch:
+			in.Switch = newSwitch(n, code)
+		case len(n.Succs) > 1:
+			in.Next, in.Other = code.wayTo(n.Succs[0]), code.wayTo(n.Succs[1])
+		case len(n.Succs) > 0:
+			in.Next = code.wayTo(n.Succs[0])
 		}
 		in.Fast = d.decode(in)
 		in.Op = in.Fast
@@ -37,24 +45,24 @@ func (d decoder) decodeFunction(f *icfg.Function) Code {
 	return code
 }
 
-// place returns the slot of an operand, or None and its value.
-func (d decoder) place(n *icfg.Node, i int) (int32, memory.Value) {
-	switch {
-	case i >= len(n.Args):
-		return None, memory.Value{}
-	case n.Args[i].Kind == icfg.InRegister:
-		return d.layout.Slots[n.Args[i].Reg], memory.Value{}
+func (c Code) wayTo(n *icfg.Node) Way { return Way{To: &c[n.Index], Nodes: 1, Edge: None} }
+
+func isConstant(o icfg.Operand) bool { return o.Kind != icfg.InRegister }
+
+func (d decoder) slot(r icfg.Reg) Slot {
+	if r == icfg.NoReg {
+		return None
 	}
-	return None, d.program.space.Constant(n.Args[i])
+	return slotAt(d.layout.Slots[r])
 }
 
 // decode returns OpSlow for any node that has no fast case.
 func (d decoder) decode(in *Instruction) Opcode {
 	n, l := in.Node, d.layout
 	if n.Kind == icfg.Call { // its callee's return needs this, however the call is made
-		in.Call = &Call{Counter: l.Counters[n.Index]}
+		in.Call, in.Other = &Call{Counter: slotAt(l.Counters[n.Index])}, in.Next
 		if site := n.Succs[0]; site.Dst != icfg.NoReg {
-			in.Dst, in.Call.ResultWidth = l.Slots[site.Dst], n.Func.Regs[site.Dst].Width
+			in.Dst, in.Call.ResultWidth = d.slot(site.Dst), n.Func.Regs[site.Dst].Width
 		}
 	}
 	// These pass a value on unseen, and so would hide an uninitialised one.
@@ -96,23 +104,34 @@ func (d decoder) decode(in *Instruction) Opcode {
 			return OpObserved
 		case in.A == None:
 		case n.Primitive == icfg.May:
-			return OpMay
+			in.K, in.Mask = 1, term.Mask(n.Args[0].Width)
+			in.Imm = in.Mask - 1
+			return OpInRange
 		case n.Primitive == icfg.IsConcrete:
 			return OpIsConcrete
 		case n.Primitive == icfg.IsNumber:
 			return OpIsNumber
 		case (n.Primitive == icfg.Split || n.Primitive == icfg.Pin) && n.Args[0].Width == n.Func.Regs[n.Dst].Width:
-			return OpSplit
+			in.K = term.Mask(n.Args[0].Width)
+			return OpAndK
 		}
 	case icfg.Load:
+		op := decodeAccess(in, n.Func.Regs[n.Dst].Width, OpLoad, OpLoadWord)
 		if d.program.IsUnstable(n) {
-			return OpSlow
+			return OpLoadUnstable
 		}
-		in.K, in.Size = uint64(n.Offset), n.Func.Regs[n.Dst].Width/8
-		return OpLoad
+		return op
 	case icfg.Store:
-		in.K, in.Size = uint64(n.Offset), n.Args[1].Width/8
-		return OpStore
+		in.B, in.C, in.Imm = None, in.B, n.Args[1].Value
+		op := decodeAccess(in, n.Args[1].Width, OpStore, OpStoreWord)
+		if in.C == None && n.Args[1].Kind != icfg.Constant {
+			return OpStoreAddress
+		}
+		return op
+	case icfg.Copy:
+		if size := n.Args[2]; size.Kind == icfg.Constant && size.Value == WordSize && (in.A != None || in.B != None) && !d.program.IsUnstable(n) {
+			return OpCopyWord
+		}
 	case icfg.Branch:
 		return decodeBranch(in)
 	case icfg.Switch:
@@ -130,83 +149,146 @@ func (d decoder) decode(in *Instruction) Opcode {
 	return OpSlow
 }
 
+// WordSize is the number of bytes in a word.
+const WordSize = 8
+
+func decodeAccess(in *Instruction, width uint8, narrow, word Opcode) Opcode {
+	in.K, in.Size, in.Mask = uint64(in.Node.Offset), width/8, term.Mask(width)
+	in.Bytes = uint8(term.Mask(in.Size))
+	if in.Size == WordSize {
+		return word
+	}
+	return narrow
+}
+
+// The opcodes of the operations that commute: on two registers, and on a register and a number.
+var commuting = map[term.Op][2]Opcode{
+	term.OpAdd: {OpAdd, OpAddK}, term.OpMul: {OpMul, OpMulK}, term.OpAnd: {OpAnd, OpAndK}, term.OpOr: {OpOr, OpOrK}, term.OpXor: {OpXor, OpXorK},
+}
+
+// The opcodes that take a constant as either operand.
+var ordered = map[term.Op]Opcode{
+	term.OpSub: OpSub, term.OpShl: OpShl, term.OpLShr: OpLShr, term.OpAShr: OpAShr,
+	term.OpUDiv: OpUDiv, term.OpURem: OpURem, term.OpSDiv: OpSDiv, term.OpSRem: OpSRem,
+}
+
 func decodeAssign(in *Instruction) Opcode {
 	n := in.Node
 	width := n.Args[0].Width
-	in.Mask, in.Size = term.Mask(n.Func.Regs[n.Dst].Width), 64-width
-	commutes := n.Op == term.OpAdd || n.Op == term.OpMul || n.Op == term.OpAnd || n.Op == term.OpOr || n.Op == term.OpXor
-	if commutes && in.A == None && in.X.IsPlain() {
-		in.A, in.B, in.X, in.Y = in.B, in.A, in.Y, in.X
-	}
-	in.K = in.Y.Bits()
-	withConstant := in.A != None && in.B == None && in.Y.IsPlain()
-	pick := func(registers, constant Opcode) Opcode {
-		switch {
-		case withConstant:
-			return constant
-		case in.A != None && in.B != None:
-			return registers
-		}
+	in.Mask, in.Size, in.K = term.Mask(n.Func.Regs[n.Dst].Width), width, in.X.Bits()
+	switch {
+	case n.Op == term.OpIte:
+		return decodeSelection(in)
+	case in.A == None && in.B == None:
 		return OpApply
+	case semantics.IsIntegerComparison(n.Op):
+		return decodeComparison(in)
 	}
-	shift := func(byConstant Opcode) Opcode {
-		if withConstant && semantics.IsSafe(n.Op, width, in.K) {
-			return byConstant
+	if ops, ok := commuting[n.Op]; ok {
+		slot := max(in.A, in.B)
+		switch {
+		case in.A != None && in.B != None:
+			return ops[0]
+		case in.X.IsPlain():
+			in.A, in.B = slot, None
+			return ops[1]
+		case n.Op == term.OpAdd:
+			in.A, in.B, in.K, in.Index = None, slot, 0, &identity
+			return OpAddIndexed
 		}
-		return OpGuarded
+		return OpSlow
 	}
-	switch n.Op {
-	case term.OpIte:
-		return OpSelect
-	case term.OpAdd:
-		if in.A == None && in.B != None {
-			return OpIndex
-		}
-		return pick(OpAdd, OpAddK)
-	case term.OpSub:
+	byNumber := in.B == None && in.X.IsPlain() && semantics.IsSafe(n.Op, width, in.K)
+	switch {
+	case n.Op == term.OpSub && byNumber:
 		in.K = -in.K
-		return pick(OpSub, OpAddK)
-	case term.OpMul:
-		return pick(OpMul, OpMulK)
-	case term.OpAnd:
-		return pick(OpAnd, OpAndK)
-	case term.OpOr:
-		return pick(OpOr, OpOrK)
-	case term.OpXor:
-		return pick(OpXor, OpXorK)
-	case term.OpZExt, term.OpTrunc:
+		return OpAddK
+	case n.Op == term.OpShl && byNumber:
+		in.K = 1 << in.K
+		return OpMulK
+	case n.Op == term.OpLShr && byNumber:
+		return OpLShrK
+	case n.Op == term.OpZExt || n.Op == term.OpTrunc:
 		in.K = in.Mask
-		return pick(OpApply, OpAndK)
-	case term.OpSExt:
-		return pick(OpApply, OpSExt)
-	case term.OpShl:
-		return shift(OpShlK)
-	case term.OpLShr:
-		return shift(OpLShrK)
-	case term.OpAShr:
-		return shift(OpAShrK)
-	case term.OpUDiv, term.OpSDiv, term.OpURem, term.OpSRem:
-		return OpGuarded
+		return OpAndK
+	case n.Op == term.OpSExt:
+		in.K = 1 << (width - 1)
+		return OpSExt
+	case n.Op == term.OpNot:
+		in.K = in.Mask
+		return OpXorK
+	case n.Op == term.OpNeg:
+		in.K = in.Mask
+		return OpMulK
 	}
-	if n.Op.IsComparison() && decodeRange(in) {
-		return OpInRange
+	if op, ok := ordered[n.Op]; ok {
+		return op
 	}
 	return OpApply
 }
 
+func decodeSelection(in *Instruction) Opcode {
+	yes, no := in.Node.Args[1], in.Node.Args[2]
+	switch {
+	case in.A == None:
+	case in.B != None || in.C != None:
+		return OpSelect
+	case yes.Kind == icfg.Constant && no.Kind == icfg.Constant:
+		in.K, in.Imm = yes.Value, no.Value
+		return OpSelectK
+	}
+	return OpChoose
+}
+
+func decodeComparison(in *Instruction) Opcode {
+	if isNullTest(in) {
+		in.A, in.B = max(in.A, in.B), None
+	} else if r, ok := decodeRange(in); ok {
+		in.K, in.Mask, in.Imm = r.Low, r.Mask, r.Limit
+		return OpInRange
+	}
+	isOrder, isNegated := decodeRelation(in)
+	if isNegated {
+		in.Imm = 1
+	}
+	if isOrder {
+		return OpLess
+	}
+	return OpEqual
+}
+
+// isNullTest reports whether a comparison asks if a register, which may hold a pointer, is zero.
+func isNullTest(in *Instruction) bool {
+	return (in.Node.Op == term.OpEq || in.Node.Op == term.OpNe) && (in.A == None) != (in.B == None) && in.X == memory.Number(0)
+}
+
+// decodeRelation turns an integer comparison into A == B, or A^K < B^K if it is an order.
+func decodeRelation(in *Instruction) (isOrder, isNegated bool) {
+	op := in.Node.Op
+	in.K = 0
+	if op == term.OpSlt || op == term.OpSle {
+		in.K = 1 << (in.Node.Args[0].Width - 1)
+	}
+	if op == term.OpUle || op == term.OpSle {
+		in.A, in.B = in.B, in.A
+		return true, true
+	}
+	return op != term.OpEq && op != term.OpNe, op == term.OpNe
+}
+
 // decodeRange turns an integer comparison of a register with a number into a test
 // for a wrapped interval.
-func decodeRange(in *Instruction) bool {
+func decodeRange(in *Instruction) (r Range, ok bool) {
 	n := in.Node
-	if !semantics.IsIntegerComparison(n.Op) || (in.A == None) == (in.B == None) || !in.X.IsPlain() || !in.Y.IsPlain() {
-		return false
+	if (in.A == None) == (in.B == None) || !in.X.IsPlain() {
+		return r, false
 	}
 	mask := term.Mask(n.Args[0].Width)
 	var lowest uint64
 	if n.Op == term.OpSlt || n.Op == term.OpSle {
 		lowest = mask/2 + 1
 	}
-	c, strict := in.X.Bits()|in.Y.Bits(), n.Op == term.OpUlt || n.Op == term.OpSlt
+	c, strict := in.X.Bits(), n.Op == term.OpUlt || n.Op == term.OpSlt
 	low, high := lowest, (lowest-1)&mask
 	switch {
 	case n.Op == term.OpEq:
@@ -214,7 +296,7 @@ func decodeRange(in *Instruction) bool {
 	case n.Op == term.OpNe:
 		low, high = c+1, c-1
 	case strict && (in.B == None && c == low || in.A == None && c == high):
-		return false // never holds, and no interval is empty
+		return r, false // never holds, and no interval is empty
 	case in.B == None && strict:
 		high = c - 1
 	case in.B == None:
@@ -224,36 +306,28 @@ func decodeRange(in *Instruction) bool {
 	default:
 		low = c
 	}
-	in.A, in.K, in.Limit, in.Mask = max(in.A, in.B), low, (high-low)&mask, mask
-	return true
+	in.A, in.B = max(in.A, in.B), None
+	return Range{Low: low, Mask: mask, Limit: (high - low) & mask}, true
 }
 
 func decodeBranch(in *Instruction) Opcode {
 	n := in.Node
-	equality := n.Op == term.OpEq || n.Op == term.OpNe
-	switch {
-	case equality && in.A != None && in.B == None && in.Y == memory.Number(0):
-		if n.Op == term.OpNe {
-			in.Next, in.Other = in.Other, in.Next
-		}
-		return OpIfNull
-	case decodeRange(in):
+	if !semantics.IsIntegerComparison(n.Op) || in.A == None && in.B == None {
+		return OpApply
+	}
+	op, isNegated := OpIfEqual, n.Op == term.OpNe
+	if isNullTest(in) {
+		op, in.A, in.B, in.Test = OpIfNull, max(in.A, in.B), None, Range{Mask: math.MaxUint64}
+	} else if r, ok := decodeRange(in); ok {
+		in.Test = r
 		return OpIfInRange
-	case in.A == None || in.B == None || !semantics.IsIntegerComparison(n.Op):
-		return OpSlow
-	case equality:
-		if n.Op == term.OpNe {
-			in.Next, in.Other = in.Other, in.Next
-		}
-		return OpIfEqual
+	} else if isOrder, negated := decodeRelation(in); isOrder {
+		op, isNegated = OpIfLess, negated
 	}
-	if n.Op == term.OpSlt || n.Op == term.OpSle {
-		in.K = 1 << (n.Args[0].Width - 1)
+	if isNegated {
+		in.Next, in.Other = in.Other, in.Next
 	}
-	if n.Op == term.OpUle || n.Op == term.OpSle {
-		in.A, in.B, in.Next, in.Other = in.B, in.A, in.Other, in.Next
-	}
-	return OpIfLess
+	return op
 }
 
 func (d decoder) decodeCall(in *Instruction) Opcode {
@@ -262,14 +336,19 @@ func (d decoder) decodeCall(in *Instruction) Opcode {
 		return OpSlow
 	}
 	call := in.Call
-	call.Layout, call.Entry, call.Moves = d.program.Layout(callee), callee.Entry().ID, make([]Move, len(callee.Params))
+	call.Layout, call.Function, call.Entry = d.program.Layout(callee), int32(callee.Index), callee.Entry().ID
+	call.Moves = make([]Move, len(callee.Params))
 	for i, param := range callee.Params {
 		if callee.Regs[param].Width != n.Args[i+1].Width {
 			return OpSlow
 		}
-		move := &call.Moves[i]
-		move.From, move.Constant = d.place(n, i+1)
-		move.To = call.Layout.Slots[param]
+		move := Move{From: None, To: slotAt(call.Layout.Slots[param])}
+		if o := n.Args[i+1]; isConstant(o) {
+			move.Constant = d.program.space.Constant(o)
+		} else {
+			move.From = d.slot(o.Reg)
+		}
+		call.Moves[i] = move
 	}
 	return OpCall
 }

@@ -3,7 +3,8 @@
 // An instruction is one node, specialised for operands that are plain, with its
 // registers resolved to the slots of a frame and its successors to pointers: threaded
 // code, dispatched by a switch. A function is decoded once, on first use, and all
-// searches and runs share the result. One that needs traps patches a [Code.Clone].
+// searches and runs share the result. A machine that needs traps, or that runs a function
+// often enough to [Code.Fuse] it, patches a [Code.Clone].
 package bytecode
 
 import (
@@ -13,33 +14,66 @@ import (
 	"github.com/lutra/lutra/memory"
 )
 
-// None stands where there is no slot.
+// None stands where there is no slot, or no edge.
 const None = -1
 
-// Instruction is a decoded node.
+// Instruction is a decoded node, or several that are fused. The fields that most
+// instructions read come first.
 type Instruction struct {
-	Op, Fast  Opcode // Op is Fast, or OpTrap
-	Traps     Trap
-	Size      uint8 // of an access, in bytes; or 64 less the width, for signed operations
-	Dst, A, B int32 // slots; an operand that is a constant has None
-	K, Mask   uint64
-	Next      *Instruction
-	Other     *Instruction // where a branch goes when it fails
-	Limit     uint64
-	Node      *icfg.Node
-	X, Y      memory.Value // the operands that are constants
-	Call      *Call
+	Op, Fast Opcode // Op is Fast, or OpTrap
+	Traps    Trap
+	Tail     Tail
+	Size     uint8 // of an access, in bytes; otherwise the width of the operands
+	Bytes    uint8 // a bit for each byte of an access
 	// Exempt lets an intercepted state make this access without telling the hooks.
-	Exempt bool
-	// C and Z are the third operand, of OpSelect.
-	C int32
-	Z memory.Value
+	Exempt       bool
+	Dst, A, B, C Slot // an operand that is a constant has None
+	Next         Way
+	K            uint64       // a constant right operand, or the offset of an access
+	Mask         uint64       // of the result, or of the value that is stored
+	Index        *Form        // of B, in an indexed address
+	Value        *Form        // of the result or of the value that is stored, if Tail has Computes
+	Test         Range        // of a branch on a constant, or if Tail has Tests
+	Other        Way          // where a branch goes when it fails
+	Imm          uint64       // a further constant, as the opcode says
+	X            memory.Value // the operand that is a constant
+	Node         *icfg.Node
+	// Single is the instruction of Node alone, if this one runs more nodes. It takes over when
+	// this one cannot finish.
+	Single *Instruction
+	Call   *Call
+	Switch *Switch
 }
+
+// Way leads from an instruction to the next.
+type Way struct {
+	To    *Instruction
+	Nodes int32 // how many have run on arrival
+	Edge  int32 // what a machine that records coverage counts on the way, or None
+}
+
+// Range is the numbers from Low to Low+Limit, which may wrap at Mask. Any comparison
+// with a constant asks for one.
+type Range struct{ Low, Mask, Limit uint64 }
+
+// Has reports whether a number is in r.
+func (r *Range) Has(bits uint64) bool { return (bits-r.Low)&r.Mask <= r.Limit }
+
+// Tail is the set of things that a fused instruction does to its result, in this order. With
+// any, the result must be a plain number.
+type Tail uint8
+
+// The parts of a tail.
+const (
+	Computes Tail = 1 << iota // apply Value before the result is written
+	Tests                     // go to Other unless Test has the result
+)
 
 // Opcode says which case of the fast loop runs an instruction.
 type Opcode uint8
 
-// In these names K is a constant right operand, and a bare name has two registers.
+// In these names K is a constant right operand. Where an operand may be a register or a
+// constant, at most one is a constant, and X holds it.
 const (
 	OpSlow Opcode = iota // always interpret the node
 	OpTrap
@@ -48,7 +82,7 @@ const (
 	OpConstant
 	OpAdd
 	OpAddK
-	OpIndex // a constant address plus a register
+	OpAddIndexed // the first operand + Index(B) + K
 	OpSub
 	OpMul
 	OpMulK
@@ -58,32 +92,52 @@ const (
 	OpOrK
 	OpXor
 	OpXorK
-	OpShlK
+	OpShl
+	OpLShr
 	OpLShrK
-	OpAShrK
-	OpSExt
-	OpInRange // a comparison with a constant, as a value
-	OpApply   // any other operation that cannot fault
-	OpGuarded // a division or a shift
+	OpAShr
+	OpSExt // K is the sign bit
+	OpUDiv
+	OpURem
+	OpSDiv
+	OpSRem
+	OpInRange // whether (A-K)&Mask <= Imm
+	OpEqual   // the answer is xored with Imm
+	OpLess    // unsigned, after xor with K; the answer is xored with Imm
 	OpSelect
-	OpMay
+	OpSelectK // K or Imm
 	OpIsConcrete
 	OpIsNumber // of a pointer to one object
-	OpSplit    // Split or Pin
-	OpPrinting
-	OpObserved
-	OpPremise // K is the premise
-	OpFails   // AllocFails or CallFails, whose premise is K
+	OpPremise  // K is the premise
+
+	// An access is at the first operand + K, and an indexed one adds Index(B). A store writes C or,
+	// if that is None, Imm. A word has eight bytes, and only a word may be other than plain.
 	OpLoad
+	OpLoadIndexed
+	OpLoadWord
+	OpLoadWordIndexed
 	OpStore
-	OpIfInRange // (A-K)&Mask <= Limit, which is any comparison with a constant
+	OpStoreIndexed
+	OpStoreWord
+	OpStoreWordIndexed
+	OpCopyWord
+
+	OpIfInRange
 	OpIfNull
 	OpIfEqual
 	OpIfLess // unsigned, after xor with K
 	OpSwitch
 	OpCall
 	OpReturn
-	OpEdge // stands between a branch and its successor, is no node, and counts the edge A
+
+	// These always call a helper.
+	OpApply  // any other operation on numbers
+	OpChoose // any other selection
+	OpStoreAddress
+	OpLoadUnstable
+	OpPrinting
+	OpObserved
+	OpFails // AllocFails or CallFails, whose premise is K
 )
 
 // Trap is a set of reasons to leave the fast loop before an instruction runs.
@@ -97,7 +151,8 @@ const (
 	TrapLoop
 )
 
-// SetTrap adds or removes a reason. The instruction must be of a [Code.Clone].
+// SetTrap adds or removes a reason. The instruction must be of a [Code.Clone], which must
+// not be fused if a reason is added.
 func (in *Instruction) SetTrap(t Trap, on bool) {
 	in.Traps &^= t
 	if on {
@@ -109,60 +164,74 @@ func (in *Instruction) SetTrap(t Trap, on bool) {
 	}
 }
 
-// First returns the value of the first operand.
-func (in *Instruction) First(slots []memory.Value) memory.Value {
-	if in.A == None {
+// NeedsHelper reports whether the inner loop has no case for the opcode.
+func (in *Instruction) NeedsHelper() bool {
+	switch in.Fast {
+	case OpSlow, OpApply, OpChoose, OpStoreAddress, OpLoadUnstable, OpPrinting, OpObserved, OpFails:
+		return true
+	}
+	return false
+}
+
+// Unfused returns the instruction that runs Node and no more.
+func (in *Instruction) Unfused() *Instruction {
+	if in.Single != nil {
+		return in.Single
+	}
+	return in
+}
+
+// Operand returns the value of A, B or C.
+func (in *Instruction) Operand(slots Slots, s Slot) memory.Value {
+	if s == None {
 		return in.X
 	}
-	return slots[in.A]
-}
-
-// Second returns the value of the second operand.
-func (in *Instruction) Second(slots []memory.Value) memory.Value {
-	if in.B == None {
-		return in.Y
-	}
-	return slots[in.B]
-}
-
-// Third returns the value of the third operand.
-func (in *Instruction) Third(slots []memory.Value) memory.Value {
-	if in.C == None {
-		return in.Z
-	}
-	return slots[in.C]
+	return *slots.At(s)
 }
 
 // Call describes a Call node. All but Counter and ResultWidth are for OpCall alone,
 // which is a direct call whose arguments fit the parameters.
+//
+// The callee returns by the instruction's Next, or by its Other, which may pass over more nodes.
 type Call struct {
 	Layout      *Layout // of the callee
+	Function    int32   // the callee's Index
 	Entry       int32   // the ID of the callee's first node
 	Moves       []Move
-	Counter     int32 // the slot that counts the runs of the node, or None
+	Counter     Slot // counts the runs of the node; may be None
 	ResultWidth uint8
 }
 
 // Move passes one argument: the caller's slot From or, if that is None, Constant.
 type Move struct {
-	From, To int32
+	From, To Slot
 	Constant memory.Value
 }
 
 // Code is a function's instructions, by Node.Index.
 type Code []Instruction
 
-// Clone returns a copy that may be patched.
+// Clone returns a copy that may be patched. c must not be fused.
 func (c Code) Clone() Code {
 	clone := slices.Clone(c)
 	for i := range clone {
-		in := &clone[i]
-		if in.Next != nil {
-			in.Next = &clone[in.Next.Node.Index]
-		}
-		if in.Other != nil {
-			in.Other = &clone[in.Other.Node.Index]
+		clone[i].ownSwitch()
+		for way := range clone[i].Ways {
+			way.To = &clone[way.To.Node.Index]
 		}
 	}
 	return clone
+}
+
+// Ways yields the ways out of in.
+func (in *Instruction) Ways(yield func(*Way) bool) {
+	if in.Switch != nil {
+		for i := range in.Switch.Ways {
+			if !yield(&in.Switch.Ways[i]) {
+				return
+			}
+		}
+	} else if in.Next.To != nil && yield(&in.Next) && in.Other.To != nil {
+		yield(&in.Other)
+	}
 }

@@ -1,0 +1,429 @@
+package symbolic
+
+import (
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/symbolic/internal/bytecode"
+)
+
+// runInner runs s from in, whose opcode is taken to be op, until left nodes have run or
+// it comes to a trap or to a node that it cannot finish. It returns where it stopped, in
+// the same terms. The last instruction may take left below zero.
+//
+// It is one function, and everything that it calls is inlined: Go keeps no value in a
+// register across a call, so a single one would slow every case. A case that cannot finish
+// falls out of the switch, having changed nothing.
+func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcode, left int64) (*bytecode.Instruction, bytecode.Opcode, int64) {
+	slots, tlb := bytecode.SlotsOf(s.top.slots), m.mmu.TLB()
+	if s.intercepted {
+		tlb = memory.EmptyTLB()
+	}
+	for {
+		var (
+			v    memory.Value // a result, or an address
+			bits uint64       // a result that is a plain number
+			way  *bytecode.Way
+		)
+		switch op {
+		case bytecode.OpNop:
+			goto next
+		case bytecode.OpMove:
+			v = *slots.At(in.A)
+			goto value
+		case bytecode.OpConstant:
+			v = in.X
+			goto value
+		case bytecode.OpAdd:
+			a, b := *slots.At(in.A), *slots.At(in.B)
+			if !b.IsPlain() {
+				a, b = b, a
+			}
+			if b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
+				v = a.WithBits((a.Bits() + b.Bits()) & in.Mask)
+				goto value
+			}
+		case bytecode.OpAddK:
+			if a := *slots.At(in.A); a.IsPlain() || a.IsPlainPointer() {
+				v = a.WithBits((a.Bits() + in.K) & in.Mask)
+				goto value
+			}
+		case bytecode.OpAddIndexed:
+			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
+				v = a.WithBits((a.Bits() + in.Index.Of(b.Bits()) + in.K) & in.Mask)
+				goto value
+			}
+		case bytecode.OpSub:
+			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			bits = (a.Bits() - b.Bits()) & in.Mask
+			if a.IsPlain() && b.IsPlain() || a.SameBase(b) {
+				goto number
+			}
+			if b.IsPlain() && a.IsPlainPointer() {
+				v = a.WithBits(bits)
+				goto value
+			}
+		case bytecode.OpMul:
+			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
+				bits = a.Bits() * b.Bits() & in.Mask
+				goto number
+			}
+		case bytecode.OpMulK:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = a.Bits() * in.K & in.Mask
+				goto number
+			}
+		case bytecode.OpAnd:
+			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
+				bits = a.Bits() & b.Bits()
+				goto number
+			}
+		case bytecode.OpAndK:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = a.Bits() & in.K
+				goto number
+			}
+		case bytecode.OpOr:
+			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
+				bits = a.Bits() | b.Bits()
+				goto number
+			}
+		case bytecode.OpOrK:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = a.Bits() | in.K
+				goto number
+			}
+		case bytecode.OpXor:
+			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
+				bits = a.Bits() ^ b.Bits()
+				goto number
+			}
+		case bytecode.OpXorK:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = a.Bits() ^ in.K
+				goto number
+			}
+		case bytecode.OpShl:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
+				bits = a.Bits() << (b.Bits() % 64) & in.Mask
+				goto number
+			}
+		case bytecode.OpLShr:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
+				bits = a.Bits() >> (b.Bits() % 64)
+				goto number
+			}
+		case bytecode.OpLShrK:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = a.Bits() >> (in.K % 64)
+				goto number
+			}
+		case bytecode.OpAShr:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
+				bits = uint64(signed(a, in.Mask)>>(b.Bits()%64)) & in.Mask
+				goto number
+			}
+		case bytecode.OpSExt:
+			if a := slots.At(in.A); a.IsPlain() {
+				bits = (a.Bits() ^ in.K - in.K) & in.Mask
+				goto number
+			}
+		case bytecode.OpUDiv:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() != 0 {
+				bits = a.Bits() / b.Bits()
+				goto number
+			}
+		case bytecode.OpURem:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() != 0 {
+				bits = a.Bits() % b.Bits()
+				goto number
+			}
+		case bytecode.OpSDiv:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() != 0 && b.Bits() != in.Mask {
+				bits = uint64(signed(a, in.Mask)/signed(b, in.Mask)) & in.Mask
+				goto number
+			}
+		case bytecode.OpSRem:
+			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() != 0 && b.Bits() != in.Mask {
+				bits = uint64(signed(a, in.Mask)%signed(b, in.Mask)) & in.Mask
+				goto number
+			}
+		case bytecode.OpInRange:
+			if a := *slots.At(in.A); a.IsPlain() {
+				bits = bit((a.Bits()-in.K)&in.Mask <= in.Imm)
+				goto number
+			}
+		case bytecode.OpEqual:
+			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			if a.IsPlain() && b.IsPlain() || a.SameBase(b) {
+				bits = bit(a.Bits() == b.Bits()) ^ in.Imm
+				goto number
+			}
+			if bits = in.Imm; b == memory.Number(0) && a.IsPlainPointer() && m.engine.space.StaysNear(a) {
+				goto number
+			}
+		case bytecode.OpLess:
+			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			if a.IsPlain() && b.IsPlain() || a.SameBase(b) && in.K == 0 && m.engine.space.StaysNear(a.WithBits(max(a.Bits(), b.Bits()))) {
+				bits = bit(a.Bits()^in.K < b.Bits()^in.K) ^ in.Imm
+				goto number
+			}
+		case bytecode.OpSelect:
+			if a := slots.At(in.A); a.IsPlain() {
+				chosen := in.B
+				if a.Bits() == 0 {
+					chosen = in.C
+				}
+				v = in.Operand(slots, chosen)
+				goto value
+			}
+		case bytecode.OpSelectK:
+			if a := slots.At(in.A); a.IsPlain() {
+				if bits = in.K; a.Bits() == 0 {
+					bits = in.Imm
+				}
+				goto number
+			}
+		case bytecode.OpIsConcrete:
+			bits = bit(slots.At(in.A).IsPlain())
+			goto number
+		case bytecode.OpIsNumber:
+			if slots.At(in.A).IsPlainPointer() {
+				goto number
+			}
+		case bytecode.OpPremise:
+			if s.premises.Has(semantics.Premise(in.K)) {
+				goto next
+			}
+		case bytecode.OpLoad:
+			v = in.Operand(slots, in.A)
+			goto load
+		case bytecode.OpLoadIndexed:
+			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto load
+			}
+		case bytecode.OpLoadWord:
+			v = in.Operand(slots, in.A)
+			goto loadWord
+		case bytecode.OpLoadWordIndexed:
+			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto loadWord
+			}
+		case bytecode.OpStore:
+			v = in.Operand(slots, in.A)
+			goto store
+		case bytecode.OpStoreIndexed:
+			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto store
+			}
+		case bytecode.OpStoreWord:
+			v = in.Operand(slots, in.A)
+			goto storeWord
+		case bytecode.OpStoreWordIndexed:
+			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto storeWord
+			}
+		case bytecode.OpCopyWord:
+			to, from := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			if target, source := tlb.Entry(to), tlb.Entry(from); target.CanWrite(to, bytecode.WordSize) && source.CanRead(from, bytecode.WordSize) {
+				if word := source.Word(from); (!word.IsPlain() || source.IsPlain(from, wholeWord)) && target.CanSetWord(to) {
+					target.SetWord(to, word)
+					goto next
+				}
+			}
+		case bytecode.OpIfInRange:
+			if a := slots.At(in.A); a.IsPlain() {
+				if in.Test.Has(a.Bits()) {
+					goto taken
+				}
+				goto other
+			}
+		case bytecode.OpIfNull:
+			if a := *slots.At(in.A); a.IsPlain() {
+				if a.Bits() == 0 {
+					goto taken
+				}
+				goto other
+			} else if a.IsPlainPointer() && m.engine.space.StaysNear(a) {
+				goto other
+			}
+		case bytecode.OpIfEqual:
+			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			if a.IsPlain() && b.IsPlain() || a.SameBase(b) {
+				if a.Bits() == b.Bits() {
+					goto taken
+				}
+				goto other
+			}
+			if a.IsPlain() {
+				a, b = b, a
+			}
+			if b == memory.Number(0) && a.IsPlainPointer() && m.engine.space.StaysNear(a) {
+				goto other
+			}
+		case bytecode.OpIfLess:
+			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
+			if a.IsPlain() && b.IsPlain() || a.SameBase(b) && in.K == 0 && m.engine.space.StaysNear(a.WithBits(max(a.Bits(), b.Bits()))) {
+				if a.Bits()^in.K < b.Bits()^in.K {
+					goto taken
+				}
+				goto other
+			}
+		case bytecode.OpSwitch:
+			if a := slots.At(in.A); a.IsPlain() {
+				successor, ok := in.Switch.Lookup(a.Bits())
+				if !ok {
+					successor = in.Switch.Search(a.Bits())
+				}
+				way = &in.Switch.Ways[successor]
+				goto branch
+			}
+		case bytecode.OpCall:
+			call, caller := in.Call, s.top
+			f, entry := m.frames[call.Function], m.code[call.Entry]
+			if f == nil || entry == nil || caller.depth >= maxCallDepth {
+				break
+			}
+			var ordinal uint64
+			if call.Counter != bytecode.None {
+				ordinal = slots.At(call.Counter).Bits()
+				*slots.At(call.Counter) = memory.Number(ordinal + 1)
+			}
+			m.frames[call.Function], caller.at, s.top = f.caller, in.Node, f
+			f.begin(caller, memory.Derive(caller.id, uint64(in.Node.ID), ordinal))
+			f.depth = caller.depth + 1
+			callee := bytecode.SlotsOf(f.slots)
+			for i := range call.Moves {
+				if move := &call.Moves[i]; move.From == bytecode.None {
+					*callee.At(move.To) = move.Constant
+				} else {
+					*callee.At(move.To) = *slots.At(move.From)
+				}
+			}
+			slots, in = callee, entry
+			left--
+			goto arrived
+		case bytecode.OpReturn:
+			f := s.top
+			call := m.callToReturnTo(f, in)
+			if call == nil || f.objects != nil || f.caller.shared {
+				break
+			}
+			v, s.top = in.Operand(slots, in.A), f.caller
+			m.frames.put(f)
+			if slots = bytecode.SlotsOf(s.top.slots); call.Dst != bytecode.None {
+				*slots.At(call.Dst) = v
+			}
+			if way = &call.Other; left < int64(way.Nodes) {
+				way = &call.Next
+			}
+			goto branch
+		}
+	stuck:
+		if in.Single == nil {
+			return in, op, left
+		}
+		in = in.Single
+		op = in.Fast
+		continue
+
+	load:
+		v = v.WithBits(v.Bits() + in.K)
+		if e := tlb.Entry(v); e.CanRead(v, uint64(in.Size)) && e.IsPlain(v, in.Bytes) {
+			bits = e.Bits(v) & in.Mask
+			goto number
+		}
+		goto stuck
+	loadWord:
+		v = v.WithBits(v.Bits() + in.K)
+		if e := tlb.Entry(v); e.CanRead(v, bytecode.WordSize) {
+			if word := e.Word(v); !word.IsPlain() || e.IsPlain(v, wholeWord) {
+				v = word
+				goto value
+			}
+		}
+		goto stuck
+	store:
+		v, bits = v.WithBits(v.Bits()+in.K), in.Imm
+		if in.C != bytecode.None {
+			c := slots.At(in.C)
+			if bits = c.Bits(); !c.IsPlain() {
+				goto stuck
+			}
+			if in.Tail != 0 {
+				bits = in.Value.Of(bits)
+			}
+		}
+		if e := tlb.Entry(v); e.CanWrite(v, uint64(in.Size)) && (e.IsPlain(v, in.Bytes) || e.MakePlain(v, in.Bytes)) {
+			e.SetBits(v, bits, in.Mask)
+			goto next
+		}
+		goto stuck
+	storeWord:
+		v = v.WithBits(v.Bits() + in.K)
+		if e := tlb.Entry(v); e.CanWrite(v, bytecode.WordSize) && e.CanSetWord(v) {
+			word := memory.Number(in.Imm)
+			if in.C != bytecode.None {
+				word = *slots.At(in.C)
+			}
+			if in.Tail != 0 {
+				if !word.IsPlain() {
+					goto stuck
+				}
+				word = memory.Number(in.Value.Of(word.Bits()))
+			}
+			e.SetWord(v, word)
+			goto next
+		}
+		goto stuck
+
+	value:
+		if in.Tail == 0 {
+			*slots.At(in.Dst) = v
+			goto next
+		}
+		if bits = v.Bits(); !v.IsPlain() {
+			goto stuck
+		}
+	number:
+		if in.Tail&bytecode.Computes != 0 {
+			bits = in.Value.Of(bits)
+		}
+		*slots.At(in.Dst) = memory.Number(bits)
+		if in.Tail&bytecode.Tests == 0 {
+			goto next
+		}
+		if in.Test.Has(bits) {
+			goto taken
+		}
+	other:
+		way = &in.Other
+		goto branch
+	taken:
+		way = &in.Next
+	branch:
+		if way.Edge != bytecode.None {
+			m.edges.count(way.Edge)
+		}
+		in, left = way.To, left-int64(way.Nodes)
+		goto arrived
+	next:
+		in, left = in.Next.To, left-int64(in.Next.Nodes)
+	arrived:
+		if op = in.Op; left <= 0 {
+			return in, op, left
+		}
+	}
+}
+
+// wholeWord has a bit for each byte of a word.
+const wholeWord = 1<<bytecode.WordSize - 1
+
+// signed reads as signed a plain number of the width of mask.
+func signed(v memory.Value, mask uint64) int64 {
+	sign := mask/2 + 1
+	return int64(v.Bits() ^ sign - sign)
+}

@@ -1,0 +1,270 @@
+package bytecode
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// Superinstructions (Proebsting, 1995). The instruction of each node is replaced by one
+// for the longest run of nodes from there that fits
+//
+//	[form] [add [add constant]] operation [form] [branch on a constant] [nops]
+//
+// where each node passes its result to the next, and nothing else reads it. Only the last
+// result is written. A fused instruction does all of its work or none, and every node keeps
+// an instruction of its own, so a state may stop, fork or leave the fast loop anywhere.
+
+// MostFused is the most nodes that one instruction runs.
+const MostFused = 12
+
+// Fuse fuses what it can of a [Code.Clone], and passes over no node that has a trap.
+func (c Code) Fuse(l *Layout, pointerWidth uint8, checks Checks) {
+	c.Unfuse()
+	// The search for leaks reads variables that are dead, and so may what follows a longjmp.
+	keepsVariables := checks.Leak || slices.ContainsFunc(l.Function.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) })
+	for i := range c {
+		head := &c[i]
+		if head.Traps != 0 || head.NeedsHelper() && head.Call == nil {
+			continue
+		}
+		f := fusion{layout: l, pointerWidth: pointerWidth, keepsVariables: keepsVariables, in: *head, last: head.Node}
+		if f.run() {
+			single := *head
+			*head = f.in
+			head.Op, head.Single = head.Fast, &single
+		}
+	}
+}
+
+// Unfuse undoes Fuse.
+func (c Code) Unfuse() {
+	for i := range c {
+		if in := &c[i]; in.Single != nil {
+			exempt := in.Exempt
+			*in = *in.Single
+			in.Exempt = exempt
+		}
+	}
+}
+
+// fusion grows one instruction.
+type fusion struct {
+	layout         *Layout
+	pointerWidth   uint8
+	keepsVariables bool
+
+	in   Instruction
+	last *icfg.Node // whose result in writes
+}
+
+// run reports whether it has added any node.
+func (f *fusion) run() bool {
+	if f.in.producesValue() {
+		f.fuseOperand()
+	}
+	if f.in.Fast == OpAdd || f.in.Fast == OpAddK || f.in.Fast == OpAddIndexed {
+		f.fuseAddress()
+	}
+	if f.in.producesValue() {
+		f.fuseTail()
+	}
+	f.in.ownSwitch()
+	grew := false
+	for way := range f.in.Ways {
+		if f.in.Call == nil || way == &f.in.Other {
+			*way = skipNops(*way)
+		}
+		grew = grew || way.Nodes > 1
+	}
+	return grew
+}
+
+// producesValue reports whether the opcode writes Dst, and heeds Tail.
+func (in *Instruction) producesValue() bool {
+	switch in.Fast {
+	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpMul, OpMulK, OpAnd, OpAndK, OpOr, OpOrK, OpXor, OpXorK,
+		OpShl, OpLShr, OpLShrK, OpAShr, OpSExt, OpUDiv, OpURem, OpSDiv, OpSRem, OpInRange, OpEqual, OpLess, OpSelect, OpSelectK,
+		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadWord, OpLoadWordIndexed:
+		return true
+	}
+	return false
+}
+
+func skipNops(way Way) Way {
+	for way.Nodes < MostFused && way.To.Op == OpNop {
+		way.To, way.Nodes = way.To.Unfused().Next.To, way.Nodes+1
+	}
+	return way
+}
+
+// peek returns the unfused instruction that may be added next, and the nodes that have then run.
+func (f *fusion) peek() (next *Instruction, nodes int32) {
+	way := skipNops(f.in.Next)
+	if way.Nodes == MostFused || way.To.Op == OpTrap || way.To.NeedsHelper() {
+		return nil, 0
+	}
+	return way.To.Unfused(), way.Nodes + 1
+}
+
+// consumer is peek for an instruction that reads the result once, and is the last to.
+func (f *fusion) consumer() (next *Instruction, nodes int32) {
+	next, nodes = f.peek()
+	if next == nil {
+		return nil, 0
+	}
+	n, result, uses := next.Node, f.last.Dst, 0
+	for _, o := range n.Args {
+		if o.Kind == icfg.InRegister && o.Reg == result {
+			uses++
+		}
+	}
+	isRead := func(after *icfg.Node) bool { return f.layout.Live.IsLive(after, result) }
+	isKept := f.keepsVariables && n.Func.Regs[result].Name != ""
+	if uses != 1 || n.Dst != result && (isKept || slices.ContainsFunc(n.Succs, isRead)) {
+		return nil, 0
+	}
+	return next, nodes
+}
+
+// add makes the instruction end where next does.
+func (f *fusion) add(next *Instruction, nodes int32) {
+	f.in.Dst, f.in.Next, f.last = next.Dst, next.Next, next.Node
+	f.in.Next.Nodes = nodes
+}
+
+// become is add for an instruction that takes over, with the nodes so far as an operand.
+func (f *fusion) become(next *Instruction, nodes int32) {
+	head, exempt := f.in.Node, f.in.Exempt
+	f.in = *next
+	f.in.Node, f.in.Exempt = head, exempt
+	f.add(next, nodes)
+}
+
+// extend returns form followed by what in does to its one register, if that has a form. An
+// addition to what may be a pointer has none, since a form takes only numbers.
+func extend(form Form, in *Instruction, mayBePointer bool) (Form, bool) {
+	n := in.Node
+	if n.Kind != icfg.Assign || in.A == None || in.B != None || !in.producesValue() || !in.X.IsPlain() ||
+		mayBePointer && in.Fast == OpAddK {
+		return form, false
+	}
+	isSwapped := n.Args[0].Kind != icfg.InRegister // which only an operation that commutes is
+	k := n.Args[len(n.Args)-1].Value
+	if isSwapped {
+		k = n.Args[0].Value
+	}
+	if in.Fast == OpShl || in.Fast == OpLShr { // by a constant that faults
+		return form, false
+	}
+	return form.then(n.Op, k, n.Args[0].Width, n.Func.Regs[n.Dst].Width)
+}
+
+// mayBePointer reports whether real programs often have a pointer as the result of n. Fusing
+// what needs a number is still right then, but slow.
+func (f *fusion) mayBePointer(n *icfg.Node) bool {
+	if n.Func.Regs[n.Dst].Width != f.pointerWidth {
+		return false
+	}
+	isSum := (n.Op == term.OpAdd || n.Op == term.OpSub) && n.Pointers != icfg.Distance && !n.Signed
+	return n.Kind == icfg.Load || n.Kind == icfg.Move || n.Kind == icfg.Assign && (isSum || n.Op == term.OpIte)
+}
+
+// fuseOperand makes a form at the head into the index of an addition, or the value of a store.
+func (f *fusion) fuseOperand() {
+	form, ok := extend(identity, &f.in, f.mayBePointer(f.last))
+	if !ok {
+		return
+	}
+	trial, source := *f, f.in.A
+	for {
+		next, nodes := trial.consumer()
+		if next == nil {
+			return
+		}
+		if longer, ok := extend(form, next, false); ok {
+			form = longer
+			trial.add(next, nodes)
+			continue
+		}
+		switch result := trial.in.Dst; {
+		case next.Fast == OpAdd:
+			f.become(next, nodes)
+			if next.A == result {
+				f.in.A = next.B
+			}
+			f.in.Fast, f.in.B, f.in.K, f.in.Index = OpAddIndexed, source, 0, new(form)
+		case next.Fast == OpAddIndexed:
+			f.become(next, nodes)
+			f.in.B, f.in.Index = source, new(form)
+		case (next.Fast == OpStore || next.Fast == OpStoreWord) && next.C == result:
+			f.become(next, nodes)
+			f.in.C, f.in.Value, f.in.Tail = source, new(form), Computes
+		}
+		return
+	}
+}
+
+// indexed gives the indexed opcode of each access.
+var indexed = map[Opcode]Opcode{OpLoad: OpLoadIndexed, OpLoadWord: OpLoadWordIndexed, OpStore: OpStoreIndexed, OpStoreWord: OpStoreWordIndexed}
+
+// fuseAddress adds constants to an addition, and then the access that it is the address of.
+func (f *fusion) fuseAddress() {
+	next, nodes := f.consumer()
+	for ; next != nil && next.Fast == OpAddK; next, nodes = f.consumer() {
+		if f.in.Fast == OpAdd {
+			f.in.Fast, f.in.K, f.in.Index = OpAddIndexed, 0, &identity
+		}
+		f.in.K += next.K
+		f.add(next, nodes)
+	}
+	if next == nil || next.A != f.in.Dst || indexed[next.Fast] == OpSlow {
+		return
+	}
+	// The sum is not wrapped. If it is within an object, wrapping would not change it.
+	address := f.in
+	if address.Fast == OpAdd {
+		address.K, address.Index = 0, &identity
+	}
+	f.become(next, nodes)
+	f.in.A, f.in.X = address.A, address.X
+	f.in.K += uint64(term.Signed(f.pointerWidth, address.K&address.Mask))
+	if address.Index != nil {
+		f.in.Fast, f.in.B, f.in.Index = indexed[next.Fast], address.B, address.Index
+	}
+}
+
+// fuseTail adds the moves and the form that the result goes through, and a branch on it.
+func (f *fusion) fuseTail() {
+	form, mayBePointer := identity, f.mayBePointer(f.last)
+	for next, nodes := f.consumer(); next != nil; next, nodes = f.consumer() {
+		if next.Fast != OpMove {
+			longer, ok := extend(form, next, mayBePointer)
+			if !ok {
+				break
+			}
+			// Even an empty form keeps out what is not a plain number.
+			if longer != identity || f.in.Tail != 0 || f.in.passesValues() {
+				f.in.Tail, f.in.Value = Computes, new(longer)
+			}
+			form, mayBePointer = longer, false
+		}
+		f.add(next, nodes)
+	}
+	next, nodes := f.peek()
+	if next != nil && next.A == f.in.Dst && (next.Fast == OpIfInRange || next.Fast == OpIfNull && !mayBePointer) {
+		f.in.Tail |= Tests
+		f.in.Test, f.in.Next, f.in.Other = next.Test, next.Next, next.Other
+		f.in.Next.Nodes, f.in.Other.Nodes = nodes, nodes
+	}
+}
+
+// passesValues reports whether the result may be other than a plain number.
+func (in *Instruction) passesValues() bool {
+	switch in.Fast {
+	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpSelect, OpLoadWord, OpLoadWordIndexed:
+		return true
+	}
+	return false
+}
