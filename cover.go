@@ -72,7 +72,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	}
 	c := newCoverage(suite.Finish(report))
 	c.Stats, c.Skipped, c.metadata = report.Stats, skipped, coverage.Describe(p.ir, p.config.Units[0], semantics.Entry)
-	c.isHarness = p.IsHarness(o.Entry)
+	c.Hotspots, c.isHarness = report.Hotspots, p.IsHarness(o.Entry)
 	return c, err
 }
 

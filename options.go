@@ -84,6 +84,10 @@ type Options struct {
 	// WholeRuns carries each witness on to the program's end, so that it can serve
 	// as a test.
 	WholeRuns bool
+	// KeepWitnesses reports each witness as it was found. Otherwise it is shrunk, and if it
+	// assumes something, a short second search looks for one that does not. OnResult is
+	// not told of that one.
+	KeepWitnesses bool
 
 	// Timeout and MaxMemory, in bytes, are the defaults if zero and absent if
 	// negative. Memory is the growth of the process's Go heap and of Z3's, less the share
@@ -124,7 +128,7 @@ func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error
 	options := symbolic.Options{
 		AllFaults: allFaults, FirstFault: allFaults && o.First, Seeds: o.Seeds, LoopBound: o.LoopBound,
 		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
-		OnResult: o.OnResult, OnProgress: o.OnProgress,
+		Shrink: !o.KeepWitnesses, OnResult: o.OnResult, OnProgress: o.OnProgress,
 	}
 	var err error
 	if options.Inputs, err = o.inputs(p); err != nil {

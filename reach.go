@@ -38,6 +38,10 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	}
 	ownPlans := o.Strategy == nil && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil
 	report, err := p.engines.Explore(ctx, options, ownPlans)
+	// An extension may change what counts as a hit, and the second search has none.
+	if err == nil && options.Shrink && !options.WholeRuns && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil {
+		err = p.preferUnassuming(ctx, options, report)
+	}
 	if report != nil {
 		report.Warnings = slices.Concat(p.unusedNatives(), o.unusedFuzzSize(p), report.Warnings)
 	}
