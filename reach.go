@@ -27,7 +27,11 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	if p == nil {
 		return nil, errNoProgram
 	}
-	options, err := o.forEngine(p, allFaults)
+	inputs, warnings, err := o.inputs(p)
+	if err != nil {
+		return nil, err
+	}
+	options, err := o.forEngine(p, inputs, allFaults)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +47,7 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 		err = p.preferUnassuming(ctx, options, report)
 	}
 	if report != nil {
-		report.Warnings = slices.Concat(p.unusedNatives(), o.unusedFuzzSize(p), report.Warnings)
+		report.Warnings = slices.Concat(p.unusedNatives(), warnings, report.Warnings)
 	}
 	return report, err
 }
