@@ -23,7 +23,9 @@ func signedness(t *ctype) icfg.Operand { return constant(32, oneIf(t.signed)) }
 func (f *builder) binaryWide(o operator, x, y value) value {
 	t := x.t
 	mayOverflow := t.kind != floatType && t.signed && o.mayOverflow()
-	if x.wide != nil && y.wide != nil && (f.isScratch || !mayOverflow || fitsWide(o, x.wide.integer(true), y.wide.integer(true))) {
+	// As with losesBits, a quotient by zero keeps its node.
+	dividesByZero := o == divide && t.kind == floatType && f.describes() && y.wide != nil && exactValue(y) != nil && exactValue(y).Sign() == 0
+	if x.wide != nil && y.wide != nil && !dividesByZero && (f.isScratch || !mayOverflow || fitsWide(o, x.wide.integer(true), y.wide.integer(true))) {
 		var folded *wideBits
 		if t.kind == floatType {
 			folded = foldWideFloat(o, x.wide, y.wide)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -17,7 +18,8 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 	if !c.isDefect(q, r.Fault) {
 		return
 	}
-	restsOnEntry := assumes(r.Witness, symbolic.AssumesEntry) && !isOwnDoing(semantics.Cause(r.Fault.Cause))
+	isMadeUp := assumes(r.Witness, symbolic.AssumesEntry) || c.assumesVariable(r.Witness)
+	restsOnEntry := isMadeUp && !isOwnDoing(semantics.Cause(r.Fault.Cause))
 	if q.leak == nil && (restsOnEntry || !q.showsSubject(r.Fault)) {
 		seen, matches := c.replay(ctx, a, r, restsOnEntry)
 		if !matches {
@@ -36,6 +38,16 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 
 func assumes(w *lutra.Witness, kind symbolic.AssumptionKind) bool {
 	return slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind == kind })
+}
+
+// assumesVariable reports whether a witness makes up the value of a variable that has no
+// definition. The unit that is missing may never give it that value.
+func (c *run) assumesVariable(w *lutra.Witness) bool {
+	return slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool {
+		return a.Kind == symbolic.AssumesExternal && slices.ContainsFunc(c.ir.Sites, func(s *icfg.Site) bool {
+			return s.Undefined && !s.Model && strings.HasSuffix(a.Site, " "+s.Name)
+		})
+	})
 }
 
 // isDefect reports whether a fault has a cause that confirms the warning.

@@ -42,7 +42,7 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 				return
 			}
 			note(b.faulted, s.UserNode())
-			if !semantics.Cause(x.Fault().Cause).Traps() {
+			if !semantics.Cause(x.Fault().Cause).Traps() || isUnused(x, s.Node()) {
 				b.mu.Lock()
 				defer b.mu.Unlock()
 				for n := range s.Stack {
@@ -54,6 +54,12 @@ func (b *maskingFaults) Attach(x *symbolic.Search) error {
 	return nil
 }
 
+// isUnused reports whether n only gives a value that nothing reads. A compiler drops such an
+// operation, and its trap with it.
+func isUnused(x *symbolic.Search, n *icfg.Node) bool {
+	return (n.Kind == icfg.Assign || n.Kind == icfg.Load && !n.Volatile) && !x.Engine().Liveness(n.Func).IsLive(n.Succs[0], n.Dst)
+}
+
 // survivable returns a fault from which a native run could go on to nodes: a use after free,
 // say, that hides a second free.
 func (b *maskingFaults) survivable(graph *icfg.Graph, nodes []*icfg.Node) (fault *icfg.Node) {
@@ -62,7 +68,9 @@ func (b *maskingFaults) survivable(graph *icfg.Graph, nodes []*icfg.Node) (fault
 	}
 	toNodes := graph.Distances(nodes)
 	for n, at := range b.survived {
-		if slices.ContainsFunc(n.Succs, toNodes.ReachesBeforeReturn) && (fault == nil || at.ID < fault.ID) {
+		// A long jump may land in any frame of the stack, before the call that is under way there.
+		mayJump := graph.MayLongJump(n.Func) && toNodes.ReachesBeforeReturn(n.Func.Entry())
+		if (mayJump || slices.ContainsFunc(n.Succs, toNodes.ReachesBeforeReturn)) && (fault == nil || at.ID < fault.ID) {
 			fault = at
 		}
 	}

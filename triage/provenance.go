@@ -18,6 +18,8 @@ import (
 // read off a value. Control dependence is coarse: one choice by a made-up value taints the
 // rest of the run. The null result of a failed call is a plain number, and is followed here.
 type provenance struct {
+	// external counts what has no definition as made up too.
+	external bool
 	// steered says that a made-up value has chosen a branch, a place or a size.
 	steered bool
 	// nonNull is where the last node leads if it tested a made-up pointer, and that is not null.
@@ -50,7 +52,9 @@ func dependsOn(v memory.Value, origin memory.Origin) (found bool) {
 	return found
 }
 
-func isMadeUp(v memory.Value) bool { return dependsOn(v, memory.FromEntry) || pointsToMadeUp(v) }
+func (p *provenance) isMadeUp(v memory.Value) bool {
+	return dependsOn(v, memory.FromEntry) || pointsToMadeUp(v) || p.external && dependsOn(v, memory.FromExternal)
+}
 
 func pointsToMadeUp(v memory.Value) bool {
 	return slices.ContainsFunc(objectsOf(v), (*memory.Object).IsMadeUp)
@@ -66,7 +70,7 @@ func (p *provenance) restsOnEntry(s *symbolic.State, f *symbolic.Fault) bool {
 			return false
 		}
 		isBystander := f.Kind == symbolic.Uninitialised || n.Kind == icfg.Store && !isPointer || f.Cause == symbolic.DivisionByZero && i == 0
-		tainted = tainted || !isBystander && isMadeUp(v)
+		tainted = tainted || !isBystander && p.isMadeUp(v)
 	}
 	return tainted
 }
@@ -84,7 +88,7 @@ var successorIfUnequal = map[term.Op]int{term.OpNe: 0, term.OpEq: 1}
 
 func (p *provenance) steers(s *symbolic.State) bool {
 	n := s.Node()
-	madeUp := func(o icfg.Operand) bool { return isMadeUp(valueOf(s, o)) }
+	madeUp := func(o icfg.Operand) bool { return p.isMadeUp(valueOf(s, o)) }
 	// That a made-up pointer is not null, or which element it points to, is no assumption to speak of.
 	chooses := func(o icfg.Operand) bool { return madeUp(o) && !pointsToMadeUp(valueOf(s, o)) }
 	switch n.Kind {

@@ -38,7 +38,7 @@ func (c *run) replay(ctx context.Context, a *attempt, r lutra.Result, tracksEntr
 		options.Entry, options.InitialGlobals = c.entryOption(a), o.InitialGlobals
 	}
 	if tracksEntry {
-		seen.provenance = &provenance{}
+		seen.provenance = &provenance{external: c.assumesVariable(r.Witness)}
 	}
 	if r.Fault.Kind.IsOptional() {
 		options.Detect = []lutra.FaultKind{r.Fault.Kind}

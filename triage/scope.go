@@ -6,6 +6,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -39,10 +40,20 @@ func (p *facts) findScope(q *task) (scope proofScope) {
 }
 
 // isPointee reports whether a warning that names a pointer may mean what that points to, as
-// cppcheck's "Memory is allocated but not initialized: p" does.
+// cppcheck's "Memory is allocated but not initialized: p" does, and gcc's "'p' may be used
+// uninitialized" of a call that reads through it.
 func (p *facts) isPointee(q *task, variable icfg.Reg) bool {
 	t := q.nodes[0].Func.Regs[variable].Type
-	return !q.reading.Exact && (t == nil || t.Kind == icfg.Pointer)
+	if t != nil && t.Kind != icfg.Pointer {
+		return false
+	}
+	isDerived := derivedFrom(q.nodes, variable)
+	return !q.reading.Exact || q.reading.Pointee && slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool {
+		contract := semantics.ContractOf(n.Callee())
+		return n.Kind == icfg.Copy && isDerived(n.Args[1]) || slices.ContainsFunc(prove.PointerArguments(n, p.width), func(i int) bool {
+			return isDerived(n.Args[i]) && (contract == nil || contract.Operand(n.Callee(), i).Use.Has(semantics.Read))
+		})
+	})
 }
 
 // nonNullOperands returns the operands of some nodes for which it is the warning's defect to
@@ -94,18 +105,32 @@ func (p *facts) nullPointer(q *task, nonNull map[*icfg.Node][]int, variable icfg
 	case isVariable:
 		return pointerOf(q.nodes, variable, uses, derivedFrom(q.nodes, variable))
 	case q.reading.Subject.IsField:
-		var loaded []icfg.Reg
-		for _, n := range q.nodes {
-			if n.Kind == icfg.Load || n.Kind == icfg.ReturnSite {
-				loaded = append(loaded, n.Dst)
-			}
-		}
-		return pointerOf(q.nodes, icfg.NoReg, uses, derivedFrom(q.nodes, loaded...))
+		return pointerOf(q.nodes, icfg.NoReg, usesOfMember(q.nodes, q.reading.Subject.Text, uses), anyOperand)
 	case q.reading.Passed:
-		return pointerOf(q.nodes, icfg.NoReg, uses, func(icfg.Operand) bool { return true })
+		return pointerOf(q.nodes, icfg.NoReg, uses, anyOperand)
 	}
 	return nil // gcc may call a pointer by any place in memory that holds it
 }
+
+// usesOfMember keeps those of some uses that may be computed from the member of a name. That of
+// a constant is not loaded, since the front end has put its value in its place, so only the
+// source tells.
+func usesOfMember(nodes []*icfg.Node, name string, uses func(*icfg.Node) []int) func(*icfg.Node) []int {
+	var loaded []icfg.Reg
+	for _, n := range nodes {
+		if n.Kind == icfg.Load || n.Kind == icfg.ReturnSite {
+			loaded = append(loaded, n.Dst)
+		}
+	}
+	isLoaded := derivedFrom(nodes, loaded...)
+	return func(n *icfg.Node) []int {
+		return slices.DeleteFunc(uses(n), func(i int) bool {
+			return i < 0 || !isLoaded(n.Args[i]) && n.Source(i) != nil && !slices.Contains(tokensOf(n.Source(i).Text), name)
+		})
+	}
+}
+
+func anyOperand(icfg.Operand) bool { return true }
 
 func everyOperand(n *icfg.Node) (operands []int) {
 	for i := range n.Args {

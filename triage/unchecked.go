@@ -6,9 +6,9 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/internal/semantics"
-	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage/internal/pattern"
 )
 
 // uncheckedCase is a way in which a warning may be true though no check fails. A refutation
@@ -37,11 +37,17 @@ func (p *facts) uncheckedCases(q *task) []uncheckedCase {
 	switch q.kind {
 	case symbolic.Uninitialised:
 		cases.add(r.Assigned && name != "" && !r.Subject.IsField && !mentions(q.nodes, name), "the statement does not mention "+name, q.nodes)
+		// gcc falls back on the declaration if optimisation has left the use no place of its own.
+		cases.add(name != "" && slices.ContainsFunc(q.nodes[0].Func.Nodes, func(n *icfg.Node) bool {
+			return declaresAt(n, name, q.warning.Line, q.warning.Column)
+		}), "the warning stands at the declaration of "+name+", and may mean any use of it", q.nodes)
 	case symbolic.OutOfBounds:
 		cases.add(r.Sized, "a buffer that is smaller than its callee expects is no fault on this line", where(func(n *icfg.Node) bool {
 			return isCall(n) && (n.Callee() == nil || !n.Callee().Model) && len(prove.PointerArguments(n, p.width)) > 0
 		}))
-		cases.add(r.Member, "an access that leaves a member but not its struct is no fault", where(touchesBlock))
+		cases.add(true, "an access that leaves a member but not its struct is no fault", where(func(n *icfg.Node) bool {
+			return r.Member && touchesBlock(n) || r.Sized && passesMember(n)
+		}))
 		cases.add(r.Sized || !r.Indexed, limitUnchecked, where(takesLimit))
 	case symbolic.Shift:
 		cases.add(!r.Count, "the left operand of a shift is not checked", where(shiftsLeft))
@@ -89,24 +95,19 @@ func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
 	return cases
 }
 
-// originates reports whether n makes an object or a pointer that may have a kind of fault later.
-func (p *facts) originates(kind symbolic.FaultKind, n *icfg.Node) bool {
-	givesPointer := isCall(n) && n.Succs[0].Dst != icfg.NoReg && n.Func.Regs[n.Succs[0].Dst].Width == p.width
-	if kind == symbolic.NullDereference {
-		return givesPointer
-	}
-	if !slices.Contains([]symbolic.FaultKind{symbolic.Uninitialised, symbolic.OutOfBounds, symbolic.UseAfterFree, symbolic.InvalidFree}, kind) {
-		return false
-	}
-	if contract := semantics.ContractOf(n.Callee()); contract != nil {
-		return contract.At(n).Acquires != semantics.NoResource
-	}
-	// A variable's object is made at the start of its scope, which may be on another line.
-	declares := slices.ContainsFunc(n.Func.Nodes, func(made *icfg.Node) bool {
-		return made.Kind == icfg.Alloc && made.Site.Name != "" && source.Spans(n, int(made.Site.Pos.Line))
-	})
-	return declares || n.Kind == icfg.Undefine && kind == symbolic.Uninitialised || p.leadsToAllocation(n)
+// declaresAt reports whether n makes the variable of a name, which is declared at a place.
+func declaresAt(n *icfg.Node, name string, line, column int) bool {
+	isThere := func(pos icfg.Pos) bool { return int(pos.Line) == line && int(pos.Col) == column }
+	return n.Kind == icfg.Alloc && n.Site.Name == name && isThere(n.Site.Pos) ||
+		n.Kind == icfg.Undefine && n.Func.Regs[n.Dst].Name == name && isThere(n.Pos)
 }
+
+// passesMember reports whether n is given the address of a member that is no array.
+func passesMember(n *icfg.Node) bool {
+	return touchesBlock(n) && slices.ContainsFunc(n.Sources, func(e *icfg.Expr) bool { return e != nil && memberAddress.Matches(e.Text) })
+}
+
+var memberAddress = pattern.New(`&.*(\.|->) ?\w+\)*$`)
 
 // mentions reports whether the first identifier of a name occurs in a statement.
 func mentions(nodes []*icfg.Node, name string) bool {

@@ -136,8 +136,19 @@ func (s *state) recall(at byteRange) (value, bool) {
 func (s *state) Load(n *icfg.Node, p value, width uint8) value {
 	read := rangeAt(p.plus(s.word(n.Offset)), int64(width/8))
 	v := s.read(n, read)
+	if s.claim.Kind == semantics.Uninitialised {
+		v.undefined = term.Or(v.undefined, s.isStray(read))
+	}
 	s.checkLoaded(n, v)
 	return v
+}
+
+// isStray returns the condition that a range is known to lie in an object that has ended, or
+// outside its object. Analysers call what is read there uninitialised, whatever was written.
+func (s *state) isStray(at byteRange) *term.Term {
+	return at.pointer.pointsWhere(func(r referent) *term.Term {
+		return term.Or(s.status(r.object).dead, semantics.IsOutside(r.offset, s.word(at.size), r.object.size))
+	})
 }
 
 func (s *state) read(n *icfg.Node, at byteRange) value {

@@ -130,7 +130,11 @@ func (s *state) checkHandedOn(n *icfg.Node, args []value) {
 		return
 	}
 	for i, v := range args {
-		s.forbid(term.And(s.isSubject(n, i), s.isDead(v)))
+		dangles := s.isDead(v)
+		if isPointerVariable(n, i) {
+			dangles = s.mayDangle(v) // even to compare it is a use
+		}
+		s.forbid(term.And(s.isSubject(n, i), dangles))
 	}
 	for _, i := range HandedOn(n) {
 		s.forbid(s.mayDangle(args[i]))
@@ -182,12 +186,8 @@ func (s *state) checkLoaded(n *icfg.Node, v value) {
 // uncheckedArithmetic returns the condition of a defect at an Assign that the claim covers, and
 // that is no fault to the engine.
 func (c *Claim) uncheckedArithmetic(n *icfg.Node, x, y *term.Term) *term.Term {
-	switch {
-	case c.Kind == semantics.Division && n.Op == term.OpFDiv:
-		return term.Binary(term.OpFEq, y, term.Const(y.Width(), 0))
-	case c.Kind == semantics.SignedOverflow && n.SignedShift && !n.Func.Model:
-		largest := term.Const(x.Width(), term.Mask(x.Width()-1))
-		return term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, semantics.AtWidth(y, x.Width())), x)
+	if kind, defect := semantics.UncheckedDefect(n, x, y); kind == c.Kind {
+		return defect
 	}
 	return term.Bool(false)
 }

@@ -58,6 +58,12 @@ func UsedByLibrary(n *icfg.Node, width uint8) []int {
 	})
 }
 
+// isPointerVariable reports whether an operand is declared as a pointer.
+func isPointerVariable(n *icfg.Node, i int) bool {
+	o := n.Args[i]
+	return o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Type != nil && !isInteger(n, i)
+}
+
 // isInteger reports whether an operand is declared as something other than a pointer.
 func isInteger(n *icfg.Node, i int) bool {
 	if o := n.Args[i]; o.Kind == icfg.InRegister {

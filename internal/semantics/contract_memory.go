@@ -201,8 +201,8 @@ func runtimeClauses() []clause {
 		{"__lutra_int128_compare __lutra_x87_compare", Contract{Parameters: takes(input, input), Result: between(0, 3), Failure: CannotFail}},
 		{"__lutra_x87_from_double", Contract{Parameters: takes(output), Failure: CannotFail}},
 		{"__lutra_x87_from_integer __lutra_x87_to_integer", Contract{Parameters: takes(updated, input), Failure: CannotFail}},
-		{"__lutra_complex_multiply __lutra_complex_multiplyf __lutra_complex_multiplyl __lutra_complex_divide __lutra_complex_dividef " +
-			"__lutra_complex_dividel", Contract{Parameters: takes(output), Failure: CannotFail}},
+		{"__lutra_complex_multiply __lutra_complex_multiplyf __lutra_complex_multiplyl", Contract{Parameters: takes(output), Failure: CannotFail}},
+		{"__lutra_complex_divide __lutra_complex_dividef __lutra_complex_dividel", Contract{Parameters: takes(output), Overflows: true, Failure: CannotFail}},
 		{"__lutra_x87_narrow", Contract{Parameters: takes(input), Failure: CannotFail}},
 	}
 }

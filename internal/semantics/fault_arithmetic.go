@@ -37,6 +37,36 @@ func (all Obligations) OfArithmetic(n *icfg.Node, x, y *term.Term) Obligations {
 	return all
 }
 
+// UncheckedDefect returns the condition of what analysers and sanitizers report of the Assign
+// node n, though it is no fault here: a floating-point division by zero, or a left shift of a
+// signed number whose result does not fit. It also returns the kind that they call it.
+func UncheckedDefect(n *icfg.Node, x, y *term.Term) (Kind, *term.Term) {
+	switch {
+	case n.Op == term.OpFDiv:
+		return Division, term.Binary(term.OpFEq, y, term.Const(y.Width(), 0))
+	case n.SignedShift && (n.Func == nil || !n.Func.Model):
+		largest := term.Const(x.Width(), term.Mask(x.Width()-1))
+		return SignedOverflow, term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, AtWidth(y, x.Width())), x)
+	}
+	return "", term.Bool(false)
+}
+
+// MayHaveUncheckedDefect reports whether some values of its registers give an Assign node an
+// [UncheckedDefect].
+func MayHaveUncheckedDefect(n *icfg.Node) bool {
+	if n.Op != term.OpFDiv && !n.SignedShift {
+		return false
+	}
+	operand := func(i int) *term.Term {
+		if o := n.Args[i]; o.Kind == icfg.Constant {
+			return term.Const(o.Width, o.Value)
+		}
+		return term.Var(n.Args[i].Width, uint64(i))
+	}
+	_, defect := UncheckedDefect(n, operand(0), operand(1))
+	return !defect.IsConst() || defect.Value() != 0
+}
+
 // IsSafe reports whether an operation on operands of a width, of which right is the
 // second, ends no run whatever the first is. It is OfArithmetic on a plain number, for
 // code that cannot afford terms.

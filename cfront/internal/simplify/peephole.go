@@ -344,7 +344,7 @@ func (f *body) dropDeadCode() {
 		switch {
 		case n.Kind == icfg.ReturnSite:
 			n.Dst = icfg.NoReg
-		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !MayFault(n):
+		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !MayFault(n) && !semantics.MayHaveUncheckedDefect(n):
 			for _, arg := range n.Args {
 				if arg.Kind == icfg.InRegister {
 					uses[arg.Reg]--

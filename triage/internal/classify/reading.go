@@ -46,6 +46,8 @@ type Reading struct {
 	// Assigned says that the subject has had no assignment. Otherwise it may have been given
 	// an uninitialised value.
 	Assigned bool
+	// Pointee says that a pointer which is passed to a call may stand for what it points to.
+	Pointee bool
 }
 
 // Name is what a warning calls a value.
@@ -65,6 +67,9 @@ var (
 	ofMember   = pattern.New(`subobject|\b(member|field)\b`)
 	ofCount    = pattern.New(`count|exponent|right operand|shift(ing)? by`)
 	ofZero     = pattern.New(`zero`)
+	ofPointee  = pattern.New(`used uninitialized`)
+	// ofScalarMember is on the message as it is, since only the quoted name tells.
+	ofScalarMember = pattern.New(`'[^' ]*(\.|->)\w+' (is|might be) accessed at non-zero index`)
 )
 
 // Read returns what w may mean, if it foretells a fault of the given kind.
@@ -85,6 +90,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 		Sized:    has(sized) || ofSize.Matches(words),
 		Member:   ofMember.Matches(words),
 		Assigned: has(assigned),
+		Pointee:  kind == unset && ofPointee.Matches(words),
 	}
 	switch {
 	case reading.Exact:
@@ -111,6 +117,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 			}
 		}
 	}
+	reading.Unchecked = reading.Unchecked || ofScalarMember.Matches(w.Message)
 	for _, c := range causeWordings {
 		if c.kind == kind && c.pattern.Matches(words) {
 			reading.Causes = c.causes
