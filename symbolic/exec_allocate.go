@@ -54,8 +54,14 @@ func (m *machine) checkSize(s *State, n *icfg.Node, size memory.Value) bool {
 	if !m.forbid(s, semantics.Obligations{}.OfAllocation(n, size.Term(width)), nil) {
 		return false
 	}
-	least, _ := m.bounds(s, size)
-	return least <= semantics.StackLimit || m.notice(s, m.certain(semantics.StackExhausted))
+	least, most := m.bounds(s, size)
+	if least > semantics.StackLimit {
+		return m.notice(s, m.certain(semantics.StackExhausted))
+	}
+	if most > semantics.StackLimit && m.replay == nil && m.supervisor.wants(OutOfBounds, s.UserNode()) && m.mayHold(s, semantics.ExceedsStack(size.Term(width))) {
+		m.rely(s, semantics.OnStack)
+	}
+	return true
 }
 
 // allocator returns the user's call that allocated a heap object, or else the

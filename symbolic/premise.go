@@ -23,6 +23,7 @@ const (
 	OnLibraryState   Premise = "library-state"
 	OnLibraryChoices Premise = "library-choices"
 	OnWeakNames      Premise = "weak-names"
+	OnStack          Premise = "stack"
 )
 
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.

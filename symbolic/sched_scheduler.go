@@ -35,7 +35,6 @@ type scheduler struct {
 	fullBudget, allowance int64
 
 	footprint footprint
-	spending  spending
 
 	samples      *sampleRunner // which the searches of one worker share
 	samplers     []*sampleTurns

@@ -21,6 +21,7 @@ const (
 	OnLibraryState
 	OnLibraryChoices
 	OnWeakNames
+	OnStack
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
@@ -36,6 +37,7 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnLibraryState:   {"library-state", "if nothing has changed the C library's state, such as the locale, before the entry"},
 	OnLibraryChoices: {"library-choices", "for Lutra's results where the C library has a choice, as in the last bits of sin"},
 	OnWeakNames:      {"weak-names", "if no other library defines a weak name that the program leaves undefined"},
+	OnStack:          {"stack", "if the stack has room for a variable-length array or alloca that may be over 8 MiB"},
 }
 
 // String returns the name that reports use, which is the value of a symbolic.Premise.

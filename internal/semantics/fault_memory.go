@@ -112,8 +112,13 @@ func (all Obligations) OfObject(subject Subject, mode Mode, r Referent, length *
 
 // StackLimit is the usual size of the stack. A real stack may be larger, so to pass it is
 // no obligation and ends no run. The interpreter reports it for an object of variable size
-// that is larger for every input of its path.
+// that is larger for every input of its path, and notes the premise OnStack if it is for some.
 const StackLimit = 8 << 20
+
+// ExceedsStack returns the condition that an object of some size is over the StackLimit.
+func ExceedsStack(size *term.Term) *term.Term {
+	return term.Binary(term.OpUlt, term.Const(size.Width(), StackLimit), size)
+}
 
 // OfAllocation appends the obligations of the Alloc node n, which makes size bytes. No
 // stack has room for a size that is negative when it is read as signed.

@@ -9,6 +9,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
+	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -37,6 +38,19 @@ func (g *segment) excludeArithmeticFaults(n *icfg.Node, args []operand) {
 		g.exclude(all)
 	} else if n.Signed || len(all) > 0 {
 		g.guards.fail() // the fault would depend on an address
+	}
+}
+
+// excludeSizeFaults is for a variable-length array or alloca that s has made. If s cannot have
+// exhausted the stack, it has noted no premise, and must not vouch for a state that can.
+func (g *segment) excludeSizeFaults(s *symbolic.State, n *icfg.Node, size operand) {
+	if n.Site.Sizing == icfg.PlainSize || !g.x.Wants(symbolic.OutOfBounds, n) {
+		return
+	}
+	bytes := g.numberOf(size)
+	g.exclude(semantics.Obligations{}.OfAllocation(n, bytes))
+	if g.x.Solver().Check(g.x.Context(), s.Path(), semantics.ExceedsStack(size.actual.Term(bytes.Width()))) == solve.Unsat {
+		g.require(term.Not(semantics.ExceedsStack(bytes)))
 	}
 }
 

@@ -107,6 +107,7 @@ func (m *machine) Fill(_ *icfg.Node, to, v, size operand) {
 }
 
 func (m *machine) Alloc(n *icfg.Node, size operand) operand {
+	m.excludeSizeFaults(m.state, n, size)
 	m.allocate(m.step.Result.Object(), m.numberOf(size), nil)
 	return m.result(m.constant(m.step.Result, m.pointerWidth))
 }
