@@ -49,6 +49,7 @@ type ctype struct {
 	bits   uint8 // for the value of a bit-field, its width; otherwise 0
 
 	elem       *ctype            // of an array, a pointer, a vector or a complex number, or a function's result
+	elemAlign  int64             // of what a pointer points to, if a typedef gives one
 	depth      int32             // how many types it is made of, one within the other
 	qualifiers syntax.Qualifiers // of what a pointer points to
 	inner      syntax.Qualifiers // Volatile or Atomic, if some member is
@@ -75,6 +76,7 @@ type field struct {
 	offset     int64
 	qualifiers syntax.Qualifiers
 	align      int64 // 0 if it is that of t
+	typeAlign  int64 // see qualified
 	// A bit-field starts shift bits into the byte at offset.
 	isBitField   bool
 	shift, width uint8

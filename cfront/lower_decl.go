@@ -17,9 +17,9 @@ func (f *builder) declaration(n *syntax.Declaration) {
 		f.at(d.Pos)
 		f.span(n.Pos, n.End)
 		lengths := len(f.lengths)
+		f.evaluateTypeof(d.Type.Base) // for each declarator, as gcc does
 		switch {
 		case d.Class == syntax.Typedef:
-			f.evaluateTypeof(d)
 			f.bindLengths(d.ctype())
 		case d.isFunction() || d.hasLinkage():
 			f.blockScopeExternal(d)
@@ -41,6 +41,9 @@ func (f *builder) blockScopeExternal(d declaration) {
 	}
 	if d.AsmName != "" {
 		f.unit.symbols[d.Name] = f.linker.external(d.AsmName, d)
+	}
+	if attributes := d.Type.Attributes; attributes.Has("constructor") || attributes.Has("destructor") {
+		f.fail("a constructor or destructor that is declared so within a block is not supported")
 	}
 	if d.isWeak() {
 		f.unit.symbolFor(d.Decl).isWeak = true
@@ -93,7 +96,6 @@ func (f *builder) local(d declaration) {
 	if t.incomplete {
 		f.fail("%s has an incomplete type", d.Name)
 	}
-	f.evaluateTypeof(d)
 	f.bindLengths(t)
 	f.at(d.Pos)
 	var place value
@@ -128,11 +130,11 @@ func isVariablyModified(t *ctype) bool {
 }
 
 // evaluateTypeof runs the operand of typeof, as C does if its type has a variable length.
-func (f *builder) evaluateTypeof(d declaration) {
-	if d.Type.Base.Kind != syntax.TypeOf {
+func (f *builder) evaluateTypeof(base *syntax.Specifiers) {
+	if base.Kind != syntax.TypeOf {
 		return
 	}
-	e := d.Type.Base.Of
+	e := base.Of
 	if _, isType := e.(*syntax.TypeOperand); !isType && isVariablyModified(f.unit.types.ofOperand(e).t) {
 		f.eval(e)
 	}

@@ -107,7 +107,7 @@ func (f *builder) identifier(e *syntax.Ident) value {
 		return f.convert(f.expr(d.Init.X), q.t)
 	}
 	v := f.variable(declaration{d, f.unit})
-	v.qualifiers, v.align = q.qualifiers, q.align
+	v.qualifiers, v.align, v.typeAlign = q.qualifiers, q.align, q.typeAlign
 	return v
 }
 
@@ -159,6 +159,7 @@ func (f *builder) dereference(pointer value) value {
 	}
 	place := objectAt(pointer.t.elem, pointer.op)
 	place.qualifiers, place.base = pointer.t.qualifiers, pointer.source
+	place.align, place.typeAlign = pointer.t.elemAlign, pointer.t.elemAlign
 	if place.t.kind == arrayType {
 		place.nesting = row
 	}
@@ -192,7 +193,7 @@ func (f *builder) member(e *syntax.Select) value {
 func (v value) field(member *field) value {
 	v.inUnion = v.inUnion || v.t.kind == unionType
 	v = v.part(member.t, member.offset)
-	v.qualifiers, v.align = v.qualifiers|member.qualifiers, member.align
+	v.qualifiers, v.align, v.typeAlign = v.qualifiers|member.qualifiers, member.align, member.typeAlign
 	if member.isBitField {
 		v.t, v.bitField = bitFieldType(member), member
 	}
@@ -263,6 +264,7 @@ func (f *builder) addressOf(e syntax.Expr) value {
 
 func (f *builder) cast(e *syntax.Cast) value {
 	to := f.unit.types.ofName(&e.Type).t
+	f.evaluateTypeof(e.Type.Base)
 	f.bindLengths(to)
 	if call, name := builtinCall(e.X); name == "__lutra_va_arg" && len(call.Args) == 1 && to.kind == pointerType {
 		return f.nextArgument(call.Args[0], to)

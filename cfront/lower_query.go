@@ -6,7 +6,8 @@ import "github.com/lutra/lutra/cfront/internal/syntax"
 
 func (f *builder) sizeofExpression(e *syntax.Unary) value {
 	t := f.unit.types.ofOperand(e.X).t
-	if _, isType := e.X.(*syntax.TypeOperand); isType && t.variable {
+	if name, isType := e.X.(*syntax.TypeOperand); isType && t.variable {
+		f.evaluateTypeof(name.Type.Base)
 		f.bindLengths(t)
 	} else if t.variable {
 		f.eval(e.X)

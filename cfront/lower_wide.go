@@ -195,6 +195,9 @@ func (f *builder) fromInt128(v value, to *ctype) value {
 }
 
 func (f *builder) foldWideConversion(v value, to *ctype) (result value, ok bool) {
+	if v.t.kind == pointerType {
+		v.t = f.ptrdiff // gcc extends its sign
+	}
 	x := exactValue(v)
 	if to.kind == floatType {
 		return floatValue(to, x), x != nil || f.isStatic

@@ -24,7 +24,7 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 		if total >= mostBytes {
 			tt.unit.failAt(m.Pos, "a struct or union is too large")
 		}
-		fields[i] = field{name: m.Name, t: q.t, qualifiers: q.qualifiers}
+		fields[i] = field{name: m.Name, t: q.t, qualifiers: q.qualifiers, typeAlign: q.typeAlign}
 		if m.Width != nil {
 			fields[i].isBitField, fields[i].width = true, tt.bitFieldWidth(m, q.t)
 			if tt.unit.options.UnsignedBitFields && q.t.tag == nil && !saysSigned(&m.Type) {

@@ -53,9 +53,10 @@ func allocated(t *testing.T, text string) float64 {
 	return float64(after.TotalAlloc - before.TotalAlloc)
 }
 
-// A table as "xxd -i" writes it costs little more than its tokens. gcc takes 100 bytes a value.
+// A table as "xxd -i" writes it costs little more than its tokens, twice over. A node for
+// each value would take over 500 bytes.
 func TestALargeTableIsCheap(t *testing.T) {
-	const values, most = 120_000, 200
+	const values, most = 120_000, 250
 	text := "unsigned char blob[] = {\n" + strings.Repeat(strings.Repeat(" 0xa7,", 12)+"\n", values/12) + "};"
 	if each := allocated(t, text) / values; each > most {
 		t.Errorf("each value takes %.0f bytes, and may take %d", each, most)

@@ -11,6 +11,7 @@ type qualified struct {
 	t          *ctype
 	qualifiers syntax.Qualifiers // of an array, those of its elements
 	align      int64             // if not that of t; a typedef may lower it
+	typeAlign  int64             // the part of that which a typedef gives, and typeof keeps
 }
 
 func (q qualified) alignment() int64 {
@@ -87,7 +88,7 @@ func (tt *typeTable) ofOperand(e syntax.Expr) qualified {
 	q, ok := tt.operands[e]
 	if !ok {
 		v := tt.unit.scratch(nil).eval(e)
-		q = qualified{v.t, v.qualifiers, v.align}
+		q = qualified{v.t, v.qualifiers, v.align, v.typeAlign}
 		tt.operands[e] = q
 	}
 	return q
@@ -168,10 +169,15 @@ func (tt *typeTable) build(source *syntax.Type) qualified {
 		step := &source.Derived[i]
 		switch step.Kind {
 		case syntax.Pointer:
-			q = qualified{t: tt.qualifiedPointer(q.t, q.qualifiers), qualifiers: step.Qualifiers}
+			pointer := tt.qualifiedPointer(q.t, q.qualifiers)
+			if q.align > 0 {
+				pointer = pointer.variant()
+				pointer.elemAlign = q.align
+			}
+			q = qualified{t: pointer, qualifiers: step.Qualifiers}
 		case syntax.Array:
 			q.t = tt.array(q, step.Length, source.Base.Pos)
-			q.align = 0
+			q.align, q.typeAlign = 0, 0
 		case syntax.Function:
 			q = qualified{t: tt.function(q.t, step, source.Base.Pos)}
 		}
@@ -196,7 +202,7 @@ func (tt *typeTable) base(s *syntax.Specifiers) (q qualified) {
 	case syntax.TypeOf:
 		q = tt.ofOperand(s.Of)
 		if _, isType := s.Of.(*syntax.TypeOperand); !isType {
-			q.align = 0
+			q.align = q.typeAlign
 		}
 		if s.Unqualified {
 			q.qualifiers = 0
@@ -214,6 +220,7 @@ func (tt *typeTable) base(s *syntax.Specifiers) (q qualified) {
 	if size := q.t.size; s.Qualifiers&syntax.Atomic != 0 && size&(size-1) == 0 && size <= mostAtomicBytes && size > q.alignment() {
 		q.align = size
 	}
+	q.typeAlign = q.align
 	return q
 }
 

@@ -28,11 +28,12 @@ type value struct {
 	op         icfg.Operand
 	offset     int64
 
-	bitField *field
-	variable *syntax.Decl // of what is inRegister
-	parts    *[2]value    // of a complex number
-	wide     *wideBits    // a constant long double or __int128
-	align    int64        // of a variable or member that has its own
+	bitField  *field
+	variable  *syntax.Decl // of what is inRegister
+	parts     *[2]value    // of a complex number
+	wide      *wideBits    // a constant long double or __int128
+	align     int64        // of a variable or member that has its own
+	typeAlign int64        // see qualified
 
 	source syntax.Span // the expression
 	base   syntax.Span // the pointer or the variable that a place is reached from

@@ -34,7 +34,11 @@ func (p *parser) derivations(d *declarator, how naming) {
 	var pointers []Derivation
 	for d.Attributes = p.attributes(d.Attributes); p.accept("*"); {
 		p.nest(1)
+		before := d.Attributes
 		pointers = append(pointers, Derivation{Kind: Pointer, Qualifiers: p.qualifiers(d)})
+		if p.is("*") {
+			d.Attributes = before // those of what is pointed to do not place the pointer
+		}
 	}
 	switch {
 	case p.word != nil && how != abstract:

@@ -31,21 +31,27 @@ func (p *parser) initialiser() Init {
 // would take a hundred times the memory.
 func (p *parser) run() Init {
 	const fewest = 32
-	var values []int32
-	end := p.at // of the last value
-	for at := p.at; ; at = end + 1 {
-		n, length := plainInt(p.tokens[min(at, len(p.tokens)):])
+	count := 0
+	for rest := p.tokens[p.at:]; ; count++ {
+		_, length := plainInt(rest)
 		if length == 0 {
 			break
 		}
-		values, end = append(values, n), at+length
+		rest = rest[length+1:]
 	}
-	if len(values) < fewest {
+	if count < fewest {
 		return Init{}
 	}
-	run := Init{Pos: p.here(), Run: values}
-	for p.at < end {
-		p.next()
+	run := Init{Pos: p.here(), Run: make([]int32, count)}
+	for i := range run.Run {
+		if i > 0 {
+			p.expect(",")
+		}
+		var length int
+		run.Run[i], length = plainInt(p.tokens[p.at:])
+		for range length {
+			p.next()
+		}
 	}
 	return run
 }

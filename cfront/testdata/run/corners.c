@@ -41,7 +41,28 @@ static int scopes(int n) {
   return -1;
 }
 
+static void types(void) {
+  typedef int wide_int __attribute__((aligned(16)));
+  wide_int v, *p = 0;
+  int own __attribute__((aligned(32)));
+  struct { wide_int m; char c; int *__attribute__((aligned(16))) *inner; } s;
+  SHOW(sizeof(struct { char c; typeof(v) x; }) + sizeof(struct { char c; typeof(own) x; }));
+  SHOW(sizeof(struct { char c; typeof(s.m) x; }) + sizeof(struct { char c; typeof(*p) x; }) + __alignof__(p[1]));
+  SHOW((char *)&s.inner - &s.c);
+  int n = 2, (*rows)[n] = 0;
+  calls = 0;
+  typedef typeof(rows[next()]) row;
+  typeof(rows[next()]) *first, *second;
+  (typeof(rows + next()))0;
+  SHOW(sizeof(typeof(rows[next()])) + sizeof(int(*)[next()]));
+  SHOW(calls);
+#ifdef __SIZEOF_INT128__
+  SHOW((__int128)(char *)-1 < 0);
+#endif
+}
+
 int main(void) {
+  types();
   SHOW(-9223372036854775808 < 0);
   SHOW(sizeof 9223372036854775808 + sizeof 0x8000000000000000 + sizeof 2147483648 + sizeof 0x80000000);
   SHOW(-2147483648 < 0 && -0x80000000 > 0);
