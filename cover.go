@@ -72,7 +72,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	}
 	c := newCoverage(suite.Finish(report))
 	c.Stats, c.Skipped, c.metadata = report.Stats, skipped, coverage.Describe(p.ir, p.config.Units[0], semantics.Entry)
-	c.isHarness = p.IsHarness(o.Entry)
+	c.Hotspots, c.isHarness = report.Hotspots, p.IsHarness(o.Entry)
 	return c, err
 }
 
@@ -146,7 +146,12 @@ func (p *Program) filesAmong(names []string) (func(string) bool, error) {
 func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite, skipped []string) *Options {
 	options := o.Options
 	options.Timeout, options.WholeRuns = -1, true
-	options.Seeds = slices.Concat(o.Seeds, suite.Witnesses())
+	// Tests start the corpus too, but unlike seeds they do not widen the inputs.
+	options.Adjust = func(engine *symbolic.Options) {
+		if engine.Seeds = slices.Concat(engine.Seeds, suite.Witnesses()); o.Adjust != nil {
+			o.Adjust(engine)
+		}
+	}
 	sought := suite.Seek()
 	for _, t := range sought {
 		options.Targets = append(options.Targets, AtNodes(t))

@@ -25,6 +25,8 @@ type Coverage struct {
 	Premises []symbolic.Premise `json:"premises,omitempty"`
 	// Skipped are the functions that CoverOptions.SkipCovered chose.
 	Skipped []string `json:"skipped,omitempty"`
+	// Hotspots are those of the search, as in a [Report].
+	Hotspots []symbolic.Hotspot `json:"hotspots,omitempty"`
 
 	Stats    symbolic.Stats `json:"stats"`
 	Warnings []string       `json:"warnings,omitempty"`

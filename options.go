@@ -54,8 +54,9 @@ type Options struct {
 	// FuzzSize is the most bytes that a libFuzzer harness gets; see [Program.IsHarness]. By
 	// default Inputs.SymbolicStdin says, or else it is DefaultFuzzSize.
 	FuzzSize int
-	// Seeds are sample inputs, from which fuzzing and concolic search start. What does
-	// not fit Inputs is cut off.
+	// Seeds are sample inputs, from which fuzzing and concolic search start, beside any
+	// Strategy; see [ReadSeeds]. The parts of Inputs that have no symbolic size grow to hold
+	// them. What does not fit the others is cut off, with a warning.
 	Seeds []*Witness
 	// Entry is a function to start at in place of main, as "name" or "file.c:name".
 	// Its arguments are unknown, and so are the program's variables, unless
@@ -84,6 +85,10 @@ type Options struct {
 	// WholeRuns carries each witness on to the program's end, so that it can serve
 	// as a test.
 	WholeRuns bool
+	// KeepWitnesses reports each witness as it was found. Otherwise it is shrunk, and if it
+	// assumes something, a short second search looks for one that does not. OnResult is
+	// not told of that one.
+	KeepWitnesses bool
 
 	// Timeout and MaxMemory, in bytes, are the defaults if zero and absent if
 	// negative. Memory is the growth of the process's Go heap and of Z3's, less the share
@@ -120,16 +125,13 @@ func (o *Options) withTimeout(ctx context.Context) (context.Context, context.Can
 }
 
 // forEngine resolves names, and fills in defaults.
-func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error) {
+func (o *Options) forEngine(p *Program, inputs Inputs, allFaults bool) (symbolic.Options, error) {
 	options := symbolic.Options{
-		AllFaults: allFaults, FirstFault: allFaults && o.First, Seeds: o.Seeds, LoopBound: o.LoopBound,
+		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: inputs, Seeds: o.Seeds, LoopBound: o.LoopBound,
 		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
-		OnResult: o.OnResult, OnProgress: o.OnProgress,
+		Shrink: !o.KeepWitnesses, OnResult: o.OnResult, OnProgress: o.OnProgress,
 	}
 	var err error
-	if options.Inputs, err = o.inputs(p); err != nil {
-		return options, err
-	}
 	if options.Semantics, err = o.semantics(p); err != nil {
 		return options, err
 	}
@@ -155,6 +157,9 @@ func (o *Options) forEngine(p *Program, allFaults bool) (symbolic.Options, error
 		options.Plans = o.Plans
 	case o.Strategy != nil:
 		options.Plans = []symbolic.Plan{{Strategy: o.Strategy, Extensions: o.Extensions}}
+		if len(o.Seeds) > 0 {
+			options.Plans = append(options.Plans, setup.SeedPlans(o.Extensions)...)
+		}
 	default:
 		options.Plans = setup.Portfolio(&options, o.Extensions)
 	}

@@ -27,7 +27,11 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	if p == nil {
 		return nil, errNoProgram
 	}
-	options, err := o.forEngine(p, allFaults)
+	inputs, warnings, err := o.inputs(p)
+	if err != nil {
+		return nil, err
+	}
+	options, err := o.forEngine(p, inputs, allFaults)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +42,12 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	}
 	ownPlans := o.Strategy == nil && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil
 	report, err := p.engines.Explore(ctx, options, ownPlans)
+	// An extension may change what counts as a hit, and the second search has none.
+	if err == nil && options.Shrink && !options.WholeRuns && len(o.Plans) == 0 && len(o.Extensions) == 0 && o.Adjust == nil {
+		err = p.preferUnassuming(ctx, options, report)
+	}
 	if report != nil {
-		report.Warnings = slices.Concat(p.unusedNatives(), o.unusedFuzzSize(p), report.Warnings)
+		report.Warnings = slices.Concat(p.unusedNatives(), warnings, report.Warnings)
 	}
 	return report, err
 }

@@ -114,6 +114,12 @@ type Options struct {
 	// WholeRuns carries each witness on to the program's end, so that it can serve
 	// as a test. Targets that one run hits then share their Witness.
 	WholeRuns bool
+	// Shrink makes each witness shorter and plainer, within a small budget of work. It leaves
+	// whole runs as they are.
+	Shrink bool
+	// Unassuming takes no witness that [Witness.AssumesLuck]. A target that has only such
+	// witnesses is unknown.
+	Unassuming bool
 
 	// OnResult is called as each target is decided or fault is found, and
 	// OnProgress several times a second. No two calls overlap. If a witness

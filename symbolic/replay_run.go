@@ -99,13 +99,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 
 // settingsFor returns options under which the world is as a witness has it.
 func (e *Engine) settingsFor(given Semantics, w *Witness) (Options, error) {
-	settings := Options{Semantics: given, AllFaults: true, Inputs: Inputs{Stdin: slices.Clip(w.Stdin)}}
-	for _, arg := range w.Args {
-		settings.Inputs.Args = append(settings.Inputs.Args, string(arg))
-	}
-	for _, f := range w.Files {
-		settings.Inputs.Files = append(settings.Inputs.Files, InputFile{Name: f.Name, Data: f.Bytes})
-	}
+	settings := Options{Semantics: given, AllFaults: true, Inputs: w.world()}
 	for _, a := range w.Assumes {
 		switch a.Kind {
 		case AssumesFailedAllocation:

@@ -124,6 +124,8 @@ type Report struct {
 	// Unchecked are the kinds of fault that were not looked for, if the search was for
 	// every fault, or proved that a target has none.
 	Unchecked []FaultKind `json:"unchecked,omitempty"`
+	// Hotspots are the lines with the most forks and solver work, the costliest first.
+	Hotspots []Hotspot `json:"hotspots,omitempty"`
 
 	Stats    Stats    `json:"stats"`
 	Warnings []string `json:"warnings,omitempty"`

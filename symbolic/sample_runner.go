@@ -189,7 +189,7 @@ func (v *verdicts) confirmSightings(r *sampleRunner, instructions int64) {
 	v.machine.effort += v.replayUntil(o, replaySlack+2*(r.stepsToSnapshot()+instructions), func(o *replayDriver) bool {
 		return o.hasHit(q, sought[len(sought)-1])
 	})
-	o.publish(v.run)
+	v.publish(o)
 	for _, what := range sought {
 		if q.isSought(what) {
 			r.misses[what]++

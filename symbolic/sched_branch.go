@@ -11,7 +11,9 @@ import (
 // branch cuts s short if it is not known whether a side is possible.
 func (c *scheduler) branch(s *State, cond *term.Term, keep bool) (holds bool, other *State, ok bool) {
 	c.asked++
+	start := c.solver.Stats().Work
 	sides := c.solver.Branch(c.run.ctx, s.path, cond)
+	c.chargeSolver(start)
 	yes, no := sides.True, sides.False
 	if yes.Status == solve.Unknown || no.Status == solve.Unknown {
 		if c.postpone(s) {
@@ -37,10 +39,12 @@ func (c *scheduler) branch(s *State, cond *term.Term, keep bool) (holds bool, ot
 }
 
 func (c *scheduler) narrowed(path *solve.Path, cond *term.Term) solve.Side {
+	defer c.chargeSolver(c.solver.Stats().Work)
 	return c.solver.Assume(c.run.ctx, path, cond)
 }
 
 func (c *scheduler) mayHold(path *solve.Path, cond *term.Term) bool {
+	defer c.chargeSolver(c.solver.Stats().Work)
 	return c.solver.Check(c.run.ctx, path, cond) != solve.Unsat
 }
 

@@ -29,6 +29,8 @@ type exploration struct {
 	collecting atomic.Pointer[chan struct{}]
 	// premises gathers, as a semantics.Premises, those of every path.
 	premises atomic.Uint32
+	// shrinking is the work that has gone into shrinking witnesses.
+	shrinking atomic.Int64
 
 	corpus  corpus
 	plans   []*planRun

@@ -35,6 +35,7 @@ type scheduler struct {
 	fullBudget, allowance int64
 
 	footprint footprint
+	spending  spending
 
 	samples      *sampleRunner // which the searches of one worker share
 	samplers     []*sampleTurns

@@ -45,6 +45,7 @@ func (c *scheduler) fork(s *State, kept, other *solve.Path) *State {
 	c.unforked, s.path, child.path = s.path, kept, other
 	c.admit(child)
 	c.forks++
+	c.chargeFork(s)
 	for _, k := range c.slots {
 		k.inherit(child, s)
 	}

@@ -24,6 +24,9 @@ const (
 	skippedSlack = 20_000_000
 )
 
+// replayStride is how many instructions a concrete run takes between looks at its hits.
+const replayStride = 256
+
 // With Options.WholeRuns, a run that hits nothing new is cut off after so many further
 // instructions, or as many as it has run if that is more, or so many further inputs.
 const tailInstructions, tailInputs = 1_000_000, 1000
@@ -86,9 +89,9 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 		calm := newReplayDriver(&v.run.options)
 		calm.model, calm.undisturbed = path, true
 		v.machine.effort += v.replayUntil(calm, o.steps+quantum, arrived)
-		calm.publish(v.run)
+		v.publish(calm)
 	}
-	o.publish(v.run)
+	v.publish(o)
 	if settled() {
 		return true
 	}
@@ -115,11 +118,10 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 func (v *verdicts) replayUntil(o *replayDriver, limit int64, arrived func(*replayDriver) bool) int64 {
 	before := v.runner.work()
 	s := v.runner.begin(o, &v.run.options.Inputs)
-	const stride = 256
 	mostInputs, hits := math.MaxInt, 0
 	for there := false; s.status == queued && s.steps < limit && len(o.taken.Inputs) < mostInputs && !v.run.stopped.Load(); {
-		o.steps = s.steps + stride
-		v.runner.advance(s, stride)
+		o.steps = s.steps + replayStride
+		v.runner.advance(s, replayStride)
 		if s.status != queued || there && (!v.run.options.WholeRuns || len(o.hits) == hits) || !arrived(o) {
 			continue
 		}

@@ -130,7 +130,7 @@ func (run *exploration) report() *Report {
 	slices.SortFunc(run.faults, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(a.Fault.File, b.Fault.File), cmp.Compare(a.Fault.Line, b.Fault.Line), cmp.Compare(a.Fault.Kind, b.Fault.Kind))
 	})
-	report.Unchecked = run.unchecked()
+	report.Unchecked, report.Hotspots = run.unchecked(), run.hotspots()
 	report.Results = append(append([]Result{}, run.results...), run.faults...)
 	return report
 }

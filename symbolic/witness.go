@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,6 +123,12 @@ type Assumption struct {
 	Ordinal int    `json:"ordinal"`
 	Bytes   Bytes  `json:"hex"`
 	Offset  uint64 `json:"offset,omitempty"` // of Bytes within the object
+}
+
+// AssumesLuck reports whether w relies on anything but its input and its entry, so that a
+// native run may not repeat it.
+func (w *Witness) AssumesLuck() bool {
+	return slices.ContainsFunc(w.Assumes, func(a Assumption) bool { return a.Kind != AssumesEntry && a.Kind != AssumesEntryValue })
 }
 
 // MarshalJSON writes empty lists as such, and never as null.

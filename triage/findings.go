@@ -76,6 +76,8 @@ type Findings struct {
 	Complete bool           `json:"complete"`
 	Results  []Finding      `json:"results"` // in order of Index
 	Stats    symbolic.Stats `json:"stats"`
+	// Hotspots are those of the longest search that ran out of time or memory.
+	Hotspots []symbolic.Hotspot `json:"hotspots,omitempty"`
 	// Total is the number of warnings in all shards together.
 	Total int `json:"total"`
 	// Program is a digest of the code and of the settings that verdicts depend on.

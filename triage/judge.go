@@ -90,7 +90,7 @@ func newRun(program *lutra.Program, warnings []Warning, options Options) *run {
 	c := &run{program: program, options: options, facts: newFacts(icfg.NewGraph(program.IR(), nil))}
 	in := &c.options.Search.Inputs
 	if len(in.Args) == 0 && len(in.SymbolicArgs) == 0 {
-		in.SymbolicArgs = []int{8, 8, 8}
+		in.SymbolicArgs = setup.SizesOf(options.Search.Seeds, in).Args([]int{8, 8, 8})
 	}
 	hasFuzzSize := c.options.Search.FuzzSize != 0 && program.IsHarness(c.options.Search.Entry)
 	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 && !hasFuzzSize {

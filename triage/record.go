@@ -27,8 +27,10 @@ const (
 type record struct {
 	findings Findings // without Results
 	entries  []entry
-	warned   map[string]bool
-	final    int // entries that need no more work
+	// longestSearch counts the instructions of the one whose hotspots the findings have.
+	longestSearch int64
+	warned        map[string]bool
+	final         int // entries that need no more work
 
 	onChange   func(*Findings)
 	onProgress func(lutra.Progress)
@@ -87,6 +89,13 @@ func (r *record) warn(texts ...string) {
 		if !r.warned[text] {
 			r.warned[text], r.findings.Warnings = true, append(r.findings.Warnings, text)
 		}
+	}
+}
+
+// noteHotspots keeps those of a search that was stopped, if no longer one has been.
+func (r *record) noteHotspots(report *lutra.Report) {
+	if work := report.Stats.Instructions; (report.Reason == symbolic.Timeout || report.Reason == symbolic.OutOfMemory) && work > r.longestSearch {
+		r.findings.Hotspots, r.longestSearch = report.Hotspots, work
 	}
 }
 

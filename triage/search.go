@@ -76,6 +76,7 @@ func (c *run) search(whole, ctx context.Context, attempts []*attempt, alone bool
 	if report != nil {
 		c.record.findings.Stats.Add(report.Stats)
 		c.record.warn(report.Warnings...)
+		c.record.noteHotspots(report)
 	}
 	for _, a := range queries {
 		if err != nil {
@@ -138,6 +139,8 @@ func plainStrategy() symbolic.Strategy {
 // addQuery adds the targets and the extensions of an attempt to the options of a search.
 func (c *run) addQuery(o *lutra.Options, a *attempt) *query {
 	q, added := a.task, &query{attempt: a}
+	// A smaller witness has the same fault, but perhaps not by the path or the value that confirms.
+	o.KeepWitnesses = o.KeepWitnesses || q.leak != nil || a.entry != nil || q.subject.inDoubt
 	add := func(meaning target, nodes []*icfg.Node, kinds ...symbolic.FaultKind) {
 		if len(nodes) > 0 {
 			meaning.index = len(o.Targets)

@@ -90,6 +90,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
+	c.warn(c.flags.Inputs.Skipped...)
 	program, err := c.load(ctx, &c.flags.Program)
 	if err != nil {
 		return err

@@ -77,6 +77,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.output.prepare(c.flags.Paths()...); err != nil {
 		return err
 	}
+	c.warn(c.flags.Inputs.Skipped...)
 	found := &report.Search{Command: cmd.Name(), Options: options, Skips: c.flags.Techniques.Skips()}
 	if c.output.dir != "" {
 		found.WitnessPath = c.output.witnessPath

@@ -164,6 +164,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	if options.Search, err = c.flags.Options(); err != nil {
 		return err
 	}
+	c.warn(c.flags.Inputs.Skipped...)
 	resume := resumeFile(c.resume)
 	release, err := resume.lock()
 	if err != nil {

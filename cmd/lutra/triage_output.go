@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/lutra/lutra"
@@ -34,6 +35,14 @@ func (j *judged) summary() []string {
 	return []string{fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), report.DescribeStats(j.Stats))}
 }
 
+// reason is Timeout if the time ran out on any warning, and else empty.
+func (j *judged) reason() symbolic.Reason {
+	if slices.ContainsFunc(j.Results, func(f triage.Finding) bool { return f.Reason == symbolic.Timeout }) {
+		return symbolic.Timeout
+	}
+	return ""
+}
+
 func describeWarning(w triage.Warning) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s [%s]", w.Message, w.Rule), " []")
 }
@@ -55,6 +64,7 @@ func (c *triageCommand) print(found *judged) error {
 		return report.WriteJSON(c.stdout, found.Findings)
 	}
 	return report.Buffered(c.stdout, found.run.Files(), func(t *report.Text) {
+		t.Notice(found.reason())
 		for i, f := range found.Results {
 			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
 			if f.Witness != nil {
@@ -71,6 +81,7 @@ func (c *triageCommand) print(found *judged) error {
 			}
 			t.Line("")
 		}
+		t.Hotspots(found.reason(), found.Hotspots)
 		t.Line("%s", found.summary()[0])
 	})
 }
@@ -93,7 +104,8 @@ func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
 var tones = map[triage.Outcome]page.Tone{triage.Confirmed: page.Bad, triage.Refuted: page.Good, triage.NoClaim: page.Neutral}
 
 func (j *judged) page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra triage", Summary: j.summary(), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
+	p := &page.Page{Title: "lutra triage", Summary: report.WithNotice(j.reason(), j.summary()), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
+	p.Hotspots = report.HotspotRows(j.Hotspots)
 	ctx, cancel := report.TracingContext(ctx, p)
 	defer cancel()
 	for _, f := range j.Results {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -14,7 +15,10 @@ import (
 type Inputs struct {
 	symbolic.Inputs
 	FuzzSize int
-	Dir      Dir
+	Seeds    []*symbolic.Witness
+	// Skipped names each seed that could not be read, and says why.
+	Skipped []string
+	Dir     Dir
 	// Paths are the files that the flags have read.
 	Paths []string
 }
@@ -24,6 +28,7 @@ func (f *Inputs) Register(flags *pflag.FlagSet) {
 	flags.Var(Into(&f.SymbolicArgs, "", parseLengths), "sym-args", "symbolic arguments of at most these `lengths`, as in 10,2,2; any of the last may be absent")
 	flags.Var(Into(&f.SymbolicStdin, "", parseStdin), "sym-stdin", "a symbolic standard input of at most `N` bytes, or unbounded")
 	flags.Var(Value{Parse: f.addSymbolicFile}, "sym-file", "a symbolic file, as `NAME:N` for one of N bytes")
+	flags.Var(Value{Parse: f.addSeeds}, "seeds", "start from sample inputs: a `path` of a witness, a .ktest, raw bytes for the standard input or the harness, or a folder")
 	f.RegisterConcrete(flags)
 }
 
@@ -38,6 +43,16 @@ func (f *Inputs) readFile(name string) ([]byte, error) {
 	path := f.Dir.Path(name)
 	f.Paths = append(f.Paths, path)
 	return os.ReadFile(path)
+}
+
+func (f *Inputs) addSeeds(name string) error {
+	path := f.Dir.Path(name)
+	seeds, skipped := lutra.ReadSeeds(path)
+	f.Paths, f.Seeds = append(f.Paths, path), append(f.Seeds, seeds...)
+	for _, err := range skipped {
+		f.Skipped = append(f.Skipped, "a seed is skipped: "+err.Error())
+	}
+	return nil
 }
 
 func parseLengths(text string) ([]int, error) {

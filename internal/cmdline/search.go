@@ -72,7 +72,7 @@ func parseSolver(text string) (lutra.Solver, error) {
 func (f *Search) Options() (lutra.Options, error) {
 	o := f.Rest
 	o.Entry, o.Timeout = f.Program.Entry, -1
-	o.Inputs, o.FuzzSize = f.Inputs.Inputs, f.Inputs.FuzzSize
+	o.Inputs, o.FuzzSize, o.Seeds = f.Inputs.Inputs, f.Inputs.FuzzSize, f.Inputs.Seeds
 	o.Inputs.Args = f.Program.Args
 	o.Detect, o.MallocMayFail, o.HavocExternals = f.Semantics.Detect, f.Semantics.mallocMayFail, f.Semantics.havocExternals
 	o.CallsMayFail = f.Semantics.callsMayFail

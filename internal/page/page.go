@@ -26,10 +26,11 @@ var (
 
 // Page is all that a page shows.
 type Page struct {
-	Title    string   `json:"title"`
-	Summary  []string `json:"summary"` // sentences on the run as a whole
-	Rows     []Row    `json:"rows"`
-	Progress []Sample `json:"progress"`
+	Title    string    `json:"title"`
+	Summary  []string  `json:"summary"` // sentences on the run as a whole
+	Hotspots []Hotspot `json:"-"`
+	Rows     []Row     `json:"rows"`
+	Progress []Sample  `json:"progress"`
 	// IsSuite says that the rows are tests, and not verdicts.
 	IsSuite bool `json:"-"`
 	// Goal names what Sample.Found counts, such as "faults".
@@ -40,6 +41,9 @@ type Page struct {
 	// Deadline, unless it is zero, is when to stop colouring them. The rest is then plain.
 	Deadline time.Time `json:"-"`
 }
+
+// Hotspot is a line on which the search spent much.
+type Hotspot struct{ Place, Cost, Advice string }
 
 // Tone is the colour of a verdict.
 type Tone string

@@ -28,7 +28,8 @@ func TracingContext(ctx context.Context, p *page.Page) (context.Context, context
 
 // Page returns the HTML form, with the path of each witness.
 func (f *Search) Page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra " + f.Command, Summary: f.summary(), Progress: f.Samples, Goal: "faults", Files: f.Files()}
+	p := &page.Page{Title: "lutra " + f.Command, Summary: WithNotice(f.Report.Reason, f.summary()), Progress: f.Samples, Goal: "faults", Files: f.Files()}
+	p.Hotspots = HotspotRows(f.Report.Hotspots)
 	if len(f.Options.Targets) > 0 {
 		p.Goal = "decided"
 	}

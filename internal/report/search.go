@@ -43,6 +43,7 @@ func (f *Search) WriteJSON(w io.Writer) error {
 // WriteText writes each result, and then the summary.
 func (f *Search) WriteText(w io.Writer) error {
 	return Buffered(w, f.Files(), func(t *Text) {
+		t.Notice(f.Report.Reason)
 		for i, r := range f.Report.Results {
 			t.Result(f.headline(i), r)
 			if f.provesNoFault(i) {
@@ -58,6 +59,7 @@ func (f *Search) WriteText(w io.Writer) error {
 		if f.Skips {
 			t.skipped(f.Report.Stats)
 		}
+		t.Hotspots(f.Report.Reason, f.Report.Hotspots)
 		for _, sentence := range f.summary() {
 			t.Line("%s", sentence)
 		}

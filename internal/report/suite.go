@@ -49,6 +49,7 @@ func (s *Suite) WriteJSON(w io.Writer) error {
 // WriteText writes the coverage of each file, the faults, and then the summary.
 func (s *Suite) WriteText(w io.Writer) error {
 	return Buffered(w, nil, func(t *Text) {
+		t.Notice(s.Reason)
 		for _, f := range s.Files {
 			t.Line("%s: %s", f.File, describeTotals(f.Totals))
 			if dead := lineRanges(f.Lines, func(l lutra.LineCoverage) bool { return l.Dead }); dead != "" {
@@ -67,6 +68,7 @@ func (s *Suite) WriteText(w io.Writer) error {
 		if s.Skips {
 			t.skipped(s.Stats)
 		}
+		t.Hotspots(s.Reason, s.Hotspots)
 		for _, sentence := range coverageSummary(s.Coverage) {
 			t.Line("%s", sentence)
 		}
@@ -132,7 +134,8 @@ func coverageSummary(suite *lutra.Coverage) []string {
 // Page returns the HTML form, with the path of each test.
 func (s *Suite) Page(ctx context.Context) *page.Page {
 	program, suite := s.Program, s.Coverage
-	p := &page.Page{Title: "lutra cover", IsSuite: true, Summary: coverageSummary(suite), Progress: s.Samples, Goal: "decided", Files: program.IR().Files}
+	p := &page.Page{Title: "lutra cover", IsSuite: true, Summary: WithNotice(s.Reason, coverageSummary(suite)), Progress: s.Samples, Goal: "decided", Files: program.IR().Files}
+	p.Hotspots = HotspotRows(s.Hotspots)
 	ctx, cancel := TracingContext(ctx, p)
 	defer cancel()
 	for _, t := range suite.Tests {

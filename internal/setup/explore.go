@@ -28,7 +28,7 @@ func (e *Engines) Explore(ctx context.Context, options symbolic.Options, ownPlan
 	case !ownPlans || options.AllFaults || len(e.program.Nodes) < leastLargeNodes:
 		return e.exploreResolved(ctx, options)
 	}
-	first, err := e.searchBriefly(ctx, options)
+	first, err := e.SearchBriefly(ctx, options, firstWorkPerNode*int64(len(e.program.Nodes)))
 	if err != nil {
 		return first, err
 	}
@@ -74,9 +74,9 @@ func (e *Engines) exploreResolved(ctx context.Context, options symbolic.Options)
 	return engine.Explore(ctx, options)
 }
 
-// searchBriefly heads for the targets. Only its witnesses count, and are passed to OnResult.
-func (e *Engines) searchBriefly(ctx context.Context, options symbolic.Options) (*symbolic.Report, error) {
-	limit := workLimit(firstWorkPerNode * len(e.program.Nodes))
+// SearchBriefly heads for the targets, for so much work. Only its witnesses count, and are passed to OnResult.
+func (e *Engines) SearchBriefly(ctx context.Context, options symbolic.Options, work int64) (*symbolic.Report, error) {
+	limit := workLimit(work)
 	options.Plans = []symbolic.Plan{{Strategy: sdse.New(), Extensions: []symbolic.Extension{limit}}}
 	options.Jobs, options.OnProgress = 1, nil
 	if tell := options.OnResult; tell != nil {

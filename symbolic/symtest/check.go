@@ -31,6 +31,9 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 		return nil, err
 	}
 	t := &test{settings: s, path: path}
+	for _, skipped := range s.search.Inputs.Skipped {
+		t.failures = append(t.failures, path+": "+skipped)
+	}
 	if t.options, err = s.options(o); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

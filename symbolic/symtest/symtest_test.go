@@ -39,6 +39,7 @@ func TestFailures(t *testing.T) {
 		{"n++; // want fault overflow", `"overflow" is not a kind of fault`},
 		{"// lutra: --entyr f", "a.c:3: unknown flag: --entyr"},
 		{"// lutra: --entry f", "cannot start at f"},
+		{"// lutra: --seeds absent", "a seed is skipped: absent"},
 		{"// lutra: --targets-only", "nothing to test"},
 	} {
 		r := &recorder{TB: t}
