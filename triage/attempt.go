@@ -60,13 +60,20 @@ func (c *run) plan(q *task) {
 	case slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.called[f] }):
 		// An entry that takes nothing, and lies above the warning, is a whole program.
 		isProgram := c.startsAtMain() || len(c.entry.Params) == 0 && !slices.Contains(q.functions(), c.entry)
-		c.planSearches(q, nil, isProgram || q.isProvableFromEntry())
+		c.planSearches(q, nil, (isProgram || q.isProvableFromEntry()) && !c.mayRunInEarlierHandler(q))
 	default:
 		q.attempts = append(q.attempts, &attempt{
 			task: q, done: true, reason: symbolic.Bound,
 			detail: fmt.Sprintf("%s never calls %s, so nothing there was looked at; try --entry %s", c.entryName(nil), name, name),
 		})
 	}
+}
+
+// mayRunInEarlierHandler reports whether a warning's code may run in a signal handler or a thread
+// that was set up before the entry. A search from there knows of none.
+func (c *run) mayRunInEarlierHandler(q *task) bool {
+	return !c.startsAtMain() && !c.options.Search.InitialGlobals &&
+		slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.inHandlers()[f] })
 }
 
 // planLibrary plans the searches of a program that has no main.

@@ -25,6 +25,7 @@ type facts struct {
 	stops, exits []*icfg.Node
 	allocations  func() []*icfg.Node
 	innerArrays  func() *innerArrays
+	inHandlers   func() map[*icfg.Function]bool
 
 	modelAllocates map[*icfg.Function]bool
 	// The rest hold, by function, its allocations, its calls, and whether it or a callee allocates.
@@ -44,7 +45,25 @@ func newFacts(graph *icfg.Graph) *facts {
 		allocatedIn: map[*icfg.Function][]*icfg.Node{}, callsIn: map[*icfg.Function][]*icfg.Node{},
 	}
 	p.allocations = sync.OnceValue(func() []*icfg.Node { return nodesWhere(ir.Nodes, p.allocates) })
+	p.inHandlers = sync.OnceValue(func() map[*icfg.Function]bool { return runInHandlers(graph) })
 	return p
+}
+
+// runInHandlers returns the functions that may run in a signal handler or a thread which the
+// program sets up.
+func runInHandlers(graph *icfg.Graph) map[*icfg.Function]bool {
+	found := map[*icfg.Function]bool{}
+	if !graph.Unseen().InstallsHandlers() {
+		return found
+	}
+	for _, handler := range graph.Program().UserFunctions() {
+		if handler.AddressTaken && !found[handler] {
+			for _, f := range graph.Reachable(handler) {
+				found[f] = true
+			}
+		}
+	}
+	return found
 }
 
 // decidesFailure reports whether n says if an allocation or a library call fails.
