@@ -2,8 +2,13 @@ package lutra
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/strategy"
+	"github.com/lutra/lutra/strategy/concolic"
+	"github.com/lutra/lutra/strategy/fuzz"
+	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -31,12 +36,14 @@ func (p *Program) preferUnassuming(ctx context.Context, first symbolic.Options, 
 		default:
 			second.Targets = append(second.Targets, first.Targets[i])
 		}
-		results = append(results, r)
+		results, second.Seeds = append(results, r), append(slices.Clip(second.Seeds), r.Witness)
 	}
 	if len(results) == 0 || ctx.Err() != nil {
 		return nil
 	}
-	found, err := p.engines.SearchBriefly(ctx, second, leastSecondWork+report.Stats.Instructions/secondShare)
+	// The first witnesses are seeds, since a better one is often a small change away.
+	nearby := strategy.RoundRobin(sdse.New(), fuzz.New(), concolic.New())
+	found, err := p.engines.SearchBriefly(ctx, second, nearby, leastSecondWork+report.Stats.Instructions/secondShare)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -126,7 +127,7 @@ func (run *exploration) advise(line *costlyLine, callee string) string {
 		return ""
 	case line.readsStdin:
 		return "reading the input forks; declare a shorter one, or give a sample with --seeds"
-	case callee != "":
+	case callee != "" && !isStringFunction(callee):
 		return fmt.Sprintf("replace %s with --stub if its exact result does not matter, or give a sample with --seeds", callee)
 	case isHard && !isRoot:
 		return fmt.Sprintf("the queries are hard; if %s computes or checks a hash, replace it with --stub, or give a sample that passes with --seeds", f.Name)
@@ -136,6 +137,12 @@ func (run *exploration) advise(line *costlyLine, callee string) string {
 		return fmt.Sprintf("no target lies in %s or below it; try --skip %[1]s", f.Name)
 	}
 	return "paths multiply here; declare a shorter input, or give a sample with --seeds"
+}
+
+// isStringFunction reports whether a function only compares, scans or copies bytes. No stub of
+// it would be simpler and still be of use.
+func isStringFunction(name string) bool {
+	return (strings.HasPrefix(name, "mem") || strings.HasPrefix(name, "str")) && !strings.HasPrefix(name, "strto")
 }
 
 // leadsToTarget reports whether a target lies in f, or in what f may call.

@@ -71,7 +71,7 @@ func (v *verdicts) repeat(h *hit, w *Witness, limit int64) (Result, bool) {
 	return Result{}, false
 }
 
-// repeats reports whether h has the targets of another hit, and its fault from the same calls.
+// repeats reports whether h has the targets of another hit, and the same fault.
 func (h *hit) repeats(other *hit) bool {
 	if slices.ContainsFunc(other.targets, func(target int) bool { return !slices.Contains(h.targets, target) }) {
 		return false

@@ -125,10 +125,12 @@ type Assumption struct {
 	Offset  uint64 `json:"offset,omitempty"` // of Bytes within the object
 }
 
-// AssumesLuck reports whether w relies on anything but its input and its entry, so that a
-// native run may not repeat it.
+// AssumesLuck reports whether w relies on values or failures that a native run cannot be given.
+// Its entry does not count. Nor does the layout, on which all runs of some programs rely.
 func (w *Witness) AssumesLuck() bool {
-	return slices.ContainsFunc(w.Assumes, func(a Assumption) bool { return a.Kind != AssumesEntry && a.Kind != AssumesEntryValue })
+	return slices.ContainsFunc(w.Assumes, func(a Assumption) bool {
+		return a.Kind != AssumesEntry && a.Kind != AssumesEntryValue && a.Kind != AssumesLayout
+	})
 }
 
 // MarshalJSON writes empty lists as such, and never as null.

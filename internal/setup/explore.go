@@ -28,7 +28,7 @@ func (e *Engines) Explore(ctx context.Context, options symbolic.Options, ownPlan
 	case !ownPlans || options.AllFaults || len(e.program.Nodes) < leastLargeNodes:
 		return e.exploreResolved(ctx, options)
 	}
-	first, err := e.SearchBriefly(ctx, options, firstWorkPerNode*int64(len(e.program.Nodes)))
+	first, err := e.SearchBriefly(ctx, options, sdse.New(), firstWorkPerNode*int64(len(e.program.Nodes)))
 	if err != nil {
 		return first, err
 	}
@@ -74,10 +74,10 @@ func (e *Engines) exploreResolved(ctx context.Context, options symbolic.Options)
 	return engine.Explore(ctx, options)
 }
 
-// SearchBriefly heads for the targets, for so much work. Only its witnesses count, and are passed to OnResult.
-func (e *Engines) SearchBriefly(ctx context.Context, options symbolic.Options, work int64) (*symbolic.Report, error) {
+// SearchBriefly runs one strategy for so much work. Only its witnesses count, and are passed to OnResult.
+func (e *Engines) SearchBriefly(ctx context.Context, options symbolic.Options, s symbolic.Strategy, work int64) (*symbolic.Report, error) {
 	limit := workLimit(work)
-	options.Plans = []symbolic.Plan{{Strategy: sdse.New(), Extensions: []symbolic.Extension{limit}}}
+	options.Plans = []symbolic.Plan{{Strategy: s, Extensions: []symbolic.Extension{limit}}}
 	options.Jobs, options.OnProgress = 1, nil
 	if tell := options.OnResult; tell != nil {
 		options.OnResult = func(r symbolic.Result) {
