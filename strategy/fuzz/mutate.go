@@ -102,6 +102,14 @@ func (m *mutator) mutateOnce(s *symbolic.Sample) {
 	case len(m.parent.Unknowns) > 0 && (len(parts) == 0 && !m.parent.ReadsArgs || m.wantsChoice()):
 		m.mutateChoices(s)
 	case len(parts) == 0:
+	case m.parent.ReadsArgs && m.other.ReadsStdin && m.oneIn(16):
+		// These options, on an input that has mattered under others.
+		s.Stdin = append(s.Stdin[:0], m.other.Sample.Stdin...)
+	case m.parent.ReadsStdin && len(m.other.Sample.Args) > 0 && m.oneIn(16):
+		s.Args = s.Args[:0]
+		for _, arg := range m.other.Sample.Args {
+			s.Args = append(s.Args, slices.Clone(arg))
+		}
 	default:
 		// Of two parts, the longer has more to change.
 		p, q := parts[m.below(len(parts))], parts[m.below(len(parts))]

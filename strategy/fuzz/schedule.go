@@ -4,20 +4,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // The power schedule. As in AFLFast (Böhme, Pham and Roychoudhury, 2016), an entry is picked
-// the more often, the rarer its behaviour is. As in AFLGo (Böhme et al., 2017), it is also picked
-// more often if it comes near a target.
+// the more often, the rarer its behaviour is. With targets, half of the picks go to the entries
+// that come nearest to one in the graph, in the manner of AFLGo (Böhme et al., 2017).
 
-const (
-	// nearestBoost is how much more the entry that comes nearest gets than one that is far away.
-	nearestBoost = 8
-	// Weighing takes at most one part in so many of the work.
-	weighingPart = 32
-)
+// Weighing takes at most one part in so many of the work.
+const weighingPart = 32
 
 // entry is a run of the corpus, with what the fuzzer knows of it.
 type entry struct {
@@ -68,14 +63,19 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 		return
 	}
 	const leastWeight = 1e-9 // for an entry that owns no feature
-	nearest, sum := slices.Min(distances), 0.0
+	weights, nearest := make([]float64, len(s.entries)), slices.Min(distances)
+	var total, ofNearest float64
 	for i, e := range s.entries {
-		weight := sampler.Rarity(e.Execution) + leastWeight
-		if distances[i] != icfg.Infinite {
-			closeness := float64(nearest+1) / float64(distances[i]+1)
-			weight *= 1 + (nearestBoost-1)*closeness*closeness
+		weights[i] = sampler.Rarity(e.Execution) + leastWeight
+		if total += weights[i]; distances[i] == nearest {
+			ofNearest += weights[i]
 		}
-		sum += weight
+	}
+	sum := 0.0
+	for i, weight := range weights {
+		if sum += weight / total; distances[i] == nearest {
+			sum += weight / ofNearest
+		}
 		s.sums = append(s.sums, sum)
 	}
 }
