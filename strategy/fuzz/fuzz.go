@@ -68,6 +68,9 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 				f.mutator.reward()
 				break
 			}
+			if x.Work()-start >= batchWork {
+				break
+			}
 		}
 	}
 	return true
