@@ -151,8 +151,8 @@ func (m *machine) stdinByte(s *State, offset uint64) bool {
 		b = term.Const(8, uint64(in.Stdin[offset]))
 	case in.SymbolicStdin != Unbounded && offset-given >= uint64(in.SymbolicStdin):
 		return m.give(s, end, 32)
-	case m.sampling && m.replay != nil:
-		if next, more := m.replay.feed.stdinByte(offset); more {
+	case m.sampling && m.plainStdin(offset-given) != nil:
+		if next, more := m.plainStdin(offset - given).stdinByte(offset); more {
 			end = memory.Number(uint64(next))
 		}
 		return m.give(s, end, 32)

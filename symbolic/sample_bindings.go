@@ -15,7 +15,7 @@ const valuesName = 0
 type bindings struct {
 	feed    feed
 	all     []binding
-	inWorld map[uint64]bool // the variables of the world among all
+	inWorld map[uint64]int // where in all the variables of the world are
 	// hasUnknowns says that a path may mention variables that are not inputs.
 	hasUnknowns bool
 	current     []byte // the value that is being read
@@ -30,7 +30,7 @@ type binding struct {
 
 func (b *bindings) reset(s *Sample) {
 	b.feed.reset(s)
-	b.all, b.inWorld = b.all[:0], map[uint64]bool{}
+	b.all, b.inWorld = b.all[:0], map[uint64]int{}
 }
 
 func (b *bindings) bind(s *State, to binding) {
@@ -38,10 +38,20 @@ func (b *bindings) bind(s *State, to binding) {
 }
 
 func (b *bindings) bindWorld(s *State, v *term.Term, part, index, offset uint64) {
-	if !b.inWorld[v.Value()] {
-		b.inWorld[v.Value()] = true
+	if _, bound := b.inWorld[v.Value()]; !bound {
+		b.inWorld[v.Value()] = len(b.all)
 		b.bind(s, binding{v, b.feed.world(part, index, offset), part, index, offset})
 	}
+}
+
+// stdinOffset returns where in Sample.Stdin a variable, which may be nil, stands, or -1.
+func (b *bindings) stdinOffset(v *term.Term) int {
+	if v != nil {
+		if i, bound := b.inWorld[v.Value()]; bound && b.all[i].part == stdinName && b.all[i].index == stdinValue {
+			return int(b.all[i].offset) - len(b.feed.inputs.Stdin)
+		}
+	}
+	return -1
 }
 
 // nextValue starts on an input of so many bytes, whose variables bindValue is then given.

@@ -84,7 +84,7 @@ func (l *comparisonLog) visitCall(s *State, n *icfg.Node) {
 	if callee := n.Callee(); callee != nil {
 		name = callee.Name
 	}
-	compares := strings.Contains(name, "cmp") || strings.HasSuffix(name, "str") || name == "memmem" || name == "strcoll"
+	compares := comparesStrings(name) || strings.HasSuffix(name, "str") || name == "memmem"
 	if a.Object().ReadOnly() {
 		a, b = b, a
 	}
@@ -99,6 +99,11 @@ func (l *comparisonLog) visitCall(s *State, n *icfg.Node) {
 	if left, right := m.plainBytes(s, a, most, binary), m.plainBytes(s, b, most, binary); left != right && right != "" {
 		l.note(n, operands{strings: [2]string{left, right}})
 	}
+}
+
+// comparesStrings guesses from the name of a function, the user's or a model, that it is like strcmp.
+func comparesStrings(name string) bool {
+	return strings.Contains(name, "cmp") || strings.Contains(name, "compare") || name == "strcoll"
 }
 
 // plainBytes reads what it can through a plain pointer, up to a zero unless binary is set.

@@ -42,13 +42,14 @@ type Execution struct {
 	Sizes []int
 	// Unknowns are the variables, other than inputs, that it read; see [Sample.Choose].
 	Unknowns []*term.Term
+	// Edges number those of the user's code that it took.
+	Edges []int32
 	// Instructions counts from the first read of an input.
 	Instructions int64
 	// CutOff says that it had not ended by then.
 	CutOff bool
 
 	cost     uint32
-	edges    []int32
 	features []int32 // for which it was the cheapest when it came
 	// holds counts the reasons to keep it. The corpus's lock guards it.
 	holds int
@@ -124,7 +125,7 @@ func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) (adde
 	f := &r.feed
 	e := &Execution{
 		ReadsStdin: f.askedStdin, ReadsArgs: f.askedArgs, ReadsFiles: f.askedFiles, Sizes: slices.Clone(f.sizes),
-		Instructions: instructions, CutOff: r.ending == Retired, cost: cost, edges: slices.Clone(r.edges.touched),
+		Instructions: instructions, CutOff: r.ending == Retired, cost: cost, Edges: slices.Clone(r.edges.touched),
 	}
 	e.Sample, e.Unknowns = f.read()
 	c.markTaken(r.edges)
@@ -160,11 +161,13 @@ func (c *corpus) add(e *Execution, features []int32, force bool) (isNew bool) {
 	return isNew
 }
 
-// rarity sums, over the features that e still owns, how seldom r's runs have had each.
+// rarity sums, over the features that e still owns, how seldom r's runs have had each. The edge
+// weighs more than its count: a new count of a common edge seldom leads anywhere.
 func (c *corpus) rarity(r *sampleRunner, e *Execution) (sum float64) {
 	for _, feature := range e.features {
 		if c.costs[feature].Load() == e.cost {
-			sum += 1 / math.Sqrt(float64(r.hits[feature]+1)*float64(r.edgeHits[feature/buckets]+1))
+			ofFeature, ofEdge := float64(r.hits[feature]+1), float64(r.edgeHits[feature/buckets]+1)
+			sum += 1 / math.Sqrt(ofEdge*math.Sqrt(ofEdge*ofFeature))
 		}
 	}
 	return sum

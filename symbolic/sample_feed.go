@@ -143,6 +143,18 @@ func (f *feed) read() (s *Sample, unknowns []*term.Term) {
 	return s, unknowns
 }
 
+// plainStdin returns the feed of a machine that runs samples, or nil if the byte at an offset of
+// Sample.Stdin is symbolic.
+func (m *machine) plainStdin(offset uint64) *feed {
+	switch f := m.follower; {
+	case f == nil:
+		return m.replay.feed
+	case int(offset) < f.window[0] || int(offset) >= f.window[1]:
+		return &f.bindings.feed
+	}
+	return nil
+}
+
 // sampledUnknown is [machine.unknown] for a machine that runs samples.
 func (m *machine) sampledUnknown(from memory.Origin, id uint64, width uint8) memory.Value {
 	if from == memory.FromUndefined && !m.detect.Uninitialised {

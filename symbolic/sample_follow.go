@@ -15,10 +15,12 @@ import (
 
 // Decision is a place where the run of a sample could go another way, on another input.
 type Decision struct {
-	// Place names the node, with the call that it runs in.
+	// Place names the node, with the innermost calls that it runs in.
 	Place uint64
 	// Taken and Other number the way that the run takes, and the other.
 	Taken, Other int
+	// Byte is the offset in Sample.Stdin of the one byte on which it depends, or -1.
+	Byte int
 	// Untaken says that the other way is a fault that is looked for, or else an edge that no
 	// sample has taken and that may lead to something which is.
 	Untaken bool
@@ -41,15 +43,17 @@ const (
 )
 
 // Follow runs a sample with symbolic values beside the concrete ones, and calls visit at each
-// decision that depends on them. visit may call Run. Follow stops after about so much work, less
-// that of the visits, and reports whether the run had ended by then.
-func (p *Sampler) Follow(sample *Sample, work int64, visit func(Decision)) (ended bool) {
+// decision that depends on them. Of sample.Stdin, only the offsets from start up to end are symbolic.
+// visit may call Run. Follow stops after about so much work, less that of the visits, and reports
+// whether the run had ended by then.
+func (p *Sampler) Follow(sample *Sample, start, end int, work int64, visit func(Decision)) (ended bool) {
 	if p.follower == nil {
 		p.follower = newFollower(p)
 	}
 	f, x := p.follower, p.x
 	f.visit, f.deadline, f.repaired = visit, x.Work()+work, false
 	f.bindings.reset(sample)
+	f.window = [2]int{start, end}
 	x.Solver().SetBudget(passingBudget)
 	s := f.begin(sample)
 	for s.status == queued && !f.isQuantumOver() {
@@ -68,7 +72,8 @@ type follower struct {
 	sampler  *Sampler
 	bindings bindings
 	visit    func(Decision)
-	deadline int64 // in Search.Work
+	window   [2]int // of Sample.Stdin
+	deadline int64  // in Search.Work
 	// repaired says that the model has left the sample, to satisfy an assumption.
 	repaired bool
 	suspects int // terms that may be too large
@@ -113,7 +118,7 @@ func (f *follower) end(s *State, _ Ending) {
 		return
 	}
 	if f.repaired {
-		f.tell(Decision{Place: placeOf(s), Other: 1, Untaken: true, Solve: func(int64) *Sample { return f.bindings.sampleFor(s.path, nil) }})
+		f.tell(Decision{Place: placeOf(s), Other: 1, Byte: -1, Untaken: true, Solve: func(int64) *Sample { return f.bindings.sampleFor(s.path, nil) }})
 	}
 	f.recycle(s)
 }
@@ -128,17 +133,20 @@ func (f *follower) tell(d Decision) {
 }
 
 func placeOf(s *State) uint64 {
-	call := s.UserNode()
-	if call == s.top.at && s.top.caller != nil {
-		call = s.top.caller.at
+	const calls = 2 // of the user's
+	place, left := uint64(s.top.at.ID), calls
+	for f := s.top.caller; f != nil && left > 0; f = f.caller {
+		if !isLibrary(f.at.Func) {
+			place, left = memory.Derive(place, uint64(f.at.ID), 0), left-1
+		}
 	}
-	return memory.Derive(uint64(call.ID), uint64(s.top.at.ID), 0)
+	return place
 }
 
-// offer tells of a way that s would take if other held.
-func (f *follower) offer(s *State, d Decision, other func() *term.Term) {
+// offer tells of a way that s would take, at a decision on a term, if other held.
+func (f *follower) offer(s *State, d Decision, on *term.Term, other func() *term.Term) {
 	x := f.sampler.x
-	d.Place = placeOf(s)
+	d.Place, d.Byte = placeOf(s), f.bindings.stdinOffset(on.SoleVar())
 	d.Solve = func(budget int64) *Sample {
 		cond := other()
 		x.Solver().SetBudget(budget)
@@ -204,7 +212,7 @@ func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
 	}
 	if isOpen(s.path, cond) {
 		d.Untaken = n.Kind == icfg.Branch && f.isUntaken(s, n.Succs[d.Other])
-		f.offer(s, d, func() *term.Term { return term.Not(cond) })
+		f.offer(s, d, cond, func() *term.Term { return term.Not(cond) })
 		f.constrain(s, cond)
 	}
 	return holds
@@ -217,7 +225,7 @@ func (f *follower) switchOn(s *State, n *icfg.Node, on *term.Term, arms []arm) *
 	for i, next := range n.Succs {
 		if next != taken && (i == 0 || arms[i].cond != nil) {
 			d.Other, d.Untaken = int(f.sampler.corpus.edges.between(n, next)), f.isUntaken(s, next)
-			f.offer(s, d, func() *term.Term { return conditionFor(n, arms, next) })
+			f.offer(s, d, on, func() *term.Term { return conditionFor(n, arms, next) })
 		}
 	}
 	f.constrain(s, conditionFor(n, arms, taken))
@@ -232,7 +240,7 @@ func (f *follower) violates(s *State, o semantics.Obligation) bool {
 	}
 	if f.sampler.x.Wants(FaultKind(o.Kind), s.UserNode()) {
 		const faulty = -1
-		f.offer(s, Decision{Other: faulty, Untaken: true}, func() *term.Term { return o.Cond })
+		f.offer(s, Decision{Other: faulty, Untaken: true}, o.Cond, func() *term.Term { return o.Cond })
 	}
 	if !FaultKind(o.Kind).IsOptional() {
 		f.constrain(s, term.Not(o.Cond))

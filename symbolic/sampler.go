@@ -69,9 +69,9 @@ func (p *Sampler) Distance(e *Execution) int {
 	if d != p.measured {
 		p.measured, p.distances = d, make([]int32, len(p.corpus.edges.from))
 	}
-	p.x.Charge(int64(len(e.edges)/4 + 1))
+	p.x.Charge(int64(len(e.Edges)/4 + 1))
 	nearest := icfg.Infinite
-	for _, edge := range e.edges {
+	for _, edge := range e.Edges {
 		if p.distances[edge] == 0 {
 			p.x.Charge(slowCost)
 			to := p.corpus.edges.to(edge)

@@ -8,11 +8,7 @@
 // [symbolic.Sampler].
 package concolic
 
-import (
-	"slices"
-
-	"github.com/lutra/lutra/symbolic"
-)
+import "github.com/lutra/lutra/symbolic"
 
 // New returns the strategy. With targets, it first follows the inputs that come nearest to them.
 func New() symbolic.Strategy { return strategy{} }
@@ -20,7 +16,7 @@ func New() symbolic.Strategy { return strategy{} }
 type strategy struct{}
 
 func (strategy) NewSearcher(x *symbolic.Search) symbolic.Searcher {
-	e := &explorer{search: x, followed: map[*symbolic.Execution]bool{}, ledger: newLedger()}
+	e := &explorer{search: x, ledger: newLedger(), agenda: newAgenda()}
 	return x.Sampling(e.turn)
 }
 
@@ -28,11 +24,10 @@ const (
 	// followWork is the least that one run may take, and followFactor how much more for each
 	// instruction of its concrete run.
 	followWork, followFactor = 200_000, 40
-	// mostSpares is how many samples wait that the corpus did not take.
-	mostSpares = 1024
-	// Of so many runs, one follows such a sample, even while the corpus has new ones.
-	sparePeriod = 4
-	// lastRound ends the search, if rounds have gone on running out of work until then.
+	// An entry's standard input is made symbolic in windows of entryWindow bytes. A flip is followed with
+	// only the bytes about its change, since the rest were its parent's.
+	entryWindow, bytesBefore, bytesAfter = 256, 4, 12
+	// lastRound ends the search, if rounds have gone on leaving something out until then.
 	lastRound = 12
 )
 
@@ -40,48 +35,43 @@ type explorer struct {
 	search  *symbolic.Search
 	sampler *symbolic.Sampler
 	ledger  *ledger
+	agenda  *agenda
 
 	// Each round follows every entry of the corpus once, with twice the work of the round before.
-	round    int
-	followed map[*symbolic.Execution]bool
-	// starved says that something was left out in this round which the next may try.
-	starved bool
-	// spares are the results of flips that did nothing new by the corpus's measure, newest last.
-	// A loop that compares bytes needs many of those in a row.
-	spares []lead
-	runs   int
+	round int
+	// partial says that something was left out in this round which the next may try.
+	partial  bool
+	families int
 }
+
+// firstFamily is that of every lead in the first round.
+const firstFamily = 0
 
 // lead is a sample to follow.
 type lead struct {
 	sample       *symbolic.Sample
 	instructions int64 // of a run like its own
-	// family is shared by the leads that do not repeat each other's flips. That is all of the first
-	// round. Later it is an entry of the corpus with those that descend from it.
+	// family is shared by the leads that do not repeat each other's flips. After the first round,
+	// that is an entry of the corpus with those that descend from it.
 	family int
+	// The bytes of the standard input from start up to end are symbolic.
+	start, end int
+	// next is the byte after the sample's news, or noByte. Each way is tried for it, as in pFuzzer
+	// (Mathis et al., 2019), since a token that is accepted at last wants to be followed by another.
+	next int
 }
+
+const noByte = -2
 
 func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
 	e.sampler = sampler
-	e.runs++
-	next := e.pick()
-	switch last := len(e.spares) - 1; {
-	case last >= 0 && (next == nil || e.runs%sparePeriod == 0):
-		spare := e.spares[last]
-		e.spares = slices.Delete(e.spares, last, last+1)
-		e.follow(spare)
-	case next != nil:
-		e.followed[next] = true
-		l := lead{next.Sample, next.Instructions, 0}
-		if e.round > 0 {
-			l.family = e.runs
-		}
-		if e.follow(l); next.ReadsStdin {
-			e.lengthen(l)
-		}
-	case e.starved && e.round < lastRound:
-		e.round, e.starved = e.round+1, false
-		clear(e.followed)
+	switch run, spare, isNovel := e.agenda.next(e.search, sampler); {
+	case spare != nil:
+		e.follow(*spare)
+	case run != nil:
+		e.followEntry(run, isNovel)
+	case e.partial && e.round < lastRound:
+		e.round, e.partial, e.agenda = e.round+1, false, newAgenda()
 		clear(e.ledger.tried)
 	default:
 		return false
@@ -89,88 +79,112 @@ func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
 	return true
 }
 
-// pick returns, of the newest entries that this round has not followed, the nearest to a target.
-func (e *explorer) pick() (best *symbolic.Execution) {
-	const candidates = 8
-	seen, nearest := 0, 0
-	for _, run := range slices.Backward(e.sampler.Corpus()) {
-		e.search.Charge(4)
-		if e.followed[run] {
-			continue
-		}
-		if distance := e.sampler.Distance(run); best == nil || distance < nearest {
-			best, nearest = run, distance
-		}
-		if seen++; seen == candidates {
-			break
-		}
+// followEntry follows the end of an entry's standard input, and mostly leaves the rest to a later round
+// unless the entry takes a new edge.
+func (e *explorer) followEntry(run *symbolic.Execution, isNovel bool) {
+	const wholePeriod = 4
+	l := lead{run.Sample, run.Instructions, firstFamily, 0, entryWindow, noByte}
+	if e.round > 0 {
+		e.families++
+		l.family = e.families
 	}
-	return best
+	if lengthened := run.ReadsStdin && e.lengthen(l); lengthened && !isNovel && e.round == 0 && e.search.Rand().IntN(wholePeriod) != 0 {
+		e.partial = true
+		return
+	}
+	for e.follow(l); l.end <= len(run.Sample.Stdin); {
+		l.start, l.end = l.end, l.end+entryWindow
+		e.agenda.addSpare(l, entryWindow)
+	}
 }
 
-// lengthen follows a run that came to the end of the standard input again, with more. A length
-// is concrete once the bytes have been counted, so no flip would get past a test of it.
-func (e *explorer) lengthen(l lead) {
-	const leastGrowth = 64
+// lengthen follows a sample again, with more of the standard input. The corpus keeps short inputs,
+// and a length is concrete once the bytes have been counted, so no flip would make room. It reports
+// whether there was any to make.
+func (e *explorer) lengthen(l lead) bool {
+	const growth, fromNothing = 12, 64
 	length, bound := len(l.sample.Stdin), e.search.Options().Inputs.SymbolicStdin
-	most := length + max(length, leastGrowth<<e.round)
+	most := length + growth<<e.round
+	if length == 0 {
+		most = fromNothing << e.round
+	}
 	if bound != symbolic.Unbounded {
 		most = min(most, bound)
 	}
 	if length >= most {
-		return
+		return false
 	}
+	e.partial = e.partial || most != bound
 	longer := &symbolic.Sample{}
 	longer.Set(l.sample)
 	for len(longer.Stdin) < most {
 		longer.Stdin = append(longer.Stdin, 'a')
 	}
-	e.try(lead{longer, l.instructions, l.family})
+	l.sample, l.start, l.end, l.next = longer, length-bytesBefore<<e.round, most+1, length
+	e.run(l)
+	e.follow(l)
+	return true
 }
 
-// try runs a new sample, and keeps it as a spare unless the corpus takes it.
-func (e *explorer) try(l lead) {
+func (e *explorer) run(l lead) {
 	const leastInstructions, growth = 50_000, 4
-	if e.sampler.Run(l.sample, leastInstructions<<e.round+growth*l.instructions) != nil {
-		return
-	}
-	if len(e.spares) == mostSpares {
-		e.spares = slices.Delete(e.spares, 0, mostSpares/2)
-	}
-	e.spares = append(e.spares, l)
+	e.sampler.Run(l.sample, leastInstructions<<e.round+growth*l.instructions)
 }
 
 func (e *explorer) follow(l lead) {
 	x, work := e.search, (followWork+followFactor*l.instructions)<<e.round
 	spare := work / 2 // for the flips whose other way some sample has taken
 	e.ledger.beginRun(l.family)
-	ended := e.sampler.Follow(l.sample, work, func(d symbolic.Decision) {
-		way := e.ledger.note(d)
+	ended := e.sampler.Follow(l.sample, l.start, l.end, work, func(d symbolic.Decision) {
+		start, other := x.Work(), e.ledger.note(d)
 		switch {
-		case !d.Untaken && e.ledger.isTried(way):
-			e.starved = e.starved || e.round == 0
-			return
-		case d.Untaken && !e.ledger.affords(way, x.Work(), e.round), !d.Untaken && spare <= 0:
-			e.starved = true
-			return
-		}
-		start, budget := x.Work(), e.ledger.budget(d.Untaken, e.round)
-		sample := d.Solve(budget)
-		switch isNew := e.ledger.markTried(way); {
-		case sample == nil:
-			e.starved = e.starved || x.Work()-start >= budget
-		case isNew:
-			*x.Counter("flips")++
-			e.try(lead{sample, l.instructions, l.family})
+		case d.Untaken && e.ledger.affords(other.exit, start, e.round):
+			e.flip(d, other, l)
+			e.ledger.spent[other.exit] += x.Work() - start
+		case !d.Untaken && e.ledger.tried[other] && d.Byte != l.next:
+			e.partial = e.partial || l.family == firstFamily
+		case !d.Untaken && spare > 0:
+			e.flip(d, other, l)
+			spare -= x.Work() - start
 		default:
-			*x.Counter("flips")++
-			e.sampler.Run(sample, work)
-		}
-		if spent := x.Work() - start; d.Untaken {
-			e.ledger.charge(way, spent)
-		} else {
-			spare -= spent
+			e.partial = true
 		}
 	})
-	e.starved = e.starved || !ended
+	e.partial = e.partial || !ended
 }
+
+// flip solves for the other step of a decision on the run of parent, and runs the answer.
+func (e *explorer) flip(d symbolic.Decision, other step, parent lead) {
+	x := e.search
+	start, budget := x.Work(), solverBudget(d.Untaken, e.round)
+	child := parent
+	if child.sample = d.Solve(budget); child.sample == nil {
+		// A step that this path forbids may suit another, but each refusal has its cost.
+		if e.partial = e.partial || x.Work()-start >= budget; x.Rand().IntN(refusals) == 0 {
+			e.ledger.markTried(other)
+		}
+		return
+	}
+	*x.Counter("flips")++
+	isNew := e.ledger.markTried(other)
+	if e.run(child); !isNew {
+		return
+	}
+	if at, differs := lastDifference(parent.sample.Stdin, child.sample.Stdin); differs {
+		child.start, child.end, child.next = at-bytesBefore<<e.round, at+bytesAfter<<e.round, at+1
+	}
+	e.agenda.addSpare(child, other.count)
+}
+
+func lastDifference(a, b []byte) (at int, differs bool) {
+	at = min(len(a), len(b))
+	if len(a) != len(b) {
+		return at, true
+	}
+	for at--; at >= 0 && a[at] == b[at]; at-- {
+	}
+	return at, at >= 0
+}
+
+// refusals is how often, in the mean, a step is found impossible before it counts as tried.
+const refusals = 8

@@ -9,12 +9,12 @@ import (
 const (
 	// The solver's budget for one flip, in the first round.
 	untakenBudget, otherBudget = 500_000, 20_000
-	// The flips towards one untaken way may take wayWork in the first round, and one part in
-	// wayPart of all work besides. Most such ways are impossible, and some are costly to refute.
-	wayWork, wayPart = 100_000, 256
-	// Past so many turns of a loop, a way is tried only once in each doubling.
-	exactTurns = 128
-	mostTried  = 1 << 19
+	// The flips towards one untaken exit may take exitWork in the first round, and one part in
+	// exitPart of all work besides. Most such exits are impossible, and some are costly to refute.
+	exitWork, exitPart = 100_000, 256
+	// Past so many times, an exit is tried only once in each doubling.
+	exactCounts = 128
+	mostTried   = 1 << 19
 )
 
 // exit is one way out of a place.
@@ -23,63 +23,83 @@ type exit struct {
 	way   int
 }
 
-// way is an exit at the nth time that a run of a family comes to its place.
-type way struct {
+// step is what makes one flip differ from another. In the first round that is the exit, and how
+// many times in a row the run would then have taken it: a number needs its four digits, wherever it
+// stands. In later rounds it is the exit, how often the run has come to its place, and the family.
+type step struct {
 	exit
-	turn, family int
+	count, family int
 }
+
+// visits is what the current run has done at one place.
+type visits struct{ count, lastWay, inARow int }
 
 // ledger says which flips have been tried, and what they have cost.
 type ledger struct {
-	tried map[way]bool
+	tried map[step]bool
 	spent map[exit]int64
-	turns map[uint64]int // of the current run, by place
-	last  way            // that the run took at its last decision
-	asked int            // the other way of that decision
+
+	family int
+	visits map[uint64]visits // by place
+	// The last decision, and the visits of its place before it.
+	last   symbolic.Decision
+	before visits
 }
 
 func newLedger() *ledger {
-	return &ledger{tried: map[way]bool{}, spent: map[exit]int64{}, turns: map[uint64]int{}}
+	return &ledger{tried: map[step]bool{}, spent: map[exit]int64{}, visits: map[uint64]visits{}}
 }
 
 func (l *ledger) beginRun(family int) {
-	clear(l.turns)
-	l.last = way{family: family}
+	clear(l.visits)
+	l.family, l.last = family, symbolic.Decision{}
 	if len(l.tried) > mostTried {
 		clear(l.tried)
 	}
 }
 
-// note records the way that the run takes at d, and returns the other.
-func (l *ledger) note(d symbolic.Decision) way {
+// note records the step that the run takes at d, and returns the other.
+func (l *ledger) note(d symbolic.Decision) step {
 	// A switch tells of its other ways one after another, in ascending order.
-	if taken := (exit{d.Place, d.Taken}); taken != l.last.exit || d.Other <= l.asked {
-		turn := l.turns[d.Place]
-		if l.turns[d.Place]++; turn > exactTurns {
-			turn = exactTurns + bits.Len(uint(turn))
-		}
-		l.last = way{taken, turn, l.last.family}
-		l.tried[l.last] = true
+	if d.Place != l.last.Place || d.Taken != l.last.Taken || d.Other <= l.last.Other {
+		l.before = l.visits[d.Place]
+		l.visits[d.Place] = l.before.after(d.Taken)
+		l.tried[l.stepTo(exit{d.Place, d.Taken})] = true
 	}
-	l.asked = d.Other
-	return way{exit{d.Place, d.Other}, l.last.turn, l.last.family}
+	l.last = d
+	return l.stepTo(exit{d.Place, d.Other})
 }
 
-func (l *ledger) isTried(w way) bool { return l.tried[w] }
+func (v visits) after(way int) visits {
+	if v.lastWay != way {
+		v.inARow = 0
+	}
+	return visits{v.count + 1, way, v.inARow + 1}
+}
 
-// markTried reports whether w had not been.
-func (l *ledger) markTried(w way) (isNew bool) {
-	isNew, l.tried[w] = !l.tried[w], true
+func (l *ledger) stepTo(e exit) step {
+	v := l.before.after(e.way)
+	count := v.count
+	if l.family == firstFamily {
+		count = v.inARow
+	}
+	if count > exactCounts {
+		count = exactCounts + bits.Len(uint(count))
+	}
+	return step{e, count, l.family}
+}
+
+// markTried reports whether s had not been.
+func (l *ledger) markTried(s step) (isNew bool) {
+	isNew, l.tried[s] = !l.tried[s], true
 	return isNew
 }
 
-func (l *ledger) affords(w way, work int64, round int) bool {
-	return l.spent[w.exit] < wayWork<<round+work/wayPart
+func (l *ledger) affords(e exit, work int64, round int) bool {
+	return l.spent[e] < exitWork<<round+work/exitPart
 }
 
-func (l *ledger) charge(w way, work int64) { l.spent[w.exit] += work }
-
-func (*ledger) budget(untaken bool, round int) int64 {
+func solverBudget(untaken bool, round int) int64 {
 	if untaken {
 		return untakenBudget << round
 	}

@@ -27,7 +27,7 @@ const (
 	// mutationCost is the work of making a sample.
 	mutationCost = 60
 	// Input-to-state replacement takes at most one part in so many of the work.
-	comparingPart = 4
+	comparingPart = 6
 	// longestChain is how many runs in a row may each change the sample of the one before.
 	longestChain = 5
 )
