@@ -67,7 +67,9 @@ func (m *MMU) join(bytes []Value) Value {
 // Write stores 1 to 8 bytes in an object that is live in the bound heap.
 func (m *MMU) Write(o *Object, offset, size uint64, v Value) {
 	if at := offset % pageSize; at+size <= pageSize {
-		m.ownPage(o, offset/pageSize).put(at, size, v)
+		p, e := m.ownPage(o, offset/pageSize)
+		p.put(at, size, v)
+		e.refresh()
 		return
 	}
 	for i := range size {
@@ -78,9 +80,11 @@ func (m *MMU) Write(o *Object, offset, size uint64, v Value) {
 // WriteBytes is like Write for any number of plain bytes.
 func (m *MMU) WriteBytes(o *Object, offset uint64, bytes []byte) {
 	for len(bytes) > 0 {
-		p, at := m.ownPage(o, offset/pageSize), offset%pageSize
+		p, e := m.ownPage(o, offset/pageSize)
+		at := offset % pageSize
 		n := uint64(copy(p.data[at:pageSize], bytes))
 		p.clear(at, n)
+		e.refresh()
 		offset, bytes = offset+n, bytes[n:]
 	}
 }

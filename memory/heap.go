@@ -87,6 +87,13 @@ func (h *Heap) unlink(c *contents) {
 // IsLive reports whether o may be accessed.
 func (h *Heap) IsLive(o *Object) bool { return h.contents(o) != nil }
 
+// IsUnknown reports whether the live object o came from outside the run, so that reading bytes
+// which were never written may make up a pointer, or expose its address.
+func (h *Heap) IsUnknown(o *Object) bool {
+	b := h.contents(o).background
+	return b == atEntry || b == external
+}
+
 // Objects returns the live objects that were allocated or written, in an order
 // that depends on their names alone.
 func (h *Heap) Objects() iter.Seq[*Object] {

@@ -26,7 +26,7 @@ type MMU struct {
 func (s *Space) NewMMU(lazyLength int) *MMU {
 	return &MMU{
 		space: s, lastOwner: s.mmus.Add(1) << 40, lazyLength: uint64(min(max(lazyLength, 1), 255)),
-		tlb: TLB{entries: make([]TLBEntry, leastEntries)},
+		tlb: newTLB(leastEntries),
 	}
 }
 
@@ -72,15 +72,15 @@ func (m *MMU) owner() uint64 {
 // Pages are cached under the object of their contents. A pointer that has another Object
 // of the same name always misses, and so never sees a page that is out of date.
 
-// ownPage returns a page of a live object, for the bound heap to change.
-func (m *MMU) ownPage(o *Object, index uint64) *page {
+// ownPage returns a page of a live object, for the bound heap to change, and the entry to
+// refresh afterwards.
+func (m *MMU) ownPage(o *Object, index uint64) (*page, *TLBEntry) {
 	if e := m.tlb.find(o, index*pageSize); e != nil && e.writable != 0 {
-		return e.page
+		return e.page, e
 	}
 	c := m.own(o)
 	p := c.ownPage(index, &m.pages)
-	m.tlb.fill(c.object, index, p, true)
-	return p
+	return p, m.tlb.fill(c.object, index, p, true)
 }
 
 // pageToRead returns the page of o with a byte, or nil if o is dead or made up.

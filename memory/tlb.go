@@ -2,6 +2,8 @@ package memory
 
 import (
 	"encoding/binary"
+	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -10,10 +12,11 @@ import (
 // is plain, that its object is live and that the access is within bounds.
 //
 // It is for an interpreter's inner loop, and its exported methods are small enough to be
-// inlined there. They serve accesses that lie within one aligned word. After a miss,
+// inlined there. They serve accesses that are aligned. After a miss,
 // [MMU.Load] or [MMU.Store] fills the entry.
 type TLB struct {
 	entries []TLBEntry // a power of two of them
+	mask    uint64     // one less than their number
 	// filled and written list the entries that a flush must clear, and those that may allow
 	// a write, so that neither a fork nor a change of heap costs more than the misses before it.
 	filled, written []*TLBEntry
@@ -28,15 +31,24 @@ const (
 
 // TLBEntry holds one page. It is valid until its MMU is next called.
 type TLBEntry struct {
-	ref   *ref   // of the object's plain pointers
-	start uint64 // the offset of the page in the object
-	page  *page
+	ref  *ref // of the object's plain pointers
+	page *page
+	// plain has a bit for each byte that is plain and within bounds.
+	plain uint64
+	start uint32 // the offset of the page in the object
 	// How many bytes of the page may be read, and written, with no further check.
-	readable, writable uint16
+	readable, writable uint8
 	isWritten          bool // it is in TLB.written
 }
 
-var emptyTLB = TLB{entries: make([]TLBEntry, 1)}
+const entrySize = uint64(unsafe.Sizeof(TLBEntry{}))
+
+// newTLB takes a power of two.
+func newTLB(entries int) TLB {
+	return TLB{entries: make([]TLBEntry, entries), mask: uint64(entries - 1)}
+}
+
+var emptyTLB = newTLB(1)
 
 // EmptyTLB returns a TLB that always misses.
 func EmptyTLB() *TLB { return &emptyTLB }
@@ -45,28 +57,40 @@ func EmptyTLB() *TLB { return &emptyTLB }
 func (t *TLB) Entry(p Value) *TLBEntry {
 	// The address only spreads the objects over the table. No result depends on it.
 	spread := uint64(uintptr(unsafe.Pointer(p.ref))) * 0x61c88647 >> 24
-	return &t.entries[(spread+p.bits/pageSize)&uint64(len(t.entries)-1)]
+	return (*TLBEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.entries)), (spread+p.bits/pageSize)&t.mask*entrySize))
 }
 
-// CanRead reports whether e serves a read of size bytes at p.
-func (e *TLBEntry) CanRead(p Value, size uint64) bool {
-	last := p.bits + size - 1
-	return e.ref == p.ref && last-e.start < uint64(e.readable) && last^p.bits < wordSize
+// Shape is the size of an access, in the form that a TLBEntry needs.
+type Shape struct {
+	// align, once sign-extended, clears the bits of an offset that may be set in an aligned access.
+	align int8
+	bytes uint8 // a bit for each
 }
 
-// CanWrite reports whether e serves a write of size bytes at p.
-func (e *TLBEntry) CanWrite(p Value, size uint64) bool {
-	last := p.bits + size - 1
-	return e.ref == p.ref && last-e.start < uint64(e.writable) && last^p.bits < wordSize
+// ShapeOf returns the shape of an access of 1 to 8 bytes.
+func ShapeOf(size uint8) Shape {
+	return Shape{align: int8(1<<bits.Len8(size-1)-1) - pageSize, bytes: uint8(1<<size - 1)}
 }
 
-// The methods below follow CanRead or CanWrite. In bytes, each byte of the access has a
-// bit, from the lowest.
+// WordShape returns ShapeOf(8).
+func WordShape() Shape { return Shape{wordSize - 1 - pageSize, wordBytes} }
 
-// IsPlain reports whether the bytes at p are all plain.
-func (e *TLBEntry) IsPlain(p Value, bytes uint8) bool {
-	return uint8(e.page.special>>(p.bits%pageSize))&bytes == 0
+// Holds reports whether e has the page of an access at p, and the access is aligned. The methods
+// below may be called only if so.
+func (e *TLBEntry) Holds(p Value, s Shape) bool {
+	return e.ref == p.ref && uint64(e.start) == p.bits&uint64(s.align)
 }
+
+// IsPlain reports whether the bytes at p are plain and within bounds.
+func (e *TLBEntry) IsPlain(p Value, s Shape) bool {
+	return uint8(e.plain>>(p.bits%pageSize))&s.bytes == s.bytes
+}
+
+// IsWritable reports whether bytes that are within bounds may be written.
+func (e *TLBEntry) IsWritable() bool { return e.writable != 0 }
+
+// CanReadWord reports whether the word at p is within bounds.
+func (e *TLBEntry) CanReadWord(p Value) bool { return p.bits%pageSize+wordSize <= uint64(e.readable) }
 
 // Bits returns the data from p to the end of its word.
 func (e *TLBEntry) Bits(p Value) uint64 {
@@ -79,27 +103,29 @@ func (e *TLBEntry) Word(p Value) Value {
 	return Value{binary.LittleEndian.Uint64(e.page.data[p.bits&(pageSize-wordSize):]), e.page.refs[p.bits%pageSize/wordSize]}
 }
 
-// MakePlain prepares the bytes at p for SetBits, unless one is part of a value that is not plain.
-func (e *TLBEntry) MakePlain(p Value, bytes uint8) bool {
-	g, mask := e.page, uint64(bytes)<<(p.bits%pageSize)
-	if g.special&^g.unset&mask != 0 {
+// MakePlain prepares bytes at p for SetBits, if they may be written and none is part of a value
+// that is not plain.
+func (e *TLBEntry) MakePlain(p Value, s Shape) bool {
+	g, mask := e.page, uint64(s.bytes)<<(p.bits%pageSize)
+	if mask>>e.writable|g.special&^g.unset&mask != 0 {
 		return false
 	}
 	g.special &^= mask
 	g.unset &^= mask
+	e.plain |= mask
 	return true
 }
 
-// SetBits writes, to plain bytes at p, those of bits that mask has.
-func (e *TLBEntry) SetBits(p Value, bits, mask uint64) {
+// SetBits writes, to plain bytes at p, those bits of v that mask has.
+func (e *TLBEntry) SetBits(p Value, v, mask uint64) {
 	word, shift := e.page.data[p.bits&(pageSize-wordSize):], p.bits*8%64
 	old := binary.LittleEndian.Uint64(word)
-	binary.LittleEndian.PutUint64(word, old^(old>>shift^bits)&mask<<shift)
+	binary.LittleEndian.PutUint64(word, old^(old>>shift^v)&mask<<shift)
 }
 
 // CanSetWord reports whether SetWord may replace the word at p.
 func (e *TLBEntry) CanSetWord(p Value) bool {
-	return uint8((e.page.starts|e.page.inner)>>(p.bits%pageSize)) == 0
+	return p.bits%pageSize+wordSize <= uint64(e.writable) && uint8((e.page.starts|e.page.inner)>>(p.bits%pageSize)) == 0
 }
 
 // SetWord writes any value of eight bytes at p.
@@ -112,48 +138,58 @@ func (e *TLBEntry) SetWord(p, v Value) {
 	if v.ref == nil {
 		g.special ^= mask
 	}
+	e.plain = (e.plain | mask) &^ g.special
+}
+
+// refresh must follow any other change to the bytes that are plain. e may be nil.
+func (e *TLBEntry) refresh() {
+	if e != nil {
+		e.plain = byteMask(0, uint64(e.readable)) &^ e.page.special
+	}
 }
 
 // find returns the entry that holds the page of o with a byte, or nil.
 func (t *TLB) find(o *Object, offset uint64) *TLBEntry {
-	if e := t.Entry(Value{offset, &o.self}); e.ref == &o.self && offset-e.start < uint64(e.readable) {
+	if e := t.Entry(Value{offset, &o.self}); e.ref == &o.self && offset-uint64(e.start) < uint64(e.readable) {
 		return e
 	}
 	return nil
 }
 
-// fill caches a page. No byte of an object whose size is symbolic counts as within
+// fill caches a page, and returns its entry or nil. No byte of an object whose size is symbolic counts as within
 // bounds, nor any of a made-up one, whose use the caller must notice.
-func (t *TLB) fill(o *Object, index uint64, p *page, owned bool) {
+func (t *TLB) fill(o *Object, index uint64, p *page, owned bool) *TLBEntry {
 	start := index * pageSize
-	if !o.Holds(start, 1) || o.IsMadeUp() {
-		return
+	if !o.Holds(start, 1) || o.IsMadeUp() || start > math.MaxUint32 {
+		return nil
 	}
 	e := t.Entry(Value{start, &o.self})
 	if e.readable != 0 && e.page != p {
 		if t.misses++; t.misses > len(t.entries) && len(t.entries) < mostEntries && len(t.filled) > len(t.entries)/4 {
-			*t = TLB{entries: make([]TLBEntry, 4*len(t.entries))}
+			*t = newTLB(4 * len(t.entries))
 			e = t.Entry(Value{start, &o.self})
 		}
 	}
 	if e.ref == nil {
 		t.filled = append(t.filled, e)
 	}
-	e.ref, e.start, e.page = &o.self, start, p
-	e.readable, e.writable = uint16(min(o.size.bits-start, pageSize)), 0
+	e.ref, e.start, e.page = &o.self, uint32(start), p
+	e.readable, e.writable = uint8(min(o.size.bits-start, pageSize)), 0
 	if owned {
 		e.writable = e.readable
 		if !e.isWritten {
 			e.isWritten, t.written = true, append(t.written, e)
 		}
 	}
+	e.refresh()
+	return e
 }
 
 // forget drops the pages of o.
 func (t *TLB) forget(o *Object) {
 	drop := func(e *TLBEntry) {
 		if e.ref == &o.self {
-			e.readable, e.writable = 0, 0
+			e.plain, e.readable, e.writable = 0, 0, 0
 		}
 	}
 	if o.size.bits/pageSize > uint64(len(t.filled)) {

@@ -24,23 +24,19 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 			calls, inUserCode = append(calls, g.at), inUserCode || !g.at.Func.Model
 		}
 	}
-	o := memory.NewObject(name, site, m.simplify(s, size, m.pointerWidth()), calls)
-	if m.sampling && !m.detect.Uninitialised {
-		m.mmu.Zero(o)
-	} else {
-		m.mmu.Allocate(o)
-	}
-	if site.Storage == icfg.Stack {
-		f.objects = &objectList{o, f.objects}
-	} else {
-		m.changed(s, Access{Kind: Allocates, Object: o})
-	}
+	var tag uint64
 	if m.replay != nil && !m.sampling {
 		at := f.at
 		if site.Storage == icfg.Heap {
 			at = s.UserNode()
 		}
-		m.replay.objects[name] = m.replay.pass(AssumesUninitialised, at, site.Name)
+		tag = m.replay.tag(at, site)
+	}
+	o := m.mmu.New(name, site, m.simplify(s, size, m.pointerWidth()), calls, tag, m.sampling && !m.detect.Uninitialised)
+	if site.Storage == icfg.Stack {
+		f.objects = &objectList{o, f.objects}
+	} else {
+		m.changed(s, Access{Kind: Allocates, Object: o})
 	}
 	return o
 }
@@ -77,24 +73,17 @@ func allocator(o *memory.Object) *icfg.Node {
 	return &icfg.Node{Pos: o.Site().Pos, Func: &icfg.Function{Model: true}}
 }
 
-func (m *machine) kill(o *memory.Object) {
-	m.mmu.Free(o)
-	if m.replay != nil && !m.sampling {
-		delete(m.replay.objects, o.ID())
-	}
-}
-
 func (m *machine) release(s *State, n *icfg.Node, p memory.Value) bool {
 	if n.Site != nil {
 		if o := p.Object(); o != nil {
-			m.kill(o)
+			m.mmu.Free(o)
 			s.top.objects = s.top.objects.without(o)
 		}
 		return true
 	}
 	o, ok := m.heapObject(s, m.useOf(semantics.Frees), p)
 	if ok && o != nil {
-		m.kill(o)
+		m.mmu.Free(o)
 		m.changed(s, Access{Kind: Frees, Object: o})
 	}
 	return ok

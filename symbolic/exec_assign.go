@@ -12,6 +12,11 @@ const largestConcreteTerm = 200
 
 func (m *machine) assign(s *State, n *icfg.Node, args []memory.Value) bool {
 	width, resultWidth := n.Args[0].Width, n.Func.Regs[n.Dst].Width
+	if m.replay != nil {
+		for i := range args {
+			args[i] = m.replay.settled.fold(args[i], n.Args[i].Width)
+		}
+	}
 	if !m.checkArithmetic(s, n, args) {
 		return false
 	}

@@ -74,7 +74,7 @@ func (m *machine) callee(s *State, p memory.Value) (*icfg.Function, bool) {
 // popFrame ends the innermost invocation, and returns that of its caller.
 func (m *machine) popFrame(s *State) *Frame {
 	for l := s.top.objects; l != nil; l = l.next {
-		m.kill(l.object)
+		m.mmu.Free(l.object)
 	}
 	s.top = m.frames.leave(s.top)
 	return s.top
@@ -84,7 +84,7 @@ func (m *machine) popFrame(s *State) *Frame {
 func (m *machine) leave(s *State, result memory.Value, width uint8) {
 	if s.top.caller == nil && s.inPrologue {
 		for l := s.top.objects; l != nil; l = l.next {
-			m.kill(l.object)
+			m.mmu.Free(l.object)
 		}
 		s.status = suspended
 		return

@@ -69,7 +69,11 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		p, ok := m.based(s, u, args[0])
 		return ok && m.check(s, term.Bool(true), u, p, memory.Number(0)) && m.give(s, p.Object().Size(), m.pointerWidth())
 	case icfg.Arbitrary:
-		return m.give(s, m.unknown(memory.FromExternal, s.top.takeName(n), 32, s.UserNode(), ""), 32)
+		v := m.unknown(memory.FromExternal, s.top.takeName(n), 32, s.UserNode(), "")
+		if m.replay != nil && !v.IsPlain() {
+			m.replay.settled.admit(v.Term(32))
+		}
+		return m.give(s, v, 32)
 	case icfg.HeapSize:
 		o, ok := m.heapObject(s, m.useOf(semantics.Measures), args[0])
 		if o == nil {

@@ -6,27 +6,29 @@ import (
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
-// runInner runs s from in, whose opcode is taken to be op, until left nodes have run or
-// it comes to a trap or to a node that it cannot finish. It returns where it stopped, in
-// the same terms. The last instruction may take left below zero.
+// runInner runs s from in, whose opcode is taken to be op, until left nodes have run or it
+// comes to a trap, and returns where it has come to. The last instruction may take left below zero.
+// If it is stuck, it returns the unfused instruction that it cannot finish.
 //
 // It is one function, and everything that it calls is inlined: Go keeps no value in a
 // register across a call, so a single one would slow every case. A case that cannot finish
 // falls out of the switch, having changed nothing.
-func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcode, left int64) (*bytecode.Instruction, bytecode.Opcode, int64) {
+func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instruction, left int64) (_ *bytecode.Instruction, _ int64, isStuck bool) {
 	slots, tlb := bytecode.SlotsOf(s.top.slots), m.mmu.TLB()
 	if s.intercepted {
 		tlb = memory.EmptyTLB()
 	}
-	for {
+	for ; left > 0; op = in.Op {
 		var (
 			v    memory.Value // a result, or an address
 			bits uint64       // a result that is a plain number
-			way  *bytecode.Way
 		)
 		switch op {
+		case bytecode.OpSlow:
+		case bytecode.OpTrap:
+			return in, left, false
 		case bytecode.OpNop:
-			goto next
+			goto taken
 		case bytecode.OpMove:
 			v = *slots.At(in.A)
 			goto value
@@ -192,7 +194,7 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 			}
 		case bytecode.OpPremise:
 			if s.premises.Has(semantics.Premise(in.K)) {
-				goto next
+				goto taken
 			}
 		case bytecode.OpLoad:
 			v = in.Operand(slots, in.A)
@@ -228,10 +230,11 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 			}
 		case bytecode.OpCopyWord:
 			to, from := in.Operand(slots, in.A), in.Operand(slots, in.B)
-			if target, source := tlb.Entry(to), tlb.Entry(from); target.CanWrite(to, bytecode.WordSize) && source.CanRead(from, bytecode.WordSize) {
-				if word := source.Word(from); (!word.IsPlain() || source.IsPlain(from, wholeWord)) && target.CanSetWord(to) {
+			target, source, shape := tlb.Entry(to), tlb.Entry(from), memory.WordShape()
+			if target.Holds(to, shape) && target.CanSetWord(to) && source.Holds(from, shape) && source.CanReadWord(from) {
+				if word := source.Word(from); !word.IsPlain() || source.IsPlain(from, shape) {
 					target.SetWord(to, word)
-					goto next
+					goto taken
 				}
 			}
 		case bytecode.OpIfInRange:
@@ -278,8 +281,12 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 				if !ok {
 					successor = in.Switch.Search(a.Bits())
 				}
-				way = &in.Switch.Ways[successor]
-				goto branch
+				way := &in.Switch.Ways[successor]
+				if way.Edge != bytecode.None {
+					m.edges.count(way.Edge)
+				}
+				in, left = way.Follow(left)
+				continue
 			}
 		case bytecode.OpCall:
 			call, caller := in.Call, s.top
@@ -305,7 +312,7 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 			}
 			slots, in = callee, entry
 			left--
-			goto arrived
+			continue
 		case bytecode.OpReturn:
 			f := s.top
 			call := m.callToReturnTo(f, in)
@@ -317,30 +324,33 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 			if slots = bytecode.SlotsOf(s.top.slots); call.Dst != bytecode.None {
 				*slots.At(call.Dst) = v
 			}
-			if way = &call.Other; left < int64(way.Nodes) {
-				way = &call.Next
+			if in = call; left < int64(call.Other.Nodes) {
+				goto taken
 			}
-			goto branch
+			goto other
 		}
 	stuck:
 		if in.Single == nil {
-			return in, op, left
+			return in, left, true
 		}
 		in = in.Single
-		op = in.Fast
 		continue
 
 	load:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.CanRead(v, uint64(in.Size)) && e.IsPlain(v, in.Bytes) {
-			bits = e.Bits(v) & in.Mask
-			goto number
+		if e := tlb.Entry(v); e.Holds(v, in.Shape) && e.IsPlain(v, in.Shape) {
+			if bits = e.Bits(v) & in.Mask; in.Tail != 0 {
+				goto tail
+			}
+			*slots.At(in.Dst) = memory.Number(bits)
+			in, left = in.Next.Follow(left)
+			continue
 		}
 		goto stuck
 	loadWord:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.CanRead(v, bytecode.WordSize) {
-			if word := e.Word(v); !word.IsPlain() || e.IsPlain(v, wholeWord) {
+		if e := tlb.Entry(v); e.Holds(v, memory.WordShape()) && e.CanReadWord(v) {
+			if word := e.Word(v); !word.IsPlain() || e.IsPlain(v, memory.WordShape()) {
 				v = word
 				goto value
 			}
@@ -357,14 +367,18 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 				bits = in.Value.Of(bits)
 			}
 		}
-		if e := tlb.Entry(v); e.CanWrite(v, uint64(in.Size)) && (e.IsPlain(v, in.Bytes) || e.MakePlain(v, in.Bytes)) {
+		if e := tlb.Entry(v); e.Holds(v, in.Shape) && e.IsWritable() {
+			if !e.IsPlain(v, in.Shape) && !e.MakePlain(v, in.Shape) {
+				goto stuck
+			}
 			e.SetBits(v, bits, in.Mask)
-			goto next
+			in, left = in.Next.Follow(left)
+			continue
 		}
 		goto stuck
 	storeWord:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.CanWrite(v, bytecode.WordSize) && e.CanSetWord(v) {
+		if e := tlb.Entry(v); e.Holds(v, memory.WordShape()) && e.CanSetWord(v) {
 			word := memory.Number(in.Imm)
 			if in.C != bytecode.None {
 				word = *slots.At(in.C)
@@ -376,51 +390,51 @@ func (m *machine) runInner(s *State, in *bytecode.Instruction, op bytecode.Opcod
 				word = memory.Number(in.Value.Of(word.Bits()))
 			}
 			e.SetWord(v, word)
-			goto next
+			in, left = in.Next.Follow(left)
+			continue
 		}
 		goto stuck
 
 	value:
 		if in.Tail == 0 {
 			*slots.At(in.Dst) = v
-			goto next
+			in, left = in.Next.Follow(left)
+			continue
 		}
 		if bits = v.Bits(); !v.IsPlain() {
 			goto stuck
 		}
+		goto tail
 	number:
+		if in.Tail == 0 {
+			*slots.At(in.Dst) = memory.Number(bits)
+			in, left = in.Next.Follow(left)
+			continue
+		}
+	tail:
 		if in.Tail&bytecode.Computes != 0 {
 			bits = in.Value.Of(bits)
 		}
-		*slots.At(in.Dst) = memory.Number(bits)
-		if in.Tail&bytecode.Tests == 0 {
-			goto next
+		if in.Dst != bytecode.None {
+			*slots.At(in.Dst) = memory.Number(bits)
 		}
-		if in.Test.Has(bits) {
+		if in.Tail&bytecode.Tests == 0 || in.Test.Has(bits) {
 			goto taken
 		}
 	other:
-		way = &in.Other
-		goto branch
+		if in.Other.Edge != bytecode.None {
+			m.edges.count(in.Other.Edge)
+		}
+		in, left = in.Other.Follow(left)
+		continue
 	taken:
-		way = &in.Next
-	branch:
-		if way.Edge != bytecode.None {
-			m.edges.count(way.Edge)
+		if in.Next.Edge != bytecode.None {
+			m.edges.count(in.Next.Edge)
 		}
-		in, left = way.To, left-int64(way.Nodes)
-		goto arrived
-	next:
-		in, left = in.Next.To, left-int64(in.Next.Nodes)
-	arrived:
-		if op = in.Op; left <= 0 {
-			return in, op, left
-		}
+		in, left = in.Next.Follow(left)
 	}
+	return in, left, false
 }
-
-// wholeWord has a bit for each byte of a word.
-const wholeWord = 1<<bytecode.WordSize - 1
 
 // signed reads as signed a plain number of the width of mask.
 func signed(v memory.Value, mask uint64) int64 {

@@ -38,10 +38,10 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 				in, budget = in.Unfused(), 1
 				op = in.Fast
 			}
-			var rest int64
-			in, op, rest = m.runInner(s, in, op, budget)
+			at, rest, isStuck := m.runInner(s, op, in, budget)
+			in = at
 			left, m.tiers.untilSample = left-(budget-rest), m.tiers.untilSample-(budget-rest)
-			if rest <= 0 || op == bytecode.OpTrap {
+			if !isStuck {
 				if m.tiers.untilSample <= 0 {
 					m.sample(in.Node.Func)
 					in = m.code[in.Node.ID]
@@ -86,7 +86,14 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 		if ok = !s.intercepted; ok {
 			result, ok = m.mmu.Load(m.operand(f, n.Args[1]), 0, bytecode.WordSize)
 		}
-		ok = ok && m.mmu.Store(m.operand(f, n.Args[0]), 0, bytecode.WordSize, result)
+		ok = ok && m.mmu.Store(m.operand(f, n.Args[0]), 0, bytecode.WordSize, result) || m.helpTransfer(s, n)
+	case bytecode.OpCopy, bytecode.OpFill:
+		ok = m.helpTransfer(s, n)
+	case bytecode.OpAlloc:
+		f.at = n
+		result = m.allocate(s, n.Site, f.takeName(n), in.X).Start()
+	case bytecode.OpRelease:
+		ok = m.release(s, n, m.operand(f, n.Args[0]))
 	case bytecode.OpEqual:
 		result, ok = memory.Number(in.Imm), m.surelyDiffer(s, n)
 	case bytecode.OpIfEqual:
@@ -167,6 +174,25 @@ func (m *machine) loadUndisturbed(s *State, in *bytecode.Instruction) (memory.Va
 	return v, ok
 }
 
+// helpTransfer performs a short Copy or Fill that cannot fault.
+func (m *machine) helpTransfer(s *State, n *icfg.Node) bool {
+	const longest = 1 << 10
+	to, from, length := m.operand(s.top, n.Args[0]), m.operand(s.top, n.Args[1]), m.operand(s.top, n.Args[2])
+	size := length.Bits()
+	switch {
+	case s.intercepted || !length.IsPlain() || size > longest || !m.mmu.CanWrite(to, size):
+		return false
+	case n.Kind == icfg.Fill && from.IsPlain():
+		m.mmu.Fill(to.Object(), to.Bits(), size, memory.Number(from.Bits()&0xff))
+	case n.Kind == icfg.Copy && m.mmu.CanRead(from, size) && !s.heap.IsUnknown(from.Object()):
+		m.mmu.Copy(to.Object(), to.Bits(), &s.heap, from.Object(), from.Bits(), size)
+	default:
+		return false
+	}
+	m.effort += int64(size / 8)
+	return true
+}
+
 // helpCall links the callee and makes a frame for it, after which the inner loop can call it.
 func (m *machine) helpCall(s *State, in *bytecode.Instruction) *bytecode.Instruction {
 	if s.top.depth >= maxCallDepth {
@@ -175,7 +201,7 @@ func (m *machine) helpCall(s *State, in *bytecode.Instruction) *bytecode.Instruc
 	callee := in.Call.Layout
 	m.instruction(callee.Function.Entry())
 	m.frames.put(m.frames.get(callee))
-	entry, _, _ := m.runInner(s, in, bytecode.OpCall, 1)
+	entry, _, _ := m.runInner(s, bytecode.OpCall, in, 1)
 	return entry
 }
 

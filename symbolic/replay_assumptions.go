@@ -30,7 +30,6 @@ type reliance struct {
 // assumptions relates the variables of a concrete run to a witness's entries.
 type assumptions struct {
 	variables map[uint64]assumedByte // by variable, until the run relies on it
-	objects   map[uint64]assumedByte // of the live objects that the run allocated
 	passes    map[assumedByte]*int   // how often each site has been passed
 	sites     map[siteKey]counted
 	relied    []reliance
@@ -38,6 +37,10 @@ type assumptions struct {
 	fromGiven map[assumedByte]byte
 	// givesVolatile says that the witness has a volatile object change.
 	givesVolatile bool
+
+	// The sites of allocations, by the index in an object's tag, and the latest for each node.
+	allocations []allocationSite
+	allocatesAt map[*icfg.Node]int
 }
 
 type siteKey struct {
@@ -51,10 +54,19 @@ type counted struct {
 	passes *int
 }
 
+type allocationSite struct {
+	counted
+	site *icfg.Site
+}
+
+// An object's tag holds one more than the index of its allocationSite, above its ordinal.
+const ordinalBits = 40
+
 func newAssumptions() assumptions {
 	return assumptions{
-		variables: map[uint64]assumedByte{}, objects: map[uint64]assumedByte{}, passes: map[assumedByte]*int{},
+		variables: map[uint64]assumedByte{}, passes: map[assumedByte]*int{},
 		sites: map[siteKey]counted{}, isRelied: map[assumedByte]bool{}, fromGiven: map[assumedByte]byte{},
+		allocatesAt: map[*icfg.Node]int{},
 	}
 }
 
@@ -65,6 +77,13 @@ func siteName(pos icfg.Pos, name string) string {
 
 // pass names the first byte of what n makes this time.
 func (a *assumptions) pass(kind AssumptionKind, n *icfg.Node, name string) assumedByte {
+	site := a.site(kind, n, name)
+	site.ordinal = *site.passes
+	*site.passes++
+	return site.assumedByte
+}
+
+func (a *assumptions) site(kind AssumptionKind, n *icfg.Node, name string) counted {
 	key := siteKey{kind, n, name}
 	site, ok := a.sites[key]
 	if !ok {
@@ -72,9 +91,22 @@ func (a *assumptions) pass(kind AssumptionKind, n *icfg.Node, name string) assum
 		site.passes = cmp.Or(a.passes[site.assumedByte], new(int))
 		a.sites[key], a.passes[site.assumedByte] = site, site.passes
 	}
-	site.ordinal = *site.passes
-	*site.passes++
-	return site.assumedByte
+	return site
+}
+
+// tag is pass for an object that n allocates. The object keeps the answer, which few ever need.
+func (a *assumptions) tag(n *icfg.Node, site *icfg.Site) uint64 {
+	i, ok := a.allocatesAt[n]
+	if !ok || a.allocations[i].site != site {
+		at := allocationSite{a.site(AssumesUninitialised, n, site.Name), site}
+		if i = slices.Index(a.allocations, at); i < 0 {
+			i, a.allocations = len(a.allocations), append(a.allocations, at)
+		}
+		a.allocatesAt[n] = i
+	}
+	passes := a.allocations[i].passes
+	*passes++
+	return uint64(i+1)<<ordinalBits | uint64(*passes-1)
 }
 
 func kindOf(from memory.Origin) AssumptionKind {
@@ -92,8 +124,11 @@ func kindOf(from memory.Origin) AssumptionKind {
 }
 
 func (a *assumptions) unknownByte(v *term.Term, o *memory.Object, offset uint64) {
-	at, ok := a.objects[o.ID()]
-	if !ok {
+	var at assumedByte
+	if tag := o.Tag(); tag != 0 {
+		at = a.allocations[tag>>ordinalBits-1].assumedByte
+		at.ordinal = int(tag % (1 << ordinalBits))
+	} else {
 		at = assumedByte{kind: kindOf(memory.OriginOf(v)), site: strings.ToValidUTF8(o.String(), "?")}
 		if site := o.Site(); site != nil {
 			at.site = siteName(site.Pos, site.Name)

@@ -16,10 +16,11 @@ import (
 // until a decision needs them, so that a witness lists only those it relies on.
 type replayDriver struct {
 	assumptions
-	model *solve.Path
-	given *Witness // in place of the model
-	feed  *feed    // likewise
-	taken Witness
+	model   *solve.Path
+	given   *Witness // in place of the model
+	feed    *feed    // likewise
+	taken   Witness
+	settled settledValues
 	// undisturbed keeps volatile objects from changing, whatever the model says, and
 	// disturbed says that one has.
 	undisturbed, disturbed bool
@@ -114,6 +115,7 @@ func (o *replayDriver) eval(t *term.Term) uint64 {
 	return term.Eval(t, func(v *term.Term) uint64 {
 		value := o.peek(v)
 		o.rely(v, value)
+		o.settled.settle(v, value)
 		return value
 	})
 }

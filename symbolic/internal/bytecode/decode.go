@@ -129,8 +129,22 @@ func (d decoder) decode(in *Instruction) Opcode {
 		}
 		return op
 	case icfg.Copy:
-		if size := n.Args[2]; size.Kind == icfg.Constant && size.Value == WordSize && (in.A != None || in.B != None) && !d.program.IsUnstable(n) {
+		switch size := n.Args[2]; {
+		case d.program.IsUnstable(n):
+		case size.Kind == icfg.Constant && size.Value == WordSize && (in.A != None || in.B != None):
 			return OpCopyWord
+		default:
+			return OpCopy
+		}
+	case icfg.Fill:
+		return OpFill
+	case icfg.Alloc:
+		if n.Site.Storage == icfg.Stack && n.Site.Sizing == icfg.PlainSize && n.Args[0].Kind == icfg.Constant {
+			return OpAlloc
+		}
+	case icfg.Free:
+		if n.Site != nil && !d.checks.Uninitialised {
+			return OpRelease
 		}
 	case icfg.Branch:
 		return decodeBranch(in)
@@ -154,7 +168,7 @@ const WordSize = 8
 
 func decodeAccess(in *Instruction, width uint8, narrow, word Opcode) Opcode {
 	in.K, in.Size, in.Mask = uint64(in.Node.Offset), width/8, term.Mask(width)
-	in.Bytes = uint8(term.Mask(in.Size))
+	in.Shape = memory.ShapeOf(in.Size)
 	if in.Size == WordSize {
 		return word
 	}

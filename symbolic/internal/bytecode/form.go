@@ -10,21 +10,32 @@ import (
 // without a branch: take a field of bits, extend its sign, and scale it. It covers most that
 // C does to an index, such as "(long)(i >> 7 & 255) * 16" and "(long)(i - 1) * 4".
 type Form struct {
+	// isScaling says that keep and scale are all that it uses, which is commonest.
+	isScaling                     bool
 	shift                         uint8
 	bias, keep, sign, scale, mask uint64
 }
 
 // identity is the form of no operation.
-var identity = Form{keep: math.MaxUint64, scale: 1, mask: math.MaxUint64}
+var identity = Form{isScaling: true, keep: math.MaxUint64, scale: 1, mask: math.MaxUint64}
 
 // Of applies f to a number.
 func (f *Form) Of(bits uint64) uint64 {
+	if f.isScaling {
+		return bits & f.keep * f.scale
+	}
 	return ((bits>>(f.shift%64)+f.bias)&f.keep ^ f.sign - f.sign) * f.scale & f.mask
 }
 
 // then returns the form of f followed by an operation, if there is one. k is the right operand
 // of a binary one, and must not make it fault.
 func (f Form) then(op term.Op, k uint64, width, resultWidth uint8) (Form, bool) {
+	f, ok := f.compose(op, k, width, resultWidth)
+	f.isScaling = f.shift == 0 && f.bias == 0 && f.sign == 0 && f.mask == math.MaxUint64
+	return f, ok
+}
+
+func (f Form) compose(op term.Op, k uint64, width, resultWidth uint8) (Form, bool) {
 	mask := term.Mask(resultWidth)
 	// The last stage that f uses is the one whose mask bounds its result.
 	isField, bound := f.sign == 0 && f.scale == 1 && f.mask == math.MaxUint64, &f.mask
@@ -44,7 +55,7 @@ func (f Form) then(op term.Op, k uint64, width, resultWidth uint8) (Form, bool) 
 		f.shift, f.keep = f.shift+uint8(k), f.keep>>k
 		return f, isField && f.bias == 0 && f.shift < 64
 	case term.OpSub:
-		return f.then(term.OpAdd, -k, width, resultWidth)
+		return f.compose(term.OpAdd, -k, width, resultWidth)
 	case term.OpAdd:
 		ok := isField && f.keep&mask == mask
 		f.bias, f.keep = f.bias+k, mask
@@ -57,7 +68,7 @@ func (f Form) then(op term.Op, k uint64, width, resultWidth uint8) (Form, bool) 
 		f.sign, f.mask = sign, mask
 		return f, isField
 	case term.OpShl:
-		return f.then(term.OpMul, 1<<k, width, resultWidth)
+		return f.compose(term.OpMul, 1<<k, width, resultWidth)
 	case term.OpMul:
 		ok := f.mask&mask == mask
 		f.scale, f.mask = f.scale*k, mask

@@ -254,6 +254,9 @@ func (f *fusion) fuseTail() {
 	}
 	next, nodes := f.peek()
 	if next != nil && next.A == f.in.Dst && (next.Fast == OpIfInRange || next.Fast == OpIfNull && !mayBePointer) {
+		if reader, _ := f.consumer(); reader != nil {
+			f.in.Dst = None
+		}
 		f.in.Tail |= Tests
 		f.in.Test, f.in.Next, f.in.Other = next.Test, next.Next, next.Other
 		f.in.Next.Nodes, f.in.Other.Nodes = nodes, nodes

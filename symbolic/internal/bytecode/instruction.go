@@ -23,8 +23,8 @@ type Instruction struct {
 	Op, Fast Opcode // Op is Fast, or OpTrap
 	Traps    Trap
 	Tail     Tail
-	Size     uint8 // of an access, in bytes; otherwise the width of the operands
-	Bytes    uint8 // a bit for each byte of an access
+	Size     uint8        // of an access, in bytes; otherwise the width of the operands
+	Shape    memory.Shape // of an access
 	// Exempt lets an intercepted state make this access without telling the hooks.
 	Exempt       bool
 	Dst, A, B, C Slot // an operand that is a constant has None
@@ -51,6 +51,9 @@ type Way struct {
 	Nodes int32 // how many have run on arrival
 	Edge  int32 // what a machine that records coverage counts on the way, or None
 }
+
+// Follow returns the next instruction, and what is then left of some nodes.
+func (w *Way) Follow(left int64) (*Instruction, int64) { return w.To, left - int64(w.Nodes) }
 
 // Range is the numbers from Low to Low+Limit, which may wrap at Mask. Any comparison
 // with a constant asks for one.
@@ -135,6 +138,10 @@ const (
 	OpChoose // any other selection
 	OpStoreAddress
 	OpLoadUnstable
+	OpCopy
+	OpFill
+	OpAlloc   // of a stack object whose size is X
+	OpRelease // of a stack object
 	OpPrinting
 	OpObserved
 	OpFails // AllocFails or CallFails, whose premise is K
@@ -167,7 +174,7 @@ func (in *Instruction) SetTrap(t Trap, on bool) {
 // NeedsHelper reports whether the inner loop has no case for the opcode.
 func (in *Instruction) NeedsHelper() bool {
 	switch in.Fast {
-	case OpSlow, OpApply, OpChoose, OpStoreAddress, OpLoadUnstable, OpPrinting, OpObserved, OpFails:
+	case OpSlow, OpApply, OpChoose, OpStoreAddress, OpLoadUnstable, OpCopy, OpFill, OpAlloc, OpRelease, OpPrinting, OpObserved, OpFails:
 		return true
 	}
 	return false
@@ -183,10 +190,11 @@ func (in *Instruction) Unfused() *Instruction {
 
 // Operand returns the value of A, B or C.
 func (in *Instruction) Operand(slots Slots, s Slot) memory.Value {
-	if s == None {
-		return in.X
+	v := &in.X
+	if s != None {
+		v = slots.At(s)
 	}
-	return *slots.At(s)
+	return *v
 }
 
 // Call describes a Call node. All but Counter and ResultWidth are for OpCall alone,
