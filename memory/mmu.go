@@ -1,6 +1,10 @@
 package memory
 
-import "github.com/lutra/lutra/solve/term"
+import (
+	"math/bits"
+
+	"github.com/lutra/lutra/solve/term"
+)
 
 // MMU changes heaps and computes on values. It belongs to one goroutine.
 type MMU struct {
@@ -133,6 +137,18 @@ func (m *MMU) Store(pointer Value, offset, size uint64, v Value) bool {
 // is live in the bound heap and not made up.
 func (m *MMU) CanRead(p Value, size uint64) bool {
 	return p.IsPlainPointer() && size > 0 && p.ref.object.Holds(p.bits, size) && m.pageToRead(p.ref.object, p.bits) != nil
+}
+
+// PlainBytes returns some of the bytes from p on, up to the first that is not plain or that
+// CanRead would refuse. It returns none only if that is the first. The caller must not
+// change or keep them.
+func (m *MMU) PlainBytes(p Value) []byte {
+	if !m.CanRead(p, 1) {
+		return nil
+	}
+	o, at := p.ref.object, p.bits%pageSize
+	g := m.pageToRead(o, p.bits)
+	return g.data[at : at+min(pageSize-at, o.size.bits-p.bits, uint64(bits.TrailingZeros64(g.special>>at)))]
 }
 
 // CanWrite is like CanRead for an object that is not read-only.

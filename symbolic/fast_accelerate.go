@@ -153,7 +153,7 @@ func (t *trial) step() bool {
 	n := t.at
 	in := t.m.instruction(n).Unfused()
 	t.m.effort += 4
-	if in.Traps != 0 || len(n.Args) > 3 || n.Kind == icfg.Assign && in.Fast == bytecode.OpSlow {
+	if in.Traps != 0 || len(n.Args) > 3 || n.Kind == icfg.Assign && (in.Fast == bytecode.OpSlow || in.Fast == bytecode.OpChecked) {
 		return false
 	}
 	var args [3]progression

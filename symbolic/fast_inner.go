@@ -300,9 +300,12 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				*slots.At(call.Counter) = memory.Number(ordinal + 1)
 			}
 			m.frames[call.Function], caller.at, s.top = f.caller, in.Node, f
-			f.begin(caller, memory.Derive(caller.id, uint64(in.Node.ID), ordinal))
-			f.depth = caller.depth + 1
+			f.caller, f.id, f.depth = caller, memory.Derive(caller.id, uint64(call.ID), ordinal), caller.depth+1
+			f.objects, f.loops = nil, nil
 			callee := bytecode.SlotsOf(f.slots)
+			for slot := call.ClearFrom; slot < call.ClearTo; slot += bytecode.SlotSize {
+				*callee.At(slot) = memory.Value{}
+			}
 			for i := range call.Moves {
 				if move := &call.Moves[i]; move.From == bytecode.None {
 					*callee.At(move.To) = move.Constant
@@ -320,7 +323,7 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				break
 			}
 			v, s.top = in.Operand(slots, in.A), f.caller
-			m.frames.put(f)
+			f.caller, m.frames[in.K] = m.frames[in.K], f
 			if slots = bytecode.SlotsOf(s.top.slots); call.Dst != bytecode.None {
 				*slots.At(call.Dst) = v
 			}

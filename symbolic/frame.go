@@ -120,22 +120,12 @@ func (p framePool) put(f *Frame) {
 // enter returns a frame at the start of a function, whose parameters are unset.
 func (p framePool) enter(l *bytecode.Layout, caller *Frame, id uint64) *Frame {
 	f := p.get(l)
-	f.begin(caller, id)
-	f.depth = 0
+	clear(f.slots[:l.Zeroed])
+	f.caller, f.id, f.objects, f.loops, f.depth = caller, id, nil, nil, 0
 	if caller != nil {
 		f.depth = caller.depth + 1
 	}
 	return f
-}
-
-// begin readies a spare frame for an invocation, but for its depth and its parameters.
-func (f *Frame) begin(caller *Frame, id uint64) {
-	// The loop runs backwards so that the compiler makes no call of it.
-	variables := f.slots[:f.layout.Zeroed]
-	for i := len(variables) - 1; i >= 0; i-- {
-		variables[i] = memory.Value{}
-	}
-	f.caller, f.id, f.objects, f.loops = caller, id, nil, nil
 }
 
 // copyOf returns a frame like f, with which it shares its callers.

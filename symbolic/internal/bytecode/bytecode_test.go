@@ -32,8 +32,8 @@ func TestCodeIsSharedAndTrapsAreNot(t *testing.T) {
 				t.Errorf("%v: the clone leads back into the shared code", in.Node)
 			}
 		}
-		if in.Node.Signed && (shared[i].Op == bytecode.OpSlow || checked[i].Op != bytecode.OpSlow) {
-			t.Errorf("%v: want the fast loop only while overflow is not checked", in.Node)
+		if in.Node.Signed && (shared[i].NeedsHelper() || checked[i].Op != bytecode.OpChecked) {
+			t.Errorf("%v: want the inner loop only while overflow is not checked", in.Node)
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (d decoder) decode(in *Instruction) Opcode {
 	if n.Kind == icfg.Call { // its callee's return needs this, however the call is made
 		in.Call, in.Other = &Call{Counter: slotAt(l.Counters[n.Index])}, in.Next
 		if site := n.Succs[0]; site.Dst != icfg.NoReg {
-			in.Dst, in.Call.ResultWidth = d.slot(site.Dst), n.Func.Regs[site.Dst].Width
+			in.Dst, in.Size = d.slot(site.Dst), n.Func.Regs[site.Dst].Width
 		}
 	}
 	// These pass a value on unseen, and so would hide an uninitialised one.
@@ -86,6 +86,7 @@ func (d decoder) decode(in *Instruction) Opcode {
 		if !d.checks.Overflow || !semantics.MayFault(n, semantics.SignedOverflow) {
 			return decodeAssign(in)
 		}
+		return OpChecked
 	case icfg.Intrinsic: // the models of strings and streams ask these for each character
 		switch {
 		case n.Primitive == icfg.Premise:
@@ -158,6 +159,7 @@ func (d decoder) decode(in *Instruction) Opcode {
 		if len(n.Args) > 0 {
 			in.Size = n.Args[0].Width
 		}
+		in.K = uint64(n.Func.Index)
 		return OpReturn
 	}
 	return OpSlow
@@ -346,17 +348,21 @@ func decodeBranch(in *Instruction) Opcode {
 
 func (d decoder) decodeCall(in *Instruction) Opcode {
 	n, callee := in.Node, in.Node.Callee()
-	if callee == nil || callee.Varargs != icfg.NoReg || len(callee.Params) != len(n.Args)-1 {
+	if in.A != None {
+		return OpCallIndirect
+	}
+	if callee == nil || !Fits(n, callee) {
 		return OpSlow
 	}
-	call := in.Call
-	call.Layout, call.Function, call.Entry = d.program.Layout(callee), int32(callee.Index), callee.Entry().ID
+	call, l := in.Call, d.program.Layout(callee)
+	call.Function, call.Entry, call.ID = int32(callee.Index), callee.Entry().ID, n.ID
+	call.ClearTo = slotAt(l.Zeroed)
+	if !d.checks.Leak && !l.readsUnwritten {
+		call.ClearFrom = slotAt(l.firstCounter)
+	}
 	call.Moves = make([]Move, len(callee.Params))
 	for i, param := range callee.Params {
-		if callee.Regs[param].Width != n.Args[i+1].Width {
-			return OpSlow
-		}
-		move := Move{From: None, To: slotAt(call.Layout.Slots[param])}
+		move := Move{From: None, To: slotAt(l.Slots[param])}
 		if o := n.Args[i+1]; isConstant(o) {
 			move.Constant = d.program.space.Constant(o)
 		} else {
@@ -364,5 +370,15 @@ func (d decoder) decodeCall(in *Instruction) Opcode {
 		}
 		call.Moves[i] = move
 	}
+	if call.Native = natives[callee.Name]; callee.Model && call.Native != NotNative && n.Func.Model {
+		return OpCallNative
+	}
 	return OpCall
+}
+
+// Fits reports whether the arguments of a call are just what the parameters of f ask for.
+func Fits(call *icfg.Node, f *icfg.Function) bool {
+	return f.Varargs == icfg.NoReg && slices.EqualFunc(f.Params, call.Args[1:], func(param icfg.Reg, o icfg.Operand) bool {
+		return f.Regs[param].Width == o.Width
+	})
 }

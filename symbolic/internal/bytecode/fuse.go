@@ -23,7 +23,7 @@ const MostFused = 12
 func (c Code) Fuse(l *Layout, pointerWidth uint8, checks Checks) {
 	c.Unfuse()
 	// The search for leaks reads variables that are dead, and so may what follows a longjmp.
-	keepsVariables := checks.Leak || slices.ContainsFunc(l.Function.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) })
+	keepsVariables := checks.Leak || l.setsJump
 	for i := range c {
 		head := &c[i]
 		if head.Traps != 0 || head.NeedsHelper() && head.Call == nil {

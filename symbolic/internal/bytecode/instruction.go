@@ -23,7 +23,7 @@ type Instruction struct {
 	Op, Fast Opcode // Op is Fast, or OpTrap
 	Traps    Trap
 	Tail     Tail
-	Size     uint8        // of an access, in bytes; otherwise the width of the operands
+	Size     uint8        // of an access, in bytes; otherwise the width of the operands, or of a call's result
 	Shape    memory.Shape // of an access
 	// Exempt lets an intercepted state make this access without telling the hooks.
 	Exempt       bool
@@ -131,11 +131,14 @@ const (
 	OpIfLess // unsigned, after xor with K
 	OpSwitch
 	OpCall
-	OpReturn
+	OpReturn // K is the Index of the function
 
 	// These always call a helper.
-	OpApply  // any other operation on numbers
-	OpChoose // any other selection
+	OpApply      // any other operation on numbers
+	OpChoose     // any other selection
+	OpChecked    // a signed operation whose overflow is looked for
+	OpCallNative // an OpCall that a concrete run may do without
+	OpCallIndirect
 	OpStoreAddress
 	OpLoadUnstable
 	OpCopy
@@ -174,7 +177,7 @@ func (in *Instruction) SetTrap(t Trap, on bool) {
 // NeedsHelper reports whether the inner loop has no case for the opcode.
 func (in *Instruction) NeedsHelper() bool {
 	switch in.Fast {
-	case OpSlow, OpApply, OpChoose, OpStoreAddress, OpLoadUnstable, OpCopy, OpFill, OpAlloc, OpRelease, OpPrinting, OpObserved, OpFails:
+	case OpSlow, OpApply, OpChoose, OpChecked, OpCallNative, OpCallIndirect, OpStoreAddress, OpLoadUnstable, OpCopy, OpFill, OpAlloc, OpRelease, OpPrinting, OpObserved, OpFails:
 		return true
 	}
 	return false
@@ -197,18 +200,33 @@ func (in *Instruction) Operand(slots Slots, s Slot) memory.Value {
 	return *v
 }
 
-// Call describes a Call node. All but Counter and ResultWidth are for OpCall alone,
-// which is a direct call whose arguments fit the parameters.
+// Call describes a Call node. All but Counter are for a direct call whose arguments fit the
+// parameters.
 //
 // The callee returns by the instruction's Next, or by its Other, which may pass over more nodes.
 type Call struct {
-	Layout      *Layout // of the callee
-	Function    int32   // the callee's Index
-	Entry       int32   // the ID of the callee's first node
-	Moves       []Move
-	Counter     Slot // counts the runs of the node; may be None
-	ResultWidth uint8
+	Function, Entry int32 // the callee's Index, and the ID of its first node
+	ID              int32 // of the node
+	Counter         Slot  // counts the runs of the node; may be None
+	// The callee's slots from ClearFrom up to ClearTo must start at zero.
+	ClearFrom, ClearTo Slot
+	Moves              []Move
+	Native             Native
 }
+
+// Native names a model whose result a concrete run may compute directly.
+type Native uint8
+
+// The models that have a native version.
+const (
+	NotNative Native = iota
+	Strlen
+	Strnlen
+	Strncmp
+	Memcmp
+)
+
+var natives = map[string]Native{"__lutra_strlen": Strlen, "__lutra_strnlen": Strnlen, "__lutra_strncmp": Strncmp, "__lutra_memcmp": Memcmp}
 
 // Move passes one argument: the caller's slot From or, if that is None, Constant.
 type Move struct {

@@ -22,6 +22,10 @@ type Layout struct {
 	Counters       []int32
 	SharesCounters bool
 	Zeroed, Size   int32 // the first slots start at zero
+	firstCounter   int32
+	// readsUnwritten says that a variable may be read before the graph shows a write, as after a
+	// goto past its declaration or a longjmp.
+	readsUnwritten, setsJump bool
 }
 
 // maxCounters is the most slots that a frame spends on counters. Further nodes share them.
@@ -38,6 +42,9 @@ func newLayout(p *Program, f *icfg.Function) *Layout {
 		l.Slots[r] = l.Size
 		l.Size++
 	}
+	l.setsJump = slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) })
+	l.readsUnwritten = l.setsJump || slices.ContainsFunc(l.Live.In(f.Entry()), func(r icfg.Reg) bool { return !slices.Contains(f.Params, r) })
+	l.firstCounter = l.Size
 	l.placeCounters(p)
 	l.Zeroed = l.Size
 	l.placeTemporaries(temporaries)

@@ -9,12 +9,15 @@ import (
 // Slot is the place of a register in a frame, in bytes.
 type Slot int32
 
+// SlotSize is the distance between slots.
+const SlotSize = Slot(unsafe.Sizeof(memory.Value{}))
+
 // slotAt returns the Slot for an index that a Layout gives, which may be None.
 func slotAt(index int32) Slot {
 	if index == None {
 		return None
 	}
-	return Slot(index) * Slot(unsafe.Sizeof(memory.Value{}))
+	return Slot(index) * SlotSize
 }
 
 // Slots is a frame's values, indexed with no check of bounds, since that would be a large part
