@@ -4,6 +4,7 @@
 // Run it from its folder, or with "go -C bench run .":
 //
 //	go run . speed    every path of the speed workloads
+//	go run . concrete one run of any program, beside another binary of Lutra and native code
 //	go run . table    each strategy on each program, over many seeds
 //	go run . prune    depth-first search with pruning and without
 //	go run . svcomp   right, wrong and unknown verdicts on SV-COMP tasks
@@ -33,7 +34,7 @@ type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) 
 
 var benchmarks = map[string]benchmark{
 	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits,
-	"survey": survey, "fuzz": fuzzing, "cover": covering,
+	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering,
 }
 
 func main() {
@@ -48,7 +49,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|table|prune|svcomp|scale|jobs|edits|fuzz|cover|survey [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|concrete|table|prune|svcomp|scale|jobs|edits|fuzz|cover|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

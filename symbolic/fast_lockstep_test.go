@@ -56,7 +56,7 @@ func (l *lockStep) run(limit int64) {
 			return
 		}
 		from := a.Node()
-		fuel := 1 + random.Int64N(6) + random.Int64N(2)*symbolic.MostFused
+		fuel := 1 + random.Int64N(6) + random.Int64N(3)*symbolic.MostFused
 		done := l.fast.Fast(a, fuel)
 		if done > fuel {
 			l.Fatalf("%d nodes ran from %s (%v), with fuel for %d", done, from.Pos, from, fuel)
