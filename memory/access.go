@@ -112,9 +112,9 @@ func (m *MMU) Fill(o *Object, offset, size uint64, v Value) {
 			if whole == nil {
 				whole = &page{}
 				copy(whole.data[:], pattern[:])
-				m.tlb.forget(m.own(o).object)
+				m.tlb.forget(m.heap.contents(o).object)
 			}
-			*m.own(o).ownSlot(offset / pageSize) = whole
+			*m.own(m.heap.contents(o)).ownSlot(offset / pageSize) = whole
 		} else {
 			m.WriteBytes(o, offset, pattern[:n])
 		}

@@ -214,9 +214,8 @@ func (m *MMU) Adopt(o *Object, from *Heap) {
 	m.replace(c)
 }
 
-// own returns the contents of a live object, for the bound heap to change.
-func (m *MMU) own(o *Object) *contents {
-	c := m.heap.contents(o)
+// own returns contents of the bound heap in a form that it may change.
+func (m *MMU) own(c *contents) *contents {
 	if owner := m.owner(); c.owner != owner {
 		copied := *c
 		c, copied.owner = &copied, owner

@@ -82,7 +82,12 @@ func (m *MMU) ownPage(o *Object, index uint64) (*page, *TLBEntry) {
 	if e := m.tlb.find(o, index*pageSize); e != nil && e.writable != 0 {
 		return e.page, e
 	}
-	c := m.own(o)
+	return m.claim(m.heap.contents(o), index)
+}
+
+// claim is ownPage for a page that is not cached.
+func (m *MMU) claim(c *contents, index uint64) (*page, *TLBEntry) {
+	c = m.own(c)
 	p := c.ownPage(index, &m.pages)
 	return p, m.tlb.fill(c.object, index, p, true)
 }
@@ -125,11 +130,22 @@ func (m *MMU) Load(pointer Value, offset, size uint64) (Value, bool) {
 // Store writes size bytes at pointer+offset in the bound heap, if that is simple
 // and surely no fault, and reports whether it did.
 func (m *MMU) Store(pointer Value, offset, size uint64, v Value) bool {
-	pointer.bits += offset
-	if !m.CanWrite(pointer, size) {
+	at := pointer.bits + offset
+	if !pointer.IsPlainPointer() {
 		return false
 	}
-	m.Write(pointer.ref.object, pointer.bits, size, v)
+	o := pointer.ref.object
+	if !o.Holds(at, size) {
+		return false
+	}
+	if e := m.tlb.find(o, at); e == nil || e.writable == 0 {
+		c := m.heap.contents(o)
+		if c == nil || o.ReadOnly() || o.IsMadeUp() {
+			return false
+		}
+		m.claim(c, at/pageSize)
+	}
+	m.Write(o, at, size, v)
 	return true
 }
 

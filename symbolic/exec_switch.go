@@ -110,14 +110,14 @@ func (m *machine) sameAs(s *State, n *icfg.Node, successor int) int {
 		if in.Node.Kind != icfg.Nop || in.Traps&^bytecode.TrapUncovered != 0 {
 			break
 		}
-		next := slices.Index(n.Succs, in.Node.Succs[0])
+		next := slices.Index(n.Succs, in.Unfused().Next.To.Node)
 		if next < 0 {
 			break
 		}
 		if in.Traps != 0 && s != nil {
 			m.cover(s, in)
 		}
-		successor, in = next, m.instruction(in.Node.Succs[0])
+		successor, in = next, in.Unfused().Next.To
 	}
 	return successor
 }

@@ -14,32 +14,39 @@ import (
 // instruction, or nil if the node is left to the reference interpreter.
 func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction {
 	n, f := in.Node, s.top
+	slots := bytecode.SlotsOf(f.slots)
 	result, ok := memory.Value{}, true
 	switch in.Fast {
 	case bytecode.OpLoad, bytecode.OpLoadWord:
 		if ok = m.isUnhooked(s, n); ok {
-			result, ok = m.mmu.Load(m.operand(f, n.Args[0]), in.K, uint64(in.Size))
+			result, ok = m.mmu.Load(in.Operand(slots, in.A), in.K, uint64(in.Size))
 		}
 	case bytecode.OpLoadUnstable:
 		result, ok = m.loadUndisturbed(s, in)
-	case bytecode.OpStore, bytecode.OpStoreWord, bytecode.OpStoreAddress:
-		ok = m.isUnhooked(s, n) && m.mmu.Store(m.operand(f, n.Args[0]), in.K, uint64(in.Size), m.operand(f, n.Args[1]))
+	case bytecode.OpStore, bytecode.OpStoreWord:
+		v := memory.Number(in.Imm)
+		if in.C != bytecode.None {
+			v = *slots.At(in.C)
+		}
+		ok = m.isUnhooked(s, n) && m.mmu.Store(in.Operand(slots, in.A), in.K, uint64(in.Size), v)
+	case bytecode.OpStoreAddress:
+		ok = m.isUnhooked(s, n) && m.mmu.Store(in.Operand(slots, in.A), in.K, uint64(in.Size), m.operand(f, n.Args[1]))
 	case bytecode.OpCopyWord:
 		if ok = !s.intercepted; ok {
-			result, ok = m.mmu.Load(m.operand(f, n.Args[1]), 0, bytecode.WordSize)
+			result, ok = m.mmu.Load(in.Operand(slots, in.B), 0, bytecode.WordSize)
 		}
-		ok = ok && m.mmu.Store(m.operand(f, n.Args[0]), 0, bytecode.WordSize, result) || m.helpTransfer(s, n)
+		ok = ok && m.mmu.Store(in.Operand(slots, in.A), 0, bytecode.WordSize, result) || m.helpTransfer(s, n)
 	case bytecode.OpCopy, bytecode.OpFill:
 		ok = m.helpTransfer(s, n)
 	case bytecode.OpAlloc:
 		f.at = n
 		result = m.allocate(s, n.Site, f.takeName(n), in.X).Start()
 	case bytecode.OpRelease:
-		ok = m.release(s, n, m.operand(f, n.Args[0]))
+		ok = m.release(s, n, in.Operand(slots, in.A))
 	case bytecode.OpEqual:
-		result, ok = memory.Number(in.Imm), m.surelyDiffer(s, n)
+		result, ok = memory.Number(in.Imm), m.surelyDiffer(s, in)
 	case bytecode.OpIfEqual:
-		if m.surelyDiffer(s, n) {
+		if m.surelyDiffer(s, in) {
 			return m.follow(&in.Other)
 		}
 		return nil
@@ -68,18 +75,19 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 			return m.helpCall(s, in)
 		}
 		f.takeName(n)
-		f.set(n.Succs[0].Dst, result)
 	case bytecode.OpCallIndirect:
 		return m.helpIndirectCall(s, n)
 	case bytecode.OpReturn:
 		return m.helpReturn(s, in)
 	default:
-		ok = false
+		return nil
 	}
 	if !ok {
 		return nil
 	}
-	f.set(n.Dst, result)
+	if in.Dst != bytecode.None {
+		*slots.At(in.Dst) = result
+	}
 	return m.follow(&in.Next)
 }
 
@@ -88,10 +96,11 @@ func (m *machine) isUnhooked(s *State, n *icfg.Node) bool {
 	return !s.intercepted || m.code[n.ID].Exempt
 }
 
-// surelyDiffer reports whether n compares pointers into two live objects. The heap of an
+// surelyDiffer reports whether in compares pointers into two live objects. The heap of an
 // intercepted state may be out of date about that.
-func (m *machine) surelyDiffer(s *State, n *icfg.Node) bool {
-	return !s.intercepted && m.mmu.SurelyDiffer(m.operand(s.top, n.Args[0]), m.operand(s.top, n.Args[1]))
+func (m *machine) surelyDiffer(s *State, in *bytecode.Instruction) bool {
+	slots := bytecode.SlotsOf(s.top.slots)
+	return !s.intercepted && m.mmu.SurelyDiffer(in.Operand(slots, in.A), in.Operand(slots, in.B))
 }
 
 func (m *machine) follow(way *bytecode.Way) *bytecode.Instruction {
@@ -130,7 +139,7 @@ func (m *machine) loadUndisturbed(s *State, in *bytecode.Instruction) (memory.Va
 	if m.replay == nil || m.replay.mayDisturb() || s.intercepted {
 		return memory.Value{}, false
 	}
-	p := m.operand(s.top, in.Node.Args[0])
+	p := in.Operand(bytecode.SlotsOf(s.top.slots), in.A)
 	v, ok := m.mmu.Load(p, in.K, uint64(in.Size))
 	if ok && m.engine.code.MayChange(p.Object().Site()) {
 		s.top.takeName(in.Node) // later nodes may share its counter
