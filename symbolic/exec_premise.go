@@ -56,8 +56,11 @@ func (m *machine) observed(f *Frame) memory.Value {
 }
 
 // isSymbolic ties its answer to a variable, so that a concrete run, in which nothing is
-// symbolic, can read it from the path's model.
+// symbolic, can read it from the path's model. The run of a sample has no such path.
 func (m *machine) isSymbolic(s *State, n *icfg.Node, v memory.Value) bool {
+	if m.replay != nil && m.replay.feed != nil {
+		return m.giveUp(s, Unsupported, "a concrete run cannot tell whether a value is symbolic")
+	}
 	answer := m.unknown(memory.FromExternal, s.top.takeName(n), 1, s.UserNode(), "").Term(1)
 	if m.replay != nil {
 		return m.give(s, memory.Number(m.eval(s, answer)), 8)
