@@ -6,7 +6,7 @@ import (
 )
 
 // gcc's builtins on integers. They are spelled out without branches, so that
-// they fold when their operands are constants and never fork.
+// they fold when their operands are constants and fork only where a result is undefined.
 
 func (table builtinTable) addInteger() {
 	table.add("bswap16", swapBytes(2))
@@ -45,8 +45,8 @@ func checkedOperators() map[string]operator {
 func bitCounters() map[string]func(*builder, icfg.Operand) icfg.Operand {
 	return map[string]func(*builder, icfg.Operand) icfg.Operand{
 		"popcount": (*builder).countOnes,
-		"clz":      (*builder).leadingZeros,
-		"ctz":      (*builder).trailingZeros,
+		"clz":      unlessZero((*builder).leadingZeros),
+		"ctz":      unlessZero((*builder).trailingZeros),
 		"parity":   func(f *builder, x icfg.Operand) icfg.Operand { return f.withConstant(term.OpAnd, f.countOnes(x), 1) },
 		"ffs": func(f *builder, x icfg.Operand) icfg.Operand {
 			return f.choose(x, f.withConstant(term.OpAdd, f.trailingZeros(x), 1), constant(x.Width, 0))

@@ -77,12 +77,8 @@ func (f *builder) convertOperand(x icfg.Operand, from, to *ctype) icfg.Operand {
 		return f.unaryOp(term.OpSIToF, to.width(), x)
 	case to.kind == floatType:
 		return f.unaryOp(term.OpUIToF, to.width(), x)
-	case to.size < 4:
-		return f.resize(f.unaryOp(term.OpFToSI, 32, x), to.width(), true)
-	case to.signed:
-		return f.unaryOp(term.OpFToSI, to.width(), x)
 	}
-	return f.unaryOp(term.OpFToUI, to.width(), x)
+	return f.truncate(x, to)
 }
 
 // saturate converts a floating constant to an integer type as gcc does, which gives the nearest

@@ -193,6 +193,13 @@ func TestOrderOfArguments(t *testing.T) {
 	}
 }
 
+func TestAConcreteRunSaturatesOffX86(t *testing.T) {
+	config := sources(`double large = 1e30, zero; float low = -300;
+		int main(void) { return (int)large != 0x7fffffff || (unsigned long long)large != ~0ULL || (signed char)low != -128 || (unsigned)low || (int)(zero / zero); }`)
+	config.Triple = "aarch64-linux-gnu"
+	succeeds(t, config)
+}
+
 func TestHintInstructions(t *testing.T) {
 	for statement, isHint := range map[string]bool{
 		`"pause"`: true, `"rep; nop" ::: "memory"`: true, `"lock; addl $0,0(%%rsp)" ::: "memory"`: true, `"mfence\n\tsti"`: true,
