@@ -44,6 +44,8 @@ var premiseCases = []struct {
 	{`int status = 0; wait(&status); hit = status`, "environment", "environment"},
 	{`hit = getuid() == 0`, "environment", "environment"},
 	{`void *p = malloc(4); hit = p && malloc_usable_size(p) > 4`, "allocations library-choices", "library-choices"},
+	{`printf("a"); hit = dup2(2, 1) > 1`, "calls descriptors library-choices", "descriptors library-choices"},
+	{`close(1); hit = putchar('a') == 'a'`, "descriptors library-choices", "descriptors library-choices"},
 	{`hit = erf(0) > 1`, "library-choices", "library-choices"},
 	{`hit = strcmp(word, "d") == -1`, "library-choices", "library-choices"},
 	{`hit = memcmp(word, "d", 1) + 1 == 0`, "library-choices", "library-choices"},
@@ -58,6 +60,7 @@ var premiseCases = []struct {
 
 const premiseProgram = `#define _GNU_SOURCE
 #include <ctype.h>
+#include <dirent.h>
 #include <locale.h>
 #include <malloc.h>
 #include <math.h>
@@ -156,6 +159,29 @@ func TestPremises(t *testing.T) {
 	}
 }
 
+// TestChoicesOfTheFileSystem starts each case with the stream f reading a file "a" of three bytes.
+func TestChoicesOfTheFileSystem(t *testing.T) {
+	const start = `FILE *f = fopen("a", "w"), *g; fputs("abc", f); fclose(f); f = fopen("a", "r"); getc(f); `
+	for code, noted := range map[string]bool{
+		`fclose(f); fclose(fopen("a", "w"))`:                                            false,
+		`g = fopen("a", "a"); putc('d', g); fclose(g); hit = getc(f) != 'b'`:            false,
+		`while (getc(f) != EOF); hit = getc(f) != EOF`:                                  false,
+		`fclose(fopen("a", "w")); hit = getc(f) == 'b'`:                                 true,
+		`g = fopen("a", "r+"); fputs("xy", g); fclose(g); hit = getc(f) == 'b'`:         true,
+		`while (getc(f) != EOF); g = fopen("a", "a"); putc('d', g); fclose(g); getc(f)`: true,
+		`g = fopen("b", "w"); putc('a', g); close(fileno(g)); hit = fflush(g)`:          true,
+		`g = fopen("/dev/null", "w"); putc('a', g); hit = ftell(g)`:                     true,
+		`hit = *readdir(opendir("."))->d_name != '.'`:                                   true,
+	} {
+		t.Run(code, func(t *testing.T) {
+			r := reachTarget(t, loadCase(t, start+code), lutra.Options{Strategy: forward.DFS()})
+			if r.Verdict != lutra.Unreachable || slices.Contains(r.Premises, symbolic.OnLibraryChoices) != noted {
+				t.Errorf("the result is %q; want library-choices noted: %v", premisesOf(r), noted)
+			}
+		})
+	}
+}
+
 func isFailure(a symbolic.Assumption) bool {
 	return a.Kind == symbolic.AssumesFailedCall || a.Kind == symbolic.AssumesFailedAllocation
 }
@@ -169,6 +195,7 @@ func TestInheritedState(t *testing.T) {
 		`hit = *localeconv()->decimal_point == ','`:         "library-state",
 		`hit = *setlocale(LC_ALL, NULL) != 'C'`:             "library-state",
 		`hit = feof(stdin)`:                                 "library-state",
+		`raise(SIGUSR1); hit = 1`:                           "library-state signals",
 		`hit = umask(0) != 022`:                             "environment",
 		`hit = n > 2 && lseek(n, 0, SEEK_SET) == 0`:         "descriptors",
 		`extern char **environ; hit = environ && *environ`:  "-",

@@ -68,6 +68,8 @@ long long __lutra_seek(struct description *d, long long offset, int whence) {
     return FAIL(EINVAL);
   if (file->medium != STORED)
     return 0;
+  if (whence == 2 && file->parent)
+    __lutra_refuse("seeking to the end of a directory"); /* ext4 gives the largest offset, and others fail */
   if (whence != 0)
     REQUIRE_FLUSHED(file);
   offset += whence == 0 ? 0 : whence == 1 ? d->offset : file->size;

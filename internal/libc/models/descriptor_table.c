@@ -31,6 +31,8 @@ static int install(struct description *d, int fd, int flags) {
   if (fd >= MOST_DESCRIPTORS)
     __lutra_refuse("a descriptor above 63");
   fd = __lutra_split(fd);
+  if (fd == 1)
+    NOTE_BUFFERING(); /* what stdout still holds goes to the new file */
   count_user(d, 1);
   if (__lutra_descriptors[fd])
     count_user(__lutra_descriptors[fd], -1);

@@ -40,6 +40,16 @@ struct description *__lutra_operate_on(int fd) {
   return d;
 }
 
+/* A real stream goes on handing out the bytes that it has read ahead. */
+static void before_overwriting(struct inode *file) {
+  for (int fd = 0; file->was_buffered && fd < MOST_DESCRIPTORS; fd++) {
+    struct description *d = __lutra_descriptors[fd];
+    if (d && d->inode == file && d->read_ahead)
+      return NOTE_BUFFERING();
+  }
+  file->was_buffered = 0;
+}
+
 /* Bytes past the size are kept zero, which is what a hole reads as. */
 void __lutra_resize(struct inode *file, size_t size) {
   if (size > 1 << 28)
@@ -52,6 +62,7 @@ void __lutra_resize(struct inode *file, size_t size) {
     file->data = data;
     file->capacity = 2 * size;
   } else if (size < file->size) {
+    before_overwriting(file);
     __lutra_fill(file->data + size, 0, file->size - size);
   }
   file->size = size;
@@ -75,6 +86,8 @@ ssize_t __lutra_write(struct description *d, const void *bytes, size_t size) {
   if (file->medium == PIPE && (!file->readers || file->size - file->taken + size > 65536))
     __lutra_refuse("writing to a pipe that is full or has no reader");
   u64 at = d->flags & APPEND || file->medium == PIPE ? file->size : __lutra_pin(d->offset);
+  if (at < file->size)
+    before_overwriting(file);
   if (at + size > file->size)
     __lutra_resize(file, MIN(at + size, (u64)NO_LIMIT));
   __lutra_copy(file->data + at, bytes, size);

@@ -61,6 +61,7 @@ static struct entry *next(DIR *stream) {
     if (!d)
       return NULL;
     __lutra_premise(FILES_PREMISE);
+    __lutra_premise(CHOICES_PREMISE);
     push_all(stream, d->inode->entries);
     push(stream, "..", 2, d->inode->parent);
     push(stream, ".", 1, d->inode);

@@ -11,6 +11,9 @@ extern void (*__lutra_abort_hook)(void);
 #define MASK(set) (*(u64 *)(set))
 #define UNBLOCKABLE (BIT(SIGKILL) | BIT(SIGSTOP))
 
+/* Code that ran before the entry may have installed a handler or blocked a signal. */
+#define NOTE_SIGNALS() (__lutra_premise(SIGNALS_PREMISE), __lutra_premise(STATE_PREMISE))
+
 static struct action {
   __sighandler_t handler;
   u64 mask;
@@ -108,7 +111,7 @@ static void discard(int number) {
 static int install(int number, const struct action *new, struct action *old) {
   if (!IS_SIGNAL(number) || IS_RESERVED(number) || new && BIT(number) & UNBLOCKABLE)
     return FAIL(EINVAL);
-  __lutra_premise(SIGNALS_PREMISE);
+  NOTE_SIGNALS();
   number = __lutra_split(number);
   *old = actions[number];
   if (new)
@@ -144,14 +147,14 @@ int sigaction(int number, const struct sigaction *new, struct sigaction *old) {
 }
 
 int raise(int number) {
-  __lutra_premise(SIGNALS_PREMISE);
+  NOTE_SIGNALS();
   return IS_RESERVED(number) ? FAIL(EINVAL) : send(number, THREAD);
 }
 
 int kill(pid_t process, int number) {
   if (process != __lutra_process_id())
     __lutra_refuse("a signal to another process");
-  __lutra_premise(SIGNALS_PREMISE);
+  NOTE_SIGNALS();
   return send(number, PROCESS);
 }
 
@@ -171,7 +174,7 @@ int __lutra_sigprocmask(int how, const sigset_t *set, sigset_t *old) {
 }
 
 int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
-  __lutra_premise(SIGNALS_PREMISE);
+  NOTE_SIGNALS();
   return __lutra_sigprocmask(how, set, old);
 }
 
@@ -181,7 +184,7 @@ static int assign(sigset_t *set, u64 mask) {
 }
 
 int sigpending(sigset_t *set) {
-  __lutra_premise(SIGNALS_PREMISE);
+  NOTE_SIGNALS();
   return assign(set, (pending[THREAD].set | pending[PROCESS].set) & blocked);
 }
 

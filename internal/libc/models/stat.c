@@ -5,7 +5,7 @@
 struct stat { __STAT_MEMBERS };
 struct stat64 { __STAT64_MEMBERS };
 
-enum { EMPTY_PATH = 0x1000, SOME_DATE = 1700000000 };
+enum { EMPTY_PATH = 0x1000, SOME_DATE = 1700000000, LAST_NANOSECOND = 999999999 };
 
 static int count_links(struct inode *file) {
   if (!file->parent || !file->links)
@@ -27,7 +27,16 @@ static struct inode *of_path(int directory, const char *path, int flags) {
   return __lutra_find(directory, path, !(flags & NOT_FOLLOWING));
 }
 
-/* Dates, numbers and the owner are made up, so each answer rests on a premise. */
+/* A file has any dates, and another process may touch it at any time. */
+#define SET_ANY_DATE(date)                                                      \
+  do {                                                                          \
+    unsigned low = __lutra_arbitrary(), nanoseconds = __lutra_arbitrary();      \
+    u64 high = sizeof (date).tv_sec > sizeof low ? __lutra_arbitrary() : 0;     \
+    (date).tv_sec = (high << 32 | low) ^ SOME_DATE;                             \
+    (date).tv_nsec = MIN(nanoseconds, LAST_NANOSECOND + 0u);                    \
+  } while (0)
+
+/* Numbers and the owner are made up, so each answer rests on a premise. */
 #define FUNCTIONS(n)                                                                                              \
   static int describe##n(struct inode *file, struct stat##n *to) {                                                \
     if (!file)                                                                                                    \
@@ -38,7 +47,9 @@ static struct inode *of_path(int directory, const char *path, int flags) {
     *to = (struct stat##n){.st_dev = 1, .st_ino = file->number, .st_nlink = count_links(file),                    \
                            .st_mode = file->mode, .st_uid = USER, .st_gid = USER, .st_size = size,                \
                            .st_blksize = 4096, .st_blocks = (size + 4095) / 4096 * 8};                            \
-    to->st_atim.tv_sec = to->st_mtim.tv_sec = to->st_ctim.tv_sec = SOME_DATE;                                     \
+    SET_ANY_DATE(to->st_atim);                                                                                    \
+    SET_ANY_DATE(to->st_mtim);                                                                                    \
+    SET_ANY_DATE(to->st_ctim);                                                                                    \
     return 0;                                                                                                     \
   }                                                                                                               \
   int fstat##n(int fd, struct stat##n *to) { return describe##n(of_descriptor(fd), to); }                         \

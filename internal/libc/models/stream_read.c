@@ -12,14 +12,18 @@ static struct description *source(FILE *f) {
     NOTE_IF_STANDARD(d->inode), __lutra_errno = EBADF;
   else if (d->inode->parent)
     __lutra_errno = EISDIR;
-  else if (f->_flags & _IO_EOF_SEEN)
+  else if (f->_flags & _IO_EOF_SEEN) {
+    if (d->inode->medium == STORED && __lutra_may(d->offset < d->inode->size))
+      NOTE_BUFFERING(); /* the file has grown, and a large fread would read on */
     return NULL;
-  else {
+  } else {
     if (f->_flags & PUTTING)
       __lutra_flush(f);
     REQUIRE_BUFFER(f);
     f->_flags |= GETTING;
     d->read_ahead = !(f->_flags & UNBUFFERED);
+    if (d->inode->medium == STORED)
+      d->inode->was_buffered = 1;
     return d;
   }
   f->_flags |= _IO_ERR_SEEN;

@@ -27,6 +27,8 @@ static long long tell(FILE *f) {
   struct description *d = DESCRIPTION_OF(f);
   if (!d || !f->_lock && CALL_FAILS())
     return -1;
+  if (IN_RANGE(d->inode->medium, NULL_DEVICE, RANDOM_DEVICE))
+    NOTE_BUFFERING(); /* a device's offset is zero, and the rest is what the stream holds */
   return d->inode->medium == STORED ? d->offset - f->__pushed : __lutra_seek(d, 0, 1);
 }
 

@@ -19,8 +19,11 @@ static int publish(struct memory_stream *memory) {
 int __lutra_flush(FILE *f) {
   struct memory_stream *memory = f->_lock;
   struct description *d = memory ? &memory->description : f->_fileno < 0 ? NULL : __lutra_descriptors[f->_fileno];
-  if (!d)
+  if (!d) {
+    if (f->_fileno >= 0)
+      NOTE_BUFFERING(); /* a real stream fails if it holds anything */
     return 0;
+  }
   if (d->inode->unflushed == f)
     d->inode->unflushed = NULL;
   if (d->inode->medium == STORED) {

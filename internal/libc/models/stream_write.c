@@ -24,6 +24,8 @@ int __lutra_put(FILE *f, const void *bytes, size_t size) {
   if (!d || f->_flags & NO_WRITES || (d->flags & ACCESS) == READ_ONLY) {
     if (d && !(f->_flags & NO_WRITES))
       NOTE_IF_STANDARD(d->inode);
+    if (f->_fileno >= 0 && !(f->_flags & (NO_WRITES | UNBUFFERED)))
+      NOTE_BUFFERING(); /* a real stream fails only when it is flushed */
     f->_flags |= _IO_ERR_SEEN;
     return FAIL(EBADF);
   }

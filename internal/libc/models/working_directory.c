@@ -69,6 +69,8 @@ static char *resolve(const char *path, char *to) {
     __lutra_errno = path ? __lutra_errno : EINVAL;
     return NULL;
   }
+  if (!at.special)
+    __lutra_errno = EINVAL; /* from the readlink that glibc tries on each name */
   if (!at.inode->parent && at.inode->links > 1)
     __lutra_refuse("the absolute name of a file that has several");
   return absolute(at.inode->parent ? at.inode->parent : at.directory, at.inode, to, to ? 4096 : 0);

@@ -30,6 +30,7 @@ struct inode {
   size_t taken;         /* how much of a pipe or the standard input has been read */
   int readers, writers; /* the open ends of a pipe */
   void *unflushed;      /* a stream whose writes a real library might still hold */
+  int was_buffered;     /* some description of it has been read ahead */
   struct inode *parent; /* of a directory */
   struct entry *entries;
   struct inode *older;
@@ -73,6 +74,9 @@ int __lutra_close(int fd), __lutra_dup2(int from, int to);
 
 /* Shows the program a new descriptor, whose number depends on those that it inherited. */
 #define NUMBERED(fd) (__lutra_premise(DESCRIPTORS_PREMISE), fd)
+
+/* Streams here have no buffers. This marks where a real one's buffer could show. */
+#define NOTE_BUFFERING() __lutra_premise(CHOICES_PREMISE)
 
 /* Streams here write at once. Rather than show a program bytes that it might
    not see in a real run, give up when it looks before flushing. */
