@@ -59,17 +59,18 @@ type Execution struct {
 type corpus struct {
 	// wanted says that some plan runs samples.
 	wanted atomic.Bool
-	opened sync.Once
-	edges  *edgeTable
-	costs  []atomic.Uint32 // by feature: that of its cheapest run, or zero
-	taken  []atomic.Bool   // by edge
+	// reached says, by Node.ID, that some plan has run the node.
+	reached []atomic.Bool
+	opened  sync.Once
+	edges   *edgeTable
+	costs   []atomic.Uint32 // by feature: that of its cheapest run, or zero
+	taken   []atomic.Bool   // by edge
 
 	mu       sync.Mutex // guards what follows
 	owners   map[int32]*Execution
 	members  []*Execution // oldest first; a change makes a new slice
 	seeded   int          // how many of Options.Seeds have been handed out
 	arrivals []arrival
-	offered  map[*icfg.Node]bool
 }
 
 // arrival is a path of a symbolic plan that has come to a node first.
@@ -107,8 +108,8 @@ func (r *sampleRunner) costOf(instructions int64) uint32 {
 func improves(cost, known uint32) bool { return known == 0 || cost+cost/8 < known }
 
 // consider counts the features of the runner's last run, and adds it if it is the cheapest for
-// any, or the first of all. isNew says that no run had one of them before.
-func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) (added *Execution, isNew bool) {
+// any, or by force.
+func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) *Execution {
 	cost := r.costOf(instructions)
 	var won []int32
 	for _, edge := range r.edges.touched {
@@ -120,7 +121,7 @@ func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) (adde
 		}
 	}
 	if won == nil && !force {
-		return nil, false
+		return nil
 	}
 	f := &r.feed
 	e := &Execution{
@@ -129,7 +130,8 @@ func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) (adde
 	}
 	e.Sample, e.Unknowns = f.read()
 	c.markTaken(r.edges)
-	return e, c.add(e, won, force)
+	c.add(e, won, force)
+	return e
 }
 
 func (c *corpus) markTaken(counts *edgeCounts) {
@@ -139,7 +141,7 @@ func (c *corpus) markTaken(counts *edgeCounts) {
 }
 
 // add makes e the owner of some features. One that is forced stays for good.
-func (c *corpus) add(e *Execution, features []int32, force bool) (isNew bool) {
+func (c *corpus) add(e *Execution, features []int32, force bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, feature := range features {
@@ -148,8 +150,6 @@ func (c *corpus) add(e *Execution, features []int32, force bool) (isNew bool) {
 		}
 		if old := c.owners[feature]; old != nil {
 			old.holds--
-		} else {
-			isNew = true
 		}
 		c.owners[feature], e.features = e, append(e.features, feature)
 		c.costs[feature].Store(e.cost)
@@ -158,7 +158,6 @@ func (c *corpus) add(e *Execution, features []int32, force bool) (isNew bool) {
 		e.holds++
 	}
 	c.members = slices.DeleteFunc(append(slices.Clip(c.members), e), func(e *Execution) bool { return e.holds == 0 })
-	return isNew
 }
 
 // rarity sums, over the features that e still owns, how seldom r's runs have had each. The edge
@@ -173,20 +172,16 @@ func (c *corpus) rarity(r *sampleRunner, e *Execution) (sum float64) {
 	return sum
 }
 
+// isFirstAt notes that a plan has come to n, and reports whether that is the user's and none had before.
+func (c *corpus) isFirstAt(n *icfg.Node) bool { return !n.Func.Model && !c.reached[n.ID].Swap(true) }
+
 // offer is told when a symbolic plan first comes to a node.
 func (c *corpus) offer(s *State, n *icfg.Node) {
-	if n.Func.Model || s.path.Len() == 0 || s.widened {
+	if s.widened || !c.isFirstAt(n) || s.path.Len() == 0 {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.offered[n] {
-		return
-	}
-	if c.offered == nil {
-		c.offered = map[*icfg.Node]bool{}
-	}
-	c.offered[n] = true
 	if last := len(c.arrivals) - 1; last < 0 || c.arrivals[last].path != s.path {
 		c.arrivals = append(c.arrivals, arrival{s.path, n, s.steps})
 	}

@@ -30,6 +30,8 @@ type sampleRunner struct {
 	state     State // of the current run
 	ending    Ending
 	sightings []sighting
+	// wasFirst says that the run has come to a node before any plan.
+	wasFirst bool
 	// misses counts, for each sighting, the times that a concrete run did not confirm it.
 	misses map[sighting]int
 	// hits counts the runs that have had each feature, and edgeHits each edge.
@@ -49,6 +51,11 @@ func (r *sampleRunner) open(run *exploration) {
 	r.supervisor = sampleSupervisor{replaySupervisor{r.runner}, r}
 	r.sampling, r.tracksCoverage, r.loopBound, r.edges = true, true, run.options.LoopBound, newEdgeCounts(edges)
 	r.feed.inputs, r.stopped, r.misses = &run.options.Inputs, run.stopped.Load, map[sighting]int{}
+	r.hooks.add(Hooks{Covered: func(_ *State, n *icfg.Node) {
+		if run.corpus.isFirstAt(n) {
+			r.wasFirst = true
+		}
+	}})
 	r.driver = &replayDriver{feed: &r.feed}
 	r.hits, r.edgeHits = make([]uint32, buckets*len(edges.from)), make([]uint32, len(edges.from))
 
@@ -63,7 +70,7 @@ func (r *sampleRunner) reset(s *Sample) {
 	r.edges.reset()
 	taken := &r.driver.taken
 	*taken = Witness{Inputs: taken.Inputs[:0], Args: taken.Args[:0], Stdin: taken.Stdin[:0]}
-	r.sightings, r.ending = r.sightings[:0], Retired
+	r.sightings, r.ending, r.wasFirst = r.sightings[:0], Retired, false
 }
 
 // approach moves the snapshot one stride towards the first read of an input. A stride that

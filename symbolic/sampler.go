@@ -37,8 +37,8 @@ func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
 	instructions := p.charged(func() { r.run(s, limit, nil) })
 	*p.executions++
 	p.x.Charge(runCost + edgeCost*int64(len(r.edges.touched)))
-	added, isNew := p.corpus.consider(r, instructions, force)
-	if isNew {
+	added := p.corpus.consider(r, instructions, force)
+	if r.wasFirst {
 		p.x.Advanced()
 	}
 	p.x.verdicts.confirmSightings(r, instructions)

@@ -62,6 +62,7 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 func newExploration(ctx context.Context, e *Engine, options Options) *exploration {
 	run := &exploration{engine: e, options: options, results: make([]Result, len(options.Targets))}
 	run.init(e.program, &run.options)
+	run.corpus.reached = make([]atomic.Bool, len(e.program.Nodes))
 	ctx, run.memory = memlimit.Open(ctx)
 	run.ctx, run.cancel = context.WithCancel(ctx)
 	run.stopped.Store(ctx.Err() != nil)

@@ -19,9 +19,16 @@ type account struct {
 // bounded, no plan starves.
 const boost = 3
 
-// Samples find new code at ever longer intervals. A plan that runs them keeps its boost until it
-// has worked samplingHorizon times as long as its last find took, and then loses it gradually.
-const samplingBoost, samplingHorizon = 16, 2
+// A plan that runs samples makes progress when it comes to code before any other, which it does at
+// ever longer intervals. It keeps its boost until it has worked samplingHorizon times as long as its
+// last find took, and then loses it gradually. But the longer a search goes on, the less likely is a
+// proof, so each samplingRamp of its work adds one to its least boost, up to half of the greatest.
+const samplingBoost, samplingHorizon, samplingRamp = 16, 2, 25_000_000
+
+func boostForSamples(progressAt, work int64) float64 {
+	least := min(1+float64(work)/samplingRamp, samplingBoost/2)
+	return min(max(samplingBoost*samplingHorizon*float64(progressAt)/float64(work+1), least), samplingBoost)
+}
 
 // lead is how much more the first plan gets than all others, before it has forked.
 const lead = 4
@@ -34,7 +41,7 @@ func (b *account) charge(work int64) {
 	share := b.share
 	switch {
 	case c.planRun.isConcrete():
-		share *= min(max(samplingHorizon*samplingBoost*float64(b.progressAt)/float64(c.work()+1), 1), samplingBoost)
+		share *= boostForSamples(b.progressAt, c.work())
 	case b.progressAt > c.work()/4*3:
 		share *= boost
 	}

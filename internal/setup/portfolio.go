@@ -41,7 +41,7 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
 		plans = append(plans, adding(prune.Generalise(), rest))
 	}
-	return append(plans, concretePlans(given, 0.5, 0.25)...)
+	return append(plans, concretePlans(given, 0.4, 0.15)...)
 }
 
 // concretePlans returns those that fuzz and search concolically, with their least shares. No extension
