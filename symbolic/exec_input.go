@@ -28,7 +28,11 @@ func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind)
 	if kind == icfg.Bool {
 		width = 1
 	}
-	v := memory.Variable(memory.FromInput, s.top.takeName(n), width)
+	name := s.top.takeName(n)
+	if m.sampling && m.replay != nil {
+		return m.give(s, scalarOf(m.replay.feed.value(int(size)), kind), width)
+	}
+	v := memory.Variable(memory.FromInput, name, width)
 	if m.follower != nil {
 		m.follower.bindings.nextValue(size)
 		m.follower.bindings.bindValue(s, v, 0)
@@ -42,11 +46,14 @@ func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind)
 	if err != nil {
 		return m.giveUp(s, Unsupported, err.Error())
 	}
-	value := memory.Number(littleEndian(bytes))
+	return m.give(s, scalarOf(bytes, kind), width)
+}
+
+func scalarOf(bytes []byte, kind icfg.TypeKind) memory.Value {
 	if kind == icfg.Bool {
-		value = truth(value.Bits() != 0)
+		return truth(littleEndian(bytes) != 0)
 	}
-	return m.give(s, value, width)
+	return memory.Number(littleEndian(bytes))
 }
 
 // inputName is what the user's call assigns to, or else the function that it calls.

@@ -61,6 +61,9 @@ func (m *machine) isSymbolic(s *State, n *icfg.Node, v memory.Value) bool {
 	if m.replay != nil && m.replay.feed != nil {
 		return m.giveUp(s, Unsupported, "a concrete run cannot tell whether a value is symbolic")
 	}
+	if m.sampling || m.replay != nil && m.replay.feed != nil {
+		return m.giveUp(s, Unsupported, "a sample cannot tell what a search would hold as a term")
+	}
 	answer := m.unknown(memory.FromExternal, s.top.takeName(n), 1, s.UserNode(), "").Term(1)
 	if m.replay != nil {
 		return m.give(s, memory.Number(m.eval(s, answer)), 8)

@@ -29,9 +29,9 @@ const (
 // Comparisons runs the sample of e again, several times slower, and returns what its branches,
 // its switches and its calls such as strcmp compared.
 func (p *Sampler) Comparisons(e *Execution) []Comparison {
-	const longest = 2_000_000
+	const longest = 2_000_000 // of the fast run
 	log := comparisonLog{sampler: p, byNode: map[*icfg.Node]*[]operands{}}
-	p.charged(func() { p.runner.run(e.Sample, min(e.Instructions+1, longest), log.visit) })
+	p.charged(func() { p.runner.run(e.Sample, (slowCost+1)*min(e.Work+1, longest), log.visit) })
 	all := log.list()
 	p.x.Charge(slowCost * int64(len(all)))
 	return all

@@ -14,8 +14,8 @@ import (
 
 // The corpus of a coverage-guided search, after AFL. A feature is an edge together with
 // how often a run takes it, in buckets that double. For each feature that any run has had,
-// the corpus holds the run that had it most cheaply: the shortest input and the fewest
-// instructions. A run that is no longer the cheapest for any feature leaves.
+// the corpus holds the run that had it most cheaply: the shortest input and the least
+// work. A run that is no longer the cheapest for any feature leaves.
 
 // buckets are for the counts 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, and more.
 const buckets = 8
@@ -44,8 +44,8 @@ type Execution struct {
 	Unknowns []*term.Term
 	// Edges number those of the user's code that it took.
 	Edges []int32
-	// Instructions counts from the first read of an input.
-	Instructions int64
+	// Work is what it took, as [Search.Work] counts, from the first read of an input.
+	Work int64
 	// CutOff says that it had not ended by then.
 	CutOff bool
 
@@ -95,9 +95,9 @@ func (c *corpus) all() []*Execution {
 }
 
 // costOf returns that of the runner's last run. One that did not exit is a poor start for others.
-func (r *sampleRunner) costOf(instructions int64) uint32 {
-	const leastSize, leastInstructions, notExited = 4, 256, 4
-	cost := float64(r.feed.size()+leastSize) * math.Sqrt(float64(instructions+leastInstructions))
+func (r *sampleRunner) costOf(work int64) uint32 {
+	const leastSize, leastWork, notExited = 4, 256, 4
+	cost := float64(r.feed.size()+leastSize) * math.Sqrt(float64(work+leastWork))
 	if r.ending != Exited {
 		cost *= notExited
 	}
@@ -109,8 +109,8 @@ func improves(cost, known uint32) bool { return known == 0 || cost+cost/8 < know
 
 // consider counts the features of the runner's last run, and adds it if it is the cheapest for
 // any, or by force.
-func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) *Execution {
-	cost := r.costOf(instructions)
+func (c *corpus) consider(r *sampleRunner, work int64, force bool) *Execution {
+	cost := r.costOf(work)
 	var won []int32
 	for _, edge := range r.edges.touched {
 		feature := featureOf(edge, r.edges.counts[edge])
@@ -126,7 +126,7 @@ func (c *corpus) consider(r *sampleRunner, instructions int64, force bool) *Exec
 	f := &r.feed
 	e := &Execution{
 		ReadsStdin: f.askedStdin, ReadsArgs: f.askedArgs, ReadsFiles: f.askedFiles, Sizes: slices.Clone(f.sizes),
-		Instructions: instructions, CutOff: r.ending == Retired, cost: cost, Edges: slices.Clone(r.edges.touched),
+		Work: work, CutOff: r.ending == Retired, cost: cost, Edges: slices.Clone(r.edges.touched),
 	}
 	e.Sample, e.Unknowns = f.read()
 	c.markTaken(r.edges)

@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -24,10 +25,12 @@ type sampleRunner struct {
 	// It is nil if the prologue reads one. Until stride is zero, it is still being moved there.
 	snapshot *State
 	stride   int64
+	spared   int64 // the work up to the snapshot
 	// ambient are the unknowns that the run has read before the snapshot.
 	ambient []*term.Term
 
 	state     State // of the current run
+	deadline  int64 // in its machine's work
 	ending    Ending
 	sightings []sighting
 	// wasFirst says that the run has come to a node before any plan.
@@ -56,7 +59,7 @@ func (r *sampleRunner) open(run *exploration) {
 			r.wasFirst = true
 		}
 	}})
-	r.driver = &replayDriver{feed: &r.feed}
+	r.driver, r.deadline = &replayDriver{feed: &r.feed}, math.MaxInt64
 	r.hits, r.edgeHits = make([]uint32, buckets*len(edges.from)), make([]uint32, len(edges.from))
 
 	r.reset(&Sample{})
@@ -79,10 +82,12 @@ func (r *sampleRunner) approach() {
 	r.reset(&Sample{})
 	s := &State{}
 	r.restore(s, r.snapshot)
-	before := r.instructions
+	before, work := r.instructions, r.work()
 	r.advance(s, r.stride)
 	if s.status == queued && !r.feed.consulted {
-		r.snapshot, r.ambient = s, append(r.ambient, r.feed.unknowns[:min(len(r.feed.unknowns), max(mostUnknowns/2-len(r.ambient), 0))]...)
+		room := max(mostUnknowns/2-len(r.ambient), 0)
+		r.ambient = append(r.ambient, r.feed.unknowns[:min(len(r.feed.unknowns), room)]...)
+		r.snapshot, r.spared = s, r.spared+r.work()-work
 		return
 	}
 	r.runner.end(s, Retired)
@@ -102,16 +107,8 @@ func (r *sampleRunner) canResume(s *Sample) bool {
 	})
 }
 
-// stepsToSnapshot returns the instructions that a run from the snapshot is spared.
-func (r *sampleRunner) stepsToSnapshot() int64 {
-	if r.snapshot == nil {
-		return 0
-	}
-	return r.snapshot.steps
-}
-
-// run runs a sample for about limit instructions past the snapshot, and calls visit, unless
-// it is nil, before each. A run that is cut off ends as Retired.
+// run runs a sample for about so much work past the snapshot, and calls visit, unless it is nil,
+// before each node. A run that is cut off ends as Retired.
 func (r *sampleRunner) run(sample *Sample, limit int64, visit func(*State)) {
 	r.reset(sample)
 	r.driver.visit = visit
@@ -120,13 +117,17 @@ func (r *sampleRunner) run(sample *Sample, limit int64, visit func(*State)) {
 		r.restore(s, r.snapshot)
 		r.feed.unknowns = append(r.feed.unknowns, r.ambient...)
 	} else {
-		s = r.begin(r.driver, r.feed.inputs)
+		s, limit = r.begin(r.driver, r.feed.inputs), limit+r.spared
 	}
-	s.traced = visit != nil
-	for limit += r.stepsToSnapshot(); s.status == queued && s.steps < limit && !r.stopped(); {
+	s.traced, r.deadline = visit != nil, r.work()+limit
+	for s.status == queued && r.work() <= r.deadline && !r.stopped() {
 		r.advance(s, quantum)
 	}
+	if r.ending == GivenUp && r.work() > r.deadline {
+		r.ending = Retired // in the middle of a long copy
+	}
 	r.runner.end(s, Retired)
+	r.deadline = math.MaxInt64
 }
 
 // sampleSupervisor notes what a run hits, for a run with a witness to confirm.
@@ -143,7 +144,8 @@ func (p sampleSupervisor) end(s *State, how Ending) {
 }
 
 func (p sampleSupervisor) isQuantumOver() bool {
-	return p.samples.stride > 0 && p.samples.feed.consulted || p.runner.interrupted()
+	r := p.samples
+	return r.stride > 0 && r.feed.consulted || r.work() > r.deadline || r.interrupted()
 }
 
 func (p sampleSupervisor) giveUp(s *State, _ Reason, _ string) { p.end(s, GivenUp) }
@@ -185,7 +187,7 @@ func (o *replayDriver) hasHit(q *questions, what sighting) bool {
 
 // confirmSightings gives the runner's last sample the usual concrete run, if it has hit
 // anything. That run writes the witnesses.
-func (v *verdicts) confirmSightings(r *sampleRunner, instructions int64) {
+func (v *verdicts) confirmSightings(r *sampleRunner, work int64) {
 	q := &v.run.questions
 	sought := slices.DeleteFunc(r.sightings, func(what sighting) bool { return !q.isSought(what) })
 	if len(sought) == 0 {
@@ -193,7 +195,7 @@ func (v *verdicts) confirmSightings(r *sampleRunner, instructions int64) {
 	}
 	o := newReplayDriver(&v.run.options)
 	o.feed = &feed{sample: r.feed.sample.clone(), inputs: r.feed.inputs}
-	v.machine.effort += v.replayUntil(o, replaySlack+2*(r.stepsToSnapshot()+instructions), func(o *replayDriver) bool {
+	v.machine.effort += v.replayUntil(o, replaySlack+2*(r.spared+work), func(o *replayDriver) bool {
 		return o.hasHit(q, sought[len(sought)-1])
 	})
 	v.publish(o)

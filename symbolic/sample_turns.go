@@ -1,11 +1,14 @@
 package symbolic
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
-// The most instructions for the run of a seed, and at first for that of the empty sample.
+// The most work for the run of a seed, and at first for that of the empty sample.
 const (
-	seedInstructions  = 200_000_000
-	firstInstructions = 50_000
+	seedWork  = 200_000_000
+	firstWork = 50_000
 )
 
 // headStart is the work that other plans get, for each share, after the empty sample has run. They
@@ -74,12 +77,12 @@ func (t *sampleTurns) prepare() bool {
 	r, run := t.runner, t.x.scheduler.run
 	if r.runner == nil {
 		r.open(run)
-		t.x.verdicts.confirmSightings(r, r.instructions)
+		t.x.verdicts.confirmSightings(r, r.work())
 	}
 	if r.stride > 0 {
-		instructions := t.charged(r.approach)
+		work := t.charged(r.approach)
 		t.corpus.markTaken(r.edges)
-		t.x.verdicts.confirmSightings(r, instructions)
+		t.x.verdicts.confirmSightings(r, work)
 		return true
 	}
 	if !t.started {
@@ -87,7 +90,7 @@ func (t *sampleTurns) prepare() bool {
 		return true
 	}
 	if w := t.corpus.nextSeed(run.options.Seeds); w != nil {
-		t.run(t.convert(w, seedInstructions), seedInstructions, false)
+		t.run(t.convert(w, seedWork), seedWork, false)
 		return true
 	}
 	return t.takeArrival() || t.retry()
@@ -97,12 +100,12 @@ func (t *sampleTurns) start() {
 	run := t.x.scheduler.run
 	t.started, t.executions = true, t.x.Counter("executions")
 	if len(t.Corpus()) == 0 {
-		t.run(&Sample{}, firstInstructions, true)
+		t.run(&Sample{}, firstWork, true)
 	}
 	if len(run.plans) > 1 && len(run.options.Seeds) == 0 {
 		t.x.scheduler.delay = headStart
 	}
-	t.retryAt = t.x.Work() + 4*firstInstructions
+	t.retryAt = t.x.Work() + 4*firstWork
 }
 
 // takeArrival runs the input of a symbolic path that has come where no sample has.
@@ -118,7 +121,7 @@ func (t *sampleTurns) takeArrival() bool {
 		o, limit := newReplayDriver(t.x.Options()), 2*(a.steps+quantum)
 		o.model, o.undisturbed = a.path, true
 		t.replay(o, limit)
-		t.run(t.convert(o.witness(), limit), limit+firstInstructions, false)
+		t.run(t.convert(o.witness(), limit), slowCost*limit, false)
 		return true
 	}
 }
@@ -180,14 +183,48 @@ func (w *worker) joinCorpus() {
 	}
 }
 
-// endSampledQuantum takes the place of a quantum that a sampler has used.
+// endSampledQuantum takes the place of a quantum that a sampler has used. A plan that has nothing to
+// try waits for as long as another may add to the corpus.
 func (c *scheduler) endSampledQuantum(s *State) {
 	c.sampled = false
 	c.sampledTurns++
+	c.planRun.waiting.Store(c.isWaiting())
 	switch {
 	case s == nil || s.status != queued || c.dropIfHopeless(s):
-	case c.onlySamples() && !slices.ContainsFunc(c.samplers, func(t *sampleTurns) bool { return !t.idle }):
+	case c.isWaiting() && !slices.ContainsFunc(c.run.plans, func(l *planRun) bool { return !l.waiting.Load() && !l.isExhausted() }):
 		c.giveUpAll(Approximation, "samples prove nothing, and none is left to try; choose a symbolic strategy")
+	}
+}
+
+func (c *scheduler) isWaiting() bool {
+	return c.onlySamples() && !slices.ContainsFunc(c.samplers, func(t *sampleTurns) bool { return !t.idle })
+}
+
+// pauseIfWaiting keeps a worker from spinning while only other workers have anything to do.
+func (w *worker) pauseIfWaiting() {
+	if len(w.run.workers) > 1 && !slices.ContainsFunc(w.accounts, func(b *account) bool { return b.busy && !b.search.isWaiting() }) {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// sampleOn gives the samplers some more work before the run ends with l, if what l has left out is
+// for the solver's sake or an approximation. A sample may well get past such an obstacle. An entry
+// in the middle is an approximation by itself, and gets none.
+func (w *worker) sampleOn(l *planRun) {
+	const leastWork, horizon = 3_000_000, 4
+	run := w.run
+	if why := l.whole.reason; why != SolverGaveUp && why != Approximation || run.options.Entry != nil || !l.isFinal() {
+		return
+	}
+	run.prove(l)
+	for _, b := range w.accounts {
+		c := b.search
+		if !c.planRun.isConcrete() {
+			continue
+		}
+		for start := c.work(); b.busy && !c.isWaiting() && !run.stopped.Load() && c.work()-start < leastWork+horizon*max(b.progressAt-start, 0); {
+			w.serve(b)
+		}
 	}
 }
 

@@ -28,30 +28,30 @@ const runCost, edgeCost = 200, 1
 // The caller must not change the slice.
 func (p *Sampler) Corpus() []*Execution { return p.corpus.all() }
 
-// Run runs a sample, for about limit instructions after its first read of an input. It
+// Run runs a sample, for about so much work after its first read of an input. It
 // returns the run if the corpus has taken it, and otherwise nil. The caller may reuse s.
 func (p *Sampler) Run(s *Sample, limit int64) *Execution { return p.run(s, limit, false) }
 
 func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
 	r := p.runner
-	instructions := p.charged(func() { r.run(s, limit, nil) })
+	work := p.charged(func() { r.run(s, limit, nil) })
 	*p.executions++
 	p.x.Charge(runCost + edgeCost*int64(len(r.edges.touched)))
-	added := p.corpus.consider(r, instructions, force)
+	added := p.corpus.consider(r, work, force)
 	if r.wasFirst {
 		p.x.Advanced()
 	}
-	p.x.verdicts.confirmSightings(r, instructions)
+	p.x.verdicts.confirmSightings(r, work)
 	return added
 }
 
-// charged counts as the search's own what the runner does in f, and returns its instructions.
+// charged counts as the search's own what the runner does in f, and returns that work.
 func (p *Sampler) charged(f func()) int64 {
 	r, m := p.runner, &p.x.machine
 	instructions, effort := r.instructions, r.effort
 	f()
 	m.instructions, m.effort = m.instructions+r.instructions-instructions, m.effort+r.effort-effort
-	return r.instructions - instructions
+	return r.work() - instructions - effort
 }
 
 // Rarity is the larger, the fewer of this worker's runs have done what e is kept for.

@@ -65,8 +65,8 @@ func TestCorpusKeepsTheCheapestRunOfEachFeature(t *testing.T) {
 		t.Errorf("the corpus is %q", got)
 	}
 	for _, run := range corpus {
-		if run.Instructions > 2000 || run.CutOff || !run.ReadsStdin {
-			t.Errorf("%q took %d instructions, so the loop before the first input ran again", run.Sample.Stdin, run.Instructions)
+		if run.Work > 4000 || run.CutOff || !run.ReadsStdin {
+			t.Errorf("%q took %d of work, so the loop before the first input ran again", run.Sample.Stdin, run.Work)
 		}
 	}
 }
@@ -201,4 +201,36 @@ int main(void) {
 			t.Errorf("%+v is not among %+v", want, all)
 		}
 	}
+}
+
+// The symbolic plan ends at once, having given sin one argument.
+func TestSamplesGoOnPastAnApproximation(t *testing.T) {
+	e := load(t, `
+#include <math.h>
+int __VERIFIER_nondet_int(void);
+void hit(void) {} void never(void) {}
+int main(void) { double y = sin(__VERIFIER_nondet_int()); if (y > 0.9) hit(); if (y > 2) never(); }`)
+	report := explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "hit", "never"), Plans: append(only(forward.DFS()), only(fuzz.New())...)})
+	if report.Results[0].Verdict != symbolic.Reachable || report.Results[1].Reason != symbolic.Approximation {
+		t.Errorf("got %+v", report.Results)
+	}
+}
+
+func TestSamplesDoNotAnswerWhetherAValueIsSymbolic(t *testing.T) {
+	e := load(t, `
+#include <klee/klee.h>
+void hit(void) {}
+int main(void) { if (!klee_is_symbolic(klee_int("x"))) hit(); }`)
+	wantVerdicts(t, explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "hit"), Plans: append(only(forward.DFS()), only(fuzz.New())...)}), "hit unreachable")
+}
+
+// Concolic search has long run dry when the fuzzer gets past the sine.
+func TestConcolicSearchWaitsForTheFuzzer(t *testing.T) {
+	e := load(t, `
+#include <math.h>
+unsigned __VERIFIER_nondet_uint(void);
+void hit(void) {}
+int main(void) { if (sin(__VERIFIER_nondet_uint()) > 0.999 && __VERIFIER_nondet_uint() * 2654435761u == 12345) hit(); }`)
+	plans := []symbolic.Plan{{Strategy: concolic.New(), Share: 50}, {Strategy: fuzz.New()}}
+	wantVerdicts(t, explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "hit"), Plans: plans}), "hit reachable")
 }

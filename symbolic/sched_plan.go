@@ -20,6 +20,8 @@ type planRun struct {
 	withdrawn atomic.Bool
 	// hasSamplers says that a searcher of the plan runs samples, and ranState that one has run a state.
 	hasSamplers, ranState atomic.Bool
+	// waiting says that it runs only samples, and has none to try for now.
+	waiting atomic.Bool
 
 	idle   atomic.Int32 // searches with no state, less the states on offer
 	offers sync.Mutex   // guards what follows
@@ -98,7 +100,7 @@ func (l *planRun) isAllUnfinished(run *exploration) bool {
 // of it, among a sample. It reports whether there was one.
 func (c *scheduler) donate() bool {
 	// A search that runs only samples needs a state to hold, and a copy will do.
-	copies := c.onlySamples()
+	copies := c.onlySamples() && !c.isWaiting()
 	if c.primary < 2 && !copies {
 		return false
 	}

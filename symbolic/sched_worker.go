@@ -119,6 +119,7 @@ func (w *worker) loop() {
 		}
 		w.serve(b)
 		w.publish()
+		w.pauseIfWaiting()
 	}
 }
 
@@ -150,7 +151,6 @@ func (w *worker) pick() *account {
 func (w *worker) serve(b *account) {
 	c, run := b.search, w.run
 	c.meter.toggle(c.solver)
-	defer c.meter.toggle(c.solver)
 	start := c.work()
 	for c.primary > 0 && c.work()-start < sliceWork && c.delay == 0 && run.ctx.Err() == nil {
 		if c.planRun.withdrawn.Load() {
@@ -163,6 +163,7 @@ func (w *worker) serve(b *account) {
 			w.shed(run.urgency.Load())
 		}
 	}
+	c.meter.toggle(c.solver)
 	b.charge(c.work() - start)
 	if c.planRun.idle.Load() > 0 && c.donate() {
 		for _, other := range run.workers {
@@ -175,6 +176,7 @@ func (w *worker) serve(b *account) {
 	if c.primary == 0 {
 		b.busy = false
 		if c.planRun.rest() {
+			w.sampleOn(c.planRun)
 			run.exhausted(c.planRun)
 		}
 	}
@@ -183,8 +185,6 @@ func (w *worker) serve(b *account) {
 // exhausted draws the conclusions of a plan whose states have all ended.
 func (run *exploration) exhausted(l *planRun) {
 	run.prove(l)
-	// An exact plan is cut short only by the program, and any other plan would be too.
-	final := !l.withdrawn.Load() && (l.isWhole() || !l.isConcrete() && l.plan.isExact() && !l.lostStates.Load())
 	all := true
 	for _, other := range run.plans {
 		all = all && (other.isExhausted() || run.isSecondary(other))
@@ -192,10 +192,16 @@ func (run *exploration) exhausted(l *planRun) {
 	if !l.withdrawn.Load() && l.isWhole() {
 		run.completed.Store(true)
 	}
-	if final || all {
+	if l.isFinal() || all {
 		run.stopped.Store(true)
 		run.cancel()
 	}
+}
+
+// isFinal reports whether no plan could do better than l, whose states have all ended. An exact plan
+// is cut short only by the program, and any other plan would be too.
+func (l *planRun) isFinal() bool {
+	return !l.withdrawn.Load() && (l.isWhole() || !l.isConcrete() && l.plan.isExact() && !l.lostStates.Load())
 }
 
 func (w *worker) publish() {

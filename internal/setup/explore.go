@@ -6,6 +6,7 @@ import (
 
 	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/solve"
+	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -74,10 +75,10 @@ func (e *Engines) exploreResolved(ctx context.Context, options symbolic.Options)
 	return engine.Explore(ctx, options)
 }
 
-// SearchBriefly runs one strategy for so much work. Only its witnesses count, and are passed to OnResult.
+// SearchBriefly runs one strategy for so much work, and the first samples. Only its witnesses count, and are passed to OnResult.
 func (e *Engines) SearchBriefly(ctx context.Context, options symbolic.Options, s symbolic.Strategy, work int64) (*symbolic.Report, error) {
 	limit := workLimit(work)
-	options.Plans = []symbolic.Plan{{Strategy: s, Extensions: []symbolic.Extension{limit}}}
+	options.Plans = []symbolic.Plan{{Strategy: s, Extensions: []symbolic.Extension{limit}}, {Strategy: fuzz.New(), Share: 0.1}}
 	options.Jobs, options.OnProgress = 1, nil
 	if tell := options.OnResult; tell != nil {
 		options.OnResult = func(r symbolic.Result) {

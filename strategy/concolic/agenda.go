@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	mostSpares = 512 // of each rank
+	mostSpares, mostSpareBytes = 512, 4 << 20 // of each rank
 	// A spare's rank is the logarithm of its step's count. Those below urgentRanks go before the
 	// entries of the corpus that pass no new edge.
 	ranks, urgentRanks = 8, 4
@@ -35,8 +35,8 @@ func newAgenda() *agenda {
 
 func (a *agenda) addSpare(l lead, count int) {
 	all := &a.spares[min(bits.Len(uint(count-1)), ranks-1)]
-	if len(*all) == mostSpares {
-		*all = slices.Delete(*all, 0, mostSpares/2)
+	if size := len(l.sample.Stdin) + len(l.sample.Values); len(*all) >= mostSpares || len(*all)*size > mostSpareBytes {
+		*all = slices.Delete(*all, 0, len(*all)/2)
 	}
 	*all = append(*all, l)
 }
@@ -85,7 +85,7 @@ func (a *agenda) pickEntry(x *symbolic.Search, sampler *symbolic.Sampler) (run *
 	} else if len(others) > candidates {
 		rarest, most := 0, 0.0
 		for i, other := range others {
-			if rarity := sampler.Rarity(other) / float64(other.Instructions+1); rarity > most {
+			if rarity := sampler.Rarity(other) / float64(other.Work+1); rarity > most {
 				rarest, most = i, rarity
 			}
 		}

@@ -22,8 +22,8 @@ func (strategy) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 
 const (
 	// followWork is the least that one run may take, and followFactor how much more for each
-	// instruction of its concrete run.
-	followWork, followFactor = 200_000, 40
+	// unit of its concrete run's.
+	followWork, followFactor = 200_000, 30
 	// An entry's standard input is made symbolic in windows of entryWindow bytes. A flip is followed with
 	// only the bytes about its change, since the rest were its parent's.
 	entryWindow, bytesBefore, bytesAfter = 256, 4, 12
@@ -49,8 +49,8 @@ const firstFamily = 0
 
 // lead is a sample to follow.
 type lead struct {
-	sample       *symbolic.Sample
-	instructions int64 // of a run like its own
+	sample *symbolic.Sample
+	work   int64 // of a run like its own
 	// family is shared by the leads that do not repeat each other's flips. After the first round,
 	// that is an entry of the corpus with those that descend from it.
 	family int
@@ -83,7 +83,7 @@ func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
 // unless the entry takes a new edge.
 func (e *explorer) followEntry(run *symbolic.Execution, isNovel bool) {
 	const wholePeriod = 4
-	l := lead{run.Sample, run.Instructions, firstFamily, 0, entryWindow, noByte}
+	l := lead{run.Sample, run.Work, firstFamily, 0, entryWindow, noByte}
 	if e.round > 0 {
 		e.families++
 		l.family = e.families
@@ -127,12 +127,12 @@ func (e *explorer) lengthen(l lead) bool {
 }
 
 func (e *explorer) run(l lead) {
-	const leastInstructions, growth = 50_000, 4
-	e.sampler.Run(l.sample, leastInstructions<<e.round+growth*l.instructions)
+	const leastWork, growth = 50_000, 4
+	e.sampler.Run(l.sample, leastWork<<e.round+growth*l.work)
 }
 
 func (e *explorer) follow(l lead) {
-	x, work := e.search, (followWork+followFactor*l.instructions)<<e.round
+	x, work := e.search, (followWork+followFactor*l.work)<<e.round
 	spare := work / 2 // for the flips whose other way some sample has taken
 	e.ledger.beginRun(l.family)
 	ended := e.sampler.Follow(l.sample, l.start, l.end, work, func(d symbolic.Decision) {

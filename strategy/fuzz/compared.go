@@ -103,7 +103,7 @@ func (f *fuzzer) replaceCompared(e *entry) {
 		f.sample.Set(e.Sample)
 		for i := range m.parts(&f.sample, e) {
 			for _, r := range all {
-				if x.Work()-start > replacementWork+8*e.Instructions || x.Context().Err() != nil {
+				if x.Work()-start > replacementWork+8*e.Work || x.Context().Err() != nil {
 					return
 				}
 				f.replaceEach(e, i, r)

@@ -78,11 +78,11 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 
 // run runs the sample that was made from e, and reports whether the corpus has taken it.
 func (f *fuzzer) run(e *entry) bool {
-	const leastInstructions, growth, part = 20_000, 4, 1024
+	const leastWork, growth, part = 30_000, 4, 1024
 	// The limit grows with the search, so that no long run is out of reach, and no hang takes much.
-	limit := leastInstructions + f.search.Work()/part
+	limit := leastWork + f.search.Work()/part
 	if !e.CutOff {
-		limit += growth * e.Instructions
+		limit += growth * e.Work
 	}
 	f.search.Charge(mutationCost + int64(len(f.sample.Stdin)+len(f.sample.Values))/64)
 	return f.sampler.Run(&f.sample, limit) != nil

@@ -55,8 +55,10 @@ func (m *mutator) parts(s *symbolic.Sample, e *entry) []part {
 	parts := m.partList[:0]
 	if e.ReadsStdin {
 		most := m.lengthLimit(len(e.Sample.Stdin))
-		if bound := m.inputs.SymbolicStdin; bound != symbolic.Unbounded && (bound < most || m.oneIn(64)) {
+		if bound := m.inputs.SymbolicStdin; bound != symbolic.Unbounded && bound < most {
 			most = bound
+		} else if bound != symbolic.Unbounded && bound <= 16*most && m.oneIn(16) {
+			most = bound // which a harness may insist on
 		}
 		parts = append(parts, part{&s.Stdin, stdinPart, most})
 	}

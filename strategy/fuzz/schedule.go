@@ -63,12 +63,12 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 		return
 	}
 	const leastWeight = 1e-9 // for an entry that owns no feature
-	const overhead = 1000    // of a run, in instructions
+	const overhead = 1000    // of a run
 	weights, nearest := make([]float64, len(s.entries)), slices.Min(distances)
 	var total, ofNearest float64
 	for i, e := range s.entries {
 		// A slow entry's features stay rare for its few runs alone, and would draw most of the time.
-		work := float64(e.Instructions + overhead)
+		work := float64(e.Work + overhead)
 		weights[i] = (sampler.Rarity(e.Execution) + leastWeight) / work / max(work/batchWork, 1)
 		if total += weights[i]; distances[i] == nearest {
 			ofNearest += weights[i]
