@@ -114,7 +114,7 @@ func (m *MMU) Fill(o *Object, offset, size uint64, v Value) {
 				copy(whole.data[:], pattern[:])
 				m.tlb.forget(m.heap.contents(o).object)
 			}
-			*m.own(m.heap.contents(o)).ownSlot(offset / pageSize) = whole
+			*m.own(m.heap.contents(o)).ownSlot(offset/pageSize, &m.pools) = whole
 		} else {
 			m.WriteBytes(o, offset, pattern[:n])
 		}

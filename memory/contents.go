@@ -25,9 +25,7 @@ type contents struct {
 	tree       *pageSet // the others
 	height     uint8    // of tree; its leaves have height 1
 	background background
-	// The neighbours in Heap.young, while it is there.
-	isYoung      bool
-	older, newer *contents
+	isYoung    bool // they are those that their object was born with, and it is in Heap.young
 }
 
 // nobody is an owner that no heap has.
@@ -68,20 +66,20 @@ func (c *contents) page(index uint64) *page {
 }
 
 // ownPage returns a page that c's owner may change.
-func (c *contents) ownPage(index uint64, pool *pagePool) *page {
+func (c *contents) ownPage(index uint64, pool *pools) *page {
 	slot := &c.first
 	if index != 0 {
-		slot = c.ownSlot(index)
+		slot = c.ownSlot(index, pool)
 	}
 	if *slot == nil {
-		*slot = pool.clone(c.blank(), c.owner)
+		*slot = pool.clonePage(c.blank(), c.owner)
 	} else if (*slot).owner != c.owner {
-		*slot = pool.clone(*slot, c.owner)
+		*slot = pool.clonePage(*slot, c.owner)
 	}
 	return *slot
 }
 
-func (c *contents) ownSlot(index uint64) **page {
+func (c *contents) ownSlot(index uint64, pool *pools) **page {
 	for ; index>>(fanBits*c.height) != 0; c.height++ {
 		if c.tree != nil {
 			c.tree = &pageSet{owner: c.owner, below: &[fan]*pageSet{c.tree}}
@@ -90,7 +88,8 @@ func (c *contents) ownSlot(index uint64) **page {
 	at := &c.tree
 	for h := c.height; ; h-- {
 		if old := *at; old == nil || old.owner != c.owner {
-			set := &pageSet{owner: c.owner}
+			set := pool.sets.get()
+			*set = pageSet{owner: c.owner}
 			if h > 1 {
 				set.below = new([fan]*pageSet)
 			}

@@ -12,7 +12,7 @@ type Heap struct {
 	root *trie // leaves out static and made-up objects that were never written
 	// young lists, newest first, the objects from [MMU.New] that are not yet in root. Most die
 	// before the next fork, and so never cost an insertion.
-	young *contents
+	young *Object
 	// owner marks the parts that no other heap shares. It is 0 when there are none.
 	owner          uint64
 	unknownGlobals bool
@@ -53,35 +53,33 @@ func (h *Heap) find(o *Object) *contents {
 	}
 	c := h.root.find(o.id)
 	if mayBeYoung := o.rare == nil || o.rare.address == 0; c == nil && h.young != nil && mayBeYoung {
-		h.promote()
+		h.promote(new(pools))
 		return h.root.find(o.id)
 	}
 	return c
 }
 
 // promote moves the young objects to the trie. A heap that is shared has none.
-func (h *Heap) promote() {
-	for h.young != nil {
-		c := h.young
-		h.unlink(c)
-		if h.root.find(c.object.id) == nil {
-			insert(&h.root, h.owner, c)
-		} else {
-			c.owner = nobody // a newer object has taken its name
+func (h *Heap) promote(pool *pools) {
+	for o := h.young; o != nil; o = h.young {
+		h.unlink(o)
+		if newer := pool.insert(&h.root, h.owner, &o.born); newer != nil { // which has taken its name
+			pool.insert(&h.root, h.owner, newer)
+			o.born.owner = nobody
 		}
 	}
 }
 
-func (h *Heap) unlink(c *contents) {
-	if c.older != nil {
-		c.older.newer = c.newer
+func (h *Heap) unlink(o *Object) {
+	if o.older != nil {
+		o.older.newer = o.newer
 	}
-	if c.newer != nil {
-		c.newer.older = c.older
+	if o.newer != nil {
+		o.newer.older = o.older
 	} else {
-		h.young = c.older
+		h.young = o.older
 	}
-	c.isYoung, c.older, c.newer = false, nil, nil
+	o.born.isYoung, o.older, o.newer = false, nil, nil
 }
 
 // IsLive reports whether o may be accessed.
@@ -98,7 +96,7 @@ func (h *Heap) IsUnknown(o *Object) bool {
 // that depends on their names alone.
 func (h *Heap) Objects() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
-		h.promote()
+		h.promote(new(pools))
 		h.root.each(func(c *contents) bool { return c.background == freed || yield(c.object) })
 	}
 }
@@ -106,7 +104,7 @@ func (h *Heap) Objects() iter.Seq[*Object] {
 // Footprint estimates the bytes that h takes, shared parts included. It visits every page.
 func (h *Heap) Footprint() (bytes int64) {
 	const perObject, perPage = 256, 3 * pageSize
-	h.promote()
+	h.promote(new(pools))
 	h.root.each(func(c *contents) bool {
 		bytes += perObject
 		c.eachPage(func(uint64, *page) { bytes += perPage })
@@ -124,15 +122,15 @@ func (m *MMU) New(id uint64, site *icfg.Site, size Value, calls []*icfg.Node, ta
 		b = zeros
 	}
 	if old := h.root.find(id); old != nil {
+		m.pools.remove(&h.root, m.owner(), id)
 		m.retire(old)
-		remove(&h.root, m.owner(), id)
 	}
 	c := &o.born
-	c.owner, c.object, c.background, c.isYoung, c.older = m.owner(), o, b, true, h.young
+	c.owner, c.object, c.background, c.isYoung = m.owner(), o, b, true
 	if h.young != nil {
-		h.young.newer = c
+		o.older, h.young.newer = h.young, o
 	}
-	h.young = c
+	h.young = o
 	return o
 }
 
@@ -144,50 +142,32 @@ func (m *MMU) Zero(o *Object) { m.reset(o, zeros) }
 
 func (m *MMU) reset(o *Object, b background) {
 	if c := &o.born; c.owner == m.heap.owner {
-		m.dropPages(c)
+		m.tlb.forget(o)
+		m.pools.takePages(c)
 		c.background = b
 		return
 	}
-	m.replace(&contents{owner: m.owner(), object: o, background: b})
+	c := m.pools.contents.get()
+	*c = contents{owner: m.owner(), object: o, background: b}
+	m.replace(c)
 }
 
 // replace gives c to the bound heap, in place of any contents of the same name.
 func (m *MMU) replace(c *contents) {
-	if old := m.heap.find(c.object); old != nil {
+	m.heap.promote(&m.pools)
+	if old := m.pools.insert(&m.heap.root, m.owner(), c); old != nil {
 		m.retire(old)
 	} else {
 		m.tlb.forget(c.object) // which may hold its initial pages
 	}
-	insert(&m.heap.root, m.owner(), c)
 }
 
-// retire is told of contents that leave the bound heap.
+// retire is told of contents that have left the bound heap.
 func (m *MMU) retire(c *contents) {
-	if c.owner != m.heap.owner || c.owner == 0 {
-		m.tlb.forget(c.object)
-		return
-	}
-	m.dropPages(c)
-	if c.isYoung {
-		m.heap.unlink(c)
-	}
-	c.owner = nobody
-}
-
-// dropPages empties contents that the bound heap owns.
-func (m *MMU) dropPages(c *contents) {
 	m.tlb.forget(c.object)
-	if c.first != nil && c.first.owner == c.owner {
-		m.pages.put(c.first)
+	if c.owner == m.owner() {
+		m.pools.takeContents(c)
 	}
-	if c.height == 1 && c.tree.owner == c.owner {
-		for _, p := range &c.tree.pages {
-			if p != nil && p.owner == c.owner {
-				m.pages.put(p)
-			}
-		}
-	}
-	c.first, c.tree, c.height = nil, nil, 0
 }
 
 // Free ends the life of o, unless it is dead.
@@ -195,8 +175,10 @@ func (m *MMU) Free(o *Object) {
 	if o.IsMadeUp() {
 		m.reset(o, freed)
 	} else if c := m.heap.find(o); c != nil {
-		if !c.isYoung {
-			remove(&m.heap.root, m.owner(), o.id)
+		if c.isYoung {
+			m.heap.unlink(c.object)
+		} else {
+			m.pools.remove(&m.heap.root, m.owner(), o.id)
 		}
 		m.retire(c)
 	}
@@ -217,9 +199,10 @@ func (m *MMU) Adopt(o *Object, from *Heap) {
 // own returns contents of the bound heap in a form that it may change.
 func (m *MMU) own(c *contents) *contents {
 	if owner := m.owner(); c.owner != owner {
-		copied := *c
-		c, copied.owner = &copied, owner
-		insert(&m.heap.root, owner, c)
+		copied := m.pools.contents.get()
+		*copied = *c
+		c, copied.owner = copied, owner
+		m.pools.insert(&m.heap.root, owner, c)
 	}
 	return c
 }

@@ -20,7 +20,7 @@ type MMU struct {
 	tables     map[tableKey]*term.Table
 
 	tlb    TLB
-	pages  pagePool
+	pools  pools
 	moved  []byte // scratch for moveWithin
 	recent recentResults
 }
@@ -57,7 +57,7 @@ func (m *MMU) Fork(h *Heap) Heap {
 // that goroutines may fork one snapshot.
 func (m *MMU) disown(h *Heap) {
 	if h.owner != 0 {
-		h.promote()
+		h.promote(&m.pools)
 		h.owner = 0
 		if h == m.heap {
 			m.tlb.protect()
@@ -88,7 +88,7 @@ func (m *MMU) ownPage(o *Object, index uint64) (*page, *TLBEntry) {
 // claim is ownPage for a page that is not cached.
 func (m *MMU) claim(c *contents, index uint64) (*page, *TLBEntry) {
 	c = m.own(c)
-	p := c.ownPage(index, &m.pages)
+	p := c.ownPage(index, &m.pools)
 	return p, m.tlb.fill(c.object, index, p, true)
 }
 

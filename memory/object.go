@@ -18,6 +18,8 @@ type Object struct {
 	// born is its contents in the heap that [MMU.New] made it in, for as long as that heap is
 	// their owner. No other heap can see the object until then, and nothing changes them after.
 	born contents
+	// Its neighbours in Heap.young.
+	older, newer *Object
 }
 
 // rarities are what a stack variable does not have.

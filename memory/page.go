@@ -136,26 +136,3 @@ func (p *page) cutBefore(at uint64) {
 		p.put(start+i, 1, byteOf(v, size, i))
 	}
 }
-
-// pagePool keeps pages that nothing refers to, so that a short-lived object allocates none.
-type pagePool struct{ spare []*page }
-
-const mostSparePages = 256
-
-// clone returns a copy of p for an owner.
-func (pool *pagePool) clone(p *page, owner uint64) (q *page) {
-	if last := len(pool.spare) - 1; last >= 0 {
-		q, pool.spare = pool.spare[last], pool.spare[:last]
-	} else {
-		q = new(page)
-	}
-	*q = *p
-	q.owner, q.narrow = owner, slices.Clone(p.narrow)
-	return q
-}
-
-func (pool *pagePool) put(p *page) {
-	if len(pool.spare) < mostSparePages {
-		pool.spare = append(pool.spare, p)
-	}
-}

@@ -80,7 +80,7 @@ func (s *Space) Address(o *Object) uint64 {
 }
 
 func (s *Space) initialContents(o *Object) *contents {
-	var pool pagePool
+	var pool pools
 	c := &contents{owner: nobody, object: o, background: zeros}
 	if o.site.Undefined {
 		c.background = external

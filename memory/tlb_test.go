@@ -34,15 +34,20 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 		e := m.TLB().Entry(p)
 		isHeld := e.Holds(p, WordShape())
 		switch action := random.IntN(400); {
-		case action == 0 && len(worlds) < 6:
+		case (action == 0 || action == 16) && len(worlds) < 6:
 			forked, copied := m.Fork(w.heap), maps.Clone(w.words)
 			for o, words := range copied {
 				copied[o] = slices.Clone(words)
 			}
 			worlds = append(worlds, world{&forked, copied})
+		case action == 15 && len(worlds) > 1:
+			m.Discard(w.heap)
+			worlds = slices.DeleteFunc(worlds, func(other world) bool { return other.heap == w.heap })
+			w = worlds[0]
+			m.Bind(w.heap)
 		case action == 1:
 			m.Fork(w.heap)
-		case action < 4:
+		case action == 2 || action == 3:
 			w = worlds[random.IntN(len(worlds))]
 			m.Bind(w.heap)
 		case action < 10:

@@ -31,41 +31,46 @@ func (t *trie) find(id uint64) *contents {
 	return nil
 }
 
-func ownTrie(at **trie, owner uint64) *trie {
-	if *at == nil {
-		*at = &trie{owner: owner}
-	} else if (*at).owner != owner {
-		*at = &trie{owner: owner, slots: (*at).slots}
+func (pool *pools) ownTrie(at **trie, owner uint64) *trie {
+	if old := *at; old == nil || old.owner != owner {
+		t := pool.tries.get()
+		t.owner = owner
+		if old == nil {
+			t.slots = [trieFan]trieSlot{}
+		} else {
+			t.slots = old.slots
+		}
+		*at = t
 	}
 	return *at
 }
 
-// insert adds c, or puts it in the place of the contents of the same object.
-func insert(at **trie, owner uint64, c *contents) {
+// insert adds c, or puts it in the place of the contents of the same object, which it returns.
+func (pool *pools) insert(at **trie, owner uint64, c *contents) (replaced *contents) {
 	id := c.object.id
 	for shift := 0; ; shift += trieBits {
-		slot := &ownTrie(at, owner).slots[id>>shift%trieFan]
+		slot := &pool.ownTrie(at, owner).slots[id>>shift%trieFan]
 		if slot.more == nil {
 			other := slot.leaf
 			if other == nil || other.object.id == id {
 				slot.leaf = c
-				return
+				return other
 			}
-			*slot = trieSlot{more: &trie{owner: owner}}
-			slot.more.slots[other.object.id>>(shift+trieBits)%trieFan].leaf = other
+			slot.leaf = nil
+			pool.ownTrie(&slot.more, owner).slots[other.object.id>>(shift+trieBits)%trieFan].leaf = other
 		}
 		at = &slot.more
 	}
 }
 
 // remove takes out an object that is present. key is what is left of its name.
-func remove(at **trie, owner, key uint64) {
-	slot := &ownTrie(at, owner).slots[key%trieFan]
+func (pool *pools) remove(at **trie, owner, key uint64) {
+	slot := &pool.ownTrie(at, owner).slots[key%trieFan]
 	if slot.more == nil {
 		slot.leaf = nil
 		return
 	}
-	remove(&slot.more, owner, key>>trieBits)
+	pool.remove(&slot.more, owner, key>>trieBits)
 	var only *contents
 	for _, s := range &slot.more.slots {
 		if s.more != nil || s.leaf != nil && only != nil {
@@ -75,6 +80,7 @@ func remove(at **trie, owner, key uint64) {
 			only = s.leaf
 		}
 	}
+	pool.tries.put(slot.more)
 	*slot = trieSlot{leaf: only}
 }
 

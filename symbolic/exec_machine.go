@@ -146,13 +146,14 @@ func (m *machine) copyState(to, from *State) {
 	to.top, to.status = m.frames.copyOf(from.top), suspended
 }
 
-// recycle takes back the frames of a state that has ended.
+// recycle takes back the frames and the memory of a state that has ended.
 func (m *machine) recycle(s *State) {
 	for f := s.top; f != nil && !f.shared; {
 		caller := f.caller
 		m.frames.put(f)
 		f = caller
 	}
+	m.mmu.Discard(&s.heap)
 	*s = State{status: ended}
 }
 
