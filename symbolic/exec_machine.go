@@ -124,6 +124,21 @@ func (m *machine) operand(f *Frame, o icfg.Operand) memory.Value {
 	return m.engine.space.Constant(o)
 }
 
+// operands appends the values of the operands of n.
+func (m *machine) operands(values []memory.Value, f *Frame, n *icfg.Node) []memory.Value {
+	for i := range n.Args {
+		switch o := &n.Args[i]; o.Kind {
+		case icfg.InRegister:
+			values = append(values, f.Register(o.Reg))
+		case icfg.Constant:
+			values = append(values, memory.Number(o.Value))
+		default:
+			values = append(values, m.engine.space.Constant(*o))
+		}
+	}
+	return values
+}
+
 func (m *machine) bind(s *State) {
 	if m.bound != s {
 		m.bound = s

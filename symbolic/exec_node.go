@@ -109,10 +109,7 @@ func (m *machine) stepReference(s *State) {
 func (m *machine) execute(s *State, n *icfg.Node) {
 	s.entered = true
 	m.effort += slowCost
-	args := m.step.Args[:0]
-	for _, o := range n.Args {
-		args = append(args, m.operand(s.top, o))
-	}
+	args := m.operands(m.step.Args[:0], s.top, n)
 	m.step.Node, m.step.Args, m.step.Result = n, args, memory.Value{}
 	if (!m.detect.Uninitialised || m.checkInitialised(s, n, args)) && m.perform(s, n, args) {
 		m.finish(s, n.Succs[0])

@@ -17,7 +17,7 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 	slots := bytecode.SlotsOf(f.slots)
 	result, ok := memory.Value{}, true
 	switch in.Fast {
-	case bytecode.OpLoad, bytecode.OpLoadWord:
+	case bytecode.OpLoad, bytecode.OpLoadWord, bytecode.OpLoadStatic, bytecode.OpLoadWordStatic:
 		if ok = m.isUnhooked(s, n); ok {
 			result, ok = m.mmu.Load(in.Operand(slots, in.A), in.K, uint64(in.Size))
 		}
@@ -150,7 +150,9 @@ func (m *machine) loadUndisturbed(s *State, in *bytecode.Instruction) (memory.Va
 // helpTransfer performs a short Copy or Fill that cannot fault.
 func (m *machine) helpTransfer(s *State, n *icfg.Node) bool {
 	const longest = 1 << 10
-	to, from, length := m.operand(s.top, n.Args[0]), m.operand(s.top, n.Args[1]), m.operand(s.top, n.Args[2])
+	var buffer [3]memory.Value
+	args := m.operands(buffer[:0], s.top, n)
+	to, from, length := args[0], args[1], args[2]
 	size := length.Bits()
 	switch {
 	case s.intercepted || !length.IsPlain() || size > longest || !m.mmu.CanWrite(to, size):

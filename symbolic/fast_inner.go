@@ -197,19 +197,35 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				goto taken
 			}
 		case bytecode.OpLoad:
-			v = in.Operand(slots, in.A)
+			v = *slots.At(in.A)
 			goto load
 		case bytecode.OpLoadIndexed:
-			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+			if a, b := slots.At(in.A), slots.At(in.B); b.IsPlain() {
 				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
 				goto load
 			}
+		case bytecode.OpLoadStatic:
+			if v = in.X; in.B == bytecode.None {
+				goto load
+			}
+			if b := slots.At(in.B); b.IsPlain() {
+				v = v.WithBits(v.Bits() + in.Index.Of(b.Bits()))
+				goto load
+			}
 		case bytecode.OpLoadWord:
-			v = in.Operand(slots, in.A)
+			v = *slots.At(in.A)
 			goto loadWord
 		case bytecode.OpLoadWordIndexed:
-			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() {
+			if a, b := slots.At(in.A), slots.At(in.B); b.IsPlain() {
 				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto loadWord
+			}
+		case bytecode.OpLoadWordStatic:
+			if v = in.X; in.B == bytecode.None {
+				goto loadWord
+			}
+			if b := slots.At(in.B); b.IsPlain() {
+				v = v.WithBits(v.Bits() + in.Index.Of(b.Bits()))
 				goto loadWord
 			}
 		case bytecode.OpStore:

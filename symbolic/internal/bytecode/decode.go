@@ -40,6 +40,7 @@ func (d decoder) decodeFunction(f *icfg.Function) Code {
 			in.Next = code.wayTo(n.Succs[0])
 		}
 		in.Fast = d.decode(in)
+		in.separateStatic()
 		in.Op = in.Fast
 	}
 	return code
@@ -175,6 +176,17 @@ func decodeAccess(in *Instruction, width uint8, narrow, word Opcode) Opcode {
 		return word
 	}
 	return narrow
+}
+
+// separateStatic gives a load at a constant its own opcode, so that the others need not ask.
+func (in *Instruction) separateStatic() {
+	switch {
+	case in.A != None:
+	case in.Fast == OpLoad || in.Fast == OpLoadIndexed:
+		in.Fast = OpLoadStatic
+	case in.Fast == OpLoadWord || in.Fast == OpLoadWordIndexed:
+		in.Fast = OpLoadWordStatic
+	}
 }
 
 // The opcodes of the operations that commute: on two registers, and on a register and a number.

@@ -86,7 +86,7 @@ func (in *Instruction) producesValue() bool {
 	switch in.Fast {
 	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpMul, OpMulK, OpAnd, OpAndK, OpOr, OpOrK, OpXor, OpXorK,
 		OpShl, OpLShr, OpLShrK, OpAShr, OpSExt, OpUDiv, OpURem, OpSDiv, OpSRem, OpInRange, OpEqual, OpLess, OpSelect, OpSelectK,
-		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadWord, OpLoadWordIndexed:
+		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadStatic, OpLoadWord, OpLoadWordIndexed, OpLoadWordStatic:
 		return true
 	}
 	return false
@@ -233,6 +233,7 @@ func (f *fusion) fuseAddress() {
 	if address.Index != nil {
 		f.in.Fast, f.in.B, f.in.Index = indexed[next.Fast], address.B, address.Index
 	}
+	f.in.separateStatic()
 }
 
 // fuseTail adds the moves and the form that the result goes through, and a branch on it.
@@ -266,7 +267,7 @@ func (f *fusion) fuseTail() {
 // passesValues reports whether the result may be other than a plain number.
 func (in *Instruction) passesValues() bool {
 	switch in.Fast {
-	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpSelect, OpLoadWord, OpLoadWordIndexed:
+	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpSelect, OpLoadWord, OpLoadWordIndexed, OpLoadWordStatic:
 		return true
 	}
 	return false

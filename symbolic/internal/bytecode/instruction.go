@@ -117,6 +117,8 @@ const (
 	// if that is None, Imm. A word has eight bytes, and only a word may be other than plain.
 	OpLoad
 	OpLoadIndexed
+	OpLoadStatic // the loads whose first operand is a constant, indexed or not
+	OpLoadWordStatic
 	OpLoadWord
 	OpLoadWordIndexed
 	OpStore
