@@ -2,6 +2,7 @@ package memory
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -114,10 +115,13 @@ func (h *Heap) Footprint() (bytes int64) {
 }
 
 // New is [NewObject] and then Allocate or, if zeroed is set, Zero. It is much cheaper for an
-// object that dies before the next fork. The tag means what the caller likes.
+// object that dies before the next fork. It copies calls. The tag means what the caller likes.
 func (m *MMU) New(id uint64, site *icfg.Site, size Value, calls []*icfg.Node, tag uint64, zeroed bool) *Object {
-	o, h, b := NewObject(id, site, size, calls), m.heap, undefined
+	o, h, b := NewObject(id, site, size, nil), m.heap, undefined
 	o.tag = tag
+	if calls != nil {
+		o.rare = m.raritiesOf(calls)
+	}
 	if zeroed {
 		b = zeros
 	}
@@ -132,6 +136,19 @@ func (m *MMU) New(id uint64, site *icfg.Site, size Value, calls []*icfg.Node, ta
 	}
 	h.young = o
 	return o
+}
+
+// raritiesOf lets the objects that are allocated under the same calls share their record of them.
+func (m *MMU) raritiesOf(calls []*icfg.Node) *rarities {
+	var hash uint32
+	for _, n := range calls {
+		hash = 31*hash + uint32(n.ID)
+	}
+	known := &m.contexts[hash%uint32(len(m.contexts))]
+	if *known == nil || !slices.Equal((*known).calls, calls) {
+		*known = &rarities{calls: append(make([]*icfg.Node, 0, len(calls)), calls...)}
+	}
+	return *known
 }
 
 // Allocate makes o live, and uninitialised, in the bound heap.

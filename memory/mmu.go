@@ -19,10 +19,11 @@ type MMU struct {
 	exposure   *term.Term
 	tables     map[tableKey]*term.Table
 
-	tlb    TLB
-	pools  pools
-	moved  []byte // scratch for moveWithin
-	recent recentResults
+	tlb      TLB
+	pools    pools
+	contexts [128]*rarities // see raritiesOf
+	moved    []byte         // scratch for moveWithin
+	recent   recentResults
 }
 
 // NewMMU returns an MMU that is bound to no heap. An unknown pointer to a

@@ -18,7 +18,8 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 	f := s.top
 	var calls []*icfg.Node
 	if site.Storage == icfg.Heap {
-		calls = make([]*icfg.Node, 0, contextDepth)
+		var buffer [2 * contextDepth]*icfg.Node
+		calls = buffer[:0]
 		inUserCode := false
 		for g := f.caller; g != nil && (len(calls) < contextDepth || !inUserCode); g = g.caller {
 			calls, inUserCode = append(calls, g.at), inUserCode || !g.at.Func.Model
@@ -30,7 +31,7 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 		if site.Storage == icfg.Heap {
 			at = s.UserNode()
 		}
-		tag = m.replay.tag(at, site)
+		tag = m.replay.tag(AssumesUninitialised, at, site.Name)
 	}
 	o := m.mmu.New(name, site, m.simplify(s, size, m.pointerWidth()), calls, tag, m.sampling && !m.detect.Uninitialised)
 	if site.Storage == icfg.Stack {

@@ -167,7 +167,7 @@ func (m *machine) unknown(from memory.Origin, id uint64, width uint8, n *icfg.No
 	}
 	v := memory.Variable(from, id, width)
 	if m.replay != nil {
-		m.replay.variables[v.Value()] = m.replay.pass(kindOf(from), n, name)
+		m.replay.made(v, m.replay.tag(kindOf(from), n, name), 0)
 	}
 	return memory.FromTerm(v)
 }

@@ -29,18 +29,17 @@ type reliance struct {
 
 // assumptions relates the variables of a concrete run to a witness's entries.
 type assumptions struct {
-	variables map[uint64]assumedByte // by variable, until the run relies on it
-	passes    map[assumedByte]*int   // how often each site has been passed
-	sites     map[siteKey]counted
+	variables map[uint64]assumedByte // by variable, but for those in recent
+	recent    []madeVariable
+	passes    map[assumedByte]*int // how often each site has been passed
+	sites     map[siteKey]int      // indexes of counted
+	lastSite  map[*icfg.Node]int   // a cache of sites
+	counted   []countedSite
 	relied    []reliance
 	isRelied  map[assumedByte]bool
 	fromGiven map[assumedByte]byte
 	// givesVolatile says that the witness has a volatile object change.
 	givesVolatile bool
-
-	// The sites of allocations, by the index in an object's tag, and the latest for each node.
-	allocations []allocationSite
-	allocatesAt map[*icfg.Node]int
 }
 
 type siteKey struct {
@@ -49,24 +48,22 @@ type siteKey struct {
 	name string
 }
 
-type counted struct {
-	assumedByte
+type countedSite struct {
+	key    siteKey
+	text   string
 	passes *int
 }
 
-type allocationSite struct {
-	counted
-	site *icfg.Site
-}
-
-// An object's tag holds one more than the index of its allocationSite, above its ordinal.
+// A tag names one pass of a site in a word: one more than its index in counted, above the ordinal.
 const ordinalBits = 40
+
+// madeVariable is an entry of variables that is put off, since a run relies on few of those that it makes.
+type madeVariable struct{ id, tag, offset uint64 }
 
 func newAssumptions() assumptions {
 	return assumptions{
-		variables: map[uint64]assumedByte{}, passes: map[assumedByte]*int{},
-		sites: map[siteKey]counted{}, isRelied: map[assumedByte]bool{}, fromGiven: map[assumedByte]byte{},
-		allocatesAt: map[*icfg.Node]int{},
+		variables: map[uint64]assumedByte{}, passes: map[assumedByte]*int{}, sites: map[siteKey]int{}, lastSite: map[*icfg.Node]int{},
+		isRelied: map[assumedByte]bool{}, fromGiven: map[assumedByte]byte{},
 	}
 }
 
@@ -77,36 +74,50 @@ func siteName(pos icfg.Pos, name string) string {
 
 // pass names the first byte of what n makes this time.
 func (a *assumptions) pass(kind AssumptionKind, n *icfg.Node, name string) assumedByte {
-	site := a.site(kind, n, name)
-	site.ordinal = *site.passes
-	*site.passes++
-	return site.assumedByte
+	return a.tagged(a.tag(kind, n, name), 0)
 }
 
-func (a *assumptions) site(kind AssumptionKind, n *icfg.Node, name string) counted {
+// tag is pass in a form that is cheap to keep.
+func (a *assumptions) tag(kind AssumptionKind, n *icfg.Node, name string) uint64 {
 	key := siteKey{kind, n, name}
-	site, ok := a.sites[key]
-	if !ok {
-		site.assumedByte = assumedByte{kind: kind, site: siteName(n.Pos, name)}
-		site.passes = cmp.Or(a.passes[site.assumedByte], new(int))
-		a.sites[key], a.passes[site.assumedByte] = site, site.passes
+	i, ok := a.lastSite[n]
+	if !ok || a.counted[i].key != key {
+		i = a.siteIndex(key)
+		a.lastSite[n] = i
 	}
-	return site
-}
-
-// tag is pass for an object that n allocates. The object keeps the answer, which few ever need.
-func (a *assumptions) tag(n *icfg.Node, site *icfg.Site) uint64 {
-	i, ok := a.allocatesAt[n]
-	if !ok || a.allocations[i].site != site {
-		at := allocationSite{a.site(AssumesUninitialised, n, site.Name), site}
-		if i = slices.Index(a.allocations, at); i < 0 {
-			i, a.allocations = len(a.allocations), append(a.allocations, at)
-		}
-		a.allocatesAt[n] = i
-	}
-	passes := a.allocations[i].passes
+	passes := a.counted[i].passes
 	*passes++
 	return uint64(i+1)<<ordinalBits | uint64(*passes-1)
+}
+
+func (a *assumptions) siteIndex(key siteKey) int {
+	i, ok := a.sites[key]
+	if !ok {
+		site := assumedByte{kind: key.kind, site: siteName(key.node.Pos, key.name)}
+		i, a.passes[site] = len(a.counted), cmp.Or(a.passes[site], new(int))
+		a.sites[key], a.counted = i, append(a.counted, countedSite{key, site.site, a.passes[site]})
+	}
+	return i
+}
+
+// tagged names a byte of what was made with a tag.
+func (a *assumptions) tagged(tag, offset uint64) assumedByte {
+	site := &a.counted[tag>>ordinalBits-1]
+	return assumedByte{site.key.kind, site.text, int(tag % (1 << ordinalBits)), offset}
+}
+
+// made notes that v stands for the bytes, from an offset on, of what was made with a tag.
+func (a *assumptions) made(v *term.Term, tag, offset uint64) {
+	a.recent = append(a.recent, madeVariable{v.Value(), tag, offset})
+}
+
+// nameOf returns the first byte that v stands for, whose kind is empty if v is an input.
+func (a *assumptions) nameOf(v *term.Term) assumedByte {
+	for _, made := range a.recent {
+		a.variables[made.id] = a.tagged(made.tag, made.offset)
+	}
+	a.recent = a.recent[:0]
+	return a.variables[v.Value()]
 }
 
 func kindOf(from memory.Origin) AssumptionKind {
@@ -124,22 +135,19 @@ func kindOf(from memory.Origin) AssumptionKind {
 }
 
 func (a *assumptions) unknownByte(v *term.Term, o *memory.Object, offset uint64) {
-	var at assumedByte
-	if tag := o.Tag(); tag != 0 {
-		at = a.allocations[tag>>ordinalBits-1].assumedByte
-		at.ordinal = int(tag % (1 << ordinalBits))
-	} else {
-		at = assumedByte{kind: kindOf(memory.OriginOf(v)), site: strings.ToValidUTF8(o.String(), "?")}
-		if site := o.Site(); site != nil {
-			at.site = siteName(site.Pos, site.Name)
-		}
+	if o.Tag() != 0 {
+		a.made(v, o.Tag(), offset)
+		return
 	}
-	at.offset = offset
+	at := assumedByte{kind: kindOf(memory.OriginOf(v)), site: strings.ToValidUTF8(o.String(), "?"), offset: offset}
+	if site := o.Site(); site != nil {
+		at.site = siteName(site.Pos, site.Name)
+	}
 	a.variables[v.Value()] = at
 }
 
 func (a *assumptions) rely(v *term.Term, value uint64) {
-	at := a.variables[v.Value()]
+	at := a.nameOf(v)
 	// That an allocation or a call succeeds goes without saying.
 	if at.kind == "" || a.isRelied[at] || (at.kind == AssumesFailedAllocation || at.kind == AssumesFailedCall) && value == 0 {
 		return
@@ -197,7 +205,7 @@ func (a *assumptions) assumeGiven(list []Assumption) {
 
 // assumed returns what the witness gives a variable, or zero.
 func (a *assumptions) assumed(v *term.Term) uint64 {
-	return a.givenAt(a.variables[v.Value()], v.Width())
+	return a.givenAt(a.nameOf(v), v.Width())
 }
 
 func (a *assumptions) givenAt(at assumedByte, width uint8) (value uint64) {
