@@ -70,6 +70,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	l.noteAbsentInitialisers()
 	premise.NoteMagnitudes(l.program)
 	l.program.Number()
+	l.listRenamed(units)
 	l.listDeclared(units, declared)
 	l.listFiles(units)
 	return l.program
@@ -251,6 +252,22 @@ func (l *linker) noteInlined(name string, n *icfg.Node) {
 		l.program.Inlined = map[string][]*icfg.Node{}
 	}
 	l.program.Inlined[name] = append(l.program.Inlined[name], n)
+}
+
+// listRenamed lets a function with an assembler name be found by the name that the source calls it by.
+func (l *linker) listRenamed(units []*unit) {
+	for _, u := range units {
+		for _, d := range u.syntax.Decls {
+			s := u.symbols[d.Name]
+			switch {
+			case s == nil || s.name == d.Name || !s.first.isFunction():
+			case !s.linked || s.function == nil:
+				l.program.Declared = append(l.program.Declared, d.Name)
+			case !slices.Contains(l.program.Inlined[d.Name], s.function.Entry()):
+				l.noteInlined(d.Name, s.function.Entry())
+			}
+		}
+	}
 }
 
 func (l *linker) listDeclared(units []*unit, declared []*symbol) {

@@ -47,3 +47,19 @@ func TestConditionsSeeTheMacrosOfGlibc(t *testing.T) {
 			"int main(void) {\n#"+condition+"\nreturn 0;\n#endif\nreturn 1; }"))
 	}
 }
+
+// Under these macros, the headers give getopt and signal other names in the assembler.
+func TestARenamedFunctionKeepsItsName(t *testing.T) {
+	const headers = "#define _POSIX_C_SOURCE 200809L\n#include <signal.h>\n#include <unistd.h>\n"
+	const caller = headers + `int main(void) { signal(SIGINT, SIG_IGN); return getopt(0, 0, "") != 5; }`
+	const stub = "int getopt(int n, char *const *words, const char *letters) { return 5; }"
+	for _, text := range []string{stub, headers + stub} {
+		config := sources(caller, text)
+		config.Units[1].Stub = true
+		succeeds(t, config)
+	}
+	program := load(t, sources(caller))
+	if calls := program.Inlined["signal"]; len(calls) != 1 || calls[0] != program.FunctionsNamed("__sysv_signal")[0].Entry() {
+		t.Errorf("calls of signal are at %v", calls)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -20,6 +21,18 @@ func stubsFirst(units []*unit) []*unit {
 func (s *symbol) isStubbed() bool {
 	d := s.definition
 	return d != nil && d.unit.stub && (d.pos().File == d.unit.name || s.strength == strong && !s.internal)
+}
+
+// keepsName reports whether to ignore the label by which a system header picks a variant of a
+// function, as it does __sysv_signal for signal. What stands in for the name serves for each variant.
+func (l *linker) keepsName(d declaration) bool {
+	if !isSystemHeader(d.pos().File) {
+		return false
+	}
+	stub := l.externals[d.Name]
+	defines := func(other *syntax.Decl) bool { return other.Name == d.Name && other.Body != nil }
+	return stub != nil && stub.isStubbed() || slices.Contains(l.config.Overridden, d.Name) ||
+		d.unit.stub && slices.ContainsFunc(d.unit.syntax.Decls, defines)
 }
 
 // isReplaced reports whether a declaration of s is a definition that yields to a stub, or to

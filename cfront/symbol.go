@@ -56,7 +56,7 @@ func (l *linker) declare(u *unit) []*symbol {
 		if d.Class == syntax.Static {
 			static[d.Name] = true
 		}
-		if d.AsmName != "" {
+		if d.AsmName != "" && !l.keepsName(d) {
 			labels[d.Name] = d.AsmName
 		}
 	}

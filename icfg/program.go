@@ -26,7 +26,8 @@ type Program struct {
 	// Files are the user's source files and headers that hold code.
 	Files []File
 	// Inlined holds, by a function's name, the nodes that stand for calls of it
-	// where there is no Call: setjmp and alloca act on their caller's frame.
+	// where there is no Call: setjmp and alloca act on their caller's frame. For a
+	// function that has another name in the assembler, it holds that function's entry.
 	Inlined map[string][]*Node
 	// Declared lists, sorted, the functions that the user's units declare and
 	// that are not among Functions, since nothing uses them.

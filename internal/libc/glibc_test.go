@@ -35,8 +35,8 @@ func runNatively(t *testing.T, source string, stdin []byte, flags ...string) beh
 	return behaviourOf(cmd.ProcessState.ExitCode(), &stdout, &stderr)
 }
 
-func runInEngine(t *testing.T, source string, stdin []byte, model cfront.DataModel) behaviour {
-	program, err := cfront.Load(t.Context(), cfront.Config{Units: []cfront.Unit{{Path: source}}, DataModel: model})
+func runInEngine(t *testing.T, source string, stdin []byte, model cfront.DataModel, flags ...string) behaviour {
+	program, err := cfront.Load(t.Context(), cfront.Config{Units: []cfront.Unit{{Path: source, Flags: flags}}, DataModel: model})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,6 +107,21 @@ func TestModelsAgreeWithGlibc(t *testing.T) {
 			preprocessed := filepath.Join(t.TempDir(), "program.i")
 			output(t, "", "gcc", "-E", source, "-o", preprocessed)
 			compare(t, preprocessed, cfront.LP64)
+		})
+	}
+}
+
+func TestFeatureTestMacrosAgreeWithGlibc(t *testing.T) {
+	require(t, "gcc")
+	const source = "testdata/features.c"
+	for _, line := range []string{
+		"", "-std=c11", "-std=c99 -pthread", "-std=c99 -D_GNU_SOURCE", "-std=c99 -D_BSD_SOURCE", "-D_ISOC99_SOURCE", "-D_POSIX_SOURCE",
+		"-D_POSIX_C_SOURCE=200112L", "-D_POSIX_C_SOURCE=2 -D_DEFAULT_SOURCE", "-D_POSIX_C_SOURCE=200809L -include getopt.h",
+		"-std=c11 -D_XOPEN_SOURCE=700", "-D_XOPEN_SOURCE=500", "-D_XOPEN_SOURCE=", "-ansi -D_XOPEN_SOURCE", "-D_XOPEN_SOURCE=600 -D_POSIX_C_SOURCE=199309L",
+	} {
+		t.Run(line, func(t *testing.T) {
+			flags := strings.Fields(line)
+			compareLines(t, "stdout", runInEngine(t, source, nil, cfront.LP64, flags...).stdout, runNatively(t, source, nil, flags...).stdout)
 		})
 	}
 }

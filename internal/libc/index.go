@@ -85,8 +85,8 @@ func fileDefining(symbol string) string {
 		return "fortified_io.c"
 	case "__lutra_fuzz_input", "__lutra_fuzz_release":
 		return "fuzz_input.c"
-	case "getopt", "getopt_long", "getopt_long_only", "optarg", "opterr",
-		"optind", "optopt":
+	case "__posix_getopt", "getopt", "getopt_long", "getopt_long_only", "optarg",
+		"opterr", "optind", "optopt":
 		return "getopt.c"
 	case "bind_textdomain_codeset", "bindtextdomain", "dcgettext", "dcngettext", "dgettext",
 		"dngettext", "gettext", "ngettext", "textdomain":

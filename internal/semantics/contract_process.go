@@ -35,7 +35,7 @@ func processClauses() []clause {
 		{"putenv", Contract{Parameters: takes(input.with(Keep)), Result: status, Effects: onSystem, Failure: FailsToAllocate}},
 		{"unsetenv", Contract{Parameters: takes(input), Result: status, Effects: onSystem, Failure: FailsOnArguments}},
 		{"clearenv", Contract{Result: zero, Effects: UsesState, Failure: CannotFail}},
-		{"getopt getopt_long getopt_long_only", Contract{
+		{"getopt __posix_getopt getopt_long getopt_long_only", Contract{
 			Parameters: takes(scalar, options, input, updated.with(Indirect).orNull(), output.orNull()), Effects: onStream, Failure: NotesPremise,
 		}},
 

@@ -42,7 +42,11 @@ typedef void (*__sighandler_t)(int);
 #define SIGRTMIN 34
 #define SIGRTMAX 64
 #define _NSIG 65
+#ifdef __SIGNAL_RESETS
+__sighandler_t signal(int, __sighandler_t) __asm__("__sysv_signal");
+#else
 __sighandler_t signal(int, __sighandler_t);
+#endif
 int raise(int);
 #ifdef __USE_POSIX
 #include <lutra/timespec.h>

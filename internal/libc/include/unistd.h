@@ -4,8 +4,21 @@
 #include <sys/types.h>
 typedef __PTRDIFF_TYPE__ intptr_t;
 typedef unsigned socklen_t;
+#if _POSIX_C_SOURCE + 0 >= 200809L || _XOPEN_SOURCE + 0 >= 700
 #define _POSIX_VERSION 200809L
-#define _POSIX2_VERSION 200809L
+#elif _POSIX_C_SOURCE + 0 >= 200112L || _XOPEN_SOURCE + 0 >= 600
+#define _POSIX_VERSION 200112L
+#elif _POSIX_C_SOURCE + 0 >= 199506L
+#define _POSIX_VERSION 199506L
+#elif _POSIX_C_SOURCE + 0 >= 199309L
+#define _POSIX_VERSION 199309L
+#else
+#define _POSIX_VERSION 199009L
+#endif
+#define _POSIX2_VERSION (_POSIX_VERSION < 199506L ? 199209L : _POSIX_VERSION)
+#if defined __GETOPT_KEEPS_ORDER && !defined _GETOPT_H
+int getopt(int, char *const *, const char *) __asm__("__posix_getopt");
+#endif
 #define _POSIX_TIMERS 200809L
 #define _POSIX_MONOTONIC_CLOCK 0
 #define STDIN_FILENO 0

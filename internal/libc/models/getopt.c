@@ -22,7 +22,7 @@ struct call {
   const char *letters;
   const struct option *options;
   int *index;
-  int long_only;
+  int long_only, keeps_order;
   int complains, missing; /* missing is the result when an argument is */
 };
 
@@ -207,7 +207,7 @@ static int next_option(struct call *call) {
   if (optind == 0 || order == UNSTARTED) {
     first_operand = end_operand = optind += !optind;
     cluster = NULL;
-    order = mode == '-' ? RETURN_OPERANDS : mode == '+' || __lutra_getenv("POSIXLY_CORRECT") ? STOP_AT_OPERAND : PERMUTE;
+    order = mode == '-' ? RETURN_OPERANDS : mode == '+' || call->keeps_order || __lutra_getenv("POSIXLY_CORRECT") ? STOP_AT_OPERAND : PERMUTE;
   }
   call->letters += mode == '-' || mode == '+';
   call->missing = *call->letters == ':' ? ':' : '?';
@@ -242,6 +242,11 @@ static int parse(struct call call) {
 }
 
 int getopt(int argc, char *const *argv, const char *letters) { return parse((struct call){argc, (char **)argv, letters}); }
+
+/* What <unistd.h> makes of getopt for a program that asks for POSIX. */
+int __posix_getopt(int argc, char *const *argv, const char *letters) {
+  return parse((struct call){argc, (char **)argv, letters, .keeps_order = 1});
+}
 
 int getopt_long(int argc, char *const *argv, const char *letters, const struct option *options, int *index) {
   return parse((struct call){argc, (char **)argv, letters, options, index});
