@@ -46,6 +46,12 @@ func TestConditionsSeeTheMacrosOfGlibc(t *testing.T) {
 		succeeds(t, sources("#define _GNU_SOURCE\n#include <fcntl.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"+
 			"int main(void) {\n#"+condition+"\nreturn 0;\n#endif\nreturn 1; }"))
 	}
+	for header, condition := range map[string]string{
+		"time.h": "__BYTE_ORDER != __BIG_ENDIAN", "dirent.h": "PATH_MAX == 4096", "stdlib.h": "FD_SETSIZE == 1024",
+		"endian.h": "defined __GLIBC__", "stdio.h": "defined __USE_XOPEN2K8", "fcntl.h": "defined st_mtime",
+	} {
+		succeeds(t, sources("#include <"+header+">\nint main(void) {\n#if "+condition+"\nreturn 0;\n#endif\nreturn 1; }"))
+	}
 }
 
 // Under these macros, the headers give getopt and signal other names in the assembler.

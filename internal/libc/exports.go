@@ -22,14 +22,15 @@ func Exports(name string) bool {
 }
 
 // lackedNames are the public macros, sorted, that glibc 2.36 defines on x86-64 in the headers that
-// [Headers] has too, and that those do not.
+// [Headers] has too, and that those do not. It also has those that glibc's give by way of another
+// header, as <dirent.h> does PATH_MAX, and the reserved ones that portable programs test.
 //
 //go:embed lacked_macros.txt
 var lackedNames string
 
 var lacked = sync.OnceValue(func() []string { return strings.Fields(lackedNames) })
 
-// LacksMacro reports whether a name may be a macro with glibc's headers, and is none with ours.
+// LacksMacro reports whether a name may be a macro with glibc's headers, where it is none with ours.
 func LacksMacro(name string) bool {
 	_, found := slices.BinarySearch(lacked(), name)
 	return found

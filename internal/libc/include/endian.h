@@ -1,5 +1,6 @@
 #ifndef _ENDIAN_H
 #define _ENDIAN_H 1
+#include <features.h>
 #define __LITTLE_ENDIAN 1234
 #define __BIG_ENDIAN 4321
 #define __PDP_ENDIAN 3412

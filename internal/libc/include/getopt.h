@@ -1,5 +1,6 @@
 #ifndef _GETOPT_H
 #define _GETOPT_H 1
+#include <features.h>
 #include <lutra/getopt.h>
 struct option {
   const char *name;

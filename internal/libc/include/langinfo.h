@@ -1,5 +1,6 @@
 #ifndef _LANGINFO_H
 #define _LANGINFO_H 1
+#include <features.h>
 typedef int nl_item;
 #define CODESET 14
 #define RADIXCHAR 0x10000

@@ -1,5 +1,6 @@
 #ifndef _LIBINTL_H
 #define _LIBINTL_H 1
+#include <features.h>
 char *gettext(const char *), *dgettext(const char *, const char *), *dcgettext(const char *, const char *, int);
 char *ngettext(const char *, const char *, unsigned long);
 char *dngettext(const char *, const char *, const char *, unsigned long);

@@ -1,5 +1,6 @@
 #ifndef _WCTYPE_H
 #define _WCTYPE_H 1
+#include <features.h>
 typedef unsigned wint_t;
 typedef unsigned long wctype_t;
 typedef const int *wctrans_t;

@@ -1,5 +1,6 @@
 #ifndef _SYS_SELECT_H
 #define _SYS_SELECT_H 1
+#include <features.h>
 #include <lutra/timespec.h>
 #define FD_SETSIZE 1024
 #define __FD_BITS (8 * (int)sizeof(long))
