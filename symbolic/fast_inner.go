@@ -204,6 +204,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
 				goto load
 			}
+		case bytecode.OpLoadMasked:
+			if a, b, c := slots.At(in.A), slots.At(in.B), slots.At(in.C); b.IsPlain() && c.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()&c.Bits()))
+				goto load
+			}
 		case bytecode.OpLoadStatic:
 			if v = in.X; in.B == bytecode.None {
 				goto load
@@ -218,6 +223,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpLoadWordIndexed:
 			if a, b := slots.At(in.A), slots.At(in.B); b.IsPlain() {
 				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()))
+				goto loadWord
+			}
+		case bytecode.OpLoadWordMasked:
+			if a, b, c := slots.At(in.A), slots.At(in.B), slots.At(in.C); b.IsPlain() && c.IsPlain() {
+				v = a.WithBits(a.Bits() + in.Index.Of(b.Bits()&c.Bits()))
 				goto loadWord
 			}
 		case bytecode.OpLoadWordStatic:
@@ -358,12 +368,19 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 	load:
 		v = v.WithBits(v.Bits() + in.K)
 		if e := tlb.Entry(v); e.Holds(v, in.Shape) && e.IsPlain(v, in.Shape) {
-			if bits = e.Bits(v) & in.Mask; in.Tail != 0 {
-				goto tail
+			bits = e.Bits(v) & in.Mask
+			if in.Tail == 0 {
+				*slots.At(in.Dst) = memory.Number(bits)
+				in, left = in.Next.Follow(left)
+				continue
 			}
-			*slots.At(in.Dst) = memory.Number(bits)
-			in, left = in.Next.Follow(left)
-			continue
+			if in.Tail&bytecode.Advances != 0 {
+				if in.Tail&bytecode.Compares != 0 && !slots.At(in.Against).IsPlain() {
+					goto stuck
+				}
+				*slots.At(in.A) = v.WithBits(v.Bits() + in.Imm)
+			}
+			goto tail
 		}
 		goto stuck
 	loadWord:
@@ -433,6 +450,23 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 	tail:
 		if in.Tail&bytecode.Computes != 0 {
 			bits = in.Value.Of(bits)
+		}
+		if in.Tail&bytecode.Compares != 0 {
+			against := *slots.At(in.Against)
+			if !against.IsPlain() {
+				goto stuck
+			}
+			if in.Dst != bytecode.None {
+				*slots.At(in.Dst) = memory.Number(bits)
+			}
+			if in.Tail&bytecode.IsEqual != 0 {
+				if bits == against.Bits() {
+					goto taken
+				}
+			} else if bits^in.Test.Low < against.Bits()^in.Test.Low {
+				goto taken
+			}
+			goto other
 		}
 		if in.Dst != bytecode.None {
 			*slots.At(in.Dst) = memory.Number(bits)

@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -10,10 +11,11 @@ import (
 // Superinstructions (Proebsting, 1995). The instruction of each node is replaced by one
 // for the longest run of nodes from there that fits
 //
-//	[form] [add [add constant]] operation [form] [branch on a constant] [nops]
+//	[form] [add [add constant]] operation [form] [branch] [nops]
 //
 // where each node passes its result to the next, and nothing else reads it. Only the last
-// result is written. A fused instruction does all of its work or none, and every node keeps
+// result is written. A load may also take in the mask of its index, or the step of its pointer.
+// A fused instruction does all of its work or none, and every node keeps
 // an instruction of its own, so a state may stop, fork or leave the fast loop anywhere.
 
 // MostFused is the most nodes that one instruction runs.
@@ -61,8 +63,14 @@ type fusion struct {
 
 // run reports whether it has added any node.
 func (f *fusion) run() bool {
-	if f.in.producesValue() {
-		f.fuseOperand()
+	if f.in.Fast == OpAnd {
+		f.fuseMask()
+	}
+	f.fuseStep()
+	if f.last == f.in.Node && f.in.producesValue() {
+		if form, ok := extend(identity, &f.in, f.mayBePointer(f.last)); ok {
+			f.fuseOperand(form)
+		}
 	}
 	if f.in.Fast == OpAdd || f.in.Fast == OpAddK || f.in.Fast == OpAddIndexed {
 		f.fuseAddress()
@@ -86,7 +94,7 @@ func (in *Instruction) producesValue() bool {
 	switch in.Fast {
 	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpMul, OpMulK, OpAnd, OpAndK, OpOr, OpOrK, OpXor, OpXorK,
 		OpShl, OpLShr, OpLShrK, OpAShr, OpSExt, OpUDiv, OpURem, OpSDiv, OpSRem, OpInRange, OpEqual, OpLess, OpSelect, OpSelectK,
-		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadStatic, OpLoadWord, OpLoadWordIndexed, OpLoadWordStatic:
+		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadMasked, OpLoadStatic, OpLoadWord, OpLoadWordIndexed, OpLoadWordMasked, OpLoadWordStatic:
 		return true
 	}
 	return false
@@ -171,12 +179,52 @@ func (f *fusion) mayBePointer(n *icfg.Node) bool {
 	return n.Kind == icfg.Load || n.Kind == icfg.Move || n.Kind == icfg.Assign && (isSum || n.Op == term.OpIte)
 }
 
-// fuseOperand makes a form at the head into the index of an addition, or the value of a store.
-func (f *fusion) fuseOperand() {
-	form, ok := extend(identity, &f.in, f.mayBePointer(f.last))
-	if !ok {
+// fuseMask makes one instruction of "table[hash & mask]".
+func (f *fusion) fuseMask() {
+	trial := *f
+	trial.fuseOperand(identity)
+	if trial.in.Fast == OpAddIndexed {
+		trial.fuseAddress()
+	}
+	if op, ok := masked[trial.in.Fast]; ok {
+		trial.in.Fast, trial.in.C = op, f.in.B
+		*f = trial
+	}
+}
+
+var masked = map[Opcode]Opcode{OpLoadIndexed: OpLoadMasked, OpLoadWordIndexed: OpLoadWordMasked}
+
+// fuseStep makes one instruction of "*++p" or "*p++", where an address need not be wrapped.
+func (f *fusion) fuseStep() {
+	trial, step := *f, &f.in
+	if f.in.Fast == OpMove {
+		var nodes int32
+		if step, nodes = f.peek(); step == nil {
+			return
+		}
+		trial.in.Next = Way{To: step.Next.To, Nodes: nodes, Edge: None}
+	}
+	pointer := f.in.A
+	if step.Fast != OpAddK || step.A != pointer || step.Dst != pointer || step.Mask != math.MaxUint64 {
 		return
 	}
+	load, nodes := trial.peek()
+	before := step.K
+	if f.in.Fast == OpMove {
+		load, nodes = trial.consumer()
+		before = 0
+	}
+	if load == nil || load.Fast != OpLoad || load.A != f.in.Dst || load.Dst == pointer || f.in.Fast == OpMove && f.in.Dst == pointer {
+		return
+	}
+	after := step.K - before - load.K
+	f.become(load, nodes)
+	f.in.A, f.in.K, f.in.Imm, f.in.Tail = pointer, load.K+before, after, Advances
+}
+
+// fuseOperand makes the form that starts with what the head does to A into the index of an
+// addition, or the value of a store.
+func (f *fusion) fuseOperand(form Form) {
 	trial, source := *f, f.in.A
 	for {
 		next, nodes := trial.consumer()
@@ -246,28 +294,50 @@ func (f *fusion) fuseTail() {
 				break
 			}
 			// Even an empty form keeps out what is not a plain number.
-			if longer != identity || f.in.Tail != 0 || f.in.passesValues() {
-				f.in.Tail, f.in.Value = Computes, new(longer)
+			if longer != identity || f.in.Value != nil || f.in.passesValues() {
+				f.in.Tail, f.in.Value = f.in.Tail|Computes, new(longer)
 			}
 			form, mayBePointer = longer, false
 		}
 		f.add(next, nodes)
 	}
+	f.fuseBranch(mayBePointer)
+}
+
+// fuseBranch adds a branch on the result.
+func (f *fusion) fuseBranch(mayBePointer bool) {
 	next, nodes := f.peek()
-	if next != nil && next.A == f.in.Dst && (next.Fast == OpIfInRange || next.Fast == OpIfNull && !mayBePointer) {
-		if reader, _ := f.consumer(); reader != nil {
-			f.in.Dst = None
-		}
-		f.in.Tail |= Tests
-		f.in.Test, f.in.Next, f.in.Other = next.Test, next.Next, next.Other
-		f.in.Next.Nodes, f.in.Other.Nodes = nodes, nodes
+	if next == nil || next.Node.Kind != icfg.Branch || (next.A == f.in.Dst) == (next.B == f.in.Dst) {
+		return
 	}
+	against, key := next.B, next.K
+	if against == f.in.Dst {
+		against, key = next.A, ^key // which reverses the order
+	}
+	isCounter := f.last.Kind == icfg.Assign && f.last.Op != term.OpIte && f.last.Pointers != icfg.Advance
+	switch {
+	case next.Fast == OpIfInRange, next.Fast == OpIfNull && !mayBePointer:
+		f.in.Tail, f.in.Test = f.in.Tail|Tests, next.Test
+	case against == None, mayBePointer && !isCounter, f.in.Tail&Advances != 0 && against == f.in.A:
+		return
+	case next.Fast == OpIfEqual:
+		f.in.Tail, f.in.Against = f.in.Tail|IsEqual, against
+	case next.Fast == OpIfLess:
+		f.in.Tail, f.in.Against, f.in.Test.Low = f.in.Tail|IsLess, against, key
+	default:
+		return
+	}
+	if reader, _ := f.consumer(); reader != nil {
+		f.in.Dst = None
+	}
+	f.in.Next, f.in.Other = next.Next, next.Other
+	f.in.Next.Nodes, f.in.Other.Nodes = nodes, nodes
 }
 
 // passesValues reports whether the result may be other than a plain number.
 func (in *Instruction) passesValues() bool {
 	switch in.Fast {
-	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpSelect, OpLoadWord, OpLoadWordIndexed, OpLoadWordStatic:
+	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpSelect, OpLoadWord, OpLoadWordIndexed, OpLoadWordMasked, OpLoadWordStatic:
 		return true
 	}
 	return false

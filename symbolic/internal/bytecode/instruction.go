@@ -34,6 +34,7 @@ type Instruction struct {
 	Index        *Form        // of B, in an indexed address
 	Value        *Form        // of the result or of the value that is stored, if Tail has Computes
 	Test         Range        // of a branch on a constant, or if Tail has Tests
+	Against      Slot         // if Tail has Compares
 	Other        Way          // where a branch goes when it fails
 	Imm          uint64       // a further constant, as the opcode says
 	X            memory.Value // the operand that is a constant
@@ -68,8 +69,14 @@ type Tail uint8
 
 // The parts of a tail.
 const (
-	Computes Tail = 1 << iota // apply Value before the result is written
-	Tests                     // go to Other unless Test has the result
+	Advances Tail = 1 << iota // of OpLoad alone: write the address + Imm back to A
+	Computes                  // apply Value before the result is written
+	// At most one of these follows, and goes to Other if it fails.
+	Tests   // Test has the result
+	IsEqual // the result equals Against
+	IsLess  // the result is less than Against, unsigned, after both are xored with Test.Low
+
+	Compares = IsEqual | IsLess
 )
 
 // Opcode says which case of the fast loop runs an instruction.
@@ -117,6 +124,8 @@ const (
 	// if that is None, Imm. A word has eight bytes, and only a word may be other than plain.
 	OpLoad
 	OpLoadIndexed
+	OpLoadMasked // the loads that add Index(B&C)
+	OpLoadWordMasked
 	OpLoadStatic // the loads whose first operand is a constant, indexed or not
 	OpLoadWordStatic
 	OpLoadWord
