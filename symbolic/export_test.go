@@ -59,6 +59,14 @@ func (p Stepper) FuseAll() {
 	}
 }
 
+// CountEdges returns the counts of the edges that are taken from here on, as a sample's are.
+func (p Stepper) CountEdges() []uint32 {
+	m := &p.machine
+	m.edges = newEdgeCounts(m.engine.edges())
+	clear(m.code)
+	return m.edges.counts
+}
+
 // Accelerate reports whether loop acceleration has moved s to the end of a loop.
 func (p Stepper) Accelerate(s *State) bool { return p.machine.accelerate(s) }
 

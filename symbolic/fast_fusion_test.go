@@ -49,6 +49,7 @@ static int try(int i, unsigned u) {
   EACH(uint8_t *p = bytes + i, *q = bytes + 3; if (*++p == *q--) sink++; if (u > *p++) sink++; sink += (--q)[1] + *p-- + (p - q))
   EACH(uint8_t *p = bytes, b = u; if (*++p == b) sink++; if (*p++ <= b) sink++; sink += *p; p = (uint8_t *)(uintptr_t)*++p)
   EACH(int j = shorts[turn]; if (j + 1 < i) sink++; if (i <= j * 2) sink++; if (u >= (j ^ 1)) sink++; if (shorts[1] != i) sink++)
+  EACH(sink = *(i ? (char *)bytes : (char *)shorts) + (u ? 1.5 : 2) + (table[u] == twice); if (i * 0.5 < 1) sink++)
   EACH(sink = *names[u], *(char *)names[i] = 1)
   EACH(switch (u * 16) { case 0: sink = 1; case 16: break; case 64: sink = 2; break; default: sink = 3; })
   EACH(switch (u + 8) { case 0: case 16: sink = 1; break; case 32: sink = 2; })
@@ -68,6 +69,23 @@ func TestLockStepOnFusedShapes(t *testing.T) {
 	source := lutra.Source("shapes.c", fusedShapes)
 	t.Run("LP64", func(t *testing.T) { inLockStep(t, 1<<20, source) })
 	t.Run("ILP32", func(t *testing.T) { inLockStep(t, 1<<20, source, lutra.ILP32()) })
+}
+
+// A node that is watched after its function was fused is not passed over.
+func TestWatchUndoesFusion(t *testing.T) {
+	e := load(t, "int a[64]; int main(void) { for (int i = 0; ; i++) a[i & 63] += a[(i + 1) & 63]; }")
+	for _, n := range e.Program().FunctionsNamed("main")[0].Nodes {
+		l := newLockStep(t, e).fused()
+		l.run(200)
+		var visits [2]int
+		for i, p := range []symbolic.Stepper{l.fast, l.reference} {
+			p.Watch(n, func(*symbolic.State) { visits[i]++ })
+		}
+		l.run(5000) // long enough for it to be fused again
+		if visits[0] != visits[1] {
+			t.Errorf("%v was visited %d times, want %d", n, visits[0], visits[1])
+		}
+	}
 }
 
 // runBothWays returns what a concrete run prints and how it ends, which must be the same in the

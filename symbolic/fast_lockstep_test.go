@@ -126,7 +126,12 @@ func inLockStep(t *testing.T, limit int64, options ...lutra.LoadOption) {
 	}
 	e := symbolic.NewEngine(p.IR(), nil)
 	newLockStep(t, e).run(limit / 2)
-	newLockStep(t, e).fused().run(2 * limit)
+	l := newLockStep(t, e)
+	got, want := l.fast.CountEdges(), l.reference.CountEdges()
+	l.fused().run(2 * limit)
+	if !slices.Equal(got, want) {
+		t.Errorf("the edges are counted %v, want %v", got, want)
+	}
 	newLockStep(t, e, symbolic.Leak, symbolic.SignedOverflow, symbolic.Uninitialised).fused().run(limit / 2)
 }
 
