@@ -23,6 +23,9 @@ type machine struct {
 	// loopBound is Options.LoopBound, and tracksCoverage traps each node until it has run.
 	loopBound      int
 	tracksCoverage bool
+	// dropsDead lets the fast loop leave out writes to variables that are dead. A search has
+	// extensions, which may look at those.
+	dropsDead bool
 
 	supervisor supervisor
 	// Exactly one of these is set.

@@ -48,9 +48,10 @@ func (p Stepper) Fast(s *State, fuel int64) int64 { return p.machine.runFast(s, 
 // MostFused is the least fuel with which fused instructions run.
 const MostFused = bytecode.MostFused
 
-// FuseAll takes the traps for coverage out of every function, and fuses it.
+// FuseAll takes the traps for coverage out of every function, and fuses it as a concrete run would.
 func (p Stepper) FuseAll() {
 	m := &p.machine
+	m.dropsDead = !m.detect.Leak
 	for _, f := range m.engine.program.Functions {
 		for _, n := range f.Nodes {
 			m.instruction(n).SetTrap(bytecode.TrapUncovered, false)

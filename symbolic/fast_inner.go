@@ -329,7 +329,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			f.caller, f.id, f.depth = caller, memory.Derive(caller.id, uint64(call.ID), ordinal), caller.depth+1
 			f.objects, f.loops = nil, nil
 			callee := bytecode.SlotsOf(f.slots)
-			for slot := call.ClearFrom; slot < call.ClearTo; slot += bytecode.SlotSize {
+			var slot bytecode.Slot
+			if m.dropsDead {
+				slot = call.ClearFrom
+			}
+			for ; slot < call.ClearTo; slot += bytecode.SlotSize {
 				*callee.At(slot) = memory.Value{}
 			}
 			for i := range call.Moves {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/difftest"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/strategy/forward"
@@ -20,10 +21,11 @@ type lockStep struct {
 	*testing.T
 	fast, reference symbolic.Stepper
 	events          [2][]string // the endings, cuts and faults of each
+	keepsVariables  bool        // dead ones must agree too
 }
 
 func newLockStep(t *testing.T, e *symbolic.Engine, detect ...symbolic.FaultKind) *lockStep {
-	l := &lockStep{T: t}
+	l := &lockStep{T: t, keepsVariables: slices.Contains(detect, symbolic.Leak)}
 	for i, stepper := range []*symbolic.Stepper{&l.fast, &l.reference} {
 		note := func(event ...any) { l.events[i] = append(l.events[i], fmt.Sprintln(event...)) }
 		*stepper = symbolic.NewStepper(t.Context(), e, symbolic.Options{
@@ -108,7 +110,13 @@ func (l *lockStep) frameDifference(a, b *symbolic.Frame) string {
 	if n != b.Node() || a.ID() != b.ID() || a.Depth() != b.Depth() {
 		return fmt.Sprintf("at %s (%v), want %s (%v)", n.Pos, n, b.Node().Pos, b.Node())
 	}
-	for _, r := range l.fast.Engine().Liveness(n.Func).In(n) {
+	registers := l.fast.Engine().Liveness(n.Func).In(n)
+	for r, reg := range n.Func.Regs {
+		if reg.Name != "" && l.keepsVariables {
+			registers = append(registers, icfg.Reg(r))
+		}
+	}
+	for _, r := range registers {
 		if !a.Register(r).Equal(b.Register(r)) {
 			return fmt.Sprintf("register %d is %s, want %s", r, a.Register(r), b.Register(r))
 		}
@@ -126,6 +134,7 @@ func inLockStep(t *testing.T, limit int64, options ...lutra.LoadOption) {
 	}
 	e := symbolic.NewEngine(p.IR(), nil)
 	newLockStep(t, e).run(limit / 2)
+	newLockStep(t, e, symbolic.Leak).fused().run(limit / 2)
 	l := newLockStep(t, e)
 	got, want := l.fast.CountEdges(), l.reference.CountEdges()
 	l.fused().run(2 * limit)

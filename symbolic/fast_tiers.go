@@ -57,7 +57,7 @@ func (m *machine) sample(f *icfg.Function) {
 // fuse fuses a function that has been linked.
 func (m *machine) fuse(f *icfg.Function) {
 	own := m.ownCode(f)
-	own.code.Fuse(m.engine.code.Layout(f), m.pointerWidth(), m.detect.Checks)
+	own.code.Fuse(m.engine.code.Layout(f), m.pointerWidth(), m.dropsDead)
 	m.install(own.code)
 	own.isFused, own.due = true, math.MaxInt64
 	if slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return m.code[n.ID].Traps != 0 }) {

@@ -21,7 +21,7 @@ type runner struct {
 func newRunner(e *Engine, settings *Semantics, q *questions, interrupted func() bool) *runner {
 	r := &runner{questions: q, interrupted: interrupted}
 	r.init(e, settings)
-	r.supervisor = replaySupervisor{r}
+	r.supervisor, r.dropsDead = replaySupervisor{r}, !r.detect.Leak
 	return r
 }
 

@@ -369,7 +369,7 @@ func (d decoder) decodeCall(in *Instruction) Opcode {
 	call, l := in.Call, d.program.Layout(callee)
 	call.Function, call.Entry, call.ID = int32(callee.Index), callee.Entry().ID, n.ID
 	call.ClearTo = slotAt(l.Zeroed)
-	if !d.checks.Leak && !l.readsUnwritten {
+	if !l.readsUnwritten {
 		call.ClearFrom = slotAt(l.firstCounter)
 	}
 	call.Moves = make([]Move, len(callee.Params))

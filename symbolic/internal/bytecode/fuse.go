@@ -21,11 +21,11 @@ import (
 // MostFused is the most nodes that one instruction runs.
 const MostFused = 12
 
-// Fuse fuses what it can of a [Code.Clone], and passes over no node that has a trap.
-func (c Code) Fuse(l *Layout, pointerWidth uint8, checks Checks) {
+// Fuse fuses what it can of a [Code.Clone], and passes over no node that has a trap. With
+// dropsDead, a variable that is dead is treated like a temporary.
+func (c Code) Fuse(l *Layout, pointerWidth uint8, dropsDead bool) {
 	c.Unfuse()
-	// The search for leaks reads variables that are dead, and so may what follows a longjmp.
-	keepsVariables := checks.Leak || l.setsJump
+	keepsVariables := !dropsDead || l.setsJump // what follows a longjmp may read any
 	for i := range c {
 		head := &c[i]
 		if head.Traps != 0 || head.NeedsHelper() && head.Call == nil {

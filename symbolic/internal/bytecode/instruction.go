@@ -219,7 +219,7 @@ type Call struct {
 	Function, Entry int32 // the callee's Index, and the ID of its first node
 	ID              int32 // of the node
 	Counter         Slot  // counts the runs of the node; may be None
-	// The callee's slots from ClearFrom up to ClearTo must start at zero.
+	// The callee's slots below ClearTo start at zero. Those below ClearFrom are dead at its entry.
 	ClearFrom, ClearTo Slot
 	Moves              []Move
 	Native             Native
