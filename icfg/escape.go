@@ -3,7 +3,12 @@ package icfg
 // This file is an intraprocedural, flow-insensitive escape analysis. It follows an
 // address only through registers that one node writes; any other use is an escape.
 
-import "github.com/lutra/lutra/solve/term"
+import (
+	"slices"
+	"strings"
+
+	"github.com/lutra/lutra/solve/term"
+)
 
 // siteUses is what some functions do with the objects of each site, by Site.Index.
 type siteUses struct {
@@ -15,7 +20,12 @@ type siteUses struct {
 
 func findSiteUses(p *Program, functions []*Function) *siteUses {
 	u := &siteUses{escaped: make([]bool, len(p.Sites)), written: make([]bool, len(p.Sites))}
+	// The bounds of a section lead to the variables in it, of which none is Internal.
+	namesSection := slices.ContainsFunc(p.Sites, isSectionBound)
 	for _, s := range p.Sites {
+		if namesSection && s.Storage == Static && !s.Internal && !s.Model {
+			u.escaped[s.Index] = true
+		}
 		for _, r := range s.Relocs {
 			if r.Value.Kind == SiteAddress {
 				u.escaped[r.Value.Site.Index] = true
@@ -32,6 +42,10 @@ func findSiteUses(p *Program, functions []*Function) *siteUses {
 		}
 	}
 	return u
+}
+
+func isSectionBound(s *Site) bool {
+	return s.Undefined && (strings.HasPrefix(s.Name, "__start_") || strings.HasPrefix(s.Name, "__stop_"))
 }
 
 // bases gives, by register, the one site into whose object it points, or nil.

@@ -33,7 +33,11 @@ func (q *task) claims() []prove.Claim {
 		claims = append(claims, other)
 	}
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
-	claim.Variable, claim.AssignedOnly = q.scope.variable, q.scope.variable != "" && q.reading.Assigned
+	claim.Variable, claim.AssignedOnly = q.scope.variable, q.reading.Assigned && (q.scope.variable != "" || q.reading.Exact)
+	claim.ValuesOnly, claim.Objects = q.scope.valuesOnly, q.scope.objects
+	if claim.ValuesOnly {
+		claim.Arguments = q.scope.arguments
+	}
 	claims = append(claims, claim)
 	for i := range claims {
 		bounds := claims[i].Kind == semantics.OutOfBounds
@@ -44,28 +48,35 @@ func (q *task) claims() []prove.Claim {
 
 func (c *run) proveLocally(ctx context.Context, a *attempt) {
 	q := a.task
-	var from []*icfg.Function
+	var all prove.Proof
 	for _, claim := range q.claims() {
 		claim.ByZeroOnly = a.byZeroOnly
-		entries, err := c.prover.Prove(ctx, claim)
+		proof, err := c.prover.Prove(ctx, claim)
 		if err != nil {
 			a.done = errors.Is(err, prove.ErrNotShown)
 			return
 		}
-		from = append(from, slices.DeleteFunc(entries, func(f *icfg.Function) bool { return slices.Contains(from, f) })...)
+		all.Entries, all.Reasons = appendNew(all.Entries, proof.Entries), appendNew(all.Reasons, proof.Reasons)
 	}
 	a.done = true
-	c.refuteLocally(q, from, a.byZeroOnly)
+	c.refuteLocally(q, all, a.byZeroOnly)
 }
 
-func (c *run) refuteLocally(q *task, from []*icfg.Function, byZeroOnly bool) {
+func appendNew[T comparable](to, more []T) []T {
+	return append(to, slices.DeleteFunc(more, func(item T) bool { return slices.Contains(to, item) })...)
+}
+
+func (c *run) refuteLocally(q *task, proof prove.Proof, byZeroOnly bool) {
 	var names []string
-	for _, f := range from {
+	for _, f := range proof.Entries {
 		names = append(names, f.Name)
 	}
 	detail := "proved for any call of " + list(slices.Compact(names))
-	if !slices.Equal(from, q.functions()) {
+	if !slices.Equal(proof.Entries, q.functions()) {
 		detail += ", through which every call of " + q.nodes[0].Func.Name + " comes"
+	}
+	if len(proof.Reasons) > 0 {
+		detail += ", since " + list(proof.Reasons)
 	}
 	if byZeroOnly {
 		detail = "that the divisor is not zero is " + detail + "; a division of the lowest number by -1 is not ruled out"
@@ -114,15 +125,17 @@ func (c *run) proveGroup(whole context.Context, group []*task, halvings int) {
 	defer cancel()
 	claim := group[0].claims()[0]
 	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly = nil, nil, "", false
+	claim.ValuesOnly, claim.Arguments, claim.Objects = false, nil, nil
 	for _, q := range group {
 		claim.Nodes = append(claim.Nodes, q.nodes...)
 	}
 	claim.Nodes = distinctNodes(claim.Nodes)
-	from, err := c.prover.Prove(ctx, claim)
+	proof, err := c.prover.Prove(ctx, claim)
 	switch {
 	case err == nil:
+		proof.Reasons = nil // nothing tells which of the warnings needs which
 		for _, q := range group {
-			c.refuteLocally(q, from, false)
+			c.refuteLocally(q, proof, false)
 		}
 	case errors.Is(err, prove.ErrNotShown) && halvings > 0:
 		c.proveGroup(whole, group[:len(group)/2], halvings-1)

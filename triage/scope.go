@@ -21,6 +21,12 @@ type proofScope struct {
 	pointer *prove.Pointer
 	// variable, if set, is the one that must be initialised.
 	variable string
+	// valuesOnly says that what an argument points to need not be. arguments then has the only
+	// operands of each call that must be, if the warning tells.
+	valuesOnly bool
+	arguments  map[*icfg.Node][]int
+	// objects, if there are any, are the variables whose bounds must be kept.
+	objects []*icfg.Site
 }
 
 func (p *facts) findScope(q *task) (scope proofScope) {
@@ -35,6 +41,10 @@ func (p *facts) findScope(q *task) (scope proofScope) {
 		scope.pointer = pointerOf(q.nodes, variable, everyOperand, derivedFrom(q.nodes, variable))
 	case q.kind == symbolic.Uninitialised && isVariable && !p.isPointee(q, variable):
 		scope.variable = name.Text
+	case q.kind == symbolic.Uninitialised && isAboutValue(q):
+		scope.valuesOnly, scope.arguments = true, argumentsAt(q.nodes, q.reading.Argument)
+	case q.kind == symbolic.OutOfBounds:
+		scope.objects = addressedScalars(q.nodes, q.reading.Object)
 	}
 	return scope
 }

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
@@ -112,6 +113,12 @@ var memberAddress = pattern.New(`&.*(\.|->) ?\w+\)*$`)
 // mentions reports whether the first identifier of a name occurs in a statement.
 func mentions(nodes []*icfg.Node, name string) bool {
 	tokens := tokensOf(name)
+	// gcc may add the number of a version to a variable, as in top_12.
+	if len(tokens) > 0 {
+		if plain, isVersion := strings.CutSuffix(strings.TrimRight(tokens[0], "0123456789"), "_"); isVersion && len(registersNamed(nodes, plain)) > 0 {
+			return true
+		}
+	}
 	within := func(e *icfg.Expr) bool { return e != nil && slices.Contains(tokensOf(e.Text), tokens[0]) }
 	return len(tokens) == 0 || len(registersNamed(nodes, tokens[0])) > 0 ||
 		slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return within(n.Expr) || slices.ContainsFunc(n.Sources, within) })

@@ -18,27 +18,42 @@ import (
 // analysis is one attempt at a claim, from one entry.
 type analysis struct {
 	*Prover
+	effort
 	ctx   context.Context
 	claim *Claim
 	nodes map[*icfg.Node]bool // of the claim
 	root  *invocation
+	// inferred is the invariant whose writes are the claim's nodes, if that is what it is for.
+	inferred *invariant
+	// withheld is the reason of a fact that must not be used.
+	withheld string
 
 	// These last from pass to pass.
 	invocations map[callKey]*invocation
 	objects     map[objectKey]*object
 	loops       map[point]*loop
-	variables   uint64
-	triesBounds bool
+	wasTooDeep  bool // a call was not followed, only because of its depth
 	failure     error
 
 	// These belong to one pass.
 	steps       int
+	variables   uint64
+	widenings   []widening
 	learned     bool // a loop was found to change more than had been supposed
 	obligations []obligation
 	candidates  []candidate
+	unshown     []obligation // the one that ended the attempt, if any did
+	readings    []reading    // of the places that have no invariant among those assumed
+	reasons     []string     // of the facts that were used
 	// arguments are the pointers that the root was given, and heldByCallers the registers of
 	// the invocations that wait for the current one. Both serve claims about leaks.
 	arguments, heldByCallers []value
+}
+
+// effort says how much an attempt may use.
+type effort struct {
+	depth   int // to which calls are followed
+	assumed map[place]*invariant
 }
 
 // invocation is a function, as one chain of calls enters it.
@@ -59,7 +74,8 @@ func (in *invocation) isClaimed() bool { return in.leads && len(in.chain) == 0 }
 
 type callKey struct {
 	point
-	leads bool
+	function *icfg.Function
+	leads    bool
 }
 
 // point is a node in an invocation.
@@ -74,13 +90,20 @@ type obligation struct {
 	bad   *term.Term
 }
 
-func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []*icfg.Node) *analysis {
+// candidate is an obligation that may fail, at the cost of the guess that its key names.
+type candidate struct {
+	wrong map[candidateKey]bool
+	key   candidateKey
+	obligation
+}
+
+func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []*icfg.Node, e effort) *analysis {
 	nodes := make(map[*icfg.Node]bool, len(claim.Nodes))
 	for _, n := range claim.Nodes {
 		nodes[n] = true
 	}
 	return &analysis{
-		Prover: p, ctx: ctx, claim: claim, nodes: nodes, root: &invocation{function: f, leads: true, chain: chain},
+		Prover: p, effort: e, ctx: ctx, claim: claim, nodes: nodes, root: &invocation{function: f, leads: true, chain: chain},
 		invocations: map[callKey]*invocation{}, objects: map[objectKey]*object{}, loops: map[point]*loop{},
 	}
 }
@@ -97,14 +120,19 @@ func (a *analysis) solve() error {
 		if a.learned {
 			continue
 		}
-		if slices.ContainsFunc(a.obligations, a.mayHappen) {
+		if i := slices.IndexFunc(a.obligations, a.mayHappen); i >= 0 {
+			a.unshown = a.obligations[i : i+1]
+			a.suspect(a.unshown)
 			return ErrNotShown
 		}
+		var failed []obligation
 		for _, c := range a.candidates {
-			if !c.loop.wrong[c.key] && a.mayHappen(c.obligation) {
-				c.loop.wrong[c.key], a.learned = true, true
+			if !c.wrong[c.key] && a.mayHappen(c.obligation) {
+				c.wrong[c.key], a.learned = true, true
+				failed = append(failed, obligation{bad: c.bad})
 			}
 		}
+		a.suspect(failed)
 		if !a.learned {
 			return nil
 		}
@@ -118,6 +146,9 @@ func (a *analysis) mayHappen(o obligation) bool {
 
 func (a *analysis) pass() {
 	a.steps, a.learned, a.obligations, a.candidates, a.arguments = 0, false, nil, nil, nil
+	a.unshown, a.readings, a.reasons, a.widenings = nil, nil, nil, nil
+	// What two passes have in common is then the same terms, which the solver knows.
+	a.variables = 0
 	f := a.root.function
 	s := &state{analysis: a, in: a.root, registers: map[icfg.Reg]value{}, statuses: map[*object]status{}, passed: term.Bool(false)}
 	for i, r := range f.Params {
@@ -141,7 +172,9 @@ func (s *state) parameter(i int) value {
 		o.owner, o.isArgument = s.root, true
 		return s.create(o)
 	}
-	v := s.pointerIf(s.foreign(r.Width, r.Name), func(n *nullness) level { return n.parameters[f.Index][i] })
+	at := place{function: f, parameter: i + 1, width: r.Width}
+	v := s.pointerIf(s.foreign(r.Width, r.Name), term.Bool(true), at, func(n *nullness) level { return n.parameters[f.Index][i] })
+	s.readFrom(at, v)
 	if r.Type == nil || r.Type.Kind == icfg.Pointer {
 		s.arguments = append(s.arguments, v)
 	}

@@ -12,7 +12,9 @@ import (
 
 // Limits on the calls that are followed.
 const (
+	shallowDepth    = 1 // of the first attempt
 	mostDepth       = 5
+	largestHelper   = 40     // nodes of a function that cannot touch the objects of a confined claim
 	largestFollowed = 300    // nodes
 	mostSteps       = 10_000 // in a pass, after which no more are
 )
@@ -25,7 +27,20 @@ func (p *Prover) calleeOf(n *icfg.Node) *icfg.Function {
 	return nil
 }
 
-func (s *state) follows(f *icfg.Function) bool {
+// targetOf is like calleeOf, but also knows a pointer that surely leads to one function.
+func (s *state) targetOf(n *icfg.Node, pointer value) *icfg.Function {
+	if n.Callee() != nil || pointer.unlisted || len(pointer.referents) != 1 {
+		return s.calleeOf(n)
+	}
+	// If it is null instead, the run ends here.
+	if r := pointer.referents[0]; r.object.isCode && isFalse(r.offset) && !s.mayBeReplaced(r.object.function.Weak) {
+		return r.object.function
+	}
+	return nil
+}
+
+// mayFollow reports whether a call is worth following, at some depth.
+func (s *state) mayFollow(f *icfg.Function, args []value) bool {
 	if f == nil || f.Varargs != icfg.NoReg || s.infoOf(f).hasOpaque || s.infoOf(f).setsJump {
 		return false
 	}
@@ -40,7 +55,10 @@ func (s *state) follows(f *icfg.Function) bool {
 	if f.Model {
 		return s.in.function.Model && f.Internal
 	}
-	return s.in.depth < mostDepth && len(f.Nodes) <= largestFollowed && s.steps < mostSteps
+	if s.claim.isConfined() && len(f.Nodes) > largestHelper && !s.mayTouch(args) {
+		return false
+	}
+	return len(f.Nodes) <= largestFollowed && s.steps < mostSteps
 }
 
 // call reports whether the call may return.
@@ -48,23 +66,50 @@ func (s *state) call(n *icfg.Node, args []value) bool {
 	leads := len(s.in.chain) > 0 && s.in.chain[0] == n
 	switch {
 	case leads && s.claim.Kind == semantics.Leak:
-		return s.follow(n, args, true)
+		return s.follow(n, n.Callee(), args, true)
 	case leads:
 		// That invocation ends at the claim. The call still returns to a loop around it.
-		s.Clone().follow(n, args, true)
+		s.Clone().follow(n, n.Callee(), args, true)
 	}
-	if s.follows(s.calleeOf(n)) {
-		return s.follow(n, args, false)
+	if callee := s.calleeOf(n); s.neverReturns(n) && !callee.Model && !s.isClaimed(n) && s.claim.Kind != semantics.Leak {
+		return s.stopAt(n)
+	}
+	returns := s.followOrPassOver(n, args)
+	if returns {
+		s.noteOutputs(n, args)
+	}
+	return returns
+}
+
+// stopAt ends the runs that make a call which never returns. Only to find whether a proof needs
+// that does it report that they go on.
+func (s *state) stopAt(n *icfg.Node) (returns bool) {
+	returns = true
+	s.relyOn(n.Callee().Name+" never returns", func() { returns = false })
+	if site := n.Succs[0]; returns && site.Dst != icfg.NoReg {
+		s.Set(site, s.garbage(site.Func.Regs[site.Dst].Width))
+	}
+	return returns
+}
+
+func (s *state) followOrPassOver(n *icfg.Node, args []value) bool {
+	f := s.targetOf(n, args[0])
+	switch {
+	case !s.mayFollow(f, args):
+	case f.Model || s.in.depth < s.depth:
+		return s.follow(n, f, args, false)
+	default:
+		s.wasTooDeep = true
 	}
 	return s.passOver(n, args)
 }
 
-func (s *state) follow(n *icfg.Node, args []value, leads bool) bool {
+func (s *state) follow(n *icfg.Node, f *icfg.Function, args []value, leads bool) bool {
 	caller, registers, held := s.in, s.registers, s.heldByCallers
 	if s.claim.Kind == semantics.Leak {
 		s.heldByCallers = s.roots(n)
 	}
-	s.enter(s.invocationAt(n, leads), args[1:])
+	s.enter(s.invocationAt(n, f, leads), args[1:])
 	returns := s.run(s)
 	s.heldByCallers = held
 	if len(returns) == 0 {
@@ -82,8 +127,8 @@ func (s *state) follow(n *icfg.Node, args []value, leads bool) bool {
 	return true
 }
 
-func (s *state) invocationAt(n *icfg.Node, leads bool) *invocation {
-	key, f := callKey{point{s.in, n}, leads}, n.Callee()
+func (s *state) invocationAt(n *icfg.Node, f *icfg.Function, leads bool) *invocation {
+	key := callKey{point{s.in, n}, f, leads}
 	in := s.invocations[key]
 	if in == nil {
 		in = &invocation{
@@ -141,7 +186,7 @@ func (s *state) passOver(n *icfg.Node, args []value) bool {
 		exiting.checkNothingLostInCall(n, args)
 		s.Assume(returns)
 	}
-	if contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !s.graph.CanReturn(callee) {
+	if s.neverReturns(n) {
 		s.checkNothingLostInCall(n, args)
 		return false
 	}
@@ -152,7 +197,7 @@ func (s *state) passOver(n *icfg.Node, args []value) bool {
 			}
 		}
 	} else {
-		s.havoc(args, s.effectsOf(n))
+		s.havoc(args, n)
 	}
 	if s.mayJump(n) {
 		s.Clone().checkNothingLostOnJump()
@@ -171,12 +216,15 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 		result = s.garbage(width)
 	case callee == nil || !callee.Model && !callee.IsExternal():
 		result = s.foreign(width, "")
+		if s.isClaimed(n) && s.claim.Variable == "" {
+			result.undefined = term.Bool(true)
+		}
 	default:
 		result = s.unknown(width)
 	}
 	// What is computed from an uninitialised value is one too.
 	for _, v := range args {
-		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly), v.undefined))
+		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly || s.claim.Variable == ""), v.undefined))
 	}
 	if contract := semantics.ContractOf(callee); contract != nil && s.infoOf(callee).resultWidth == width {
 		bits := make([]*term.Term, len(args))
@@ -185,21 +233,30 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 		}
 		s.Assume(contract.Promise(bits, result.bits))
 	}
-	return s.pointerIf(result, func(all *nullness) level { return all.resultOf(n) })
+	var at place
+	if callee != nil && !callee.Model && !callee.IsExternal() {
+		at = place{function: callee, width: width}
+		s.readFrom(at, result)
+	}
+	return s.pointerIf(result, term.Bool(true), at, func(all *nullness) level { return all.resultOf(n) })
 }
 
-// havoc forgets all that some code may change, given some values.
-func (s *state) havoc(given []value, e *effects) {
+// havoc forgets all that a call may change, or unseen code if that is nil, given some values. It
+// asks for the call's effects only where they matter, since those may take points-to analysis.
+func (s *state) havoc(given []value, call *icfg.Node) {
 	for _, v := range given {
 		s.escape(v)
 	}
 	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool {
 		return s.mayHaveEscaped(c.pointer) || slices.ContainsFunc(c.pointer.referents, func(r referent) bool {
 			o := r.object
-			return o.site.Storage == icfg.Static && !o.isCode && !s.isConstant(o) && s.writesByName(e, o.site)
+			return o.site.Storage == icfg.Static && !o.isCode && !s.isConstant(o) && s.mayWriteByName(call, o.site)
 		})
 	})
-	if e.frees {
+	if s.mayWriteGarbage(call) {
+		s.cutEscapedPrefixes()
+	}
+	if slices.ContainsFunc(s.objectsIn(icfg.Heap), s.hasEscaped) && s.effectsOf(call).frees {
 		s.freeEscaped()
 	}
 }

@@ -135,12 +135,37 @@ func (s *state) recall(at byteRange) (value, bool) {
 
 func (s *state) Load(n *icfg.Node, p value, width uint8) value {
 	read := rangeAt(p.plus(s.word(n.Offset)), int64(width/8))
-	v := s.read(n, read)
-	if s.claim.Kind == semantics.Uninitialised {
+	v := s.applyFacts(n, read, s.read(n, read))
+	if s.claim.Kind == semantics.Uninitialised && !s.holdsInput(p) {
 		v.undefined = term.Or(v.undefined, s.isStray(read))
 	}
 	s.checkLoaded(n, v)
+	s.passAccess(n, p)
 	return v
+}
+
+// applyFacts adds to what n loads all that is known apart from the cells.
+func (s *state) applyFacts(n *icfg.Node, at byteRange, v value) value {
+	wasUnread, variable := v.unread, placeOf(n)
+	v.unread = term.Bool(false)
+	if variable.site != nil {
+		s.readFrom(variable, v)
+	}
+	if s.claim.Kind == semantics.Uninitialised {
+		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && s.isOutside(at.pointer) && !s.isClaimed(n)
+		isSet := term.Or(term.And(term.Bool(isGiven), wasUnread), s.isInitialised(at.pointer, s.word(at.size)))
+		v.undefined = term.And(v.undefined, term.Not(isSet))
+	}
+	return s.pointerIf(v, wasUnread, variable, func(all *nullness) level { return all.loadedBy(n) })
+}
+
+// passAccess leaves out the runs that fault at a Load or a Store before the claim's, because p is zero.
+func (s *state) passAccess(n *icfg.Node, p value) {
+	mayPass := n.Volatile || n.Offset < 0 || n.Offset >= semantics.NullPage || len(s.graph.Program().Devices) > 0
+	if s.claim.Kind != semantics.NullDereference || mayPass || s.isClaimed(n) || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
+		return
+	}
+	s.relyOn("a null pointer would have faulted earlier", func() { s.Assume(term.Not(isZero(p.bits))) })
 }
 
 // isStray returns the condition that a range is known to lie in an object that has ended, or
@@ -159,7 +184,7 @@ func (s *state) read(n *icfg.Node, at byteRange) value {
 	}
 	v, ok := s.recall(at)
 	if !ok {
-		v = s.unread(at, n)
+		v = s.unread(at)
 		s.learn(cell{byteRange: at, value: v, source: point{s.in, n}})
 	}
 	return v
@@ -183,18 +208,18 @@ func (s *state) mayHaveChanged(n *icfg.Node, p value) bool {
 func (s *state) forgetChanged(n *icfg.Node, at byteRange) {
 	s.forget(at)
 	if n.Volatile || n.Atomic {
-		s.havoc(nil, &anything)
+		s.havoc(nil, nil)
 	}
 }
 
-// unread returns the contents of a range that no cell covers, for the node that first accessed it.
-func (s *state) unread(at byteRange, n *icfg.Node) value {
-	width := uint8(8 * at.size)
-	v := s.foreign(width, "")
-	if slices.ContainsFunc(at.pointer.referents, func(r referent) bool { return r.object.site.Storage != icfg.Static && !r.object.isArgument }) {
+// unread returns the contents of a range that no cell covers.
+func (s *state) unread(at byteRange) value {
+	v := s.foreign(uint8(8*at.size), "")
+	if isLocal(at.pointer) && !s.holdsInput(at.pointer) || s.claim.Variable == "" {
 		v.undefined = term.Bool(true)
 	}
-	return s.pointerIf(v, func(all *nullness) level { return all.loadedBy(n) })
+	v.unread = term.Bool(true)
+	return v
 }
 
 // constantAt reads a static object that nothing writes.
@@ -212,15 +237,20 @@ func (s *state) constantAt(at byteRange) (value, bool) {
 		if r.Offset == offset && at.size == pointerSize {
 			return s.initialAddress(r.Value), true
 		}
-		if r.Offset < offset+at.size && offset < r.Offset+pointerSize {
-			return value{}, false
-		}
 	}
-	var bits uint64
-	for i := range max(0, min(at.size, int64(len(site.Init))-offset)) {
+	bits, isNumber := initialBits(site, offset, at.size, pointerSize)
+	return number(term.Const(uint8(8*at.size), bits)), isNumber
+}
+
+// initialBits returns what some bytes of a static object start as, unless an address overlaps them.
+func initialBits(site *icfg.Site, offset, size, pointerSize int64) (bits uint64, isNumber bool) {
+	if slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset < offset+size && offset < r.Offset+pointerSize }) {
+		return 0, false
+	}
+	for i := range max(0, min(size, int64(len(site.Init))-offset)) {
 		bits |= uint64(site.Init[offset+i]) << (8 * i)
 	}
-	return number(term.Const(uint8(8*at.size), bits)), true
+	return bits, true
 }
 
 func (s *state) isConstant(o *object) bool {
@@ -228,10 +258,16 @@ func (s *state) isConstant(o *object) bool {
 }
 
 func (s *state) Store(n *icfg.Node, p, v value) {
-	s.write(cell{byteRange: rangeAt(p.plus(s.word(n.Offset)), int64(v.bits.Width()/8)), value: v, source: point{s.in, n}})
+	at := rangeAt(p.plus(s.word(n.Offset)), int64(v.bits.Width()/8))
+	noteElement(p, n.Offset+at.size)
+	s.writePrefix(at.pointer, s.word(at.size), v.undefined)
+	s.write(cell{byteRange: at, value: v, source: point{s.in, n}})
+	s.passAccess(n, p)
+	s.passStore(p)
 }
 
 func (s *state) Fill(n *icfg.Node, to, v, size value) {
+	s.writePrefix(to, size.bits, v.undefined)
 	s.write(cell{byteRange: rangeAt(to, sizeOf(size.bits)), value: v, fills: true, source: point{s.in, n}})
 }
 
@@ -253,6 +289,9 @@ func (s *state) Copy(n *icfg.Node, to, from, size value) {
 			copied = append(copied, c)
 		}
 	}
+	if s.claim.Kind == semantics.Uninitialised {
+		s.writePrefix(to, size.bits, term.Not(s.isInitialised(from, size.bits)))
+	}
 	s.forget(target)
 	for _, c := range copied {
 		s.learn(c)
@@ -265,7 +304,7 @@ func (s *state) mergeCells(own *term.Term, other *state) []cell {
 		if v, ok := in.recall(c.byteRange); ok {
 			return v
 		}
-		return s.unread(c.byteRange, c.source.node)
+		return s.unread(c.byteRange)
 	}
 	for _, side := range [...]*state{s, other} {
 		for _, c := range side.cells {

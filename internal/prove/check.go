@@ -39,7 +39,17 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 	if !s.isClaimed(n) {
 		return nil
 	}
+	if s.claim.Kind == inferring {
+		s.checkWrite(n, args)
+		return nil
+	}
 	s.forbidIf(slices.Contains(s.claim.Dead, n) || n.IsOpaque())
+	if s.claim.isConfined() {
+		if !s.mayTouch(args) {
+			return nil
+		}
+		args = s.confined(args)
+	}
 	switch s.claim.Kind {
 	case semantics.Leak:
 		s.passed = term.Bool(true)
@@ -74,7 +84,7 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 
 // checkProvenance keeps a claim about objects from holding merely because a pointer has none.
 func (s *state) checkProvenance(n *icfg.Node, args []value) {
-	if kind := s.claim.Kind; kind != semantics.OutOfBounds && kind != semantics.UseAfterFree && kind != semantics.ReadOnlyWrite || n.Func.Model {
+	if kind := s.claim.Kind; kind != semantics.OutOfBounds && kind != semantics.UseAfterFree && kind != semantics.ReadOnlyWrite || n.Func.Model || s.claim.isConfined() {
 		return
 	}
 	for _, access := range semantics.EffectOf(n).Accesses {
@@ -161,8 +171,11 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	if n.Func.Model {
 		return
 	}
-	name := s.variable()
+	name, valuesOnly := s.variable(), s.claim.ValuesOnly && !s.in.blamed
 	for i, o := range n.Args {
+		if meant, isNarrowed := s.claim.Arguments[n]; valuesOnly && isNarrowed && !slices.Contains(meant, i) {
+			continue
+		}
 		if name == "" || o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name {
 			s.forbid(args[i].undefined)
 		}
@@ -171,6 +184,9 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 		return
 	}
 	s.forbidIf(n.Kind == icfg.Copy)
+	if valuesOnly {
+		return
+	}
 	for _, i := range PointerArguments(n, s.width) {
 		isConstant := args[i].pointsWhere(func(r referent) *term.Term { return term.Bool(r.object.site.ReadOnly) })
 		s.forbid(term.Not(term.Or(isZero(args[i].bits), isConstant)))
@@ -206,7 +222,11 @@ func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
 		s.forbidIf(s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource))
 		return
 	}
-	if !s.isClaimed(n) {
+	if !s.isClaimed(n) || s.claim.Kind == inferring {
+		return
+	}
+	if s.claim.isConfined() {
+		s.checkConfinedCall(n, args)
 		return
 	}
 	s.forbidIf(s.mayFaultInside(n, map[*icfg.Function]bool{}))

@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 )
@@ -21,7 +23,8 @@ type Claim struct {
 	Below bool
 
 	// Arguments are further operands that must not be null. If there are none, that is
-	// asked of every pointer that is given to the library.
+	// asked of every pointer that is given to the library. With ValuesOnly, they are instead
+	// the only arguments of their calls that must be initialised.
 	Arguments map[*icfg.Node][]int
 	// Pointer, if set, is the one that must not be null, or dangle.
 	Pointer *Pointer
@@ -32,13 +35,19 @@ type Claim struct {
 	// Addresses extends the bounds to pointers that Nodes compute and do not use. Those may
 	// also point just past the end.
 	Addresses bool
+	// Objects, if there are any, are the only variables whose bounds must be kept. They are on
+	// the stack of the function of Nodes.
+	Objects []*icfg.Site
 
 	// Variable, if set, is the one register that must be initialised.
 	Variable string
 	// AssignedOnly asks only that Variable has been assigned, as compilers do. A value from
 	// another parameter, from outside memory or from a call that is not followed then counts
-	// as initialised.
+	// as initialised. With no Variable, that is asked of each variable and each place in memory
+	// that Nodes read.
 	AssignedOnly bool
+	// ValuesOnly does not ask that what an argument points to be initialised.
+	ValuesOnly bool
 
 	// ByZeroOnly lets a division overflow.
 	ByZeroOnly bool
@@ -51,6 +60,21 @@ type Claim struct {
 	// NeverLost says that no later code loses those objects either: each is freed, or is
 	// still held when the program exits.
 	NeverLost bool
+}
+
+// growsWithDepth reports whether the claim asks for more where more calls are followed.
+func (c *Claim) growsWithDepth() bool {
+	return c.Kind == semantics.Leak || c.Kind == semantics.UseAfterFree || c.Kind == semantics.Uninitialised && c.AssignedOnly
+}
+
+// mayMean reports whether a variable of a name may be one that must be initialised.
+func (c *Claim) mayMean(name string) bool {
+	if name == "" || c.Variable != "" {
+		return name != "" && name == c.Variable
+	}
+	return c.Below || slices.ContainsFunc(c.Nodes, func(n *icfg.Node) bool {
+		return slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name })
+	})
 }
 
 // Pointer is one of those that a statement uses.

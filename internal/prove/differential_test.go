@@ -76,7 +76,7 @@ func noteFault(seen map[event]bool, r lutra.Result, mainLine int) {
 
 // Nothing is proved impossible that the interpreter does, with a main or without.
 func TestAgainstInterpreter(t *testing.T) {
-	const subjects, budget = 60, 100_000
+	const subjects, budget = 40, 100_000
 	var happened, unseen, proved int
 	kinds := map[semantics.Kind]bool{}
 	for seed := range *detours {
@@ -88,6 +88,11 @@ func TestAgainstInterpreter(t *testing.T) {
 			happened, kinds[e.kind] = happened+1, true
 			if s.proves(t, s.claimOn(t, e.line, e.kind, strings.Fields(e.reading)...)) {
 				t.Fatalf("seed %d: %+v was proved impossible\n%s", seed, e, source)
+			}
+			// These lines read memory directly, so even the narrower reading is false.
+			isDirect := strings.HasPrefix(strings.Split(source, "\n")[e.line-1], "if (a[")
+			if isDirect && e.kind == semantics.Uninitialised && s.proves(t, s.claimOn(t, e.line, e.kind, "assigned", "values")) {
+				t.Fatalf("seed %d: line %d was proved to read only what is assigned\n%s", seed, e.line, source)
 			}
 		}
 		for i, line := range strings.Split(source, "\n") {

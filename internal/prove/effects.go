@@ -1,7 +1,7 @@
 package prove
 
 // This file summarises the calls that are not followed: those of the library by their contracts,
-// and those of the program by the mod sets of points-to analysis.
+// and those of the program by their direct calls, or else by the mod sets of points-to analysis.
 
 import (
 	"math"
@@ -15,15 +15,20 @@ import (
 // effects are what a call may do besides writing to each object that has escaped.
 type effects struct {
 	frees bool // heap objects that have escaped
-	// It may write every variable if unbounded is set, and else those of mod.
+	// It may write every variable if unbounded is set, and else those of mod and those that writers name.
 	unbounded bool
 	mod       pointsto.Set
+	writers   []*icfg.Function
 }
 
 // anything is the effects of unseen code, which may call the program's functions.
 var anything = effects{frees: true, unbounded: true}
 
 func (p *Prover) writesByName(e *effects, site *icfg.Site) bool {
+	if len(e.writers) > 0 {
+		nodes, isPrivate := p.writersOf(site)
+		return !isPrivate || slices.ContainsFunc(functionsOf(nodes), func(f *icfg.Function) bool { return slices.Contains(e.writers, f) })
+	}
 	return e.unbounded || !e.mod.IsEmpty() && e.mod.Overlaps(p.pointsTo.Object(site, nil), 0, math.MaxInt64)
 }
 
@@ -41,13 +46,21 @@ func (p *Prover) runsOtherCode(c *semantics.Contract) bool {
 	return p.hooksLibrary || p.installsHandlers || mayMeetUnseen && !p.unseen.IsClosed()
 }
 
+// effectsOf returns those of a call, or of unseen code if that is nil.
 func (a *analysis) effectsOf(call *icfg.Node) *effects {
+	if call == nil {
+		return &anything
+	}
 	callee := a.calleeOf(call)
 	switch contract := semantics.ContractOf(callee); {
 	case !a.runsOtherCode(contract):
 		return &effects{frees: contract.Does(semantics.Free)}
 	case callee == nil || callee.Model || callee.IsExternal():
 		return a.effectsOfOtherCode()
+	case a.reachOf(callee).runsOther && !a.unseen.IsClosed():
+		return &anything
+	case !a.reachOf(callee).runsOther && !a.reachOf(callee).callsPointers:
+		return &effects{frees: a.reachOf(callee).frees, writers: a.reachOf(callee).callees}
 	case !a.hasPointsTo():
 		return &anything
 	case a.effects[call] == nil:
@@ -86,9 +99,7 @@ func (a *analysis) effectsOfOtherCode() *effects {
 // synchronises reports whether some code may learn, by a volatile or atomic read, what a
 // handler or another thread has written.
 func (p *Prover) synchronises(code *pointsto.Effects) bool {
-	isMarkedLoad := func(n *icfg.Node) bool { return n.Kind == icfg.Load && (n.Volatile || n.Atomic) }
-	return slices.ContainsFunc(code.Functions, func(f *icfg.Function) bool { return slices.ContainsFunc(f.Nodes, isMarkedLoad) }) &&
-		(!p.unseen.IsClosed() || len(p.unseen.Handlers()) > 0)
+	return slices.ContainsFunc(code.Functions, func(f *icfg.Function) bool { return slices.ContainsFunc(f.Nodes, isMarkedRead) }) && p.mayBeInterrupted()
 }
 
 // summarise adds to the mod sets of some code what the real library, and whatever runs beside

@@ -9,7 +9,9 @@ import (
 // functionInfo is what the analysis needs of a function's graph.
 type functionInfo struct {
 	*cfg.Graph
-	live *icfg.Live
+	// returning has no edge from a call that never returns.
+	returning *cfg.Graph
+	live      *icfg.Live
 
 	setsJump, hasOpaque bool
 	// subtractsPointers says that an offset may be the distance from one object to another.
@@ -23,16 +25,29 @@ func (p *Prover) infoOf(f *icfg.Function) *functionInfo {
 		return info
 	}
 	info := &functionInfo{Graph: cfg.Of(f), live: icfg.Liveness(f)}
+	info.returning = cfg.New(f, f.Nodes[:1], func(n *icfg.Node) []*icfg.Node {
+		if p.neverReturns(n) {
+			return nil
+		}
+		return n.Succs
+	})
 	for _, n := range info.Order {
 		info.setsJump = info.setsJump || n.Is(icfg.SetJump) || semantics.ReturnsTwice(n.Callee())
 		info.hasOpaque = info.hasOpaque || n.IsOpaque() && !n.Assembly
 		info.subtractsPointers = info.subtractsPointers || n.Pointers == icfg.Distance
 		if n.Kind == icfg.Return && len(n.Args) > 0 {
 			info.resultWidth = n.Args[0].Width
-		} else if n.Kind == icfg.Return && !f.IsExternal() {
+		} else if n.Kind == icfg.Return && !f.IsExternal() && info.returning.Has(n) {
 			info.mayReturnNothing = true
 		}
 	}
 	p.infos[f] = info
 	return info
+}
+
+// neverReturns reports whether n is a call that does not come back.
+func (p *Prover) neverReturns(n *icfg.Node) bool {
+	callee := p.calleeOf(n)
+	contract := semantics.ContractOf(callee)
+	return contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !p.graph.CanReturn(callee)
 }

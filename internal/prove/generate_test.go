@@ -42,6 +42,10 @@ static void forget(void) { keep(kept); }
 static int compare(const void *a, const void *b) { return hidden = 0; }
 static void handle(int n) { hidden = 0; }
 static void (*hook)(int) = clear_named;
+struct cursor { int n, *at, *other; };
+struct same_layout { int count, *place; };
+static int **same_slot(int **p, ...) { return p; }
+static void step(struct cursor *c, int *p, ...) { c->other = p; c->at = p; }
 `
 
 type generator struct {
@@ -138,6 +142,8 @@ func (g *generator) count() string {
 	loop, counter, _ := strings.Cut(g.pick(
 		"for (unsigned char n = 254; n != 2; n++)|n", "for (int n = 2; n >= 0; n--)|n", "for (int n = 2; n > 0; n--)|n",
 		"for (int n = 0; n <= 2; n++)|n < 2", "for (int n = 0; n < 2; n += 1 + i)|n < 2", "for (unsigned n = -2; n != 1; n++)|n > 9",
+		"for (int n = 0, m = 2; m >= 0; n++, m--)|n < 2", "for (int n = 0, m = 2; m > 0; n += 1 + i, m--)|n < 2", "for (own.n = 2; own.n >= i; own.n--)|own.n",
+		"for (int n = 0, m = 0; n < 3; m = ++n)|m", "for (int n = 0, m = 1; n < 3; m = n++)|m",
 	), "|")
 	return loop + " {\n" + g.use(counter) + "}\n"
 }
@@ -167,14 +173,55 @@ func (g *generator) dereferenceTested() string {
 	if g.displacesNull {
 		pointer = g.pick("member(ANY ? b : 0)", "&(ANY ? b : 0)->last", "((ANY ? pair : 0) + i)")
 	}
-	statement, alias, _ := strings.Cut(g.with(pointer, "r = @;|r", "r = same_unseen(@);|r", "keep(@);|kept", "b->p = @; forget();|b->p"), "|")
+	statement, alias, _ := strings.Cut(g.with(pointer, "r = @;|r", "r = same_unseen(@);|r", "keep(@);|kept", "b->p = @; forget();|b->p",
+		"step(&cursor, @);|cursor.at", "step(&cursor, @);|((struct same_layout *)&cursor)->place", "step(&cursor, @);|*&cursor.other",
+		"*same_slot(&cursor.at) = @; forget();|cursor.at"), "|")
 	return g.inOrder(statement, g.with(alias, "if (@)\nmarks += *@;\n"))
+}
+
+// summarise writes functions and a variable of a subject's own, and returns statements that rely on
+// their invariants. Whether the number that they use can be zero is left to chance.
+func (g *generator) summarise(name string) string {
+	computed := func() string {
+		return g.pick("1", "n", "n + 1", "n ? n : 1", "n | 1", "n > 0 ? n : 2", "n & 1", "2 - n", "n ? 1 : 2")
+	}
+	forms := []string{
+		`static int @(int n, ...) { if (ANY) return %s; return %s; }|@(i)`,
+		`static int @(int n) { if (n > 1) return @(n - 2) - (%s) + 1; return %s; }|@(i + 2)`,
+		`static int @ = 1; static void set_@(int n, ...) { if (ANY) @ = %s; else if (n) @ = %s; }|(set_@(i), @)`,
+		`static int @ = 1; static void set_@(int n, ...) { @ = @ > 1 ? @ - 1 : %s; n = @ - 1; @ = %s; }|(set_@(i), @)`,
+		`static struct { int a, b; } @ = {1, 1}; static void set_@(int n, ...) { @.a = %s; (&@.a)[1] = %s; }|(set_@(i), @.b)`,
+		`static int @ = 1; static void set_@(int n, ...) { @ = %s; } static void via_@(int n, ...) { set_@(%s); }|(@ = 1, via_@(i), @)`,
+	}
+	definition, number, _ := strings.Cut(strings.ReplaceAll(g.pick(forms...), "@", "of_"+name), "|")
+	fmt.Fprintf(g, definition+"\n", computed(), computed())
+	if g.IntN(3) > 0 {
+		return g.use(number)
+	}
+	fmt.Fprintf(g, "static void deep_%s(int n, int depth) {\nint y, pair[2] = {0};\nif (depth) deep_%[1]s(%s, depth - 1);\n%s}\n", name, computed(), g.use("n"))
+	return fmt.Sprintf("deep_%s(1, 2);\n", name)
+}
+
+// initialise returns statements that write some of an array, in a loop or by a callee, and then read it.
+func (g *generator) initialise(name string) string {
+	fmt.Fprintf(g, "static int fill_%s(int *out, int n%s\n", name, g.pick(
+		", ...) { *out = 1; out[1] = 1; return 0; }", ", ...) { if (n) return 1; *out = out[1] = 1; return 0; }",
+		", ...) { out[1] = 1; return 0; }", ", ...) { if (n) return 0; *out = 1; out[1] = 1; return 0; }",
+		") { if (n) return fill_"+name+"(out, n - 1); *out = 1; return 0; }", ", ...) { *(char *)out = 1; return 0; }",
+	))
+	writes := g.with("fill_"+name,
+		"@(a, i);", "if (@(a, i)) return 0;", "if (!@(a, i)) return 0;", "@(a + i, 0);", "memset(a, 0, 4 + 4 * i);", "memcpy(a, pair, 8 - 4 * i);",
+		"for (int n = 0; n < 2; n++) a[n] = 1;", "for (int n = 0; n <= i; n++) a[n] = 1;", "for (int n = i; n < 2; n++) a[n] = 1;",
+		"for (int n = 0; n < 2; n++) if (ANY) a[n] = 1;", "for (int *c = a; c < a + 2; c += 1 + i) *c = 1;", "for (int n = 0; n < i; n++) a[n] = a[1] = 1;",
+	)
+	spoils := g.pick("", "", "", "memcpy(a + i, junk, 4);", "memcpy(same_unseen(a), junk, 4 + 4 * i);", "*(struct row *)a = *(struct row *)junk;")
+	return "struct row { int at[2]; };\nint a[2], junk[2], j = ANY;\n" + g.within(writes) + spoils + g.with(g.pick("0", "1", "j", "j"), "\nif (a[@])\nmarks++;\n")
 }
 
 // subject writes a function that drive calls, and a static one that only it calls.
 func (g *generator) subject(name string) {
 	var body string
-	switch g.IntN(12) {
+	switch g.IntN(18) {
 	case 0, 1, 2:
 		body = g.writeOutOfSight()
 	case 3:
@@ -186,6 +233,10 @@ func (g *generator) subject(name string) {
 	case 6:
 		fmt.Fprintf(g, "static void under_%s(int n) {\nint y, pair[2] = {0};\n%s}\n", name, g.use("n"))
 		body = g.with("under_"+name, "@(1);\n@(i);\n", "@(i);\n@(1);\n", "@(1);\n@(2);\n", "for (int n = 1; n >= 0; n--) @(n);\n")
+	case 7, 8, 9:
+		body = g.summarise(name)
+	case 10, 11, 12:
+		body = g.initialise(name)
 	default:
 		body = g.writeThroughAlias()
 	}
@@ -193,6 +244,7 @@ func (g *generator) subject(name string) {
 int x = 1, y = 1, k = 1, spare = 1, pair[2] = {1, 1}, *r = &spare, *slots[2] = {r, r};
 uintptr_t word = (uintptr_t)r + i;
 struct box own = {1, r, {1, 1}};
+struct cursor cursor = {0};
 union { int whole; char bytes[4]; } u = {1};
 int *heap = new_cell();
 if (!heap) return 0;

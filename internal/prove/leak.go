@@ -38,6 +38,18 @@ func (s *state) claimedObjects() []*object {
 	})
 }
 
+// passStore leaves out the runs in which a store goes to an object that a free of an unknown pointer
+// has ended. That is an earlier fault.
+func (s *state) passStore(p value) {
+	if s.claim.Kind != semantics.Leak {
+		return
+	}
+	s.Assume(term.Not(p.pointsWhere(func(r referent) *term.Term {
+		known := s.status(r.object)
+		return term.And(known.dead, term.Not(known.released))
+	})))
+}
+
 // checkNothingLostOnLeaving is for a run that goes on above the root, with its result if it has one.
 func (s *state) checkNothingLostOnLeaving() {
 	if !s.claim.NeverLost {
@@ -66,7 +78,7 @@ func (s *state) checkNothingLostInCall(n *icfg.Node, args []value) {
 	}
 	// The handlers that exit runs are no part of the invocation.
 	if callee := n.Callee(); !callee.Model || s.claim.NeverLost && s.runsOtherCode(semantics.ContractOf(callee)) {
-		s.havoc(args, &anything)
+		s.havoc(args, nil)
 	}
 	s.checkNothingLostAtEnd(n)
 	if s.mayJump(n) {
@@ -125,7 +137,8 @@ func (s *state) isReachable(p value, roots []value, depth int) *term.Term {
 	if len(p.referents) == 0 {
 		return s.isAnchorReachable(p.anchor, roots, depth)
 	}
-	return p.pointsWhere(func(r referent) *term.Term {
+	isUnlisted := term.And(term.Bool(p.unlisted), term.Not(p.hasReferent()))
+	return term.Or(term.And(isUnlisted, s.isAnchorReachable(p.anchor, roots, depth)), p.pointsWhere(func(r referent) *term.Term {
 		live := term.Not(s.status(r.object).dead)
 		switch {
 		case semantics.IsLeakRoot(r.object.site.Storage):
@@ -134,7 +147,7 @@ func (s *state) isReachable(p value, roots []value, depth int) *term.Term {
 			return term.Bool(false)
 		}
 		return term.And(live, s.isHeld(r.object, roots, depth-1))
-	})
+	}))
 }
 
 // isAnchorReachable is isReachable for a pointer of unknown provenance. The object that it leads

@@ -1,9 +1,9 @@
 package prove
 
-// This file cuts loops. At a head, a state forgets what the loop is known to change, and assumes
-// the candidate invariants that are left. Each back edge checks that its state is an instance of
-// the head's. If it is not, the loop is known to change more, and the pass is repeated. So what
-// a loop modifies is itself inferred, as a least fixed point.
+// This file cuts loops. At a head, a state forgets what the loop is known to change. It assumes
+// that either this is the first iteration, or the candidate invariants that are left hold. Each back
+// edge checks that its state is an instance of the head's. If it is not, the loop is known to change
+// more, and the pass is repeated. So what a loop modifies is itself inferred, as a least fixed point.
 
 import (
 	"maps"
@@ -16,86 +16,117 @@ import (
 
 // loop is what the passes so far have seen a loop change. It only grows.
 type loop struct {
-	moved    map[icfg.Reg]bool // has another value
-	unlisted map[icfg.Reg]bool // and may have unknown provenance
-	rebased  map[icfg.Reg]bool // and has other referents
-	cells    map[point]bool    // by source
-	escapes  map[*object]bool
-	frees    map[*object]bool
-	passes   bool // the claim's statement
-	wrong    map[candidateKey]bool
-	compared map[icfg.Reg][]icfg.Operand
+	moved     map[icfg.Reg]bool // has another value
+	unlisted  map[icfg.Reg]bool // and may have unknown provenance
+	rebased   map[icfg.Reg]bool // and has other referents
+	cells     map[point]bool    // by source
+	replaced  map[point]bool    // those of the cells whose new values are known
+	fills     map[*object]bool  // has another initialised prefix
+	escapes   map[*object]bool
+	frees     map[*object]bool
+	passes    bool // the claim's statement
+	scrutiny  scrutiny
+	isSuspect bool // an obligation or a candidate that failed depends on it
+	wrong     map[candidateKey]bool
+	compared  map[icfg.Reg][]icfg.Operand
 }
-
-// candidate is something that may hold of a register in every iteration. It is assumed at
-// the head, and must follow on entry and at each back edge.
-type candidate struct {
-	loop *loop
-	key  candidateKey
-	obligation
-}
-
-type candidateKey struct {
-	register icfg.Reg
-	number   int // among those of the register
-}
-
-// predicate is a candidate invariant, as a function of its register.
-type predicate func(value) *term.Term
 
 // head is a loop in one pass.
 type head struct {
 	*loop
 	state   *state
-	assumed []assumption
+	slots   []slot
+	ranges  map[slot]byteRange // of the slots that are cells
+	filled  []*object
+	assumed []guess
 }
 
-type assumption struct {
-	key   candidateKey
-	holds predicate
+// mostReplaced is how many of the cells that a loop writes may have invariants.
+const mostReplaced = 6
+
+func (a *analysis) loopAt(at point) *loop {
+	if a.loops[at] == nil {
+		a.loops[at] = &loop{
+			moved: map[icfg.Reg]bool{}, unlisted: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{},
+			cells: map[point]bool{}, replaced: map[point]bool{}, fills: map[*object]bool{}, escapes: map[*object]bool{}, frees: map[*object]bool{},
+			wrong: map[candidateKey]bool{}, compared: comparisons(at.node.Func),
+		}
+	}
+	return a.loops[at]
 }
 
 // enterLoop widens s to stand for the start of any iteration.
 func (s *state) enterLoop(n *icfg.Node) *head {
-	l := s.loops[point{s.in, n}]
-	if l == nil {
-		l = &loop{
-			moved: map[icfg.Reg]bool{}, unlisted: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{}, cells: map[point]bool{},
-			escapes: map[*object]bool{}, frees: map[*object]bool{}, wrong: map[candidateKey]bool{}, compared: comparisons(n.Func),
+	h, entry := s.headOf(s.loopAt(point{s.in, n})), s.Clone()
+	before := s.variables
+	s.widenMemory(h)
+	for _, x := range h.slots {
+		if x.source.node == nil {
+			s.registers[x.register] = s.widen(h.loop, x.register)
 		}
-		s.loops[point{s.in, n}] = l
 	}
-	for o := range l.escapes {
+	s.widenings = append(s.widenings, widening{h.loop, before + 1, s.variables})
+	if h.scrutiny != noInvariants {
+		s.assumeCandidates(h, entry)
+	}
+	s.entered = append(s.entered, h.loop)
+	h.state = s.Clone()
+	return h
+}
+
+func (s *state) assumeCandidates(h *head, entry *state) {
+	first, current, isFirst := entry.iterationOf(h), s.iterationOf(h), s.fresh(1)
+	s.Assume(term.Or(term.Not(isFirst), s.isSame(h, current, first)))
+	for _, g := range entry.guesses(h, first) {
+		if h.wrong[g.key] {
+			continue
+		}
+		// One that plainly holds at first needs no case split.
+		isExempt := term.And(isFirst, term.Bool(!isFalse(term.Not(g.holds(first)))))
+		s.Assume(term.Or(isExempt, g.holds(current)))
+		h.assumed = append(h.assumed, g)
+	}
+}
+
+// headOf lists, in a fixed order, what a loop changes of s.
+func (s *state) headOf(l *loop) *head {
+	h := &head{loop: l, ranges: map[slot]byteRange{}}
+	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
+		if l.moved[r] {
+			h.slots = append(h.slots, slot{register: r})
+		}
+	}
+	for _, c := range s.cells {
+		x := slot{source: c.source, offset: c.offset}
+		if _, isTaken := h.ranges[x]; l.replaced[c.source] && !c.fills && !isTaken && len(h.ranges) < mostReplaced {
+			h.slots, h.ranges[x] = append(h.slots, x), c.byteRange
+		}
+	}
+	h.filled = slices.DeleteFunc(s.localObjects(), func(o *object) bool { return !l.fills[o] })
+	return h
+}
+
+func (s *state) widenMemory(h *head) {
+	for o := range h.escapes {
 		s.escapeObject(o)
 	}
-	for _, o := range slices.Concat(s.objectsIn(icfg.Stack), s.objectsIn(icfg.Heap)) {
-		if l.frees[o] {
+	for _, o := range s.localObjects() {
+		if h.frees[o] {
 			s.killIf(o, s.fresh(1))
 		}
 	}
-	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool { return l.cells[c.source] })
-	if l.passes {
+	for _, o := range h.filled {
+		s.setPrefix(o, s.fresh(s.width))
+	}
+	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool { return h.cells[c.source] })
+	for _, x := range h.slots {
+		if at, isCell := h.ranges[x]; isCell {
+			s.learn(cell{byteRange: at, value: s.loosen(s.unread(at)), source: x.source})
+		}
+	}
+	if h.passes {
 		s.passed = term.Bool(true)
 	}
-	h, entry := &head{loop: l}, s.Clone()
-	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		if !l.moved[r] {
-			continue
-		}
-		s.registers[r] = s.widen(l, r)
-		for i, holds := range entry.predicates(l, r) {
-			if key := (candidateKey{r, i}); holds != nil && !l.wrong[key] {
-				h.assumed = append(h.assumed, assumption{key, holds})
-			}
-		}
-	}
-	entry.demandAssumed(h)
-	for _, a := range h.assumed {
-		s.Assume(a.holds(s.registers[a.key.register]))
-	}
-	s.entered = append(s.entered, l)
-	h.state = s.Clone()
-	return h
 }
 
 // widen returns the value that a register has at the start of any iteration.
@@ -110,79 +141,64 @@ func (s *state) widen(l *loop, r icfg.Reg) value {
 			v.referents[i].offset = term.Binary(term.OpSub, v.bits, from.object.address)
 		}
 	}
-	// The candidates that are assumed constrain these.
+	return s.loosen(v)
+}
+
+// loosen leaves it to the assumptions at a head whether an unknown value is fit for use.
+func (s *state) loosen(v value) value {
 	if s.claim.Kind == semantics.Uninitialised {
-		v.undefined = s.fresh(1)
+		v.undefined = term.And(v.undefined, s.fresh(1))
 	}
-	if s.claim.Kind == semantics.NullDereference && v.unlisted && v.bits.Width() == s.width {
+	if s.tracksValidity(v) {
 		v.inObject = s.fresh(1)
 	}
 	return v
 }
 
-// predicates returns the candidates for a register, given the state that enters the loop. Each
-// has the same index in every pass, and is nil where it does not apply.
-func (s *state) predicates(l *loop, r icfg.Reg) []predicate {
-	first := s.registers[r]
-	var all []predicate
-	switch {
-	case s.claim.Kind == semantics.Uninitialised:
-		all = append(all, func(v value) *term.Term { return term.Or(first.undefined, term.Not(v.undefined)) })
-	case s.claim.Kind == semantics.NullDereference && first.bits.Width() == s.width:
-		all = append(all, value.isValid, func(v value) *term.Term { return term.Or(v.isValid(), isZero(v.bits)) })
-	}
-	if !s.triesBounds {
-		return all
-	}
-	all = append(all, boundsBy(first.bits)...)
-	for _, o := range l.compared[r] {
-		if _, known := s.registers[o.Reg]; o.Kind != icfg.InRegister || known && !l.moved[o.Reg] {
-			all = append(all, boundsBy(s.valueOf(o).bits)...)
-		} else {
-			all = append(all, make([]predicate, len(boundsBy(nil)))...)
-		}
-	}
-	return all
+func (s *state) tracksValidity(v value) bool {
+	return s.claim.Kind == semantics.NullDereference && v.unlisted && v.bits.Width() == s.width
 }
 
-// boundsBy returns the candidates that a register stays on one side of a limit.
-func boundsBy(limit *term.Term) []predicate {
-	var bounds []predicate
-	for _, op := range [...]term.Op{term.OpSle, term.OpUle} {
-		bounds = append(bounds,
-			func(v value) *term.Term { return term.Binary(op, v.bits, limit) },
-			func(v value) *term.Term { return term.Binary(op, limit, v.bits) })
+func (s *state) iterationOf(h *head) iteration {
+	it := iteration{map[slot]value{}, map[*object]*term.Term{}}
+	for _, x := range h.slots {
+		v, known := s.registers[x.register]
+		at, isCell := h.ranges[x]
+		if isCell {
+			v, known = s.recall(at)
+		}
+		switch {
+		case known:
+		case isCell:
+			v = s.garbage(uint8(8 * at.size))
+		default:
+			v = s.garbage(s.in.function.Regs[x.register].Width)
+		}
+		it.values[x] = v
 	}
-	return bounds
+	for _, o := range h.filled {
+		it.prefixes[o] = s.status(o).prefix
+	}
+	return it
 }
 
-// comparisons lists the first few things with which branches compare each register.
-func comparisons(f *icfg.Function) map[icfg.Reg][]icfg.Operand {
-	const most = 2
-	compared := map[icfg.Reg][]icfg.Operand{}
-	for _, n := range f.Nodes {
-		for i, o := range n.Args {
-			if n.Kind != icfg.Branch || o.Kind != icfg.InRegister {
-				continue
-			}
-			if list := compared[o.Reg]; len(list) < most && !slices.Contains(list, n.Args[1-i]) {
-				compared[o.Reg] = append(list, n.Args[1-i])
-			}
+// isSame returns the condition that the widened values are those with which the loop is entered.
+func (s *state) isSame(h *head, widened, first iteration) *term.Term {
+	same := term.Bool(true)
+	for _, x := range h.slots {
+		v, w := widened.values[x], first.values[x]
+		same = term.And(same, term.Eq(v.bits, w.bits))
+		if s.claim.Kind == semantics.Uninitialised {
+			same = term.And(same, term.Or(w.undefined, term.Not(v.undefined)))
+		}
+		if s.tracksValidity(v) {
+			same = term.And(same, term.Or(term.Not(w.isValid()), v.inObject))
 		}
 	}
-	return compared
-}
-
-func (s *state) demandAssumed(h *head) {
-	for _, a := range h.assumed {
-		bad := term.Bool(true)
-		if v, ok := s.registers[a.key.register]; ok {
-			bad = term.Not(a.holds(v))
-		}
-		if !isFalse(bad) {
-			s.candidates = append(s.candidates, candidate{h.loop, a.key, obligation{s.Guard, bad}})
-		}
+	for _, o := range h.filled {
+		same = term.And(same, term.Eq(widened.prefixes[o], first.prefixes[o]))
 	}
+	return same
 }
 
 // closeLoop checks that the state at the head n stands for s, at a back edge, too.
@@ -202,19 +218,31 @@ func (s *state) closeLoop(h *head, n *icfg.Node) {
 		}
 	}
 	for _, c := range h.state.cells {
-		noteIf(s, !s.knows(c), h.cells, c.source)
+		if !s.knows(c) {
+			noteIf(s, true, h.cells, c.source)
+			noteIf(s, s.hasStored(c.byteRange), h.replaced, c.source)
+		}
 	}
 	for o, now := range s.statuses {
 		// The next iteration knows nothing of an object that this one made.
 		if before, known := h.state.statuses[o]; known || o.site.Storage == icfg.Static {
 			noteIf(s, now.escaped && !before.escaped, h.escapes, o)
 			noteIf(s, known && !term.Equal(now.dead, before.dead), h.frees, o)
+			noteIf(s, known && !term.Equal(now.prefix, before.prefix), h.fills, o)
 		}
 	}
 	if !h.passes && !term.Equal(s.passed, h.state.passed) {
 		h.passes, s.learned = true, true
 	}
-	s.demandAssumed(h)
+	next := s.iterationOf(h)
+	for _, g := range h.assumed {
+		s.propose(h.wrong, g.key, g.holds(next))
+	}
+}
+
+// hasStored reports whether a range is known to hold something other than unread memory.
+func (s *state) hasStored(at byteRange) bool {
+	return slices.ContainsFunc(s.cells, func(c cell) bool { return !c.fills && c.is(at) && !isFalse(term.Not(c.value.unread)) })
 }
 
 // noteIf adds a change, if it happens, to a set of the loop's.

@@ -148,7 +148,7 @@ func (s *state) Free(n *icfg.Node, p value) {
 func (s *state) freeEscaped() {
 	for _, o := range s.objectsIn(icfg.Heap) {
 		if s.status(o).escaped {
-			s.killIf(o, s.fresh(1))
+			s.mayKill(o)
 		}
 	}
 }
@@ -161,7 +161,7 @@ func (s *state) Perform(n *icfg.Node, operands []value) bool {
 		s.leave(operands)
 		return true
 	case n.Assembly:
-		s.havoc(operands, &anything)
+		s.havoc(operands, nil)
 	case effect.Opaque:
 		s.failure = unsupported(n, "the code is not seen")
 		return false
@@ -173,6 +173,7 @@ func (s *state) Perform(n *icfg.Node, operands []value) bool {
 		for _, access := range effect.Accesses {
 			if access.Mode == semantics.Writes {
 				s.forget(rangeAt(operands[access.Pointer], wholeObject))
+				s.cutPrefix(operands[access.Pointer], term.Bool(true))
 			}
 		}
 	}

@@ -6,8 +6,8 @@ package prove
 //
 // The analysis is a taint analysis of the whole program, by chaotic iteration. It is insensitive
 // to context and to flow, except that it sees the tests and dereferences before each use of a
-// register. Memory is one location for each class of pointer types that C lets alias (C11 6.5p7),
-// as in the type-based alias analysis of Diwan, McKinley and Moss (PLDI 1998).
+// register. aliasing.go divides memory. The analysis also finds the results, parameters and static
+// variables that are never null.
 
 import (
 	"slices"
@@ -26,51 +26,15 @@ const (
 	displaced              // and null plus an offset, and every other integer
 )
 
-// aliasClass is a set of the classes of lvalues. They are coarser than C's, since programs do
-// convert between the addresses of pointers to different structs.
-type aliasClass uint8
-
-const (
-	toText      aliasClass = 1 << iota // a pointer to characters
-	toRecord                           // a pointer to a struct or a union
-	toOtherType                        // a pointer to any other complete type
-	unionMember                        // anything in a union, which may be read as another member
-	anyPointer  = toText | toRecord | toOtherType
-	anyLvalue   = anyPointer | unionMember
-)
-
-// classOfType is empty for a number. A pointer to void is in every class of pointers.
-func classOfType(t *icfg.Type) aliasClass {
-	switch {
-	case t == nil:
-		return anyLvalue
-	case t.Kind == icfg.Bool || t.Kind == icfg.Signed || t.Kind == icfg.Unsigned || t.Kind == icfg.Float:
-		return 0
-	case t.Kind != icfg.Pointer || t.Elem.Kind == icfg.Opaque:
-		return anyPointer
-	case t.Elem.Kind == icfg.Struct || t.Elem.Kind == icfg.Union:
-		return toRecord
-	case t.Elem.Size == 1:
-		return toText
-	}
-	return toOtherType
-}
-
-func classOfAccess(n *icfg.Node) aliasClass {
-	if n.InUnion {
-		return classOfType(n.Type) | unionMember
-	}
-	return classOfType(n.Type)
-}
-
 // nullness has an upper bound on the level of each place.
 type nullness struct {
 	*Prover
 	// These are by Function.Index.
 	parameters, registers [][]level
 	results               []level
-	// tainted are the classes of lvalues that may hold what is displaced. The others are nullable.
-	tainted aliasClass
+	// variables are the static ones that are written only by name. Other memory is nullable, unless it is tainted.
+	variables map[place]*level
+	memory    *memory
 
 	ceilings map[use]level
 	changed  bool
@@ -88,11 +52,12 @@ func (p *Prover) nullnessOf() *nullness {
 	}
 	program := p.graph.Program()
 	all := &nullness{Prover: p, results: make([]level, len(program.Functions)), ceilings: map[use]level{}, changed: true}
+	all.variables, all.memory = map[place]*level{}, newMemory(program)
 	for _, f := range program.Functions {
 		all.parameters, all.registers = append(all.parameters, all.givenFromOutside(f)), append(all.registers, make([]level, len(f.Regs)))
 	}
 	if slices.ContainsFunc(program.Sites, all.startsDisplaced) {
-		all.tainted = anyLvalue
+		all.taint(nil, anyLvalue)
 	}
 	for all.changed {
 		all.changed = false
@@ -100,7 +65,7 @@ func (p *Prover) nullnessOf() *nullness {
 			for i, r := range f.Params {
 				all.raise(&all.registers[f.Index][r], all.parameters[f.Index][i])
 			}
-			for _, n := range p.infoOf(f).Order {
+			for _, n := range p.infoOf(f).returning.Order {
 				all.propagate(n)
 			}
 		}
@@ -159,22 +124,46 @@ func (all *nullness) propagate(n *icfg.Node) {
 		all.passArguments(n)
 	case n.Kind == icfg.Return && len(n.Args) > 0:
 		all.raise(&all.results[f.Index], all.operand(n, 0))
+	case n.Kind == icfg.Return:
+		all.raise(&all.results[f.Index], displaced)
+	case n.Kind == icfg.Store && all.variableOf(n) != nil:
+		all.raise(all.variableOf(n), all.operand(n, 1))
 	case n.Kind == icfg.Store:
-		all.store(n, 1, classOfAccess(n))
+		if all.isDisplaced(n, 1) {
+			all.taint(all.memory.positionsOf(n), classOfAccess(n))
+		}
 	case n.Dst != icfg.NoReg && f.Regs[n.Dst].Width == all.width:
 		all.raise(&all.registers[f.Index][n.Dst], all.written(n))
 	}
 }
 
-func (all *nullness) store(n *icfg.Node, operand int, to aliasClass) {
-	if n.Args[operand].Width == all.width && all.operand(n, operand) == displaced {
-		all.taint(to)
-	}
+func (all *nullness) isDisplaced(n *icfg.Node, operand int) bool {
+	return n.Args[operand].Width == all.width && all.operand(n, operand) == displaced
 }
 
-func (all *nullness) taint(class aliasClass) {
-	all.changed = all.changed || class&^all.tainted != 0
-	all.tainted |= class
+func (all *nullness) taint(positions []position, class aliasClass) {
+	isNew := all.memory.taint(positions, class)
+	all.changed = all.changed || isNew
+}
+
+// variableOf returns the level of the static pointer that n loads or stores, if nothing else can access it.
+func (all *nullness) variableOf(n *icfg.Node) *level {
+	at := placeOf(n)
+	held, known := all.variables[at]
+	if known || at.width != all.width {
+		return held
+	}
+	if _, isPrivate := all.storesTo(at); isPrivate {
+		held = new(level)
+		switch bits, isNumber := initialBits(at.site, at.offset, at.end()-at.offset, at.end()-at.offset); {
+		case isNumber && bits == 0:
+			*held = nullable
+		case !slices.ContainsFunc(at.site.Relocs, func(r icfg.Reloc) bool { return r.Offset == at.offset }):
+			*held = displaced
+		}
+	}
+	all.variables[at] = held
+	return held
 }
 
 // callees leaves out, of the functions that a pointer may lead to, those that the call does not fit.
@@ -192,19 +181,22 @@ func (all *nullness) callees(call *icfg.Node) []*icfg.Function {
 func (all *nullness) passArguments(call *icfg.Node) {
 	for _, f := range all.callees(call) {
 		contract := semantics.ContractOf(f)
+		for i := len(call.Args) - 1; i < len(f.Params); i++ {
+			all.raise(&all.parameters[f.Index][i], displaced)
+		}
 		for i := 1; i < len(call.Args); i++ {
 			switch {
 			case contract != nil:
 				// To copy just the bytes of a pointer is how C turns an integer into one.
 				p := contract.Operand(f, i)
 				if p.Use.Has(semantics.Copy) && p.Size != 0 && p.Size < len(call.Args) && call.Args[p.Size] == all.pointerSize() {
-					all.taint(anyLvalue)
+					all.taint(nil, anyLvalue)
 				}
 			case f.Model || f.IsExternal():
 			case i <= len(f.Params):
 				all.raise(&all.parameters[f.Index][i-1], all.operand(call, i))
-			case f.Varargs != icfg.NoReg:
-				all.store(call, i, anyPointer)
+			case f.Varargs != icfg.NoReg && all.isDisplaced(call, i):
+				all.taint(variableArguments, anyPointer)
 			}
 		}
 	}
@@ -217,7 +209,12 @@ func (all *nullness) pointerSize() icfg.Operand {
 // written returns the level of what n writes to its register.
 func (all *nullness) written(n *icfg.Node) level {
 	switch n.Kind {
-	case icfg.Alloc, icfg.Undefine: // to use the latter is a fault of another kind
+	case icfg.Alloc:
+		return valid
+	case icfg.Undefine: // to use it is a fault of another kind, but it may well be zero
+		if all.infoOf(n.Func).live.IsLive(n.Succs[0], n.Dst) {
+			return nullable
+		}
 		return valid
 	case icfg.Move:
 		return all.operand(n, 0)
@@ -242,7 +239,10 @@ func (all *nullness) written(n *icfg.Node) level {
 
 // loadedBy returns the level of the memory that n accesses.
 func (all *nullness) loadedBy(n *icfg.Node) level {
-	if classOfType(n.Type) == 0 || classOfAccess(n)&all.tainted != 0 {
+	if variable := all.variableOf(n); variable != nil {
+		return *variable
+	}
+	if classOfType(n.Type) == 0 || all.memory.isTainted(n) {
 		return displaced
 	}
 	return nullable
@@ -326,7 +326,7 @@ func (all *nullness) searchBackwards(u use) level {
 		if work[0] == u.node.Func.Entry() {
 			return valid
 		}
-		for _, before := range info.Preds(work[0]) {
+		for _, before := range info.returning.Preds(work[0]) {
 			switch {
 			case before.Dst == u.register:
 				return valid
@@ -358,8 +358,15 @@ func dereferences(n *icfg.Node, r icfg.Reg) bool {
 
 // findsNonZero reports whether the edge from n to next is taken only if r is not zero.
 func findsNonZero(n, next *icfg.Node, r icfg.Reg) bool {
-	if n.Kind != icfg.Branch || n.Succs[0] == n.Succs[1] || !holds(n.Args[0], r) || n.Args[1].Kind != icfg.Constant || n.Args[1].Value != 0 {
-		return false
-	}
-	return n.Op == term.OpNe && next == n.Succs[0] || n.Op == term.OpEq && next == n.Succs[1]
+	return testsForZero(n, r) && (next == n.Succs[0]) == (n.Op == term.OpNe)
+}
+
+// findsZero reports whether the edge from n to next is taken only if r is zero.
+func findsZero(n, next *icfg.Node, r icfg.Reg) bool {
+	return testsForZero(n, r) && !findsNonZero(n, next, r)
+}
+
+func testsForZero(n *icfg.Node, r icfg.Reg) bool {
+	return n.Kind == icfg.Branch && (n.Op == term.OpEq || n.Op == term.OpNe) && n.Succs[0] != n.Succs[1] &&
+		holds(n.Args[0], r) && n.Args[1].Kind == icfg.Constant && n.Args[1].Value == 0
 }

@@ -56,6 +56,14 @@ func (s subject) claimOn(t *testing.T, line int, kind semantics.Kind, readings .
 			claim.Subobjects = true
 		case "addresses":
 			claim.Addresses = true
+		case "values":
+			claim.ValuesOnly = true
+		case "object":
+			for _, n := range claim.Nodes[0].Func.Nodes {
+				if n.Kind == icfg.Alloc && n.Site.Name == variable {
+					claim.Objects = append(claim.Objects, n.Site)
+				}
+			}
 		case "variable", "assigned":
 			claim.Variable, claim.AssignedOnly = variable, name == "assigned"
 		case "allocation":
@@ -113,6 +121,38 @@ func checkExpectations(t *testing.T, path, text string) {
 					t.Errorf("%s:%d, with pointers of %d bytes: wrong on %q", path, i+1, s.program.PointerSize, m[0])
 				}
 			}
+		}
+	}
+}
+
+func TestReasons(t *testing.T) {
+	s := load(t, "a.c", `#include <stdlib.h>
+static void die(const char *why, ...) { exit(1); }
+static void warn(int n, ...) { if (n > 9) die("too many"); }
+static struct { int used, room; } pool = {0, 4};
+static char mode = 'r';
+void resize(int n) { if (n > 0) pool.room = n; mode = 'w'; }
+static void *checked(int n, ...) { void *p = malloc(n); if (!p) abort(); return p; }
+int tested(int n) { if (!n) die("zero");
+  return 8 / n; }
+int share(int n) { if (n > 9) die("too many"); return 8 / pool.room; }
+int by_mode(void) { return 8 / (mode - 'a'); }
+void made(void) { *(int *)checked(4) = 1; }
+int plain(int n) { warn(n); return n ? 8 / n : 0; }`, 0)
+	for _, c := range []struct {
+		line int
+		kind semantics.Kind
+		want string
+	}{
+		{9, semantics.Division, "die never returns"},
+		{10, semantics.Division, "pool.room is at least 1"},
+		{11, semantics.Division, "mode is always 'r' or 'w'"},
+		{12, semantics.NullDereference, "the result of checked is never null"},
+		{13, semantics.Division, ""},
+	} {
+		proof, err := s.prover.Prove(t.Context(), s.claimOn(t, c.line, c.kind))
+		if got := strings.Join(proof.Reasons, "; "); err != nil || got != c.want {
+			t.Errorf("line %d: got %q and %v, want %q", c.line, got, err, c.want)
 		}
 	}
 }

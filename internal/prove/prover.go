@@ -1,13 +1,16 @@
 package prove
 
 // This file chooses where a proof starts: at the function of the claim and, failing that, at each
-// of its callers in turn, if all are known. The chain of calls is inlined down to the claim.
+// of its callers in turn, if all are known. The chain of calls is inlined down to the claim. If that
+// fails too, it tries again with the invariants of the numbers that the claim depends on.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
@@ -26,12 +29,21 @@ type Prover struct {
 	installsHandlers bool // see icfg.Unseen.InstallsHandlers
 	usesJumps        bool // the program calls setjmp or longjmp
 
+	// mayBeInterrupted says that a handler or another thread may run beside the program.
+	mayBeInterrupted func() bool
+
 	// These are computed on first use.
-	infos     map[*icfg.Function]*functionInfo
-	effects   map[*icfg.Node]*effects
-	callbacks *effects // see effectsOfOtherCode
-	pointsTo  *pointsto.Result
-	nullness  *nullness
+	infos               map[*icfg.Function]*functionInfo
+	effects             map[*icfg.Node]*effects
+	callbacks           *effects // see effectsOfOtherCode
+	pointsTo            *pointsto.Result
+	nullness            *nullness
+	extents             map[output]extent
+	invariants          map[place]*invariant // nil where none can be inferred
+	reaches, ownReaches map[*icfg.Function]*reach
+	statics             statics
+	aboveWriters        map[*icfg.Site]map[*icfg.Function]bool // see leavesAlone
+	inFirstThread       map[*icfg.Function]bool
 }
 
 // New returns a prover. The graph must hold for runs from any function.
@@ -39,9 +51,13 @@ func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
 	return &Prover{
 		graph: graph, unseen: graph.Unseen(), solver: solver, width: uint8(8 * program.PointerSize),
-		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
+		mayBeInterrupted: sync.OnceValue(func() bool { return !graph.Unseen().IsClosed() || len(graph.Unseen().Handlers()) > 0 }),
+		hooksLibrary:     semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
 		usesJumps: slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
 		infos:     map[*icfg.Function]*functionInfo{}, effects: map[*icfg.Node]*effects{},
+		extents: map[output]extent{}, invariants: map[place]*invariant{},
+		reaches: map[*icfg.Function]*reach{}, ownReaches: map[*icfg.Function]*reach{},
+		aboveWriters: map[*icfg.Site]map[*icfg.Function]bool{}, inFirstThread: map[*icfg.Function]bool{},
 	}
 }
 
@@ -54,41 +70,71 @@ const (
 	mostChains      = 24
 )
 
-// Prove returns the functions from whose entries the claim follows. Every run that gets
-// to its nodes is inside one of them.
-func (p *Prover) Prove(ctx context.Context, claim Claim) ([]*icfg.Function, error) {
+// Proof says why a claim holds.
+type Proof struct {
+	// Entries are the functions from whose entries it follows. Every run that gets to its nodes is
+	// inside one of them.
+	Entries []*icfg.Function
+	// Reasons are facts about the rest of the program that it needs, in the source's names. They
+	// need not be all.
+	Reasons []string
+}
+
+// Prove returns [ErrNotShown] if it finds no proof, or the error of ctx.
+func (p *Prover) Prove(ctx context.Context, claim Claim) (Proof, error) {
 	if len(claim.Nodes) == 0 || claim.Kind == semantics.Leak && len(claim.Allocations) == 0 {
-		return nil, ErrNotShown
+		return Proof{}, ErrNotShown
 	}
-	proof := &proof{Prover: p, claim: &claim}
-	var seen []*icfg.Function
-	for _, n := range claim.Nodes {
-		if slices.Contains(seen, n.Func) {
-			continue
-		}
-		seen, proof.chainsLeft = append(seen, n.Func), mostChains
-		if err := proof.fromOrAbove(ctx, n.Func, nil); err != nil {
-			return nil, err
+	search := &proof{Prover: p, claim: &claim}
+	for _, f := range functionsOf(claim.Nodes) {
+		if err := search.in(ctx, f); err != nil {
+			return Proof{}, err
 		}
 	}
-	return proof.entries, nil
+	found := Proof{Reasons: explain(search.succeeded)}
+	for _, a := range search.succeeded {
+		if f := a.root.function; !slices.Contains(found.Entries, f) {
+			found.Entries = append(found.Entries, f)
+		}
+	}
+	return found, nil
 }
 
 // proof is the search for entries from which one claim follows.
 type proof struct {
 	*Prover
 	claim      *Claim
-	entries    []*icfg.Function
+	succeeded  []*analysis
 	chainsLeft int
+	// behind are the places on which the claim was seen to depend, from its own function.
+	behind []place
+}
+
+// in proves the part of the claim that is in f.
+func (p *proof) in(ctx context.Context, f *icfg.Function) error {
+	p.chainsLeft, p.behind = mostChains, nil
+	earlier := len(p.succeeded)
+	err := p.fromOrAbove(ctx, f, nil)
+	if !errors.Is(err, ErrNotShown) {
+		return err
+	}
+	p.succeeded = p.succeeded[:earlier]
+	// Each round may get past one more obligation.
+	const mostRounds = 3
+	for known, round := 0, 0; round < mostRounds && errors.Is(err, ErrNotShown); round++ {
+		assumed, failure := p.invariantsOf(ctx, p.behind, nil)
+		if failure != nil || len(assumed) == known {
+			return cmp.Or(failure, err)
+		}
+		known, err = len(assumed), p.from(ctx, f, nil, assumed)
+	}
+	return err
 }
 
 // fromOrAbove tries from the entry of f, which gets to the claim by the calls of chain,
 // and then from each caller of f.
 func (p *proof) fromOrAbove(ctx context.Context, f *icfg.Function, chain []*icfg.Node) error {
-	err := p.from(ctx, f, chain)
-	if err == nil && !slices.Contains(p.entries, f) {
-		p.entries = append(p.entries, f)
-	}
+	err := p.from(ctx, f, chain, nil)
 	// What one invocation loses, no caller can save.
 	isLocal := p.claim.Kind == semantics.Leak && !p.claim.NeverLost
 	if !errors.Is(err, ErrNotShown) || isLocal || len(chain) == mostCallerDepth || !p.knowsCallers(f) || f.Varargs != icfg.NoReg {
@@ -107,27 +153,43 @@ func (p *proof) fromOrAbove(ctx context.Context, f *icfg.Function, chain []*icfg
 	return nil
 }
 
-func (p *proof) from(ctx context.Context, f *icfg.Function, chain []*icfg.Node) error {
-	a := newAnalysis(ctx, p.Prover, p.claim, f, chain)
-	// Most claims need no bounds on counters, and each bound costs queries.
-	err := a.solve()
-	if errors.Is(err, ErrNotShown) && len(a.loops) > 0 && a.failure == nil {
-		a.triesBounds = true
-		err = a.solve()
+// from follows few calls at first, since most claims need no more.
+func (p *proof) from(ctx context.Context, f *icfg.Function, chain []*icfg.Node, assumed map[place]*invariant) error {
+	a := newAnalysis(ctx, p.Prover, p.claim, f, chain, effort{depth: shallowDepth, assumed: assumed})
+	if p.claim.growsWithDepth() {
+		a.depth = mostDepth
 	}
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
+	for {
+		err := a.solveOnDemand()
+		switch {
+		case err == nil:
+			p.succeeded = append(p.succeeded, a)
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case len(chain) == 0:
+			p.behind = append(p.behind, a.placesBehind(a.unshown)...)
+		}
+		if !a.wasTooDeep || a.depth == mostDepth {
+			return err
+		}
+		a = newAnalysis(ctx, p.Prover, p.claim, f, chain, effort{depth: mostDepth, assumed: assumed})
 	}
-	return err
+}
+
+// isEntered reports whether something other than a call in the program, or the start of main, may run f.
+func (p *Prover) isEntered(f *icfg.Function) bool {
+	program := p.graph.Program()
+	return p.unseen.LibraryMayCall(f) || p.unseen.MayCall(f) && !p.unseen.IsClosed() ||
+		slices.Contains(program.Constructors, f) || slices.Contains(program.Destructors, f)
 }
 
 // knowsCallers reports whether f is called, and only by name from the user's code.
 func (p *Prover) knowsCallers(f *icfg.Function) bool {
-	program, callers := p.graph.Program(), p.graph.Callers(f)
-	if p.unseen.LibraryMayCall(f) || p.unseen.MayCall(f) && !p.unseen.IsClosed() ||
-		slices.Contains(program.Constructors, f) || slices.Contains(program.Destructors, f) {
+	if p.isEntered(f) {
 		return false
 	}
+	callers := p.graph.Callers(f)
 	return len(callers) > 0 && !slices.ContainsFunc(callers, func(n *icfg.Node) bool { return n.Func.Model || n.Callee() != f })
 }
 

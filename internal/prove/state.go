@@ -29,9 +29,15 @@ const resultRegister = icfg.NoReg
 // status is what changes about an object. One that has none is static, or not yet allocated.
 type status struct {
 	dead *term.Term
+	// released is the condition that it was seen to end, and not merely may have.
+	released *term.Term
 	// escaped says that a pointer to the object has been stored, or handed to code that
 	// was not followed, or has lost its referent.
 	escaped bool
+	// prefix counts the bytes at its start that are surely initialised.
+	prefix *term.Term
+	// holdsInput says that the library has been given the object to fill: see noteInput.
+	holdsInput bool
 }
 
 func (s *state) Clone() *state {
@@ -54,7 +60,10 @@ func (s *state) Merge(own *term.Term, other *state) {
 	for _, side := range [...]*state{s, other} {
 		for o := range side.statuses {
 			p, q := s.status(o), other.status(o)
-			merged[o] = status{term.Ite(own, p.dead, q.dead), p.escaped || q.escaped}
+			merged[o] = status{
+				dead: term.Ite(own, p.dead, q.dead), released: term.Ite(own, p.released, q.released), escaped: p.escaped || q.escaped,
+				prefix: term.Ite(own, p.prefix, q.prefix), holdsInput: p.holdsInput && q.holdsInput,
+			}
 		}
 	}
 	s.statuses, s.passed = merged, term.Ite(own, s.passed, other.passed)
@@ -79,15 +88,22 @@ func (s *state) forbid(bad *term.Term) {
 // forbidIf obliges the proof, if something is so, to show that s has no runs.
 func (s *state) forbidIf(isSo bool) { s.forbid(term.Bool(isSo)) }
 
+// propose keeps a candidate only if it holds in every run of s.
+func (s *state) propose(wrong map[candidateKey]bool, key candidateKey, holds *term.Term) {
+	if bad := term.Not(holds); !wrong[key] && !isFalse(bad) {
+		s.candidates = append(s.candidates, candidate{wrong, key, obligation{s.Guard, bad}})
+	}
+}
+
 func (s *state) status(o *object) status {
 	if known, ok := s.statuses[o]; ok {
 		return known
 	}
-	return status{dead: term.Bool(o.site.Storage != icfg.Static)}
+	return status{dead: term.Bool(o.site.Storage != icfg.Static), released: term.Bool(false), prefix: s.word(0)}
 }
 
 func (s *state) create(o *object) value {
-	s.statuses[o] = status{dead: term.Bool(false)}
+	s.statuses[o] = status{dead: term.Bool(false), released: term.Bool(false), prefix: s.word(0)}
 	return o.start()
 }
 
@@ -97,7 +113,11 @@ func (s *state) escape(v value) {
 	}
 }
 
-func (s *state) escapeObject(o *object) { s.statuses[o] = status{s.status(o).dead, true} }
+func (s *state) escapeObject(o *object) {
+	known := s.status(o)
+	known.escaped = true
+	s.statuses[o] = known
+}
 
 // hasEscaped reports whether a pointer of unknown provenance may write to o.
 func (s *state) hasEscaped(o *object) bool {
@@ -117,7 +137,16 @@ func (s *state) hasEscaped(o *object) bool {
 
 func (s *state) killIf(o *object, condition *term.Term) {
 	if known, ok := s.statuses[o]; ok {
-		s.statuses[o] = status{term.Or(known.dead, condition), known.escaped}
+		known.dead, known.released = term.Or(known.dead, condition), term.Or(known.released, condition)
+		s.statuses[o] = known
+	}
+}
+
+// mayKill is for a free through a pointer of unknown provenance.
+func (s *state) mayKill(o *object) {
+	if known, ok := s.statuses[o]; ok {
+		known.dead = term.Or(known.dead, s.fresh(1))
+		s.statuses[o] = known
 	}
 }
 
@@ -128,6 +157,11 @@ func (s *state) endScope(ends func(*object) bool) {
 			s.killIf(o, term.Bool(true))
 		}
 	}
+}
+
+// localObjects lists those on the stack and the heap.
+func (s *state) localObjects() []*object {
+	return slices.Concat(s.objectsIn(icfg.Stack), s.objectsIn(icfg.Heap))
 }
 
 // objectsIn lists those that have a status, in a fixed order, so that a proof repeats.

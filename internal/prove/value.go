@@ -18,6 +18,8 @@ type object struct {
 	owner         *invocation // that made it
 	// A function and a struct that the root was passed by value have no site in the program.
 	isCode, isArgument bool
+	function           *icfg.Function // if it is code
+	elementSize        int64          // a guess: see noteElement
 }
 
 // objectKey has one of its fields set.
@@ -50,10 +52,12 @@ type value struct {
 	anchor *term.Term
 	// undefined is a condition without which it is surely initialised.
 	undefined *term.Term
+	// unread, for a value in a cell, is the condition that the analysis did not see it stored.
+	unread *term.Term
 }
 
 func number(bits *term.Term) value {
-	return value{bits: bits, unlisted: !isFalse(bits), inObject: term.Bool(false), undefined: term.Bool(false)}
+	return value{bits: bits, unlisted: !isFalse(bits), inObject: term.Bool(false), undefined: term.Bool(false), unread: term.Bool(false)}
 }
 
 func (a *analysis) unknown(width uint8) value {
@@ -71,17 +75,25 @@ func (a *analysis) garbage(width uint8) value {
 
 // foreign is a value from outside the analysis, for a register of a name.
 func (a *analysis) foreign(width uint8, name string) value {
-	if a.claim.AssignedOnly && a.claim.Variable != "" && a.claim.Variable != name {
+	if a.claim.AssignedOnly && !a.claim.mayMean(name) {
 		return a.unknown(width)
 	}
 	return a.garbage(width)
 }
 
-// pointerIf lets an unknown value point into an object unless it is zero, if the program can
-// put nothing else in its place.
-func (a *analysis) pointerIf(v value, levelOf func(*nullness) level) value {
-	if a.claim.Kind == semantics.NullDereference && v.bits.Width() == a.width && levelOf(a.nullnessOf()) != displaced {
-		v.inObject = term.Not(isZero(v.bits))
+// pointerIf applies, under a condition, what the whole program can put in the place of an unknown
+// value: it points into an object, or does unless it is zero.
+func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*nullness) level) value {
+	if s.claim.Kind != semantics.NullDereference || v.bits.Width() != s.width || isFalse(when) {
+		return v
+	}
+	held, isSet := levelOf(s.nullnessOf()), term.Not(isZero(v.bits))
+	if held != displaced {
+		v.inObject = term.Or(v.inObject, term.And(when, isSet))
+	}
+	if held == valid && at != (place{}) {
+		name, _ := at.describe()
+		s.relyOn(name+" is never null", func() { s.Assume(term.Or(term.Not(when), isSet)) })
 	}
 	return v
 }
@@ -89,7 +101,7 @@ func (a *analysis) pointerIf(v value, levelOf func(*nullness) level) value {
 func (a *analysis) objectAt(key objectKey, site *icfg.Site, size *term.Term) *object {
 	o := a.objects[key]
 	if o == nil {
-		o = &object{number: len(a.objects), site: site, address: a.freshAddress(), owner: key.madeAt.in, isCode: key.code != nil}
+		o = &object{number: len(a.objects), site: site, address: a.addressOf(len(a.objects)), owner: key.madeAt.in, isCode: key.code != nil, function: key.code}
 		a.objects[key] = o
 	}
 	o.size = size
@@ -102,17 +114,22 @@ func (a *analysis) address(o icfg.Operand) value {
 		return a.objectAt(objectKey{code: o.Func}, &icfg.Site{Storage: icfg.Static, ReadOnly: true}, a.word(0)).start()
 	}
 	static := a.objectAt(objectKey{static: o.Site}, o.Site, a.word(o.Site.Size))
-	return static.start().plus(term.Const(a.width, o.Value))
+	v := static.start().plus(term.Const(a.width, o.Value))
+	// A name that the linker defines, such as the start of a section, may stand for other variables.
+	v.unlisted = o.Site.Undefined && o.Site.Size == 0
+	return v
 }
 
-// freshAddress may be any that a process can have.
-func (a *analysis) freshAddress() *term.Term {
+// addressOf may be any that a process can have. Unlike other variables, it lasts from pass to pass.
+func (a *analysis) addressOf(object int) *term.Term {
+	const firstAddress = 1 << 30
+	id := firstAddress + uint64(object)
 	const userSpaceBits = 56 // of 64
 	page := a.word(semantics.NullPage)
 	if a.width > userSpaceBits {
-		return term.Binary(term.OpAdd, term.Unary(term.OpZExt, a.width, a.fresh(userSpaceBits)), page)
+		return term.Binary(term.OpAdd, term.Unary(term.OpZExt, a.width, term.Var(userSpaceBits, id)), page)
 	}
-	v := a.fresh(a.width)
+	v := term.Var(a.width, id)
 	return term.Ite(term.Binary(term.OpUlt, v, page), page, v)
 }
 
@@ -166,6 +183,7 @@ func choose(condition *term.Term, v, w value) value {
 	chosen := value{
 		bits: term.Ite(condition, v.bits, w.bits), unlisted: v.unlisted || w.unlisted,
 		inObject: term.Ite(condition, v.inObject, w.inObject), undefined: term.Ite(condition, v.undefined, w.undefined),
+		unread: term.Ite(condition, v.unread, w.unread),
 	}
 	chosen.anchor = chosen.bits
 	for _, r := range slices.Concat(v.referents, w.referents) {
@@ -185,7 +203,7 @@ func choose(condition *term.Term, v, w value) value {
 
 func (v value) equal(w value) bool {
 	return term.Equal(v.bits, w.bits) && v.unlisted == w.unlisted && v.hasReferentsOf(w) &&
-		term.Equal(v.undefined, w.undefined) && term.Equal(v.inObject, w.inObject) &&
+		term.Equal(v.undefined, w.undefined) && term.Equal(v.inObject, w.inObject) && term.Equal(v.unread, w.unread) &&
 		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return term.Equal(p.offset, q.offset) })
 }
 

@@ -148,3 +148,24 @@ void frees_first(int c) {
   free(p);
   fail_if(c);
 }
+/* ---- */
+/* A table that may be old or new. */
+#include <stdlib.h>
+static char **table, **dropped;
+void kept(int i) {
+  if (!table && !(table = calloc(i + 1, sizeof *table))) return;
+  free(table[0]);
+  table[i] = malloc(1); // never leak
+}
+void lost(int i) {
+  if (!dropped && !(dropped = calloc(i + 1, sizeof *dropped))) return;
+  dropped[i] = malloc(1); // maybe leak
+  free(dropped);
+}
+void stored_too_late(int c) {
+  char **holder = malloc(sizeof *holder);
+  if (!holder) return;
+  table = holder;
+  if (c) free(holder);
+  *holder = malloc(1); // maybe leak
+}

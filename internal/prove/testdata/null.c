@@ -113,3 +113,41 @@ static int first(int n, ...) {
   return p ? *p : 0; // maybe null-dereference
 }
 int among_varargs(char *s) { return first(0, s + 1); }
+/* ---- */
+/* Members are told apart, unless they may end a common initial sequence. */
+struct scanner { int line; char *cursor, *name; };
+struct view { int count; char *text; };
+void advances(struct scanner *s) { s->cursor++; }
+int other_member(struct scanner *s) { return s && s->name ? *s->name : 0; } // never null-dereference
+int same_member(struct scanner *s) { return s && s->cursor ? *s->cursor : 0; } // maybe null-dereference
+int same_layout(struct view *v) { return v && v->text ? *v->text : 0; } // maybe null-dereference
+int any_member(char **p) { return p && *p ? **p : 0; } // maybe null-dereference
+/* ---- */
+struct scanner { char *name, **slot; };
+void through_pointer(struct scanner *s, char *p) { *s->slot = p + 1; }
+int member(struct scanner *s) { return s && s->name ? *s->name : 0; } // maybe null-dereference
+/* ---- */
+struct pair { int key; char *first, *second; };
+void initialises(struct pair *to, char *p) { struct pair made = {0, 0, p + 1}; *to = made; }
+int member(struct pair *s) { return s && s->second ? *s->second : 0; } // maybe null-dereference
+/* ---- */
+#include <stdlib.h>
+static char *name = "none", *label = "none";
+void rename_to(char *p) { if (p) name = p; label = p; }
+int always_set(void) { return *name; } // never null-dereference
+int not_always(void) { return *label; } // maybe null-dereference
+void second_use(int c) {
+  int *p = malloc(2 * sizeof *p);
+  if (c) p[0] = 0; // maybe null-dereference
+  *p = 0; // maybe null-dereference
+  *p = 1; // never null-dereference
+}
+/* ---- */
+struct node { struct node *next; };
+void unseen(struct node **);
+int variables(struct node *p, struct node *q) {
+  struct node *moved = p + 1, *same = q;
+  unseen(&moved), unseen(&same);
+  if (same) q = same->next; // never null-dereference
+  return moved ? moved->next == q : 0; // maybe null-dereference
+}

@@ -32,6 +32,11 @@ type Reading struct {
 	Argument, Operand int
 	// Field is the member that is accessed through the subject, if the warning names it.
 	Field string
+	// Object is the local variable whose bounds are left, if the warning is about no other.
+	Object string
+	// Value says that a value is uninitialised, and not what it points to. Operands says besides
+	// that it is an operand of the statement, whether or not it has a name.
+	Value, Operands bool
 
 	// ByZero leaves out the division that overflows.
 	ByZero bool
@@ -65,6 +70,9 @@ var (
 	ofIndex    = pattern.New(`index|subscript|offset|array.?bound`)
 	ofSize     = pattern.New(`(accessing|reading|writing) .*bytes? .*a region|too small|specified (bound|size)|size argument`)
 	ofMember   = pattern.New(`subobject|\b(member|field)\b`)
+	ofValue    = pattern.New(`use of uninitialized value`)
+	ofOperands = pattern.New(`argument is an uninitialized value|garbage value|value is garbage`)
+	ofObject   = pattern.New(`^The address of (?:local )?variable '(\w+)' (?:is|might be) accessed at non-zero index`)
 	ofCount    = pattern.New(`count|exponent|right operand|shift(ing)? by`)
 	ofZero     = pattern.New(`zero`)
 	ofPointee  = pattern.New(`used uninitialized`)
@@ -107,6 +115,8 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 	if kind == unset {
 		reading.Operand = operandPlaces[lastGroup(operandPlace, words)]
 	}
+	reading.Value, reading.Operands = kind == unset && ofValue.Matches(words), kind == unset && ofOperands.Matches(words)
+	reading.Object = lastGroup(ofObject, w.Message)
 	reading.Field = lastGroup(accessedField, w.Message)
 	if !known {
 		worded, found := w.wording()

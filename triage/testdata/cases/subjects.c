@@ -50,7 +50,7 @@ int handed_on(void) {
 int unset(int c) {
   int x, y, t[2] = {0};
   for (int i = 0; i < 2; i++)
-    if (i == t[0]) x = 1;
+    if (i == t[0] + 1) x = 1;
   if (c > 3) y = 2;
   if (c == 0)
     return x * 2 + y * 3; // use of uninitialized value 'x' => refuted

@@ -1,0 +1,186 @@
+package prove
+
+// This file divides memory for nullness.go. An lvalue is in one or more classes of pointer types that
+// C lets alias (C11 6.5p7), as in the type-based alias analysis of Diwan, McKinley and Moss (PLDI 1998).
+// Within a class, two members of structs are told apart unless they may end a common initial sequence
+// (Yong, Horwitz and Reps, PLDI 1999). Any other lvalue, such as *p or a[i], may be any member.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// aliasClass is a set of the classes of lvalues. They are coarser than C's, since programs do
+// convert between the addresses of pointers to different structs.
+type aliasClass uint8
+
+const (
+	toText      aliasClass = 1 << iota // a pointer to characters
+	toRecord                           // a pointer to a struct or a union
+	toOtherType                        // a pointer to any other complete type
+	unionMember                        // anything in a union, which may be read as another member
+	anyPointer  = toText | toRecord | toOtherType
+	anyLvalue   = anyPointer | unionMember
+)
+
+// classOfType is empty for a number. A pointer to void is in every class of pointers.
+func classOfType(t *icfg.Type) aliasClass {
+	switch {
+	case t == nil:
+		return anyLvalue
+	case t.Kind == icfg.Bool || t.Kind == icfg.Signed || t.Kind == icfg.Unsigned || t.Kind == icfg.Float:
+		return 0
+	case t.Kind != icfg.Pointer || t.Elem.Kind == icfg.Opaque:
+		return anyPointer
+	case t.Elem.Kind == icfg.Struct || t.Elem.Kind == icfg.Union:
+		return toRecord
+	case t.Elem.Size == 1:
+		return toText
+	}
+	return toOtherType
+}
+
+func classOfAccess(n *icfg.Node) aliasClass {
+	if n.InUnion {
+		return classOfType(n.Type) | unionMember
+	}
+	return classOfType(n.Type)
+}
+
+// position identifies the members that the same sequence of scalars and aggregates comes before. A
+// variable that is a pointer has a negative one.
+type position int
+
+// memory has, for each part, the classes of lvalues that may hold what is displaced.
+type memory struct {
+	positions map[string][]position           // of the members that are pointers, by name
+	locals    map[*icfg.Function][]*icfg.Site // see localsOf
+	members   map[position]aliasClass
+	// anywhere was written by an lvalue that may be any member, and somewhere by any at all.
+	anywhere, somewhere aliasClass
+}
+
+func newMemory(program *icfg.Program) *memory {
+	m := &memory{positions: map[string][]position{}, members: map[position]aliasClass{}, locals: map[*icfg.Function][]*icfg.Site{}}
+	seen, layouts := map[*icfg.Type]bool{}, map[string]position{}
+	var work []*icfg.Type
+	for _, site := range program.Sites {
+		work = append(work, site.Type)
+	}
+	for _, f := range program.UserFunctions() {
+		for _, r := range f.Regs {
+			work = append(work, r.Type)
+		}
+		for _, n := range f.Nodes {
+			work = append(work, n.Type)
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
+		t := work[0]
+		if t == nil || seen[t] {
+			continue
+		}
+		seen[t], work = true, append(work, t.Elem)
+		var before position
+		for _, f := range t.Fields {
+			layout := fmt.Sprint(before, f.Offset)
+			if layouts[layout] == 0 {
+				layouts[layout] = position(len(layouts) + 1)
+			}
+			before, work = layouts[layout], append(work, f.Type)
+			if f.Type != nil && f.Type.Kind == icfg.Pointer && !slices.Contains(m.positions[f.Name], before) {
+				m.positions[f.Name] = append(m.positions[f.Name], before)
+			}
+		}
+	}
+	return m
+}
+
+// positionsOf returns those of the member or the variable that a Load or a Store names. There are none if it may
+// access any.
+func (m *memory) positionsOf(n *icfg.Node) []position {
+	if site := m.variableAt(n); site != nil && site.Type != nil && site.Type.Kind == icfg.Pointer {
+		return []position{variableArguments[0] - 1 - position(site.Index)}
+	}
+	if n.Expr == nil || n.InUnion || n.Type == nil || n.Type.Kind != icfg.Pointer {
+		return nil
+	}
+	// A unary operator or a cast binds less tightly than the member, as in *p->next.
+	text := n.Expr.Text
+	base := strings.TrimRightFunc(text, isInName)
+	isMember := strings.HasSuffix(base, "->") || strings.HasSuffix(base, ".")
+	if !isMember || !isPostfix(base) {
+		return nil
+	}
+	return m.positions[text[len(base):]]
+}
+
+func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isPostfix reports whether an lvalue starts as a postfix expression does. One that starts with a
+// cast would be no lvalue.
+func isPostfix(lvalue string) bool {
+	return !strings.HasPrefix(lvalue, "__extension__") && strings.IndexFunc(lvalue, func(r rune) bool { return r == '(' || isInName(r) }) == 0
+}
+
+// taint notes a displaced value in some members, or in any, and reports whether that is new.
+func (m *memory) taint(positions []position, class aliasClass) (isNew bool) {
+	m.somewhere |= class
+	if len(positions) == 0 {
+		isNew, m.anywhere = class&^m.anywhere != 0, m.anywhere|class
+	}
+	for _, p := range positions {
+		isNew, m.members[p] = isNew || class&^m.members[p] != 0, m.members[p]|class
+	}
+	return isNew
+}
+
+// variableArguments stands for those of any call.
+var variableArguments = []position{-1}
+
+// variableAt returns the variable whose own address a Load or a Store has, or nil.
+func (m *memory) variableAt(n *icfg.Node) *icfg.Site {
+	address := n.Args[0]
+	if address.Kind != icfg.InRegister {
+		return address.Site
+	}
+	if m.locals[n.Func] == nil {
+		m.locals[n.Func] = localsOf(n.Func)
+	}
+	return m.locals[n.Func][address.Reg]
+}
+
+// localsOf gives, by register, the site of the Alloc that alone writes it.
+func localsOf(f *icfg.Function) []*icfg.Site {
+	sites := make([]*icfg.Site, len(f.Regs))
+	for _, n := range f.Nodes {
+		if n.Kind == icfg.Alloc && n.Dst != icfg.NoReg {
+			sites[n.Dst] = n.Site
+		}
+	}
+	for _, n := range f.Nodes {
+		if n.Dst != icfg.NoReg && (n.Kind != icfg.Alloc || n.Site != sites[n.Dst]) {
+			sites[n.Dst] = nil
+		}
+	}
+	for _, r := range f.Params {
+		sites[r] = nil
+	}
+	return sites
+}
+
+// isTainted reports whether a Load may read a displaced value.
+func (m *memory) isTainted(n *icfg.Node) bool {
+	positions, tainted := m.positionsOf(n), m.anywhere
+	if len(positions) == 0 {
+		tainted = m.somewhere
+	}
+	for _, p := range positions {
+		tainted |= m.members[p]
+	}
+	return classOfAccess(n)&tainted != 0
+}

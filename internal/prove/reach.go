@@ -1,0 +1,70 @@
+package prove
+
+// This file summarises a function by the closure of its direct calls. That settles what most calls
+// may write and free at far less cost than points-to analysis does.
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+)
+
+// reach is what a function may do before it returns.
+type reach struct {
+	callees []*icfg.Function // of the program
+	frees   bool
+	// callsPointers and runsOther say that the callees are not all. The latter is for unseen code,
+	// for callbacks from the library, and for what runs beside the program.
+	callsPointers, runsOther bool
+}
+
+// ownReach leaves out what the callees of f do.
+func (p *Prover) ownReach(f *icfg.Function) *reach {
+	if r := p.ownReaches[f]; r != nil {
+		return r
+	}
+	r := &reach{}
+	for _, n := range f.Nodes {
+		callee := p.calleeOf(n)
+		switch contract := semantics.ContractOf(callee); {
+		case n.Kind != icfg.Call:
+			r.frees = r.frees || n.Kind == icfg.Free && n.Site == nil
+			r.runsOther = r.runsOther || n.IsOpaque() || isMarkedRead(n) && p.mayBeInterrupted()
+		case p.neverReturns(n) && !p.mayJump(n):
+		case n.Callee() == nil:
+			r.callsPointers = true
+		case callee == nil || callee.Model && p.runsOtherCode(contract):
+			r.runsOther = true
+		case callee.Model:
+			r.frees = r.frees || contract.Does(semantics.Free)
+		case !slices.Contains(r.callees, callee):
+			r.callees = append(r.callees, callee)
+		}
+	}
+	p.ownReaches[f] = r
+	return r
+}
+
+func isMarkedRead(n *icfg.Node) bool {
+	return (n.Kind == icfg.Load || n.Kind == icfg.Copy) && (n.Volatile || n.Atomic)
+}
+
+// reachOf includes f among its own callees.
+func (p *Prover) reachOf(f *icfg.Function) *reach {
+	if r := p.reaches[f]; r != nil {
+		return r
+	}
+	r, seen := &reach{callees: []*icfg.Function{f}}, map[*icfg.Function]bool{f: true}
+	for i := 0; i < len(r.callees) && !r.runsOther; i++ {
+		own := p.ownReach(r.callees[i])
+		r.frees, r.callsPointers, r.runsOther = r.frees || own.frees, r.callsPointers || own.callsPointers, own.runsOther
+		for _, callee := range own.callees {
+			if !seen[callee] {
+				seen[callee], r.callees = true, append(r.callees, callee)
+			}
+		}
+	}
+	p.reaches[f] = r
+	return r
+}

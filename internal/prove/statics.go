@@ -1,0 +1,133 @@
+package prove
+
+// This file knows the static variables that only the program can write, and only by name.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+)
+
+// statics lists, for each static site, the nodes that name it other than to load from it.
+type statics map[*icfg.Site][]*icfg.Node
+
+// writersOf returns the nodes that may write a variable, if no others can.
+func (p *Prover) writersOf(site *icfg.Site) (writers []*icfg.Node, isPrivate bool) {
+	if site.Storage != icfg.Static || site.Model || site.Undefined || site.Name == "" ||
+		p.unseen.Escapes(site) || p.unseen.MayName(site) && !p.unseen.IsClosed() {
+		return nil, false
+	}
+	if p.statics == nil {
+		p.statics = statics{}
+		for _, n := range p.graph.Program().Nodes {
+			for _, o := range n.Args {
+				if o.Kind == icfg.SiteAddress && n.Kind != icfg.Load {
+					p.statics[o.Site] = append(p.statics[o.Site], n)
+				}
+			}
+		}
+	}
+	return p.statics[site], true
+}
+
+// placeOf returns the scalar that a Load or a Store names in a static variable, or the zero place.
+func placeOf(n *icfg.Node) place {
+	if n.Kind != icfg.Load && n.Kind != icfg.Store || n.Args[0].Kind != icfg.SiteAddress {
+		return place{}
+	}
+	at := place{site: n.Args[0].Site, offset: int64(n.Args[0].Value) + n.Offset, width: n.Args[len(n.Args)-1].Width}
+	if n.Kind == icfg.Load {
+		at.width = n.Func.Regs[n.Dst].Width
+	}
+	return at
+}
+
+// storesTo returns all that writes a scalar of a static variable, if each is a store of just that.
+func (p *Prover) storesTo(at place) (stores []*icfg.Node, areAll bool) {
+	if at.site == nil || at.site.Volatile || at.offset < 0 || at.end() > at.site.Size {
+		return nil, false
+	}
+	writers, isPrivate := p.writersOf(at.site)
+	for _, n := range writers {
+		switch written := placeOf(n); {
+		case written.site != at.site:
+			return nil, false
+		case written == at:
+			stores = append(stores, n)
+		case written.offset < at.end() && at.offset < written.end():
+			return nil, false
+		}
+	}
+	return stores, isPrivate
+}
+
+// callersOf returns some functions and all that may call them, at any depth. It is nil if unseen
+// code, the library or the start of a thread may be among those.
+func (p *Prover) callersOf(functions []*icfg.Function) map[*icfg.Function]bool {
+	found := map[*icfg.Function]bool{}
+	for work := slices.Clone(functions); len(work) > 0; work = work[1:] {
+		switch f := work[0]; {
+		case found[f] || f == p.graph.Program().Start:
+		case f.Model || p.isEntered(f):
+			return nil
+		default:
+			found[f] = true
+			for _, call := range p.graph.Callers(f) {
+				work = append(work, call.Func)
+			}
+		}
+	}
+	return found
+}
+
+// leavesAlone reports whether a call surely does not write a variable, by the call graph alone.
+// That holds even if it runs unseen code, so long as that can get to none of the writers.
+func (a *analysis) leavesAlone(call *icfg.Node, site *icfg.Site) bool {
+	above, known := a.aboveWriters[site]
+	if !known {
+		if writers, isPrivate := a.writersOf(site); isPrivate {
+			above = a.callersOf(functionsOf(writers))
+		}
+		a.aboveWriters[site] = above
+	}
+	// The writers run in the first thread. So must the root, or they may run beside it.
+	return call != nil && above != nil && !above[call.Callee()] && a.isInFirstThread()
+}
+
+func (a *analysis) isInFirstThread() bool {
+	f := a.root.function
+	if _, known := a.inFirstThread[f]; !known {
+		a.inFirstThread[f] = a.callersOf([]*icfg.Function{f}) != nil
+	}
+	return a.inFirstThread[f]
+}
+
+// mayWriteByName reports whether a call, or unseen code if that is nil, may write a variable that has not escaped.
+func (s *state) mayWriteByName(call *icfg.Node, site *icfg.Site) bool {
+	isSafe := false
+	if s.leavesAlone(call, site) {
+		writers, _ := s.writersOf(site)
+		s.relyOn(onlyWriters(site, functionsOf(writers)), func() { isSafe = true })
+	}
+	return !isSafe && s.writesByName(s.effectsOf(call), site)
+}
+
+func onlyWriters(site *icfg.Site, writers []*icfg.Function) string {
+	if len(writers) == 1 {
+		return fmt.Sprintf("only %s writes %s", writers[0].Name, site.Name)
+	}
+	return "no call in between can write " + site.Name
+}
+
+// functionsOf returns the functions of some nodes, in the order in which they first appear.
+func functionsOf(nodes []*icfg.Node) []*icfg.Function {
+	var functions []*icfg.Function
+	seen := map[*icfg.Function]bool{}
+	for _, n := range nodes {
+		if !seen[n.Func] {
+			seen[n.Func], functions = true, append(functions, n.Func)
+		}
+	}
+	return functions
+}
