@@ -60,7 +60,7 @@ func CoverPortfolio(given []symbolic.Extension) []symbolic.Plan {
 		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
 		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
 		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
-	}, concretePlans(given, 4, 2)...)
+	}, concretePlans(given, 4.5, 1.5)...)
 }
 
 // covering prunes repeated states alone, whatever that costs.

@@ -8,7 +8,12 @@
 // [symbolic.Sampler].
 package concolic
 
-import "github.com/lutra/lutra/symbolic"
+import (
+	"bytes"
+	"slices"
+
+	"github.com/lutra/lutra/symbolic"
+)
 
 // New returns the strategy. With targets, it first follows the inputs that come nearest to them.
 func New() symbolic.Strategy { return strategy{} }
@@ -117,10 +122,9 @@ func (e *explorer) lengthen(l lead) bool {
 	e.partial = e.partial || most != bound
 	longer := &symbolic.Sample{}
 	longer.Set(l.sample)
-	for len(longer.Stdin) < most {
-		longer.Stdin = append(longer.Stdin, 'a')
-	}
-	l.sample, l.start, l.end, l.next = longer, length-bytesBefore<<e.round, most+1, length
+	at := len(bytes.TrimSuffix(longer.Stdin, []byte{0})) // a terminator stays last
+	longer.Stdin = slices.Insert(longer.Stdin, at, bytes.Repeat([]byte{'a'}, most-length)...)
+	l.sample, l.start, l.end, l.next = longer, at-bytesBefore<<e.round, most+1, at
 	e.run(l)
 	e.follow(l)
 	return true
@@ -156,7 +160,7 @@ func (e *explorer) follow(l lead) {
 // flip solves for the other step of a decision on the run of parent, and runs the answer.
 func (e *explorer) flip(d symbolic.Decision, other step, parent lead) {
 	x := e.search
-	start, budget := x.Work(), solverBudget(d.Untaken, e.round)
+	start, budget := x.Work(), e.ledger.solverBudget(other.exit, e.round)
 	child := parent
 	if child.sample = d.Solve(budget); child.sample == nil {
 		// A step that this path forbids may suit another, but each refusal has its cost.

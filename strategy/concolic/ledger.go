@@ -8,10 +8,10 @@ import (
 
 const (
 	// The solver's budget for one flip, in the first round.
-	untakenBudget, otherBudget = 500_000, 20_000
+	leastBudget = 30_000
 	// The flips towards one untaken exit may take exitWork in the first round, and one part in
 	// exitPart of all work besides. Most such exits are impossible, and some are costly to refute.
-	exitWork, exitPart = 100_000, 256
+	exitWork, exitPart = 200_000, 256
 	// Past so many times, an exit is tried only once in each doubling.
 	exactCounts = 128
 	mostTried   = 1 << 19
@@ -99,9 +99,5 @@ func (l *ledger) affords(e exit, work int64, round int) bool {
 	return l.spent[e] < exitWork<<round+work/exitPart
 }
 
-func solverBudget(untaken bool, round int) int64 {
-	if untaken {
-		return untakenBudget << round
-	}
-	return otherBudget << round
-}
+// solverBudget grows with what an untaken exit has cost, so that a hard one is at first put off.
+func (l *ledger) solverBudget(e exit, round int) int64 { return leastBudget<<round + l.spent[e]/2 }

@@ -84,6 +84,7 @@ func (f *fuzzer) run(e *entry) bool {
 	if !e.CutOff {
 		limit += growth * e.Work
 	}
+	e.runs++
 	f.search.Charge(mutationCost + int64(len(f.sample.Stdin)+len(f.sample.Values))/64)
 	return f.sampler.Run(&f.sample, limit) != nil
 }

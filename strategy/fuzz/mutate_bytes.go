@@ -13,7 +13,7 @@ import (
 var byteMutations = [...]func(*mutator, part) bool{
 	(*mutator).changeByte, (*mutator).changeByte, (*mutator).changeNumber, (*mutator).changeDecimal,
 	(*mutator).erase, (*mutator).erase, (*mutator).insertByte, (*mutator).insertByte, (*mutator).repeatByte,
-	(*mutator).repeatRange, (*mutator).copyRange, (*mutator).splice, (*mutator).splice,
+	(*mutator).renewEnd, (*mutator).renewEnd, (*mutator).repeatRange, (*mutator).copyRange, (*mutator).splice, (*mutator).splice,
 	(*mutator).putWord, (*mutator).putWord, (*mutator).putCompared, (*mutator).putCompared, (*mutator).putCompared,
 }
 
@@ -26,19 +26,20 @@ func (m *mutator) mutateBytes(p part) {
 	}
 }
 
+// end returns where the text of a part ends: mostly before its zeros or its last newline.
+func (m *mutator) end(p part) int {
+	if m.oneIn(4) {
+		return len(*p.bytes)
+	}
+	return len(bytes.TrimSuffix(bytes.TrimRight(*p.bytes, "\x00"), []byte("\n")))
+}
+
 // place returns where to insert: anywhere, and more often at the end.
 func (m *mutator) place(p part) int {
-	length := len(*p.bytes)
-	if p.kind == filePart {
-		length = len(bytes.TrimRight(*p.bytes, "\x00"))
-		if m.oneIn(4) {
-			length = len(*p.bytes)
-		}
-	}
 	if m.oneIn(4) {
-		return length
+		return m.end(p)
 	}
-	return m.below(length + 1)
+	return m.below(m.end(p) + 1)
 }
 
 // within returns a range of b, which is not empty.
@@ -212,6 +213,27 @@ func (m *mutator) erase(p part) bool {
 func (m *mutator) insertByte(p part) bool {
 	m.scratch = append(m.scratch[:0], m.anyByte(p))
 	p.replace(m.place(p), 0, m.scratch)
+	return true
+}
+
+// renewEnd replaces the last few bytes by some more. The corpus keeps short inputs, so that is where a
+// parser has stopped.
+func (m *mutator) renewEnd(p part) bool {
+	const mostDropped, mostAdded = 4, 32
+	length, kind := m.end(p), m.below(3)
+	m.scratch = m.scratch[:0]
+	for range m.upTo(mostAdded) {
+		switch kind {
+		case 0:
+			m.scratch = append(m.scratch, byte(m.below(256)))
+		case 1:
+			m.scratch = append(m.scratch, m.anyByte(p))
+		default:
+			m.scratch = append(m.scratch, m.word()...)
+		}
+	}
+	at := max(length-m.upTo(mostDropped+1)+1, 0)
+	p.replace(at, length-at, m.scratch)
 	return true
 }
 

@@ -17,6 +17,7 @@ const weighingPart = 32
 // entry is a run of the corpus, with what the fuzzer knows of it.
 type entry struct {
 	*symbolic.Execution
+	runs        int // of its mutants
 	compared    bool
 	comparisons []symbolic.Comparison
 }
@@ -69,7 +70,9 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 	for i, e := range s.entries {
 		// A slow entry's features stay rare for its few runs alone, and would draw most of the time.
 		work := float64(e.Work + overhead)
-		weights[i] = (sampler.Rarity(e.Execution) + leastWeight) / work / max(work/batchWork, 1)
+		// Its own mutants count too, or one whose features no mutant keeps would stay rare for ever.
+		hits := 1/(sampler.Rarity(e.Execution)+leastWeight) + float64(e.runs)/2
+		weights[i] = 1 / hits / work / max(work/batchWork, 1)
 		if total += weights[i]; distances[i] == nearest {
 			ofNearest += weights[i]
 		}
