@@ -10,7 +10,7 @@ import (
 
 const (
 	longestWord = 32
-	mostWords   = 4096 // of each kind
+	mostWords   = 4096 // of each source
 )
 
 // dictionary holds words that an input may need.
@@ -18,6 +18,8 @@ type dictionary struct {
 	// The program's strings and constants; what its runs have compared with a constant; and
 	// the words that have led to something new.
 	written, compared, successful words
+	// inPart are, by kind of part, the compared words whose other operand stood in such a part.
+	inPart [partKinds]words
 	// letters are those that may be options: the cases of switches.
 	letters []byte
 }
@@ -68,21 +70,31 @@ func constantWord(value uint64, width uint8) []byte {
 	return word[:narrowest(word)]
 }
 
-func (d *dictionary) learn(comparisons []symbolic.Comparison) {
+// learn takes in the comparisons of a run whose sample has those parts.
+func (d *dictionary) learn(comparisons []symbolic.Comparison, parts []part) {
 	for _, c := range comparisons {
-		switch {
-		case !c.IsNumber:
-			d.compared.add(c.Right)
-		case c.IsConstant:
-			d.compared.add(c.Right[:narrowest(c.Right)])
+		left, right := c.Left, c.Right
+		if c.IsNumber && !c.IsConstant {
+			continue
+		}
+		if c.IsNumber {
+			size := max(narrowest(left), narrowest(right))
+			left, right = left[:size], right[:size]
+		}
+		d.compared.add(right)
+		for _, p := range parts {
+			// Small counts and states would match by chance.
+			if (!c.IsNumber || load(left) >= ' ') && len(left) > 0 && bytes.Contains(*p.bytes, left) {
+				d.inPart[p.kind].add(right)
+			}
 		}
 	}
 }
 
-// pick returns nil if the kind that it draws has no word.
-func (d *dictionary) pick(random *rand.Rand) []byte {
-	kinds := [...]*words{&d.written, &d.compared, &d.compared, &d.successful}
-	all := kinds[random.IntN(len(kinds))].all
+// pick returns a word for a kind of part, or nil if the source that it draws has none.
+func (d *dictionary) pick(random *rand.Rand, kind partKind) []byte {
+	sources := [...]*words{&d.written, &d.compared, &d.successful, &d.inPart[kind], &d.inPart[kind], &d.inPart[kind]}
+	all := sources[random.IntN(len(sources))].all
 	if len(all) == 0 {
 		return nil
 	}

@@ -55,7 +55,8 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 	}
 	if start := x.Work(); !e.compared && f.comparing <= start/comparingPart {
 		e.compared, e.comparisons = true, usable(sampler.Comparisons(e.Execution), x.Rand())
-		f.mutator.words.learn(e.comparisons)
+		f.sample.Set(e.Sample)
+		f.mutator.words.learn(e.comparisons, f.mutator.parts(&f.sample, e))
 		f.replaceCompared(e)
 		f.comparing += x.Work() - start
 	}

@@ -19,6 +19,7 @@ type mutator struct {
 
 	// The entry whose sample is being changed, and another to take parts from.
 	parent, other *entry
+	kind          partKind // of the part that is being changed
 	used          [][]byte // the words of the last mutation
 
 	partList     []part
@@ -118,7 +119,7 @@ func (m *mutator) mutateOnce(s *symbolic.Sample) {
 		if q.most > p.most {
 			p = q
 		}
-		if p.kind == valuesPart {
+		if m.kind = p.kind; p.kind == valuesPart {
 			m.mutateValues(p)
 		} else {
 			m.mutateBytes(p)
@@ -154,6 +155,7 @@ func (m *mutator) mutateChoices(s *symbolic.Sample) {
 // mutateArguments adds, removes, moves or replaces a whole argument.
 func (m *mutator) mutateArguments(s *symbolic.Sample) {
 	bounds := m.inputs.SymbolicArgs
+	m.kind = argumentPart
 	at := m.below(min(len(s.Args)+1, len(bounds)))
 	switch {
 	case at < len(s.Args) && m.oneIn(6):

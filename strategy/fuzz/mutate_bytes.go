@@ -71,8 +71,8 @@ func (m *mutator) anyByte(p part) byte {
 	switch b := *p.bytes; {
 	case len(b) > 0 && m.oneIn(6):
 		return b[m.below(len(b))]
-	case m.oneIn(6):
-		if word := m.words.pick(m.random); len(word) > 0 {
+	case m.oneIn(3):
+		if word := m.words.pick(m.random, m.kind); len(word) > 0 {
 			return word[0]
 		}
 	case m.oneIn(2):
@@ -82,7 +82,7 @@ func (m *mutator) anyByte(p part) byte {
 }
 
 func (m *mutator) word() []byte {
-	word := m.words.pick(m.random)
+	word := m.words.pick(m.random, m.kind)
 	m.used = append(m.used, word)
 	return word
 }

@@ -14,6 +14,7 @@ const (
 	argumentPart
 	filePart
 	valuesPart
+	partKinds
 )
 
 // part is one run of bytes of a sample.
