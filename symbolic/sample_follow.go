@@ -198,6 +198,13 @@ func (f *follower) constrain(s *State, cond *term.Term) {
 	}
 }
 
+// valueOf returns the value of t in the sample, and charges for that and for a look at its bounds.
+func (f *follower) valueOf(s *State, t *term.Term) uint64 {
+	const lookedUp, lookUpCost, evaluated = 128, 4, 4096
+	f.effort += int64(lookUpCost*min(t.Size(), lookedUp) + min(t.Size(), evaluated))
+	return s.path.Eval(t)
+}
+
 // isOpen is false if it is cheap to see that the path decides cond.
 func isOpen(path *solve.Path, cond *term.Term) bool {
 	_, fixed := path.Fixed(cond)
@@ -207,7 +214,7 @@ func isOpen(path *solve.Path, cond *term.Term) bool {
 // decide follows the model at a condition.
 func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
 	n, d := s.top.at, Decision{Taken: 0, Other: 1}
-	if holds = s.path.Eval(cond) != 0; !holds {
+	if holds = f.valueOf(s, cond) != 0; !holds {
 		cond, d.Taken, d.Other = term.Not(cond), 1, 0
 	}
 	if isOpen(s.path, cond) {
@@ -220,7 +227,7 @@ func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
 
 // switchOn follows the model at a Switch, and returns the successor that it takes.
 func (f *follower) switchOn(s *State, n *icfg.Node, on *term.Term, arms []arm) *icfg.Node {
-	taken := successorFor(n, s.path.Eval(on))
+	taken := successorFor(n, f.valueOf(s, on))
 	d := Decision{Taken: int(f.sampler.corpus.edges.between(n, taken))}
 	for i, next := range n.Succs {
 		if next != taken && (i == 0 || arms[i].cond != nil) {
@@ -235,7 +242,7 @@ func (f *follower) switchOn(s *State, n *icfg.Node, on *term.Term, arms []arm) *
 // violates offers the other side of an obligation that the sample meets, and reports whether
 // the sample does not.
 func (f *follower) violates(s *State, o semantics.Obligation) bool {
-	if violated := s.path.Eval(o.Cond) != 0; violated || !isOpen(s.path, o.Cond) {
+	if violated := f.valueOf(s, o.Cond) != 0; violated || !isOpen(s.path, o.Cond) {
 		return violated
 	}
 	if f.sampler.x.Wants(FaultKind(o.Kind), s.UserNode()) {
@@ -251,12 +258,12 @@ func (f *follower) violates(s *State, o semantics.Obligation) bool {
 // pins reports whether an access among count elements should take its offset from the model.
 // A simple offset is then constrained to that, and a hash is not.
 func (f *follower) pins(s *State, offset *term.Term, count uint64, kind AccessKind) bool {
-	small := offset.Size() <= largestFollowedOffset
+	value, small := f.valueOf(s, offset), offset.Size() <= largestFollowedOffset
 	if small && (count <= fewElements || kind == Reads && count <= followedElements) {
 		return false
 	}
 	if small && offset.SoleVar() != nil {
-		f.decide(s, term.Eq(offset, term.Const(offset.Width(), s.path.Eval(offset))))
+		f.decide(s, term.Eq(offset, term.Const(offset.Width(), value)))
 	}
 	return true
 }

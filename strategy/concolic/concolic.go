@@ -89,6 +89,9 @@ func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
 func (e *explorer) followEntry(run *symbolic.Execution, isNovel bool) {
 	const wholePeriod = 4
 	l := lead{run.Sample, run.Work, firstFamily, 0, entryWindow, noByte}
+	if run.CutOff {
+		l.work = 0 // it may never end
+	}
 	if e.round > 0 {
 		e.families++
 		l.family = e.families
@@ -136,7 +139,9 @@ func (e *explorer) run(l lead) {
 }
 
 func (e *explorer) follow(l lead) {
-	x, work := e.search, (followWork+followFactor*l.work)<<e.round
+	const part = 4 // of the work so far, that one long run may take
+	x := e.search
+	work := (followWork + min(followFactor*l.work, followFactor*followWork+x.Work()/part)) << e.round
 	spare := work / 2 // for the flips whose other way some sample has taken
 	e.ledger.beginRun(l.family)
 	ended := e.sampler.Follow(l.sample, l.start, l.end, work, func(d symbolic.Decision) {
