@@ -19,6 +19,7 @@ typedef unsigned socklen_t;
 #if defined __GETOPT_KEEPS_ORDER && !defined _GETOPT_H
 int getopt(int, char *const *, const char *) __asm__("__posix_getopt");
 #endif
+#define _LFS64_LARGEFILE 1
 #define _POSIX_TIMERS 200809L
 #define _POSIX_MONOTONIC_CLOCK 0
 #define STDIN_FILENO 0
