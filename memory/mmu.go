@@ -19,6 +19,9 @@ type MMU struct {
 	exposure   *term.Term
 	tables     map[tableKey]*term.Table
 
+	// While isShared, the bound heap owns nothing and equals shared, so that the TLB serves its forks too.
+	shared   Heap
+	isShared bool
 	tlb      TLB
 	pools    pools
 	contexts [128]*rarities // see raritiesOf
@@ -44,8 +47,10 @@ func (m *MMU) Space() *Space { return m.space }
 // Bind chooses the heap that m changes. It must be called again after that heap
 // was assigned to, or changed by another MMU.
 func (m *MMU) Bind(h *Heap) {
-	m.heap = h
-	m.tlb.flush()
+	if !m.isShared || *h != m.shared {
+		m.tlb.flush()
+	}
+	m.heap, m.shared, m.isShared = h, *h, h.owner == 0
 }
 
 // Fork returns a copy of h, in amortised constant time.
@@ -62,6 +67,7 @@ func (m *MMU) disown(h *Heap) {
 		h.owner = 0
 		if h == m.heap {
 			m.tlb.protect()
+			m.shared, m.isShared = *h, true
 		}
 	}
 }
@@ -69,7 +75,7 @@ func (m *MMU) disown(h *Heap) {
 func (m *MMU) owner() uint64 {
 	if m.heap.owner == 0 {
 		m.lastOwner++
-		m.heap.owner = m.lastOwner
+		m.heap.owner, m.isShared = m.lastOwner, false
 	}
 	return m.heap.owner
 }

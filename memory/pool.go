@@ -93,6 +93,7 @@ func (pool *pools) takeTrie(t *trie, owner uint64) {
 func (m *MMU) Discard(h *Heap) {
 	if h == m.heap {
 		m.tlb.flush()
+		m.isShared = false
 	}
 	if h.owner != 0 {
 		for o := h.young; o != nil; o = h.young {

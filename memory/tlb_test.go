@@ -40,6 +40,10 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 				copied[o] = slices.Clone(words)
 			}
 			worlds = append(worlds, world{&forked, copied})
+			if action == 0 {
+				w = worlds[len(worlds)-1]
+				m.Bind(w.heap)
+			}
 		case action == 15 && len(worlds) > 1:
 			m.Discard(w.heap)
 			worlds = slices.DeleteFunc(worlds, func(other world) bool { return other.heap == w.heap })
