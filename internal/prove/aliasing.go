@@ -106,7 +106,7 @@ func (m *memory) positionsOf(n *icfg.Node) []position {
 	if site := m.variableAt(n); site != nil && site.Type != nil && site.Type.Kind == icfg.Pointer {
 		return []position{variableArguments[0] - 1 - position(site.Index)}
 	}
-	if n.Expr == nil || n.InUnion || n.Type == nil || n.Type.Kind != icfg.Pointer {
+	if n.Expr == nil || n.InUnion || n.Atomic || n.Type == nil || n.Type.Kind != icfg.Pointer {
 		return nil
 	}
 	// A unary operator or a cast binds less tightly than the member, as in *p->next.

@@ -152,7 +152,7 @@ func (s *state) applyFacts(n *icfg.Node, at byteRange, v value) value {
 		s.readFrom(variable, v)
 	}
 	if s.claim.Kind == semantics.Uninitialised {
-		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && s.isOutside(at.pointer) && !s.isClaimed(n)
+		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && isScalar(n.Type) && s.isOutside(at.pointer) && !s.isClaimed(n)
 		isSet := term.Or(term.And(term.Bool(isGiven), wasUnread), s.isInitialised(at.pointer, s.word(at.size)))
 		v.undefined = term.And(v.undefined, term.Not(isSet))
 	}

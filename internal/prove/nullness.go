@@ -10,6 +10,7 @@ package prove
 // variables that are never null.
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -46,10 +47,7 @@ type use struct {
 	register icfg.Reg
 }
 
-func (p *Prover) nullnessOf() *nullness {
-	if p.nullness != nil {
-		return p.nullness
-	}
+func newNullness(p *Prover) *nullness {
 	program := p.graph.Program()
 	all := &nullness{Prover: p, results: make([]level, len(program.Functions)), ceilings: map[use]level{}, changed: true}
 	all.variables, all.memory = map[place]*level{}, newMemory(program)
@@ -59,19 +57,28 @@ func (p *Prover) nullnessOf() *nullness {
 	if slices.ContainsFunc(program.Sites, all.startsDisplaced) {
 		all.taint(nil, anyLvalue)
 	}
+	return all
+}
+
+// complete iterates to the fixed point. If ctx ends first, the levels mean nothing until a later
+// call has gone on from there.
+func (all *nullness) complete(ctx context.Context) error {
 	for all.changed {
 		all.changed = false
-		for _, f := range program.UserFunctions() {
+		for _, f := range all.graph.Program().UserFunctions() {
+			if err := ctx.Err(); err != nil {
+				all.changed = true
+				return err
+			}
 			for i, r := range f.Params {
 				all.raise(&all.registers[f.Index][r], all.parameters[f.Index][i])
 			}
-			for _, n := range p.infoOf(f).returning.Order {
+			for _, n := range all.infoOf(f).returning.Order {
 				all.propagate(n)
 			}
 		}
 	}
-	p.nullness = all
-	return all
+	return nil
 }
 
 // givenFromOutside returns the levels of the parameters of f, before the program's own calls count.

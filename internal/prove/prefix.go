@@ -67,11 +67,15 @@ func (s *state) cutPrefix(p value, when *term.Term) {
 // copy of a struct hands on the members that have not.
 func (s *state) cutEscapedPrefixes() {
 	for _, o := range s.localObjects() {
-		scalar, _ := o.site.Type.ScalarAt(0)
-		if staysAssigned := s.claim.AssignedOnly && scalar != nil && scalar == o.site.Type; !staysAssigned && s.hasEscaped(o) {
+		if staysAssigned := s.claim.AssignedOnly && isScalar(o.site.Type); !staysAssigned && s.hasEscaped(o) {
 			s.setPrefix(o, s.word(0))
 		}
 	}
+}
+
+func isScalar(t *icfg.Type) bool {
+	scalar, _ := t.ScalarAt(0)
+	return scalar != nil && scalar == t
 }
 
 // isBefore returns the condition that a referent, if it has an offset, lies before another.

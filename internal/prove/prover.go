@@ -29,8 +29,7 @@ type Prover struct {
 	installsHandlers bool // see icfg.Unseen.InstallsHandlers
 	usesJumps        bool // the program calls setjmp or longjmp
 
-	// mayBeInterrupted says that a handler or another thread may run beside the program.
-	mayBeInterrupted func() bool
+	handlers func() []*icfg.Function // see icfg.Unseen.Handlers
 
 	// These are computed on first use.
 	infos               map[*icfg.Function]*functionInfo
@@ -51,8 +50,8 @@ func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
 	return &Prover{
 		graph: graph, unseen: graph.Unseen(), solver: solver, width: uint8(8 * program.PointerSize),
-		mayBeInterrupted: sync.OnceValue(func() bool { return !graph.Unseen().IsClosed() || len(graph.Unseen().Handlers()) > 0 }),
-		hooksLibrary:     semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
+		handlers:     sync.OnceValue(graph.Unseen().Handlers),
+		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
 		usesJumps: slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
 		infos:     map[*icfg.Function]*functionInfo{}, effects: map[*icfg.Node]*effects{},
 		extents: map[output]extent{}, invariants: map[place]*invariant{},
@@ -176,6 +175,9 @@ func (p *proof) from(ctx context.Context, f *icfg.Function, chain []*icfg.Node, 
 		a = newAnalysis(ctx, p.Prover, p.claim, f, chain, effort{depth: mostDepth, assumed: assumed})
 	}
 }
+
+// mayBeInterrupted reports whether a handler or another thread may run beside the program.
+func (p *Prover) mayBeInterrupted() bool { return !p.unseen.IsClosed() || len(p.handlers()) > 0 }
 
 // isEntered reports whether something other than a call in the program, or the start of main, may run f.
 func (p *Prover) isEntered(f *icfg.Function) bool {

@@ -63,13 +63,13 @@ func (p *Prover) storesTo(at place) (stores []*icfg.Node, areAll bool) {
 }
 
 // callersOf returns some functions and all that may call them, at any depth. It is nil if unseen
-// code, the library or the start of a thread may be among those.
+// code, the library or a handler may be among those.
 func (p *Prover) callersOf(functions []*icfg.Function) map[*icfg.Function]bool {
 	found := map[*icfg.Function]bool{}
 	for work := slices.Clone(functions); len(work) > 0; work = work[1:] {
 		switch f := work[0]; {
 		case found[f] || f == p.graph.Program().Start:
-		case f.Model || p.isEntered(f):
+		case f.Model || p.isEntered(f) || slices.Contains(p.handlers(), f):
 			return nil
 		default:
 			found[f] = true

@@ -87,7 +87,14 @@ func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*null
 	if s.claim.Kind != semantics.NullDereference || v.bits.Width() != s.width || isFalse(when) {
 		return v
 	}
-	held, isSet := levelOf(s.nullnessOf()), term.Not(isZero(v.bits))
+	if s.nullness == nil {
+		s.nullness = newNullness(s.Prover)
+	}
+	if err := s.nullness.complete(s.ctx); err != nil {
+		s.failure = err
+		return v
+	}
+	held, isSet := levelOf(s.nullness), term.Not(isZero(v.bits))
 	if held != displaced {
 		v.inObject = term.Or(v.inObject, term.And(when, isSet))
 	}

@@ -151,3 +151,7 @@ int variables(struct node *p, struct node *q) {
   if (same) q = same->next; // never null-dereference
   return moved ? moved->next == q : 0; // maybe null-dereference
 }
+/* ---- */
+struct scanner { char **slot; long gap; char *name; };
+void publishes(struct scanner *s, char *p) { __atomic_store_n(s->slot, p + 1, __ATOMIC_RELEASE); }
+int member(struct scanner *s) { return s && s->name ? *s->name : 0; } // maybe null-dereference

@@ -136,3 +136,14 @@ void confined(struct stream *s) {
   put(&e, sizeof e + 1); // maybe out-of-bounds below object=e
   through(put, &f, sizeof f); // never out-of-bounds below object=f
 }
+/* ---- */
+/* A callee that waits for an interrupt sees what its handler has written. */
+static volatile int ready;
+static int divisor;
+void timer_handler(void) { divisor = 0, ready = 1; }
+static void wait_until_ready(int n, ...) { while (!ready) {} }
+int main(void) {
+  divisor = 1;
+  wait_until_ready(0);
+  return 8 / divisor; // maybe division
+}

@@ -21,3 +21,15 @@ int converts(void) {
   int n = set; // never uninitialised
   return n + from_unset; // maybe uninitialised
 }
+/* ---- */
+/* With no variable named, all that the statement itself reads must have been assigned. */
+struct one { int n; };
+int from_memory(int *p, struct one *q, int given) {
+  int v = *p, w = given, unset, from_unset = unset;
+  struct one copy = *q;
+  int n = v + w; // never uninitialised assigned // maybe uninitialised
+  n = *p + 1; // maybe uninitialised assigned
+  n = given + 1; // maybe uninitialised assigned
+  n = copy.n + 1; // maybe uninitialised assigned
+  return from_unset + 1; // maybe uninitialised assigned
+}
