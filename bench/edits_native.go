@@ -171,7 +171,7 @@ func (s *schema) show(ctx context.Context, index int) (*shownFault, error) {
 	attempts := []attempt{{addressBuild, 0}}
 	switch operator := s.edits[index].operator; {
 	case operator == dropInitialisation:
-		attempts = []attempt{{memoryBuild, 0}, {addressBuild, 0}}
+		attempts = append(attempts, attempt{memoryBuild, 0})
 	case operator == dropNullTest && allocations > 0:
 		attempts = append(attempts, attempt{addressBuild, allocations})
 	}
@@ -180,8 +180,13 @@ func (s *schema) show(ctx context.Context, index int) (*shownFault, error) {
 		if err != nil {
 			return nil, err
 		}
-		// A test that sees an allocation fail may itself give up without freeing.
-		if fault := readFault(log, s.library.sources); fault != nil && (a.failing == 0 || fault.kind != "leak") {
+		switch fault := readFault(log, s.library.sources); {
+		case fault == nil:
+		case a.sanitizers == memoryBuild && fault.kind != "uninitialised":
+			// MemorySanitizer runs on past other faults, so this one need not be the first.
+		case a.failing > 0 && fault.kind == "leak":
+			// A test that sees an allocation fail may itself give up without freeing.
+		default:
 			return fault, nil
 		}
 	}
