@@ -110,14 +110,17 @@ func (m *machine) sameAs(s *State, n *icfg.Node, successor int) int {
 		if in.Node.Kind != icfg.Nop || in.Traps&^bytecode.TrapUncovered != 0 {
 			break
 		}
-		next := slices.Index(n.Succs, in.Unfused().Next.To.Node)
+		after, next := in.Unfused().Next.To, successor+1 // labels mostly come in order
+		if next == len(n.Succs) || n.Succs[next] != after.Node {
+			next = slices.Index(n.Succs, after.Node)
+		}
 		if next < 0 {
 			break
 		}
 		if in.Traps != 0 && s != nil {
 			m.cover(s, in)
 		}
-		successor, in = next, in.Unfused().Next.To
+		successor, in = next, after
 	}
 	return successor
 }
