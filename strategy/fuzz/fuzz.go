@@ -62,9 +62,8 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 	}
 	for start := x.Work(); x.Work()-start < batchWork && x.Context().Err() == nil; {
 		f.sample.Set(e.Sample)
-		other := f.schedule.any(x.Rand())
 		for range 1 + x.Rand().IntN(longestChain) {
-			f.mutator.mutate(&f.sample, e, other)
+			f.mutator.mutate(&f.sample, e, f.schedule.donor(x.Rand()))
 			if f.run(e) {
 				f.mutator.reward()
 				break

@@ -299,16 +299,36 @@ func (m *mutator) splice(p part) bool {
 		return false
 	}
 	start, end := m.within(theirs)
-	switch m.below(4) {
+	switch m.below(5) {
 	case 0:
 		at := m.place(p)
 		p.replace(at, len(*p.bytes)-at, theirs[start:])
 	case 1:
 		p.replace(m.place(p), 0, theirs)
+	case 2:
+		m.join(p, theirs)
 	default:
 		m.put(p, theirs[start:end])
 	}
 	return true
+}
+
+// join puts a whole text, or the part's own, before or after the part, as another line or element.
+func (m *mutator) join(p part, text []byte) {
+	if m.oneIn(3) {
+		text = *p.bytes
+	}
+	text, separator := bytes.TrimRight(text, "\x00"), []byte{'\n'}
+	if m.oneIn(2) {
+		separator = m.word()
+	}
+	if m.oneIn(2) {
+		m.scratch = append(append(m.scratch[:0], text...), separator...)
+		p.replace(0, 0, m.scratch)
+		return
+	}
+	m.scratch = append(append(m.scratch[:0], separator...), text...)
+	p.replace(m.end(p), 0, m.scratch)
 }
 
 func (m *mutator) putWord(p part) bool { return m.put(p, m.word()) }

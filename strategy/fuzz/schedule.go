@@ -8,7 +8,7 @@ import (
 )
 
 // The power schedule. As in AFLFast (Böhme, Pham and Roychoudhury, 2016), an entry is picked
-// the more often, the rarer its behaviour is. With targets, half of the picks go to the entries
+// the more often, the rarer its behaviour is, and the more edges it takes for its work. With targets, half of the picks go to the entries
 // that come nearest to one in the graph, in the manner of AFLGo (Böhme et al., 2017).
 
 // Weighing takes at most one part in so many of the work.
@@ -43,8 +43,14 @@ func (s *schedule) pick(x *symbolic.Search, sampler *symbolic.Sampler) *entry {
 	return s.entries[min(i, len(s.entries)-1)]
 }
 
-// any returns an entry to take parts from.
-func (s *schedule) any(random *rand.Rand) *entry { return s.entries[random.IntN(len(s.entries))] }
+// donor returns an entry to take parts from: of two, the one that got further.
+func (s *schedule) donor(random *rand.Rand) *entry {
+	a, b := s.entries[random.IntN(len(s.entries))], s.entries[random.IntN(len(s.entries))]
+	if len(b.Edges) > len(a.Edges) {
+		return b
+	}
+	return a
+}
 
 func (s *schedule) weigh(sampler *symbolic.Sampler) {
 	known := make(map[*symbolic.Execution]*entry, len(s.known))
@@ -72,7 +78,7 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 		work := float64(e.Work + overhead)
 		// Its own mutants count too, or one whose features no mutant keeps would stay rare for ever.
 		hits := 1/(sampler.Rarity(e.Execution)+leastWeight) + float64(e.runs)/2
-		weights[i] = 1 / hits / work / max(work/batchWork, 1)
+		weights[i] = float64(len(e.Edges)+1) / hits / work / max(work/batchWork, 1)
 		if total += weights[i]; distances[i] == nearest {
 			ofNearest += weights[i]
 		}
