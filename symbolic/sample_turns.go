@@ -1,9 +1,6 @@
 package symbolic
 
-import (
-	"slices"
-	"time"
-)
+import "slices"
 
 // The most work for the run of a seed, and at first for that of the empty sample.
 const (
@@ -14,10 +11,6 @@ const (
 // headStart is the work that other plans get, for each share, after the empty sample has run. They
 // finish a small program within it, and their witnesses are the plainer.
 const headStart = 200_000
-
-// patience is how many turns in a row a plan must give to samples before it counts as one
-// that runs nothing else.
-const patience = 64
 
 // Sampling returns a searcher that runs none of its states. Each time that it is asked for one,
 // it calls turn, which should do some ten thousand units of work, and report whether it has
@@ -167,75 +160,4 @@ func (t *sampleTurns) retry() bool {
 		t.run(unfinished[t.x.Rand().IntN(len(unfinished))].Sample, limit, false)
 	}
 	return len(unfinished) > 0
-}
-
-// joinCorpus lets the plans that run samples go first, since an input of zeros or a seed may hit a
-// target behind a query that takes seconds, and has the others offer their paths to the corpus.
-func (w *worker) joinCorpus() {
-	if !w.run.corpus.wanted.Load() {
-		return
-	}
-	for _, b := range w.accounts {
-		if b.search.samplers != nil {
-			b.clock = -1
-		}
-		b.search.machine.hooks.add(Hooks{Covered: w.run.corpus.offer})
-	}
-}
-
-// endSampledQuantum takes the place of a quantum that a sampler has used. A plan that has nothing to
-// try waits for as long as another may add to the corpus.
-func (c *scheduler) endSampledQuantum(s *State) {
-	c.sampled = false
-	c.sampledTurns++
-	c.planRun.waiting.Store(c.isWaiting())
-	switch {
-	case s == nil || s.status != queued || c.dropIfHopeless(s):
-	case c.isWaiting() && !slices.ContainsFunc(c.run.plans, func(l *planRun) bool { return !l.waiting.Load() && !l.isExhausted() }):
-		c.giveUpAll(Approximation, "samples prove nothing, and none is left to try; choose a symbolic strategy")
-	}
-}
-
-func (c *scheduler) isWaiting() bool {
-	return c.onlySamples() && !slices.ContainsFunc(c.samplers, func(t *sampleTurns) bool { return !t.idle })
-}
-
-// pauseIfWaiting keeps a worker from spinning while only other workers have anything to do.
-func (w *worker) pauseIfWaiting() {
-	if len(w.run.workers) > 1 && !slices.ContainsFunc(w.accounts, func(b *account) bool { return b.busy && !b.search.isWaiting() }) {
-		time.Sleep(time.Millisecond)
-	}
-}
-
-// sampleOn gives the samplers some more work before the run ends with l, if what l has left out is
-// for the solver's sake or an approximation. A sample may well get past such an obstacle. An entry
-// in the middle is an approximation by itself, and gets none.
-func (w *worker) sampleOn(l *planRun) {
-	const leastWork, horizon = 3_000_000, 4
-	run := w.run
-	if why := l.whole.reason; why != SolverGaveUp && why != Approximation || run.options.Entry != nil || !l.isFinal() {
-		return
-	}
-	run.prove(l)
-	for _, b := range w.accounts {
-		c := b.search
-		if !c.planRun.isConcrete() {
-			continue
-		}
-		for start := c.work(); b.busy && !c.isWaiting() && !run.stopped.Load() && c.work()-start < leastWork+horizon*max(b.progressAt-start, 0); {
-			w.serve(b)
-		}
-	}
-}
-
-// onlySamples reports whether it has become clear that c runs none of its states.
-func (c *scheduler) onlySamples() bool { return c.sampledTurns >= patience && c.planRun.isConcrete() }
-
-// isConcrete reports whether the plan has samplers, and has not run a state.
-func (l *planRun) isConcrete() bool { return l.hasSamplers.Load() && !l.ranState.Load() }
-
-// isSecondary reports whether l is a concrete plan beside a symbolic one. The run does not
-// wait for it, and does not give its reasons.
-func (run *exploration) isSecondary(l *planRun) bool {
-	return l.isConcrete() && slices.ContainsFunc(run.plans, func(other *planRun) bool { return !other.isConcrete() && !other.withdrawn.Load() })
 }
