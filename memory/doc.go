@@ -9,8 +9,9 @@
 //
 // A [Heap] is the contents of one state's objects. It is persistent: a fork
 // copies nothing, and a write copies one page of 64 bytes. Anyone may read a
-// Heap. Changes go through an [MMU], which belongs to one goroutine and caches
-// the pages of the heap that it is bound to.
+// Heap, and several goroutines may if it has not changed since it was forked.
+// Changes go through an [MMU], which belongs to one goroutine and caches the pages
+// of the heap that it is bound to in a [TLB].
 //
 // This package checks nothing: the caller sees to it that an object is live and
 // an access within its bounds.

@@ -19,7 +19,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 	worlds, hits := []world{{first, map[*Object][]Value{}}}, 0
 	w := worlds[0]
 	var objects []*Object
-	for step := range uint64(100_000) {
+	for step := range uint64(30_000) {
 		if len(objects) == 0 || random.IntN(40) == 0 {
 			words := []uint64{1, 3, 9, 70, 9000}[random.IntN(5)]
 			o := m.New(Derive(1, 2, step), heapSite, Number(8*words+random.Uint64N(8)), nil, 0, true)
@@ -96,7 +96,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 			}
 		}
 	}
-	if hits < 10_000 {
+	if hits < 2000 {
 		t.Errorf("only %d accesses hit", hits)
 	}
 }

@@ -15,8 +15,9 @@ import (
 //
 // where each node passes its result to the next, and nothing else reads it. Only the last
 // result is written. A load may also take in the mask of its index, or the step of its pointer.
-// A fused instruction does all of its work or none, and every node keeps
-// an instruction of its own, so a state may stop, fork or leave the fast loop anywhere.
+//
+// A fused instruction does all of its work or none, and every node keeps an instruction of its
+// own, so a state may stop, fork or leave the fast loop anywhere.
 
 // MostFused is the most nodes that one instruction runs.
 const MostFused = 12
@@ -94,7 +95,8 @@ func (in *Instruction) producesValue() bool {
 	switch in.Fast {
 	case OpMove, OpConstant, OpAdd, OpAddK, OpAddIndexed, OpSub, OpMul, OpMulK, OpAnd, OpAndK, OpOr, OpOrK, OpXor, OpXorK,
 		OpShl, OpLShr, OpLShrK, OpAShr, OpSExt, OpUDiv, OpURem, OpSDiv, OpSRem, OpInRange, OpEqual, OpLess, OpSelect, OpSelectK,
-		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadMasked, OpLoadStatic, OpLoadWord, OpLoadWordIndexed, OpLoadWordMasked, OpLoadWordStatic:
+		OpIsConcrete, OpIsNumber, OpLoad, OpLoadIndexed, OpLoadMasked, OpLoadStatic,
+		OpLoadWord, OpLoadWordIndexed, OpLoadWordMasked, OpLoadWordStatic:
 		return true
 	}
 	return false
