@@ -39,6 +39,9 @@ func findSiteUses(p *Program, functions []*Function) *siteUses {
 		bases := findBases(f)
 		for _, n := range f.Nodes {
 			u.add(n, bases)
+			if f.Model {
+				u.addNamedByLibrary(n)
+			}
 		}
 	}
 	return u
@@ -120,6 +123,15 @@ func (u *siteUses) add(n *Node, b bases) {
 	for _, o := range n.Args[accessed:] {
 		if s := b.of(o); s != nil {
 			u.escaped[s.Index] = true
+		}
+	}
+}
+
+// addNamedByLibrary lets a variable of the library escape if the program defines it, as some do optind.
+func (u *siteUses) addNamedByLibrary(n *Node) {
+	for _, o := range n.Args {
+		if o.Kind == SiteAddress && !o.Site.Model && !o.Site.Undefined {
+			u.escaped[o.Site.Index] = true
 		}
 	}
 }

@@ -27,6 +27,12 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 		}
 		restsOnEntry = restsOnEntry && seen.restsOnEntry
 	}
+	if mended := c.withPossibleStatics(r.Witness); mended != nil && !restsOnEntry && isOwnDoing(semantics.Cause(r.Fault.Cause)) {
+		restsOnEntry = q.leak != nil || !c.hasFaultWith(ctx, a, r, mended)
+		if !restsOnEntry {
+			r.Witness = mended
+		}
+	}
 	a.done, r.Detail = true, assumptions(r.Witness, restsOnEntry)
 	if restsOnEntry || assumes(r.Witness, symbolic.AssumesVolatile) {
 		r.Reason = symbolic.Approximation
@@ -34,6 +40,13 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 	} else {
 		c.record.decide(q, Confirmed, r)
 	}
+}
+
+// hasFaultWith reports whether another witness has the fault of r too.
+func (c *run) hasFaultWith(ctx context.Context, a *attempt, r lutra.Result, w *lutra.Witness) bool {
+	r.Witness = w
+	_, matches := c.replay(ctx, a, r, false)
+	return matches
 }
 
 func assumes(w *lutra.Witness, kind symbolic.AssumptionKind) bool {

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // aliasClass is a set of the classes of lvalues. They are coarser than C's, since programs do
@@ -62,6 +63,10 @@ type memory struct {
 	members   map[position]aliasClass
 	// anywhere was written by an lvalue that may be any member, and somewhere by any at all.
 	anywhere, somewhere aliasClass
+	// exposed are the members and the variables whose addresses are handed on untyped. Bytes may be copied from
+	// any of them to any other, so they share inExposed.
+	exposed   map[position]bool
+	inExposed aliasClass
 }
 
 func newMemory(program *icfg.Program) *memory {
@@ -97,14 +102,54 @@ func newMemory(program *icfg.Program) *memory {
 			}
 		}
 	}
+	m.findExposed(program)
 	return m
+}
+
+// findExposed looks at the arguments that are given as bytes: to the library to copy, or to a
+// function of the program as a pointer to void or to characters.
+func (m *memory) findExposed(program *icfg.Program) {
+	m.exposed = map[position]bool{}
+	for _, n := range program.Nodes {
+		for i := 1; n.Kind == icfg.Call && !n.Func.Model && i < len(n.Args); i++ {
+			if !takesBytes(n.Callee(), i) {
+				continue
+			}
+			if site := m.variableAt(n, i); site != nil {
+				m.exposed[positionOfVariable(site)] = true
+			} else if e := n.Source(i); e != nil && strings.Contains(e.Text, "&") {
+				for _, p := range m.positions[lastName(strings.TrimRight(e.Text, ") "))] {
+					m.exposed[p] = true
+				}
+			}
+		}
+	}
+}
+
+// takesBytes reports whether an operand of a call of f may be copied as bytes. f is nil if it is not known.
+func takesBytes(f *icfg.Function, operand int) bool {
+	switch contract := semantics.ContractOf(f); {
+	case contract != nil:
+		return contract.Does(semantics.Copy)
+	case f == nil:
+		return true
+	case f.Model || f.IsExternal():
+		return false
+	}
+	return operand > len(f.Params) || classOfType(f.Regs[f.Params[operand-1]].Type)&toText != 0
+}
+
+func lastName(text string) string { return text[len(strings.TrimRightFunc(text, isInName)):] }
+
+func positionOfVariable(site *icfg.Site) position {
+	return variableArguments[0] - 1 - position(site.Index)
 }
 
 // positionsOf returns those of the member or the variable that a Load or a Store names. There are none if it may
 // access any.
 func (m *memory) positionsOf(n *icfg.Node) []position {
-	if site := m.variableAt(n); site != nil && site.Type != nil && site.Type.Kind == icfg.Pointer {
-		return []position{variableArguments[0] - 1 - position(site.Index)}
+	if site := m.variableAt(n, 0); site != nil && site.Type != nil && site.Type.Kind == icfg.Pointer {
+		return []position{positionOfVariable(site)}
 	}
 	if n.Expr == nil || n.InUnion || n.Atomic || n.Type == nil || n.Type.Kind != icfg.Pointer {
 		return nil
@@ -135,6 +180,9 @@ func (m *memory) taint(positions []position, class aliasClass) (isNew bool) {
 	}
 	for _, p := range positions {
 		isNew, m.members[p] = isNew || class&^m.members[p] != 0, m.members[p]|class
+		if m.exposed[p] {
+			m.inExposed |= class
+		}
 	}
 	return isNew
 }
@@ -142,9 +190,9 @@ func (m *memory) taint(positions []position, class aliasClass) (isNew bool) {
 // variableArguments stands for those of any call.
 var variableArguments = []position{-1}
 
-// variableAt returns the variable whose own address a Load or a Store has, or nil.
-func (m *memory) variableAt(n *icfg.Node) *icfg.Site {
-	address := n.Args[0]
+// variableAt returns the variable whose own address an operand is, or nil.
+func (m *memory) variableAt(n *icfg.Node, operand int) *icfg.Site {
+	address := n.Args[operand]
 	if address.Kind != icfg.InRegister {
 		return address.Site
 	}
@@ -181,6 +229,9 @@ func (m *memory) isTainted(n *icfg.Node) bool {
 	}
 	for _, p := range positions {
 		tainted |= m.members[p]
+		if m.exposed[p] {
+			tainted |= m.inExposed
+		}
 	}
 	return classOfAccess(n)&tainted != 0
 }

@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/cfg"
 	"github.com/lutra/lutra/internal/semantics"
@@ -49,5 +51,22 @@ func (p *Prover) infoOf(f *icfg.Function) *functionInfo {
 func (p *Prover) neverReturns(n *icfg.Node) bool {
 	callee := p.calleeOf(n)
 	contract := semantics.ContractOf(callee)
-	return contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !p.graph.CanReturn(callee)
+	return contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !p.graph.CanReturn(callee) && !p.mayCallReplaced(callee)
+}
+
+// mayCallReplaced reports whether f may call, at any depth, a weak function that gives way to one
+// that is unseen. The graph takes the weak one to run.
+func (p *Prover) mayCallReplaced(f *icfg.Function) bool {
+	if p.aboveWeak == nil {
+		p.aboveWeak = map[*icfg.Function]bool{}
+		work := slices.DeleteFunc(slices.Clone(p.graph.Program().UserFunctions()), func(g *icfg.Function) bool { return !p.mayBeReplaced(g.Weak) })
+		for ; len(work) > 0; work = work[1:] {
+			for _, call := range p.graph.Callers(work[0]) {
+				if call.Kind == icfg.Call && !call.Func.Model && !p.aboveWeak[call.Func] {
+					p.aboveWeak[call.Func], work = true, append(work, call.Func)
+				}
+			}
+		}
+	}
+	return p.aboveWeak[f]
 }

@@ -80,9 +80,10 @@ func (p *Prover) findExtent(o output, ofCallee func(output) int64) extent {
 			}
 		}
 	}
-	e := extent{always: vacuous}
+	e, limit := extent{always: vacuous}, firstReadUnwritten(graph.Order, r, before)
 	returns := slices.DeleteFunc(slices.Clone(graph.Order), func(n *icfg.Node) bool { return n.Kind != icfg.Return || before[n.Index] == vacuous })
 	for _, n := range returns {
+		before[n.Index] = min(before[n.Index], limit)
 		e.always, e.onSuccess = min(e.always, before[n.Index]), max(e.onSuccess, before[n.Index])
 	}
 	for _, n := range returns {
@@ -95,6 +96,26 @@ func (p *Prover) findExtent(o output, ofCallee func(output) int64) extent {
 		}
 	}
 	return e
+}
+
+// firstReadUnwritten returns the lowest offset from r that some nodes may load before it is written.
+// A store there may put back what was read, as one to a bit-field does with the bits beside it.
+func firstReadUnwritten(nodes []*icfg.Node, r icfg.Reg, before []int64) int64 {
+	first := int64(vacuous)
+	for _, n := range nodes {
+		if n.Kind == icfg.Load && holds(n.Args[0], r) && n.Offset+int64(n.Func.Regs[n.Dst].Width/8) > before[n.Index] {
+			first = min(first, max(n.Offset, before[n.Index]))
+		}
+	}
+	return first
+}
+
+// mayCopyOver reports whether a call of f may, by any name, copy over an aggregate at pointer. That
+// would hand on the members that have had no assignment, whatever was written before.
+func (p *Prover) mayCopyOver(f *icfg.Function, pointer value) bool {
+	r := p.reachOf(f)
+	return (r.copies || r.callsPointers || r.runsOther) &&
+		slices.ContainsFunc(pointer.referents, func(r referent) bool { return !isScalar(r.object.site.Type) })
 }
 
 // mayBeUnassigned reports whether an operand is a variable that some path reads before it assigns it.
@@ -132,7 +153,7 @@ func (s *state) noteOutputs(call *icfg.Node, args []value) {
 	}
 	for i := range min(len(f.Params), len(args)-1) {
 		pointer := args[i+1]
-		if !isLocal(pointer) {
+		if !isLocal(pointer) || s.mayCopyOver(f, pointer) {
 			continue
 		}
 		e, name := s.extentOf(output{f, i}), f.Regs[f.Params[i]].Name

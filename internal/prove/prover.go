@@ -43,6 +43,7 @@ type Prover struct {
 	statics             statics
 	aboveWriters        map[*icfg.Site]map[*icfg.Function]bool // see leavesAlone
 	inFirstThread       map[*icfg.Function]bool
+	aboveWeak           map[*icfg.Function]bool // see mayCallReplaced
 }
 
 // New returns a prover. The graph must hold for runs from any function.

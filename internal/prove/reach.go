@@ -14,6 +14,7 @@ import (
 type reach struct {
 	callees []*icfg.Function // of the program
 	frees   bool
+	copies  bool // memory, other than to a variable that it names
 	// callsPointers and runsOther say that the callees are not all. The latter is for unseen code,
 	// for callbacks from the library, and for what runs beside the program.
 	callsPointers, runsOther bool
@@ -24,12 +25,13 @@ func (p *Prover) ownReach(f *icfg.Function) *reach {
 	if r := p.ownReaches[f]; r != nil {
 		return r
 	}
-	r := &reach{}
+	r, locals := &reach{}, localsOf(f)
 	for _, n := range f.Nodes {
 		callee := p.calleeOf(n)
 		switch contract := semantics.ContractOf(callee); {
 		case n.Kind != icfg.Call:
 			r.frees = r.frees || n.Kind == icfg.Free && n.Site == nil
+			r.copies = r.copies || copiesThroughPointer(n, locals)
 			r.runsOther = r.runsOther || n.IsOpaque() || isMarkedRead(n) && p.mayBeInterrupted()
 		case p.neverReturns(n) && !p.mayJump(n):
 		case n.Callee() == nil:
@@ -38,12 +40,19 @@ func (p *Prover) ownReach(f *icfg.Function) *reach {
 			r.runsOther = true
 		case callee.Model:
 			r.frees = r.frees || contract.Does(semantics.Free)
+			r.copies = r.copies || contract.Does(semantics.Copy)
 		case !slices.Contains(r.callees, callee):
 			r.callees = append(r.callees, callee)
 		}
 	}
 	p.ownReaches[f] = r
 	return r
+}
+
+// copiesThroughPointer counts a store of a small aggregate too. locals are those of [localsOf].
+func copiesThroughPointer(n *icfg.Node, locals []*icfg.Site) bool {
+	copies := n.Kind == icfg.Copy || n.Kind == icfg.Store && n.Type != nil && !isScalar(n.Type)
+	return copies && n.Args[0].Kind == icfg.InRegister && locals[n.Args[0].Reg] == nil
 }
 
 func isMarkedRead(n *icfg.Node) bool {
@@ -59,6 +68,7 @@ func (p *Prover) reachOf(f *icfg.Function) *reach {
 	for i := 0; i < len(r.callees) && !r.runsOther; i++ {
 		own := p.ownReach(r.callees[i])
 		r.frees, r.callsPointers, r.runsOther = r.frees || own.frees, r.callsPointers || own.callsPointers, own.runsOther
+		r.copies = r.copies || own.copies
 		for _, callee := range own.callees {
 			if !seen[callee] {
 				seen[callee], r.callees = true, append(r.callees, callee)

@@ -44,6 +44,47 @@ int results(void) {
   return 8 / decreasing(input()); // maybe division
 }
 /* ---- */
+/* A store that puts back what it read, or that a copy undoes, assigns nothing. */
+#include <string.h>
+void use(int);
+struct flags { unsigned a : 1, b : 1; };
+struct pair { int a, b; };
+static void set_flag(struct flags *out, ...) { out->a = 1; }
+static void adds(int *out, ...) { *out += 1; }
+static void sets_then_adds(int *out, ...) { *out = 1; *out += 1; }
+static void both(struct pair *out, ...) { out->a = 1, out->b = 1; }
+static void assign(struct pair *to, struct pair *from) { *to = *from; }
+static void by_callee(struct pair *out, ...) { struct pair half; half.a = 1, both(out); assign(out, &half); }
+static void by_library(struct pair *out, ...) { struct pair half; half.a = 1, both(out); memcpy(out, &half, sizeof half); }
+void undone(void) {
+  struct flags f;
+  int a, b;
+  set_flag(&f);
+  use(f.b); // maybe uninitialised assigned
+  adds(&a), sets_then_adds(&b);
+  use(a); // maybe uninitialised assigned
+  use(b); // never uninitialised assigned
+}
+void copied_over(void) {
+  struct pair p, q, r;
+  both(&p);
+  use(p.b); // never uninitialised assigned
+  by_callee(&q);
+  use(q.b); // maybe uninitialised assigned
+  by_library(&r);
+  use(r.b); // maybe uninitialised assigned
+}
+/* ---- */
+/* What replaces a weak function may return. */
+#include <stdlib.h>
+__attribute__((weak)) void fatal(void) { exit(1); }
+static void report(int n, ...) { fatal(); }
+static void fail(int n, ...) { report(n); }
+int after_weak(int n) {
+  if (!n) fail(1);
+  return 8 / n; // maybe division
+}
+/* ---- */
 /* Static variables, and the parameters of functions whose callers are all known. */
 int input(void);
 void unseen(void), give(int *);
@@ -146,4 +187,13 @@ int main(void) {
   divisor = 1;
   wait_until_ready(0);
   return 8 / divisor; // maybe division
+}
+/* ---- */
+/* The library writes its variables, though the program may be what defines them. */
+#include <unistd.h>
+int optopt = 1;
+int main(int argc, char **argv) {
+  optopt = 1;
+  getopt(argc, argv, "a");
+  return 8 / (optopt - 'x'); // maybe division
 }

@@ -76,3 +76,30 @@ char *after_other_argument(const char *from) {
   memcpy(p, from, 1); // use of possibly-NULL 'p' where non-null expected => confirmed: an allocation fails
   return p;
 }
+
+static int never_set, only_cleared, switched, always_on = 1;
+static char *no_hook;
+void configure(void) { only_cleared = 0, switched = 1, no_hook = 0; }
+void by_unwritten(char *p) {
+  if (never_set) free(p);
+  free(p); // double free [CWE-415] => conditional
+}
+void by_cleared(char *p) {
+  if (!p) return;
+  if (only_cleared || no_hook) free(p);
+  *p = 0; // use after free [CWE-416] => conditional
+}
+void by_switch(char *p) {
+  if (switched == 1) free(p);
+  free(p); // double free [CWE-415] => confirmed
+}
+void whatever_the_switch(char *p) {
+  if (always_on == 1) spare++;
+  free(p);
+  free(p); // double free [CWE-415] => confirmed
+}
+
+__attribute__((weak)) int default_width(void) { return 8; }
+int by_weak_default(void) {
+  return 64 / default_width(); // division by zero [CWE-369] => undecided: replaces the weak definition of default_width
+}
