@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -126,11 +124,8 @@ func (c *run) reasonNotToRefute(a *query, results []lutra.Result, masking *maski
 	if len(premises) > 0 {
 		return symbolic.Bound, "there is no such fault, but only " + list(premises)
 	}
-	if name := c.replaceableBelow(cmp.Or(a.entry, c.entry)); name != "" {
-		return symbolic.Approximation, fmt.Sprintf("there is no such fault, unless code that is not given replaces the weak definition of %s", name)
-	}
-	if f := c.allocatingBelow(cmp.Or(a.entry, c.entry)); f != nil {
-		return symbolic.Approximation, fmt.Sprintf("there is no such fault, unless %s calls the program's own allocator, which its model does not", f.Name)
+	if unless := c.unexplored(cmp.Or(a.entry, c.entry)); unless != "" {
+		return symbolic.Approximation, "there is no such fault, unless " + unless
 	}
 	if fault := masking.before(c.graph, cmp.Or(a.entry, c.entry), a.task.checks); fault != nil {
 		return symbolic.Approximation, fmt.Sprintf("no run gets here, since each has a fault first, as at %s; mend that, and try again", fault.Pos)
@@ -139,42 +134,4 @@ func (c *run) reasonNotToRefute(a *query, results []lutra.Result, masking *maski
 		return symbolic.Approximation, fmt.Sprintf("a fault at %s may hide one here; mend that, and try again", fault.Pos)
 	}
 	return "", ""
-}
-
-// replaceableBelow names a weak function or constant that a search from entry takes as it is
-// defined here, though the program is not closed. It is empty if there is none.
-func (p *facts) replaceableBelow(entry *icfg.Function) string {
-	if p.graph.Unseen().IsClosed() {
-		return ""
-	}
-	for _, f := range p.graph.Reachable(entry) {
-		for _, n := range f.Nodes {
-			for _, o := range n.Args {
-				switch {
-				case f.Model:
-				case o.Kind == icfg.FuncAddress && o.Func.Weak && !o.Func.Model && !o.Func.IsExternal():
-					return o.Func.Name
-				case o.Kind == icfg.SiteAddress && o.Site.Weak && o.Site.ReadOnly:
-					return o.Site.Name
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// allocatingBelow returns a function of the library that a run from entry may call, and in which the
-// real library may use an allocator of the program's. It is nil if there is none.
-func (p *facts) allocatingBelow(entry *icfg.Function) *icfg.Function {
-	if !p.hooksLibrary {
-		return nil
-	}
-	for _, f := range p.graph.Reachable(entry) {
-		for _, n := range f.Nodes {
-			if c := semantics.ContractOf(n.Callee()); !f.Model && c != nil && (c.Has(semantics.UsesStream) || c.Acquires != semantics.NoResource) {
-				return n.Callee()
-			}
-		}
-	}
-	return nil
 }

@@ -152,11 +152,23 @@ func (s *state) applyFacts(n *icfg.Node, at byteRange, v value) value {
 		s.readFrom(variable, v)
 	}
 	if s.claim.Kind == semantics.Uninitialised {
-		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && isScalar(n.Type) && s.isOutside(at.pointer) && !s.isClaimed(n)
+		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && isScalar(n.Type) && !isPutBack(n) && s.isOutside(at.pointer) && !s.isClaimed(n)
 		isSet := term.Or(term.And(term.Bool(isGiven), wasUnread), s.isInitialised(at.pointer, s.word(at.size)))
 		v.undefined = term.And(v.undefined, term.Not(isSet))
 	}
 	return s.pointerIf(v, wasUnread, variable, func(all *nullness) level { return all.loadedBy(n) })
+}
+
+// isPutBack reports whether a Load fetches the bits that a store to a bit-field keeps.
+func isPutBack(load *icfg.Node) bool {
+	n := load.Succs[0]
+	if n.Kind != icfg.Assign || n.Op != term.OpAnd {
+		return false
+	}
+	for n.Kind == icfg.Assign {
+		n = n.Succs[0]
+	}
+	return n.Kind == icfg.Store && n.Args[0] == load.Args[0] && n.Offset == load.Offset
 }
 
 // passAccess leaves out the runs that fault at a Load or a Store before the claim's, because p is zero.

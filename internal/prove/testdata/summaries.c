@@ -197,3 +197,14 @@ int main(int argc, char **argv) {
   getopt(argc, argv, "a");
   return 8 / (optopt - 'x'); // maybe division
 }
+/* ---- */
+/* A store to a bit-field does not assign the bits beside it, in outside memory either. */
+#include <stdlib.h>
+void use(int);
+struct flags { unsigned a : 1, b : 1; } *kept;
+void beside(int n) {
+  struct flags *f = kept = malloc(sizeof *f);
+  if (!f) return;
+  f->a = n;
+  use(f->b); // maybe uninitialised assigned
+}
