@@ -7,6 +7,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/strategy"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/symbolic"
@@ -128,6 +129,9 @@ func (c *run) optionsFor(a *attempt, alone bool) lutra.Options {
 	}
 	if (alone || q.leak != nil) && len(waypoints) > 0 && (needsEveryPath || !a.proves && o.Strategy == nil && len(o.Plans) == 0) {
 		o.Strategy = strategy.RoundRobin(alongTrace(waypoints), forward.RandomPath(), forward.DFS())
+		if !needsEveryPath && a.entry == nil {
+			o.Plans, o.Strategy = setup.WithSamples(o.Strategy, o.Extensions), nil
+		}
 	}
 	return o
 }

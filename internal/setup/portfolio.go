@@ -44,6 +44,12 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	return append(plans, concretePlans(given, 0.4, 0.15)...)
 }
 
+// WithSamples returns a plan for a strategy that only looks for witnesses, and those that run samples
+// beside it. The caller adds the extensions to each.
+func WithSamples(s symbolic.Strategy, given []symbolic.Extension) []symbolic.Plan {
+	return append([]symbolic.Plan{{Strategy: s}}, concretePlans(given, 0.2, 0.05)...)
+}
+
 // concretePlans returns those that fuzz and search concolically, with their least shares. No extension
 // sees their runs, so there are none if one of the caller's may need every path.
 func concretePlans(given []symbolic.Extension, fuzzShare, concolicShare float64) []symbolic.Plan {
