@@ -141,7 +141,7 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	return strings.ReplaceAll(string(fault.Cause), "-", " ")
 }
 
-// fuzzInputModel allocates the input of a libFuzzer harness, and nothing else.
+// fuzzInputModel reads and allocates the input of a libFuzzer harness, and nothing else.
 const fuzzInputModel = "fuzz_input.c"
 
 func describe(o *memory.Object) string {

@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"path"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
@@ -28,6 +30,9 @@ func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
 	switch {
 	case n.Primitive == icfg.Argument:
 		return m.argument(s, index)
+	case n.Primitive == icfg.StdinByte && m.settings.runsHarness(m.engine.program) && path.Base(n.Pos.File) != fuzzInputModel:
+		// The declared one is the harness's input. Nothing is known of the fuzzer's own.
+		return m.giveUp(s, Unsupported, "reading the standard input in a libFuzzer harness is not modelled")
 	case n.Primitive == icfg.StdinByte:
 		return m.stdinByte(s, index)
 	case index >= uint64(len(files)):

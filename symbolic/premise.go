@@ -24,6 +24,7 @@ const (
 	OnLibraryChoices Premise = "library-choices"
 	OnWeakNames      Premise = "weak-names"
 	OnStack          Premise = "stack"
+	OnFirstCall      Premise = "first-call"
 )
 
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.

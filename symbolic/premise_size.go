@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 )
 
@@ -19,10 +20,13 @@ func (p Premise) fuzzSize() (bytes string, ok bool) {
 	return strings.CutPrefix(string(p), fuzzSizePrefix)
 }
 
+// runsHarness reports whether a run is one of a libFuzzer harness, whose input Inputs.Stdin gives.
+func (s *Semantics) runsHarness(p *icfg.Program) bool { return p.FuzzTarget != nil && s.Entry == nil }
+
 // premisesIn lists a set as the report names it.
 func (run *exploration) premisesIn(set semantics.Premises) []Premise {
 	list, in := premisesIn(set), &run.options.Inputs
-	isBoundedHarness := run.engine.program.FuzzTarget != nil && run.options.Entry == nil && in.SymbolicStdin != Unbounded
+	isBoundedHarness := run.options.runsHarness(run.engine.program) && in.SymbolicStdin != Unbounded
 	if !isBoundedHarness || !set.Has(semantics.OnStdin) {
 		return list
 	}

@@ -22,6 +22,7 @@ const (
 	OnLibraryChoices
 	OnWeakNames
 	OnStack
+	OnFirstCall
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
@@ -38,6 +39,7 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnLibraryChoices: {"library-choices", "for Lutra's results where the C library has a choice, as in the last bits of sin"},
 	OnWeakNames:      {"weak-names", "if no other library defines a weak name that the program leaves undefined"},
 	OnStack:          {"stack", "if the stack has room for a variable-length array or alloca that may be over 8 MiB"},
+	OnFirstCall:      {"first-call", "for the first call of the harness; libFuzzer's later calls find what earlier ones have left"},
 }
 
 // String returns the name that reports use, which is the value of a symbolic.Premise.

@@ -6,6 +6,7 @@ int __lutra_stdin_byte(size_t);
 /* Returns a heap object of exactly the input's size. That is known only at the end,
    so a long input is read twice. */
 void *__lutra_fuzz_input(size_t *size) {
+  __lutra_premise(FIRST_CALL_PREMISE);
   byte start[256];
   size_t n = 0;
   for (int c; (c = __lutra_stdin_byte(n)) >= 0; n++)

@@ -28,7 +28,8 @@ void __lutra_copy(void *, const void *, size_t), __lutra_fill(void *, int, size_
 /* The arguments of __lutra_input and __lutra_premise, and the bits of __lutra_observed. */
 enum { BOOL_INPUT = 1, SIGNED_INPUT, UNSIGNED_INPUT, FLOAT_INPUT };
 enum { FILES_PREMISE = 2, ENVIRONMENT_PREMISE, ALLOCATIONS_PREMISE, CALLS_PREMISE, DESCRIPTORS_PREMISE,
-       SIGNALS_PREMISE, CLOCK_PREMISE, STATE_PREMISE, CHOICES_PREMISE, WEAK_NAMES_PREMISE };
+       SIGNALS_PREMISE, CLOCK_PREMISE, STATE_PREMISE, CHOICES_PREMISE, WEAK_NAMES_PREMISE, STACK_PREMISE,
+       FIRST_CALL_PREMISE };
 enum { RESULT_OBSERVED = 1, ERRNO_OBSERVED };
 
 /* Only code that ran before the entry can have set another locale. */
