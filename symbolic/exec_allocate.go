@@ -36,10 +36,27 @@ func (m *machine) allocate(s *State, site *icfg.Site, name uint64, size memory.V
 	o := m.mmu.New(name, site, m.simplify(s, size, m.pointerWidth()), calls, tag, m.sampling && !m.detect.Uninitialised)
 	if site.Storage == icfg.Stack {
 		f.objects = &objectList{o, f.objects}
+		if s.stackBytes += stackShare(o); s.stackBytes > semantics.StackLimit && m.seeksOverflow(s) {
+			m.rely(s, semantics.OnStack)
+		}
 	} else {
 		m.changed(s, Access{Kind: Allocates, Object: o})
 	}
 	return o
+}
+
+// stackShare is the room that a stack object takes, up to just over the limit. One whose size is
+// symbolic counts for nothing, and is left to checkSize.
+func stackShare(o *memory.Object) uint32 {
+	if !o.Size().IsPlain() {
+		return 0
+	}
+	return uint32(min(o.Size().Bits(), semantics.StackLimit+1))
+}
+
+// seeksOverflow reports whether a search would want to know that s has run out of stack.
+func (m *machine) seeksOverflow(s *State) bool {
+	return m.replay == nil && m.supervisor.wants(OutOfBounds, s.UserNode())
 }
 
 // checkSize deals with the faults of a variable-length array, or of alloca.
@@ -55,7 +72,7 @@ func (m *machine) checkSize(s *State, n *icfg.Node, size memory.Value) bool {
 	if least > semantics.StackLimit {
 		return m.notice(s, m.certain(semantics.StackExhausted))
 	}
-	if most > semantics.StackLimit && m.replay == nil && m.supervisor.wants(OutOfBounds, s.UserNode()) && m.mayHold(s, semantics.ExceedsStack(size.Term(width))) {
+	if most > semantics.StackLimit && m.seeksOverflow(s) && m.mayHold(s, semantics.ExceedsStack(size.Term(width))) {
 		m.rely(s, semantics.OnStack)
 	}
 	return true
@@ -78,7 +95,9 @@ func (m *machine) release(s *State, n *icfg.Node, p memory.Value) bool {
 	if n.Site != nil {
 		if o := p.Object(); o != nil {
 			m.mmu.Free(o)
-			s.top.objects = s.top.objects.without(o)
+			if rest := s.top.objects.without(o); rest != s.top.objects {
+				s.top.objects, s.stackBytes = rest, s.stackBytes-stackShare(o)
+			}
 		}
 		return true
 	}

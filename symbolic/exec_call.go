@@ -75,6 +75,7 @@ func (m *machine) callee(s *State, p memory.Value) (*icfg.Function, bool) {
 func (m *machine) popFrame(s *State) *Frame {
 	for l := s.top.objects; l != nil; l = l.next {
 		m.mmu.Free(l.object)
+		s.stackBytes -= stackShare(l.object)
 	}
 	s.top = m.frames.leave(s.top)
 	return s.top

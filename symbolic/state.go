@@ -17,6 +17,8 @@ type State struct {
 	steps int64
 	index int32
 	forks int32
+	// stackBytes is the sum of stackShare over the live stack objects.
+	stackBytes uint32
 
 	// premises are those that the path has noted.
 	premises semantics.Premises

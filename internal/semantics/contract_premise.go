@@ -38,7 +38,7 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnLibraryState:   {"library-state", "if nothing has changed the C library's state, such as the locale, before the entry"},
 	OnLibraryChoices: {"library-choices", "for Lutra's results where the C library has a choice, as in the last bits of sin"},
 	OnWeakNames:      {"weak-names", "if no other library defines a weak name that the program leaves undefined"},
-	OnStack:          {"stack", "if the stack has room for a variable-length array or alloca that may be over 8 MiB"},
+	OnStack:          {"stack", "if the stack has room for local objects that may take over 8 MiB"},
 	OnFirstCall:      {"first-call", "for the first call of the harness; libFuzzer's later calls find what earlier ones have left"},
 }
 

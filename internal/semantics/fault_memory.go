@@ -112,7 +112,8 @@ func (all Obligations) OfObject(subject Subject, mode Mode, r Referent, length *
 
 // StackLimit is the usual size of the stack. A real stack may be larger, so to pass it is
 // no obligation and ends no run. The interpreter reports it for an object of variable size
-// that is larger for every input of its path, and notes the premise OnStack if it is for some.
+// that is larger for every input of its path, and notes the premise OnStack if it is for some,
+// or if the live stack objects together are.
 const StackLimit = 8 << 20
 
 // ExceedsStack returns the condition that an object of some size is over the StackLimit.
