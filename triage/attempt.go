@@ -123,7 +123,7 @@ func (q *task) isProvableFromEntry() bool {
 func (q *task) mayComeFromOutside() bool {
 	f := q.nodes[0].Func
 	variable, _ := soleRegister(q.nodes, q.scope.variable)
-	if q.reading.Assigned {
+	if q.reading.Assigned && !q.reading.Copied {
 		return slices.Contains(f.Params, variable)
 	}
 	outside := slices.Clone(f.Params)

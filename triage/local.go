@@ -34,6 +34,7 @@ func (q *task) claims() []prove.Claim {
 	}
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
 	claim.Variable, claim.AssignedOnly = q.scope.variable, q.reading.Assigned && (q.scope.variable != "" || q.reading.Exact)
+	claim.Copied = claim.AssignedOnly && q.reading.Copied
 	claim.ValuesOnly, claim.Objects = q.scope.valuesOnly, q.scope.objects
 	if claim.ValuesOnly {
 		claim.Arguments = q.scope.arguments
@@ -125,7 +126,7 @@ func (c *run) proveGroup(whole context.Context, group []*task, halvings int) {
 	defer cancel()
 	claim := group[0].claims()[0]
 	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly = nil, nil, "", false
-	claim.ValuesOnly, claim.Arguments, claim.Objects = false, nil, nil
+	claim.Copied, claim.ValuesOnly, claim.Arguments, claim.Objects = false, false, nil, nil
 	for _, q := range group {
 		claim.Nodes = append(claim.Nodes, q.nodes...)
 	}

@@ -173,7 +173,11 @@ func (s *state) parameter(i int) value {
 		return s.create(o)
 	}
 	at := place{function: f, parameter: i + 1, width: r.Width}
-	v := s.pointerIf(s.foreign(r.Width, r.Name), term.Bool(true), at, func(n *nullness) level { return n.parameters[f.Index][i] })
+	given := s.foreign(r.Width, r.Name)
+	if s.isHandedGarbage(f, f.Params[i]) {
+		given.undefined = term.Bool(true)
+	}
+	v := s.pointerIf(given, term.Bool(true), at, func(n *nullness) level { return n.parameters[f.Index][i] })
 	s.readFrom(at, v)
 	if r.Type == nil || r.Type.Kind == icfg.Pointer {
 		s.arguments = append(s.arguments, v)

@@ -216,7 +216,7 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 		result = s.garbage(width)
 	case callee == nil || !callee.Model && !callee.IsExternal():
 		result = s.foreign(width, "")
-		if s.isClaimed(n) && s.claim.Variable == "" {
+		if s.isClaimed(n) && s.claim.Variable == "" || s.isHandedGarbage(n.Func, n.Succs[0].Dst) {
 			result.undefined = term.Bool(true)
 		}
 	default:
@@ -224,7 +224,7 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 	}
 	// What is computed from an uninitialised value is one too.
 	for _, v := range args {
-		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly || s.claim.Variable == ""), v.undefined))
+		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly || s.claim.Copied || s.claim.Variable == ""), v.undefined))
 	}
 	if contract := semantics.ContractOf(callee); contract != nil && s.infoOf(callee).resultWidth == width {
 		bits := make([]*term.Term, len(args))
@@ -254,7 +254,7 @@ func (s *state) havoc(given []value, call *icfg.Node) {
 		})
 	})
 	if s.mayWriteGarbage(call) {
-		s.cutEscapedPrefixes()
+		s.cutEscapedPrefixes(call)
 	}
 	if slices.ContainsFunc(s.objectsIn(icfg.Heap), s.hasEscaped) && s.effectsOf(call).frees {
 		s.freeEscaped()

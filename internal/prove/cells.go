@@ -153,6 +153,9 @@ func (s *state) applyFacts(n *icfg.Node, at byteRange, v value) value {
 	}
 	if s.claim.Kind == semantics.Uninitialised {
 		isGiven := s.claim.AssignedOnly && s.claim.Variable == "" && isScalar(n.Type) && !isPutBack(n) && s.isOutside(at.pointer) && !s.isClaimed(n)
+		if s.claim.Copied {
+			isGiven = !s.isClaimed(n) && !s.isHandedGarbage(n.Func, n.Dst)
+		}
 		isSet := term.Or(term.And(term.Bool(isGiven), wasUnread), s.isInitialised(at.pointer, s.word(at.size)))
 		v.undefined = term.And(v.undefined, term.Not(isSet))
 	}
@@ -227,7 +230,7 @@ func (s *state) forgetChanged(n *icfg.Node, at byteRange) {
 // unread returns the contents of a range that no cell covers.
 func (s *state) unread(at byteRange) value {
 	v := s.foreign(uint8(8*at.size), "")
-	if isLocal(at.pointer) && !s.holdsInput(at.pointer) || s.claim.Variable == "" {
+	if isLocal(at.pointer) && !s.holdsInput(at.pointer) || s.claim.Variable == "" || s.claim.Copied {
 		v.undefined = term.Bool(true)
 	}
 	v.unread = term.Bool(true)

@@ -46,6 +46,9 @@ type Claim struct {
 	// as initialised. With no Variable, that is asked of each variable and each place in memory
 	// that Nodes read.
 	AssignedOnly bool
+	// Copied, with AssignedOnly, also rules out an uninitialised value that the program has
+	// assigned. Only the values that unseen code gives then count as initialised.
+	Copied bool
 	// ValuesOnly does not ask that what an argument points to be initialised.
 	ValuesOnly bool
 

@@ -144,7 +144,7 @@ func (p *Prover) extentAfter(n *icfg.Node, r icfg.Reg, bytes int64, ofCallee fun
 // assigned, and not what with.
 func (s *state) noteOutputs(call *icfg.Node, args []value) {
 	f, result := s.calleeOf(call), call.Succs[0].Dst
-	if s.claim.Kind != semantics.Uninitialised || !s.claim.AssignedOnly || f == nil {
+	if s.claim.Kind != semantics.Uninitialised || !s.claim.AssignedOnly || f == nil || s.claim.Copied && s.mayStoreGarbage(f) {
 		return
 	}
 	if f.Model {

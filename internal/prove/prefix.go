@@ -65,9 +65,14 @@ func (s *state) cutPrefix(p value, when *term.Term) {
 
 // cutEscapedPrefixes follows code that is not seen. A scalar that has been assigned stays so, but a
 // copy of a struct hands on the members that have not.
-func (s *state) cutEscapedPrefixes() {
+func (s *state) cutEscapedPrefixes(call *icfg.Node) {
+	var callee *icfg.Function
+	if call != nil {
+		callee = s.calleeOf(call)
+	}
+	keepsScalars := s.claim.AssignedOnly && (!s.claim.Copied || !s.mayStoreGarbage(callee))
 	for _, o := range s.localObjects() {
-		if staysAssigned := s.claim.AssignedOnly && isScalar(o.site.Type); !staysAssigned && s.hasEscaped(o) {
+		if staysAssigned := keepsScalars && isScalar(o.site.Type); !staysAssigned && s.hasEscaped(o) {
 			s.setPrefix(o, s.word(0))
 		}
 	}

@@ -37,6 +37,9 @@ type Prover struct {
 	callbacks           *effects // see effectsOfOtherCode
 	pointsTo            *pointsto.Result
 	nullness            *nullness
+	holdsGarbage        map[register]bool
+	storesGarbage       map[*icfg.Function]bool
+	isGivenClean        *bool // see keepsGivenClean
 	extents             map[output]extent
 	invariants          map[place]*invariant // nil where none can be inferred
 	reaches, ownReaches map[*icfg.Function]*reach
@@ -55,6 +58,7 @@ func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
 		usesJumps: slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
 		infos:     map[*icfg.Function]*functionInfo{}, effects: map[*icfg.Node]*effects{},
+		holdsGarbage: map[register]bool{}, storesGarbage: map[*icfg.Function]bool{},
 		extents: map[output]extent{}, invariants: map[place]*invariant{},
 		reaches: map[*icfg.Function]*reach{}, ownReaches: map[*icfg.Function]*reach{},
 		aboveWriters: map[*icfg.Site]map[*icfg.Function]bool{}, inFirstThread: map[*icfg.Function]bool{},

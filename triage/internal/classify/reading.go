@@ -51,6 +51,8 @@ type Reading struct {
 	// Assigned says that the subject has had no assignment. Otherwise it may have been given
 	// an uninitialised value.
 	Assigned bool
+	// Copied, with Assigned, says that the program may also have given it an uninitialised value.
+	Copied bool
 	// Pointee says that a pointer which is passed to a call may stand for what it points to.
 	Pointee bool
 }
@@ -98,6 +100,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 		Sized:    has(sized) || ofSize.Matches(words),
 		Member:   ofMember.Matches(words),
 		Assigned: has(assigned),
+		Copied:   has(copied),
 		Pointee:  kind == unset && ofPointee.Matches(words),
 	}
 	switch {

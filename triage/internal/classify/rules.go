@@ -31,6 +31,8 @@ const (
 	// assigned warnings say that a variable has had no assignment, and not that what was
 	// assigned to it is uninitialised.
 	assigned
+	// copied warnings speak of a value, so what was assigned may be meant as well.
+	copied
 	// passed warnings are about an argument, whether or not the callee uses it.
 	passed
 	// sized warnings say that a buffer is smaller than a callee is told, or declares.
@@ -55,8 +57,8 @@ var rules = []rule{
 	// The clang static analyser.
 	{"core.NullDereference", of(null, unset), exact},
 	{"core.NonNullParamChecker unix.cstring.NullArg", of(null), exact | passed},
-	{"core.CallAndMessage", of(unset, null), exact | assigned},
-	{"core.uninitialized.* core.UndefinedBinaryOperatorResult", of(unset, bounds, shift), exact | assigned},
+	{"core.CallAndMessage", of(unset, null), exact | assigned | copied},
+	{"core.uninitialized.* core.UndefinedBinaryOperatorResult", of(unset, bounds, shift), exact | assigned | copied},
 	{"core.BitwiseShift", of(shift, overflow), exact},
 	{"core.DivideZero optin.taint.TaintedDiv", of(division), exact},
 	{"unix.Malloc", of(leak, badFree, dangling), exact},
@@ -68,7 +70,8 @@ var rules = []rule{
 	// gcc's analyser, and the warnings of both compilers.
 	{"-Wanalyzer-null-dereference -Wanalyzer-possible-null-dereference", of(null), exact},
 	{"-Wanalyzer-null-argument -Wanalyzer-possible-null-argument -Wnonnull", of(null), exact | passed},
-	{"-Wanalyzer-use-of-uninitialized-value -Wuninitialized -Wmaybe-uninitialized -Wconditional-uninitialized", of(unset), exact | assigned},
+	{"-Wanalyzer-use-of-uninitialized-value", of(unset), exact | assigned | copied},
+	{"-Wuninitialized -Wmaybe-uninitialized -Wconditional-uninitialized", of(unset), exact | assigned},
 	{"-Wanalyzer-malloc-leak", of(leak), exact},
 	{"-Wanalyzer-double-free -Wanalyzer-free-of-non-heap -Wfree-nonheap-object", of(badFree), exact},
 	{"-Wanalyzer-use-after-free -Wanalyzer-use-of-pointer-in-stale-stack-frame -Wuse-after-free", of(dangling), exact},

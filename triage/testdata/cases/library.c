@@ -31,7 +31,7 @@ int loses(int n) {
 int assigned(int on, struct list *l) {
   int x;
   if (on) x = sum(l) ^ l->value;
-  return on ? x : 0; // use of uninitialized value 'x' [-Wanalyzer-use-of-uninitialized-value] => refuted: any call of assigned
+  return on ? x : 0; // 'x' may be used uninitialized [-Wmaybe-uninitialized] => refuted: any call of assigned
 }
 int shifted(short n, unsigned u) {
   int m = u < 0 ? n << 30 : n + 1; // Signed integer overflow => refuted
