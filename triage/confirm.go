@@ -27,7 +27,7 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 		}
 		restsOnEntry = restsOnEntry && seen.restsOnEntry
 	}
-	if mended := c.withPossibleStatics(r.Witness); mended != nil && !restsOnEntry && isOwnDoing(semantics.Cause(r.Fault.Cause)) {
+	if mended := c.withPossibleStatics(r.Witness); mended != nil && !restsOnEntry {
 		restsOnEntry = q.leak != nil || !c.hasFaultWith(ctx, a, r, mended)
 		if !restsOnEntry {
 			r.Witness = mended

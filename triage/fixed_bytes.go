@@ -1,13 +1,15 @@
 package triage
 
-// This file tells when a witness gives a static variable a value that the program never does. It
-// knows only the bytes to which nothing but constants is stored, and only by name.
+// This file tells when a witness gives a static variable a value that the program may never give it.
+// A byte is known to have its initial value, and the constants that are stored to it by name. A
+// pointer that the program computes may be set too, so long as nothing is supposed of its target.
 
 import (
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -29,7 +31,11 @@ func (p *facts) withPossibleStatics(w *lutra.Witness) *lutra.Witness {
 		})
 		mended.Assumes[i].Bytes = slices.Clone(a.Bytes)
 		for j, b := range a.Bytes {
-			if values, areAll := p.valuesOfByte(site, int64(a.Offset)+int64(j), writers); areAll && !slices.Contains(values, b) {
+			at := int64(a.Offset) + int64(j)
+			values, areAll := p.valuesOfByte(site, at, writers)
+			scalar, _ := site.Type.ScalarAt(at)
+			mayBeSet := !areAll && scalar != nil && scalar.Kind == icfg.Pointer && !supposesTarget(w, site)
+			if !mayBeSet && !slices.Contains(values, b) {
 				mended.Assumes[i].Bytes[j], differs = values[0], true
 			}
 		}
@@ -40,40 +46,50 @@ func (p *facts) withPossibleStatics(w *lutra.Witness) *lutra.Witness {
 	return &mended
 }
 
-// privateStatic returns the variable that an assumption makes up, if only the program can write it.
+// supposesTarget reports whether a witness gives values to what a pointer in a variable leads to.
+func supposesTarget(w *lutra.Witness, site *icfg.Site) bool {
+	return slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool {
+		_, target, isTarget := strings.Cut(a.Site, "*")
+		return a.Kind == symbolic.AssumesEntryValue && isTarget && slices.Contains(tokensOf(target), site.Name)
+	})
+}
+
+// privateStatic returns the variable that an assumption makes up, if only the program can name it.
 func (p *facts) privateStatic(a symbolic.Assumption) *icfg.Site {
 	if a.Kind != symbolic.AssumesEntryValue {
 		return nil
 	}
 	for _, s := range p.ir.Sites {
 		isPrivate := s.Storage == icfg.Static && s.Internal && !s.Model && !s.Volatile && s.Name != ""
-		if isPrivate && a.Site == fmt.Sprintf("%s:%d %s", path.Base(filepath.ToSlash(s.Pos.File)), s.Pos.Line, s.Name) && !p.graph.Unseen().Escapes(s) {
+		if isPrivate && a.Site == fmt.Sprintf("%s:%d %s", path.Base(filepath.ToSlash(s.Pos.File)), s.Pos.Line, s.Name) {
 			return s
 		}
 	}
 	return nil
 }
 
-// valuesOfByte returns those of a byte of a variable, the initial one first, given all that may write it.
+// valuesOfByte returns the known ones of a byte of a variable, the initial one first, given the nodes that name it.
 func (p *facts) valuesOfByte(site *icfg.Site, at int64, writers []*icfg.Node) (values []byte, areAll bool) {
-	if slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset <= at && at < r.Offset+int64(p.width/8) }) {
-		return nil, false
-	}
-	values = []byte{0}
+	isAddress := slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset <= at && at < r.Offset+int64(p.width/8) })
+	values, areAll = []byte{0}, !isAddress && !p.graph.Unseen().Escapes(site)
 	if at < int64(len(site.Init)) {
 		values[0] = site.Init[at]
 	}
+	if isAddress {
+		values[0] = 1 // a witness's first element
+	}
 	for _, n := range writers {
-		if n.Kind != icfg.Store {
-			return nil, false
+		if n.Kind != icfg.Store || n.Args[0].Site != site {
+			areAll = false
+			continue
 		}
 		switch stored, within := n.Args[1], at-int64(n.Args[0].Value)-n.Offset; {
 		case within < 0 || within >= int64(stored.Width/8):
 		case stored.Kind == icfg.Constant:
 			values = append(values, byte(stored.Value>>(8*within)))
 		default:
-			return nil, false
+			areAll = false
 		}
 	}
-	return values, true
+	return values, areAll
 }

@@ -103,3 +103,42 @@ __attribute__((weak)) int default_width(void) { return 8; }
 int by_weak_default(void) {
   return 64 / default_width(); // division by zero [CWE-369] => undecided: replaces the weak definition of default_width
 }
+
+static int even, by_pointer, *target;
+static char *buffer;
+static void clear(int *p) { *p = 0; }
+void tick(void) {
+  static int zero;
+  even += 2, clear(&by_pointer), target = &zero, buffer = malloc(1);
+}
+void by_counter(char *p) {
+  if (!p) return;
+  if (even & 1) free(p);
+  *p = 0; // use after free [CWE-416] => conditional
+}
+void leak_by_counter(void) {
+  char *p = malloc(1);
+  if (even == 1)
+    return; // memory leak [CWE-401] => conditional
+  free(p);
+}
+void failure_by_counter(void) {
+  char c, *p = even == 1 ? malloc(1) : &c;
+  *p = 0; // null pointer dereference [CWE-476] => conditional
+}
+void by_escaped(char *p) {
+  if (by_pointer) free(p);
+  free(p); // double free [CWE-415] => conditional
+}
+void by_target(char *p) {
+  if (target && *target) free(p);
+  free(p); // double free [CWE-415] => conditional
+}
+void by_first_count(char *p) {
+  if (even == 0) free(p);
+  free(p); // double free [CWE-415] => confirmed
+}
+void by_set_pointer(void) {
+  free(buffer);
+  free(buffer); // double free [CWE-415] => confirmed
+}
