@@ -90,7 +90,7 @@ func (r *sampleRunner) approach() {
 		r.snapshot, r.spared = s, r.spared+r.work()-work
 		return
 	}
-	r.runner.end(s, Retired)
+	r.end(s, Retired)
 	r.stride = max(min(r.stride, r.instructions-before)-1, 0)
 }
 
@@ -126,7 +126,7 @@ func (r *sampleRunner) run(sample *Sample, limit int64, visit func(*State)) {
 	if r.ending == GivenUp && r.work() > r.deadline {
 		r.ending = Retired // in the middle of a long copy
 	}
-	r.runner.end(s, Retired)
+	r.end(s, Retired)
 	r.deadline = math.MaxInt64
 }
 
