@@ -34,6 +34,27 @@ func (f *builder) foldLibraryCall(use builtinUse) (result value, ok bool) {
 	return f.unknownMathConstant(name, use)
 }
 
+// expandLibraryCall lowers a call that gcc expands in place, to another true value than that
+// of the header's macro. The macro applies where a system header declares the name.
+func (f *builder) expandLibraryCall(use builtinUse) (result value, ok bool) {
+	if use.name != "isdigit" && use.name != "isinf" || len(use.args) != 1 || f.isQuery() {
+		return result, false
+	}
+	if !use.decl.Implicit && isSystemHeader(f.unit.position(use.decl.Pos).File) {
+		return result, false
+	}
+	if d := f.unit.symbolFor(use.decl).definition; d != nil && !d.unit.model {
+		return result, false
+	}
+	operand := f.operands(use, 1)[0]
+	if use.name == "isinf" {
+		return f.isInfinite(f.floatOperand(operand)), true
+	}
+	unsigned := f.integer(intRank, false)
+	digit := f.binary(subtract, f.convert(operand, unsigned), integerValue(unsigned, '0'))
+	return f.binary(lessOrEqual, digit, integerValue(unsigned, 9)), true
+}
+
 // literalText returns a plain string literal up to its first null.
 func (f *builder) literalText(e syntax.Expr) (text []byte, ok bool) {
 	literal, ok := e.(*syntax.String)

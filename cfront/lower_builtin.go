@@ -102,6 +102,9 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 	if result, ok = f.foldLibraryCall(use); ok {
 		return result, true
 	}
+	if result, ok = f.expandLibraryCall(use); ok {
+		return result, true
+	}
 	if lower := f.linker.builtins[use.name]; lower != nil && use.decl.Body == nil {
 		return lower(f, use), true
 	}

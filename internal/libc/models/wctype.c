@@ -16,8 +16,11 @@ static int is_in(wint_t c, wctype_t class) { return (*__ctype_b_loc())[MIN(c, 12
 #define CLASS(name, index) \
   int isw##name(wint_t c) { return is_in(c, classes[index].bit); }
 
-CLASS(upper, 0) CLASS(lower, 1) CLASS(alpha, 2) CLASS(digit, 3) CLASS(xdigit, 4) CLASS(space, 5)
+CLASS(upper, 0) CLASS(lower, 1) CLASS(alpha, 2) CLASS(xdigit, 4) CLASS(space, 5)
 CLASS(print, 6) CLASS(graph, 7) CLASS(blank, 8) CLASS(cntrl, 9) CLASS(punct, 10) CLASS(alnum, 11)
+
+/* Unlike the others, this one gives 1 for true. */
+int iswdigit(wint_t c) { return IN_RANGE(c, '0', '9'); }
 
 int iswctype(wint_t c, wctype_t class) { return is_in(c, class) != 0; }
 
