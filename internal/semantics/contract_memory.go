@@ -129,7 +129,8 @@ func wideClauses() []clause {
 		{"wmemset", Contract{Parameters: takes(out.sized(3)), Result: first, Failure: CannotFail}},
 		{"wcsdup", Contract{Parameters: takes(in), Acquires: Memory, Effects: SetsErrno, Failure: FailsToAllocate}},
 
-		{"iswalnum iswalpha iswblank iswcntrl iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit iswctype " +
+		{"iswdigit", Contract{Result: natural, Failure: CannotFail, Exact: true}},
+		{"iswalnum iswalpha iswblank iswcntrl iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit iswctype " +
 			"towlower towupper wcwidth btowc wctob", Contract{Failure: NotesPremise}},
 		{"__ctype_get_mb_cur_max", Contract{Result: between(1, 16), Failure: NotesPremise}},
 		{"towctrans", Contract{Parameters: takes(scalar, input.orNull()), Failure: NotesPremise}},
