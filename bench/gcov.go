@@ -143,8 +143,8 @@ func (b *gcovBuild) run(ctx context.Context, test *symbolic.Witness) (err error)
 	for _, arg := range test.Args {
 		cmd.Args = append(cmd.Args, string(arg))
 	}
-	// A test that sleeps uses no CPU time.
-	const mostWall = 30 * time.Second
+	// A test that sleeps uses no CPU time. So does one that has corrupted the heap, and waits for its lock.
+	const mostWall = 10 * replayLimit
 	asleep := make(chan struct{})
 	defer time.AfterFunc(mostWall, func() { close(asleep) }).Stop()
 	_, err = measure(ctx, cmd, replayLimit, asleep)
