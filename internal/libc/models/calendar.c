@@ -15,6 +15,7 @@ void __lutra_require_utc(void) {
   if (zone && __lutra_strncmp(zone, "UTC", 4) && __lutra_strncmp(zone, "UTC0", 5))
     __lutra_refuse("a time zone other than UTC");
   tzname[0] = tzname[1] = "UTC";
+  timezone = daylight = 0;
 }
 
 static long long floor_divide(long long n, int by) { return n / by - (n % by < 0); }

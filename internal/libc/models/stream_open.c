@@ -112,6 +112,8 @@ FILE *fmemopen(void *bytes, size_t size, const char *mode) {
   struct inode *contents = __lutra_new_inode(REGULAR);
   FILE *f = open_memory(contents, READ_ONLY, NULL, NULL);
   if (f) {
+    /* glibc reads ahead, and so may miss a later store to the bytes. */
+    __lutra_premise(CHOICES_PREMISE);
     contents->data = bytes;
     contents->size = size;
   }

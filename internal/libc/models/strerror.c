@@ -52,6 +52,9 @@ char *__lutra_strerror(int code) {
     return (char *)messages[__lutra_split(code)];
   code = __lutra_pin((unsigned)code);
   char *end = unknown + 14;
+  /* glibc frees the text that it made last, which the program may still hold. */
+  if (*end)
+    __lutra_premise(CHOICES_PREMISE);
   unsigned magnitude = code < 0 ? (*end++ = '-', -code) : code;
   for (unsigned rest = magnitude; rest; rest /= 10)
     end++;
