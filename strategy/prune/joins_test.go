@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/difftest"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
@@ -234,36 +235,15 @@ func TestPruningChangesNoVerdict(t *testing.T) {
 	}
 }
 
-// stopAfter ends a search that may not end otherwise.
-type stopAfter int64
-
-func (work stopAfter) Attach(x *symbolic.Search) error {
-	x.Wrap(func(inner symbolic.Searcher) symbolic.Searcher { return stopper{inner, x, int64(work)} })
-	return nil
-}
-
-type stopper struct {
-	symbolic.Searcher
-	x    *symbolic.Search
-	work int64
-}
-
-func (s stopper) Next() *symbolic.State {
-	if s.x.Work() > s.work {
-		return nil
-	}
-	return s.Searcher.Next()
-}
-
 func TestNoLoopIsClosedOnAReachableTarget(t *testing.T) {
-	const work = stopAfter(1_000_000)
+	const work = 1_000_000 // a search may not end otherwise
 	proofs := map[string]int{}
 	for c := range joinCases(t, 16, true) {
-		plain := c.reach(t, with(forward.BFS(), work), c.targets...)
+		plain := c.reach(t, with(difftest.Limited(forward.BFS(), work)), c.targets...)
 		for name, options := range map[string]lutra.Options{
-			"covering":     with(forward.BFS(), covering(), work),
-			"both":         with(forward.DFS(), eager(), work),
-			"generalising": with(forward.BFS(), prune.Generalise(), work),
+			"covering":     with(difftest.Limited(forward.BFS(), work), covering()),
+			"both":         with(difftest.Limited(forward.DFS(), work), eager()),
+			"generalising": with(difftest.Limited(forward.BFS(), work), prune.Generalise()),
 		} {
 			for i, target := range c.targets {
 				got, want := c.reach(t, options, target).Results[0], plain.Results[i].Verdict
@@ -281,12 +261,12 @@ func TestNoLoopIsClosedOnAReachableTarget(t *testing.T) {
 }
 
 func TestALoopBoundHidesNoTargetWithinIt(t *testing.T) {
-	const work = stopAfter(3_000_000)
+	const work = 3_000_000 // a search may not end otherwise
 	for c := range joinCases(t, 12, true) {
-		options := with(forward.DFS(), work)
+		options := with(difftest.Limited(forward.DFS(), work))
 		options.LoopBound = 2 + c.seed%2
 		plain := c.reach(t, options, c.targets...)
-		options.Extensions = []symbolic.Extension{eager(), work}
+		options.Extensions = []symbolic.Extension{eager()}
 		for i, target := range c.targets {
 			got := c.reach(t, options, target).Results[0]
 			if plain.Results[i].Verdict == lutra.Reachable && (got.Verdict == lutra.Unreachable || got.Reason == symbolic.Bound) {
