@@ -122,7 +122,7 @@ func (s *state) checkAccessesWithin(n *icfg.Node, args []value) {
 			continue
 		}
 		p := args[access.Pointer].plus(s.word(semantics.Displacement(n)))
-		s.forbid(term.And(term.Not(isZero(length)), p.pointsWhere(func(r referent) *term.Term {
+		s.forbid(term.And(term.Not(semantics.IsZero(length)), p.pointsWhere(func(r referent) *term.Term {
 			return term.And(term.Bool(r.within.start != nil), r.leavesBounds(length))
 		})))
 	}

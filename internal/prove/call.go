@@ -181,7 +181,7 @@ func (s *state) passOver(n *icfg.Node, args []value) bool {
 	contract := semantics.ContractOf(callee)
 	s.checkUnfollowed(n, args)
 	if contract != nil && contract.ExitsOn != 0 && contract.ExitsOn < len(args) {
-		returns, exiting := isZero(args[contract.ExitsOn].bits), s.Clone()
+		returns, exiting := semantics.IsZero(args[contract.ExitsOn].bits), s.Clone()
 		exiting.Assume(term.Not(returns))
 		exiting.checkNothingLostInCall(n, args)
 		s.Assume(returns)

@@ -81,7 +81,7 @@ func (s *state) guessFitness(h *head, x slot, first iteration) []guess {
 		fit = func(v value) *term.Term { return term.Not(v.undefined) }
 		spoiledAtFirst = func(value) *term.Term { return start.undefined }
 	case s.claim.Kind == semantics.NullDereference && start.bits.Width() == s.width:
-		fit, spoiledAtFirst = value.isValid, func(v value) *term.Term { return isZero(v.bits) }
+		fit, spoiledAtFirst = value.isValid, func(v value) *term.Term { return semantics.IsZero(v.bits) }
 	default:
 		return nil
 	}
@@ -97,8 +97,8 @@ func (s *state) guessFitness(h *head, x slot, first iteration) []guess {
 	}
 	for _, y := range h.related() {
 		excuses := []func(*term.Term) *term.Term{
-			isZero,
-			func(bits *term.Term) *term.Term { return term.Not(isZero(bits)) },
+			semantics.IsZero,
+			func(bits *term.Term) *term.Term { return term.Not(semantics.IsZero(bits)) },
 			func(bits *term.Term) *term.Term { return term.Eq(bits, first.values[y].bits) },
 		}
 		for i := 0; i < len(excuses) && y != x; i++ {

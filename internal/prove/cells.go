@@ -180,7 +180,7 @@ func (s *state) passAccess(n *icfg.Node, p value) {
 	if s.claim.Kind != semantics.NullDereference || mayPass || s.isClaimed(n) || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
 		return
 	}
-	s.relyOn("a null pointer would have faulted earlier", func() { s.Assume(term.Not(isZero(p.bits))) })
+	s.relyOn("a null pointer would have faulted earlier", func() { s.Assume(term.Not(semantics.IsZero(p.bits))) })
 }
 
 // isStray returns the condition that a range is known to lie in an object that has ended, or

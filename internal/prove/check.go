@@ -130,7 +130,7 @@ func (s *state) mayDangle(v value) *term.Term {
 	if v.bits.Width() != s.width {
 		return term.Bool(false)
 	}
-	isUnknown := term.And(term.Bool(v.unlisted), term.Not(term.Or(v.hasReferent(), isZero(v.bits))))
+	isUnknown := term.And(term.Bool(v.unlisted), term.Not(term.Or(v.hasReferent(), semantics.IsZero(v.bits))))
 	return term.Or(isUnknown, s.isDead(v))
 }
 
@@ -189,7 +189,7 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	}
 	for _, i := range PointerArguments(n, s.width) {
 		isConstant := args[i].pointsWhere(func(r referent) *term.Term { return term.Bool(r.object.site.ReadOnly) })
-		s.forbid(term.Not(term.Or(isZero(args[i].bits), isConstant)))
+		s.forbid(term.Not(term.Or(semantics.IsZero(args[i].bits), isConstant)))
 	}
 }
 

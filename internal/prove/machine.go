@@ -37,7 +37,7 @@ func (s *state) Describe(v value) semantics.Value {
 		})
 	}
 	if v.unlisted {
-		mayBeInObject := term.And(s.fresh(1), term.Not(isZero(v.bits)))
+		mayBeInObject := term.And(s.fresh(1), term.Not(semantics.IsZero(v.bits)))
 		described.Unlisted = term.And(term.Not(v.hasReferent()), term.Or(v.inObject, mayBeInObject))
 	}
 	return described
@@ -53,7 +53,7 @@ func (s *state) Unknown(n *icfg.Node, width uint8) value {
 func (s *state) Compare(op term.Op, x, y value) *term.Term { return term.Binary(op, x.bits, y.bits) }
 
 func (s *state) Select(condition, yes, no value) value {
-	v := choose(isZero(condition.bits), no, yes)
+	v := choose(semantics.IsZero(condition.bits), no, yes)
 	v.undefined = term.Or(v.undefined, condition.undefined)
 	return v
 }
@@ -136,7 +136,7 @@ func (s *state) Free(n *icfg.Node, p value) {
 	for _, r := range p.referents {
 		if r.object.site.Storage == icfg.Heap {
 			// After a free of its middle, an object may be live or dead.
-			s.killIf(r.object, term.And(r.when, term.Or(isZero(r.offset), s.fresh(1))))
+			s.killIf(r.object, term.And(r.when, term.Or(semantics.IsZero(r.offset), s.fresh(1))))
 		}
 	}
 	if p.unlisted {

@@ -94,7 +94,7 @@ func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*null
 		s.failure = err
 		return v
 	}
-	held, isSet := levelOf(s.nullness), term.Not(isZero(v.bits))
+	held, isSet := levelOf(s.nullness), term.Not(semantics.IsZero(v.bits))
 	if held != displaced {
 		v.inObject = term.Or(v.inObject, term.And(when, isSet))
 	}
@@ -221,5 +221,4 @@ func (v value) hasReferentsOf(w value) bool {
 	})
 }
 
-func isZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }
-func isFalse(t *term.Term) bool      { return t.IsConst() && t.Value() == 0 }
+func isFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }

@@ -139,7 +139,7 @@ func primitive[V any](m Machine[V], n *icfg.Node, operands []V) Transfer {
 	isPure := !effect.World && len(effect.Accesses) == 0
 	switch {
 	case n.Primitive == icfg.Assume:
-		t.decides = term.Not(equalsZero(m.Bits(operands[0])))
+		t.decides = term.Not(IsZero(m.Bits(operands[0])))
 	case !isPure || effect.Result != Forwarded && effect.Result != AnyNumber:
 		t.stops = !m.Perform(n, operands)
 	case n.Dst == icfg.NoReg:

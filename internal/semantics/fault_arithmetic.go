@@ -27,7 +27,7 @@ func (all Obligations) OfArithmetic(n *icfg.Node, x, y *term.Term) Obligations {
 	case IsShift(n.Op):
 		return all.add(ShiftCount, Subject{n, 1}, shiftsTooFar(x.Width(), y))
 	case IsDivision(n.Op):
-		all = all.add(DivisionByZero, Subject{n, 1}, equalsZero(y))
+		all = all.add(DivisionByZero, Subject{n, 1}, IsZero(y))
 		if isSignedDivision(n.Op) {
 			all = all.add(DivisionOverflow, Subject{n, WholeNode}, negatesLowest(x, y))
 		}
@@ -118,5 +118,5 @@ func overflows(op term.Op, x, y *term.Term) *term.Term {
 		x, y = y, x // a constant divisor is the cheaper circuit
 	}
 	lost := term.Not(term.Eq(term.Binary(term.OpSDiv, result, x), y))
-	return term.And(term.Not(equalsZero(x)), term.Or(lost, negatesLowest(y, x)))
+	return term.And(term.Not(IsZero(x)), term.Or(lost, negatesLowest(y, x)))
 }

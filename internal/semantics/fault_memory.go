@@ -41,7 +41,7 @@ func (all Obligations) ofPointer(n *icfg.Node, a Access, operands []Value) Oblig
 		length = AtWidth(operands[a.Length].Bits, width)
 	}
 	if length != nil && a.Extent == OperandBytes && !a.ChecksEmpty {
-		happens = term.Not(equalsZero(length))
+		happens = term.Not(IsZero(length))
 	}
 
 	if isNumber := term.And(happens, p.isNumber()); !isNever(isNumber) {
@@ -70,7 +70,7 @@ var objectCauses = [...][]Cause{
 // when holds, points into no object.
 func (all Obligations) OfNumber(subject Subject, mode Mode, when, address *term.Term) Obligations {
 	if mode == Frees || mode == Measures {
-		return all.add(FreeOfNoObject, subject, term.And(when, term.Not(equalsZero(address))))
+		return all.add(FreeOfNoObject, subject, term.And(when, term.Not(IsZero(address))))
 	}
 	null := IsNull(address)
 	all = all.add(NullPointer, subject, term.And(when, null))
@@ -84,13 +84,13 @@ func (all Obligations) OfObject(subject Subject, mode Mode, r Referent, length *
 	dead := term.And(when, orNever(r.Dead))
 	switch {
 	case mode == Calls && r.Code:
-		return all.add(CallOfData, subject, term.And(when, term.Not(equalsZero(r.Offset))))
+		return all.add(CallOfData, subject, term.And(when, term.Not(IsZero(r.Offset))))
 	case mode == Calls:
 		return all.add(CallOfData, subject, when)
 	case (mode == Frees || mode == Measures) && r.Storage != icfg.Heap:
 		return all.add(FreeOfNonHeap, subject, when)
 	case mode == Frees || mode == Measures:
-		return all.add(DoubleFree, subject, dead).add(FreeOfInterior, subject, term.And(when, term.Not(equalsZero(r.Offset))))
+		return all.add(DoubleFree, subject, dead).add(FreeOfInterior, subject, term.And(when, term.Not(IsZero(r.Offset))))
 	case mode == Writes && (r.ReadOnly || r.Code):
 		all = all.add(WriteToReadOnly, subject, when)
 	case r.Code:

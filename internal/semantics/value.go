@@ -55,7 +55,8 @@ func orAlways(condition *term.Term) *term.Term {
 
 func isNever(condition *term.Term) bool { return condition.IsConst() && condition.Value() == 0 }
 
-func equalsZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }
+// IsZero returns the condition that t is zero.
+func IsZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }
 
 // AtWidth truncates or zero-extends t.
 func AtWidth(t *term.Term, width uint8) *term.Term {
