@@ -31,6 +31,9 @@ type exploration struct {
 	premises atomic.Uint32
 	// shrinking is the work that has gone into shrinking witnesses.
 	shrinking atomic.Int64
+	// prefix is set at the first plan's first fork, and inLongPrefix while the others should wait for that.
+	prefix       atomic.Pointer[prefix]
+	inLongPrefix atomic.Bool
 
 	corpus  corpus
 	plans   []*planRun

@@ -116,8 +116,18 @@ func (c *scheduler) donate() bool {
 	if best == nil {
 		return false
 	}
+	moved := c.detached(best)
+	if !copies {
+		c.end(best, Moved)
+	}
+	c.planRun.offer(moved)
+	return true
+}
+
+// detached returns a copy of s that belongs to no search, and that any worker may run.
+func (c *scheduler) detached(s *State) *State {
 	moved := &State{}
-	c.machine.copyState(moved, best)
+	c.machine.copyState(moved, s)
 	moved.traces, moved.intercepted = 0, false
 	moved.Trace(false)
 	// From here on, no worker has a reason to write to a frame that both see.
@@ -126,11 +136,7 @@ func (c *scheduler) donate() bool {
 			f.shared = true
 		}
 	}
-	if !copies {
-		c.end(best, Moved)
-	}
-	c.planRun.offer(moved)
-	return true
+	return moved
 }
 
 func (c *scheduler) canMove(s *State) bool {

@@ -28,6 +28,7 @@ func (c *scheduler) runQuantum() {
 		return
 	}
 	if !c.dropIfHopeless(s) {
+		c.forecast.observe(s, c.paths+c.pruned, c.primary)
 		c.estimateMemory(s)
 		c.allow(s)
 		c.machine.advance(s, quantum)

@@ -27,6 +27,9 @@ type scheduler struct {
 	asked    int      // branches of that quantum that went to the solver
 	unforked *solve.Path
 	goals    goals
+	// hasForked says that the search has got to the first fork of a state that is not auxiliary.
+	hasForked bool
+	forecast  forecast
 
 	paths, forks, pruned int64
 	counters             map[string]*int64

@@ -13,6 +13,17 @@ type account struct {
 	// progress is what the search had achieved by the end of its last slice, and
 	// progressAt its Work when that last grew.
 	progress, progressAt int64
+	// rate is the share that it had in its last slice, and debt what its clock was spared while it
+	// was on course to finish.
+	rate, debt float64
+}
+
+// precedes reports whether b should run before other.
+func (b *account) precedes(other *account) bool {
+	if waits := b.search.waitsForPrefix(); waits != other.search.waitsForPrefix() {
+		return !waits
+	}
+	return b.clock < other.clock
 }
 
 // boost is how much more a plan gets while it makes progress. Since it is
@@ -30,24 +41,69 @@ func boostForSamples(progressAt, work int64) float64 {
 	return min(max(samplingBoost*samplingHorizon*float64(progressAt)/float64(work+1), least), samplingBoost)
 }
 
-// lead is how much more the first plan gets than all others, before it has forked.
-const lead = 4
+// lead is how much more than all others together a plan gets while it runs the prefix, or is on
+// course to finish. The lead for a prefix that seems endless is endlessPrefixPenalty times less.
+const lead, endlessPrefixPenalty = 12, 4
 
-func (b *account) charge(work int64) {
+// charge moves the clock of b on for a slice of work.
+func (w *worker) charge(b *account, work int64) {
+	c := b.search
+	b.rate = b.currentShare()
+	c.forecast.renew(c.work(), c.paths+c.pruned)
+	w.chooseFinisher(b)
+	usual := float64(work) / b.rate
+	leading := float64(work) / max(b.rate, lead*w.rateBeside(b))
+	switch {
+	case c.runsPrefix() && c.work() > 2*horizon:
+		b.clock += min(usual, endlessPrefixPenalty*leading)
+	case c.runsPrefix():
+		b.clock += leading
+	case w.finisher == b:
+		b.clock, b.debt = b.clock+leading, b.debt+usual-leading
+	case c.work() > horizon:
+		// The forecast was wrong, so the others get back what they lent.
+		b.clock, b.debt = b.clock+usual+b.debt, 0
+	default:
+		b.clock += usual
+	}
+	b.clock, c.delay = b.clock+c.delay, 0
+}
+
+// currentShare returns the plan's share, with the boost that its progress has earned.
+func (b *account) currentShare() float64 {
 	c := b.search
 	if progress := int64(c.machine.covered) + c.advances; progress > b.progress {
 		b.progress, b.progressAt = progress, c.work()
 	}
-	share := b.share
 	switch {
 	case c.planRun.isConcrete():
-		share *= boostForSamples(b.progressAt, c.work())
+		return b.share * boostForSamples(b.progressAt, c.work())
 	case b.progressAt > c.work()/4*3:
-		share *= boost
+		return b.share * boost
 	}
-	// Until they first fork, all plans run one and the same path.
-	if c.forks == 0 && c.planRun == c.run.plans[0] {
-		share *= lead * float64(len(c.run.plans))
+	return b.share
+}
+
+// rateBeside returns the sum of the shares of the plans that compete with b.
+func (w *worker) rateBeside(b *account) (rate float64) {
+	for _, other := range w.accounts {
+		if other != b && other.busy && !other.search.waitsForPrefix() {
+			rate += max(other.rate, other.share)
+		}
 	}
-	b.clock, c.delay = b.clock+float64(work)/share+c.delay, 0
+	return rate
+}
+
+// chooseFinisher takes note of the forecast of b. Forecasts are rough, and two plans that take turns
+// do the same work twice, so one keeps its place unless another is far nearer to its end.
+func (w *worker) chooseFinisher(b *account) {
+	const farNearer = 16
+	f := &b.search.forecast
+	// A plan that has lost a state may run out of them, and still prove nothing.
+	switch onCourse := f.isOnCourse() && !b.search.planRun.lostStates.Load(); {
+	case !onCourse && w.finisher == b:
+		w.finisher = nil
+	case onCourse && (w.finisher == nil || !w.finisher.busy || farNearer*f.left() < w.finisher.search.forecast.left()):
+		w.finisher = b
+	}
 }

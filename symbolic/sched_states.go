@@ -29,6 +29,7 @@ func (c *scheduler) admit(s *State) {
 // adopt takes in a state that is new to c.
 func (c *scheduler) adopt(s *State) {
 	c.admit(s)
+	c.hasForked = c.hasForked || s.forks > 0
 	for _, h := range c.machine.hooks.all {
 		if h.Started != nil && s.status != ended {
 			h.Started(s)
@@ -39,6 +40,9 @@ func (c *scheduler) adopt(s *State) {
 
 // fork splits s in two, with the given paths. The caller hands the new state over.
 func (c *scheduler) fork(s *State, kept, other *solve.Path) *State {
+	if !c.hasForked && s.aux == nil {
+		c.noteFirstFork(s)
+	}
 	s.forks++
 	child := &State{}
 	c.machine.copyState(child, s)

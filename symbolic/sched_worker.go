@@ -18,6 +18,7 @@ type worker struct {
 	index     int
 	solver    *solve.Solver
 	accounts  []*account // by plan
+	finisher  *account   // the plan that is on course to finish, if any
 	samples   sampleRunner
 	wake      chan struct{}
 	shortages int64
@@ -127,8 +128,13 @@ func (w *worker) loop() {
 func (w *worker) pick() *account {
 	var best *account
 	for _, b := range w.accounts {
-		if b.busy && (best == nil || b.clock < best.clock) {
+		if b.busy && (best == nil || b.precedes(best)) {
 			best = b
+		}
+	}
+	for _, b := range w.accounts {
+		if b.busy && b.search.waitsForPrefix() {
+			b.clock = max(b.clock, best.clock) // it has nothing to make up for afterwards
 		}
 	}
 	for _, b := range w.accounts {
@@ -152,6 +158,7 @@ func (w *worker) serve(b *account) {
 	c, run := b.search, w.run
 	c.meter.toggle(c.solver)
 	start := c.work()
+	c.skipPrefix()
 	for c.primary > 0 && c.work()-start < sliceWork && c.delay == 0 && run.ctx.Err() == nil {
 		if c.planRun.withdrawn.Load() {
 			c.giveUpAll(Approximation, "the plan was withdrawn")
@@ -164,7 +171,10 @@ func (w *worker) serve(b *account) {
 		}
 	}
 	c.meter.toggle(c.solver)
-	b.charge(c.work() - start)
+	w.charge(b, c.work()-start)
+	if c.planRun == run.plans[0] {
+		run.inLongPrefix.Store(c.isInLongPrefix())
+	}
 	if c.planRun.idle.Load() > 0 && c.donate() {
 		for _, other := range run.workers {
 			select {

@@ -35,6 +35,7 @@ func newSearch(run *exploration, plan *planRun, solver *solve.Solver, runner *ru
 	x.scheduler = scheduler{
 		machine: m, verdicts: &x.verdicts, run: run, planRun: plan, solver: solver,
 		movable: x.extensions.areMovable, counters: map[string]*int64{}, fullBudget: solver.Budget(),
+		forecast: newForecast(),
 	}
 	return x
 }

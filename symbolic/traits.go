@@ -58,6 +58,18 @@ func (p Plan) isExact() bool {
 	return p.Count(func(t Traits) bool { return t.Observes }) == len(p.Extensions)
 }
 
+// keepsStates reports whether each state of the plan is as a real run would have it.
+func (p Plan) keepsStates() bool {
+	return p.Count(Traits.keepsStates) == len(p.Extensions)
+}
+
+func (t Traits) keepsStates() bool { return (t.Observes || t.Prunes) && !t.Skips && !t.Widens }
+
+// mayStartLate reports whether the plan loses nothing by starting at the first fork.
+func (p Plan) mayStartLate() bool {
+	return p.Count(func(t Traits) bool { return t.keepsStates() && t.Movable && !t.NeedsEveryPath }) == len(p.Extensions)
+}
+
 // maySkip reports whether a state of the plan may have run fewer nodes than a concrete
 // run of its input does.
 func (p Plan) maySkip() bool {
