@@ -20,6 +20,7 @@ type loading struct {
 	config    cfront.Config
 	functions map[string]symbolic.Func
 	maxMemory int64
+	program   string // see ProgramOf
 }
 
 // Files adds translation units: C source, or preprocessed source named *.i.
@@ -52,6 +53,15 @@ func CompileCommands(path, program string) LoadOption {
 		units, err := cfront.ReadCompileCommands(path, program)
 		l.config.Units = append(l.config.Units, units...)
 		return err
+	}
+}
+
+// ProgramOf chooses, among units that make several programs, the one whose main is in a
+// file. The other units serve as an archive.
+func ProgramOf(file string) LoadOption {
+	return func(l *loading) error {
+		l.program = file
+		return nil
 	}
 }
 
@@ -162,16 +172,10 @@ func StubFunc(name string, f symbolic.Func) LoadOption {
 // Load compiles and links a program, with the models of the C library that it
 // needs. An error in the source starts with its file and line.
 func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
-	l := loading{functions: map[string]symbolic.Func{}}
-	for _, option := range options {
-		if err := option(&l); err != nil {
-			return nil, err
-		}
+	l, err := newLoading(options)
+	if err != nil {
+		return nil, err
 	}
-	if !slices.ContainsFunc(l.config.Units, func(u cfront.Unit) bool { return !u.Stub }) {
-		return nil, errors.New("no source files were given")
-	}
-	l.config.External = slices.Sorted(maps.Keys(l.functions))
 	ctx, account := memlimit.Watch(ctx, l.maxMemory)
 	defer account.Close()
 	ir, err := cfront.Load(ctx, l.config)
@@ -180,4 +184,19 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 	}
 	account.Keep()
 	return newProgram(ir, l.config, l.functions), nil
+}
+
+func newLoading(options []LoadOption) (l *loading, err error) {
+	l = &loading{functions: map[string]symbolic.Func{}}
+	for _, option := range options {
+		if err := option(l); err != nil {
+			return nil, err
+		}
+	}
+	if !slices.ContainsFunc(l.config.Units, func(u cfront.Unit) bool { return !u.Stub }) {
+		return nil, errors.New("no source files were given")
+	}
+	l.config.External = slices.Sorted(maps.Keys(l.functions))
+	l.config.Units, err = cfront.ChooseProgram(l.config.Units, l.program)
+	return l, err
 }

@@ -13,6 +13,7 @@
 //	go run . edits    triage of faults that are edited into a library; none may be refuted
 //	go run . fuzz     the lines that Lutra and libFuzzer cover in libFuzzer's harnesses
 //	go run . cover    the lines that the default search, pruning alone and KLEE cover in programs
+//	go run . triage   the share of labelled warnings on real projects that triage decides
 //	go run . survey   how many of the valid units or headers in some folders load
 //
 // Each takes -help. Every run is a process of its own, and every time and limit
@@ -34,7 +35,7 @@ type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) 
 
 var benchmarks = map[string]benchmark{
 	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits,
-	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering,
+	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering, "triage": triaging,
 }
 
 func main() {
@@ -49,7 +50,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|concrete|table|prune|svcomp|scale|jobs|edits|fuzz|cover|survey [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|concrete|table|prune|svcomp|scale|jobs|edits|fuzz|cover|triage|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

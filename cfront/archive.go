@@ -1,14 +1,17 @@
 package cfront
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/source"
 )
 
-// neededUnits picks from the library units as a linker picks from an archive:
-// for each name that is used and not yet defined, the first that defines it.
+// neededUnits returns those that could be read and that pickUnits picks.
 func (l *linker) neededUnits(units []*unit) []*unit {
 	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool {
 		if u.err != nil {
@@ -16,15 +19,23 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 		}
 		return u.err != nil
 	})
+	units, guesses := pickUnits(units)
+	l.program.Warnings = append(l.program.Warnings, guesses...)
+	return units
+}
+
+// pickUnits picks from the library units as a linker picks from an archive: one for each name
+// that is used and not yet defined. Of several, it takes the nearest in the tree of folders to
+// the first unit that is no library's. It returns a warning for each tie, which the first wins.
+func pickUnits(units []*unit) (picked []*unit, guesses []string) {
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.library }) {
-		return units
+		return units, nil
 	}
-	providers := map[string]*unit{}
-	uses, defines := map[*unit][]string{}, map[*unit][]string{}
-	for _, u := range slices.Backward(units) {
-		if defines[u], uses[u] = u.externalNames(); !slices.Contains(defines[u], "main") {
-			for _, name := range defines[u] {
-				providers[name] = u
+	providers := map[string][]*unit{}
+	for _, u := range units {
+		if defines := u.external().defines; !slices.Contains(defines, "main") {
+			for _, name := range defines {
+				providers[name] = append(providers[name], u)
 			}
 		}
 	}
@@ -32,7 +43,7 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 	var queue []*unit
 	need := func(u *unit) {
 		needed[u], queue = true, append(queue, u)
-		for _, name := range defines[u] {
+		for _, name := range u.external().defines {
 			defined[name] = true
 		}
 	}
@@ -42,28 +53,77 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 		}
 	}
 	for i := 0; i < len(queue); i++ {
-		for _, name := range uses[queue[i]] {
-			if provider := providers[name]; provider != nil && !defined[name] {
-				need(provider)
+		for _, name := range queue[i].external().uses {
+			if defined[name] || len(providers[name]) == 0 {
+				continue
 			}
+			best := bestProviders(providers[name], queue[0].name)
+			if len(best) > 1 && slices.Contains(best[0].external().strong, name) {
+				guesses = append(guesses, fmt.Sprintf("%s takes %s from %s, though %s defines it too", queue[0].name, name, best[0].name, best[1].name))
+			}
+			need(best[0])
 		}
 	}
-	return slices.DeleteFunc(units, func(u *unit) bool { return !needed[u] })
+	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !needed[u] }), guesses
 }
 
-// externalNames lists the external names that u defines, and the names that it
-// may use: those in its function bodies and initialisers.
-func (u *unit) externalNames() (defines, uses []string) {
-	static := map[string]bool{}
+// bestProviders returns those of a name's providers that are the fewest folders away from a file.
+func bestProviders(providers []*unit, file string) []*unit {
+	if len(providers) == 1 {
+		return providers
+	}
+	distance := func(u *unit) (steps [2]int) {
+		way, _ := filepath.Rel(filepath.Dir(source.Abs(file)), filepath.Dir(source.Abs(u.name)))
+		for element := range strings.SplitSeq(filepath.ToSlash(way), "/") {
+			if element == ".." {
+				steps[0]++
+			} else if element != "." {
+				steps[1]++
+			}
+		}
+		return steps
+	}
+	compare := func(a, b *unit) int {
+		x, y := distance(a), distance(b)
+		return slices.Compare(x[:], y[:])
+	}
+	nearest := slices.MinFunc(providers, compare)
+	return slices.DeleteFunc(slices.Clone(providers), func(u *unit) bool { return compare(u, nearest) > 0 })
+}
+
+// externalNames are those of a unit.
+type externalNames struct {
+	// strong are those of defines that no other unit may define.
+	defines, strong []string
+	// uses are the names in its function bodies and initialisers.
+	uses []string
+}
+
+func (u *unit) external() *externalNames {
+	if u.names != nil {
+		return u.names
+	}
+	u.names = &externalNames{}
+	static, yields := map[string]bool{}, map[string]bool{}
+	for _, d := range u.syntax.Decls {
+		static[d.Name] = static[d.Name] || d.Class == syntax.Static
+		yields[d.Name] = yields[d.Name] || d.Inline || (&declaration{d, u}).isWeak()
+	}
+	listed := map[string]bool{}
 	for _, d := range u.syntax.Decls {
 		isDefinition := d.Body != nil || d.Init != nil || d.Class != syntax.Extern && !d.SeemsFunction || d.Type.Attributes.Has("alias")
-		if d.Class == syntax.Static {
-			static[d.Name] = true
-		} else if isDefinition && !static[d.Name] && (!d.Inline || !isSystemHeader(u.position(d.Pos).File)) {
-			defines = append(defines, d.Name)
+		if !isDefinition || static[d.Name] || d.Inline && isSystemHeader(u.position(d.Pos).File) {
+			continue
+		}
+		if !listed[d.Name] {
+			listed[d.Name], u.names.defines = true, append(u.names.defines, d.Name)
+		}
+		if (d.Body != nil || d.Init != nil) && !yields[d.Name] {
+			u.names.strong = append(u.names.strong, d.Name)
 		}
 	}
-	return defines, slices.DeleteFunc(slices.Clone(u.syntax.Uses), func(name string) bool { return static[name] })
+	u.names.uses = slices.DeleteFunc(slices.Clone(u.syntax.Uses), func(name string) bool { return static[name] })
+	return u.names
 }
 
 // requireOneMain comes before the other checks of linking, since a second main

@@ -58,7 +58,7 @@ func ReadCompileCommands(path, program string) ([]Unit, error) {
 	if len(units) == 0 {
 		return fail(0, "it lists no C files")
 	}
-	if units, err = chooseProgram(units, program); err != nil {
+	if units, err = ChooseProgram(units, program); err != nil {
 		return fail(0, "%v", err)
 	}
 	return units, nil
@@ -136,8 +136,9 @@ func (u *Unit) take(flags []ccflags.Flag) {
 	u.IncludeDirs, u.Flags = append(u.IncludeDirs, systemDirs...), ccflags.Words(rest)
 }
 
-// chooseProgram marks all units but the main one of a program as libraries.
-func chooseProgram(units []Unit, program string) ([]Unit, error) {
+// ChooseProgram makes a [Unit.Library] of each unit but the stubs and the main one of a
+// program, which is named as for [ReadCompileCommands].
+func ChooseProgram(units []Unit, program string) ([]Unit, error) {
 	if program == "" {
 		return units, nil
 	}
@@ -145,7 +146,7 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 	for _, u := range units {
 		name := u.name()
 		named := func(suffix string) bool {
-			return strings.HasSuffix("/"+name, "/"+filepath.Clean(program)+suffix)
+			return name == program || strings.HasSuffix("/"+name, "/"+filepath.Clean(program)+suffix)
 		}
 		// What is wrong with a file is for Load to report.
 		if file := new(fileStore).read(name); file.err != nil || file.tokens.Mentions("main") || file.tokens.Mentions(fuzzTargetName) {
@@ -154,14 +155,18 @@ func chooseProgram(units []Unit, program string) ([]Unit, error) {
 			}
 		}
 	}
+	if slices.Contains(chosen, program) {
+		chosen = []string{program}
+	}
 	switch {
 	case len(chosen) == 0:
 		return nil, fmt.Errorf("no unit named %s defines main; those that do: %s", program, listSome(mains))
 	case len(chosen) > 1:
 		return nil, fmt.Errorf("%s names several programs: %s", program, listSome(chosen))
 	}
+	units = slices.Clone(units)
 	for i, u := range units {
-		units[i].Library = u.name() != chosen[0]
+		units[i].Library = !u.Stub && u.name() != chosen[0]
 	}
 	return units, nil
 }

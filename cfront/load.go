@@ -18,6 +18,21 @@ import (
 // reported as an [*Error]. Once ctx is done, Load stops promptly with the
 // context's error, and leaves no work running.
 func Load(ctx context.Context, config Config) (*icfg.Program, error) {
+	t, err := startLoading(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	units, err := translateAll(t, config.Units)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.finish(units)
+}
+
+func startLoading(ctx context.Context, config Config) (*translator, error) {
 	switch {
 	case len(config.Units) == 0:
 		return nil, errors.New("no source files")
@@ -30,20 +45,15 @@ func Load(ctx context.Context, config Config) (*icfg.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	devices, err := device.Merge(config.Devices, uint8(8*t.machine.PointerSize))
-	if err != nil {
-		return nil, err
-	}
-	units, err := translateAll(t, config.Units)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil {
-		return nil, err
-	}
+	t.devices, err = device.Merge(config.Devices, uint8(8*t.machine.PointerSize))
+	return t, err
+}
+
+// finish makes a program of parsed units.
+func (t *translator) finish(units []*unit) (*icfg.Program, error) {
 	program, err := linkAll(t, units)
 	if err == nil {
-		device.Map(program, devices)
+		device.Map(program, t.devices)
 	}
 	return program, err
 }
@@ -70,6 +80,7 @@ func linkAll(t *translator, units []*unit) (*icfg.Program, error) {
 		if readErr != nil {
 			return nil, cmp.Or(t.ctx.Err(), err)
 		}
+		u.library = units[at].library
 		units[at], first = u, err
 	}
 }

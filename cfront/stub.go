@@ -68,7 +68,7 @@ func (l *linker) warnOfIdleStubs(units []*unit) {
 	}
 	wanted, defined := map[string]bool{"main": true, fuzzTargetName: true, fuzzInitialiserName: true}, map[string]bool{}
 	for _, u := range units {
-		_, uses := u.externalNames()
+		uses := u.external().uses
 		for _, name := range uses {
 			wanted[name] = true
 		}

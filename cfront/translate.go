@@ -9,6 +9,7 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/cpp"
 	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/machine"
 )
@@ -23,6 +24,7 @@ type translator struct {
 	machine     *machine.Machine
 	machineFrom string // the unit whose flags chose it
 	typeMacros  string
+	devices     []icfg.Device
 	// spare holds token buffers. Fresh memory costs as much as preprocessing does.
 	spare chan []cpp.Token
 }

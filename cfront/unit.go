@@ -18,7 +18,8 @@ type unit struct {
 	// those are the ones that it has.
 	againstInstalled func() (*unit, error)
 
-	weak     []string // by #pragma weak
+	names    *externalNames // see external
+	weak     []string       // by #pragma weak
 	warnings []*cpp.Error
 	lacked   []macroTest // of undefined macros that the installed headers may have
 

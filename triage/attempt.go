@@ -196,7 +196,7 @@ func (c *run) entryName(entry *icfg.Function) string {
 }
 
 func (q *task) pending() []*attempt {
-	if q.outcome.isFinal() {
+	if q.outcome.isFinal() || q.of.outcome.isFinal() {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(q.attempts), func(a *attempt) bool { return a.done })

@@ -60,6 +60,9 @@ type Finding struct {
 	Index int `json:"index"`
 	// Source is the program's name for the warning's file, and empty if it has none.
 	Source string `json:"source,omitempty"`
+	// Program names the one that has the witness, by the file of its main, in a build of
+	// several products. It is empty for a library.
+	Program string `json:"program,omitempty"`
 }
 
 // Word returns the verdict as "confirmed", "refuted" or "undecided". Outcome says more.

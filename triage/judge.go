@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/internal/setup"
+	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -33,9 +32,11 @@ type Options struct {
 	OnChange func(*Findings)
 }
 
-// run is one call of Judge.
+// run is the work on one program or library.
 type run struct {
 	program *lutra.Program
+	// product is that of program in its build.
+	product lutra.Product
 	options Options
 	*facts
 	sources *sources
@@ -52,11 +53,23 @@ type run struct {
 // Judge gives a verdict on each warning, and shares the time fairly among them. When the
 // time is up or ctx ends, it returns the verdicts so far, and no error.
 func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, options Options) (*Findings, error) {
-	switch {
-	case program == nil:
+	if program == nil {
 		return nil, errors.New("the program is nil; get one from lutra.Load")
+	}
+	return JudgeBuild(ctx, &lutra.Build{Products: []lutra.Product{{Program: program}}}, warnings, options)
+}
+
+// JudgeBuild is [Judge] for all the programs and libraries of a build. A warning is confirmed
+// if it is in one of them, and refuted if it is in each that may run its code. A private
+// library counts only for the code that no program calls.
+func JudgeBuild(ctx context.Context, build *lutra.Build, warnings []Warning, options Options) (*Findings, error) {
+	switch {
+	case build == nil || len(build.Products) == 0:
+		return nil, errors.New("the build is empty; get one from lutra.LoadBuild")
 	case (options.Shards != 0 || options.Shard != 0) && (options.Shard < 1 || options.Shard > options.Shards):
 		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1", options.Shard, options.Shards)
+	case options.Search.Entry != "" && len(build.Products) > 1:
+		return nil, errors.New("an entry is a function of one program; load that with lutra.Load")
 	}
 	newSolver, err := setup.Solver(options.Search.Solver)
 	if err != nil {
@@ -67,44 +80,47 @@ func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, opti
 		ctx, cancel = context.WithTimeout(ctx, cmp.Or(limit, lutra.DefaultTimeout))
 		defer cancel()
 	}
-	c := newRun(program, warnings, options)
 	solver := newSolver()
 	defer solver.Close()
-	c.prover = prove.New(c.graph, solver)
-	if err := c.findEntry(ctx); err != nil {
+	r := newRoots(build, warnings, options, solver)
+	if err := r.addCases(ctx); err != nil {
 		return nil, err
 	}
-	c.addTasks(ctx, warnings)
-	c.record.tell()
-	c.proveTogether(ctx)
-	if err := c.schedule(ctx); err != nil {
+	r.record.tell()
+	runs := r.started()
+	for _, c := range runs {
+		c.proveTogether(ctx)
+	}
+	if err := schedule(ctx, r.record, runs); err != nil {
 		return nil, err
 	}
-	if c.record.untold > 0 {
-		c.record.tell()
+	if r.record.untold > 0 {
+		r.record.tell()
 	}
-	return c.record.snapshot(context.Cause(ctx)), nil
+	return r.record.snapshot(context.Cause(ctx)), nil
 }
 
-func newRun(program *lutra.Program, warnings []Warning, options Options) *run {
-	c := &run{program: program, options: options, facts: newFacts(icfg.NewGraph(program.IR(), nil))}
-	in := &c.options.Search.Inputs
+// withDefaultInputs declares the inputs that the options leave open.
+func withDefaultInputs(o lutra.Options, program *lutra.Program) lutra.Options {
+	in := &o.Inputs
 	if len(in.Args) == 0 && len(in.SymbolicArgs) == 0 {
-		in.SymbolicArgs = setup.SizesOf(options.Search.Seeds, in).Args([]int{8, 8, 8})
+		in.SymbolicArgs = setup.SizesOf(o.Seeds, in).Args([]int{8, 8, 8})
 	}
-	hasFuzzSize := c.options.Search.FuzzSize != 0 && program.IsHarness(c.options.Search.Entry)
+	hasFuzzSize := o.FuzzSize != 0 && program.IsHarness(o.Entry)
 	if len(in.Stdin) == 0 && in.SymbolicStdin == 0 && !hasFuzzSize {
 		in.SymbolicStdin = symbolic.Unbounded
 	}
-	c.sources = newSources(c.ir, warnings)
-	c.record = &record{
-		findings: Findings{Version: findingsVersion, Revision: revision, Total: len(warnings), Program: digest(c.ir, c.options.Search)},
-		warned:   map[string]bool{}, onChange: options.OnChange, onProgress: options.Search.OnProgress, start: time.Now(),
-	}
-	if !c.readsArguments && len(in.Args) == 0 {
+	return o
+}
+
+// start does the analyses that the work on any warning needs.
+func (c *run) start(ctx context.Context, solver *solve.Solver) error {
+	c.facts = newFacts(icfg.NewGraph(c.program.IR(), nil))
+	if in := &c.options.Search.Inputs; !c.readsArguments && len(in.Args) == 0 {
 		in.SymbolicArgs = nil
 	}
-	return c
+	c.prover = prove.New(c.graph, solver)
+	return c.findEntry(ctx)
 }
 
 func (c *run) findEntry(ctx context.Context) error {
@@ -130,39 +146,13 @@ func (c *run) findEntry(ctx context.Context) error {
 // startsAtMain reports whether searches start at main, so that a witness is a real run.
 func (c *run) startsAtMain() bool { return c.entry != nil && c.entry == c.ir.Start }
 
-// addTasks makes a task of each warning of the shard.
-func (c *run) addTasks(ctx context.Context, warnings []Warning) {
-	earlier, byIdentity := c.earlierFindings(warnings), map[string]*task{}
-	for i, w := range warnings {
-		if n := c.options.Shards; n > 0 && i%n != c.options.Shard-1 {
-			continue
-		}
-		identity := w.identity()
-		q := byIdentity[identity]
-		if q == nil {
-			q = &task{warning: w, outcome: Undecided}
-			if old, known := earlier[i]; known && old.outcome() != Undecided {
-				q.outcome, q.result, q.source = old.outcome(), old.Result, old.Source
-			}
-			if !q.outcome.isFinal() && ctx.Err() == nil {
-				c.prepare(q)
-			}
-			byIdentity[identity], c.tasks = q, append(c.tasks, q)
-		}
-		c.record.add(i, q)
-	}
-	c.tasks = slices.DeleteFunc(c.tasks, func(q *task) bool { return len(q.attempts) == 0 })
-}
-
 // prepare plans the work on a task, or says why there is none.
 func (c *run) prepare(q *task) {
 	err := c.locate(q)
-	switch {
-	case err == nil:
-		c.plan(q)
-	case q.warning.Kind == "" && q.warning.words().IsStyle():
-		q.outcome, q.result = NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "this warning is about style, and foretells no fault"}
-	default:
-		q.outcome, q.result = Undecided, lutra.Result{Reason: symbolic.Unsupported, Detail: err.Error()}
+	q.hasNoCode = errors.Is(err, errNoCode)
+	if err != nil {
+		q.outcome, q.result = unjudgeable(q.warning, err)
+		return
 	}
+	c.plan(q)
 }

@@ -2,7 +2,6 @@ package triage
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -41,33 +40,40 @@ type record struct {
 	due    time.Time
 }
 
-// entry is one warning of the report. Warnings that are the same share a task.
+// entry is one warning of the report. Warnings that are the same share a case.
 type entry struct {
 	index int
-	task  *task
+	*warningCase
 }
 
-func (r *record) add(index int, q *task) {
-	r.entries = append(r.entries, entry{index, q})
-	q.copies++
-	if q.outcome.isFinal() {
+func (r *record) add(index int, k *warningCase) {
+	r.entries = append(r.entries, entry{index, k})
+	k.copies++
+	if k.outcome.isFinal() {
 		r.final++
 	}
 }
 
 // decide gives a task an outcome, unless it has a better one.
 func (r *record) decide(q *task, outcome Outcome, result lutra.Result) {
+	k := q.of
 	switch {
-	case q.outcome == Refuted && outcome == Confirmed:
+	case (q.outcome == Refuted || k.outcome == Refuted) && outcome == Confirmed:
 		r.warn("internal error: " + q.warning.Place() + " has both a proof and a witness; the witness counts. Please report this")
 	case q.outcome.isFinal() || q.outcome == outcome:
 		return
-	case outcome.isFinal():
-		r.final += q.copies
 	}
 	result.Verdict = outcome.Verdict()
 	q.outcome, q.result = outcome, result
-	r.untold += q.copies
+	before := k.outcome
+	k.conclude()
+	if k.outcome == before {
+		return
+	}
+	if k.outcome.isFinal() && !before.isFinal() {
+		r.final += k.copies
+	}
+	r.untold += k.copies
 	if len(r.entries) <= longReport || r.untold*batches >= len(r.entries) {
 		r.tell()
 	}
@@ -105,34 +111,15 @@ func (r *record) snapshot(cause error) *Findings {
 	f.Results, f.Warnings, f.Stats = make([]Finding, len(r.entries)), slices.Clone(f.Warnings), symbolic.Stats{}
 	f.Stats.Add(r.findings.Stats)
 	for i, e := range r.entries {
-		q := e.task
-		result := q.result
-		result.Target, result.Verdict = q.warning.Place(), q.outcome.Verdict()
-		if q.outcome == Undecided && result.Reason == "" {
-			result.Reason, result.Detail = whyUndecided(q, cause)
+		result := e.result
+		result.Target, result.Verdict = e.warning.Place(), e.outcome.Verdict()
+		if e.outcome == Undecided && result.Reason == "" {
+			result.Reason, result.Detail = e.whyUndecided(cause)
 		}
-		f.Results[i] = Finding{Result: result, Outcome: q.outcome, Warning: q.warning, Index: e.index, Source: q.source}
+		f.Results[i] = Finding{Result: result, Outcome: e.outcome, Warning: e.warning, Index: e.index, Source: e.source, Program: e.program}
 	}
 	f.Complete = r.final == len(r.entries)
 	return &f
-}
-
-// whyUndecided says first that the run ended, if it cut the task's work short.
-func whyUndecided(q *task, cause error) (symbolic.Reason, string) {
-	reason, detail := q.obstacle()
-	if reason != "" && len(q.pending()) == 0 {
-		return reason, detail
-	}
-	if reason != "" {
-		detail = ". Besides, " + detail
-	}
-	if errors.Is(cause, context.DeadlineExceeded) {
-		return symbolic.Timeout, "the time ran out; raise --timeout, or spread the report with --shard" + detail
-	}
-	if errors.Is(cause, lutra.ErrMemoryLimit) {
-		return symbolic.OutOfMemory, "the memory ran out; raise --max-memory" + detail
-	}
-	return symbolic.Interrupted, "the run was stopped; --resume goes on from here" + detail
 }
 
 // progress reports on the whole run, given the progress of the current search.

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/icfg"
 )
 
 // storedKey is all that stored findings keep of a warning.
@@ -18,18 +17,17 @@ type storedKey struct {
 
 func (w Warning) storedKey() storedKey { return storedKey{w.label(), w.Column, w.Kind} }
 
-// earlierFindings returns the findings of Options.Earlier that still hold, by the index of
+// earlierFindings returns the findings of an earlier run that still hold, by the index of
 // their warning among these.
-func (c *run) earlierFindings(warnings []Warning) map[int]Finding {
-	old := c.options.Earlier
+func (r *record) earlierFindings(old *Findings, warnings []Warning) map[int]Finding {
 	switch {
 	case old == nil:
 		return nil
 	case old.Revision < revision:
-		c.record.warn(olderRelease + "; every warning is judged again")
+		r.warn(olderRelease + "; every warning is judged again")
 		return nil
-	case old.Revision != revision || old.Program != c.record.findings.Program:
-		c.record.warn("the earlier verdicts are for other code or other settings, and are not used")
+	case old.Revision != revision || old.Program != r.findings.Program:
+		r.warn("the earlier verdicts are for other code or other settings, and are not used")
 		return nil
 	}
 	stored, indexes := map[storedKey][]Finding{}, map[storedKey][]int{}
@@ -59,17 +57,23 @@ func (c *run) earlierFindings(warnings []Warning) map[int]Finding {
 
 // digest changes with whatever a verdict depends on, but not with the folder of a checkout,
 // unless the code holds its own path.
-func digest(program *icfg.Program, o lutra.Options) string {
+func digest(runs []*run) string {
 	h := sha256.New()
-	fmt.Fprintln(h, program.Triple, program.PointerSize, program.Devices, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
-	for _, f := range program.Files {
-		fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
-	}
-	for _, n := range program.Nodes {
-		fmt.Fprintln(h, n.Pos.Line, n)
-	}
-	for _, site := range program.Sites {
-		fmt.Fprintln(h, site.Size, string(site.Init), len(site.Relocs))
+	for _, c := range runs {
+		if c.product.Private {
+			continue // its code is in a program
+		}
+		program, o := c.program.IR(), c.options.Search
+		fmt.Fprintln(h, program.Triple, program.PointerSize, program.Devices, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
+		for _, f := range program.Files {
+			fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
+		}
+		for _, n := range program.Nodes {
+			fmt.Fprintln(h, n.Pos.Line, n)
+		}
+		for _, site := range program.Sites {
+			fmt.Fprintln(h, site.Size, string(site.Init), len(site.Relocs))
+		}
 	}
 	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }

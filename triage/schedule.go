@@ -9,7 +9,7 @@ import (
 )
 
 // Time is handed out in rounds. Each open warning has an equal share of a round, which it
-// divides among its attempts, and each round is longer than the last by growth. Attempts
+// divides among its attempts in all programs and libraries, and each round is longer than the last by growth. Attempts
 // with one setting pool their time in one search, which saves walking the same paths
 // again. In every other round they search alone, along their traces, so that a near target
 // cannot keep a directed search from a far one.
@@ -25,32 +25,36 @@ const (
 
 // turn is one search, or one local proof, and its part of a round in shares.
 type turn struct {
+	run      *run
+	place    int // see placeOf
 	attempts []*attempt
 	weight   float64
 }
 
-func (c *run) schedule(ctx context.Context) error {
+func schedule(ctx context.Context, r *record, runs []*run) error {
 	share := firstShare
 	for round := 0; ctx.Err() == nil; round++ {
-		open := 0
-		for _, q := range c.tasks {
-			open += min(1, len(q.pending()))
+		open := map[*warningCase]bool{}
+		for _, e := range r.entries {
+			if e.pending() > 0 {
+				open[e.warningCase] = true
+			}
 		}
-		if open == 0 {
+		if len(open) == 0 {
 			break
 		}
-		alone := round%2 == 1 && shareLeft(ctx, share, float64(open)) >= leastAlone
-		weights := float64(open)
-		turns, search := c.turns(alone), earlySearch{after: firstShare}
+		weights := float64(len(open))
+		alone := round%2 == 1 && shareLeft(ctx, share, weights) >= leastAlone
+		turns, search := turnsOf(runs, alone), earlySearch{after: firstShare}
 		for _, t := range turns {
 			allowed := max(leastTurn, time.Duration(t.weight*float64(shareLeft(ctx, share, weights))))
 			weights -= t.weight
 			began := time.Now()
-			if err := c.take(ctx, t, allowed, alone); err != nil {
+			if err := t.run.take(ctx, t, allowed, alone); err != nil {
 				return err
 			}
-			if len(c.tasks) > longReport && !alone && search.isDue(t, time.Since(began)) {
-				if err := c.searchEarly(ctx, turns, search.wasted); err != nil {
+			if len(t.run.tasks) > longReport && !alone && search.isDue(t, time.Since(began)) {
+				if err := t.run.searchEarly(ctx, turns, search.wasted); err != nil {
 					return err
 				}
 			}
@@ -79,7 +83,7 @@ func (e *earlySearch) isDue(t *turn, took time.Duration) bool {
 
 // searchEarly takes the first of some turns that is a shared search.
 func (c *run) searchEarly(ctx context.Context, turns []*turn, allowed time.Duration) error {
-	i := slices.IndexFunc(turns, func(t *turn) bool { return !t.attempts[0].isLocal && len(t.attempts) > longReport })
+	i := slices.IndexFunc(turns, func(t *turn) bool { return t.run == c && !t.attempts[0].isLocal && len(t.attempts) > longReport })
 	if i < 0 {
 		return nil
 	}
@@ -96,28 +100,26 @@ func shareLeft(ctx context.Context, share time.Duration, shares float64) time.Du
 	return share
 }
 
-func (c *run) turns(alone bool) []*turn {
-	var byPlace [][]*turn
-	shared := map[setting]*turn{}
-	for _, q := range c.tasks {
-		pending := q.pending()
-		for _, a := range pending {
-			t := shared[a.setting]
-			if t == nil || alone || !a.isShared() {
-				t = &turn{}
-				place := c.placeOf(a)
-				for len(byPlace) <= place {
-					byPlace = append(byPlace, nil)
+// turnsOf returns those of a round, in order.
+func turnsOf(runs []*run, alone bool) (turns []*turn) {
+	for _, c := range runs {
+		shared := map[setting]*turn{}
+		for _, q := range c.tasks {
+			for _, a := range q.pending() {
+				t := shared[a.setting]
+				if t == nil || alone || !a.isShared() {
+					t = &turn{run: c, place: c.placeOf(a)}
+					turns = append(turns, t)
+					if a.isShared() {
+						shared[a.setting] = t
+					}
 				}
-				byPlace[place] = append(byPlace[place], t)
-				if a.isShared() {
-					shared[a.setting] = t
-				}
+				t.attempts, t.weight = append(t.attempts, a), t.weight+1/float64(q.of.pending())
 			}
-			t.attempts, t.weight = append(t.attempts, a), t.weight+1/float64(len(pending))
 		}
 	}
-	return slices.Concat(byPlace...)
+	slices.SortStableFunc(turns, func(a, b *turn) int { return a.place - b.place })
+	return turns
 }
 
 // placeOf orders the turns of a round: the cheap proofs, the searches whose witnesses assume

@@ -36,9 +36,9 @@ func baseOf(name string) string {
 	return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 }
 
-func newSources(program *icfg.Program, warnings []Warning) *sources {
+func newSources(files []*source.File, warnings []Warning) *sources {
 	s := &sources{byBase: map[string][]*source.File{}, matches: map[string]match{}, extents: map[*source.File][]extent{}}
-	for _, f := range source.NewIndex(program).Files() {
+	for _, f := range files {
 		s.byBase[baseOf(f.Path)] = append(s.byBase[baseOf(f.Path)], f)
 	}
 	reported := map[string]match{}

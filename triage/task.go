@@ -12,13 +12,17 @@ import (
 	"github.com/lutra/lutra/triage/internal/classify"
 )
 
-// task is a warning in terms of the program, and the work on it.
+// task is a warning in terms of one program or library, and the work on it there.
 type task struct {
 	warning Warning
-	source  string // the program's name for its file
-	copies  int    // how often the report has it
-	outcome Outcome
-	result  lutra.Result
+	of      *warningCase
+	run     *run
+	// hasNoCode says that the program has the warning's file, but nothing on its line.
+	hasNoCode bool
+	// isImplied says that a refutation in a library holds here too; see isClient.
+	isImplied bool
+	outcome   Outcome
+	result    lutra.Result
 
 	kind    symbolic.FaultKind
 	reading classify.Reading
@@ -42,15 +46,8 @@ var errNoCode = errors.New("the program has no code on this line; check that the
 // locate fills in what the warning means, or says why it cannot be judged.
 func (c *run) locate(q *task) error {
 	w := q.warning
-	if w.File == "" || w.Line <= 0 {
-		return errors.New("the report gives no file and line for this warning")
-	}
 	m := c.sources.find(w.File)
-	if m.err != nil {
-		c.record.warn(m.err.Error())
-		return m.err
-	}
-	q.source, q.kind = m.file.Names[0], w.Kind
+	q.kind = w.Kind
 	if q.kind == "" {
 		return errors.New("this is no kind of fault that Lutra checks for; \"lutra reach --line\" tells whether the line runs")
 	}

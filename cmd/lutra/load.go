@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,24 +17,52 @@ func arguments(f *cmdline.Program) cobra.PositionalArgs {
 }
 
 func (p *process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program, error) {
-	program, err := atOnce(ctx, func() (*lutra.Program, error) { return lutra.Load(ctx, f.Options()...) })
-	if wasStopped(ctx, err) {
-		_, detail := whyStopped(ctx, "loading")
-		return nil, stoppedError(detail)
-	}
+	program, err := loadAtOnce(ctx, f, lutra.Load)
 	if err == nil {
 		p.warn(program.IR().Warnings...)
 	}
 	return program, err
 }
 
+// loadBuild loads all the programs and libraries of f, or the one that has its entry.
+func (p *process) loadBuild(ctx context.Context, f *cmdline.Program) (*lutra.Build, error) {
+	if f.Entry != "" {
+		program, err := p.load(ctx, f)
+		return &lutra.Build{Products: []lutra.Product{{Program: program}}}, err
+	}
+	build, err := loadAtOnce(ctx, f, lutra.LoadBuild)
+	if err == nil {
+		p.warn(build.Warnings...)
+	}
+	return build, err
+}
+
+func loadAtOnce[T any](ctx context.Context, f *cmdline.Program, load func(context.Context, ...lutra.LoadOption) (*T, error)) (*T, error) {
+	loaded, err := atOnce(ctx, func() (*T, error) { return load(ctx, f.Options()...) })
+	if wasStopped(ctx, err) {
+		_, detail := whyStopped(ctx, "loading")
+		return nil, stoppedError(detail)
+	}
+	return loaded, err
+}
+
 // warnOfUnmodelled names, before a search starts, the functions at which it will
 // have to give paths up.
 func (p *process) warnOfUnmodelled(program *lutra.Program, entry string, havoc bool) {
+	p.warnOfUnmodelledIn(&lutra.Build{Products: []lutra.Product{{Program: program}}}, entry, havoc)
+}
+
+func (p *process) warnOfUnmodelledIn(build *lutra.Build, entry string, havoc bool) {
 	if p.quiet {
 		return
 	}
-	names, _ := program.Unmodelled(entry) // the search reports a bad entry
+	var names []string
+	for _, product := range build.Products {
+		more, _ := product.Unmodelled(entry) // the search reports a bad entry
+		names = append(names, more...)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	if len(names) == 0 {
 		return
 	}

@@ -42,7 +42,8 @@ that no caller was found to pass; no-claim, if it is about style; or undecided, 
 reason.
 
 A report is SARIF 2.1.0, gcc's JSON, cppcheck's XML, or "file:line:col: warning:" lines.
-With no FILE, the program is the C files that the report names.
+The files may make several programs and libraries. With no FILE, they are the C files
+that the report names.
 
 The exit status is 1 if a warning is confirmed, else 3 if one is undecided or
 conditional, else 0; and 2 for bad input.`,
@@ -179,18 +180,21 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			return errors.New("no source files were given, and the report names no C file that exists here")
 		}
 	}
-	if found.run.Program, err = c.load(ctx, &c.flags.Program); wasStopped(ctx, err) {
+	if found.build, err = c.loadBuild(ctx, &c.flags.Program); wasStopped(ctx, err) {
 		found.Findings = c.unjudged(ctx, "loading", found.report)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if err := c.output.spareSources(found.run.Program); err != nil {
-		return err
+	for _, p := range found.build.Products {
+		if err := c.output.spareSources(p.Program); err != nil {
+			return err
+		}
 	}
+	found.run.Program = found.build.Products[0].Program
 	ctx, cancel := c.output.leaveTime(ctx)
 	defer cancel()
-	c.warnOfUnmodelled(found.run.Program, options.Search.Entry, options.Search.HavocExternals)
+	c.warnOfUnmodelledIn(found.build, options.Search.Entry, options.Search.HavocExternals)
 	found.run.Options = options.Search
 	w := c.watch(&options.Search, "decided", c.output.html != "")
 	var latest atomic.Pointer[triage.Findings]
@@ -199,7 +203,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 		_ = resume.save(f) // the last attempt, below, reports the error
 	}
 	result, err := promptly(ctx, func() (*triage.Findings, error) {
-		return triage.Judge(ctx, found.run.Program, found.report.Warnings, options)
+		return triage.JudgeBuild(ctx, found.build, found.report.Warnings, options)
 	})
 	w.finish()
 	if result == nil && wasStopped(ctx, err) {

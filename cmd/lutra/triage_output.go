@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/internal/report"
@@ -21,7 +22,42 @@ import (
 type judged struct {
 	*triage.Findings
 	run    report.Search
+	build  *lutra.Build
 	report *triage.Report
+}
+
+// files returns the sources of all products.
+func (j *judged) files() (all []icfg.File) {
+	if j.build == nil {
+		return nil
+	}
+	listed := map[string]bool{}
+	for _, p := range j.build.Products {
+		for _, f := range p.IR().Files {
+			if !listed[f.Name] {
+				listed[f.Name], all = true, append(all, f)
+			}
+		}
+	}
+	return all
+}
+
+func (j *judged) hasSeveralPrograms() bool {
+	return j.build == nil || slices.ContainsFunc(j.build.Products[1:], func(p lutra.Product) bool { return !p.Private })
+}
+
+// programOf returns the product that has the witness of a finding, or nil.
+func (j *judged) programOf(f triage.Finding) *lutra.Program {
+	if j.build == nil || f.Witness == nil {
+		return nil
+	}
+	for _, p := range j.build.Products {
+		hasFile := slices.ContainsFunc(p.IR().Files, func(file icfg.File) bool { return file.Name == f.Source })
+		if p.Name == f.Program && hasFile {
+			return p.Program
+		}
+	}
+	return j.run.Program
 }
 
 // summary counts the outcomes. It leaves out the rarer ones if there are none.
@@ -63,7 +99,7 @@ func (c *triageCommand) print(found *judged) error {
 	if c.output.json {
 		return report.WriteJSON(c.stdout, found.Findings)
 	}
-	return report.Buffered(c.stdout, found.run.Files(), func(t *report.Text) {
+	return report.Buffered(c.stdout, found.files(), func(t *report.Text) {
 		t.Notice(found.reason())
 		for i, f := range found.Results {
 			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
@@ -75,6 +111,9 @@ func (c *triageCommand) print(found *judged) error {
 			}
 			for _, note := range findingNotes(f) {
 				t.Line("  %s", note)
+			}
+			if f.Program != "" && found.hasSeveralPrograms() {
+				t.Line("  to repeat it, pass --program %s", f.Program)
 			}
 			if f.Witness != nil && c.output.dir != "" {
 				t.Line("  witness: %s", c.output.witnessPath(i))
@@ -104,7 +143,7 @@ func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
 var tones = map[triage.Outcome]page.Tone{triage.Confirmed: page.Bad, triage.Refuted: page.Good, triage.NoClaim: page.Neutral}
 
 func (j *judged) page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra triage", Summary: report.WithNotice(j.reason(), j.summary()), Progress: j.run.Samples, Goal: "decided", Files: j.run.Files()}
+	p := &page.Page{Title: "lutra triage", Summary: report.WithNotice(j.reason(), j.summary()), Progress: j.run.Samples, Goal: "decided", Files: j.files()}
 	p.Hotspots = report.HotspotRows(j.Hotspots)
 	ctx, cancel := report.TracingContext(ctx, p)
 	defer cancel()
@@ -116,7 +155,7 @@ func (j *judged) page(ctx context.Context) *page.Page {
 		if row.File == "" && f.Source != "" {
 			row.File, row.Line = f.Source, f.Warning.Line
 		}
-		row.Path = report.TracePath(ctx, j.run.Program, &j.run.Options, f.Result, symbolic.Target{})
+		row.Path = report.TracePath(ctx, j.programOf(f), &j.run.Options, f.Result, symbolic.Target{})
 		p.Rows = append(p.Rows, row)
 	}
 	return p

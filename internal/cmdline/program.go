@@ -48,7 +48,7 @@ func (f *Program) Register(flags *pflag.FlagSet) {
 	flags.Var(asCompiler(), ccflags.Carrier, "a `word` of the compiler's command line; -std=, -O, -W, -f, -m, -isystem and their kin may also stand alone")
 	flags.StringVar(&f.triple, "triple", "", "the `machine`: "+strings.Join(machine.Triples(), ", "))
 	flags.StringVar(&f.Database, "compile-commands", "", "take files and flags from this compile_commands.json `file`")
-	flags.StringVar(&f.member, "program", "", "which program of --compile-commands, by the `file` that has its main")
+	flags.StringVar(&f.member, "program", "", "which of several programs, by the `file` that has its main")
 	flags.Var(Into(&f.pointerSize, "LP64", parseDataModel), "data-model", "the `model` of long and pointers: LP64 or ILP32")
 	flags.StringArrayVar(&f.stubs, "stub", nil, "a C `file` whose definitions replace the program's own")
 	flags.Var(Value{Parse: f.addDevice}, "device", "addresses whose reads are inputs and whose writes are allowed, as `START:SIZE`")
@@ -84,9 +84,6 @@ func (f *Program) TakeArguments(flags *pflag.FlagSet) error {
 		words, f.Args = words[:dash], append(f.Args, words[dash:]...)
 	}
 	f.Files = append(f.Files, words...)
-	if f.member != "" && f.Database == "" {
-		return errors.New("--program chooses among the programs of --compile-commands, which is not given")
-	}
 	if m, err := machine.New(f.triple); err == nil && f.pointerSize != 0 && m.PointerSize < int64(f.pointerSize) {
 		return fmt.Errorf("%s does not have the data model LP64", f.triple)
 	}
@@ -100,6 +97,8 @@ func (f *Program) Options() []lutra.LoadOption {
 	options := []lutra.LoadOption{lutra.Files(f.Dir.Paths(f.Files)...), lutra.CompilerFlags(ccflags.Words(f.flags)...), lutra.Triple(f.triple)}
 	if f.Database != "" {
 		options = append(options, lutra.CompileCommands(f.Dir.Path(f.Database), f.member))
+	} else {
+		options = append(options, lutra.ProgramOf(f.member))
 	}
 	if f.pointerSize == 4 {
 		options = append(options, lutra.ILP32())

@@ -1,0 +1,87 @@
+package triage_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/triage"
+)
+
+func TestWholeBuild(t *testing.T) {
+	const (
+		ratio     = "int ratio(int n) { return 100 / n; }\n"
+		safeRatio = "int ratio(int n) { return n > 0 ? 100 / n : 0; }\n"
+		header    = "static int ratio(int n) { return 100 / n; }\n#line 9\n"
+	)
+	caller := func(argument string) string {
+		return "int ratio(int); int main(void) { return ratio(" + argument + "); }\n"
+	}
+	for name, c := range map[string]struct {
+		files           []string // names and texts in turn
+		place           string
+		want            triage.Outcome
+		program, warned string
+	}{
+		"one of two programs has the fault": {
+			files: []string{"a.c", caller("1"), "b.c", caller("0"), "lib.c", ratio}, place: "lib.c", want: triage.Confirmed, program: "b.c",
+		},
+		"shared code is a library, though no program has the fault": {
+			files: []string{"a.c", caller("1"), "b.c", caller("2"), "lib.c", ratio}, place: "lib.c", want: triage.Conditional,
+		},
+		"a proof in the library serves its programs": {
+			files: []string{"a.c", caller("0"), "b.c", caller("2"), "lib.c", safeRatio}, place: "lib.c", want: triage.Refuted,
+		},
+		"code that one program has is its own": {
+			files: []string{"a.c", caller("1"), "b.c", "int main(void) { return 0; }", "lib.c", ratio}, place: "lib.c", want: triage.Refuted,
+		},
+		"code that the only program never calls is a library": {
+			files: []string{"a.c", "int main(void) { return 0; }", "lib.c", ratio}, place: "lib.c", want: triage.Conditional,
+		},
+		"each program takes the nearest of two definitions": {
+			files: []string{"x/main.c", caller("1"), "x/util.c", ratio, "y/main.c", caller("0"), "y/util.c", ratio}, place: "y/util.c", want: triage.Confirmed, program: "y/main.c",
+		},
+		"a file is not taken for another of its name": {
+			files: []string{"x/main.c", caller("1"), "x/util.c", ratio, "y/main.c", caller("0"), "y/util.c", ratio}, place: "x/util.c", want: triage.Refuted,
+		},
+		"libraries define one name": {
+			files: []string{"one.c", ratio, "two.c", safeRatio}, place: "two.c", want: triage.Refuted,
+		},
+		"a copy in each program": {
+			files: []string{"a.c", "#line 1 \"r.h\"\n" + header + "int main(void) { return ratio(1); }", "b.c", "#line 1 \"r.h\"\n" + header + "int main(void) { return ratio(0); }"},
+			place: "r.h", want: triage.Confirmed, program: "b.c",
+		},
+		"a program that cannot be read may use any unit": {
+			files: []string{"a.c", caller("1"), "b.c", "int main(void) { return 0; }", "c.c", "#include <absent.h>\n", "lib.c", ratio},
+			place: "lib.c", want: triage.Conditional, warned: "c.c is left out",
+		},
+		"a program writes the library's variable": {
+			files: []string{
+				"a.c", caller("1"), "b.c", "extern int divisor; int ratio(int); int main(void) { divisor = 0; return ratio(1); }",
+				"lib.c", "__attribute__((visibility(\"hidden\"))) int divisor = 1; int ratio(int n) { return n / divisor; }",
+			},
+			place: "lib.c", want: triage.Confirmed, program: "b.c",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var options []lutra.LoadOption
+			for i := 0; i < len(c.files); i += 2 {
+				options = append(options, lutra.Source(c.files[i], c.files[i+1]))
+			}
+			build, err := lutra.LoadBuild(t.Context(), options...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if said := strings.Join(build.Warnings, "\n"); !strings.Contains(said, c.warned) || c.warned == "" && said != "" {
+				t.Errorf("loading warned %q, want %q", said, c.warned)
+			}
+			found, err := triage.JudgeBuild(t.Context(), build, read(t, c.place+":1: warning: division by zero\n").Warnings, triage.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := found.Results[0]; got.Outcome != c.want || got.Program != c.program {
+				t.Errorf("got %s in %q (%s), want %s in %q", got.Outcome, got.Program, got.Detail, c.want, c.program)
+			}
+		})
+	}
+}
