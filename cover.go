@@ -50,6 +50,9 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p, err = o.instrument(p); err != nil {
+		return nil, err
+	}
 	goals := coverage.NewMap(p.ir, counts)
 	p = newProgram(goals.Program, p.config, p.functions)
 	semantics, err := o.semantics(p)

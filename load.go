@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/memlimit"
 	"github.com/lutra/lutra/symbolic"
@@ -19,6 +20,7 @@ type LoadOption func(*loading) error
 type loading struct {
 	config    cfront.Config
 	functions map[string]symbolic.Func
+	checkers  []*checker.Checker
 	maxMemory int64
 	program   string // see ProgramOf
 }
@@ -181,6 +183,11 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 	ir, err := cfront.Load(ctx, l.config)
 	if err != nil {
 		return nil, withCause(ctx, err)
+	}
+	if len(l.checkers) > 0 {
+		if ir, err = checker.Instrument(ir, l.checkers...); err != nil {
+			return nil, err
+		}
 	}
 	account.Keep()
 	return newProgram(ir, l.config, l.functions), nil

@@ -65,7 +65,7 @@ type Options struct {
 	Entry          string
 	InitialGlobals bool
 	LazyLength     int
-	// Detect turns on leaks, signed overflow, uninitialised values or abort as faults.
+	// Detect turns on the kinds of fault that are looked for on request; see [AllKinds].
 	Detect []FaultKind
 	// MallocMayFail lets any allocation fail.
 	MallocMayFail bool
@@ -112,7 +112,7 @@ type Options struct {
 func (o *Options) semantics(p *Program) (symbolic.Semantics, error) {
 	entry, err := p.entry(o.Entry)
 	return symbolic.Semantics{
-		Entry: entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: slices.Clone(o.Detect),
+		Entry: entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: p.detected(o.Detect),
 		MallocMayFail: o.MallocMayFail, CallsMayFail: o.CallsMayFail, HavocExternals: o.HavocExternals, Functions: p.functions,
 	}, err
 }

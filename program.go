@@ -22,6 +22,8 @@ type Program struct {
 	functions map[string]symbolic.Func
 	engines   *setup.Engines
 	sources   func() *source.Index
+
+	instrumented instrumented
 }
 
 func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]symbolic.Func) *Program {

@@ -27,6 +27,10 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	if p == nil {
 		return nil, errNoProgram
 	}
+	p, err := o.instrument(p)
+	if err != nil {
+		return nil, err
+	}
 	inputs, warnings, err := o.inputs(p)
 	if err != nil {
 		return nil, err

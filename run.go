@@ -38,6 +38,10 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 		return nil, errNoProgram
 	}
 	options := Options{Entry: o.Entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: o.Detect, HavocExternals: o.HavocExternals}
+	p, err := options.instrument(p)
+	if err != nil {
+		return nil, err
+	}
 	semantics, err := options.semantics(p)
 	if err != nil {
 		return nil, err

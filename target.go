@@ -15,6 +15,7 @@ import (
 type Target struct {
 	name    string
 	resolve func(*Program) (symbolic.Target, error)
+	kinds   []FaultKind // that the program must have the checkers of
 }
 
 // Line is hit when code on the line runs.
@@ -26,15 +27,17 @@ func Line(file string, line int) Target {
 // library function that such a statement calls. With kinds, only those count, and they
 // are detected unasked.
 func FaultAt(file string, line int, kinds ...FaultKind) Target {
-	return onLine(file, line, func(f *source.File) symbolic.Target {
+	t := onLine(file, line, func(f *source.File) symbolic.Target {
 		return symbolic.Target{Nodes: f.StatementAt(line), Fault: true, Kinds: kinds}
 	})
+	t.kinds = kinds
+	return t
 }
 
 // onLine returns the target that choose finds in a file, which must hold code.
 func onLine(file string, line int, choose func(*source.File) symbolic.Target) Target {
 	place := fmt.Sprintf("%s:%d", file, line)
-	return Target{place, func(p *Program) (symbolic.Target, error) {
+	return Target{name: place, resolve: func(p *Program) (symbolic.Target, error) {
 		f, err := p.sources().Find(file)
 		if err != nil {
 			return symbolic.Target{}, fmt.Errorf("%s: %w", place, err)
@@ -49,7 +52,7 @@ func onLine(file string, line int, choose func(*source.File) symbolic.Target) Ta
 
 // Call is hit when a function of the name is called.
 func Call(name string) Target {
-	return Target{name, func(p *Program) (symbolic.Target, error) {
+	return Target{name: name, resolve: func(p *Program) (symbolic.Target, error) {
 		t := symbolic.Target{Nodes: slices.Clone(p.ir.Inlined[name])}
 		for _, f := range p.ir.FunctionsNamed(name) {
 			t.Nodes = append(t.Nodes, f.Entry())
@@ -61,13 +64,13 @@ func Call(name string) Target {
 	}}
 }
 
-// AtNodes is a target in terms of the program's IR.
+// AtNodes is a target in terms of the program's IR; see also [Program.Instrumented].
 func AtNodes(t symbolic.Target) Target {
-	return Target{t.Name, func(*Program) (symbolic.Target, error) { return t, nil }}
+	return Target{name: t.Name, resolve: func(*Program) (symbolic.Target, error) { return t, nil }}
 }
 
 // Named returns t under another name in results.
-func (t Target) Named(name string) Target { return Target{name, t.resolve} }
+func (t Target) Named(name string) Target { return Target{name, t.resolve, t.kinds} }
 
 // String returns the name that t has in results.
 func (t Target) String() string { return t.name }

@@ -153,6 +153,20 @@ type Node struct {
 	// Array is set on an Assign that subscripts a member array or a row, or that
 	// makes a pointer of one.
 	Array *InnerArray
+	// Fault is set on a Check.
+	Fault *Fault
+}
+
+// Fault is what a Check reports.
+type Fault struct {
+	// Cause is a symbolic.Cause. That of a checker's fault is the name of its kind.
+	Cause  string
+	Detail string
+}
+
+// Result returns Dst, which must be a register, as an operand.
+func (n *Node) Result() Operand {
+	return Operand{Kind: InRegister, Width: n.Func.Regs[n.Dst].Width, Reg: n.Dst}
 }
 
 // PointerArithmetic says what an Assign does in the source, for analyses.

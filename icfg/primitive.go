@@ -150,6 +150,18 @@ const (
 	// and otherwise 0.
 	//	int is_number(void *x)
 	IsNumber
+
+	// Check is the fault Node.Fault, in the runs where x is not zero. It ends none.
+	//	void check(int x)
+	Check
+
+	// Offset gives the distance of p from the start of its object, and p if it has none.
+	//	size_t offset(void *p)
+	Offset
+
+	// SameObject gives 1 if p and q point into one object, or both into none.
+	//	int same_object(void *p, void *q)
+	SameObject
 )
 
 var primitiveNames = [...]string{
@@ -157,6 +169,7 @@ var primitiveNames = [...]string{
 	"alloc_fails", "heap_size", "set_jump", "long_jump", "printing", "output", "argument", "stdin_byte",
 	"file_name", "file_size", "file_read", "premise", "math", "arbitrary", "call_fails", "observed",
 	"is_symbolic", "object_size", "is_number",
+	"check", "offset", "same_object",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

@@ -100,6 +100,9 @@ func (n *Node) operation() string {
 	case Call:
 		return fmt.Sprintf("call %s(%s)", args[0], strings.Join(args[1:], ", "))
 	case Intrinsic:
+		if n.Fault != nil {
+			all += ", " + n.Fault.Cause
+		}
 		return fmt.Sprintf("%s(%s)", n.Primitive, all)
 	case Unsupported:
 		all = strconv.Quote(n.Text) + " " + all

@@ -36,6 +36,8 @@ type Program struct {
 	Devices []Device
 	// Replaced lists the definitions that stubs stand in for.
 	Replaced []Replacement
+	// Checked lists the kinds of fault whose checkers have added their code.
+	Checked []string
 	// Warnings are what the front end noticed and let pass.
 	Warnings []string
 }
@@ -144,6 +146,8 @@ type Site struct {
 	// Reserved marks a heap site of the library whose objects, such as mappings, did
 	// not come from malloc. Only a static function may free one.
 	Reserved bool
+	// Ghost marks the state of a checker, which is no part of the program's own. It is a Model too.
+	Ghost bool
 	// Volatile and Atomic mark a variable that is so qualified, or has such a part.
 	Volatile, Atomic bool
 

@@ -109,6 +109,7 @@ func (v *verifier) facts(n *Node) {
 	v.require(len(n.Sources) <= len(n.Args), "it has more sources than operands")
 	v.require(accesses || !n.Volatile && !n.Atomic, "it is volatile or atomic, and no access")
 	v.require(n.Kind == Unsupported || !n.ClobbersMemory, "it clobbers memory, and is not Unsupported")
+	v.require(n.Is(Check) == (n.Fault != nil && len(n.Args) == 1), "a check, and only a check, has a fault and one operand")
 	if a := n.Array; a != nil {
 		v.require(n.Kind == Assign && a.Index >= 0 && a.Index < len(n.Args), "its inner array has no index or no Assign")
 	}

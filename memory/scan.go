@@ -48,6 +48,9 @@ func (h *Heap) Leaked(roots []Value, holds func(guard *term.Term) bool) []*Objec
 		}
 	}
 	for o := range h.Objects() {
+		if o.site != nil && o.site.Ghost {
+			continue
+		}
 		if !semantics.IsLeakRoot(o.Storage()) && !o.IsMadeUp() {
 			allocated = append(allocated, o)
 		} else {

@@ -2,7 +2,7 @@ package symbolic
 
 import "github.com/lutra/lutra/internal/semantics"
 
-// Cause tells apart the faults of one [FaultKind].
+// Cause tells apart the faults of one [FaultKind]. That of a checker's fault is the name of its kind.
 type Cause string
 
 // The causes.
@@ -25,6 +25,7 @@ const (
 	DoubleFree       = Cause(semantics.DoubleFree)       // "double-free"
 	FreeOfInterior   = Cause(semantics.FreeOfInterior)   // "free-of-interior": the pointer is not the start of its object
 	NeverFreed       = Cause(semantics.NeverFreed)       // "never-freed"
+	NeverClosed      = Cause(semantics.NeverClosed)      // "never-closed"
 	UninitialisedUse = Cause(semantics.UninitialisedUse) // "uninitialised-use"
 	DivisionByZero   = Cause(semantics.DivisionByZero)   // "division-by-zero"
 	DivisionOverflow = Cause(semantics.DivisionOverflow) // "division-overflow": the lowest number divided by -1

@@ -17,7 +17,8 @@ type Engine struct {
 	space   *memory.Space
 	code    *bytecode.Program
 
-	readsErrno bool
+	readsErrno  bool
+	descriptors func() *semantics.Descriptors
 }
 
 // NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
@@ -31,7 +32,8 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 		code:    bytecode.NewProgram(p, space),
 		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
 
-		readsErrno: semantics.ReadsErrno(p),
+		readsErrno:  semantics.ReadsErrno(p),
+		descriptors: sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(p) }),
 	}
 }
 

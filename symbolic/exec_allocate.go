@@ -1,7 +1,6 @@
 package symbolic
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -128,48 +127,4 @@ func (m *machine) heapObject(s *State, u use, p memory.Value) (*memory.Object, b
 		r.Storage = icfg.Static
 	}
 	return o, m.forbid(s, semantics.Obligations{}.OfObject(u.Subject, u.mode, r, nil), o)
-}
-
-// findLeaks reports the heap objects that nothing reaches as the program ends.
-// With frames set, the variables of the running functions still count.
-func (m *machine) findLeaks(s *State, frames bool, roots ...memory.Value) bool {
-	if !m.detect.Leak || s.aux != nil && !s.aux.fromEntry {
-		return true
-	}
-	if !m.intercept(s, Access{Kind: Surveys}) {
-		return false
-	}
-	for f := s.top; f != nil && frames; f = f.caller {
-		for r := range f.at.Func.Regs {
-			if semantics.IsLeakRootRegister(f.at, icfg.Reg(r), f.layout.Live) {
-				roots = append(roots, f.Register(icfg.Reg(r)))
-			}
-		}
-	}
-	heap := &s.heap
-	if !frames {
-		rest := m.mmu.Fork(heap)
-		m.mmu.Bind(&rest)
-		for l := s.top.objects; l != nil; l = l.next {
-			m.mmu.Free(l.object)
-		}
-		m.mmu.Bind(heap)
-		heap = &rest
-	}
-	ok := true
-	leaked := heap.Leaked(roots, func(guard *term.Term) (holds bool) {
-		if ok {
-			holds, ok = m.decide(s, guard)
-		}
-		return holds
-	})
-	for _, o := range leaked {
-		n := allocator(o)
-		if !ok || n.Func.Model || !m.supervisor.wants(Leak, n) {
-			continue
-		}
-		size := m.eval(s, o.Size().Term(m.pointerWidth()))
-		ok = m.supervisor.report(s, s.path, newFault(semantics.NeverFreed, n, newSubject(n, WholeNode), fmt.Sprintf("an object of size %d is never freed", size)), slices.Values(o.Calls()))
-	}
-	return ok
 }

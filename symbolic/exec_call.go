@@ -91,7 +91,7 @@ func (m *machine) leave(s *State, result memory.Value, width uint8) {
 		return
 	}
 	if s.top.caller == nil {
-		if m.findLeaks(s, false, result) {
+		if m.findLeaks(s) {
 			m.supervisor.end(s, Exited)
 		}
 		return

@@ -95,6 +95,9 @@ func newFault(cause semantics.Cause, n *icfg.Node, subject *Subject, detail stri
 // describeFault returns the Detail of a fault, which concerns the object o if any.
 func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	n := fault.Subject.Node
+	if n.Is(icfg.Check) {
+		return n.Fault.Detail
+	}
 	switch fault.Cause {
 	case semantics.FailedAssertion:
 		return "an assertion fails"

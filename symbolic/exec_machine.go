@@ -110,7 +110,7 @@ const defaultLazyLength = 4
 func (m *machine) init(e *Engine, settings *Semantics) {
 	detects := func(kind FaultKind) bool { return slices.Contains(settings.Detect, kind) }
 	m.engine, m.settings = e, settings
-	m.detect = optionalChecks{bytecode.Checks{Leak: detects(Leak), Overflow: detects(SignedOverflow), Uninitialised: detects(Uninitialised)}, detects(Abort)}
+	m.detect = optionalChecks{bytecode.Checks{Leak: semantics.HasLeak(settings.Detect), Overflow: detects(SignedOverflow), Uninitialised: detects(Uninitialised)}, detects(Abort)}
 	m.mmu = e.space.NewMMU(cmp.Or(settings.LazyLength, defaultLazyLength))
 	m.frames = make(framePool, len(e.program.Functions))
 	m.code = make([]*bytecode.Instruction, len(e.program.Nodes))

@@ -27,7 +27,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		if m.replay != nil {
 			m.replay.status = int(m.eval(s, m.mmu.Term(args[0], width)) & 0xff)
 		}
-		if m.findLeaks(s, true) {
+		if m.findLeaks(s) {
 			m.supervisor.end(s, Exited)
 		}
 		return false
@@ -50,6 +50,12 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		return m.give(s, truth(args[0].IsPlain()), 8)
 	case icfg.IsNumber:
 		return m.isNumber(s, args[0])
+	case icfg.Check:
+		return m.checkCondition(s, n, args[0])
+	case icfg.Offset:
+		return m.give(s, m.offsetOf(args[0]), width)
+	case icfg.SameObject:
+		return m.give(s, m.sameObject(args[0], args[1]), 8)
 	case icfg.Split:
 		bits, ok := m.split(s, m.simplify(s, m.number(args[0], width), width), width)
 		return ok && m.give(s, memory.Number(bits), width)

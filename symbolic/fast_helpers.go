@@ -65,6 +65,12 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 		result = truth(m.printing())
 	case bytecode.OpObserved:
 		result = m.observed(f)
+	case bytecode.OpOffset:
+		p := m.operand(f, n.Args[0])
+		result, ok = p.Offset(), p.IsPlain() || p.IsPlainPointer()
+	case bytecode.OpSameObject:
+		p, q := m.operand(f, n.Args[0]), m.operand(f, n.Args[1])
+		result, ok = truth(p.Object().Is(q.Object())), (p.IsPlain() || p.IsPlainPointer()) && (q.IsPlain() || q.IsPlainPointer())
 	case bytecode.OpFails:
 		p := semantics.Premise(in.K)
 		ok = s.premises.Has(p) && !m.mayFail(p)

@@ -192,6 +192,10 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			if slots.At(in.A).IsPlainPointer() {
 				goto number
 			}
+		case bytecode.OpCheck:
+			if a := slots.At(in.A); a.IsPlain() && a.Bits() == 0 {
+				goto taken
+			}
 		case bytecode.OpPremise:
 			if s.premises.Has(semantics.Premise(in.K)) {
 				goto taken

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 )
 
@@ -177,8 +178,12 @@ func (s *Semantics) validate(p *icfg.Program) error {
 		return fmt.Errorf("a lazy array length of %d is not between 1 and 255", s.LazyLength)
 	}
 	for _, kind := range s.Detect {
-		if !kind.IsOptional() {
-			return fmt.Errorf("cannot detect %q on request; choose from %s, %s, %s and %s", kind, Leak, SignedOverflow, Uninitialised, Abort)
+		switch k := semantics.Kind(kind); {
+		case k.IsOptional() && !k.NeedsChecker(), slices.Contains(p.Checked, string(kind)):
+		case slices.Contains(semantics.OptionalKinds(), k):
+			return fmt.Errorf("cannot detect %s in a program that lacks the code of its checker; see lutra.Program.Instrumented", kind)
+		default:
+			return fmt.Errorf("cannot detect %q on request; load a checker of that kind, or choose from %v", kind, semantics.OptionalKinds())
 		}
 	}
 	return nil
@@ -225,7 +230,7 @@ func (o *Options) validate(p *icfg.Program) error {
 	for _, t := range o.Targets {
 		for _, n := range t.Nodes {
 			if int(n.ID) >= len(p.Nodes) || p.Nodes[n.ID] != n {
-				return fmt.Errorf("the target %s belongs to another program", t.Name)
+				return fmt.Errorf("the target %s belongs to another program, or to one without the checkers that are on", t.Name)
 			}
 		}
 		for _, kind := range t.Kinds {

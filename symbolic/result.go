@@ -55,9 +55,16 @@ const (
 	SignedOverflow FaultKind = "signed-overflow"
 	Uninitialised  FaultKind = "uninitialised"
 	Abort          FaultKind = "abort"
+	DescriptorLeak FaultKind = "descriptor-leak"
 )
 
-// IsOptional reports whether k is looked for only on request.
+// The faults that are looked for on request too, by the built-in checkers. An [Engine] finds them only in a
+// program that has their code; package lutra adds it.
+const (
+	ArrayIndex FaultKind = "array-index"
+)
+
+// IsOptional reports whether k is looked for only on request, as the kind of any checker is.
 func (k FaultKind) IsOptional() bool { return semantics.Kind(k).IsOptional() }
 
 // Fault is a fault at a place in the user's code.

@@ -40,10 +40,11 @@ func (q *questions) init(p *icfg.Program, options *Options) {
 		if t.Fault {
 			byNode = q.faultTargets
 		}
+		seeks := func(kind FaultKind) bool { return t.counts(kind) && slices.Contains(options.Detect, kind) }
 		for _, n := range t.Nodes {
 			byNode[n] = append(byNode[n], i)
 			allocates := n.Kind == icfg.Call || n.Kind == icfg.Alloc
-			q.mayLeak[i] = q.mayLeak[i] || allocates && t.counts(Leak) && slices.Contains(options.Detect, Leak)
+			q.mayLeak[i] = q.mayLeak[i] || allocates && (seeks(Leak) || seeks(DescriptorLeak))
 		}
 	}
 	if slices.Contains(q.mayLeak, true) {

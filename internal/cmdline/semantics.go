@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -27,7 +28,7 @@ func (f *Semantics) Register(flags *pflag.FlagSet) {
 
 // RegisterDetect adds only --detect.
 func (f *Semantics) RegisterDetect(flags *pflag.FlagSet) {
-	flags.Var(Value{Parse: f.addKinds}, "detect", "further `faults` to look for: "+optionalKinds())
+	flags.Var(Value{Parse: f.addKinds}, "detect", "further `faults` to look for: "+optionalKinds()+"; all is each but abort and conversion")
 }
 
 func optionalKinds() string {
@@ -41,12 +42,16 @@ func optionalKinds() string {
 
 func (f *Semantics) addKinds(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
-		kind := symbolic.FaultKind(strings.Replace(strings.TrimSpace(name), "ized", "ised", 1))
-		if !kind.IsOptional() {
-			return fmt.Errorf("choose from %s; the other faults are always looked for", optionalKinds())
+		kinds := []symbolic.FaultKind{symbolic.FaultKind(strings.Replace(strings.TrimSpace(name), "ized", "ised", 1))}
+		if kinds[0] == "all" {
+			kinds = lutra.AllKinds()
+		} else if !slices.Contains(semantics.OptionalKinds(), semantics.Kind(kinds[0])) {
+			return fmt.Errorf("choose from all, %s; the other faults are always looked for", optionalKinds())
 		}
-		if !slices.Contains(f.Detect, kind) {
-			f.Detect = append(f.Detect, kind)
+		for _, kind := range kinds {
+			if !slices.Contains(f.Detect, kind) {
+				f.Detect = append(f.Detect, kind)
+			}
 		}
 	}
 	return nil

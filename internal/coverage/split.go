@@ -1,9 +1,8 @@
 package coverage
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/rewrite"
 )
 
 // isDecision reports whether n is a branch of the user's.
@@ -14,7 +13,7 @@ func isDecision(n *icfg.Node) bool {
 // splitEdges returns a copy of p in which no successor of a decision has another
 // predecessor.
 func splitEdges(p *icfg.Program) *icfg.Program {
-	p = clone(p)
+	p = rewrite.Clone(p)
 	predecessors := make([]int, len(p.Nodes))
 	for _, n := range p.Nodes {
 		for _, next := range n.Succs {
@@ -41,60 +40,4 @@ func splitEdges(p *icfg.Program) *icfg.Program {
 	}
 	p.Number()
 	return p
-}
-
-// clone copies all of p that refers to a node, a function or a site.
-func clone(p *icfg.Program) *icfg.Program {
-	q := *p
-	q.Functions, q.Sites, q.Nodes = copies(p.Functions), copies(p.Sites), copies(p.Nodes)
-	site := func(s *icfg.Site) *icfg.Site {
-		if s == nil {
-			return nil
-		}
-		return q.Sites[s.Index]
-	}
-	function := func(f *icfg.Function) *icfg.Function {
-		if f == nil {
-			return nil
-		}
-		return q.Functions[f.Index]
-	}
-	operand := func(o icfg.Operand) icfg.Operand {
-		o.Site, o.Func = site(o.Site), function(o.Func)
-		return o
-	}
-	nodes := func(old []*icfg.Node) []*icfg.Node {
-		return mapped(old, func(n *icfg.Node) *icfg.Node { return q.Nodes[n.ID] })
-	}
-	for _, n := range q.Nodes {
-		n.Func, n.Site, n.Args, n.Succs = function(n.Func), site(n.Site), mapped(n.Args, operand), nodes(n.Succs)
-	}
-	for _, f := range q.Functions {
-		f.Nodes, f.VarargsSite = nodes(f.Nodes), site(f.VarargsSite)
-	}
-	for _, s := range q.Sites {
-		s.Relocs = mapped(s.Relocs, func(r icfg.Reloc) icfg.Reloc {
-			r.Value = operand(r.Value)
-			return r
-		})
-	}
-	q.Start, q.Inlined = function(p.Start), map[string][]*icfg.Node{}
-	q.Constructors, q.Destructors = mapped(p.Constructors, function), mapped(p.Destructors, function)
-	q.RegisterDestructors, q.FuzzTarget = function(p.RegisterDestructors), function(p.FuzzTarget)
-	for name, calls := range p.Inlined {
-		q.Inlined[name] = nodes(calls)
-	}
-	return &q
-}
-
-func copies[T any](old []*T) []*T {
-	return mapped(old, func(value *T) *T { return new(*value) })
-}
-
-func mapped[T any](old []T, f func(T) T) []T {
-	all := slices.Clone(old)
-	for i := range all {
-		all[i] = f(all[i])
-	}
-	return all
 }

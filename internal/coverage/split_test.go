@@ -6,6 +6,7 @@ import (
 
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/rewrite"
 )
 
 // parts gathers the nodes, functions and sites that exported fields lead to from v, each
@@ -46,7 +47,7 @@ func TestCloneSharesNoPartWithItsOriginal(t *testing.T) {
 	}
 	original, copied := map[uintptr]string{}, map[uintptr]string{}
 	parts(reflect.ValueOf(*p), "Program", original)
-	parts(reflect.ValueOf(*clone(p)), "Program", copied)
+	parts(reflect.ValueOf(*rewrite.Clone(p)), "Program", copied)
 	for address, field := range copied {
 		if original[address] != "" {
 			t.Fatalf("the copy's %s leads into the original", field)

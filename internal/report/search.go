@@ -136,7 +136,12 @@ func (f *Search) unchecked() []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{"not looked for: " + strings.Join(names, ", ") + "; --detect adds them"}
+	const mostNamed = 4
+	list := strings.Join(names[:min(len(names), mostNamed)], ", ")
+	if len(names) > mostNamed {
+		list += " and others"
+	}
+	return []string{"not looked for: " + list + "; --detect adds them"}
 }
 
 // provesNoFault reports whether a result says that a statement has no fault.

@@ -1,6 +1,9 @@
 package semantics
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Kind classifies a fault. The values are those of symbolic.FaultKind.
 type Kind string
@@ -24,13 +27,40 @@ const (
 	SignedOverflow Kind = "signed-overflow"
 	Uninitialised  Kind = "uninitialised"
 	Abort          Kind = "abort"
+	DescriptorLeak Kind = "descriptor-leak"
 )
 
-// OptionalKinds lists the kinds that are looked for only on request.
-func OptionalKinds() []Kind { return []Kind{Leak, SignedOverflow, Uninitialised, Abort} }
+// The optional kinds that are defined by the code which a built-in checker adds.
+const (
+	ArrayIndex Kind = "array-index"
+	Conversion Kind = "conversion"
+)
 
-// IsOptional reports whether k is looked for only on request.
-func (k Kind) IsOptional() bool { return slices.Contains(OptionalKinds(), k) }
+// EndingKinds lists the kinds that end a run, and are always looked for.
+func EndingKinds() []Kind {
+	return []Kind{Assertion, OutOfBounds, NullDereference, InvalidPointer, UseAfterFree, InvalidFree, ReadOnlyWrite, Division, Shift}
+}
+
+// engineKinds are the optional kinds that the engine itself looks for, and checkerKinds the others.
+var (
+	engineKinds  = []Kind{Leak, SignedOverflow, Uninitialised, Abort, DescriptorLeak}
+	checkerKinds = []Kind{ArrayIndex}
+)
+
+// OptionalKinds lists the built-in kinds that are looked for only on request.
+func OptionalKinds() []Kind { return slices.Concat(engineKinds, checkerKinds) }
+
+// IsOptional reports whether k is looked for only on request, as the kind of any checker is.
+func (k Kind) IsOptional() bool { return k != "" && !slices.Contains(EndingKinds(), k) }
+
+// NeedsChecker reports whether a program has faults of kind k only at the Check nodes that a checker
+// adds. Unless k is among icfg.Program.Checked, nothing is known of them.
+func (k Kind) NeedsChecker() bool { return k.IsOptional() && !slices.Contains(engineKinds, k) }
+
+// HasLeak reports whether some of the kinds are looked for when a run ends, among all that it still holds.
+func HasLeak[K ~string](kinds []K) bool {
+	return slices.Contains(kinds, K(Leak)) || slices.Contains(kinds, K(DescriptorLeak))
+}
 
 // Cause tells apart the faults of one Kind. Its values appear in reports.
 type Cause string
@@ -56,6 +86,7 @@ const (
 	DoubleFree       Cause = "double-free"
 	FreeOfInterior   Cause = "free-of-interior" // the pointer is not the start of its object
 	NeverFreed       Cause = "never-freed"
+	NeverClosed      Cause = "never-closed"
 	UninitialisedUse Cause = "uninitialised-use"
 
 	DivisionByZero   Cause = "division-by-zero"
@@ -83,6 +114,7 @@ var kinds = map[Cause]Kind{
 	DoubleFree:       InvalidFree,
 	FreeOfInterior:   InvalidFree,
 	NeverFreed:       Leak,
+	NeverClosed:      DescriptorLeak,
 	UninitialisedUse: Uninitialised,
 	DivisionByZero:   Division,
 	DivisionOverflow: Division,
@@ -90,8 +122,9 @@ var kinds = map[Cause]Kind{
 	ResultOverflow:   SignedOverflow,
 }
 
-// Kind returns the kind of the faults that have this cause.
-func (c Cause) Kind() Kind { return kinds[c] }
+// Kind returns the kind of the faults that have this cause. A checker's faults have one cause, which
+// is named as their kind is.
+func (c Cause) Kind() Kind { return cmp.Or(kinds[c], Kind(c)) }
 
 // Traps reports whether a native run without sanitizers stops at a fault of this cause.
 // After any other fault it may go on, and come to a second one.

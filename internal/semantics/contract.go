@@ -104,7 +104,7 @@ type Result struct {
 // Resource is something that a program acquires and must release.
 type Resource uint8
 
-// The resources. Only Memory is checked for leaks.
+// The resources. A Mapping and a locale are not checked for leaks.
 const (
 	NoResource Resource = iota
 	Memory              // from malloc

@@ -140,6 +140,7 @@ func primitive[V any](m Machine[V], n *icfg.Node, operands []V) Transfer {
 	switch {
 	case n.Primitive == icfg.Assume:
 		t.decides = term.Not(IsZero(m.Bits(operands[0])))
+	case n.Primitive == icfg.Check:
 	case !isPure || effect.Result != Forwarded && effect.Result != AnyNumber:
 		t.stops = !m.Perform(n, operands)
 	case n.Dst == icfg.NoReg:

@@ -57,6 +57,9 @@ func Faults(n *icfg.Node, operands []Value) Obligations {
 	if n.Kind == icfg.Alloc {
 		return all.OfAllocation(n, operands[0].Bits)
 	}
+	if n.Is(icfg.Check) {
+		return all.OfCheck(n, term.Not(IsZero(operands[0].Bits)))
+	}
 	effect := EffectOf(n)
 	for _, a := range effect.Accesses {
 		all = all.ofPointer(n, a, operands)
@@ -65,6 +68,11 @@ func Faults(n *icfg.Node, operands []Value) Obligations {
 		all = all.add(effect.Fault, Subject{n, WholeNode}, term.Bool(true))
 	}
 	return all
+}
+
+// OfCheck appends the obligation of the Check node n, given the condition that its operand is not zero.
+func (all Obligations) OfCheck(n *icfg.Node, holds *term.Term) Obligations {
+	return all.add(Cause(n.Fault.Cause), Subject{n, WholeNode}, holds)
 }
 
 // Possible returns the obligations of n that some values of its registers violate. Their

@@ -38,6 +38,7 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	parts := append([]lutra.LoadOption{lutra.Source(path, raw)}, s.search.Program.Options()...)
+	parts = append(parts, lutra.Checkers(o.Checkers...))
 	for name, f := range o.Functions {
 		parts = append(parts, lutra.Native(name, f))
 	}
@@ -45,7 +46,7 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 		return nil, err
 	}
 	for _, file := range t.program.IR().Files {
-		wants, err := parseWants(file.Name, file.Text)
+		wants, err := parseWants(file.Name, file.Text, kindsOf(t.program))
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +57,8 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 			t.options.Detect = append(t.options.Detect, w.kind)
 		}
 	}
-	return t, nil
+	t.program, err = t.program.Instrumented(t.options.Detect...)
+	return t, err
 }
 
 // run searches twice: a search for every fault is neither steered by targets nor

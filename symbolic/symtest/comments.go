@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -67,12 +68,23 @@ func (w want) expects(f *symbolic.Fault) bool {
 	return f.Kind == w.kind && f.File == w.file && source.Spans(f.Node, w.line)
 }
 
-func parseWants(file, text string) ([]want, error) {
+// kindsOf returns the kinds of fault that a program can have: the built-in ones, and those of its checkers.
+func kindsOf(p *lutra.Program) (kinds []symbolic.FaultKind) {
+	for _, kind := range slices.Concat(semantics.EndingKinds(), semantics.OptionalKinds()) {
+		kinds = append(kinds, symbolic.FaultKind(kind))
+	}
+	for _, name := range p.IR().Checked {
+		kinds = append(kinds, symbolic.FaultKind(name))
+	}
+	return kinds
+}
+
+func parseWants(file, text string, kinds []symbolic.FaultKind) ([]want, error) {
 	var wants []want
 	for _, d := range directives(text, "want") {
 		for text := range strings.SplitSeq(d.text, ",") {
 			w := want{file: file, line: d.line, text: strings.Join(strings.Fields(text), " ")}
-			if err := w.parse(); err != nil {
+			if err := w.parse(kinds); err != nil {
 				return nil, fmt.Errorf("%s: %w", w.place(), err)
 			}
 			wants = append(wants, w)
@@ -81,7 +93,7 @@ func parseWants(file, text string) ([]want, error) {
 	return wants, nil
 }
 
-func (w *want) parse() error {
+func (w *want) parse(kinds []symbolic.FaultKind) error {
 	switch word, rest, _ := strings.Cut(w.text, " "); {
 	case w.text == "reachable" || w.text == "unreachable":
 		w.verdict = symbolic.Verdict(w.text)
@@ -91,9 +103,7 @@ func (w *want) parse() error {
 		return nil
 	case word == "fault":
 		w.verdict, w.aboutFault, w.kind = symbolic.Reachable, true, symbolic.FaultKind(rest)
-		return oneOf("kind of fault", w.kind, symbolic.Assertion, symbolic.OutOfBounds, symbolic.NullDereference,
-			symbolic.InvalidPointer, symbolic.UseAfterFree, symbolic.InvalidFree, symbolic.ReadOnlyWrite, symbolic.Division,
-			symbolic.Shift, symbolic.Leak, symbolic.SignedOverflow, symbolic.Uninitialised, symbolic.Abort)
+		return oneOf("kind of fault", w.kind, kinds...)
 	case word == "unknown" || word == "incomplete":
 		if w.reason = symbolic.Reason(rest); word == "unknown" {
 			w.verdict = symbolic.Unknown

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -19,6 +20,8 @@ type Options struct {
 	// --strategy wins, and "--strategy auto" gives the library's portfolio.
 	Strategy   symbolic.Strategy
 	Extensions []symbolic.Extension
+	// Checkers add kinds of fault, which a comment may want as it does any other.
+	Checkers []*checker.Checker
 	// Functions stand in for C functions, by name.
 	Functions map[string]symbolic.Func
 	// Adjust, if set, has the last word on the options of each search.

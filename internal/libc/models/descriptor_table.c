@@ -6,6 +6,15 @@ extern struct inode *__lutra_inodes;
 byte __lutra_close_on_exec[MOST_DESCRIPTORS];
 static struct description descriptions[MOST_DESCRIPTORS];
 
+/* For each descriptor that the program must close by its number, an object that was allocated
+   under the call which opened it. The search for leaks reads this. */
+void *__lutra_openers[MOST_DESCRIPTORS];
+
+void __lutra_forget_opener(int fd) {
+  __lutra_free(__lutra_openers[fd]);
+  __lutra_openers[fd] = NULL;
+}
+
 struct inode *__lutra_new_inode(unsigned mode) {
   struct inode *file = __lutra_alloc(sizeof *file);
   __lutra_fill(file, 0, sizeof *file);
@@ -37,6 +46,9 @@ static int install(struct description *d, int fd, int flags) {
   if (__lutra_descriptors[fd])
     count_user(__lutra_descriptors[fd], -1);
   __lutra_descriptors[fd] = d;
+  __lutra_forget_opener(fd);
+  if (fd > 2)
+    __lutra_openers[fd] = __lutra_alloc(0);
   __lutra_close_on_exec[fd] = (flags & CLOSE_ON_EXEC) != 0;
   return fd;
 }
@@ -55,6 +67,7 @@ int __lutra_close(int fd) {
     return -1;
   count_user(d, -1);
   __lutra_descriptors[fd] = NULL;
+  __lutra_forget_opener(__lutra_split(fd));
   return 0;
 }
 
@@ -62,7 +75,9 @@ int __lutra_dup2(int from, int to) {
   struct description *d = __lutra_description(from);
   if (!d || to < 0)
     return FAIL(EBADF);
-  return from == to ? to : install(d, to, 0);
+  if (from != to)
+    __lutra_forget_opener(install(d, to, 0));
+  return to;
 }
 
 /* A descriptor is closed even by a call that fails. */

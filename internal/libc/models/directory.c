@@ -24,12 +24,13 @@ typedef struct __dirstream {
   } last;
 } DIR;
 
-static DIR *open_stream(int fd) {
+static DIR *new_directory_stream(int fd) {
   struct description *d = fd < 0 ? NULL : __lutra_description(fd);
   if (!d || !d->inode->parent && FAIL(ENOTDIR) || ALLOCATION_FAILS())
     return NULL;
   DIR *stream = __lutra_alloc(sizeof *stream);
   *stream = (DIR){fd};
+  __lutra_forget_opener(__lutra_split(fd));
   return stream;
 }
 
@@ -92,13 +93,13 @@ static void restart(DIR *stream) {
 
 DIR *opendir(const char *path) {
   int fd = __lutra_open(WORKING_DIRECTORY, path, ONLY_DIRECTORY | CLOSE_ON_EXEC, 0);
-  DIR *stream = open_stream(fd);
+  DIR *stream = new_directory_stream(fd);
   if (!stream && fd >= 0)
     __lutra_close(fd);
   return stream;
 }
 
-DIR *fdopendir(int fd) { return __lutra_operate_on(fd) ? open_stream(fd) : NULL; }
+DIR *fdopendir(int fd) { return __lutra_operate_on(fd) ? new_directory_stream(fd) : NULL; }
 int dirfd(DIR *stream) { return NUMBERED(stream->fd); }
 void rewinddir(DIR *stream) { restart(stream); }
 

@@ -26,6 +26,8 @@ static FILE *connect(FILE *f, int fd, int flags) {
   int access = flags & ACCESS;
   f->_flags = access == READ_ONLY ? NO_WRITES : access == WRITE_ONLY ? NO_READS : 0;
   f->_fileno = fd;
+  if (fd >= 0)
+    __lutra_forget_opener(fd);
   f->__pushed = 0;
   f->__buffer = NULL;
   if (flags & APPEND && access == WRITE_ONLY)

@@ -93,7 +93,13 @@ func (d decoder) decode(in *Instruction) Opcode {
 		case n.Primitive == icfg.Premise:
 			in.K = uint64(semantics.PremiseAt(n))
 			return OpPremise
+		case n.Primitive == icfg.Check && in.A != None:
+			return OpCheck
 		case in.Dst == None:
+		case n.Primitive == icfg.Offset:
+			return OpOffset
+		case n.Primitive == icfg.SameObject:
+			return OpSameObject
 		case n.Primitive == icfg.AllocFails:
 			in.K = uint64(semantics.OnAllocations)
 			return OpFails

@@ -118,6 +118,7 @@ const (
 	OpSelectK // K or Imm
 	OpIsConcrete
 	OpIsNumber // of a pointer to one object
+	OpCheck    // of a plain zero
 	OpPremise  // K is the premise
 
 	// An access is at the first operand + K, and an indexed one adds Index(B). A store writes C or,
@@ -158,6 +159,8 @@ const (
 	OpRelease // of a stack object
 	OpPrinting
 	OpObserved
+	OpOffset
+	OpSameObject
 	OpFails // AllocFails or CallFails, whose premise is K
 )
 
@@ -188,7 +191,7 @@ func (in *Instruction) SetTrap(t Trap, on bool) {
 // NeedsHelper reports whether the inner loop has no case for the opcode.
 func (in *Instruction) NeedsHelper() bool {
 	switch in.Fast {
-	case OpSlow, OpApply, OpChoose, OpChecked, OpCallNative, OpCallIndirect, OpStoreAddress, OpLoadUnstable, OpCopy, OpFill, OpAlloc, OpRelease, OpPrinting, OpObserved, OpFails:
+	case OpSlow, OpApply, OpChoose, OpChecked, OpCallNative, OpCallIndirect, OpStoreAddress, OpLoadUnstable, OpCopy, OpFill, OpAlloc, OpRelease, OpPrinting, OpObserved, OpOffset, OpSameObject, OpFails:
 		return true
 	}
 	return false

@@ -67,6 +67,8 @@ void __lutra_resize(struct inode *, size_t);
 int __lutra_open_inode(struct inode *, int flags);
 int __lutra_open(int directory, const char *path, int flags, unsigned mode);
 int __lutra_close(int fd), __lutra_dup2(int from, int to);
+/* Says that an open descriptor cannot leak by itself, as when a stream has taken it over. */
+void __lutra_forget_opener(int fd);
 
 /* The standard descriptors are pipes that go one way, and real ones need not be. */
 #define NOTE_IF_STANDARD(inode) \

@@ -45,7 +45,7 @@ type framePoint struct {
 func NewCanonicaliser(x *symbolic.Search) *Canonicaliser {
 	program, space, options := x.Engine().Program(), x.Engine().Space(), x.Options()
 	c := &Canonicaliser{
-		x: x, mmu: space.NewMMU(1), relevance: newRelevance(x), leaks: slices.Contains(options.Detect, symbolic.Leak),
+		x: x, mmu: space.NewMMU(1), relevance: newRelevance(x), leaks: semantics.HasLeak(options.Detect),
 		registers: map[framePoint][]icfg.Reg{}, numbers: map[uint64]int{}, always: make([]bool, len(program.Sites)),
 	}
 	unknownGlobals := options.Entry != nil && !options.InitialGlobals

@@ -4,8 +4,6 @@ package canon
 // every branch, address and possible fault.
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
@@ -38,7 +36,7 @@ func newRelevance(x *symbolic.Search) *relevance {
 	r.relevant, r.sources = make([]bool, items), make([][]int32, items)
 	r.findDirect(program, functions)
 	// Any pointer may keep an object from leaking, and Go code may look anywhere.
-	if slices.Contains(options.Detect, symbolic.Leak) || len(options.Functions) > 0 {
+	if semantics.HasLeak(options.Detect) || len(options.Functions) > 0 {
 		for i := range r.relevant {
 			r.relevant[i] = true
 		}

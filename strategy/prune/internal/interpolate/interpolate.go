@@ -1,9 +1,8 @@
 package interpolate
 
 import (
-	"slices"
-
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/prune/internal/budget"
 	"github.com/lutra/lutra/strategy/prune/internal/canon"
@@ -73,7 +72,7 @@ func New(prover *budget.Prover, account *budget.Account, notify func(stack []*ic
 		varying: varying,
 		x:       x, prover: prover, account: account, notify: notify, reserve: firstReserve,
 		segments: symbolic.NewSlot[*segment](x), names: newVocabulary(x.Engine().Space()), table: table{}, written: map[uint64]bool{},
-		pointerWidth: x.Engine().Space().PointerWidth(), leaks: slices.Contains(x.Options().Detect, symbolic.Leak),
+		pointerWidth: x.Engine().Space().PointerWidth(), leaks: semantics.HasLeak(x.Options().Detect),
 		stored: x.Counter("interpolants_stored"), subsumed: x.Counter("states_subsumed"),
 	}
 }

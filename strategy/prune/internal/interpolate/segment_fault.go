@@ -41,6 +41,13 @@ func (g *segment) excludeArithmeticFaults(n *icfg.Node, args []operand) {
 	}
 }
 
+// excludeCheckedFault is for a Check, which in the library is wanted at the user's call.
+func (g *segment) excludeCheckedFault(s *symbolic.State, n *icfg.Node, args []operand) {
+	if n.Is(icfg.Check) && g.x.Wants(symbolic.Cause(n.Fault.Cause).Kind(), s.UserNode()) {
+		g.require(term.Not(g.isNonZero(args[0])))
+	}
+}
+
 // excludeSizeFaults is for a variable-length array or alloca that s has made. If s cannot have
 // exhausted the stack, it has noted no premise, and must not vouch for a state that can.
 func (g *segment) excludeSizeFaults(s *symbolic.State, n *icfg.Node, size operand) {

@@ -34,13 +34,14 @@ func (m *machine) Unknown(n *icfg.Node, width uint8) operand {
 	if n.Is(icfg.May) && m.step.Result == memory.Number(0) {
 		m.require(term.Not(m.isNonZero(m.Operand(n, 0))))
 	}
-	if n.Is(icfg.IsNumber) {
-		if x := m.Operand(n, 0); x.actual.IsNumber() {
-			m.pin(x)
-		} else {
-			m.pinObject(x)
+	if n.Is(icfg.IsNumber) || n.Is(icfg.SameObject) {
+		for i := range n.Args {
+			m.describe(m.Operand(n, i))
 		}
 		return m.result(m.constant(m.step.Result, width))
+	}
+	if n.Is(icfg.Offset) {
+		return m.result(preValue{value: m.describe(m.Operand(n, 0)).Bits})
 	}
 	// A model behaves alike whichever answer these give, so the one that was given will do.
 	if n.Is(icfg.May) || n.Is(icfg.IsConcrete) {

@@ -42,6 +42,8 @@ func (g *segment) follow(s *symbolic.State, step *symbolic.Step) {
 		g.limitRelations(args)
 	case icfg.Switch:
 		g.numberOf(args[0])
+	case icfg.Intrinsic:
+		g.excludeCheckedFault(s, n, args)
 	}
 	g.machine = machine{g, s, step}
 	transfer := semantics.Step(&g.machine, n, args)

@@ -1,0 +1,47 @@
+#include <stdlib.h>
+unsigned char __VERIFIER_nondet_uchar(void);
+struct queue { short item[6]; short used; short limit; };
+struct text { int length; char bytes[1]; };
+struct outer { struct { int a; char name[2]; } inner; char more[8]; };
+int grid[3][4];
+
+int main(void) {
+  struct queue q = {0};
+  struct outer o = {0};
+  int i = __VERIFIER_nondet_uchar();
+  short *end;
+  switch (__VERIFIER_nondet_uchar()) {
+  case 0:
+    if (i <= 6)
+      q.item[i] = 1; // want fault array-index
+    break;
+  case 1:
+    if (i < 6)
+      q.item[i] = 1; // want no fault
+    break;
+  case 2:
+    if (i < 6)
+      return grid[0][i]; // want fault array-index
+    break;
+  case 3:
+    if (i < 4)
+      return grid[1][i - 1]; // want fault array-index
+    break;
+  case 4:
+    if (i <= 6)
+      end = &q.item[i]; // want no fault
+    if (i <= 7)
+      end = &q.item[i]; // want fault array-index
+    break;
+  case 5: {
+    struct text *t = malloc(sizeof *t + 8);
+    if (i < 8)
+      t->bytes[i] = 0; // want no fault
+    free(t);
+    break;
+  }
+  case 6:
+    return o.inner.name[2]; // want fault array-index
+  }
+  return 0;
+}
