@@ -39,9 +39,9 @@ func fileDefining(symbol string) string {
 		return "descriptor_io.c"
 	case "__lutra_read", "__lutra_read_byte", "__lutra_seek":
 		return "descriptor_read.c"
-	case "__lutra_close", "__lutra_close_on_exec", "__lutra_dup2", "__lutra_new_inode", "__lutra_open_inode",
-		"close", "dup", "dup2", "fcntl", "fcntl64",
-		"pipe":
+	case "__lutra_close", "__lutra_close_on_exec", "__lutra_dup2", "__lutra_forget_opener", "__lutra_new_inode",
+		"__lutra_open_inode", "__lutra_openers", "close", "dup", "dup2",
+		"fcntl", "fcntl64", "pipe":
 		return "descriptor_table.c"
 	case "__lutra_description", "__lutra_descriptors", "__lutra_inodes", "__lutra_operate_on", "__lutra_resize",
 		"__lutra_write":
