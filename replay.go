@@ -170,6 +170,11 @@ func (p *Program) nativeConfig() (replay.Config, error) {
 	if names := p.config.Overridden; len(names) > 0 {
 		return config, fmt.Errorf("a Go function stands in for %s, which a native build cannot call; use Run", names[0])
 	}
+	for _, f := range p.ir.Functions {
+		if f.Model && !f.Internal {
+			config.Models = append(config.Models, f.Name)
+		}
+	}
 	for _, u := range p.config.Units {
 		name := source.Join(u.Dir, u.Path)
 		if u.Library && !slices.ContainsFunc(p.ir.Files, func(f icfg.File) bool { return source.Clean(f.Name) == name }) {

@@ -119,7 +119,9 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 		if param.kind == unionType && v.t.isScalar() { // a transparent union
 			union := f.temporary(param)
 			if len(param.fields) > 0 && param.fields[0].t.kind == pointerType {
-				v = f.convert(v, param.fields[0].t)
+				if v = f.convert(v, param.fields[0].t); c.callee.Func != nil && c.callee.Func.Model {
+					return v.op // as to connect, whose model takes the pointer itself
+				}
 			}
 			f.store(union.part(v.t, 0), v)
 			return union.op

@@ -1,11 +1,19 @@
 package cfront
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"bytes"
+
+	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
+)
 
 // primitive lowers a call of __lutra_name, which the models are written with.
 func (f *builder) primitive(name string, use builtinUse) (result value, ok bool) {
 	if name == "varargs" {
 		return f.varargs(), true
+	}
+	if name == "links" && len(use.args) == 1 {
+		return f.links(use.args[0])
 	}
 	primitive, isPrimitive := icfg.PrimitiveNamed(name)
 	count, isNode := map[string]int{"alloc": 1, "alloc_aligned": 2, "alloc_reserved": 2, "free": 1, "copy": 3, "fill": 3}[name]
@@ -37,6 +45,17 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 		result.op = f.intrinsic(primitive, t.elem.width()*uint8(oneIf(t.elem.kind != voidType)), args...)
 	}
 	return result, true
+}
+
+// links tells a model whether the program itself names a function.
+func (f *builder) links(argument syntax.Expr) (result value, ok bool) {
+	literal, ok := argument.(*syntax.String)
+	if !ok {
+		return result, false
+	}
+	_, text := f.stringBytes(literal)
+	s := f.linker.externals[string(bytes.TrimRight(text, "\x00"))]
+	return value{t: f.int, op: constant(f.int.width(), uint64(oneIf(s != nil && !s.first.unit.model)))}, true
 }
 
 func (f *builder) varargs() value {

@@ -25,6 +25,7 @@ const (
 	OnWeakNames      Premise = "weak-names"
 	OnStack          Premise = "stack"
 	OnFirstCall      Premise = "first-call"
+	OnSystem         Premise = "system"
 )
 
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.

@@ -5,6 +5,9 @@ package libc
 // fileDefining names the model file that defines symbol, or gives "".
 func fileDefining(symbol string) string {
 	switch symbol {
+	case "__h_errno_location", "__lutra_format_address", "__lutra_parse_address", "gai_strerror", "inet_addr",
+		"inet_aton", "inet_ntoa", "inet_ntop", "inet_pton":
+		return "addresses.c"
 	case "abs", "div", "ffs", "ffsl", "ffsll",
 		"htonl", "htons", "imaxabs", "imaxdiv", "labs",
 		"ldiv", "llabs", "lldiv", "ntohl", "ntohs":
@@ -35,13 +38,14 @@ func fileDefining(symbol string) string {
 		return "ctype_tables.c"
 	case "fdatasync", "fsync", "ftruncate", "ftruncate64", "isatty",
 		"lseek", "lseek64", "posix_fadvise", "pread", "pread64",
-		"pwrite", "pwrite64", "read", "write":
+		"pwrite", "pwrite64", "read", "readv", "write",
+		"writev":
 		return "descriptor_io.c"
 	case "__lutra_read", "__lutra_read_byte", "__lutra_seek":
 		return "descriptor_read.c"
 	case "__lutra_close", "__lutra_close_on_exec", "__lutra_dup2", "__lutra_forget_opener", "__lutra_new_inode",
 		"__lutra_open_inode", "__lutra_openers", "close", "dup", "dup2",
-		"fcntl", "fcntl64", "pipe":
+		"dup3", "fcntl", "fcntl64", "pipe", "pipe2":
 		return "descriptor_table.c"
 	case "__lutra_description", "__lutra_descriptors", "__lutra_inodes", "__lutra_operate_on", "__lutra_resize",
 		"__lutra_write":
@@ -65,10 +69,16 @@ func fileDefining(symbol string) string {
 		return "error_names.c"
 	case "__lutra_fall_short", "__lutra_observed_failure", "__lutra_set_any_error":
 		return "failure.c"
+	case "flock", "fpathconf", "futimens", "futimes", "lockf",
+		"lockf64", "lutimes", "pathconf", "utime", "utimensat",
+		"utimes":
+		return "file_extras.c"
 	case "chmod", "chown", "fchmod", "fchmodat", "fchown",
 		"fchownat", "lchmod", "lchown", "truncate", "truncate64",
 		"umask":
 		return "file_modes.c"
+	case "__lutra_fnmatch", "fnmatch":
+		return "fnmatch.c"
 	case "__lutra_count_unknown", "__lutra_emit", "__lutra_format", "__lutra_open_field", "__lutra_repeat":
 		return "format.c"
 	case "__lutra_format_float":
@@ -99,12 +109,15 @@ func fileDefining(symbol string) string {
 		"klee_print_range", "klee_range", "klee_report_error", "klee_set_forking", "klee_silent_exit",
 		"klee_stack_trace", "klee_warning", "klee_warning_once", "lutra_assume", "lutra_symbolic":
 		return "harness.c"
-	case "__lutra_process_id", "getegid", "geteuid", "getgid", "getpagesize",
-		"getpid", "getppid", "getuid", "sysconf", "wait",
-		"waitpid":
+	case "__lutra_become_process", "__lutra_new_process", "__lutra_process_id", "getegid", "geteuid",
+		"getgid", "getpagesize", "getpid", "getppid", "getuid",
+		"sysconf", "wait", "wait4", "waitpid":
 		return "identity.c"
 	case "__lutra_langinfo", "nl_langinfo":
 		return "langinfo.c"
+	case "alphasort", "alphasort64", "glob", "glob64", "globfree",
+		"globfree64", "scandir", "scandir64":
+		return "listing.c"
 	case "duplocale", "freelocale", "localeconv", "newlocale", "setlocale",
 		"uselocale":
 		return "locale.c"
@@ -170,14 +183,18 @@ func fileDefining(symbol string) string {
 		return "mutex.c"
 	case "__assert_func", "_ctype_":
 		return "newlib.c"
-	case "__lutra_open", "creat", "creat64", "open", "open64",
-		"openat", "openat64":
+	case "__lutra_open", "__open64_2", "__open_2", "__openat64_2", "__openat_2",
+		"creat", "creat64", "open", "open64", "openat",
+		"openat64":
 		return "open.c"
 	case "__lutra_names", "__lutra_own_name":
 		return "own_name.c"
 	case "__lutra_attach", "__lutra_create", "__lutra_cwd", "__lutra_find", "__lutra_locate",
 		"__lutra_mount", "__lutra_require", "__lutra_root", "__lutra_umask":
 		return "paths.c"
+	case "__lutra_is_open", "__lutra_is_standard", "__lutra_make_terminal", "__lutra_open_peer", "__lutra_peer_of",
+		"__lutra_readiness", "__lutra_receive_ahead", "__lutra_set_blocking", "__lutra_set_inherited", "__lutra_share_pipes":
+		return "peers.c"
 	case "perror":
 		return "perror.c"
 	case "__lutra_fprintf", "__lutra_vfprintf", "dprintf", "fprintf", "printf",
@@ -195,9 +212,15 @@ func fileDefining(symbol string) string {
 	case "drand48", "lrand48", "mrand48", "rand", "rand_r",
 		"random", "srand", "srand48", "srandom":
 		return "random.c"
+	case "regcomp", "regerror", "regexec", "regfree":
+		return "regex.c"
 	case "remove", "rename", "renameat", "rmdir", "unlink",
 		"unlinkat":
 		return "remove_names.c"
+	case "alarm", "arc4random", "arc4random_buf", "arc4random_uniform", "getdtablesize",
+		"getentropy", "getrandom", "getrlimit", "getrlimit64", "getrusage",
+		"setitimer", "setrlimit", "setrlimit64", "times":
+		return "resources.c"
 	case "__lutra_complex_divide", "__lutra_complex_dividef", "__lutra_complex_dividel", "__lutra_complex_multiply", "__lutra_complex_multiplyf",
 		"__lutra_complex_multiplyl":
 		return "runtime_complex.c"
@@ -234,8 +257,9 @@ func fileDefining(symbol string) string {
 		"fstatat", "fstatat64", "lstat", "lstat64", "readlink",
 		"readlinkat", "stat", "stat64":
 		return "stat.c"
-	case "fclose", "fdopen", "fmemopen", "fopen", "fopen64",
-		"freopen", "freopen64", "open_memstream", "tmpfile", "tmpfile64":
+	case "__lutra_close_stream", "__lutra_peer_stream", "fclose", "fdopen", "fmemopen",
+		"fopen", "fopen64", "freopen", "freopen64", "open_memstream",
+		"tmpfile", "tmpfile64":
 		return "stream_open.c"
 	case "_IO_getc", "__getdelim", "__lutra_getc", "__lutra_ungetc", "__uflow",
 		"fgetc", "fgetc_unlocked", "fgets", "fgets_unlocked", "fread",
@@ -276,6 +300,10 @@ func fileDefining(symbol string) string {
 	case "memmem", "strcasestr", "strcspn", "strpbrk", "strsep",
 		"strspn", "strstr", "strtok", "strtok_r":
 		return "string_search.c"
+	case "strptime":
+		return "strptime.c"
+	case "strsignal":
+		return "strsignal.c"
 	case "__lutra_parse_float", "atof", "strtod", "strtod_l", "strtof",
 		"strtof_l", "strtold", "strtold_l":
 		return "strtod.c"
@@ -290,8 +318,46 @@ func fileDefining(symbol string) string {
 		return "strtol_c23.c"
 	case "strverscmp":
 		return "strverscmp.c"
-	case "mkdtemp", "mkstemp", "mkstemp64", "tmpnam":
+	case "__syslog_chk", "__vsyslog_chk", "closelog", "openlog", "setlogmask",
+		"syslog", "vsyslog":
+		return "syslog.c"
+	case "__lutra_wait", "daemon", "execl", "execle", "execlp",
+		"execv", "execve", "execvp", "execvpe", "fork",
+		"pclose", "popen", "system":
+		return "system_child.c"
+	case "__lutra_receive", "__lutra_send":
+		return "system_peer.c"
+	case "epoll_create", "epoll_create1", "epoll_ctl", "epoll_wait", "poll",
+		"ppoll", "pselect", "select":
+		return "system_poll.c"
+	case "freeaddrinfo", "getaddrinfo", "gethostbyaddr", "gethostbyname", "getnameinfo":
+		return "system_resolver.c"
+	case "chroot", "clock_settime", "gethostname", "getpgid", "getpgrp",
+		"getpriority", "getsid", "initgroups", "nice", "setegid",
+		"seteuid", "setgid", "setgroups", "sethostname", "setpgid",
+		"setpriority", "setregid", "setresgid", "setresuid", "setreuid",
+		"setsid", "settimeofday", "setuid", "sync", "uname":
+		return "system_settings.c"
+	case "__recv_chk", "accept", "accept4", "bind", "connect",
+		"getpeername", "getsockname", "getsockopt", "listen", "recv",
+		"recvfrom", "recvmsg", "send", "sendmsg", "sendto",
+		"setsockopt", "shutdown", "socket":
+		return "system_socket.c"
+	case "__lutra_is_terminal", "ioctl", "tcdrain", "tcflow", "tcflush",
+		"tcgetattr", "tcgetpgrp", "tcsendbreak", "tcsetattr", "tcsetpgrp",
+		"ttyname", "ttyname_r":
+		return "system_terminal.c"
+	case "endgrent", "endpwent", "getgrent", "getgrgid", "getgrgid_r",
+		"getgrnam", "getgrnam_r", "getgroups", "getlogin", "getpwent",
+		"getpwnam", "getpwnam_r", "getpwuid", "getpwuid_r", "setgrent",
+		"setpwent":
+		return "system_users.c"
+	case "mkdtemp", "mkostemp", "mkostemp64", "mkostemps", "mkostemps64",
+		"mkstemp", "mkstemp64", "mkstemps", "mkstemps64", "tmpnam":
 		return "temporary.c"
+	case "cfgetispeed", "cfgetospeed", "cfmakeraw", "cfsetispeed", "cfsetospeed",
+		"cfsetspeed":
+		return "terminal_settings.c"
 	case "__VERIFIER_assume", "__VERIFIER_nondet_bool", "__VERIFIER_nondet_char", "__VERIFIER_nondet_int", "__VERIFIER_nondet_long",
 		"__VERIFIER_nondet_short", "__VERIFIER_nondet_uchar", "__VERIFIER_nondet_uint", "__VERIFIER_nondet_ulong", "__VERIFIER_nondet_ushort":
 		return "verifier.c"

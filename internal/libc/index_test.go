@@ -89,7 +89,7 @@ func TestIndex(t *testing.T) {
 	for symbol, file := range used {
 		name, private := strings.CutPrefix(symbol, "__lutra_")
 		_, primitive := icfg.PrimitiveNamed(name)
-		builtIn := private && (primitive || slices.Contains([]string{"alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill"}, name))
+		builtIn := private && (primitive || slices.Contains([]string{"alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill", "links"}, name))
 		if _, _, modelled := libc.Source(symbol); !builtIn && !modelled {
 			t.Errorf("%s uses %s, which nothing defines", file, symbol)
 		}

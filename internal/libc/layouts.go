@@ -7,7 +7,8 @@ import "slices"
 // with no operating system, which are newlib's or the like, differ in more than glibc's do.
 func NeedsOwnHeaders(function string, hasNoSystem bool) bool {
 	file := fileDefining(function)
-	return file == "stat.c" || file == "open.c" || hasNoSystem && slices.Contains([]string{
+	return file == "stat.c" || file == "open.c" || hasNoSystem && IsOfSystem(function) || hasNoSystem && slices.Contains([]string{
+		"addresses.c", "file_extras.c", "listing.c", "regex.c", "resources.c", "strptime.c", "terminal_settings.c",
 		"calendar.c", "clock.c", "descriptor_table.c", "directory.c", "langinfo.c", "locale.c", "mmap.c", "mutex.c", "signal.c", "strftime.c",
 	}, file)
 }

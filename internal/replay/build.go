@@ -37,6 +37,8 @@ type Config struct {
 	// or else the first of cc, gcc and clang that is installed.
 	Compiler string
 	ILP32    bool
+	// Models names the functions that have a model in the engine.
+	Models []string
 	// Entry is a function without parameters to call in place of main.
 	Entry string
 	// The faults to look for beyond the usual ones.
@@ -215,7 +217,11 @@ func (p *Program) link(ctx context.Context, dir string) (string, error) {
 		}
 	}
 	executable := filepath.Join(dir, "program")
-	_, err := p.cc(ctx, dir, slices.Concat(args, p.objects, []string{harnessName, "-lm", "-o", executable})...)
+	system, err := p.writeSystem(dir)
+	if err != nil {
+		return "", err
+	}
+	_, err = p.cc(ctx, dir, slices.Concat(args, p.objects, system, []string{harnessName, "-lm", "-o", executable})...)
 	return executable, err
 }
 

@@ -142,6 +142,11 @@ func formatClauses() []clause {
 	family("__snprintf_chk", "__vsnprintf_chk", printed, toMemory(asserts, output.upTo(2).orNull(), scalar, scalar, scalar, input))
 	family("asprintf", "vasprintf", printed, toHeap(output, input))
 	family("__asprintf_chk", "__vasprintf_chk", printed, toHeap(output, scalar, input))
+	logs := func(parameters ...Parameter) Contract {
+		return Contract{Parameters: parameters, Effects: onSystem, Failure: NotesPremise}
+	}
+	family("syslog", "vsyslog", printed, logs(scalar, input))
+	family("__syslog_chk", "__vsyslog_chk", printed, logs(scalar, scalar, input))
 	family("warn warnx", "vwarn vwarnx", printed, toStream(0, input.orNull()))
 	family("err errx", "verr verrx", printed, toStream(RunsHandlers|MayExit|NeverReturns, scalar, input.orNull()))
 	family("error", "", printed, complains(scalar, scalar, input))
@@ -164,6 +169,11 @@ func (c Contract) acquiring(r Resource) Contract {
 	return c
 }
 
+func (c Contract) asserting() Contract {
+	c.Faults = asserts
+	return c
+}
+
 func descriptorClauses() []clause {
 	transferred := countOrFail.atMost(3)
 	reads, control := systemCall(transferred, scalar, output.upTo(3)), systemCall(Result{}, scalar, scalar).acquiring(Descriptor)
@@ -173,10 +183,14 @@ func descriptorClauses() []clause {
 		{"read pread pread64", reads},
 		{"__read_chk", fortified},
 		{"write pwrite pwrite64", systemCall(transferred, scalar, input.sized(3).with(Copy))},
+		{"readv", systemCall(countOrFail, scalar, updated.with(Indirect).orNull())},
+		{"writev", systemCall(countOrFail, scalar, input.with(Indirect|Copy).orNull())},
+		{"futimes futimens", systemCall(status, scalar, input.orNull())},
+		{"fpathconf", systemCall(countOrFail)},
 		{"lseek lseek64", systemCall(Result{})},
-		{"close fsync fdatasync ftruncate ftruncate64 fchmod fchown fchdir", systemCall(status)},
-		{"dup dup2", systemCall(countOrFail).acquiring(Descriptor)},
-		{"pipe", systemCall(status, output).acquiring(Descriptor)},
+		{"close fsync fdatasync ftruncate ftruncate64 fchmod fchown fchdir flock lockf lockf64", systemCall(status)},
+		{"dup dup2 dup3", systemCall(countOrFail).acquiring(Descriptor)},
+		{"pipe pipe2", systemCall(status, output).acquiring(Descriptor)},
 		{"fcntl fcntl64", control},
 		{"fstat fstat64", systemCall(status, scalar, output)},
 		{"isatty", Contract{Result: truth, Effects: onSystem, Failure: NotesPremise}},
@@ -190,6 +204,11 @@ func pathClauses() []clause {
 		{"openat openat64", systemCall(countOrFail, scalar, input).acquiring(Descriptor)},
 		{"access euidaccess chdir chmod lchmod chown lchown truncate truncate64 mkdir mkfifo mknod remove rmdir unlink", systemCall(status, input)},
 		{"faccessat fchmodat fchownat mkdirat mkfifoat mknodat unlinkat", systemCall(status, scalar, input)},
+		{"__open_2 __open64_2", systemCall(countOrFail, input).acquiring(Descriptor).asserting()},
+		{"__openat_2 __openat64_2", systemCall(countOrFail, scalar, input).acquiring(Descriptor).asserting()},
+		{"utime utimes lutimes", systemCall(status, input, input.orNull())},
+		{"utimensat", systemCall(status, scalar, input, input.orNull())},
+		{"pathconf", systemCall(countOrFail, input)},
 		{"link symlink rename", systemCall(status, input, input)},
 		{"linkat renameat", systemCall(status, scalar, input, scalar, input)},
 		{"symlinkat", systemCall(status, input, scalar, input)},
@@ -203,7 +222,7 @@ func pathClauses() []clause {
 		{"get_current_dir_name", systemCall(Result{}).acquiring(Memory)},
 		{"realpath", systemCall(within(2), input, output.orNull()).acquiring(Memory)},
 		{"canonicalize_file_name", systemCall(Result{}, input).acquiring(Memory)},
-		{"mkstemp mkstemp64", systemCall(countOrFail, updated).acquiring(Descriptor)},
+		{"mkstemp mkstemp64 mkstemps mkstemps64 mkostemp mkostemp64 mkostemps mkostemps64", systemCall(countOrFail, updated).acquiring(Descriptor)},
 		{"mkdtemp", systemCall(sameAs(1), updated)},
 		{"tmpnam", systemCall(within(1).orLent(), updated.orNull())},
 

@@ -23,6 +23,7 @@ const (
 	OnWeakNames
 	OnStack
 	OnFirstCall
+	OnSystem
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
@@ -40,6 +41,7 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnWeakNames:      {"weak-names", "if no other library defines a weak name that the program leaves undefined"},
 	OnStack:          {"stack", "if the stack has room for local objects that may take over 8 MiB"},
 	OnFirstCall:      {"first-call", "for the first call of the harness; libFuzzer's later calls find what earlier ones have left"},
+	OnSystem:         {"system", "for what Lutra supposes of terminals, the network, other processes and users"},
 }
 
 // String returns the name that reports use, which is the value of a symbolic.Premise.

@@ -44,8 +44,6 @@ func processClauses() []clause {
 		{"getuid geteuid getgid getegid", Contract{Failure: NotesPremise}},
 		{"getpagesize", Contract{Result: natural, Failure: CannotFail}},
 		{"sysconf", Contract{Effects: SetsErrno, Failure: NotesPremise}},
-		{"wait", Contract{Parameters: takes(output.orNull()), Result: countOrFail, Effects: SetsErrno, Failure: NotesPremise}},
-		{"waitpid", Contract{Parameters: takes(scalar, output.orNull()), Result: countOrFail, Effects: SetsErrno, Failure: NotesPremise}},
 
 		{"signal __sysv_signal", installs(lent, scalar, handler.orNull())},
 		{"sigaction", installs(status, scalar, input.with(Indirect|Call|Keep).orNull(), output.orNull())},
@@ -93,6 +91,7 @@ func timeClauses() []clause {
 		{"localtime_r asctime_r ctime_r", converts(sameAs(2), inZone, input, output)},
 		{"timegm", converts(Result{}, FailsOnArguments, updated)},
 		{"mktime", converts(Result{}, inZone, updated)},
+		{"strptime", converts(within(1), inZone, input, input, updated)},
 		{"strftime", converts(natural.atMost(2), inZone, output.upTo(2), scalar, input, input.with(Indirect))},
 	}
 }

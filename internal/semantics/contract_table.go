@@ -35,7 +35,8 @@ func ContractNames() (names []string) {
 
 func allClauses() []clause {
 	return slices.Concat(memoryClauses(), stringClauses(), wideClauses(), numberClauses(), runtimeClauses(), streamClauses(),
-		formatClauses(), descriptorClauses(), pathClauses(), processClauses(), timeClauses(), localeClauses(), harnessClauses())
+		formatClauses(), descriptorClauses(), pathClauses(), processClauses(), timeClauses(), localeClauses(), harnessClauses(),
+		terminalClauses(), socketClauses(), resolverClauses(), childClauses(), userClauses(), settingClauses(), patternClauses())
 }
 
 // The rest of this file is the vocabulary of the clauses.

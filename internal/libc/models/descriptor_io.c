@@ -30,6 +30,32 @@ ssize_t write(int fd, const void *from, size_t size) {
   return d ? give(d, from, size) : -1;
 }
 
+struct iovec {
+  void *bytes;
+  size_t size;
+};
+
+/* A part that comes short ends the transfer. */
+#define IN_PARTS(name, transfer)                                              \
+  ssize_t name(int fd, const struct iovec *parts, int count) {                \
+    struct description *d = unbuffered(fd);                                   \
+    if (!d || !IN_RANGE(count, 0, 1024) && FAIL(EINVAL))                      \
+      return -1;                                                              \
+    ssize_t total = 0;                                                        \
+    for (; count > 0; count--, parts++) {                                     \
+      ssize_t more = transfer(d, parts->bytes, parts->size);                  \
+      if (more < 0)                                                           \
+        return total ? total : -1;                                            \
+      total += more;                                                          \
+      if (more < parts->size)                                                 \
+        break;                                                                \
+    }                                                                         \
+    return total;                                                             \
+  }
+
+IN_PARTS(readv, take)
+IN_PARTS(writev, give)
+
 static long long seek(int fd, long long offset, int whence) {
   struct description *d = __lutra_operate_on(fd);
   if (d && d->inode->medium == STORED && whence == 1)
@@ -82,7 +108,13 @@ static int synchronise(int fd) {
 int fsync(int fd) { return synchronise(fd); }
 int fdatasync(int fd) { return synchronise(fd); }
 
+int __lutra_is_terminal(int fd);
+
+/* Only a program that controls terminals is run on one. */
 int isatty(int fd) {
+  if (__lutra_links("tcgetattr") || __lutra_links("ioctl") || __lutra_links("ttyname") || __lutra_links("ttyname_r") ||
+      __lutra_links("tcgetpgrp"))
+    return __lutra_is_terminal(fd);
   __lutra_premise(DESCRIPTORS_PREMISE);
   if (__lutra_description(fd))
     __lutra_errno = ENOTTY;

@@ -2,6 +2,8 @@
 #include <lutra/files.h>
 
 int __lutra_stdin_byte(size_t);
+ssize_t __lutra_receive(struct peer *, void *, size_t);
+int __lutra_receive_ahead(struct inode *);
 
 static int input_ended;
 
@@ -24,6 +26,8 @@ int __lutra_read_byte(struct description *d) {
   case PIPE:
     if (file->taken < file->size)
       return file->data[file->taken++];
+    if (HAS_PEER(file))
+      return __lutra_receive_ahead(file) ? file->data[file->taken++] : -1;
     if (file->writers)
       __lutra_refuse("waiting on an empty pipe");
     return -1;
@@ -48,6 +52,8 @@ ssize_t __lutra_read(struct description *d, void *to, size_t size) {
     d->offset += size;
     return size;
   }
+  if (HAS_PEER(file) && file->taken == file->size && !d->read_ahead)
+    return __lutra_receive(file->peer, to, size);
   if (file->medium == PIPE && file->taken < file->size)
     size = MIN(size, file->size - file->taken);
   size_t n = 0;
@@ -58,7 +64,7 @@ ssize_t __lutra_read(struct description *d, void *to, size_t size) {
 
 long long __lutra_seek(struct description *d, long long offset, int whence) {
   struct inode *file = d->inode;
-  if ((file->mode & TYPE) == FIFO) {
+  if (file->medium == PIPE || IN_RANGE(file->medium, STANDARD_OUTPUT, STANDARD_INPUT)) {
     NOTE_IF_STANDARD(file);
     return FAIL(ESPIPE);
   }

@@ -89,14 +89,29 @@ int dup(int fd) {
   return d ? NUMBERED(install(d, lowest_free(0), 0)) : -1;
 }
 
-int pipe(int ends[2]) {
+int dup3(int from, int to, int flags) {
+  if ((from == to || flags & ~CLOSE_ON_EXEC) && FAIL(EINVAL) || CALL_FAILS() || __lutra_dup2(from, to) < 0)
+    return -1;
+  __lutra_close_on_exec[to] = flags != 0;
+  return NUMBERED(to);
+}
+
+static int open_pipe(int ends[2], int flags) {
   if (CALL_FAILS())
     return -1;
   struct inode *buffer = __lutra_new_inode(FIFO | 0600);
   buffer->medium = PIPE;
-  ends[0] = NUMBERED(__lutra_open_inode(buffer, READ_ONLY));
-  ends[1] = __lutra_open_inode(buffer, WRITE_ONLY);
+  ends[0] = NUMBERED(__lutra_open_inode(buffer, READ_ONLY | flags));
+  ends[1] = __lutra_open_inode(buffer, WRITE_ONLY | flags);
   return 0;
+}
+
+int pipe(int ends[2]) { return open_pipe(ends, 0); }
+
+int pipe2(int ends[2], int flags) {
+  if (flags & ~(CLOSE_ON_EXEC | NO_BLOCK))
+    __lutra_refuse("these flags of pipe2");
+  return open_pipe(ends, __lutra_split(flags));
 }
 
 enum { DUPLICATE, GET_OWN_FLAGS, SET_OWN_FLAGS, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOSING = 1030 };
@@ -118,7 +133,7 @@ static int control(int fd, int command, __builtin_va_list arguments) {
     return 0;
   case GET_FLAGS:
     /* A 64-bit kernel opens every file as a large one, and says so. */
-    return d->flags | (sizeof(long) == 8 && (d->inode->mode & TYPE) != FIFO ? 0100000 : 0);
+    return d->flags | (sizeof(long) == 8 && (d->inode->mode & TYPE) != FIFO && d->inode->medium != PIPE ? 0100000 : 0);
   case SET_FLAGS:
     d->flags ^= (d->flags ^ __builtin_va_arg(arguments, int)) & (APPEND | NO_BLOCK);
     return 0;

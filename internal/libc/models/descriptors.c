@@ -2,6 +2,7 @@
    the file system than this. */
 #include <lutra/files.h>
 
+ssize_t __lutra_send(struct peer *, const void *, size_t);
 int __lutra_printing(void);
 void __lutra_output(int, const void *, size_t);
 
@@ -78,6 +79,8 @@ ssize_t __lutra_write(struct description *d, const void *bytes, size_t size) {
       __lutra_output(file->medium, bytes, size);
     return size;
   }
+  if (HAS_PEER(file))
+    return __lutra_send(file->peer, bytes, size);
   if (IN_RANGE(file->medium, NULL_DEVICE, RANDOM_DEVICE))
     return size;
   if ((size = __lutra_split(size)) == 0)

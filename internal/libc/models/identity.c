@@ -12,6 +12,15 @@ static int own_number(void) {
 }
 
 int __lutra_process_id(void) { return own_number(); }
+/* Numbers rise, and start again from the lowest. */
+int __lutra_new_process(void) {
+  static int made;
+  __lutra_premise(SYSTEM_PREMISE);
+  return 2 + (own_number() + made++) % (MOST_PROCESSES - 2u);
+}
+
+void __lutra_become_process(int number) { self = number; }
+
 int getpid(void) { return own_number(); }
 
 /* The parent may end at any time, or be in another namespace, which gives 0. */
@@ -46,13 +55,24 @@ long sysconf(int name) {
   __lutra_refuse("this name in sysconf");
 }
 
-/* No process can be started, though a real one may inherit children. Analyses must
-   see that the status could be written. */
-static int wait_for_none(volatile int *status) {
+int __lutra_wait(int process, int *status, int options);
+
+/* A real process may inherit children. Analyses must see that the status could be written. */
+static int wait_for(int process, volatile int *status, int options) {
+  __lutra_premise(ENVIRONMENT_PREMISE);
+  if (__lutra_links("fork"))
+    return __lutra_wait(process, (int *)status, options);
   if (status)
     *status = *status;
-  return given(FAIL(ECHILD));
+  return FAIL(ECHILD);
 }
 
-int wait(int *status) { return wait_for_none(status); }
-int waitpid(int process, int *status, int options) { return wait_for_none(status); }
+int wait(int *status) { return wait_for(-1, status, 0); }
+int waitpid(int process, int *status, int options) { return wait_for(process, status, options); }
+
+int wait4(int process, int *status, int options, long *usage) {
+  process = wait_for(process, status, options);
+  if (process > 0 && usage)
+    __lutra_fill(usage, 0, 18 * sizeof *usage);
+  return process;
+}

@@ -61,3 +61,15 @@ enum { FRESH = WRITE_ONLY | CREATE | TRUNCATE };
 
 int creat(const char *path, unsigned mode) { return NUMBERED(__lutra_open(WORKING_DIRECTORY, path, FRESH, mode)); }
 int creat64(const char *path, unsigned mode) { return NUMBERED(__lutra_open(WORKING_DIRECTORY, path, FRESH, mode)); }
+
+/* What _FORTIFY_SOURCE calls where there is no mode. */
+static int open_without_mode(int directory, const char *path, int flags) {
+  if (flags & CREATE)
+    __lutra_fail();
+  return NUMBERED(__lutra_open(directory, path, flags, 0));
+}
+
+int __open_2(const char *path, int flags) { return open_without_mode(WORKING_DIRECTORY, path, flags); }
+int __open64_2(const char *path, int flags) { return open_without_mode(WORKING_DIRECTORY, path, flags); }
+int __openat_2(int directory, const char *path, int flags) { return open_without_mode(directory, path, flags); }
+int __openat64_2(int directory, const char *path, int flags) { return open_without_mode(directory, path, flags); }

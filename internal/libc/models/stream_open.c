@@ -135,7 +135,7 @@ static void discard(FILE *f) {
   __lutra_free(f);
 }
 
-int fclose(FILE *f) {
+static int close_stream(FILE *f) {
   struct memory_stream *memory = f->_lock;
   if (memory && memory->text)
     __lutra_resize(memory->description.inode, __lutra_split(memory->description.offset)); /* the text ends here */
@@ -150,3 +150,9 @@ int fclose(FILE *f) {
   discard(f);
   return result;
 }
+
+int fclose(FILE *f) { return close_stream(f); }
+
+/* For popen and pclose. */
+void *__lutra_peer_stream(int fd, int for_writing) { return new_stream(fd, for_writing ? WRITE_ONLY : READ_ONLY); }
+int __lutra_close_stream(void *f) { return close_stream(f); }

@@ -17,6 +17,7 @@
 #define EISDIR 21
 #define EINVAL 22
 #define ENOTTY 25
+#define ENOSPC 28
 #define ESPIPE 29
 #define EDOM 33
 #define ERANGE 34
@@ -25,7 +26,12 @@
 #define ELOOP 40
 #define EOVERFLOW 75
 #define EILSEQ 84
+#define ENOTSOCK 88
+#define EDESTADDRREQ 89
 #define ENOTSUP 95
+#define EAFNOSUPPORT 97
+#define EISCONN 106
+#define ENOTCONN 107
 #define LAST_ERROR 133
 
 /* Sets errno and gives -1. */

@@ -34,6 +34,7 @@ struct inode {
   struct inode *parent; /* of a directory */
   struct entry *entries;
   struct inode *older;
+  struct peer *peer; /* of a socket, or of a pipe that another process has */
 };
 
 struct entry {
@@ -69,6 +70,11 @@ int __lutra_open(int directory, const char *path, int flags, unsigned mode);
 int __lutra_close(int fd), __lutra_dup2(int from, int to);
 /* Says that an open descriptor cannot leak by itself, as when a stream has taken it over. */
 void __lutra_forget_opener(int fd);
+
+/* See <lutra/system.h>. A program that can make no peer does not pay for them. */
+#define HAS_PEER(inode)                                                                                         \
+  ((__lutra_links("socket") || __lutra_links("fork") || __lutra_links("daemon") || __lutra_links("popen") ||    \
+    __lutra_links("epoll_create") || __lutra_links("epoll_create1")) && (inode)->peer)
 
 /* The standard descriptors are pipes that go one way, and real ones need not be. */
 #define NOTE_IF_STANDARD(inode) \

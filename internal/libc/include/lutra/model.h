@@ -23,13 +23,15 @@ void *__lutra_alloc(size_t), *__lutra_alloc_aligned(size_t, int constant), __lut
 /* Makes an object that only a static function of the models may free. */
 void *__lutra_alloc_reserved(size_t, int constant);
 void __lutra_copy(void *, const void *, size_t), __lutra_fill(void *, int, size_t);
+/* A constant: whether the program itself names a function. Code behind a zero is not linked. */
+int __lutra_links(const char *literal);
 #define SELECT __lutra_select
 
 /* The arguments of __lutra_input and __lutra_premise, and the bits of __lutra_observed. */
 enum { BOOL_INPUT = 1, SIGNED_INPUT, UNSIGNED_INPUT, FLOAT_INPUT };
 enum { FILES_PREMISE = 2, ENVIRONMENT_PREMISE, ALLOCATIONS_PREMISE, CALLS_PREMISE, DESCRIPTORS_PREMISE,
        SIGNALS_PREMISE, CLOCK_PREMISE, STATE_PREMISE, CHOICES_PREMISE, WEAK_NAMES_PREMISE, STACK_PREMISE,
-       FIRST_CALL_PREMISE };
+       FIRST_CALL_PREMISE, SYSTEM_PREMISE };
 enum { RESULT_OBSERVED = 1, ERRNO_OBSERVED };
 
 /* Only code that ran before the entry can have set another locale. */

@@ -25,7 +25,7 @@ int main(void) {
     unflushed();
     return 2; // want unknown unsupported
   case 2:
-    fork();
+    vfork();
     return 3; // want unknown external
   case 3:
     srand(time(NULL));
