@@ -14,6 +14,9 @@ func (m *machine) branch(s *State, n *icfg.Node, args []memory.Value) {
 		m.finish(s, n.Succs[1-term.Apply(n.Op, width, 1, a.Bits(), b.Bits())])
 		return
 	}
+	if a.IsNumber() && b.IsNumber() && m.offerBranch(s) {
+		return
+	}
 	cond := m.compare(s, n.Op, a, b, width)
 	switch {
 	case s.status == ended:
@@ -44,6 +47,16 @@ func (m *machine) branch(s *State, n *icfg.Node, args []memory.Value) {
 	case ok:
 		m.take(s, n, 1)
 	}
+}
+
+// offerBranch reports whether a [Hooks.Branching] has taken over the node of s.
+func (m *machine) offerBranch(s *State) bool {
+	for _, hook := range m.hooks.branching {
+		if s.aux == nil && s.isUnobserved() && hook(s) {
+			return true
+		}
+	}
+	return false
 }
 
 // take sends s one way at a branch. A register that the branch has shown to equal

@@ -11,10 +11,14 @@ import (
 
 func (m *machine) switchOn(s *State, n *icfg.Node, v memory.Value) {
 	width := n.Args[0].Width
+	isNumber := v.IsNumber()
 	v = m.simplify(s, m.number(v, width), width)
 	steered := m.steered(s)
 	if v.IsPlain() && steered == nil {
 		m.finish(s, successorFor(n, v.Bits()))
+		return
+	}
+	if isNumber && m.offerBranch(s) {
 		return
 	}
 	arms := m.armsOf(s, n, v.Term(width))

@@ -79,6 +79,8 @@ type Plan struct {
 	// Share is the plan's part of the work, relative to the others', while all make
 	// equal progress. Zero counts as one.
 	Share float64
+	// HeadStart is work that the plan is given free of its share, for one that may well end the run within it.
+	HeadStart int64
 	// Optional withdraws the plan, and leaves its share to the others, if one of its
 	// extensions turns out to need paths that another leaves out; see [Traits].
 	Optional bool

@@ -37,15 +37,19 @@ func (f *forecast) observe(s *State, paths int64, states int) {
 	}
 }
 
-// renew closes the window, once it holds a third of the work.
+// The factors by which the work grows within a window: at least, and at most while few paths end.
+const leastGrowth, mostGrowth = 1.5, 4
+
+// renew closes the window, if it is due.
 func (f *forecast) renew(work, paths int64) {
 	spent, ended := work-f.work, paths-f.paths
-	if 2*spent < f.work {
+	// A search that is not depth-first holds many of its states, and ends few.
+	isDepthFirst := ended > int64(f.highest) && f.lowest <= f.highest
+	if float64(work) < leastGrowth*float64(f.work) || !isDepthFirst && work < mostGrowth*f.work {
 		return
 	}
 	f.total, f.earlier = math.Inf(1), f.total
-	// A search that is not depth-first holds many of its states, and paths may have no bound on their length.
-	isDepthFirst := ended > int64(f.highest) && f.lowest <= f.highest
+	// Paths that grow ever longer may have no bound.
 	deepens := f.deepestBefore > 0 && f.deepest > f.deepestBefore+f.deepestBefore/4+4
 	if isDepthFirst && !deepens {
 		growth := math.Pow(float64(ended), float64(f.lowest)/float64(f.highest-f.lowest+1))
@@ -55,15 +59,19 @@ func (f *forecast) renew(work, paths int64) {
 	f.window = window{work: work, paths: paths, lowest: math.MaxInt}
 }
 
-// horizon is the work, of a second or so, that a search may be given on the strength of one estimate.
-const horizon = 300_000_000
+// horizon is the work, of about a second, that a search may be given on the strength of an estimate.
+// Estimates tend to be low, and to grow with the work.
+const horizon = 200_000_000
 
-// isOnCourse reports whether the search is likely to end soon. Beyond the horizon, it must be
-// well on its way, by an estimate that has stopped growing.
-func (f *forecast) isOnCourse() bool {
-	const mostLeft = 4
-	return f.total <= horizon || f.total <= f.earlier && f.earlier <= (1+mostLeft)*float64(f.work)
+// isOnCourse reports whether the search, which has done so much work, is likely to end soon. One
+// estimate that is too high changes nothing.
+func (f *forecast) isOnCourse(work int64) bool {
+	const slack = 2
+	return work < horizon && min(f.total, f.earlier) <= slack*horizon || f.hasSettled()
 }
 
-// left returns the estimate of the work that remained when the last window closed.
-func (f *forecast) left() float64 { return f.total - float64(f.work) }
+// hasSettled reports whether the search is well on its way, by an estimate that has stopped growing.
+func (f *forecast) hasSettled() bool {
+	const leastDone = 0.2
+	return f.total <= f.earlier && leastDone*f.earlier <= float64(f.work)
+}

@@ -13,6 +13,8 @@ type account struct {
 	// progress is what the search had achieved by the end of its last slice, and
 	// progressAt its Work when that last grew.
 	progress, progressAt int64
+	// advances and advancedAt are the same for [Search.Advanced] alone.
+	advances, advancedAt int64
 	// rate is the share that it had in its last slice, and debt what its clock was spared while it
 	// was on course to finish.
 	rate, debt float64
@@ -42,8 +44,9 @@ func boostForSamples(progressAt, work int64) float64 {
 }
 
 // lead is how much more than all others together a plan gets while it runs the prefix, or is on
-// course to finish. The lead for a prefix that seems endless is endlessPrefixPenalty times less.
-const lead, endlessPrefixPenalty = 12, 4
+// course to finish. The lead for a prefix that seems endless is endlessPrefixPenalty times less, and that
+// for a plan which has got to the horizon doubt times less.
+const lead, endlessPrefixPenalty, doubt = 12, 4, 6
 
 // charge moves the clock of b on for a slice of work.
 func (w *worker) charge(b *account, work int64) {
@@ -54,11 +57,16 @@ func (w *worker) charge(b *account, work int64) {
 	usual := float64(work) / b.rate
 	leading := float64(work) / max(b.rate, lead*w.rateBeside(b))
 	switch {
-	case c.runsPrefix() && c.work() > 2*horizon:
+	case c.runsPrefix() && c.work() > 3*horizon:
 		b.clock += min(usual, endlessPrefixPenalty*leading)
 	case c.runsPrefix():
 		b.clock += leading
-	case w.finisher == b:
+	case c.hasForked && c.work() < c.planRun.plan.HeadStart:
+	case w.finisher == b || w.rivalsFinisher(b):
+		if !c.forecast.hasSettled() {
+			// The longer it has failed to finish, the less it is believed.
+			leading = min(usual, leading*max(1, doubt*float64(c.work())/horizon))
+		}
 		b.clock, b.debt = b.clock+leading, b.debt+usual-leading
 	case c.work() > horizon:
 		// The forecast was wrong, so the others get back what they lent.
@@ -75,6 +83,9 @@ func (b *account) currentShare() float64 {
 	if progress := int64(c.machine.covered) + c.advances; progress > b.progress {
 		b.progress, b.progressAt = progress, c.work()
 	}
+	if c.advances > b.advances {
+		b.advances, b.advancedAt = c.advances, c.work()
+	}
 	switch {
 	case c.planRun.isConcrete():
 		return b.share * boostForSamples(b.progressAt, c.work())
@@ -82,6 +93,17 @@ func (b *account) currentShare() float64 {
 		return b.share * boost
 	}
 	return b.share
+}
+
+// rivalsFinisher reports whether b leads though it is not the finisher. A plan that prunes or merges away
+// many of its paths may end far sooner than any forecast says. So it does not yield, and the others
+// yield to it if all that it has left is one state with a hard query.
+func (w *worker) rivalsFinisher(b *account) bool {
+	c := b.search
+	if c.advances == 0 || c.work() >= horizon || c.planRun.isConcrete() || c.planRun.plan.Count(func(t Traits) bool { return t.Widens }) > 0 {
+		return false
+	}
+	return w.finisher != nil && 2*b.advancedAt > c.work() || c.primary == 1 && c.allowance > 0
 }
 
 // rateBeside returns the sum of the shares of the plans that compete with b.
@@ -94,16 +116,15 @@ func (w *worker) rateBeside(b *account) (rate float64) {
 	return rate
 }
 
-// chooseFinisher takes note of the forecast of b. Forecasts are rough, and two plans that take turns
-// do the same work twice, so one keeps its place unless another is far nearer to its end.
+// chooseFinisher takes note of the forecast of b. Two plans that take turns do the same work twice,
+// so one keeps its place for as long as it is on course.
 func (w *worker) chooseFinisher(b *account) {
-	const farNearer = 16
-	f := &b.search.forecast
+	c := b.search
 	// A plan that has lost a state may run out of them, and still prove nothing.
-	switch onCourse := f.isOnCourse() && !b.search.planRun.lostStates.Load(); {
+	switch onCourse := c.forecast.isOnCourse(c.work()) && !c.planRun.lostStates.Load(); {
 	case !onCourse && w.finisher == b:
 		w.finisher = nil
-	case onCourse && (w.finisher == nil || !w.finisher.busy || farNearer*f.left() < w.finisher.search.forecast.left()):
+	case onCourse && (w.finisher == nil || !w.finisher.busy):
 		w.finisher = b
 	}
 }

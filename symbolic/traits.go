@@ -22,8 +22,10 @@ type Traits struct {
 	Skips bool
 	// Widens says that it replaces states by wider ones; see [State.Widen].
 	Widens bool
+	// Merges says that it makes one state of several paths, and passes nodes without executing them.
+	Merges bool
 	// NeedsEveryPath says that it must see each path, as a real run takes it. It cannot
-	// share a plan with another extension that prunes, skips or widens.
+	// share a plan with another extension that prunes, skips, widens or merges.
 	NeedsEveryPath bool
 	// Movable says that another worker may take over any state for which
 	// [Hooks.CanMove], if there is one, agrees. The state's slots are then zero.
@@ -31,7 +33,7 @@ type Traits struct {
 }
 
 // Reduces reports whether the extension keeps some real paths from the others.
-func (t Traits) Reduces() bool { return t.Prunes || t.Skips || t.Widens }
+func (t Traits) Reduces() bool { return t.Prunes || t.Skips || t.Widens || t.Merges }
 
 // TraitsOf returns the traits that an extension declares, and whether it declares any.
 func TraitsOf(e Extension) (traits Traits, declared bool) {
@@ -63,11 +65,15 @@ func (p Plan) keepsStates() bool {
 	return p.Count(Traits.keepsStates) == len(p.Extensions)
 }
 
-func (t Traits) keepsStates() bool { return (t.Observes || t.Prunes) && !t.Skips && !t.Widens }
+func (t Traits) keepsStates() bool {
+	return (t.Observes || t.Prunes) && !t.Skips && !t.Widens && !t.Merges
+}
 
 // mayStartLate reports whether the plan loses nothing by starting at the first fork.
 func (p Plan) mayStartLate() bool {
-	return p.Count(func(t Traits) bool { return t.keepsStates() && t.Movable && !t.NeedsEveryPath }) == len(p.Extensions)
+	return p.Count(func(t Traits) bool {
+		return (t.keepsStates() || t.Merges && !t.Skips && !t.Widens) && t.Movable && !t.NeedsEveryPath
+	}) == len(p.Extensions)
 }
 
 // maySkip reports whether a state of the plan may have run fewer nodes than a concrete

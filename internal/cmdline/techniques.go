@@ -11,6 +11,7 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/strategy/chop"
+	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/strategy/prune"
 )
 
@@ -19,6 +20,7 @@ type Techniques struct {
 	strategy            string
 	Chop                chop.Options
 	prune, interpolants bool
+	fold, merge         bool
 	// ForCover leaves chop out of the extensions, since Cover adds to its options.
 	ForCover bool
 }
@@ -30,6 +32,8 @@ func (f *Techniques) Register(flags *pflag.FlagSet) {
 		"weighted(S,WEIGHT,...) or batch(S,WORK)")
 	flags.Var(Value{Parse: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")
 	flags.BoolVar(&f.Chop.Slice, "slice", false, "run only the part of a skipped call that a path needs; alone, it implies --skip auto")
+	flags.BoolVar(&f.fold, "fold-conditions", false, "make one path of those that meet again with the same values, as after a || b")
+	flags.BoolVar(&f.merge, "merge-paths", false, "fold conditions, and also merge paths whose numbers differ, unless later code needs those concrete")
 	flags.BoolVar(&f.prune, "prune", false, "drop the paths that an interpolant or an earlier state shows to reach nothing new")
 	flags.BoolVar(&f.interpolants, "interpolants", false, "prune, and print each interpolant to the standard error")
 }
@@ -61,6 +65,11 @@ func (f *Techniques) apply(o *lutra.Options) (err error) {
 		o.Extensions = append(o.Extensions, prune.With(prune.Options{OnInterpolant: show}))
 	} else if f.prune {
 		o.Extensions = append(o.Extensions, prune.New())
+	}
+	if f.merge {
+		o.Extensions = append(o.Extensions, merge.New())
+	} else if f.fold {
+		o.Extensions = append(o.Extensions, merge.Fold())
 	}
 	o.Strategy, err = lutra.ParseStrategy(f.strategy)
 	return err

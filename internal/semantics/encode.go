@@ -35,6 +35,12 @@ type Region[V, M any] struct {
 	// Arrive, if set, takes the place of [Join] for the states that come to a node. It may
 	// weaken the result, as at the head of a loop. False drops them.
 	Arrive func(n *icfg.Node, states []M) (M, bool)
+	// Partition, if set, takes the place of Arrive, for a client that keeps some states apart.
+	// Each state that it returns runs the node.
+	Partition func(n *icfg.Node, states []M) []M
+	// Divert, if set, may run a node in the place of [Step], and return the edges that it leads
+	// along. An edge to the node itself is an exit, by which m stops short of it.
+	Divert func(m M, n *icfg.Node) (edges []Exit[M], diverted bool)
 	// Check, if set, takes the place of [FaultsOf], for a client that wants only some faults.
 	Check func(m M, n *icfg.Node, operands []V) Obligations
 }
@@ -65,45 +71,59 @@ type Guarded struct {
 	Guard Guard
 }
 
-// Encode runs a region from the state in memory, which it takes over.
-func Encode[V any, M Mergeable[V, M]](region Region[V, M], memory M) Encoding[M] {
+// Encode runs a region from one or more states whose guards exclude each other. It takes them over.
+func Encode[V any, M Mergeable[V, M]](region Region[V, M], memory ...M) Encoding[M] {
 	var encoding Encoding[M]
 	// A node is a key for as long as it is still to come.
 	waiting := make(map[*icfg.Node][]M, len(region.Nodes))
 	for _, n := range region.Nodes {
 		waiting[n] = nil
 	}
-	waiting[region.Nodes[0]] = []M{memory}
+	waiting[region.Nodes[0]] = memory
 	for _, n := range region.Nodes {
 		states := waiting[n]
 		delete(waiting, n)
-		m, reached := arrive(region, n, states)
-		if !reached {
-			continue
-		}
-		operands := Operands[V](m, n)
-		for _, o := range check(region, m, n, operands) {
-			encoding.Obligations = append(encoding.Obligations, Guarded{o, *m.PathCondition()})
-		}
-		for _, edge := range follow(m, n, Step(m, n, operands)) {
-			if earlier, inside := waiting[edge.To]; inside {
-				waiting[edge.To] = append(earlier, edge.Memory)
-			} else {
-				encoding.Exits = append(encoding.Exits, edge)
+		for _, m := range arrive(region, n, states) {
+			for _, edge := range run(region, &encoding, m, n) {
+				if earlier, inside := waiting[edge.To]; inside {
+					waiting[edge.To] = append(earlier, edge.Memory)
+				} else {
+					encoding.Exits = append(encoding.Exits, edge)
+				}
 			}
 		}
 	}
 	return encoding
 }
 
-func arrive[V any, M Mergeable[V, M]](region Region[V, M], n *icfg.Node, states []M) (m M, reached bool) {
+// arrive returns the states that run n, in the place of those that have come to it.
+func arrive[V any, M Mergeable[V, M]](region Region[V, M], n *icfg.Node, states []M) []M {
 	switch {
 	case len(states) == 0:
-		return m, false
-	case region.Arrive != nil:
-		return region.Arrive(n, states)
+		return nil
+	case region.Partition != nil:
+		return region.Partition(n, states)
+	case region.Arrive == nil:
+		return append(states[:0], Join[V](states))
 	}
-	return Join[V](states), true
+	if m, reached := region.Arrive(n, states); reached {
+		return []M{m}
+	}
+	return nil
+}
+
+// run adds the obligations of n to the encoding, and returns the edges that m may take from it.
+func run[V any, M Mergeable[V, M]](region Region[V, M], encoding *Encoding[M], m M, n *icfg.Node) []Exit[M] {
+	if region.Divert != nil {
+		if edges, diverted := region.Divert(m, n); diverted {
+			return edges
+		}
+	}
+	operands := Operands[V](m, n)
+	for _, o := range check(region, m, n, operands) {
+		encoding.Obligations = append(encoding.Obligations, Guarded{o, *m.PathCondition()})
+	}
+	return follow(m, n, Step(m, n, operands))
 }
 
 func check[V any, M Mergeable[V, M]](region Region[V, M], m M, n *icfg.Node, operands []V) Obligations {
@@ -122,17 +142,18 @@ func follow[V any, M Mergeable[V, M]](m M, n *icfg.Node, t Transfer) []Exit[M] {
 		return []Exit[M]{{From: n, Memory: m}}
 	}
 	var edges []Exit[M]
+	var buffer [2]*term.Term
+	conditions := buffer[:0]
 	for i, next := range n.Succs {
-		condition := t.Condition(i)
-		if isNever(condition) {
-			continue
+		if condition := t.Condition(i); !isNever(condition) {
+			edges, conditions = append(edges, Exit[M]{n, next, m}), append(conditions, condition)
 		}
-		taken := m
-		if i < len(n.Succs)-1 {
-			taken = m.Clone()
+	}
+	for i, condition := range conditions {
+		if i < len(edges)-1 {
+			edges[i].Memory = m.Clone()
 		}
-		taken.PathCondition().Assume(condition)
-		edges = append(edges, Exit[M]{n, next, taken})
+		edges[i].Memory.PathCondition().Assume(condition)
 	}
 	return edges
 }

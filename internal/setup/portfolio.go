@@ -9,6 +9,7 @@ import (
 	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/fuzz"
+	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -30,13 +31,16 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 		plans = []symbolic.Plan{mix(forward.KLEE(), forward.RandomPath()), mix(nearest, sdse.New())}
 	}
 	plans = append(plans,
-		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given, Share: 1.75}),
+		// This one is the quickest through a finite program. It needs little share, since the others yield to it if so.
+		adding(merge.Fold(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given, Share: 0.25, HeadStart: 2_000_000}),
+		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given, Share: 1.75, HeadStart: 400_000}),
 		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given, Share: 0.5}),
+		adding(merge.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given, Share: 0.75, HeadStart: 200_000}),
 		adding(chop.New(chop.Options{Auto: true, Optional: true, Slice: true}), symbolic.Plan{Strategy: forward.RandomPath(), Extensions: given}))
-	// Loop invariants stand in for other pruning, and suit only extensions that observe.
+	// Loop invariants stand in for other pruning and for merging, and suit only extensions that observe.
 	rest := symbolic.Plan{Strategy: forward.BFS(), Share: 0.75, Extensions: slices.DeleteFunc(slices.Clone(given), func(e symbolic.Extension) bool {
 		traits, _ := symbolic.TraitsOf(e)
-		return traits.Prunes && !traits.NeedsEveryPath
+		return (traits.Prunes || traits.Merges) && !traits.NeedsEveryPath
 	})}
 	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
 		plans = append(plans, adding(prune.Generalise(), rest))
@@ -80,7 +84,7 @@ func covering() symbolic.Extension {
 func adding(own symbolic.Extension, plan symbolic.Plan) symbolic.Plan {
 	ours, _ := symbolic.TraitsOf(own)
 	rulesOut := func(t symbolic.Traits) bool {
-		return t.NeedsEveryPath || t.Widens || t.Prunes && ours.Prunes || t.Skips && ours.Skips
+		return t.NeedsEveryPath || t.Widens || t.Prunes && ours.Prunes || t.Skips && ours.Skips || t.Merges && ours.Merges
 	}
 	if plan.Count(rulesOut) == 0 {
 		plan.Extensions, plan.Optional = append(slices.Clip(plan.Extensions), own), true

@@ -56,8 +56,9 @@ func (l *Layout) IsDead(n *icfg.Node) bool {
 	return n.Dst == icfg.NoReg || !l.Live.IsLive(n.Succs[0], n.Dst)
 }
 
-func (l *Layout) makesName(n *icfg.Node) bool {
-	return semantics.EffectOf(n).Named && !n.IsOpaque() && (n.Kind != icfg.Undefine || !l.IsDead(n))
+// MakesName reports whether a run of n takes a name from its frame.
+func (l *Layout) MakesName(p *Program, n *icfg.Node) bool {
+	return n.Kind == icfg.Load && p.IsUnstable(n) || semantics.EffectOf(n).Named && !n.IsOpaque() && (n.Kind != icfg.Undefine || !l.IsDead(n))
 }
 
 func (l *Layout) placeCounters(p *Program) {
@@ -66,7 +67,7 @@ func (l *Layout) placeCounters(p *Program) {
 	var count int32
 	for i, n := range nodes {
 		l.Counters[i] = None
-		if repeats[i] && (l.makesName(n) || n.Kind == icfg.Load && p.IsUnstable(n)) {
+		if repeats[i] && l.MakesName(p, n) {
 			l.Counters[i] = l.Size + count%maxCounters
 			count++
 		}
