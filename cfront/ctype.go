@@ -58,6 +58,8 @@ type ctype struct {
 	lengthVar syntax.Expr // of a variable-length array
 	variable  bool        // its size is known only at run time
 
+	definition *icfg.Definition // of a struct or a union
+
 	fields []field
 	tag    *syntax.Tag // the identity of a struct, union or enum
 
@@ -81,6 +83,8 @@ type field struct {
 	isBitField   bool
 	shift, width uint8
 	whole        *ctype // the integer type that has exactly the bit-field's width, or nil
+
+	member *icfg.Member // see memberOf
 }
 
 // variant returns a copy of t to change.

@@ -27,6 +27,7 @@ type linker struct {
 	holdsAbsent     map[*icfg.Site]bool // its initial value has a weak name that nothing defines
 
 	warnedOfFlags map[string]bool // by message
+	casts         map[icfg.PointerCast]bool
 
 	working      icfg.Pos // roughly, for errors that have no better place
 	current      *unit    // whose code is being read
@@ -39,6 +40,7 @@ func newLinker(t *translator) *linker {
 		basic:           newBasicTypes(t.machine),
 		program:         &icfg.Program{PointerSize: int(t.machine.PointerSize), Triple: t.machine.Triple()},
 		warnedOfFlags:   map[string]bool{},
+		casts:           map[icfg.PointerCast]bool{},
 		externals:       map[string]*symbol{},
 		models:          map[string]bool{},
 		literals:        map[literalKey]*icfg.Site{},

@@ -98,7 +98,7 @@ func (f *builder) index(e *syntax.Index, use icfg.ArrayUse) value {
 	}
 	element.source = x.source
 	place := f.dereference(element)
-	place.inUnion = x.array.inUnion
+	place.inUnion, place.selection = x.array.inUnion, x.array.selection
 	return place
 }
 

@@ -13,7 +13,7 @@ func (f *builder) convert(v value, to *ctype) value {
 		return v
 	}
 	result := f.converted(v, to)
-	result.source = v.source
+	result.source, result.pointee = v.source, f.noteCast(v, to)
 	if v.source.First != 0 {
 		f.noteSource(result)
 	}

@@ -192,6 +192,7 @@ func (f *builder) member(e *syntax.Select) value {
 
 func (v value) field(member *field) value {
 	v.inUnion = v.inUnion || v.t.kind == unionType
+	v.selection = selection{v.t, member}
 	v = v.part(member.t, member.offset)
 	v.qualifiers, v.align, v.typeAlign = v.qualifiers|member.qualifiers, member.align, member.typeAlign
 	if member.isBitField {

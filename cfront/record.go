@@ -4,12 +4,18 @@ import (
 	"cmp"
 
 	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
 )
 
 // defineRecord completes the type of a struct or union.
 func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 	const mostBytes = 1 << 59 // so that offsets in bits do not overflow
 	t := tt.ofTag(tag)
+	pos := tt.unit.position(tag.Pos)
+	if len(tag.Members) > 0 {
+		pos = tt.unit.position(tag.Members[0].Pos) // the tag may have been declared elsewhere
+	}
+	t.definition = &icfg.Definition{Tag: tag.Name, Pos: pos, InLibrary: isEmbedded(pos.File), Private: pos.File == tt.unit.name}
 	fields := make([]field, len(tag.Members))
 	placements := make([]placement, len(tag.Members))
 	total := int64(0)

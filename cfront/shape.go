@@ -33,7 +33,7 @@ func shapeOf(root *ctype) *icfg.Type {
 		case t.kind == functionType:
 			s.Kind, s.Size = icfg.Func, 0
 		case t.isRecord():
-			s.Kind = icfg.Struct
+			s.Kind, s.Definition = icfg.Struct, t.definition
 			if t.kind == unionType {
 				s.Kind = icfg.Union
 			}
@@ -53,4 +53,45 @@ func (f *builder) shapeOf(t *ctype) *icfg.Type {
 		return nil
 	}
 	return shapeOf(t)
+}
+
+// selection is a member of a struct or a union.
+type selection struct {
+	record *ctype
+	field  *field
+}
+
+// memberOf describes a selection for the IR, if there is one.
+func (f *builder) memberOf(s selection) *icfg.Member {
+	if s.field == nil || !f.describes() || f.isQuery() {
+		return nil
+	}
+	if s.field.member == nil {
+		s.field.member = &icfg.Member{Record: shapeOf(s.record), Name: s.field.name, Offset: s.field.offset, BitField: s.field.isBitField}
+	}
+	return s.field.member
+}
+
+// noteCast lists the conversion of a pointer. If that is to void or to characters, it returns
+// what the pointer led to before, for the next cast of a chain.
+func (f *builder) noteCast(v value, to *ctype) (pointee *ctype) {
+	if v.t.kind != pointerType || to.kind != pointerType || !f.describes() || f.isQuery() {
+		return nil
+	}
+	isUntyped := func(t *ctype) bool {
+		return t.kind == voidType || t.kind == functionType || t.isInteger() && t.size == 1
+	}
+	from := v.t.elem
+	if isUntyped(from) {
+		from = v.pointee
+	}
+	if from == nil || isUntyped(to.elem) {
+		return from
+	}
+	if !compatible(from, to.elem) {
+		if cast := (icfg.PointerCast{From: shapeOf(from), To: shapeOf(to.elem)}); !f.linker.casts[cast] {
+			f.linker.casts[cast], f.linker.program.Casts = true, append(f.linker.program.Casts, cast)
+		}
+	}
+	return nil
 }

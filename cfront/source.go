@@ -73,7 +73,7 @@ func (f *builder) accesses(n *icfg.Node, arg int, place value) *icfg.Node {
 		n.Expr = f.describe(place.source)
 	}
 	if n.Kind == icfg.Load || n.Kind == icfg.Store {
-		n.Type, n.InUnion = f.shapeOf(place.t), place.inUnion
+		n.Type, n.Member, n.InUnion = f.shapeOf(place.t), f.memberOf(place.selection), place.inUnion
 	}
 	return n
 }

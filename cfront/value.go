@@ -28,6 +28,8 @@ type value struct {
 	op         icfg.Operand
 	offset     int64
 
+	selection selection // the innermost member that a place is, or lies in
+	pointee   *ctype    // see noteCast
 	bitField  *field
 	variable  *syntax.Decl // of what is inRegister
 	parts     *[2]value    // of a complex number
@@ -53,7 +55,7 @@ func (v value) isConstant() bool {
 
 // part returns the place of type t that lies offset bytes into v.
 func (v value) part(t *ctype, offset int64) value {
-	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers, inUnion: v.inUnion, source: v.source, base: v.base}
+	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers, inUnion: v.inUnion, selection: v.selection, source: v.source, base: v.base}
 }
 
 func (f *builder) word(n int64) icfg.Operand { return constant(f.size.width(), uint64(n)) }

@@ -150,6 +150,8 @@ type Node struct {
 	Sources []*Expr
 	// Type is that of the lvalue of a Load or a Store, or nil if it is not known.
 	Type *Type
+	// Member is what that lvalue is a part of, if the source names it. Models have none.
+	Member *Member
 	// Array is set on an Assign that subscripts a member array or a row, or that
 	// makes a pointer of one.
 	Array *InnerArray

@@ -38,6 +38,8 @@ type Program struct {
 	Replaced []Replacement
 	// Checked lists the kinds of fault whose checkers have added their code.
 	Checked []string
+	// Casts are those of the user's functions, each once for a unit. Execution does not depend on them.
+	Casts []PointerCast
 	// Warnings are what the front end noticed and let pass.
 	Warnings []string
 }

@@ -25,7 +25,31 @@ type Type struct {
 	Size   int64   // in bytes; 0 if unknown
 	Elem   *Type   // of a Pointer or an Array
 	Fields []Field // of a Struct or a Union, by offset; bit-fields are left out
+	// Definition is set for a Struct or a Union.
+	Definition *Definition
 }
+
+// Definition says where a struct or a union comes from. Each unit has its own Type for it.
+type Definition struct {
+	Tag string // empty if it has none
+	Pos Pos
+	// InLibrary marks one of the C library's headers, and Private one that is in no header, so
+	// that no other unit knows its members.
+	InLibrary, Private bool
+}
+
+// Member is a member of a struct or a union that an lvalue names, or of which it is an element.
+// In a.b.c[1] that is c.
+type Member struct {
+	Record   *Type
+	Name     string
+	Offset   int64
+	BitField bool
+}
+
+// PointerCast says that the program converts a pointer to From into a pointer to To, at once or
+// in a chain of casts. Neither is void, a character type or a function.
+type PointerCast struct{ From, To *Type }
 
 // Field is a member of a struct or a union.
 type Field struct {

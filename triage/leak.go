@@ -37,6 +37,8 @@ type leakSites struct {
 	// lostLater says that the object may be lost after the function has returned. Besides the
 	// allocation, that is so where gcc reports a result that is dropped at the return that gave it.
 	lostLater bool
+	// isLostHere says that the trace makes the object and loses it at the statement, in one invocation.
+	isLostHere bool
 }
 
 func (c *run) locateLeak(q *task) error {
@@ -112,6 +114,7 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 	if isSure {
 		sites.possible = c.allocationsUnder(slices.Concat(meant, inside)...)
 		sites.own = c.ownCalls(q, meant, startsHere)
+		sites.isLostHere = q.reading.Exact && len(traced) > 0 && (startsHere || c.staysAfterAllocation(q))
 	}
 	suspects := slices.Concat(traced, named)
 	if len(suspects) == 0 {
@@ -121,6 +124,15 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 		suspects = slices.Concat(suspects, q.nodes, c.below(q.nodes))
 	}
 	c.addUncheckedLeaks(q, suspects)
+}
+
+// staysAfterAllocation reports whether a trace that starts above the warning's function makes the
+// object in that function and does not leave it again, by its steps or by the statement.
+func (c *run) staysAfterAllocation(q *task) bool {
+	trace := q.warning.Trace
+	made := slices.IndexFunc(trace, func(step Step) bool { return classify.IsAllocationNote(step.Message) })
+	return !slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return }) &&
+		!slices.ContainsFunc(trace[made:], func(step Step) bool { return !slices.Contains(c.sources.functionsAround(step), q.nodes[0].Func) })
 }
 
 // excludeUnrelated keeps the leak of another object than the named one from confirming the

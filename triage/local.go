@@ -21,6 +21,7 @@ func (q *task) claims() []prove.Claim {
 	}
 	if q.leak != nil {
 		claim.Allocations, claim.NeverLost = q.leak.own, q.leak.lostLater
+		claim.MayBeAtOnce = q.leak.isLostHere
 	}
 	if len(distinctNodes(slices.Clone(claim.Dead))) == len(q.nodes) || q.leak != nil && q.leak.own == nil {
 		return []prove.Claim{{Nodes: q.nodes}} // that the statement never runs
@@ -33,12 +34,11 @@ func (q *task) claims() []prove.Claim {
 		claims = append(claims, other)
 	}
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
+	// An analyser that has followed a path, or has seen a test, says that the pointer equals NULL.
+	claim.ZeroOnly = q.reading.Tested || q.reading.Known && len(q.warning.Trace) > 0
 	claim.Variable, claim.AssignedOnly = q.scope.variable, q.reading.Assigned && (q.scope.variable != "" || q.reading.Exact)
-	claim.Copied = claim.AssignedOnly && q.reading.Copied
-	claim.ValuesOnly, claim.Objects = q.scope.valuesOnly, q.scope.objects
-	if claim.ValuesOnly {
-		claim.Arguments = q.scope.arguments
-	}
+	claim.Copied = claim.AssignedOnly && q.reading.Copied && !q.scope.isFirstUse
+	claim.ValuesOnly, claim.Values, claim.Objects = q.scope.valuesOnly, q.scope.values, q.scope.objects
 	claims = append(claims, claim)
 	for i := range claims {
 		bounds := claims[i].Kind == semantics.OutOfBounds
@@ -126,7 +126,7 @@ func (c *run) proveGroup(whole context.Context, group []*task, halvings int) {
 	defer cancel()
 	claim := group[0].claims()[0]
 	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly = nil, nil, "", false
-	claim.Copied, claim.ValuesOnly, claim.Arguments, claim.Objects = false, false, nil, nil
+	claim.Copied, claim.ValuesOnly, claim.Arguments, claim.Values, claim.Objects, claim.ZeroOnly = false, false, nil, nil, nil, false
 	for _, q := range group {
 		claim.Nodes = append(claim.Nodes, q.nodes...)
 	}

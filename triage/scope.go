@@ -13,7 +13,7 @@ import (
 
 // proofScope is the part of a statement that a refutation must cover. That out may be null
 // in "out->n = *p" does not keep a warning about p from being refuted. It errs on the wide
-// side: a name that is not surely one variable narrows nothing, and nor does a column.
+// side: a name that is not surely one variable narrows nothing, and nor do most columns.
 type proofScope struct {
 	// nonNull are operands that must not be null, though the node need not fault if they are.
 	nonNull map[*icfg.Node][]int
@@ -21,10 +21,13 @@ type proofScope struct {
 	pointer *prove.Pointer
 	// variable, if set, is the one that must be initialised.
 	variable string
-	// valuesOnly says that what an argument points to need not be. arguments then has the only
-	// operands of each call that must be, if the warning tells.
+	// valuesOnly says that what an argument points to need not be. values then has the only
+	// operands that must be, if the warning tells.
 	valuesOnly bool
-	arguments  map[*icfg.Node][]int
+	values     map[*icfg.Node][]int
+	// isFirstUse says that the value is not one that was copied from another that is uninitialised. An
+	// analyser that follows a path stops at such a copy, and warns there.
+	isFirstUse bool
 	// objects, if there are any, are the variables whose bounds must be kept.
 	objects []*icfg.Site
 }
@@ -41,8 +44,10 @@ func (p *facts) findScope(q *task) (scope proofScope) {
 		scope.pointer = pointerOf(q.nodes, variable, everyOperand, derivedFrom(q.nodes, variable))
 	case q.kind == symbolic.Uninitialised && isVariable && !p.isPointee(q, variable):
 		scope.variable = name.Text
+		scope.isFirstUse = len(q.warning.Trace) > 0 && !slices.Contains(q.nodes[0].Func.Params, variable)
 	case q.kind == symbolic.Uninitialised && isAboutValue(q):
-		scope.valuesOnly, scope.arguments = true, argumentsAt(q.nodes, q.reading.Argument)
+		scope.valuesOnly, scope.values = true, valuesMeant(q)
+		scope.isFirstUse = len(q.warning.Trace) > 0 && len(loadsOfLocal(q)) > 0
 	case q.kind == symbolic.OutOfBounds:
 		scope.objects = addressedScalars(q.nodes, q.reading.Object)
 	}
@@ -118,8 +123,22 @@ func (p *facts) nullPointer(q *task, nonNull map[*icfg.Node][]int, variable icfg
 		return pointerOf(q.nodes, icfg.NoReg, usesOfMember(q.nodes, q.reading.Subject.Text, uses), anyOperand)
 	case q.reading.Passed:
 		return pointerOf(q.nodes, icfg.NoReg, uses, anyOperand)
+	case q.reading.AtColumn && q.reading.Subject.Text == "" && len(q.warning.Others) == 0:
+		return pointerOf(q.nodes, icfg.NoReg, usesAt(q.warning, uses), anyOperand)
 	}
 	return nil // gcc may call a pointer by any place in memory that holds it
+}
+
+// usesAt keeps those of some uses that a warning's column may point to.
+func usesAt(w Warning, uses func(*icfg.Node) []int) func(*icfg.Node) []int {
+	covers := func(e *icfg.Expr) bool { return e.Covers(int32(w.Line), int32(w.Column)) }
+	return func(n *icfg.Node) []int {
+		// The column of a call is no argument's, and so may mean any.
+		if covers(n.Expr) && !slices.ContainsFunc(n.Sources[min(1, len(n.Sources)):], covers) {
+			return uses(n)
+		}
+		return slices.DeleteFunc(uses(n), func(i int) bool { return i >= 0 && n.Source(i) != nil && !covers(n.Source(i)) })
+	}
 }
 
 // usesOfMember keeps those of some uses that may be computed from the member of a name. That of

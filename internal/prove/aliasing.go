@@ -1,12 +1,9 @@
 package prove
 
-// This file divides memory for nullness.go. An lvalue is in one or more classes of pointer types that
-// C lets alias (C11 6.5p7), as in the type-based alias analysis of Diwan, McKinley and Moss (PLDI 1998).
-// Within a class, two members of structs are told apart unless they may end a common initial sequence
-// (Yong, Horwitz and Reps, PLDI 1999). Any other lvalue, such as *p or a[i], may be any member.
+// This file divides memory for nullness.go, into the members of access.go and the rest. Any other
+// lvalue, such as *p or a[i], may be any member of a class of pointer types that C lets it alias.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,12 +49,9 @@ func classOfAccess(n *icfg.Node) aliasClass {
 	return classOfType(n.Type)
 }
 
-// position identifies the members that the same sequence of scalars and aggregates comes before. A
-// variable that is a pointer has a negative one.
-type position int
-
 // memory has, for each part, the classes of lvalues that may hold what is displaced.
 type memory struct {
+	types     *typeTable
 	positions map[string][]position           // of the members that are pointers, by name
 	locals    map[*icfg.Function][]*icfg.Site // see localsOf
 	members   map[position]aliasClass
@@ -69,36 +63,12 @@ type memory struct {
 	inExposed aliasClass
 }
 
-func newMemory(program *icfg.Program) *memory {
-	m := &memory{positions: map[string][]position{}, members: map[position]aliasClass{}, locals: map[*icfg.Function][]*icfg.Site{}}
-	seen, layouts := map[*icfg.Type]bool{}, map[string]position{}
-	var work []*icfg.Type
-	for _, site := range program.Sites {
-		work = append(work, site.Type)
-	}
-	for _, f := range program.UserFunctions() {
-		for _, r := range f.Regs {
-			work = append(work, r.Type)
-		}
-		for _, n := range f.Nodes {
-			work = append(work, n.Type)
-		}
-	}
-	for ; len(work) > 0; work = work[1:] {
-		t := work[0]
-		if t == nil || seen[t] {
-			continue
-		}
-		seen[t], work = true, append(work, t.Elem)
-		var before position
-		for _, f := range t.Fields {
-			layout := fmt.Sprint(before, f.Offset)
-			if layouts[layout] == 0 {
-				layouts[layout] = position(len(layouts) + 1)
-			}
-			before, work = layouts[layout], append(work, f.Type)
-			if f.Type != nil && f.Type.Kind == icfg.Pointer && !slices.Contains(m.positions[f.Name], before) {
-				m.positions[f.Name] = append(m.positions[f.Name], before)
+func newMemory(program *icfg.Program, types *typeTable) *memory {
+	m := &memory{types: types, positions: map[string][]position{}, members: map[position]aliasClass{}, locals: map[*icfg.Function][]*icfg.Site{}}
+	for _, t := range types.all {
+		for i, f := range t.Fields {
+			if at := types.recordOf(t).positions[i]; elementOf(f.Type).Kind == icfg.Pointer && !slices.Contains(m.positions[f.Name], at) {
+				m.positions[f.Name] = append(m.positions[f.Name], at)
 			}
 		}
 	}
@@ -151,26 +121,18 @@ func (m *memory) positionsOf(n *icfg.Node) []position {
 	if site := m.variableAt(n, 0); site != nil && site.Type != nil && site.Type.Kind == icfg.Pointer {
 		return []position{positionOfVariable(site)}
 	}
-	if n.Expr == nil || n.InUnion || n.Atomic || n.Type == nil || n.Type.Kind != icfg.Pointer {
-		return nil
+	if a := m.types.accessOf(n); a.kind == namedMember && n.Type.Kind == icfg.Pointer && !isElement(n) {
+		return []position{a.position}
 	}
-	// A unary operator or a cast binds less tightly than the member, as in *p->next.
-	text := n.Expr.Text
-	base := strings.TrimRightFunc(text, isInName)
-	isMember := strings.HasSuffix(base, "->") || strings.HasSuffix(base, ".")
-	if !isMember || !isPostfix(base) {
-		return nil
-	}
-	return m.positions[text[len(base):]]
+	return nil
+}
+
+// isElement reports whether n accesses an element of its member.
+func isElement(n *icfg.Node) bool {
+	return slices.ContainsFunc(n.Member.Record.Fields, func(f icfg.Field) bool { return f.Name == n.Member.Name && f.Type.Kind == icfg.Array })
 }
 
 func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// isPostfix reports whether an lvalue starts as a postfix expression does. One that starts with a
-// cast would be no lvalue.
-func isPostfix(lvalue string) bool {
-	return !strings.HasPrefix(lvalue, "__extension__") && strings.IndexFunc(lvalue, func(r rune) bool { return r == '(' || isInName(r) }) == 0
-}
 
 // taint notes a displaced value in some members, or in any, and reports whether that is new.
 func (m *memory) taint(positions []position, class aliasClass) (isNew bool) {

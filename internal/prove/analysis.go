@@ -32,7 +32,9 @@ type analysis struct {
 	invocations map[callKey]*invocation
 	objects     map[objectKey]*object
 	loops       map[point]*loop
-	wasTooDeep  bool // a call was not followed, only because of its depth
+	dropped     []obligation    // of the candidates that have failed
+	lostMembers map[access]bool // to writes that do not name them
+	totalSteps  int
 	failure     error
 
 	// These belong to one pass.
@@ -44,16 +46,17 @@ type analysis struct {
 	candidates  []candidate
 	unshown     []obligation // the one that ended the attempt, if any did
 	readings    []reading    // of the places that have no invariant among those assumed
-	reasons     []string     // of the facts that were used
+	reasons     []reason     // of the facts that were used
+	checked     checked
+	userNode    *icfg.Node // the latest that was checked outside the models
+	// These tell relevance.go where the variables come from.
+	given        []*term.Term // to the root
+	loads        []loaded
+	unknownCells []unknownCell
+	passedOver   []passedCall
 	// arguments are the pointers that the root was given, and heldByCallers the registers of
 	// the invocations that wait for the current one. Both serve claims about leaks.
 	arguments, heldByCallers []value
-}
-
-// effort says how much an attempt may use.
-type effort struct {
-	depth   int // to which calls are followed
-	assumed map[place]*invariant
 }
 
 // invocation is a function, as one chain of calls enters it.
@@ -63,10 +66,16 @@ type invocation struct {
 	depth    int
 	// leads marks an invocation on the way to the claim, which has chain still to call.
 	leads bool
-	chain []*icfg.Node
+	chain []link
 	// blamed marks a callee whose faults are those of the claim's statement, and allocates
 	// one in which no allocation may go unseen.
 	blamed, allocates bool
+}
+
+// link is a call on the way to the claim.
+type link struct {
+	call   *icfg.Node
+	callee *icfg.Function
 }
 
 // isClaimed reports whether the claim's nodes are those of this invocation.
@@ -86,8 +95,15 @@ type point struct {
 
 // obligation says that bad cannot hold together with the guard.
 type obligation struct {
-	guard semantics.Guard
-	bad   *term.Term
+	guard   semantics.Guard
+	bad     *term.Term
+	checked checked
+}
+
+// checked is the node that is about to run.
+type checked struct {
+	node     *icfg.Node
+	operands []value
 }
 
 // candidate is an obligation that may fail, at the cost of the guess that its key names.
@@ -97,14 +113,14 @@ type candidate struct {
 	obligation
 }
 
-func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []*icfg.Node, e effort) *analysis {
+func newAnalysis(ctx context.Context, p *Prover, claim *Claim, f *icfg.Function, chain []link, e effort) *analysis {
 	nodes := make(map[*icfg.Node]bool, len(claim.Nodes))
 	for _, n := range claim.Nodes {
 		nodes[n] = true
 	}
 	return &analysis{
 		Prover: p, effort: e, ctx: ctx, claim: claim, nodes: nodes, root: &invocation{function: f, leads: true, chain: chain},
-		invocations: map[callKey]*invocation{}, objects: map[objectKey]*object{}, loops: map[point]*loop{},
+		invocations: map[callKey]*invocation{}, objects: map[objectKey]*object{}, loops: map[point]*loop{}, lostMembers: map[access]bool{},
 	}
 }
 
@@ -122,17 +138,14 @@ func (a *analysis) solve() error {
 		}
 		if i := slices.IndexFunc(a.obligations, a.mayHappen); i >= 0 {
 			a.unshown = a.obligations[i : i+1]
-			a.suspect(a.unshown)
-			return ErrNotShown
+			return &Obstacle{Entry: a.root.function, Node: a.unshown[0].checked.node}
 		}
-		var failed []obligation
 		for _, c := range a.candidates {
 			if !c.wrong[c.key] && a.mayHappen(c.obligation) {
 				c.wrong[c.key], a.learned = true, true
-				failed = append(failed, obligation{bad: c.bad})
+				a.dropped = append(a.dropped, obligation{bad: c.bad})
 			}
 		}
-		a.suspect(failed)
 		if !a.learned {
 			return nil
 		}
@@ -147,6 +160,7 @@ func (a *analysis) mayHappen(o obligation) bool {
 func (a *analysis) pass() {
 	a.steps, a.learned, a.obligations, a.candidates, a.arguments = 0, false, nil, nil, nil
 	a.unshown, a.readings, a.reasons, a.widenings = nil, nil, nil, nil
+	a.given, a.loads, a.unknownCells, a.passedOver = nil, nil, nil, nil
 	// What two passes have in common is then the same terms, which the solver knows.
 	a.variables = 0
 	f := a.root.function
@@ -179,6 +193,10 @@ func (s *state) parameter(i int) value {
 	}
 	v := s.pointerIf(given, term.Bool(true), at, func(n *nullness) level { return n.parameters[f.Index][i] })
 	s.readFrom(at, v)
+	s.given = append(s.given, v.bits)
+	if i == 0 && f.Name == "main" && len(s.callsOf(f)) == 1 && !f.Internal {
+		s.Assume(term.Binary(term.OpSle, term.Const(r.Width, 0), v.bits)) // argc
+	}
 	if r.Type == nil || r.Type.Kind == icfg.Pointer {
 		s.arguments = append(s.arguments, v)
 	}
@@ -199,13 +217,16 @@ func (a *analysis) run(s *state) (returns []*state) {
 	encoding := semantics.Encode(semantics.Region[value, *state]{
 		Nodes:  nodes,
 		Arrive: func(n *icfg.Node, states []*state) (*state, bool) { return a.arrive(info, heads, n, states) },
-		Check:  (*state).check,
+		Check: func(s *state, n *icfg.Node, operands []value) semantics.Obligations {
+			for _, o := range s.check(n, operands) {
+				s.forbid(o.Cond)
+			}
+			return nil
+		},
 	}, s)
-	for _, o := range encoding.Obligations {
-		a.obligations = append(a.obligations, obligation{o.Guard, o.Cond})
-	}
 	for _, exit := range encoding.Exits {
 		switch s := exit.Memory; {
+		case a.claim.atOnce && exit.To != nil && len(a.checkNothingLostOnPassing(exit.To, []*state{s})) == 0:
 		case exit.From.Kind == icfg.Return:
 			returns = append(returns, s)
 		case exit.To != nil && info.IsBackEdge(exit.From, exit.To):
@@ -223,7 +244,7 @@ func (a *analysis) relevantNodes(in *invocation, info *functionInfo) []*icfg.Nod
 	}
 	goals := a.claim.Nodes
 	if len(in.chain) > 0 {
-		goals = in.chain[:1]
+		goals = []*icfg.Node{in.chain[0].call}
 	}
 	leads := info.LeadingTo(goals)
 	return slices.DeleteFunc(slices.Clone(info.Order), func(n *icfg.Node) bool { return !leads[n.Index] })
@@ -232,11 +253,17 @@ func (a *analysis) relevantNodes(in *invocation, info *functionInfo) []*icfg.Nod
 func (a *analysis) arrive(info *functionInfo, heads map[*icfg.Node]*head, n *icfg.Node, states []*state) (*state, bool) {
 	const stepsBetweenPolls = 64
 	a.steps++
+	a.totalSteps++
 	if a.failure == nil && a.steps%stepsBetweenPolls == 0 {
 		a.failure = a.ctx.Err()
 	}
 	if a.failure != nil {
 		return nil, false
+	}
+	if a.claim.atOnce {
+		if states = a.checkNothingLostOnPassing(n, states); len(states) == 0 {
+			return nil, false
+		}
 	}
 	if len(states) > 1 || info.IsHead(n) {
 		for _, s := range states {

@@ -3,6 +3,7 @@ package prove
 // This file deals with calls. A small callee is inlined. Any other is replaced by its effects.
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -12,10 +13,13 @@ import (
 
 // Limits on the calls that are followed.
 const (
-	shallowDepth    = 1 // of the first attempt
-	mostDepth       = 5
+	shallowDepth    = 1 // to which an inference follows all
+	mostDepth       = 8
+	leakDepth       = 5      // to which a claim about leaks follows all
+	largestTrivial  = 16     // nodes of a function that is always followed, if it calls none
 	largestHelper   = 40     // nodes of a function that cannot touch the objects of a confined claim
-	largestFollowed = 300    // nodes
+	largestFollowed = 600    // nodes
+	mostTargets     = 4      // of a call through a pointer
 	mostSteps       = 10_000 // in a pass, after which no more are
 )
 
@@ -27,21 +31,24 @@ func (p *Prover) calleeOf(n *icfg.Node) *icfg.Function {
 	return nil
 }
 
-// targetOf is like calleeOf, but also knows a pointer that surely leads to one function.
-func (s *state) targetOf(n *icfg.Node, pointer value) *icfg.Function {
-	if n.Callee() != nil || pointer.unlisted || len(pointer.referents) != 1 {
-		return s.calleeOf(n)
-	}
+// targetsAt returns the functions of which a call surely runs one, or none if they are not known.
+func (s *state) targetsAt(n *icfg.Node, pointer value) []*icfg.Function {
 	// If it is null instead, the run ends here.
-	if r := pointer.referents[0]; r.object.isCode && isFalse(r.offset) && !s.mayBeReplaced(r.object.function.Weak) {
-		return r.object.function
+	if isIndirect(n) && !pointer.unlisted && len(pointer.referents) == 1 {
+		if r := pointer.referents[0]; r.object.isCode && isFalse(r.offset) && !s.mayBeReplaced(r.object.function.Weak) {
+			return []*icfg.Function{r.object.function}
+		}
+	}
+	if targets, areAll := s.targetsOf(n); areAll && len(targets) <= mostTargets {
+		return targets
 	}
 	return nil
 }
 
-// mayFollow reports whether a call is worth following, at some depth.
+// mayFollow reports whether a call is worth following, at some effort.
 func (s *state) mayFollow(f *icfg.Function, args []value) bool {
-	if f == nil || f.Varargs != icfg.NoReg || s.infoOf(f).hasOpaque || s.infoOf(f).setsJump {
+	info := s.infoOf(f)
+	if f.Varargs != icfg.NoReg || info.hasOpaque || info.setsJump || info.isIrreducible {
 		return false
 	}
 	for in := s.in; in != nil; in = in.caller {
@@ -58,18 +65,18 @@ func (s *state) mayFollow(f *icfg.Function, args []value) bool {
 	if s.claim.isConfined() && len(f.Nodes) > largestHelper && !s.mayTouch(args) {
 		return false
 	}
-	return len(f.Nodes) <= largestFollowed && s.steps < mostSteps
+	return len(f.Nodes) <= largestFollowed && s.steps < mostSteps && s.in.depth < mostDepth
 }
 
 // call reports whether the call may return.
 func (s *state) call(n *icfg.Node, args []value) bool {
-	leads := len(s.in.chain) > 0 && s.in.chain[0] == n
+	leads := len(s.in.chain) > 0 && s.in.chain[0].call == n
 	switch {
 	case leads && s.claim.Kind == semantics.Leak:
-		return s.follow(n, n.Callee(), args, true)
+		return s.follow(n, s.in.chain[0].callee, args, true)
 	case leads:
 		// That invocation ends at the claim. The call still returns to a loop around it.
-		s.Clone().follow(n, n.Callee(), args, true)
+		s.Clone().follow(n, s.in.chain[0].callee, args, true)
 	}
 	if callee := s.calleeOf(n); s.neverReturns(n) && !callee.Model && !s.isClaimed(n) && s.claim.Kind != semantics.Leak {
 		return s.stopAt(n)
@@ -85,7 +92,7 @@ func (s *state) call(n *icfg.Node, args []value) bool {
 // that does it report that they go on.
 func (s *state) stopAt(n *icfg.Node) (returns bool) {
 	returns = true
-	s.relyOn(n.Callee().Name+" never returns", func() { returns = false })
+	s.relyOn(n.Callee().Name+" never returns", nil, func() { returns = false })
 	if site := n.Succs[0]; returns && site.Dst != icfg.NoReg {
 		s.Set(site, s.garbage(site.Func.Regs[site.Dst].Width))
 	}
@@ -93,15 +100,47 @@ func (s *state) stopAt(n *icfg.Node) (returns bool) {
 }
 
 func (s *state) followOrPassOver(n *icfg.Node, args []value) bool {
-	f := s.targetOf(n, args[0])
-	switch {
-	case !s.mayFollow(f, args):
-	case f.Model || s.in.depth < s.depth:
-		return s.follow(n, f, args, false)
-	default:
-		s.wasTooDeep = true
+	targets := s.targetsAt(n, args[0])
+	if len(targets) == 0 || slices.ContainsFunc(targets, func(f *icfg.Function) bool { return !s.mayFollow(f, args) }) {
+		return s.passOver(n, args)
 	}
-	return s.passOver(n, args)
+	isCheap := func(f *icfg.Function) bool {
+		return f.Model || len(f.Nodes) <= largestTrivial && !s.infoOf(f).makesCalls
+	}
+	if s.in.depth < s.depth || s.follows[n] || len(targets) == 1 && isCheap(targets[0]) {
+		return s.followEach(n, targets, args)
+	}
+	isBlamed := s.isClaimed(n) && s.claim.Below || s.claim.Kind == semantics.Leak && s.allocatesForClaim(n)
+	returns := s.passOver(n, args)
+	passed := passedCall{node: n, args: args, isBlamed: isBlamed}
+	if result := n.Succs[0].Dst; returns && result != icfg.NoReg {
+		passed.result = s.registers[result].bits
+	}
+	s.passedOver = append(s.passedOver, passed)
+	return returns
+}
+
+// followEach lets the runs choose among some functions.
+func (s *state) followEach(n *icfg.Node, targets []*icfg.Function, args []value) bool {
+	if len(targets) == 1 {
+		return s.follow(n, targets[0], args, false)
+	}
+	var returns []*state
+	for i, f := range targets {
+		chosen := s.Clone()
+		if i < len(targets)-1 {
+			isChosen := s.fresh(1)
+			chosen.Assume(isChosen)
+			s.Assume(term.Not(isChosen))
+		}
+		if chosen.follow(n, f, args, false) {
+			returns = append(returns, chosen)
+		}
+	}
+	if len(returns) > 0 {
+		*s = *semantics.Join[value](returns)
+	}
+	return len(returns) > 0
 }
 
 func (s *state) follow(n *icfg.Node, f *icfg.Function, args []value, leads bool) bool {
@@ -157,6 +196,10 @@ func (s *state) enter(in *invocation, args []value) {
 
 func (s *state) leave(result []value) {
 	s.endScope(func(o *object) bool { return o.owner == s.in })
+	if s.claim.Kind != semantics.Leak {
+		// An object with no status is dead.
+		maps.DeleteFunc(s.statuses, func(o *object, _ status) bool { return o.owner == s.in && o.site.Storage == icfg.Stack })
+	}
 	s.registers = map[icfg.Reg]value{}
 	if len(result) > 0 {
 		s.registers[resultRegister] = result[0]
@@ -172,91 +215,5 @@ func (s *state) settleResult(site *icfg.Node) {
 		s.registers[resultRegister] = s.Resize(v, site.Func.Regs[site.Dst].Width)
 	default:
 		s.registers[resultRegister] = s.garbage(site.Func.Regs[site.Dst].Width)
-	}
-}
-
-// passOver does all that a call may do, and reports whether it may return.
-func (s *state) passOver(n *icfg.Node, args []value) bool {
-	callee, site := s.calleeOf(n), n.Succs[0]
-	contract := semantics.ContractOf(callee)
-	s.checkUnfollowed(n, args)
-	if contract != nil && contract.ExitsOn != 0 && contract.ExitsOn < len(args) {
-		returns, exiting := semantics.IsZero(args[contract.ExitsOn].bits), s.Clone()
-		exiting.Assume(term.Not(returns))
-		exiting.checkNothingLostInCall(n, args)
-		s.Assume(returns)
-	}
-	if s.neverReturns(n) {
-		s.checkNothingLostInCall(n, args)
-		return false
-	}
-	if contract != nil && contract.OnlyReads() {
-		for _, position := range contract.Result.Into {
-			if i := semantics.OperandAt(callee, position); i < len(args) {
-				s.escape(args[i])
-			}
-		}
-	} else {
-		s.havoc(args, n)
-	}
-	if s.mayJump(n) {
-		s.Clone().checkNothingLostOnJump()
-	}
-	if site.Dst != icfg.NoReg {
-		s.Set(site, s.resultOf(n, args, site.Func.Regs[site.Dst].Width))
-	}
-	return true
-}
-
-func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
-	callee := s.calleeOf(n)
-	var result value
-	switch {
-	case callee != nil && s.infoOf(callee).mayReturnNothing:
-		result = s.garbage(width)
-	case callee == nil || !callee.Model && !callee.IsExternal():
-		result = s.foreign(width, "")
-		if s.isClaimed(n) && s.claim.Variable == "" || s.isHandedGarbage(n.Func, n.Succs[0].Dst) {
-			result.undefined = term.Bool(true)
-		}
-	default:
-		result = s.unknown(width)
-	}
-	// What is computed from an uninitialised value is one too.
-	for _, v := range args {
-		result.undefined = term.Or(result.undefined, term.And(term.Bool(!s.claim.AssignedOnly || s.claim.Copied || s.claim.Variable == ""), v.undefined))
-	}
-	if contract := semantics.ContractOf(callee); contract != nil && s.infoOf(callee).resultWidth == width {
-		bits := make([]*term.Term, len(args))
-		for i, v := range args {
-			bits[i] = v.bits
-		}
-		s.Assume(contract.Promise(bits, result.bits))
-	}
-	var at place
-	if callee != nil && !callee.Model && !callee.IsExternal() {
-		at = place{function: callee, width: width}
-		s.readFrom(at, result)
-	}
-	return s.pointerIf(result, term.Bool(true), at, func(all *nullness) level { return all.resultOf(n) })
-}
-
-// havoc forgets all that a call may change, or unseen code if that is nil, given some values. It
-// asks for the call's effects only where they matter, since those may take points-to analysis.
-func (s *state) havoc(given []value, call *icfg.Node) {
-	for _, v := range given {
-		s.escape(v)
-	}
-	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool {
-		return s.mayHaveEscaped(c.pointer) || slices.ContainsFunc(c.pointer.referents, func(r referent) bool {
-			o := r.object
-			return o.site.Storage == icfg.Static && !o.isCode && !s.isConstant(o) && s.mayWriteByName(call, o.site)
-		})
-	})
-	if s.mayWriteGarbage(call) {
-		s.cutEscapedPrefixes(call)
-	}
-	if slices.ContainsFunc(s.objectsIn(icfg.Heap), s.hasEscaped) && s.effectsOf(call).frees {
-		s.freeEscaped()
 	}
 }

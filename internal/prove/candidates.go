@@ -4,6 +4,8 @@ package prove
 // iteration on, since the first is described exactly: that has the effect of peeling it.
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -36,12 +38,13 @@ type candidateKey struct {
 type form uint8
 
 const (
-	isFit        form = iota // a slot is initialised, or is not null
-	isFitUnless              // and that depends on another slot
-	isBounded                // a slot stays on one side of a limit
-	movesInStep              // two slots have a constant sum or difference
-	coversBytes              // an initialised prefix has a least length
-	coversCursor             // it reaches as far as a slot has got
+	isFit           form = iota // a slot is initialised, or is not null
+	isFitUnless                 // and that depends on another slot
+	wasDereferenced             // a pointer that is no slot is not null
+	isBounded                   // a slot stays on one side of a limit
+	movesInStep                 // two slots have a constant sum or difference
+	coversBytes                 // an initialised prefix has a least length
+	coversCursor                // it reaches as far as a slot has got
 )
 
 // guess is a candidate invariant.
@@ -62,6 +65,7 @@ func (s *state) guesses(h *head, first iteration) []guess {
 			all = append(all, s.guessBounds(h, x, first)...)
 		}
 	}
+	all = append(all, s.guessDereferenced(h)...)
 	for _, o := range h.filled {
 		all = append(all, s.guessPrefix(h, o, first)...)
 	}
@@ -71,7 +75,35 @@ func (s *state) guesses(h *head, first iteration) []guess {
 	return all
 }
 
-func (h *head) related() []slot { return h.slots[:min(len(h.slots), mostRelated)] }
+// related returns the slots that may be related to others: those that the claim depends on, and then the first.
+func (h *head) related() []slot {
+	slots := slices.Clone(h.slots)
+	slices.SortStableFunc(slots, func(x, y slot) int {
+		return cmp.Compare(h.ranks[x.key(h.head)], h.ranks[y.key(h.head)])
+	})
+	return slots[:min(len(slots), mostRelated)]
+}
+
+// slotKey names a slot from attempt to attempt.
+type slotKey struct {
+	head, source *icfg.Node
+	register     icfg.Reg
+}
+
+func (x slot) key(head *icfg.Node) slotKey { return slotKey{head, x.source.node, x.register} }
+
+// guessDereferenced returns the candidates that the first iteration would have faulted, had a pointer
+// that the loop leaves alone been null.
+func (s *state) guessDereferenced(h *head) []guess {
+	var all []guess
+	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
+		v := s.registers[r]
+		if s.claim.Kind == semantics.NullDereference && !h.moved[r] && v.bits.Width() == s.width && !v.isValid().IsConst() {
+			all = append(all, guess{candidateKey{form: wasDereferenced, of: slot{register: r}}, func(iteration) *term.Term { return v.isValid() }})
+		}
+	}
+	return all
+}
 
 // guessFitness returns the candidates that a slot holds nothing of what the claim rules out.
 func (s *state) guessFitness(h *head, x slot, first iteration) []guess {
@@ -137,6 +169,9 @@ func (s *state) guessBounds(h *head, x slot, first iteration) []guess {
 		}
 	}
 	for _, r := range first.values[x].referents {
+		if r.object.resource != semantics.NoResource {
+			continue
+		}
 		for i, op := range [...]term.Op{term.OpUle, term.OpUlt} {
 			all = append(all, guess{candidateKey{form: isBounded, of: x, object: r.object, number: i}, func(it iteration) *term.Term {
 				return term.Binary(op, term.Binary(term.OpSub, it.values[x].bits, r.object.address), r.object.size)

@@ -5,6 +5,7 @@ package prove
 // facts about each object that it may touch.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
@@ -17,6 +18,7 @@ type byteRange struct {
 	base         *term.Term
 	offset, size int64
 	pointer      value // says in which objects they may lie
+	access       access
 }
 
 // cell is what is known of a range. Memory that no cell covers holds anything. A pointer
@@ -28,10 +30,25 @@ type cell struct {
 	fills bool
 	// source is where the cell was learned, which names it from pass to pass.
 	source point
+	// restsOnType says that it has outlasted a write only because of its access. Memory may be used
+	// again for another type, so it then tells nothing to an access of another class.
+	restsOnType bool
+	// keptBy is the latest call that it has outlasted by a summary, if any.
+	keptBy *icfg.Node
+}
+
+// outlasting returns c as it is after a write that only its type keeps from it, in a call or not.
+func (c *cell) outlasting(call *icfg.Node) *cell {
+	if c.restsOnType && c.keptBy == call {
+		return c
+	}
+	kept := *c
+	kept.restsOnType, kept.keptBy = true, call
+	return &kept
 }
 
 const (
-	mostCells = 128
+	mostCells = 96
 	// wholeObject is the size of a range whose extent is not known.
 	wholeObject = -1
 	// farthest bounds offsets and sizes, so that no sum of them wraps around the addresses.
@@ -76,33 +93,73 @@ func (s *state) mayHaveEscaped(p value) bool {
 }
 
 func (s *state) mayShareObject(p, q value) bool {
-	return p.unlisted && s.mayHaveEscaped(q) || q.unlisted && s.mayHaveEscaped(p) ||
+	mayLeadTo := func(p, q value) bool {
+		return slices.ContainsFunc(q.referents, func(r referent) bool { return s.mayPointInto(p, r.object) })
+	}
+	return p.unlisted && q.unlisted || isDerivedAlike(p, q) || mayLeadTo(p, q) || mayLeadTo(q, p)
+}
+
+// isDerivedAlike reports whether two pointers are seen to come from one object.
+func isDerivedAlike(p, q value) bool {
+	return p.unlisted && q.unlisted && p.anchor != nil && q.anchor != nil && term.Equal(p.anchor, q.anchor) ||
 		slices.ContainsFunc(p.referents, func(r referent) bool {
 			_, shared := q.referentIn(r.object)
 			return shared
 		})
 }
 
+// asWrite describes the bytes of a range as the summaries do.
+func (p *byteRange) asWrite() write {
+	w := write{access: p.access}
+	if len(p.pointer.referents) == 1 && !p.pointer.unlisted && p.pointer.referents[0].object.site.Storage != icfg.Heap {
+		w.site = p.pointer.referents[0].object.site
+	}
+	return w
+}
+
+// areTypesApart reports whether the classes of two accesses show that they do not overlap. Where
+// the pointers are seen to come from one object, only members are trusted so.
+func (s *state) areTypesApart(c *byteRange, written write, to value) bool {
+	areMembers := c.access.record != nil && written.access.record != nil
+	if !areMembers && isDerivedAlike(c.pointer, to) && !s.named[c.access] {
+		s.lostMembers[c.access] = c.access.kind == namedMember
+		return false
+	}
+	nameless := isNameless(written.access, c.access)
+	return !s.hits(written, c.asWrite()) || !s.changes(verdict{!nameless, nameless}, c.access)
+}
+
 // forget drops what a write to a range may change.
 func (s *state) forget(written byteRange) {
-	kept := make([]cell, 0, len(s.cells)+1)
+	s.forgetResults(written.pointer)
+	kept, class := s.cells[:0], written.asWrite()
+	var pieces []*cell
 	for _, c := range s.cells {
 		end := written.offset + written.size
 		switch {
+		case !c.isBeside(written) && !s.mayShareObject(c.pointer, written.pointer):
+			kept = append(kept, c)
 		case !c.isBeside(written):
-			if !s.mayShareObject(c.pointer, written.pointer) {
-				kept = append(kept, c)
+			if s.areTypesApart(&c.byteRange, class, written.pointer) {
+				kept = append(kept, c.outlasting(c.keptBy))
 			}
 		case end <= c.offset || c.offset+c.size <= written.offset:
 			kept = append(kept, c)
 		case c.fills:
-			before, after := c, c
+			before, after := *c, *c
 			before.size = written.offset - c.offset
 			after.offset, after.size = end, c.offset+c.size-end
-			kept = append(kept, slices.DeleteFunc([]cell{before, after}, func(c cell) bool { return c.size <= 0 })...)
+			pieces = append(pieces, slices.DeleteFunc([]*cell{&before, &after}, func(c *cell) bool { return c.size <= 0 })...)
 		}
 	}
-	s.cells = kept
+	s.cells = append(kept, pieces...)
+}
+
+// accessedBy returns the bytes that a Load or a Store accesses through p.
+func (s *state) accessedBy(n *icfg.Node, p value, width uint8) byteRange {
+	at := rangeAt(p.plus(s.word(n.Offset)), int64(width/8))
+	at.access = s.types().accessOf(n)
+	return at
 }
 
 func (s *state) learn(c cell) {
@@ -113,14 +170,14 @@ func (s *state) learn(c cell) {
 	if len(s.cells) >= mostCells {
 		s.cells = s.cells[1:]
 	}
-	s.cells = append(s.cells, c)
+	s.cells = append(s.cells, &c)
 }
 
 // recall returns what a range of at most 8 bytes is known to hold.
 func (s *state) recall(at byteRange) (value, bool) {
 	const everyByte = 0x0101010101010101
-	for i := range s.cells {
-		switch c := &s.cells[i]; {
+	for _, c := range s.cells {
+		switch {
 		case !c.fills && c.is(at):
 			return c.value, true
 		case c.fills && c.covers(at):
@@ -134,8 +191,10 @@ func (s *state) recall(at byteRange) (value, bool) {
 }
 
 func (s *state) Load(n *icfg.Node, p value, width uint8) value {
-	read := rangeAt(p.plus(s.word(n.Offset)), int64(width/8))
+	s.assumeRelations(n, p)
+	read := s.accessedBy(n, p, width)
 	v := s.applyFacts(n, read, s.read(n, read))
+	s.loads = append(s.loads, loaded{n, v.bits})
 	if s.claim.Kind == semantics.Uninitialised && !s.holdsInput(p) {
 		v.undefined = term.Or(v.undefined, s.isStray(read))
 	}
@@ -174,13 +233,22 @@ func isPutBack(load *icfg.Node) bool {
 	return n.Kind == icfg.Store && n.Args[0] == load.Args[0] && n.Offset == load.Offset
 }
 
-// passAccess leaves out the runs that fault at a Load or a Store before the claim's, because p is zero.
-func (s *state) passAccess(n *icfg.Node, p value) {
+// passAccess leaves out the runs that fault at an access before the claim's, because p is null.
+func (s *state) passAccess(n *icfg.Node, p value) { s.passAccessIf(n, p, term.Bool(true)) }
+
+func (s *state) passAccessIf(n *icfg.Node, p value, happens *term.Term) {
 	mayPass := n.Volatile || n.Offset < 0 || n.Offset >= semantics.NullPage || len(s.graph.Program().Devices) > 0
-	if s.claim.Kind != semantics.NullDereference || mayPass || s.isClaimed(n) || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
+	tells := s.claim.Kind == semantics.NullDereference && !s.isClaimed(n) || s.claim.Kind == inferring || s.claim.Kind == semantics.Leak
+	if !tells || mayPass || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
 		return
 	}
-	s.relyOn("a null pointer would have faulted earlier", func() { s.Assume(term.Not(semantics.IsZero(p.bits))) })
+	passes := term.Not(semantics.IsZero(p.bits))
+	if at := rangeAt(p, 0); !p.unlisted {
+		passes = term.And(passes, p.hasReferent())
+	} else if len(p.referents) == 0 && 0 < at.offset && at.offset < semantics.NullPage {
+		passes = term.And(passes, term.Not(semantics.IsZero(at.base)))
+	}
+	s.relyOn("a null pointer would have faulted earlier", p.bits, func() { s.Assume(term.Or(term.Not(happens), passes)) })
 }
 
 // isStray returns the condition that a range is known to lie in an object that has ended, or
@@ -197,6 +265,7 @@ func (s *state) read(n *icfg.Node, at byteRange) value {
 	} else if v, ok := s.constantAt(at); ok {
 		return v
 	}
+	s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return c.is(at) && !s.mayUse(c, n, at) })
 	v, ok := s.recall(at)
 	if !ok {
 		v = s.unread(at)
@@ -205,11 +274,23 @@ func (s *state) read(n *icfg.Node, at byteRange) value {
 	return v
 }
 
+// mayUse reports whether a cell tells what n reads from its range.
+func (s *state) mayUse(c *cell, n *icfg.Node, at byteRange) (may bool) {
+	if c.restsOnType && c.access != at.access {
+		return false
+	}
+	if c.keptBy == nil || n.Expr == nil || c.keptBy.Callee() == nil {
+		return true
+	}
+	s.relyOn(c.keptBy.Callee().Name+" leaves "+n.Expr.Text+" alone", c.value.bits, func() { may = true })
+	return may
+}
+
 // mayHaveChanged reports whether a handler, a thread or a device may have written what n reads
 // through p. In a program that installs handlers, that goes for plain variables too.
 func (s *state) mayHaveChanged(n *icfg.Node, p value) bool {
 	isMarked := n.Volatile || n.Atomic
-	return isMarked && p.unlisted || slices.ContainsFunc(p.referents, func(r referent) bool {
+	return isMarked && p.unlisted || s.startsThreads && s.isRaced(n, p) || slices.ContainsFunc(p.referents, func(r referent) bool {
 		o, site := r.object, r.object.site
 		if o.isCode || o.isArgument {
 			return isMarked && s.hasEscaped(o)
@@ -218,12 +299,23 @@ func (s *state) mayHaveChanged(n *icfg.Node, p value) bool {
 	})
 }
 
+// isRaced reports whether another thread may write what n reads through p.
+func (s *state) isRaced(n *icfg.Node, p value) bool {
+	isWritten := func(r referent) bool {
+		return r.object.site.Storage == icfg.Static && !r.object.isCode && !s.isConstant(r.object)
+	}
+	if !s.isInFirstThread() {
+		return s.mayHaveEscaped(p) || slices.ContainsFunc(p.referents, isWritten)
+	}
+	return s.mayHaveEscaped(p) && s.mayHit(s.summaryOfCallbacks(), write{access: s.types().accessOf(n)})
+}
+
 // forgetChanged precedes a read of what may have changed. A volatile or atomic one may be how
 // the program learns that other objects have.
 func (s *state) forgetChanged(n *icfg.Node, at byteRange) {
 	s.forget(at)
 	if n.Volatile || n.Atomic {
-		s.havoc(nil, nil)
+		s.havoc(nil)
 	}
 }
 
@@ -234,6 +326,7 @@ func (s *state) unread(at byteRange) value {
 		v.undefined = term.Bool(true)
 	}
 	v.unread = term.Bool(true)
+	s.unknownCells = append(s.unknownCells, unknownCell{at.asWrite(), at.pointer, v.bits, len(s.passedOver)})
 	return v
 }
 
@@ -273,17 +366,34 @@ func (s *state) isConstant(o *object) bool {
 }
 
 func (s *state) Store(n *icfg.Node, p, v value) {
-	at := rangeAt(p.plus(s.word(n.Offset)), int64(v.bits.Width()/8))
+	at := s.accessedBy(n, p, v.bits.Width())
 	noteElement(p, n.Offset+at.size)
+	s.assumeRelations(n, p)
 	s.writePrefix(at.pointer, s.word(at.size), v.undefined)
 	s.write(cell{byteRange: at, value: v, source: point{s.in, n}})
+	s.noteBreaches(n, p)
 	s.passAccess(n, p)
 	s.passStore(p)
 }
 
 func (s *state) Fill(n *icfg.Node, to, v, size value) {
 	s.writePrefix(to, size.bits, v.undefined)
-	s.write(cell{byteRange: rangeAt(to, sizeOf(size.bits)), value: v, fills: true, source: point{s.in, n}})
+	at := rangeAt(to, sizeOf(size.bits))
+	s.forgetBlock(at)
+	s.learn(cell{byteRange: at, value: v, fills: true, source: point{s.in, n}})
+	s.passAccessIf(n, to, term.Not(semantics.IsZero(size.bits)))
+}
+
+// forgetBlock is for a Copy or a Fill, in the user's code or in the memcpy or the like that it calls.
+func (s *state) forgetBlock(written byteRange) {
+	switch n := s.userNode; {
+	case n == nil:
+	case n.Kind == icfg.Copy || n.Kind == icfg.Fill:
+		written.access = s.blockAccess(n, 0)
+	case len(n.Args) > 1 && semantics.ContractOf(n.Callee()) != nil && semantics.ContractOf(n.Callee()).Operand(n.Callee(), 1).Use.Has(semantics.Write):
+		written.access = s.blockAccess(n, 1)
+	}
+	s.forget(written)
 }
 
 func (s *state) write(c cell) {
@@ -300,51 +410,77 @@ func (s *state) Copy(n *icfg.Node, to, from, size value) {
 	var copied []cell
 	for _, c := range s.cells {
 		if source.covers(c.byteRange) {
-			c.base, c.offset, c.pointer, c.source = target.base, c.offset-source.offset+target.offset, to, point{s.in, n}
-			copied = append(copied, c)
+			d := *c
+			d.base, d.offset, d.pointer, d.source = target.base, c.offset-source.offset+target.offset, to, point{s.in, n}
+			copied = append(copied, d)
 		}
 	}
 	if s.claim.Kind == semantics.Uninitialised {
 		s.writePrefix(to, size.bits, term.Not(s.isInitialised(from, size.bits)))
 	}
-	s.forget(target)
+	s.forgetBlock(target)
 	for _, c := range copied {
 		s.learn(c)
 	}
+	s.passAccessIf(n, to, term.Not(semantics.IsZero(size.bits)))
+	s.passAccessIf(n, from, term.Not(semantics.IsZero(size.bits)))
 }
 
-func (s *state) mergeCells(own *term.Term, other *state) []cell {
-	merged := make([]cell, 0, len(s.cells)+1)
+func (s *state) mergeCells(own *term.Term, other *state) []*cell {
+	merged := make([]*cell, 0, len(s.cells)+1)
+	for _, c := range s.cells {
+		if slices.Contains(other.cells, c) {
+			merged = append(merged, c)
+		}
+	}
+	shared := len(merged)
 	orAnything := func(in *state, c *cell) value {
 		if v, ok := in.recall(c.byteRange); ok {
 			return v
 		}
 		return s.unread(c.byteRange)
 	}
-	for _, side := range [...]*state{s, other} {
-		for _, c := range side.cells {
-			if len(merged) == mostCells || twinIn(merged, &c) != nil {
+	for _, sides := range [...][2]*state{{s, other}, {other, s}} {
+		for _, c := range sides[0].cells {
+			if len(merged) == mostCells || slices.Contains(merged[:shared], c) || twinIn(merged[shared:], c) != nil {
 				continue
 			}
+			m := *c
 			// One address may have been reached through pointers of which different things are known.
-			if d := twinIn(other.cells, &c); d != nil && (d.pointer.unlisted || !d.pointer.hasReferentsOf(c.pointer)) {
-				c.pointer.unlisted = true
+			if d := twinIn(sides[1].cells, c); d != nil && !m.mergeWith(d) {
+				continue
 			}
-			if !c.fills {
-				c.value = choose(own, orAnything(s, &c), orAnything(other, &c))
+			if !m.fills {
+				m.value = choose(own, orAnything(s, c), orAnything(other, c))
 			}
-			if !c.fills || s.knows(c) && other.knows(c) {
-				merged = append(merged, c)
+			if !m.fills || s.knows(c) && other.knows(c) {
+				merged = append(merged, &m)
 			}
 		}
 	}
 	return merged
 }
 
+// mergeWith weakens what c says of its place to hold of its twin too, and reports whether it is still of use.
+func (c *cell) mergeWith(twin *cell) bool {
+	switch p := &c.pointer; {
+	case !twin.pointer.hasReferentsOf(*p) || twin.pointer.unlisted && !p.unlisted:
+		p.unlisted, p.since = true, always
+	case twin.pointer.unlisted:
+		p.since = max(p.since, twin.pointer.since)
+	}
+	c.restsOnType, c.keptBy = c.restsOnType || twin.restsOnType, cmp.Or(c.keptBy, twin.keptBy)
+	if c.access != twin.access {
+		c.access = access{}
+		return !c.restsOnType
+	}
+	return true
+}
+
 // twinIn returns the cell that has the range and the form of c, or nil.
-func twinIn(cells []cell, c *cell) *cell {
-	for i := range cells {
-		if d := &cells[i]; d.offset == c.offset && d.size == c.size && d.fills == c.fills && term.Equal(d.base, c.base) {
+func twinIn(cells []*cell, c *cell) *cell {
+	for _, d := range cells {
+		if d.offset == c.offset && d.size == c.size && d.fills == c.fills && term.Equal(d.base, c.base) {
 			return d
 		}
 	}
@@ -352,10 +488,10 @@ func twinIn(cells []cell, c *cell) *cell {
 }
 
 // knows reports whether what c says holds in s.
-func (s *state) knows(c cell) bool {
+func (s *state) knows(c *cell) bool {
 	if !c.fills {
 		v, ok := s.recall(c.byteRange)
 		return ok && v.equal(c.value)
 	}
-	return slices.ContainsFunc(s.cells, func(d cell) bool { return d.fills && d.covers(c.byteRange) && d.value.equal(c.value) })
+	return slices.ContainsFunc(s.cells, func(d *cell) bool { return d.fills && d.covers(c.byteRange) && d.value.equal(c.value) })
 }

@@ -36,12 +36,20 @@ func (c *Claim) covers(cause semantics.Cause) bool {
 // check returns the faults that the claim rules out at a node that is about to run, and adds
 // its other obligations.
 func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
+	s.checked = checked{n, args}
+	if !n.Func.Model {
+		s.userNode = n
+	}
+	s.checkRelationsBefore(n)
 	if !s.isClaimed(n) {
 		return nil
 	}
 	if s.claim.Kind == inferring {
 		s.checkWrite(n, args)
 		return nil
+	}
+	if s.startsThreads && s.claim.concernsLifetimes() {
+		s.freeEscaped()
 	}
 	s.forbidIf(slices.Contains(s.claim.Dead, n) || n.IsOpaque())
 	if s.claim.isConfined() {
@@ -52,7 +60,7 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 	}
 	switch s.claim.Kind {
 	case semantics.Leak:
-		s.passed = term.Bool(true)
+		s.passed, s.isInStatement = term.Bool(true), true
 		return nil
 	case semantics.NullDereference:
 		if n.Func.Model {
@@ -173,7 +181,7 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	}
 	name, valuesOnly := s.variable(), s.claim.ValuesOnly && !s.in.blamed
 	for i, o := range n.Args {
-		if meant, isNarrowed := s.claim.Arguments[n]; valuesOnly && isNarrowed && !slices.Contains(meant, i) {
+		if !s.isMeant(n, i) {
 			continue
 		}
 		if name == "" || o.Kind == icfg.InRegister && n.Func.Regs[o.Reg].Name == name {
@@ -183,7 +191,7 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	if name != "" {
 		return
 	}
-	s.forbidIf(n.Kind == icfg.Copy)
+	s.forbidIf(n.Kind == icfg.Copy && s.isMeant(n, 1))
 	if valuesOnly {
 		return
 	}
@@ -193,8 +201,14 @@ func (s *state) checkInitialised(n *icfg.Node, args []value) {
 	}
 }
 
+// isMeant reports whether an operand of a claimed node is among [Claim.Values].
+func (s *state) isMeant(n *icfg.Node, operand int) bool {
+	return len(s.claim.Values) == 0 || s.in.blamed || slices.Contains(s.claim.Values[n], operand)
+}
+
 func (s *state) checkLoaded(n *icfg.Node, v value) {
-	if s.claim.Kind == semantics.Uninitialised && s.variable() == "" && !n.Func.Model && s.isClaimed(n) {
+	if s.claim.Kind == semantics.Uninitialised && s.variable() == "" && !n.Func.Model && s.isClaimed(n) && s.isMeant(n, semantics.WholeNode) {
+		s.checked = checked{n, []value{v}}
 		s.forbid(v.undefined)
 	}
 }
@@ -218,8 +232,9 @@ func (c *Claim) mayOverflowIn(f *icfg.Function) bool {
 // checkUnfollowed gives up on the faults that a callee which is not followed may have.
 func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
 	if s.claim.Kind == semantics.Leak {
-		contract := semantics.ContractOf(s.calleeOf(n))
-		s.forbidIf(s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource))
+		contract, result := semantics.ContractOf(s.calleeOf(n)), n.Succs[0].Dst
+		isOpened := result != icfg.NoReg && s.opensResource(s.calleeOf(n), n.Func.Regs[result].Width)
+		s.forbidIf(s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource && !isOpened))
 		return
 	}
 	if !s.isClaimed(n) || s.claim.Kind == inferring {

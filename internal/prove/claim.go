@@ -23,11 +23,14 @@ type Claim struct {
 	Below bool
 
 	// Arguments are further operands that must not be null. If there are none, that is
-	// asked of every pointer that is given to the library. With ValuesOnly, they are instead
-	// the only arguments of their calls that must be initialised.
+	// asked of every pointer that is given to the library.
 	Arguments map[*icfg.Node][]int
 	// Pointer, if set, is the one that must not be null, or dangle.
 	Pointer *Pointer
+
+	// ZeroOnly lets a pointer that the proof does not see computed be null only if it is zero. It
+	// is for a warning that says it is. Otherwise it may be null plus an offset, which passes a test.
+	ZeroOnly bool
 
 	// Subobjects confines an access to the member array or the row from which its pointer
 	// was derived, and not merely to the whole object.
@@ -49,6 +52,9 @@ type Claim struct {
 	// Copied, with AssignedOnly, also rules out an uninitialised value that the program has
 	// assigned. Only the values that unseen code gives then count as initialised.
 	Copied bool
+	// Values, if there are any, are the only operands of Nodes that must be initialised.
+	// [semantics.WholeNode] stands for what a Load gives.
+	Values map[*icfg.Node][]int
 	// ValuesOnly does not ask that what an argument points to be initialised.
 	ValuesOnly bool
 
@@ -63,11 +69,19 @@ type Claim struct {
 	// NeverLost says that no later code loses those objects either: each is freed, or is
 	// still held when the program exits.
 	NeverLost bool
+	// MayBeAtOnce lets it be enough that the objects are not lost at Nodes: when a run leaves those,
+	// each is freed, or is held by memory that outlasts the invocation.
+	MayBeAtOnce bool
+
+	atOnce bool // the proof is of that
 }
 
 // growsWithDepth reports whether the claim asks for more where more calls are followed.
-func (c *Claim) growsWithDepth() bool {
-	return c.Kind == semantics.Leak || c.Kind == semantics.UseAfterFree || c.Kind == semantics.Uninitialised && c.AssignedOnly
+func (c *Claim) growsWithDepth() bool { return c.Kind == semantics.Leak }
+
+// concernsLifetimes reports whether the claim depends on which objects are live.
+func (c *Claim) concernsLifetimes() bool {
+	return c.Kind == semantics.Leak || c.Kind == semantics.UseAfterFree || c.Kind == semantics.InvalidFree || c.Kind == semantics.Uninitialised
 }
 
 // mayMean reports whether a variable of a name may be one that must be initialised.

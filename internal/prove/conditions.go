@@ -145,24 +145,30 @@ func (at place) describe() (string, *icfg.Type) {
 // describe says what some conditions leave of the values of a place.
 func describe(at place, conditions []condition) string {
 	name, t := at.describe()
-	spell := func(k uint64) string {
-		if t != nil && t.Size == 1 && k < utf8.RuneSelf && unicode.IsLetter(rune(k)) {
-			return strconv.QuoteRune(rune(k))
-		}
-		if t != nil && t.Kind != icfg.Signed {
-			return strconv.FormatUint(k, 10)
-		}
-		return strconv.FormatInt(term.Signed(at.width, k), 10)
+	return describeConditions(name, t, at.width, conditions)
+}
+
+// spell writes a constant of a type, which may be nil.
+func spell(t *icfg.Type, width uint8, k uint64) string {
+	if t != nil && t.Size == 1 && k < utf8.RuneSelf && unicode.IsLetter(rune(k)) {
+		return strconv.QuoteRune(rune(k))
 	}
+	if t != nil && t.Kind != icfg.Signed {
+		return strconv.FormatUint(k, 10)
+	}
+	return strconv.FormatInt(term.Signed(width, k), 10)
+}
+
+func describeConditions(name string, t *icfg.Type, width uint8, conditions []condition) string {
 	allows := func(k uint64) bool {
-		return !slices.ContainsFunc(conditions, func(c condition) bool { return isFalse(c.holds(term.Const(at.width, k))) })
+		return !slices.ContainsFunc(conditions, func(c condition) bool { return isFalse(c.holds(term.Const(width, k))) })
 	}
 	var parts []string
 	for _, c := range conditions {
 		if c.relation == oneOf {
 			for _, k := range slices.Sorted(slices.Values(c.constants)) {
 				if allows(k) {
-					parts = append(parts, spell(k))
+					parts = append(parts, spell(t, width, k))
 				}
 			}
 			return name + " is always " + strings.Join(parts, " or ")
@@ -170,14 +176,14 @@ func describe(at place, conditions []condition) string {
 	}
 	for _, c := range conditions {
 		switch k := c.constants[0]; {
-		case c.relation == otherThan && isImplied(c, conditions, at.width):
+		case c.relation == otherThan && isImplied(c, conditions, width):
 		case c.relation == otherThan:
-			parts = append(parts, "never "+spell(k))
-		case isImplied(c, conditions, at.width):
+			parts = append(parts, "never "+spell(t, width, k))
+		case isImplied(c, conditions, width):
 		case c.relation == atLeast:
-			parts = append(parts, "at least "+spell(k))
+			parts = append(parts, "at least "+spell(t, width, k))
 		default:
-			parts = append(parts, "at most "+spell(k))
+			parts = append(parts, "at most "+spell(t, width, k))
 		}
 	}
 	return name + " is " + strings.Join(parts, " and ")

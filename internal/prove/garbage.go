@@ -82,7 +82,7 @@ func (p *Prover) sourcesOf(r register) (sources []register, getsGarbage bool) {
 		case n.Kind == icfg.Move || n.Kind == icfg.Assign:
 			add(n, n.Args)
 		case n.Kind == icfg.Undefine:
-			getsGarbage = getsGarbage || p.infoOf(f).live.IsLive(n.Succs[0], n.Dst)
+			getsGarbage = getsGarbage || p.infoOf(f).liveness().IsLive(n.Succs[0], n.Dst)
 		case n.Kind == icfg.Load && p.isGivenByUnseen(f, n.Args[0]) && p.keepsGivenClean():
 		default:
 			stores, areAll := p.storesTo(placeOf(n))

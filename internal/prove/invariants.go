@@ -73,7 +73,7 @@ func (s *state) readFrom(at place, v value) {
 		return
 	}
 	left := inv.left()
-	s.relyOn(describe(at, left), func() {
+	s.relyOn(describe(at, left), v.bits, func() {
 		for _, c := range left {
 			s.Assume(c.holds(v.bits))
 		}
@@ -82,6 +82,9 @@ func (s *state) readFrom(at place, v value) {
 
 // checkWrite proposes the conditions of the invariant that is being inferred.
 func (s *state) checkWrite(n *icfg.Node, args []value) {
+	if s.inferred == nil {
+		return
+	}
 	if operand, writes := s.inferred.writes[n]; writes {
 		for i, c := range s.inferred.conditions {
 			s.propose(s.inferred.wrong, candidateKey{number: i}, c.holds(args[operand].bits))
@@ -134,7 +137,7 @@ func (p *Prover) infer(ctx context.Context, inv *invariant, open []place) error 
 
 // checkWrites drops the conditions that the writes in one function may violate.
 func (p *Prover) checkWrites(ctx context.Context, inv *invariant, claim *Claim, open []place) error {
-	a := newAnalysis(ctx, p, claim, claim.Nodes[0].Func, nil, effort{depth: shallowDepth})
+	a := newAnalysis(ctx, p, claim, claim.Nodes[0].Func, nil, newEffort(shallowDepth))
 	a.inferred, a.assumed = inv, map[place]*invariant{inv.place: inv}
 	// One pass tells which other places the values come from.
 	a.pass()
@@ -197,7 +200,7 @@ func (p *Prover) writesOf(at place) (writes map[*icfg.Node]int, initial []uint64
 		bits, isNumber := initialBits(at.site, at.offset, int64(at.width/8), int64(p.width/8))
 		return writes, []uint64{bits}, isPrivate && isNumber
 	case at.parameter > 0:
-		for _, call := range p.graph.Callers(f) {
+		for _, call := range p.callsOf(f) {
 			writes[call] = at.parameter
 		}
 		return writes, nil, p.knowsCallers(f)

@@ -61,6 +61,22 @@ func (s *state) checkNothingLostOnLeaving() {
 	}
 }
 
+// checkNothingLostOnPassing is for the states that come to n, under [Claim.MayBeAtOnce]. It returns those
+// that are not done with.
+func (a *analysis) checkNothingLostOnPassing(n *icfg.Node, states []*state) []*state {
+	return slices.DeleteFunc(states, func(s *state) bool {
+		if !s.in.isClaimed() || !s.isInStatement || a.nodes[n] {
+			return false
+		}
+		s.isInStatement = false
+		leaving := s.Clone()
+		leaving.endScope(func(o *object) bool { return o.owner == s.in })
+		leaving.checkHeld(nil)
+		// A run that may come back to the statement goes on.
+		return !a.infoOf(n.Func).LeadingTo(a.claim.Nodes)[n.Index]
+	})
+}
+
 // checkNothingLostOnJump is for a long jump, which discards every frame of the analysis.
 func (s *state) checkNothingLostOnJump() {
 	s.endScope(func(*object) bool { return true })
@@ -78,7 +94,7 @@ func (s *state) checkNothingLostInCall(n *icfg.Node, args []value) {
 	}
 	// The handlers that exit runs are no part of the invocation.
 	if callee := n.Callee(); !callee.Model || s.claim.NeverLost && s.runsOtherCode(semantics.ContractOf(callee)) {
-		s.havoc(args, nil)
+		s.havoc(args)
 	}
 	s.checkNothingLostAtEnd(n)
 	if s.mayJump(n) {
@@ -104,7 +120,7 @@ func (s *state) roots(n *icfg.Node) []value {
 	}
 	roots := slices.Clone(s.heldByCallers)
 	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		if semantics.IsLeakRootRegister(n, r, s.infoOf(n.Func).live) {
+		if semantics.IsLeakRootRegister(n, r, s.infoOf(n.Func).liveness()) {
 			roots = append(roots, s.registers[r])
 		}
 	}
@@ -135,10 +151,10 @@ func (s *state) isHeld(o *object, roots []value, depth int) *term.Term {
 // isReachable returns a condition under which the memory at p is a root, or is held by one.
 func (s *state) isReachable(p value, roots []value, depth int) *term.Term {
 	if len(p.referents) == 0 {
-		return s.isAnchorReachable(p.anchor, roots, depth)
+		return s.isAnchorReachable(p, roots, depth)
 	}
 	isUnlisted := term.And(term.Bool(p.unlisted), term.Not(p.hasReferent()))
-	return term.Or(term.And(isUnlisted, s.isAnchorReachable(p.anchor, roots, depth)), p.pointsWhere(func(r referent) *term.Term {
+	return term.Or(term.And(isUnlisted, s.isAnchorReachable(p, roots, depth)), p.pointsWhere(func(r referent) *term.Term {
 		live := term.Not(s.status(r.object).dead)
 		switch {
 		case semantics.IsLeakRoot(r.object.site.Storage):
@@ -152,14 +168,14 @@ func (s *state) isReachable(p value, roots []value, depth int) *term.Term {
 
 // isAnchorReachable is isReachable for a pointer of unknown provenance. The object that it leads
 // to may itself be lost, unless the caller passed the pointer or something still holds it.
-func (s *state) isAnchorReachable(anchor *term.Term, roots []value, depth int) *term.Term {
-	isAnchor := func(v value) bool { return term.Equal(v.bits, anchor) }
+func (s *state) isAnchorReachable(p value, roots []value, depth int) *term.Term {
+	isAnchor := func(v value) bool { return term.Equal(v.bits, p.anchor) }
 	switch {
-	case anchor == nil:
+	case p.anchor == nil:
 		return term.Bool(false)
 	case slices.ContainsFunc(s.arguments, isAnchor):
 		return term.Bool(true)
-	case slices.ContainsFunc(s.objectsIn(icfg.Stack), s.hasEscaped):
+	case slices.ContainsFunc(s.objectsIn(icfg.Stack), func(o *object) bool { return s.mayPointInto(p, o) }):
 		return term.Bool(false) // it may lead to a variable whose life has ended
 	}
 	reachable := term.Bool(slices.ContainsFunc(roots, isAnchor))

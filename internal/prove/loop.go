@@ -16,19 +16,21 @@ import (
 
 // loop is what the passes so far have seen a loop change. It only grows.
 type loop struct {
-	moved     map[icfg.Reg]bool // has another value
-	unlisted  map[icfg.Reg]bool // and may have unknown provenance
-	rebased   map[icfg.Reg]bool // and has other referents
-	cells     map[point]bool    // by source
-	replaced  map[point]bool    // those of the cells whose new values are known
-	fills     map[*object]bool  // has another initialised prefix
-	escapes   map[*object]bool
-	frees     map[*object]bool
-	passes    bool // the claim's statement
-	scrutiny  scrutiny
-	isSuspect bool // an obligation or a candidate that failed depends on it
-	wrong     map[candidateKey]bool
-	compared  map[icfg.Reg][]icfg.Operand
+	moved    map[icfg.Reg]bool // has another value
+	unlisted map[icfg.Reg]bool // and may have unknown provenance
+	rebased  map[icfg.Reg]bool // and has other referents
+	cells    map[point]bool    // by source
+	replaced map[point]bool    // those of the cells whose new values are known
+	fills    map[*object]bool  // has another initialised prefix
+	escapes  map[*object]bool
+	frees    map[*object]bool
+	passes   bool           // the claim's statement
+	retyped  map[point]bool // those of the cells that come to rest on their types
+	head     *icfg.Node
+	ranks    map[slotKey]int // see effort
+	scrutiny scrutiny
+	wrong    map[candidateKey]bool
+	compared map[icfg.Reg][]icfg.Operand
 }
 
 // head is a loop in one pass.
@@ -49,7 +51,8 @@ func (a *analysis) loopAt(at point) *loop {
 		a.loops[at] = &loop{
 			moved: map[icfg.Reg]bool{}, unlisted: map[icfg.Reg]bool{}, rebased: map[icfg.Reg]bool{},
 			cells: map[point]bool{}, replaced: map[point]bool{}, fills: map[*object]bool{}, escapes: map[*object]bool{}, frees: map[*object]bool{},
-			wrong: map[candidateKey]bool{}, compared: comparisons(at.node.Func),
+			wrong: map[candidateKey]bool{}, compared: comparisons(at.node.Func), retyped: map[point]bool{},
+			ranks: maps.Clone(a.ranks), head: at.node, scrutiny: a.scrutinies[at.node],
 		}
 	}
 	return a.loops[at]
@@ -57,15 +60,17 @@ func (a *analysis) loopAt(at point) *loop {
 
 // enterLoop widens s to stand for the start of any iteration.
 func (s *state) enterLoop(n *icfg.Node) *head {
+	s.checkRelationsAtHead(n)
 	h, entry := s.headOf(s.loopAt(point{s.in, n})), s.Clone()
 	before := s.variables
+	s.repeatable = nil
 	s.widenMemory(h)
 	for _, x := range h.slots {
 		if x.source.node == nil {
 			s.registers[x.register] = s.widen(h.loop, x.register)
 		}
 	}
-	s.widenings = append(s.widenings, widening{h.loop, before + 1, s.variables})
+	s.widenings = append(s.widenings, widening{h, s.iterationOf(h), before + 1, s.variables})
 	if h.scrutiny != noInvariants {
 		s.assumeCandidates(h, entry)
 	}
@@ -118,10 +123,15 @@ func (s *state) widenMemory(h *head) {
 	for _, o := range h.filled {
 		s.setPrefix(o, s.fresh(s.width))
 	}
-	s.cells = slices.DeleteFunc(s.cells, func(c cell) bool { return h.cells[c.source] })
+	s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return h.cells[c.source] })
+	for i, c := range s.cells {
+		if h.retyped[c.source] {
+			s.cells[i] = c.outlasting(c.keptBy)
+		}
+	}
 	for _, x := range h.slots {
 		if at, isCell := h.ranges[x]; isCell {
-			s.learn(cell{byteRange: at, value: s.loosen(s.unread(at)), source: x.source})
+			s.learn(cell{byteRange: at, value: s.loosen(s.unread(at)), source: x.source, restsOnType: true})
 		}
 	}
 	if h.passes {
@@ -208,11 +218,16 @@ func (s *state) closeLoop(h *head, n *icfg.Node) {
 		return
 	}
 	s.checkNothingLostInLoop(h.state, n)
-	for r, v := range h.state.registers {
+	s.checkRelationsAtHead(n)
+	for _, r := range slices.Sorted(maps.Keys(h.state.registers)) {
+		v := h.state.registers[r]
 		w, known := s.registers[r]
+		if known && !h.moved[r] && h.scrutiny != noInvariants && s.isSurely(w, v) {
+			continue
+		}
 		noteIf(s, !known || !w.equal(v), h.moved, r)
 		noteIf(s, w.unlisted && !v.unlisted, h.unlisted, r)
-		noteIf(s, !known || !w.hasReferentsOf(v), h.rebased, r)
+		noteIf(s, !known || !w.hasReferentsOf(v) || !w.equal(v) && v.holdsResource(), h.rebased, r)
 		if h.rebased[r] {
 			s.escape(w)
 		}
@@ -221,6 +236,9 @@ func (s *state) closeLoop(h *head, n *icfg.Node) {
 		if !s.knows(c) {
 			noteIf(s, true, h.cells, c.source)
 			noteIf(s, s.hasStored(c.byteRange), h.replaced, c.source)
+		} else if now := twinIn(s.cells, c); now != nil && now.restsOnType {
+			noteIf(s, !c.restsOnType, h.retyped, c.source)
+			noteIf(s, now.access != c.access, h.cells, c.source)
 		}
 	}
 	for o, now := range s.statuses {
@@ -240,9 +258,23 @@ func (s *state) closeLoop(h *head, n *icfg.Node) {
 	}
 }
 
+// isSurely reports whether a pointer that was chosen among several is, in all the runs of s, another.
+func (s *state) isSurely(chosen, v value) bool {
+	if chosen.bits.Op() != term.OpIte || v.bits.Width() != s.width || chosen.equal(v) || chosen.unlisted != v.unlisted {
+		return false
+	}
+	differs := term.Or(term.Not(term.Eq(chosen.bits, v.bits)), term.And(chosen.undefined, term.Not(v.undefined)))
+	for _, r := range slices.Concat(chosen.referents, v.referents) {
+		p, _ := chosen.referentIn(r.object)
+		q, _ := v.referentIn(r.object)
+		differs = term.Or(differs, term.Or(term.Not(term.Eq(p.when, q.when)), term.Bool(!p.within.equal(q.within))))
+	}
+	return !s.mayHappen(obligation{guard: s.Guard, bad: term.Or(differs, term.And(v.inObject, term.Not(chosen.inObject)))})
+}
+
 // hasStored reports whether a range is known to hold something other than unread memory.
 func (s *state) hasStored(at byteRange) bool {
-	return slices.ContainsFunc(s.cells, func(c cell) bool { return !c.fills && c.is(at) && !isFalse(term.Not(c.value.unread)) })
+	return slices.ContainsFunc(s.cells, func(c *cell) bool { return !c.fills && c.is(at) && !isFalse(term.Not(c.value.unread)) })
 }
 
 // noteIf adds a change, if it happens, to a set of the loop's.

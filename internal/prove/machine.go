@@ -3,6 +3,8 @@ package prove
 // This file makes a state a [semantics.Machine], but for the accesses of cells.go.
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
@@ -50,7 +52,21 @@ func (s *state) Unknown(n *icfg.Node, width uint8) value {
 	return s.unknown(width)
 }
 
-func (s *state) Compare(op term.Op, x, y value) *term.Term { return term.Binary(op, x.bits, y.bits) }
+func (s *state) Compare(op term.Op, x, y value) *term.Term {
+	if op == term.OpEq || op == term.OpNe {
+		s.Assume(term.Not(term.And(term.Or(s.isOtherHandle(x, y), s.isOtherHandle(y, x)), term.Eq(x.bits, y.bits))))
+	}
+	return term.Binary(op, x.bits, y.bits)
+}
+
+// isOtherHandle returns a condition under which x is a stream that is open, and y, such as stdin, is not that one.
+func (s *state) isOtherHandle(x, y value) *term.Term {
+	return x.pointsWhere(func(r referent) *term.Term {
+		_, isListed := y.referentIn(r.object)
+		isOther := r.object.resource == semantics.Handle && y.anchor != nil && !isListed && !s.mayPointInto(y, r.object)
+		return term.And(term.Bool(isOther), term.Not(s.status(r.object).dead))
+	})
+}
 
 func (s *state) Select(condition, yes, no value) value {
 	v := choose(semantics.IsZero(condition.bits), no, yes)
@@ -84,7 +100,9 @@ func (s *state) Compute(n *icfg.Node, operands []value, bits *term.Term) value {
 		if semantics.IsShift(op) {
 			// A native run goes on after a bad count, with a result that depends on the processor.
 			for _, o := range (semantics.Obligations{}).OfArithmetic(n, x.bits, y.bits) {
-				v = number(term.Ite(o.Cond, s.fresh(bits.Width()), bits))
+				if o.Cause == semantics.ShiftCount {
+					v = number(term.Ite(o.Cond, s.fresh(bits.Width()), bits))
+				}
 			}
 		}
 	}
@@ -110,9 +128,9 @@ func (s *state) displace(n *icfg.Node, p value, offset *term.Term) value {
 	case offset.IsConst():
 	case n.Pointers != icfg.Advance:
 		// In arithmetic on integers, the offset may be the address or lead to another object.
-		v.unlisted, v.inObject, v.anchor = true, term.Bool(false), nil
-	case s.infoOf(n.Func).subtractsPointers:
-		v.unlisted, v.anchor = true, nil
+		v.unlisted, v.inObject, v.anchor, v.since = true, term.Bool(false), nil, always
+	case s.infoOf(n.Func).movesByDistance[n]:
+		v.unlisted, v.anchor, v.since = true, nil, always
 	}
 	return v
 }
@@ -132,16 +150,31 @@ func (s *state) Free(n *icfg.Node, p value) {
 		s.endScope(func(o *object) bool { return o.site == n.Site && o.owner == s.in })
 		return
 	}
-	s.forget(rangeAt(p, wholeObject))
+	s.forgetFreed(p)
+	if base := s.breaches.base; base != nil && term.Equal(base, p.bits) {
+		s.breaches.last = slices.Repeat([]*term.Term{term.Bool(false)}, len(s.breaches.last))
+	}
 	for _, r := range p.referents {
 		if r.object.site.Storage == icfg.Heap {
 			// After a free of its middle, an object may be live or dead.
 			s.killIf(r.object, term.And(r.when, term.Or(semantics.IsZero(r.offset), s.fresh(1))))
 		}
 	}
-	if p.unlisted {
-		s.freeEscaped()
+	for _, o := range s.objectsIn(icfg.Heap) {
+		if s.mayPointInto(p, o) {
+			s.mayKill(o)
+		}
 	}
+}
+
+// forgetFreed drops the cells of an object that is freed. To read one is an earlier fault, so those
+// that merely may lie in it can stay, unless the claim is about such reads or about what they hold.
+func (s *state) forgetFreed(p value) {
+	if s.claim.concernsLifetimes() {
+		s.forget(rangeAt(p, wholeObject))
+		return
+	}
+	s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return isDerivedAlike(c.pointer, p) })
 }
 
 // freeEscaped lets any heap object that has escaped be freed.
@@ -161,7 +194,7 @@ func (s *state) Perform(n *icfg.Node, operands []value) bool {
 		s.leave(operands)
 		return true
 	case n.Assembly:
-		s.havoc(operands, nil)
+		s.havoc(operands)
 	case effect.Opaque:
 		s.failure = unsupported(n, "the code is not seen")
 		return false

@@ -50,7 +50,7 @@ type use struct {
 func newNullness(p *Prover) *nullness {
 	program := p.graph.Program()
 	all := &nullness{Prover: p, results: make([]level, len(program.Functions)), ceilings: map[use]level{}, changed: true}
-	all.variables, all.memory = map[place]*level{}, newMemory(program)
+	all.variables, all.memory = map[place]*level{}, p.taint()
 	for _, f := range program.Functions {
 		all.parameters, all.registers = append(all.parameters, all.givenFromOutside(f)), append(all.registers, make([]level, len(f.Regs)))
 	}
@@ -173,16 +173,9 @@ func (all *nullness) variableOf(n *icfg.Node) *level {
 	return held
 }
 
-// callees leaves out, of the functions that a pointer may lead to, those that the call does not fit.
 func (all *nullness) callees(call *icfg.Node) []*icfg.Function {
-	if call.Callee() != nil {
-		return all.graph.Callees(call)
-	}
-	result := call.Succs[0].Dst
-	return slices.DeleteFunc(slices.Clone(all.graph.Callees(call)), func(f *icfg.Function) bool {
-		lacksResult := result != icfg.NoReg && !f.IsExternal() && all.infoOf(f).resultWidth != call.Func.Regs[result].Width
-		return lacksResult || len(call.Args)-1 < len(f.Params)
-	})
+	targets, _ := all.targetsOf(call)
+	return targets
 }
 
 func (all *nullness) passArguments(call *icfg.Node) {
@@ -219,7 +212,7 @@ func (all *nullness) written(n *icfg.Node) level {
 	case icfg.Alloc:
 		return valid
 	case icfg.Undefine: // to use it is a fault of another kind, but it may well be zero
-		if all.infoOf(n.Func).live.IsLive(n.Succs[0], n.Dst) {
+		if all.infoOf(n.Func).liveness().IsLive(n.Succs[0], n.Dst) {
 			return nullable
 		}
 		return valid
@@ -258,7 +251,7 @@ func (all *nullness) loadedBy(n *icfg.Node) level {
 // resultOf returns the level of what a call returns.
 func (all *nullness) resultOf(call *icfg.Node) level {
 	result := valid
-	if all.calleeOf(call) == nil {
+	if _, areAll := all.targetsOf(call); !areAll {
 		result = nullable // the callee may be unseen
 	}
 	for _, f := range all.callees(call) {

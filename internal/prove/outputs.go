@@ -121,7 +121,7 @@ func (p *Prover) mayCopyOver(f *icfg.Function, pointer value) bool {
 // mayBeUnassigned reports whether an operand is a variable that some path reads before it assigns it.
 func (p *Prover) mayBeUnassigned(f *icfg.Function, o icfg.Operand) bool {
 	return o.Kind == icfg.InRegister && f.Regs[o.Reg].Name != "" && slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool {
-		return n.Kind == icfg.Undefine && n.Dst == o.Reg && p.infoOf(f).live.IsLive(n.Succs[0], n.Dst)
+		return n.Kind == icfg.Undefine && n.Dst == o.Reg && p.infoOf(f).liveness().IsLive(n.Succs[0], n.Dst)
 	})
 }
 
@@ -195,7 +195,7 @@ func (s *state) noteOutput(pointer value, bytes int64, when *term.Term, reason s
 		stored, _ := s.recall(rangeAt(pointer, bytes))
 		when = term.And(when, stored.unread)
 	}
-	s.relyOn(reason, func() {
+	s.relyOn(reason, nil, func() {
 		noteElement(pointer, bytes)
 		s.extendPrefix(pointer, s.word(bytes), when)
 	})

@@ -55,7 +55,7 @@ func (s *state) cutPrefix(p value, when *term.Term) {
 	}
 	for _, o := range s.localObjects() {
 		prefix := s.status(o).prefix
-		if r, isListed := p.referentIn(o); p.unlisted && s.hasEscaped(o) {
+		if r, isListed := p.referentIn(o); s.mayPointInto(p, o) {
 			s.setPrefix(o, term.Ite(term.And(when, term.Or(term.Not(r.when), r.isBefore(prefix))), s.word(0), prefix))
 		} else if isListed {
 			s.setPrefix(o, term.Ite(term.And(when, term.And(r.when, r.isBefore(prefix))), r.offset, prefix))
@@ -63,16 +63,27 @@ func (s *state) cutPrefix(p value, when *term.Term) {
 	}
 }
 
-// cutEscapedPrefixes follows code that is not seen. A scalar that has been assigned stays so, but a
+// cutWrittenPrefixes follows code that is not seen. A scalar that has been assigned stays so, but a
 // copy of a struct hands on the members that have not.
-func (s *state) cutEscapedPrefixes(call *icfg.Node) {
+func (s *state) cutWrittenPrefixes(call *icfg.Node, summary *summary, args []value) {
+	if s.claim.Kind != semantics.Uninitialised {
+		return
+	}
+	isWritten := func(o *object) bool {
+		for i := range summary.through {
+			if _, isGiven := args[i+1].referentIn(o); !summary.through[i].IsEmpty() && (isGiven || s.mayPointInto(args[i+1], o)) {
+				return true
+			}
+		}
+		return s.hasEscaped(o) && !summary.shared.IsEmpty()
+	}
 	var callee *icfg.Function
 	if call != nil {
 		callee = s.calleeOf(call)
 	}
 	keepsScalars := s.claim.AssignedOnly && (!s.claim.Copied || !s.mayStoreGarbage(callee))
 	for _, o := range s.localObjects() {
-		if staysAssigned := keepsScalars && isScalar(o.site.Type); !staysAssigned && s.hasEscaped(o) {
+		if staysAssigned := keepsScalars && isScalar(o.site.Type); !staysAssigned && !isFalse(s.status(o).prefix) && isWritten(o) {
 			s.setPrefix(o, s.word(0))
 		}
 	}

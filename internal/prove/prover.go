@@ -2,10 +2,9 @@ package prove
 
 // This file chooses where a proof starts: at the function of the claim and, failing that, at each
 // of its callers in turn, if all are known. The chain of calls is inlined down to the claim. If that
-// fails too, it tries again with the invariants of the numbers that the claim depends on.
+// fails too, it tries again with the invariants of the values that the claim depends on.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,14 +27,24 @@ type Prover struct {
 	hooksLibrary     bool // see semantics.HooksLibrary
 	installsHandlers bool // see icfg.Unseen.InstallsHandlers
 	usesJumps        bool // the program calls setjmp or longjmp
+	startsThreads    bool // see icfg.Program.MayStartThread
+	lacksHiddenUnit  bool // a hidden function has no body, so that a unit which may call the others is missing
 
-	handlers func() []*icfg.Function // see icfg.Unseen.Handlers
+	handlers       func() []*icfg.Function // see icfg.Unseen.Handlers
+	types          func() *typeTable
+	taint          func() *memory
+	lendsToLibrary func() bool // see findLending
 
 	// These are computed on first use.
 	infos               map[*icfg.Function]*functionInfo
 	effects             map[*icfg.Node]*effects
 	callbacks           *effects // see effectsOfOtherCode
 	pointsTo            *pointsto.Result
+	origins             map[*icfg.Function]*origins
+	writeTable          writeTable
+	calls               callTable
+	writtenByName       map[access]bool
+	relationSets        []*relationSet
 	nullness            *nullness
 	holdsGarbage        map[register]bool
 	storesGarbage       map[*icfg.Function]bool
@@ -52,7 +61,13 @@ type Prover struct {
 // New returns a prover. The graph must hold for runs from any function.
 func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 	program := graph.Program()
+	types := sync.OnceValue(func() *typeTable { return newTypeTable(program) })
 	return &Prover{
+		types: types, taint: sync.OnceValue(func() *memory { return newMemory(program, types()) }),
+		lendsToLibrary: sync.OnceValue(func() bool { return findLending(program) }), startsThreads: program.MayStartThread(),
+		lacksHiddenUnit: slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return f.Hidden && f.IsExternal() }),
+		origins:         map[*icfg.Function]*origins{}, writtenByName: map[access]bool{}, writeTable: newWriteTable(),
+		calls: callTable{targets: map[*icfg.Node]targetSet{}, callers: map[*icfg.Function][]*icfg.Node{}},
 		graph: graph, unseen: graph.Unseen(), solver: solver, width: uint8(8 * program.PointerSize),
 		handlers:     sync.OnceValue(graph.Unseen().Handlers),
 		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
@@ -68,10 +83,25 @@ func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
 // ErrNotShown says that the claim may be false.
 var ErrNotShown = errors.New("the claim does not follow from the function alone")
 
-// Limits on how far up the callers a proof starts.
+// Obstacle is an [ErrNotShown] that says where the last attempt failed.
+type Obstacle struct {
+	Entry *icfg.Function // from which it started
+	Node  *icfg.Node
+}
+
+func (o *Obstacle) Error() string {
+	return fmt.Sprintf("%s: a fault is not ruled out for every call of %s", o.Node.Pos, o.Entry.Name)
+}
+
+func (o *Obstacle) Unwrap() error { return ErrNotShown }
+
+// Limits on the search for a proof.
 const (
-	mostCallerDepth = 3
-	mostChains      = 24
+	mostCallerDepth = 5
+	mostChains      = 64
+	// mostRefinements bounds the attempts from one entry, and mostWork the nodes that the attempts with one set of invariants encode.
+	mostRefinements = 10
+	mostWork        = 20_000
 )
 
 // Proof says why a claim holds.
@@ -86,10 +116,26 @@ type Proof struct {
 
 // Prove returns [ErrNotShown] if it finds no proof, or the error of ctx.
 func (p *Prover) Prove(ctx context.Context, claim Claim) (Proof, error) {
+	if claim.Kind == semantics.DescriptorLeak {
+		claim.Kind = semantics.Leak // which covers all that its allocations make
+	}
 	if len(claim.Nodes) == 0 || claim.Kind == semantics.Leak && len(claim.Allocations) == 0 {
 		return Proof{}, ErrNotShown
 	}
-	search := &proof{Prover: p, claim: &claim}
+	found, err := p.prove(ctx, claim)
+	if errors.Is(err, ErrNotShown) && claim.MayBeAtOnce {
+		claim.NeverLost, claim.atOnce = false, true
+		found, err = p.prove(ctx, claim)
+		found.Reasons = append(found.Reasons, "the object is freed, or stored where it outlasts the call, when the statement ends")
+	}
+	return found, err
+}
+
+func (p *Prover) prove(ctx context.Context, claim Claim) (Proof, error) {
+	search := &proof{Prover: p, claim: &claim, effort: newEffort(0)}
+	if claim.growsWithDepth() {
+		search.depth = leakDepth
+	}
 	for _, f := range functionsOf(claim.Nodes) {
 		if err := search.in(ctx, f); err != nil {
 			return Proof{}, err
@@ -107,98 +153,132 @@ func (p *Prover) Prove(ctx context.Context, claim Claim) (Proof, error) {
 // proof is the search for entries from which one claim follows.
 type proof struct {
 	*Prover
+	effort
 	claim      *Claim
 	succeeded  []*analysis
 	chainsLeft int
-	// behind are the places on which the claim was seen to depend, from its own function.
-	behind []place
+	work       int
+	// places and fields are those on which the claim was seen to depend.
+	places []place
+	fields [][]field
 }
 
 // in proves the part of the claim that is in f.
 func (p *proof) in(ctx context.Context, f *icfg.Function) error {
-	p.chainsLeft, p.behind = mostChains, nil
-	earlier := len(p.succeeded)
-	err := p.fromOrAbove(ctx, f, nil)
-	if !errors.Is(err, ErrNotShown) {
-		return err
-	}
-	p.succeeded = p.succeeded[:earlier]
+	p.places, p.fields, p.assumed, p.relations = nil, nil, nil, nil
+	err := p.fromAnyEntry(ctx, f)
 	// Each round may get past one more obligation.
 	const mostRounds = 3
-	for known, round := 0, 0; round < mostRounds && errors.Is(err, ErrNotShown); round++ {
-		assumed, failure := p.invariantsOf(ctx, p.behind, nil)
-		if failure != nil || len(assumed) == known {
-			return cmp.Or(failure, err)
+	for round := 0; round < mostRounds && errors.Is(err, ErrNotShown); round++ {
+		assumed, failure := p.invariantsOf(ctx, p.places, nil)
+		if failure != nil {
+			return failure
+		} else if len(assumed) == len(p.assumed) {
+			break
 		}
-		known, err = len(assumed), p.from(ctx, f, nil, assumed)
+		p.assumed = assumed
+		err = p.fromAnyEntry(ctx, f)
+	}
+	// The relations take a member that has had no assignment to be as they say.
+	for _, fields := range p.fields {
+		if !errors.Is(err, ErrNotShown) || p.claim.Kind == semantics.Uninitialised {
+			break
+		}
+		relations, failure := p.relationsOf(ctx, fields)
+		if failure != nil {
+			return failure
+		} else if relations != nil {
+			p.relations = relations
+			err = p.fromAnyEntry(ctx, f)
+		}
+	}
+	return err
+}
+
+func (p *proof) fromAnyEntry(ctx context.Context, f *icfg.Function) error {
+	earlier := len(p.succeeded)
+	p.chainsLeft, p.work = mostChains, 0
+	err := p.fromOrAbove(ctx, f, nil)
+	if err != nil {
+		p.succeeded = p.succeeded[:earlier]
 	}
 	return err
 }
 
 // fromOrAbove tries from the entry of f, which gets to the claim by the calls of chain,
 // and then from each caller of f.
-func (p *proof) fromOrAbove(ctx context.Context, f *icfg.Function, chain []*icfg.Node) error {
-	err := p.from(ctx, f, chain, nil)
+func (p *proof) fromOrAbove(ctx context.Context, f *icfg.Function, chain []link) error {
+	failed, err := p.from(ctx, f, chain)
 	// What one invocation loses, no caller can save.
 	isLocal := p.claim.Kind == semantics.Leak && !p.claim.NeverLost
-	if !errors.Is(err, ErrNotShown) || isLocal || len(chain) == mostCallerDepth || !p.knowsCallers(f) || f.Varargs != icfg.NoReg {
+	if !errors.Is(err, ErrNotShown) || isLocal || len(chain) == mostCallerDepth || p.work > mostWork ||
+		!p.knowsCallers(f) || f.Varargs != icfg.NoReg || !failed.dependsOnEntry() {
 		return err
 	}
-	callers := p.graph.Callers(f)
+	// What was worth following from one caller need not be from the next.
+	own := p.effort
+	defer func() { p.effort = own }()
+	callers := p.callsOf(f)
 	p.chainsLeft -= len(callers)
 	if p.chainsLeft < 0 {
 		return err
 	}
 	for _, call := range callers {
-		if err := p.fromOrAbove(ctx, call.Func, append([]*icfg.Node{call}, chain...)); err != nil {
+		if p.isUnused(call.Func) {
+			continue
+		}
+		p.effort = own.clone()
+		if err := p.fromOrAbove(ctx, call.Func, append([]link{{call, f}}, chain...)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// from follows few calls at first, since most claims need no more.
-func (p *proof) from(ctx context.Context, f *icfg.Function, chain []*icfg.Node, assumed map[place]*invariant) error {
-	a := newAnalysis(ctx, p.Prover, p.claim, f, chain, effort{depth: shallowDepth, assumed: assumed})
-	if p.claim.growsWithDepth() {
-		a.depth = mostDepth
-	}
-	for {
-		err := a.solveOnDemand()
+// isUnused reports whether f is a static function that nothing names.
+func (p *Prover) isUnused(f *icfg.Function) bool {
+	return f.Internal && !f.AddressTaken && len(p.callsOf(f)) == 0 && !p.isEntered(f)
+}
+
+// from starts with little effort, since most claims need no more. It returns its last attempt.
+func (p *proof) from(ctx context.Context, f *icfg.Function, chain []link) (*analysis, error) {
+	for round := 0; ; round++ {
+		a := newAnalysis(ctx, p.Prover, p.claim, f, chain, p.effort)
+		err := a.solve()
+		p.work += a.totalSteps
 		switch {
 		case err == nil:
 			p.succeeded = append(p.succeeded, a)
-			return nil
+			p.work -= a.totalSteps // many callers that each succeed are progress
+			return a, nil
 		case ctx.Err() != nil:
-			return ctx.Err()
-		case len(chain) == 0:
-			p.behind = append(p.behind, a.placesBehind(a.unshown)...)
+			return a, ctx.Err()
 		}
-		if !a.wasTooDeep || a.depth == mostDepth {
-			return err
+		p.noteDependences(a, round)
+		if round == mostRefinements || p.work > mostWork || !a.refine() {
+			return a, err
 		}
-		a = newAnalysis(ctx, p.Prover, p.claim, f, chain, effort{depth: mostDepth, assumed: assumed})
+	}
+}
+
+// noteDependences keeps what an attempt that has failed may need invariants of.
+func (p *proof) noteDependences(a *analysis, round int) {
+	for _, at := range a.placesBehind(a.unshown) {
+		if !slices.Contains(p.places, at) {
+			p.places = append(p.places, at)
+		}
+	}
+	if len(a.root.chain) > 0 || p.assumed != nil || p.relations != nil {
+		return
+	}
+	// Those of the last attempt are the likeliest, unless they are so many that they crowd the others out.
+	if fields := a.fieldsBehind(a.unshown); round == 0 || len(fields) > 0 {
+		p.fields = fields
 	}
 }
 
 // mayBeInterrupted reports whether a handler or another thread may run beside the program.
 func (p *Prover) mayBeInterrupted() bool { return !p.unseen.IsClosed() || len(p.handlers()) > 0 }
-
-// isEntered reports whether something other than a call in the program, or the start of main, may run f.
-func (p *Prover) isEntered(f *icfg.Function) bool {
-	program := p.graph.Program()
-	return p.unseen.LibraryMayCall(f) || p.unseen.MayCall(f) && !p.unseen.IsClosed() ||
-		slices.Contains(program.Constructors, f) || slices.Contains(program.Destructors, f)
-}
-
-// knowsCallers reports whether f is called, and only by name from the user's code.
-func (p *Prover) knowsCallers(f *icfg.Function) bool {
-	if p.isEntered(f) {
-		return false
-	}
-	callers := p.graph.Callers(f)
-	return len(callers) > 0 && !slices.ContainsFunc(callers, func(n *icfg.Node) bool { return n.Func.Model || n.Callee() != f })
-}
 
 // mayBeReplaced reports whether a definition that is weak may give way to one that is unseen.
 func (p *Prover) mayBeReplaced(weak bool) bool { return weak && !p.unseen.IsClosed() }

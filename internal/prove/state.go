@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -15,10 +16,15 @@ type state struct {
 	semantics.Guard
 	in        *invocation
 	registers map[icfg.Reg]value // of in
-	cells     []cell
+	cells     []*cell            // which states share, and so do not change
 	statuses  map[*object]status
+	// repeatable are the calls of the library that would give the same result again.
+	repeatable []*pureCall
+	breaches   breaches
 	// passed is the condition that the claim's statement has run.
 	passed *term.Term
+	// isInStatement says that some of the runs have not left it since.
+	isInStatement bool
 	// entered are the loops whose heads every one of the runs has gone through.
 	entered []*loop
 }
@@ -47,7 +53,8 @@ func (s *state) Clone() *state {
 }
 
 func (s *state) Merge(own *term.Term, other *state) {
-	s.cells = s.mergeCells(own, other)
+	s.cells, s.breaches = s.mergeCells(own, other), s.breaches.merge(own, other.breaches)
+	s.repeatable = slices.DeleteFunc(slices.Clone(s.repeatable), func(c *pureCall) bool { return !slices.Contains(other.repeatable, c) })
 	// A register that only one has written is not read before it is written again.
 	for r, v := range s.registers {
 		if w, ok := other.registers[r]; ok {
@@ -60,6 +67,10 @@ func (s *state) Merge(own *term.Term, other *state) {
 	for _, side := range [...]*state{s, other} {
 		for o := range side.statuses {
 			p, q := s.status(o), other.status(o)
+			if _, isDone := merged[o]; isDone || p == q {
+				merged[o] = cmp.Or(merged[o], p)
+				continue
+			}
 			merged[o] = status{
 				dead: term.Ite(own, p.dead, q.dead), released: term.Ite(own, p.released, q.released), escaped: p.escaped || q.escaped,
 				prefix: term.Ite(own, p.prefix, q.prefix), holdsInput: p.holdsInput && q.holdsInput,
@@ -67,6 +78,7 @@ func (s *state) Merge(own *term.Term, other *state) {
 		}
 	}
 	s.statuses, s.passed = merged, term.Ite(own, s.passed, other.passed)
+	s.isInStatement = s.isInStatement || other.isInStatement
 	s.entered = slices.DeleteFunc(s.entered, func(l *loop) bool { return !slices.Contains(other.entered, l) })
 }
 
@@ -74,14 +86,14 @@ func (s *state) Merge(own *term.Term, other *state) {
 func (s *state) dropDeadRegisters(info *functionInfo, n *icfg.Node) {
 	keepsNamed := s.claim.Kind == semantics.Leak
 	maps.DeleteFunc(s.registers, func(r icfg.Reg, _ value) bool {
-		return !info.live.IsLive(n, r) && (!keepsNamed || n.Func.Regs[r].Name == "")
+		return !info.liveness().IsLive(n, r) && (!keepsNamed || n.Func.Regs[r].Name == "")
 	})
 }
 
 // forbid obliges the proof to show that a condition holds in no run of s.
 func (s *state) forbid(bad *term.Term) {
 	if !isFalse(bad) {
-		s.obligations = append(s.obligations, obligation{s.Guard, bad})
+		s.obligations = append(s.obligations, obligation{s.Guard, bad, s.checked})
 	}
 }
 
@@ -91,7 +103,7 @@ func (s *state) forbidIf(isSo bool) { s.forbid(term.Bool(isSo)) }
 // propose keeps a candidate only if it holds in every run of s.
 func (s *state) propose(wrong map[candidateKey]bool, key candidateKey, holds *term.Term) {
 	if bad := term.Not(holds); !wrong[key] && !isFalse(bad) {
-		s.candidates = append(s.candidates, candidate{wrong, key, obligation{s.Guard, bad}})
+		s.candidates = append(s.candidates, candidate{wrong, key, obligation{guard: s.Guard, bad: bad}})
 	}
 }
 
@@ -103,6 +115,8 @@ func (s *state) status(o *object) status {
 }
 
 func (s *state) create(o *object) value {
+	s.variables++
+	o.born = s.now()
 	s.statuses[o] = status{dead: term.Bool(false), released: term.Bool(false), prefix: s.word(0)}
 	return o.start()
 }
@@ -127,12 +141,13 @@ func (s *state) hasEscaped(o *object) bool {
 		return false
 	case s.status(o).escaped:
 		return true
-	case site.Storage != icfg.Static:
-		return false
-	case s.unseen.IsClosed():
-		return site.Model || site.Undefined || s.unseen.Escapes(site)
 	}
-	return s.unseen.MayWrite(site)
+	return site.Storage == icfg.Static && s.isShared(site)
+}
+
+// mayPointInto reports whether a value may lead to o where it has no referent.
+func (s *state) mayPointInto(v value, o *object) bool {
+	return v.unlisted && v.since >= o.born && s.hasEscaped(o)
 }
 
 func (s *state) killIf(o *object, condition *term.Term) {
@@ -155,6 +170,7 @@ func (s *state) endScope(ends func(*object) bool) {
 	for _, o := range s.objectsIn(icfg.Stack) {
 		if ends(o) {
 			s.killIf(o, term.Bool(true))
+			s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return c.pointer.isOnlyInto(o) })
 		}
 	}
 }

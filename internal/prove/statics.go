@@ -108,7 +108,7 @@ func (s *state) mayWriteByName(call *icfg.Node, site *icfg.Site) bool {
 	isSafe := false
 	if s.leavesAlone(call, site) {
 		writers, _ := s.writersOf(site)
-		s.relyOn(onlyWriters(site, functionsOf(writers)), func() { isSafe = true })
+		s.relyOn(onlyWriters(site, functionsOf(writers)), nil, func() { isSafe = true })
 	}
 	return !isSafe && s.writesByName(s.effectsOf(call), site)
 }

@@ -20,7 +20,18 @@ type object struct {
 	isCode, isArgument bool
 	function           *icfg.Function // if it is code
 	elementSize        int64          // a guess: see noteElement
+	// resource is set if the library opened it. The program then only holds and releases it.
+	resource semantics.Resource
+	born     moment
 }
+
+// moment orders the events of a pass, as any one run has them.
+type moment uint64
+
+// always is no earlier than any other.
+const always = ^moment(0)
+
+func (a *analysis) now() moment { return moment(a.variables) }
 
 // objectKey has one of its fields set.
 type objectKey struct {
@@ -45,6 +56,8 @@ type value struct {
 	// unlisted says that its provenance is unknown: it may point into any object that has
 	// escaped. Without that, it is null plus an offset wherever no referent applies.
 	unlisted bool
+	// since is when it got that provenance. It cannot lead to an object that was made later.
+	since moment
 	// inObject is a condition under which, where no referent applies, it surely points into
 	// some object. Only claims about null pointers keep track of that.
 	inObject *term.Term
@@ -57,12 +70,12 @@ type value struct {
 }
 
 func number(bits *term.Term) value {
-	return value{bits: bits, unlisted: !isFalse(bits), inObject: term.Bool(false), undefined: term.Bool(false), unread: term.Bool(false)}
+	return value{bits: bits, unlisted: !isFalse(bits), since: always, inObject: term.Bool(false), undefined: term.Bool(false), unread: term.Bool(false)}
 }
 
 func (a *analysis) unknown(width uint8) value {
 	v := number(a.fresh(width))
-	v.anchor = v.bits
+	v.anchor, v.since = v.bits, a.now()
 	return v
 }
 
@@ -84,7 +97,7 @@ func (a *analysis) foreign(width uint8, name string) value {
 // pointerIf applies, under a condition, what the whole program can put in the place of an unknown
 // value: it points into an object, or does unless it is zero.
 func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*nullness) level) value {
-	if s.claim.Kind != semantics.NullDereference || v.bits.Width() != s.width || isFalse(when) {
+	if s.claim.Kind != semantics.NullDereference && s.relations == nil || v.bits.Width() != s.width || isFalse(when) {
 		return v
 	}
 	if s.nullness == nil {
@@ -95,12 +108,12 @@ func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*null
 		return v
 	}
 	held, isSet := levelOf(s.nullness), term.Not(semantics.IsZero(v.bits))
-	if held != displaced {
+	if held != displaced || s.claim.ZeroOnly {
 		v.inObject = term.Or(v.inObject, term.And(when, isSet))
 	}
 	if held == valid && at != (place{}) {
 		name, _ := at.describe()
-		s.relyOn(name+" is never null", func() { s.Assume(term.Or(term.Not(when), isSet)) })
+		s.relyOn(name+" is never null", v.bits, func() { s.Assume(term.Or(term.Not(when), isSet)) })
 	}
 	return v
 }
@@ -151,7 +164,9 @@ func (v value) plus(offset *term.Term) value {
 	if isFalse(offset) {
 		return v
 	}
-	v.unlisted = v.unlisted || len(v.referents) == 0
+	if !v.unlisted {
+		v.unlisted, v.since = len(v.referents) == 0, always
+	}
 	v.bits, v.referents = term.Binary(term.OpAdd, v.bits, offset), slices.Clone(v.referents)
 	for i, r := range v.referents {
 		v.referents[i].offset = term.Binary(term.OpAdd, r.offset, offset)
@@ -175,6 +190,10 @@ func (v value) hasReferent() *term.Term {
 // isValid returns a condition under which v points into an object, and so is not null.
 func (v value) isValid() *term.Term { return term.Or(v.hasReferent(), v.inObject) }
 
+func (v value) isOnlyInto(o *object) bool {
+	return !v.unlisted && len(v.referents) == 1 && v.referents[0].object == o
+}
+
 func (v value) referentIn(o *object) (referent, bool) {
 	if i := slices.IndexFunc(v.referents, func(r referent) bool { return r.object == o }); i >= 0 {
 		return v.referents[i], true
@@ -193,6 +212,11 @@ func choose(condition *term.Term, v, w value) value {
 		unread: term.Ite(condition, v.unread, w.unread),
 	}
 	chosen.anchor = chosen.bits
+	for _, side := range [...]value{v, w} {
+		if side.unlisted {
+			chosen.since = max(chosen.since, side.since)
+		}
+	}
 	for _, r := range slices.Concat(v.referents, w.referents) {
 		if _, done := chosen.referentIn(r.object); done {
 			continue
@@ -209,7 +233,7 @@ func choose(condition *term.Term, v, w value) value {
 }
 
 func (v value) equal(w value) bool {
-	return term.Equal(v.bits, w.bits) && v.unlisted == w.unlisted && v.hasReferentsOf(w) &&
+	return term.Equal(v.bits, w.bits) && v.unlisted == w.unlisted && (!v.unlisted || v.since == w.since) && v.hasReferentsOf(w) &&
 		term.Equal(v.undefined, w.undefined) && term.Equal(v.inObject, w.inObject) && term.Equal(v.unread, w.unread) &&
 		slices.EqualFunc(v.referents, w.referents, func(p, q referent) bool { return term.Equal(p.offset, q.offset) })
 }

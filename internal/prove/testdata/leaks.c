@@ -75,6 +75,7 @@ struct box *in_a_returned_holder(void) {
   return b;
 }
 static struct box *head;
+void link_holder(struct box *b) { head = b; }
 void in_a_kept_holder(void) {
   head->p = malloc(1); // never leak
 }

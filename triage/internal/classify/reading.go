@@ -26,6 +26,14 @@ type Reading struct {
 
 	// Subject is the value at fault, if the warning names it.
 	Subject Name
+	// Known says that its rule is in the table.
+	Known bool
+	// Tested says that the pointer is thought to be null because the program compares it with NULL.
+	Tested bool
+	// AtColumn says that its column lies in the expression at fault.
+	AtColumn bool
+	// Dereferenced says that the uninitialised value is a pointer, which the statement follows.
+	Dereferenced bool
 	// Passed says that to pass a null pointer is the defect.
 	Passed bool
 	// Argument and Operand are the subject's place in a call or in a binary operation, from 1, or 0.
@@ -66,18 +74,20 @@ type Name struct {
 }
 
 var (
-	ofUse      = pattern.New(`deref|\buse|access|\bread|\bwrit|\bload|\bstore|index|subscript|passed|argument|operand|double.?free`)
-	ofResult   = pattern.New(`unchecked|not checked|without check|return(ed)? value|result of|(may|might|can|could) return`)
-	ofArgument = pattern.New(`non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument|argument is null`)
-	ofIndex    = pattern.New(`index|subscript|offset|array.?bound`)
-	ofSize     = pattern.New(`(accessing|reading|writing) .*bytes? .*a region|too small|specified (bound|size)|size argument`)
-	ofMember   = pattern.New(`subobject|\b(member|field)\b`)
-	ofValue    = pattern.New(`use of uninitialized value`)
-	ofOperands = pattern.New(`argument is an uninitialized value|garbage value|value is garbage`)
-	ofObject   = pattern.New(`^The address of (?:local )?variable '(\w+)' (?:is|might be) accessed at non-zero index`)
-	ofCount    = pattern.New(`count|exponent|right operand|shift(ing)? by`)
-	ofZero     = pattern.New(`zero`)
-	ofPointee  = pattern.New(`used uninitialized`)
+	ofUse         = pattern.New(`deref|\buse|access|\bread|\bwrit|\bload|\bstore|index|subscript|passed|argument|operand|double.?free`)
+	ofResult      = pattern.New(`unchecked|not checked|without check|return(ed)? value|result of|(may|might|can|could) return`)
+	ofArgument    = pattern.New(`non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument|argument is null`)
+	ofTest        = pattern.New(`either the condition .* is redundant`)
+	ofWildPointer = pattern.New(`undefined pointer`)
+	ofIndex       = pattern.New(`index|subscript|offset|array.?bound`)
+	ofSize        = pattern.New(`(accessing|reading|writing) .*bytes? .*a region|too small|specified (bound|size)|size argument`)
+	ofMember      = pattern.New(`subobject|\b(member|field)\b`)
+	ofValue       = pattern.New(`use of uninitialized value`)
+	ofOperands    = pattern.New(`argument is an uninitialized value|garbage value|value is garbage`)
+	ofObject      = pattern.New(`^The address of (?:local )?variable '(\w+)' (?:is|might be) accessed at non-zero index`)
+	ofCount       = pattern.New(`count|exponent|right operand|shift(ing)? by`)
+	ofZero        = pattern.New(`zero`)
+	ofPointee     = pattern.New(`used uninitialized`)
 	// ofScalarMember is on the message as it is, since only the quoted name tells.
 	ofScalarMember = pattern.New(`'[^' ]*(\.|->)\w+' (is|might be) accessed at non-zero index`)
 )
@@ -91,17 +101,21 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 	words := w.words()
 	has := func(t traits) bool { return r.traits&t != 0 }
 	reading := Reading{
-		Exact:    has(exact),
-		Subject:  w.subject(kind),
-		Passed:   kind == null && (has(passed) || ofArgument.Matches(words)),
-		ByZero:   kind == division && ofZero.Matches(words),
-		Count:    known || ofCount.Matches(words),
-		Indexed:  has(indexed) || ofIndex.Matches(words),
-		Sized:    has(sized) || ofSize.Matches(words),
-		Member:   ofMember.Matches(words),
-		Assigned: has(assigned),
-		Copied:   has(copied),
-		Pointee:  kind == unset && ofPointee.Matches(words),
+		Exact:        has(exact),
+		Subject:      w.subject(kind),
+		AtColumn:     kind == null && w.Rule == "nullPointer",
+		Dereferenced: kind == unset && ofWildPointer.Matches(words),
+		Known:        known,
+		Tested:       kind == null && ofTest.Matches(words),
+		Passed:       kind == null && (has(passed) || ofArgument.Matches(words)),
+		ByZero:       kind == division && ofZero.Matches(words),
+		Count:        known || ofCount.Matches(words),
+		Indexed:      has(indexed) || ofIndex.Matches(words),
+		Sized:        has(sized) || ofSize.Matches(words),
+		Member:       ofMember.Matches(words),
+		Assigned:     has(assigned),
+		Copied:       has(copied),
+		Pointee:      kind == unset && ofPointee.Matches(words),
 	}
 	switch {
 	case reading.Exact:
@@ -186,7 +200,7 @@ var namings = []naming{
 	{bounds, false, pattern.New(`(?:^Array|the array) [‘']([A-Za-z_]\w*)\[|out of bounds: ([A-Za-z_]\w*)$`)},
 	{unset, true, pattern.New(`\bfield(?: chain)?:? ` + quotedName)},
 	{unset, false, pattern.New(onlyName)},
-	{unset, false, pattern.New(`uninitialized value ` + quotedPath + `|^Uninitialized (?:variable|struct member): (\S+)$`)},
+	{unset, false, pattern.New(`uninitialized value ` + quotedPath + `|^Uninitialized (?:variable|struct member): (\S+)$|^Uninitialized variables: (\w+)\.`)},
 	{leak, false, pattern.New(onlyName)},
 	{leak, false, pattern.New(`(?:leak of|pointed to by) ` + quotedPath + `|leak: ([A-Za-z_]\S*)$`)},
 	{overflow, false, pattern.New(`for expression ` + quotedPath)},

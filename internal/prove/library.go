@@ -1,0 +1,110 @@
+package prove
+
+// This file has what the contracts tell besides the effects of a call: the streams and descriptors
+// that it opens and closes, the bytes that it reads in, and the results that it repeats.
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// pureCall is one of [semantics.IsRepeatable], and its result.
+type pureCall struct {
+	callee *icfg.Function
+	args   []value
+	result value
+}
+
+// repeated returns an earlier call with the same result, if there is one.
+func (s *state) repeated(f *icfg.Function, args []value, width uint8) *pureCall {
+	for _, c := range s.repeatable {
+		if c.callee == f && c.result.bits.Width() == width && slices.EqualFunc(c.args, args, func(v, w value) bool { return term.Equal(v.bits, w.bits) }) {
+			return c
+		}
+	}
+	return nil
+}
+
+// forgetResults precedes a write through p.
+func (s *state) forgetResults(p value) {
+	isErrno := !p.unlisted && len(p.referents) == 1 && p.referents[0].object.site.Model && isScalar(p.referents[0].object.site.Type)
+	if len(s.repeatable) == 0 || isErrno {
+		return
+	}
+	s.repeatable = slices.DeleteFunc(slices.Clone(s.repeatable), func(c *pureCall) bool {
+		readsLent := semantics.ContractOf(c.callee).Result.Lent
+		return readsLent && s.mayHaveEscaped(p) || slices.ContainsFunc(c.args[1:], func(v value) bool { return v.bits.Width() == s.width && s.mayShareObject(v, p) })
+	})
+}
+
+// opensResource reports whether the result of the library's f is a new stream or descriptor, unless
+// the call fails, and the claim is about those.
+func (s *state) opensResource(f *icfg.Function, width uint8) bool {
+	c := semantics.ContractOf(f)
+	switch {
+	case s.claim.Kind != semantics.Leak || c == nil || s.infoOf(f).resultWidth != width:
+		return false
+	case c.Acquires == semantics.Handle:
+		return givesNewObject(c) && width == s.width
+	}
+	// A status, as that of pipe, is no descriptor.
+	return c.Acquires == semantics.Descriptor && c.Result.Bounded && c.Result.Most > 0
+}
+
+// resourceSite stands for the memory of every stream and descriptor.
+var resourceSite = &icfg.Site{Storage: icfg.Heap, Model: true}
+
+// open makes the result of a call lead to an object, which stands for its resource.
+func (s *state) open(n *icfg.Node, resource semantics.Resource, result value) value {
+	o := s.objectAt(objectKey{madeAt: point{s.in, n}}, resourceSite, s.word(0))
+	o.resource = resource
+	opened, succeeds := s.create(o), term.Not(semantics.IsZero(result.bits))
+	if resource == semantics.Descriptor {
+		succeeds = term.Binary(term.OpSle, term.Const(result.bits.Width(), 0), result.bits)
+	}
+	s.killIf(o, term.Not(succeeds))
+	opened.bits, opened.referents[0].when = result.bits, succeeds
+	return opened
+}
+
+// releases reports whether a call surely closes the stream or the descriptor that an operand is.
+func (p *Prover) releases(call *icfg.Node, operand int) bool {
+	return operand == 1 && p.onlyReleases(call)
+}
+
+// onlyReleases reports whether a call closes its first argument, and frees no memory of the program's.
+func (p *Prover) onlyReleases(call *icfg.Node) bool {
+	return call != nil && len(call.Args) > 1 && semantics.Closes(p.calleeOf(call)) && !p.runsOtherCode(semantics.ContractOf(call.Callee()))
+}
+
+// applyContract follows a call of the library. result has no bits if the call takes none.
+func (s *state) applyContract(n *icfg.Node, args []value, result value) {
+	f := n.Callee()
+	c := semantics.ContractOf(f)
+	if semantics.Closes(f) && len(args) > 1 {
+		for _, r := range args[1].referents {
+			if r.object.resource != semantics.NoResource {
+				s.killIf(r.object, term.And(r.when, semantics.IsZero(r.offset)))
+			}
+		}
+	}
+	for i := 1; i < len(args); i++ {
+		p := c.Operand(f, i)
+		if i == 1 && len(args) == 2 && c.OnlyReads() && isDereferencedBy(p) {
+			s.passAccess(n, args[i])
+		}
+		// The count that read returns is of the bytes that it has stored.
+		isCounted := p.Size != 0 && p.Size == semantics.OperandAt(f, c.Result.AtMost) && p.Times == 0 && !p.Wide
+		if isCounted && p.Use.Has(semantics.Write) && !c.Does(semantics.Copy) && result.bits != nil && result.bits.Width() == s.width {
+			s.extendPrefix(args[i], result.bits, term.Binary(term.OpSlt, s.word(0), result.bits))
+		}
+	}
+}
+
+// holdsResource reports whether v may be a stream or a descriptor. Its bits are then no address in its object.
+func (v value) holdsResource() bool {
+	return slices.ContainsFunc(v.referents, func(r referent) bool { return r.object.resource != semantics.NoResource })
+}

@@ -1,0 +1,291 @@
+package prove
+
+// This file resolves calls through pointers, and so finds all the callers of a callback. It follows a
+// pointer backwards, without regard to control flow, through registers, parameters, results, static
+// variables and members, of which each stands for that of every object: the field-based analysis of
+// Heintze and Tardieu (PLDI 2001). Where it loses the pointer, any function that fits may be called.
+
+import (
+	"slices"
+
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/solve/term"
+)
+
+// targetSet is the functions that a pointer may lead to. Unless areAll, it may lead to unseen code too.
+type targetSet struct {
+	functions []*icfg.Function
+	areAll    bool
+}
+
+// callTable is what has been found of the calls through pointers.
+type callTable struct {
+	targets map[*icfg.Node]targetSet
+	callers map[*icfg.Function][]*icfg.Node
+	// stores are those that may write a pointer to a function.
+	stores []*icfg.Node
+	// givenToLibrary is nil until it is needed.
+	givenToLibrary map[*icfg.Function]bool
+}
+
+// targetsOf returns the functions that a call may run, and whether it can run no unseen code besides.
+func (p *Prover) targetsOf(call *icfg.Node) (targets []*icfg.Function, areAll bool) {
+	set, known := p.calls.targets[call]
+	if f := call.Callee(); !known && f != nil {
+		set = targetSet{[]*icfg.Function{f}, p.calleeOf(call) == f}
+	} else if !known {
+		set = p.functionsIn(call, 0)
+		set.functions = slices.DeleteFunc(set.functions, func(f *icfg.Function) bool { return !p.fits(call, f) })
+	}
+	p.calls.targets[call] = set
+	return set.functions, set.areAll
+}
+
+// fits reports whether a call through a pointer gives f all its parameters, and takes no result that f lacks.
+func (p *Prover) fits(call *icfg.Node, f *icfg.Function) bool {
+	result := call.Succs[0].Dst
+	lacksResult := result != icfg.NoReg && !f.IsExternal() && p.infoOf(f).resultWidth != call.Func.Regs[result].Width
+	return !lacksResult && len(call.Args)-1 >= len(f.Params)
+}
+
+// functionsIn returns those that an operand may be the address of.
+func (p *Prover) functionsIn(n *icfg.Node, operand int) targetSet {
+	flow := backwardFlow{Prover: p, seen: map[register]bool{}}
+	flow.add(n.Func, n.Args[operand])
+	for ; len(flow.work) > 0 && !flow.isLost; flow.work = flow.work[1:] {
+		flow.follow(flow.work[0])
+	}
+	set := targetSet{flow.functions, true}
+	if flow.isLost {
+		all := slices.DeleteFunc(slices.Clone(p.graph.Program().Functions), func(f *icfg.Function) bool { return !f.AddressTaken })
+		set = targetSet{functions: all}
+	}
+	set.areAll = set.areAll && !slices.ContainsFunc(set.functions, func(f *icfg.Function) bool { return p.mayBeReplaced(f.Weak && !f.Model) })
+	return set
+}
+
+type backwardFlow struct {
+	*Prover
+	functions []*icfg.Function
+	work      []register
+	seen      map[register]bool
+	isLost    bool
+}
+
+func (flow *backwardFlow) add(f *icfg.Function, o icfg.Operand) {
+	switch r := (register{f, o.Reg}); {
+	case o.Kind == icfg.FuncAddress && !slices.Contains(flow.functions, o.Func):
+		flow.functions = append(flow.functions, o.Func)
+	case o.Kind == icfg.InRegister && !flow.seen[r]:
+		flow.seen[r], flow.work = true, append(flow.work, r)
+	}
+}
+
+func (flow *backwardFlow) follow(r register) {
+	f := r.function
+	flow.isLost = flow.isLost || f.Model
+	if i := slices.Index(f.Params, r.reg); i >= 0 && !f.Model {
+		flow.followParameter(f, i)
+	}
+	for _, n := range flow.infoOf(f).writersOf(r.reg) {
+		switch {
+		case n.Kind == icfg.Undefine:
+		case n.Kind == icfg.Move:
+			flow.add(f, n.Args[0])
+		case n.Kind == icfg.Assign && n.Op == term.OpIte:
+			flow.add(f, n.Args[1])
+			flow.add(f, n.Args[2])
+		case n.Kind == icfg.Load:
+			flow.followLoad(n)
+		case n.Kind == icfg.Call && isDefinedByUser(flow.calleeOf(n)):
+			for _, end := range n.Callee().Nodes {
+				if end.Kind == icfg.Return && len(end.Args) > 0 {
+					flow.add(end.Func, end.Args[0])
+				}
+			}
+		default:
+			flow.isLost = true
+		}
+	}
+}
+
+func isDefinedByUser(f *icfg.Function) bool { return f != nil && !f.Model && !f.IsExternal() }
+
+func (flow *backwardFlow) followParameter(f *icfg.Function, i int) {
+	calls := flow.graph.Callers(f)
+	if f.AddressTaken || flow.isCalledFromOutside(f) || len(calls) == 0 {
+		flow.isLost = true
+		return
+	}
+	for _, call := range calls {
+		if call.Callee() == f && i+1 < len(call.Args) {
+			flow.add(call.Func, call.Args[i+1])
+		}
+	}
+}
+
+func (flow *backwardFlow) followLoad(n *icfg.Node) {
+	at, read := placeOf(n), flow.types().accessOf(n)
+	if stores, areAll := flow.storesTo(at); areAll {
+		for _, store := range stores {
+			flow.add(store.Func, store.Args[1])
+		}
+		flow.addInitial(at.site, func(offset int64) bool { return offset == at.offset })
+		return
+	}
+	if table := flow.originsOf(n.Func); table != nil {
+		if from := table.of(n.Args[0]); from.parameters == 0 && from.site != nil && flow.unseen.IsConstant(from.site) && !flow.mayBeReplaced(from.site.Weak) {
+			flow.addInitial(from.site, func(int64) bool { return true })
+			return
+		}
+	}
+	if read.kind != namedMember || !isFunctionPointer(n.Type) || !flow.unseen.IsClosed() || read.record.isInLibrary() || flow.taint().exposed[read.position] {
+		flow.isLost = true
+		return
+	}
+	for _, store := range flow.storesOfFunctions() {
+		if flow.types().mayAlias(flow.types().accessOf(store), read) {
+			flow.add(store.Func, store.Args[1])
+		}
+	}
+	for _, site := range flow.graph.Program().Sites {
+		flow.addInitial(site, func(offset int64) bool { return flow.types().mayHaveMemberAt(site.Type, offset, read) })
+	}
+}
+
+func (flow *backwardFlow) addInitial(site *icfg.Site, isChosen func(offset int64) bool) {
+	for _, r := range site.Relocs {
+		if r.Value.Kind == icfg.FuncAddress && isChosen(r.Offset) {
+			flow.add(nil, r.Value)
+		}
+	}
+}
+
+// mayHaveMemberAt reports whether the scalar at an offset in a type may be read by an access to a member.
+func (table *typeTable) mayHaveMemberAt(t *icfg.Type, offset int64, read access) bool {
+	for {
+		if t = elementOf(t); t == nil || t.Kind != icfg.Struct || t.Size == 0 {
+			return t == nil || isRecord(t) // a literal of no type, or a union
+		}
+		offset %= t.Size
+		i := slices.IndexFunc(t.Fields, func(f icfg.Field) bool { return f.Offset <= offset && offset < f.Offset+f.Type.Size })
+		if i < 0 {
+			return true
+		}
+		if r, part := table.recordOf(t), elementOf(t.Fields[i].Type); isScalar(part) {
+			return table.mayAlias(access{kind: namedMember, scalar: scalarClassOf(part), record: r, position: r.positions[i]}, read)
+		}
+		t, offset = t.Fields[i].Type, offset-t.Fields[i].Offset
+	}
+}
+
+func isFunctionPointer(t *icfg.Type) bool {
+	return t != nil && t.Kind == icfg.Pointer && t.Elem.Kind == icfg.Func
+}
+
+// storesOfFunctions returns those of a pointer to a function, or of one to void through an untyped address.
+func (p *Prover) storesOfFunctions() []*icfg.Node {
+	if p.calls.stores == nil {
+		p.calls.stores = slices.DeleteFunc(slices.Clone(p.graph.Program().Nodes), func(n *icfg.Node) bool {
+			isUntyped := n.Member == nil && n.Type != nil && n.Type.Kind == icfg.Pointer && n.Type.Elem.Kind == icfg.Opaque
+			return n.Kind != icfg.Store || n.Func.Model || !isFunctionPointer(n.Type) && (!isUntyped || !p.types().castsFunctionSlots)
+		})
+	}
+	return p.calls.stores
+}
+
+// libraryMayCall reports whether the C library may be given f to call.
+func (p *Prover) libraryMayCall(f *icfg.Function) bool {
+	if !p.unseen.LibraryMayCall(f) {
+		return false
+	}
+	if p.calls.givenToLibrary == nil {
+		p.calls.givenToLibrary = p.findGivenToLibrary()
+	}
+	return p.hooksLibrary || !p.unseen.IsClosed() || p.calls.givenToLibrary[f]
+}
+
+// findGivenToLibrary counts every function that is handed to it, or put in one of its structs.
+func (p *Prover) findGivenToLibrary() map[*icfg.Function]bool {
+	given, program := map[*icfg.Function]bool{}, p.graph.Program()
+	add := func(n *icfg.Node, operand int) {
+		for _, f := range p.functionsIn(n, operand).functions {
+			given[f] = true
+		}
+	}
+	for _, n := range program.Nodes {
+		if n.Kind == icfg.Store && n.Member != nil && isFunctionPointer(n.Type) && p.types().recordOf(n.Member.Record).isInLibrary() {
+			add(n, 1)
+		}
+		for i := 1; n.Kind == icfg.Call && i < len(n.Args); i++ {
+			isMeant := func(f *icfg.Function) bool { return f.Model && mayTakeFunction(f, i) }
+			if n.Func.Model {
+				if o := n.Args[i]; o.Kind == icfg.FuncAddress {
+					given[o.Func] = true // a destructor
+				}
+			} else if targets, _ := p.targetsOf(n); slices.ContainsFunc(targets, isMeant) {
+				add(n, i)
+			}
+		}
+	}
+	for _, site := range program.Sites {
+		if site.Type == nil || site.Model || slices.ContainsFunc(p.types().recordsIn(site.Type), (*record).isInLibrary) {
+			for _, r := range site.Relocs {
+				given[r.Value.Func] = true
+			}
+		}
+	}
+	return given
+}
+
+// mayTakeFunction reports whether an operand of a call of the library's f may be a function to call.
+func mayTakeFunction(f *icfg.Function, operand int) bool {
+	if operand <= len(f.Params) && f.Regs[f.Params[operand-1]].Type != nil {
+		return isFunctionPointer(f.Regs[f.Params[operand-1]].Type)
+	}
+	c := semantics.ContractOf(f)
+	return c == nil || c.Operand(f, operand).Use.Has(semantics.Call)
+}
+
+// isCalledFromOutside reports whether code that is not in the program may call f by its name.
+func (p *Prover) isCalledFromOutside(f *icfg.Function) bool {
+	program := p.graph.Program()
+	isNamed := !f.Internal && !program.IsMain(f) && (!f.Hidden || p.lacksHiddenUnit)
+	return isNamed && (!p.unseen.IsClosed() || p.hooksLibrary && p.unseen.LibraryMayCall(f)) ||
+		slices.Contains(program.Constructors, f) || slices.Contains(program.Destructors, f)
+}
+
+// isEntered reports whether something other than a call in the program, or the start of main, may run f.
+func (p *Prover) isEntered(f *icfg.Function) bool {
+	return p.isCalledFromOutside(f) || p.libraryMayCall(f) || f.AddressTaken && p.mayInterrupt(f)
+}
+
+// mayInterrupt reports whether the program has no use for f but to list it, as in a vector table.
+func (p *Prover) mayInterrupt(f *icfg.Function) bool {
+	return !p.installsHandlers && slices.Contains(p.handlers(), f) || !slices.ContainsFunc(p.callsOf(f), isIndirect)
+}
+
+func isIndirect(call *icfg.Node) bool { return call.Callee() == nil }
+
+// callsOf returns those in the program that may run f. It leaves out the library's calls through pointers.
+func (p *Prover) callsOf(f *icfg.Function) []*icfg.Node {
+	calls, known := p.calls.callers[f]
+	if !known {
+		calls = slices.DeleteFunc(slices.Clone(p.graph.Callers(f)), func(n *icfg.Node) bool {
+			if n.Kind != icfg.Call || n.Func.Model && isIndirect(n) {
+				return true
+			}
+			targets, _ := p.targetsOf(n)
+			return !slices.Contains(targets, f)
+		})
+		p.calls.callers[f] = calls
+	}
+	return calls
+}
+
+// knowsCallers reports whether f is called, and only from the user's code.
+func (p *Prover) knowsCallers(f *icfg.Function) bool {
+	calls := p.callsOf(f)
+	return len(calls) > 0 && !p.isEntered(f) && !slices.ContainsFunc(calls, func(n *icfg.Node) bool { return n.Func.Model })
+}
