@@ -49,8 +49,9 @@ func (f *forecast) renew(work, paths int64) {
 		return
 	}
 	f.total, f.earlier = math.Inf(1), f.total
-	// Paths that grow ever longer may have no bound.
-	deepens := f.deepestBefore > 0 && f.deepest > f.deepestBefore+f.deepestBefore/4+4
+	// A tree that branches needs few more levels for more paths. One that takes many may have no end.
+	const mostDeepening = 5
+	deepens := f.deepestBefore > 0 && f.deepest > f.deepestBefore+mostDeepening
 	if isDepthFirst && !deepens {
 		growth := math.Pow(float64(ended), float64(f.lowest)/float64(f.highest-f.lowest+1))
 		f.total = float64(work) + float64(spent)*growth

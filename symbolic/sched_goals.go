@@ -61,7 +61,7 @@ func (c *scheduler) hasOpenFaultTarget(n *icfg.Node) bool {
 
 func (c *scheduler) isHopeless(s *State) bool {
 	d := c.goals.distances
-	if d == nil || c.run.options.AllFaults || s.aux != nil || d.ReachesBeforeReturn(s.top.at) || d.Reaches(s.Stack) {
+	if d == nil || c.run.options.AllFaults || s.aux != nil || d.ReachesBeforeReturn(s.top.at) || c.reachesAfterReturn(d, s) {
 		return false
 	}
 	if len(c.run.faultTargets) > 0 {
@@ -72,6 +72,16 @@ func (c *scheduler) isHopeless(s *State) bool {
 		}
 	}
 	return true
+}
+
+// reachesAfterReturn counts the frames that it walks as work, since a recursion may be deep.
+func (c *scheduler) reachesAfterReturn(d *icfg.Distances, s *State) bool {
+	const frameCost = 4
+	return d.Reaches(func(yield func(*icfg.Node) bool) {
+		for f := s.top; f != nil && yield(f.at); f = f.caller {
+			c.machine.effort += frameCost
+		}
+	})
 }
 
 func (c *scheduler) dropIfHopeless(s *State) bool {

@@ -53,6 +53,11 @@ func (c *scheduler) skipPrefix() {
 	if p == nil || c.hasForked || c.primary != 1 || c.samplers != nil || !c.planRun.plan.mayStartLate() {
 		return
 	}
+	// What a plan prunes by rests on the states that it has let pass, so it must not be put back. No run
+	// gets past the first fork without a query, or a split.
+	if c.planRun.plan.prunes() && c.stats().Queries > 0 {
+		return
+	}
 	behind := c.states[slices.IndexFunc(c.states, func(s *State) bool { return s != nil && s.aux == nil })]
 	if behind.status != queued || !c.canMove(behind) {
 		return
@@ -85,6 +90,5 @@ func (c *scheduler) isInLongPrefix() bool {
 // waitsForPrefix reports whether c could only repeat what the first plan is doing.
 func (c *scheduler) waitsForPrefix() bool {
 	plan := c.planRun.plan
-	return c.run.inLongPrefix.Load() && c.planRun != c.run.plans[0] && !c.hasForked && plan.mayStartLate() &&
-		plan.Count(func(t Traits) bool { return t.Prunes }) == 0
+	return c.run.inLongPrefix.Load() && c.planRun != c.run.plans[0] && !c.hasForked && plan.mayStartLate() && !plan.prunes()
 }

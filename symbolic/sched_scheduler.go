@@ -27,7 +27,7 @@ type scheduler struct {
 	asked    int      // branches of that quantum that went to the solver
 	unforked *solve.Path
 	goals    goals
-	// hasForked says that the search has got to the first fork of a state that is not auxiliary.
+	// hasForked says that the search has got to the first fork or split of a state that is not auxiliary.
 	hasForked bool
 	forecast  forecast
 

@@ -43,10 +43,16 @@ func boostForSamples(progressAt, work int64) float64 {
 	return min(max(samplingBoost*samplingHorizon*float64(progressAt)/float64(work+1), least), samplingBoost)
 }
 
-// lead is how much more than all others together a plan gets while it runs the prefix, or is on
-// course to finish. The lead for a prefix that seems endless is endlessPrefixPenalty times less, and that
-// for a plan which has got to the horizon doubt times less.
-const lead, endlessPrefixPenalty, doubt = 12, 4, 6
+// A plan that leads gets so many times the work of all others together.
+const (
+	// prefixLead is for the one that runs the prefix, and endlessLead once that seems to have no end.
+	prefixLead, endlessLead = 12, 3
+	// finishingLead is for one that is on course to finish. With targets it is targetLead, since
+	// another plan may then answer without exploring everything.
+	finishingLead, targetLead = 12, 4
+	// Unless its forecast has settled, a plan's lead shrinks, to lastLead at the horizon.
+	lastLead = 2
+)
 
 // charge moves the clock of b on for a slice of work.
 func (w *worker) charge(b *account, work int64) {
@@ -55,19 +61,16 @@ func (w *worker) charge(b *account, work int64) {
 	c.forecast.renew(c.work(), c.paths+c.pruned)
 	w.chooseFinisher(b)
 	usual := float64(work) / b.rate
-	leading := float64(work) / max(b.rate, lead*w.rateBeside(b))
+	leading := func(lead float64) float64 { return float64(work) / max(b.rate, lead*w.rateBeside(b)) }
 	switch {
 	case c.runsPrefix() && c.work() > 3*horizon:
-		b.clock += min(usual, endlessPrefixPenalty*leading)
+		b.clock += leading(endlessLead)
 	case c.runsPrefix():
-		b.clock += leading
+		b.clock += leading(prefixLead)
 	case c.hasForked && c.work() < c.planRun.plan.HeadStart:
 	case w.finisher == b || w.rivalsFinisher(b):
-		if !c.forecast.hasSettled() {
-			// The longer it has failed to finish, the less it is believed.
-			leading = min(usual, leading*max(1, doubt*float64(c.work())/horizon))
-		}
-		b.clock, b.debt = b.clock+leading, b.debt+usual-leading
+		charged := leading(c.leadToFinish())
+		b.clock, b.debt = b.clock+charged, b.debt+usual-charged
 	case c.work() > horizon:
 		// The forecast was wrong, so the others get back what they lent.
 		b.clock, b.debt = b.clock+usual+b.debt, 0
@@ -75,6 +78,23 @@ func (w *worker) charge(b *account, work int64) {
 		b.clock += usual
 	}
 	b.clock, c.delay = b.clock+c.delay, 0
+}
+
+func (c *scheduler) leadToFinish() float64 {
+	lead := float64(finishingLead)
+	if len(c.run.options.Targets) > 0 {
+		lead = targetLead
+	}
+	if c.forecast.hasSettled() {
+		return lead
+	}
+	return min(lead, lastLead*horizon/float64(c.work()+1))
+}
+
+// mayFinish reports whether the plan is done once it has no state left. One that has lost a state proves
+// nothing, and one that widens starts again.
+func (l *planRun) mayFinish() bool {
+	return !l.lostStates.Load() && !l.isConcrete() && l.plan.Count(func(t Traits) bool { return t.Widens }) == 0
 }
 
 // currentShare returns the plan's share, with the boost that its progress has earned.
@@ -100,7 +120,7 @@ func (b *account) currentShare() float64 {
 // yield to it if all that it has left is one state with a hard query.
 func (w *worker) rivalsFinisher(b *account) bool {
 	c := b.search
-	if c.advances == 0 || c.work() >= horizon || c.planRun.isConcrete() || c.planRun.plan.Count(func(t Traits) bool { return t.Widens }) > 0 {
+	if c.advances == 0 || c.work() >= horizon || !c.planRun.mayFinish() {
 		return false
 	}
 	return w.finisher != nil && 2*b.advancedAt > c.work() || c.primary == 1 && c.allowance > 0
@@ -120,8 +140,7 @@ func (w *worker) rateBeside(b *account) (rate float64) {
 // so one keeps its place for as long as it is on course.
 func (w *worker) chooseFinisher(b *account) {
 	c := b.search
-	// A plan that has lost a state may run out of them, and still prove nothing.
-	switch onCourse := c.forecast.isOnCourse(c.work()) && !c.planRun.lostStates.Load(); {
+	switch onCourse := c.forecast.isOnCourse(c.work()) && c.planRun.mayFinish(); {
 	case !onCourse && w.finisher == b:
 		w.finisher = nil
 	case onCourse && (w.finisher == nil || !w.finisher.busy):

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -113,5 +114,41 @@ int main(void) {
 	}
 	if forks[1] > 4*forks[0] {
 		t.Errorf("beside depth-first search, the target took %d forks, and alone %d", forks[1], forks[0])
+	}
+}
+
+// slow is stalling that charges so much work for each quantum.
+type slow int64
+
+func (work slow) NewSearcher(x *symbolic.Search) symbolic.Searcher {
+	return slowSearcher{stalling{}.NewSearcher(x), x, int64(work)}
+}
+
+type slowSearcher struct {
+	symbolic.Searcher
+	x    *symbolic.Search
+	work int64
+}
+
+func (s slowSearcher) Next() *symbolic.State {
+	s.x.Charge(s.work)
+	return s.Searcher.Next()
+}
+
+// A plan that merges gets past the first fork without forking. Were it put back there, its own
+// visit to the second loop would cover it.
+func TestAPlanThatIsPastThePrefixKeepsItsState(t *testing.T) {
+	e := load(t, `void last(void) {}
+int main(void) {
+  int count = 0;
+  for (unsigned i = 0; i < 3000; i++) sink = sink * 31 + i;
+  if (any_byte() > 9) count++;
+  for (unsigned i = 0; i < 9; i++) sink++;
+  for (unsigned i = 0; i < 40000; i++) sink = sink * 31 + i;
+  if (count) last();
+}`)
+	for work := slow(1 << 20); work < 1<<28; work *= 4 {
+		plans := []symbolic.Plan{{Strategy: work}, {Strategy: forward.DFS(), Extensions: []symbolic.Extension{merge.New(), prune.New()}}}
+		wantVerdicts(t, explore(t.Context(), t, e, symbolic.Options{Targets: calls(e, "last"), Plans: plans}), "last reachable")
 	}
 }

@@ -109,7 +109,7 @@ func (x *Search) Split(s *State, conds []*term.Term, steps int, place func(s *St
 	if !ok {
 		return false
 	}
-	s.steps += int64(steps)
+	s.steps, c.hasForked = s.steps+int64(steps), true
 	last := parts[len(parts)-1]
 	for i, p := range parts[:len(parts)-1] {
 		kept := whole

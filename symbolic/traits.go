@@ -69,6 +69,8 @@ func (t Traits) keepsStates() bool {
 	return (t.Observes || t.Prunes) && !t.Skips && !t.Widens && !t.Merges
 }
 
+func (p Plan) prunes() bool { return p.Count(func(t Traits) bool { return t.Prunes }) > 0 }
+
 // mayStartLate reports whether the plan loses nothing by starting at the first fork.
 func (p Plan) mayStartLate() bool {
 	return p.Count(func(t Traits) bool {
