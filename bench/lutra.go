@@ -57,7 +57,12 @@ func (r *report) whyUnknown() string {
 // explore has lutra visit every path of p, depth first. If it does not, the report
 // comes with an error.
 func (w *workbench) explore(ctx context.Context, limit time.Duration, p program, flags ...string) (*report, error) {
-	r, err := w.runLutra(ctx, limit, slices.Concat([]string{"check", "--strategy", "dfs"}, flags, p.arguments())...)
+	return w.checkWholly(ctx, limit, p, slices.Concat([]string{"--strategy", "dfs"}, flags)...)
+}
+
+// checkWholly is explore with the default strategy.
+func (w *workbench) checkWholly(ctx context.Context, limit time.Duration, p program, flags ...string) (*report, error) {
+	r, err := w.runLutra(ctx, limit, slices.Concat([]string{"check"}, flags, p.arguments())...)
 	if err == nil && !r.Complete {
 		err = fmt.Errorf("lutra did not explore every path: %s", r.whyUnknown())
 	}

@@ -3,7 +3,7 @@
 //
 // Run it from its folder, or with "go -C bench run .":
 //
-//	go run . speed    every path of the speed workloads
+//	go run . speed    every path of the speed workloads, or of real programs with default flags
 //	go run . concrete one run of any program, beside another binary of Lutra and native code
 //	go run . table    each strategy on each program, over many seeds
 //	go run . prune    depth-first search with pruning and without

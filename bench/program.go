@@ -16,6 +16,10 @@ type program struct {
 	Files  []string // relative to that file
 	CFlags []string // -I, -D and -U
 	Inputs []string // lutra's flags, such as --sym-args
+	// Size is the macro INPUT_SIZE for the speed benchmark, which finds one if it is zero. KLEEFlags are for that
+	// benchmark too, such as --libc=uclibc.
+	Size      int
+	KLEEFlags []string
 	// Count names, by suffixes of their paths, the files whose coverage counts; by default all.
 	Count []string
 	// Faults are the targets, each searched for on its own. With none, the target

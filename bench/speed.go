@@ -17,7 +17,12 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 	runs := flags.Int("runs", 3, "runs of each; the median counts")
 	only := flags.String("only", "", "measure only the workloads whose name contains `text`")
 	jsmn := jsmnFlag(flags)
+	programs := flags.String("programs", "", "measure the real programs of this JSON `file` with default flags, and not the workloads")
+	limit := flags.Duration("limit", 20*time.Second, "with -programs, the CPU time within which KLEE must finish a size")
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
+		if *programs != "" {
+			return w.raceRealPrograms(ctx, out, *programs, *only, *limit, max(*runs, 1))
+		}
 		all := []program{
 			workload("speed_concrete.c"), workload("speed_forks.c"), workload("speed_sort.c"),
 			workload("speed_table.c", "-DN=6"), workload("real_jsmn.c", "-DN=6"),
@@ -26,7 +31,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 		if err != nil {
 			return err
 		}
-		columns := []string{"Workload", "Paths", "Lutra, CPU s"}
+		columns := []string{"Workload", "Paths", "Lutra, CPU s", "Default flags"}
 		if w.klee != "" {
 			columns = append(columns, "KLEE", "KLEE `--optimize`", "Speed-up")
 		}
@@ -41,7 +46,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 			if err != nil {
 				return fmt.Errorf("%s: %w", p.Name, err)
 			}
-			cells := []string{p.Name, strconv.FormatInt(r.paths, 10), fmt.Sprintf("%.3f", r.lutra.median())}
+			cells := []string{p.Name, strconv.FormatInt(r.paths, 10), fmt.Sprintf("%.3f", r.lutra.median()), fmt.Sprintf("%.3f", r.byDefault.median())}
 			if w.klee != "" {
 				plain, optimised := r.klee[0].median(), r.klee[1].median()
 				ratio := math.Min(plain, optimised) / r.lutra.median()
@@ -54,7 +59,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 			row(out, cells...)
 		}
 		if len(ratios) > 1 {
-			row(out, "geometric mean", "", "", "", "", fmt.Sprintf("%.1fx", geometricMean(ratios)))
+			row(out, "geometric mean", "", "", "", "", "", fmt.Sprintf("%.1fx", geometricMean(ratios)))
 		}
 		return nil
 	}
@@ -62,7 +67,7 @@ func speed(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 
 type race struct {
 	paths, kleePaths int64
-	lutra            sample
+	lutra, byDefault sample
 	klee             [2]sample // without and with --optimize
 }
 
@@ -81,6 +86,10 @@ func (w *workbench) race(ctx context.Context, p program, runs int) (r race, err 
 			return r, err
 		}
 		r.paths, r.lutra = ours.Stats.Paths, append(r.lutra, ours.cpu.Seconds())
+		if ours, err = w.checkWholly(ctx, speedLimit, p); err != nil {
+			return r, err
+		}
+		r.byDefault = append(r.byDefault, ours.cpu.Seconds())
 		for i := 0; i < len(r.klee) && w.klee != ""; i++ {
 			theirs, err := w.exploreInKLEE(ctx, speedLimit, bitcode, i == 1)
 			if err != nil {
