@@ -69,7 +69,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	if o.SkipCovered {
 		skipped = coverage.Skippable(p.engines.From(ctx, semantics.Entry).Graph(), semantics.Entry, suite.Enters)
 	}
-	report, err := search(ctx, p, o.searchOptions(ctx, suite, skipped), false)
+	report, err := search(ctx, p, o.searchOptions(ctx, suite, skipped, p.IsHarness(o.Entry)), false)
 	if report == nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (p *Program) filesAmong(names []string) (func(string) bool, error) {
 
 // searchOptions aims at what no test covers yet, and has each witness measured as it
 // comes, so that a search which is stopped has nothing left to do.
-func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite, skipped []string) *Options {
+func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite, skipped []string, isHarness bool) *Options {
 	options := o.Options
 	options.Timeout, options.WholeRuns = -1, true
 	// Tests start the corpus too, but unlike seeds they do not widen the inputs.
@@ -178,7 +178,7 @@ func (o *CoverOptions) searchOptions(ctx context.Context, suite *coverage.Suite,
 		options.Extensions = append(slices.Clip(options.Extensions), chop.New(c))
 	}
 	if options.Strategy == nil && len(options.Plans) == 0 {
-		options.Plans, options.Extensions = setup.CoverPortfolio(options.Extensions), nil
+		options.Plans, options.Extensions = setup.CoverPortfolio(options.Extensions, isHarness), nil
 	}
 	return &options
 }

@@ -117,7 +117,7 @@ func (h *Heap) Footprint() (bytes int64) {
 // New is [NewObject] and then Allocate or, if zeroed is set, Zero. It is much cheaper for an
 // object that dies before the next fork. It copies calls. The tag means what the caller likes.
 func (m *MMU) New(id uint64, site *icfg.Site, size Value, calls []*icfg.Node, tag uint64, zeroed bool) *Object {
-	o, h, b := NewObject(id, site, size, nil), m.heap, undefined
+	o, h, b := m.arena.get().init(id, site, size), m.heap, undefined
 	o.tag = tag
 	if calls != nil {
 		o.rare = m.raritiesOf(calls)

@@ -24,6 +24,7 @@ type MMU struct {
 	isShared bool
 	tlb      TLB
 	pools    pools
+	arena    arena
 	contexts [128]*rarities // see raritiesOf
 	moved    []byte         // scratch for moveWithin
 	recent   recentResults

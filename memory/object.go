@@ -34,11 +34,15 @@ type rarities struct {
 // NewObject returns an object that a run allocates. Its size is a number of the
 // pointers' width. calls are some of the enclosing calls, innermost first.
 func NewObject(id uint64, site *icfg.Site, size Value, calls []*icfg.Node) *Object {
-	o := &Object{id: id, size: size, site: site, born: contents{owner: nobody}}
-	o.self.object = o
+	o := new(Object).init(id, site, size)
 	if calls != nil {
 		o.rare = &rarities{calls: calls}
 	}
+	return o
+}
+
+func (o *Object) init(id uint64, site *icfg.Site, size Value) *Object {
+	*o = Object{self: ref{object: o}, id: id, size: size, site: site, born: contents{owner: nobody}}
 	return o
 }
 

@@ -104,3 +104,29 @@ func (m *MMU) Discard(h *Heap) {
 	}
 	*h = Heap{}
 }
+
+// arena holds the first objects that are made during [MMU.Transiently].
+type arena struct {
+	objects []*Object
+	used    int
+	isOpen  bool
+}
+
+func (a *arena) get() *Object {
+	if !a.isOpen || a.used == mostSpare {
+		return new(Object)
+	}
+	if a.used == len(a.objects) {
+		a.objects = append(a.objects, new(Object))
+	}
+	a.used++
+	return a.objects[a.used-1]
+}
+
+// Transiently calls run, and afterwards reuses the memory of the objects that [MMU.New] has made
+// meanwhile. So run must discard each heap that has one, and keep no value that points to one.
+func (m *MMU) Transiently(run func()) {
+	m.arena.used, m.arena.isOpen = 0, true
+	run()
+	m.arena.isOpen = false
+}

@@ -3,7 +3,6 @@ package memory
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"unsafe"
 )
 
@@ -60,30 +59,15 @@ func (t *TLB) Entry(p Value) *TLBEntry {
 	return (*TLBEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.entries)), (spread+p.bits/pageSize)&t.mask*entrySize))
 }
 
-// Shape is the size of an access, in the form that a TLBEntry needs.
-type Shape struct {
-	// align, once sign-extended, clears the bits of an offset that may be set in an aligned access.
-	align int8
-	bytes uint8 // a bit for each
-}
-
-// ShapeOf returns the shape of an access of 1 to 8 bytes.
-func ShapeOf(size uint8) Shape {
-	return Shape{align: int8(1<<bits.Len8(size-1)-1) - pageSize, bytes: uint8(1<<size - 1)}
-}
-
-// WordShape returns ShapeOf(8).
-func WordShape() Shape { return Shape{wordSize - 1 - pageSize, wordBytes} }
-
 // Holds reports whether e has the page of an access at p, and the access is aligned. The methods
-// below may be called only if so.
-func (e *TLBEntry) Holds(p Value, s Shape) bool {
-	return e.ref == p.ref && uint64(e.start) == p.bits&uint64(s.align)
+// below may be called only if so. A size is 1, 2, 4 or 8, and is meant to be a constant.
+func (e *TLBEntry) Holds(p Value, size uint64) bool {
+	return e.ref == p.ref && uint64(e.start) == p.bits&^(pageSize-size)
 }
 
 // IsPlain reports whether the bytes at p are plain and within bounds.
-func (e *TLBEntry) IsPlain(p Value, s Shape) bool {
-	return uint8(e.plain>>(p.bits%pageSize))&s.bytes == s.bytes
+func (e *TLBEntry) IsPlain(p Value, size uint64) bool {
+	return ^(e.plain>>(p.bits%pageSize))&(1<<size-1) == 0
 }
 
 // IsWritable reports whether bytes that are within bounds may be written.
@@ -92,9 +76,15 @@ func (e *TLBEntry) IsWritable() bool { return e.writable != 0 }
 // CanReadWord reports whether the word at p is within bounds.
 func (e *TLBEntry) CanReadWord(p Value) bool { return p.bits%pageSize+wordSize <= uint64(e.readable) }
 
-// Bits returns the data from p to the end of its word.
-func (e *TLBEntry) Bits(p Value) uint64 {
-	return binary.LittleEndian.Uint64(e.page.data[p.bits&(pageSize-wordSize):]) >> (p.bits * 8 % 64)
+// Bits returns 1, 2 or 4 plain bytes at p.
+func (e *TLBEntry) Bits(p Value, size uint64) uint64 {
+	switch size {
+	case 1:
+		return uint64(e.page.data[p.bits%pageSize])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(e.page.data[p.bits&(pageSize-2):]))
+	}
+	return uint64(binary.LittleEndian.Uint32(e.page.data[p.bits&(pageSize-4):]))
 }
 
 // Word returns the word at p if one value that is not plain fills it. Otherwise it returns a
@@ -105,8 +95,8 @@ func (e *TLBEntry) Word(p Value) Value {
 
 // MakePlain prepares bytes at p for SetBits, if they may be written and none is part of a value
 // that is not plain.
-func (e *TLBEntry) MakePlain(p Value, s Shape) bool {
-	g, mask := e.page, uint64(s.bytes)<<(p.bits%pageSize)
+func (e *TLBEntry) MakePlain(p Value, size uint64) bool {
+	g, mask := e.page, (uint64(1)<<size-1)<<(p.bits%pageSize)
 	if mask>>e.writable|g.special&^g.unset&mask != 0 {
 		return false
 	}
@@ -116,11 +106,16 @@ func (e *TLBEntry) MakePlain(p Value, s Shape) bool {
 	return true
 }
 
-// SetBits writes, to plain bytes at p, those bits of v that mask has.
-func (e *TLBEntry) SetBits(p Value, v, mask uint64) {
-	word, shift := e.page.data[p.bits&(pageSize-wordSize):], p.bits*8%64
-	old := binary.LittleEndian.Uint64(word)
-	binary.LittleEndian.PutUint64(word, old^(old>>shift^v)&mask<<shift)
+// SetBits writes 1, 2 or 4 plain bytes at p.
+func (e *TLBEntry) SetBits(p Value, size, v uint64) {
+	switch size {
+	case 1:
+		e.page.data[p.bits%pageSize] = byte(v)
+	case 2:
+		binary.LittleEndian.PutUint16(e.page.data[p.bits&(pageSize-2):], uint16(v))
+	default:
+		binary.LittleEndian.PutUint32(e.page.data[p.bits&(pageSize-4):], uint32(v))
+	}
 }
 
 // CanSetWord reports whether SetWord may replace the word at p.

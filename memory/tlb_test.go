@@ -32,7 +32,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 		// Another Object of the same name is the same object.
 		alias := NewObject(o.id, o.site, o.size, nil)
 		e := m.TLB().Entry(p)
-		isHeld := e.Holds(p, WordShape())
+		isHeld := e.Holds(p, wordSize)
 		switch action := random.IntN(400); {
 		case (action == 0 || action == 16) && len(worlds) < 6:
 			forked, copied := m.Fork(w.heap), maps.Clone(w.words)
@@ -85,7 +85,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 			got, ok := Value{}, isHeld && e.CanReadWord(p)
 			if ok {
 				got = e.Word(p)
-				if hits++; got.IsPlain() != e.IsPlain(p, WordShape()) {
+				if hits++; got.IsPlain() != e.IsPlain(p, wordSize) {
 					t.Fatalf("step %d: the entry is wrong about whether %s is plain", step, got)
 				}
 			} else {

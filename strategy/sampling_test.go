@@ -20,6 +20,13 @@ int __VERIFIER_nondet_int(void);
 _Bool __VERIFIER_nondet_bool(void);
 void __VERIFIER_assume(int);
 void hit(void) { *(volatile char *)0 = 0; }
+static const struct reader { int step; } narrow = {1};
+static int is_word(const struct reader *r, const char *at, const char *word) {
+  unsigned differences = 0;
+  for (; *word; at += r->step)
+    differences |= *at ^ *word++;
+  return !differences;
+}
 `
 
 // Each program has one fault, which each of the named strategies must find within a little work.
@@ -36,6 +43,7 @@ func TestSamplingStrategiesFindFaults(t *testing.T) {
 		{"magic number", both, stdin, `unsigned h[4]; if (read(0, h, 16) == 16 && h[2] == 0xfeedface) hit();`},
 		{"big-endian number", both, stdin, `unsigned char b[8]; if (read(0, b, 8) == 8 && (b[4] << 24 | b[5] << 16 | b[6] << 8 | b[7]) == 0x1badcafe) hit();`},
 		{"keyword", both, stdin, `char s[32]; if (fgets(s, 32, stdin) && !strncmp(s, "GET ", 4) && !strcmp(s + 4, "/private\n")) hit();`},
+		{"keyword of a helper", "fuzz", stdin, `char s[80] = ""; read(0, s, 64); if (s[0] == '<' && is_word(&narrow, s + 1, "NOTATION") && is_word(&narrow, s + 9, "REQUIRED")) hit();`},
 		{"loop that compares", "concolic", stdin, `for (char *k = "correct horse battery"; *k; k++) if ((getchar() ^ 9) != *k) return 0; hit();`},
 		{"exact length", both, stdin, `char b[64]; if (read(0, b, 64) == 37) hit();`},
 		{"deep nesting", both, stdin, `char open[20]; int n = 0; for (int c; (c = getchar()) == '[' || c == '{';) open[n++] = c; return open[0];`},

@@ -184,7 +184,7 @@ func (m *machine) finish(s *State, next *icfg.Node) {
 		return
 	}
 	if m.edges != nil {
-		m.edges.pass(m.step.Node, next)
+		m.edges.pass(s.top, m.step.Node, next)
 	}
 	s.moveTo(next)
 	if s.traced {

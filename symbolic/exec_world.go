@@ -30,11 +30,14 @@ func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
 	switch {
 	case n.Primitive == icfg.Argument:
 		return m.argument(s, index)
-	case n.Primitive == icfg.StdinByte && m.settings.runsHarness(m.engine.program) && path.Base(n.Pos.File) != fuzzInputModel:
-		// The declared one is the harness's input. Nothing is known of the fuzzer's own.
+	case n.Primitive == icfg.StdinByte && s.top.caller != nil && !m.mayReadStdin(s.top.caller.at):
 		return m.giveUp(s, Unsupported, "reading the standard input in a libFuzzer harness is not modelled")
 	case n.Primitive == icfg.StdinByte:
-		return m.stdinByte(s, index)
+		b, more, ok := m.stdinByte(s, index)
+		if !more {
+			return ok && m.give(s, memory.Number(term.Mask(32)), 32)
+		}
+		return m.give(s, b, 8)
 	case index >= uint64(len(files)):
 		return n.Primitive == icfg.FileRead || m.give(s, memory.Number(0), 8)
 	case n.Primitive == icfg.FileName:
@@ -140,37 +143,40 @@ func (m *machine) pastTerminator(s *State, p, size memory.Value) *term.Term {
 	return nil
 }
 
-func (m *machine) stdinByte(s *State, offset uint64) bool {
+// mayReadStdin reports whether code that is called by a node may read the standard input. In a
+// libFuzzer harness the declared one is the harness's input, and nothing is known of the fuzzer's own.
+func (m *machine) mayReadStdin(call *icfg.Node) bool {
+	return !m.settings.runsHarness(m.engine.program) || path.Base(call.Pos.File) == fuzzInputModel
+}
+
+// stdinByte returns the byte at an offset of the standard input, if more says that there is one.
+func (m *machine) stdinByte(s *State, offset uint64) (b memory.Value, more, ok bool) {
 	in := m.inputs
 	if m.replay != nil {
 		m.replay.pull(in, offset)
 	}
-	end := memory.Number(term.Mask(32))
 	given := uint64(len(in.Stdin))
 	if in.SymbolicStdin != Unbounded || given > 0 {
 		m.rely(s, semantics.OnStdin)
 	}
-	var b *term.Term
 	switch {
 	case offset < given:
-		b = term.Const(8, uint64(in.Stdin[offset]))
+		b = memory.Number(uint64(in.Stdin[offset]))
 	case in.SymbolicStdin != Unbounded && offset-given >= uint64(in.SymbolicStdin):
-		return m.give(s, end, 32)
+		return b, false, true
 	case m.sampling && m.plainStdin(offset-given) != nil:
-		if next, more := m.plainStdin(offset - given).stdinByte(offset); more {
-			end = memory.Number(uint64(next))
-		}
-		return m.give(s, end, 32)
+		next, more := m.plainStdin(offset - given).stdinByte(offset)
+		return memory.Number(uint64(next)), more, true
 	default:
 		if more, ok := m.decide(s, m.worldInput(stdinName, stdinGoesOn, offset, 1)); !more || !ok {
-			return ok && m.give(s, end, 32)
+			return b, false, ok
 		}
-		b = m.worldInput(stdinName, stdinValue, offset, 8)
+		b = memory.FromTerm(m.worldInput(stdinName, stdinValue, offset, 8))
 	}
 	if m.replay != nil && offset == uint64(len(m.replay.taken.Stdin)) {
-		m.replay.taken.Stdin = append(m.replay.taken.Stdin, byte(b.Value()))
+		m.replay.taken.Stdin = append(m.replay.taken.Stdin, byte(b.Bits()))
 	}
-	return m.give(s, memory.FromTerm(b), 8)
+	return b, true, true
 }
 
 // recordFiles puts the files in the witness, once the run has looked for one.

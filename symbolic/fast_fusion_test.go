@@ -148,6 +148,30 @@ int main(void) {
 	}
 }
 
+func TestNativeReadsAgreeWithModels(t *testing.T) {
+	e := load(t, `
+#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+  char b[140] = "", small[4];
+  for (size_t n = 0; n < 139; n += 65) {
+    ssize_t got = read(0, b + 1, n);
+    printf("%zd %s\n", got, b + 1);
+  }
+  return read(0, small, 6) + read(0, b, 1);
+}`)
+	for _, length := range []int{0, 64, 65, 66, 195, 199, 200} {
+		text := strings.Repeat("abcdefg", 30)[:length]
+		transcript, fast, reference := runBothWays(t, e, &symbolic.Witness{Stdin: []byte(text)})
+		if overruns := strings.Contains(transcript, fmt.Sprint(symbolic.OutOfBounds)); overruns != (length == 200) {
+			t.Errorf("%d bytes give %s", length, transcript)
+		}
+		if length > 0 && fast >= reference {
+			t.Errorf("the fast loop ran %d nodes, and the models %d", fast, reference)
+		}
+	}
+}
+
 // Once a run has relied on the clock, what it computes from it is plain, and its witness still
 // lists the reading. An object's bytes are listed under the count of its allocation.
 func TestConcreteRunSettlesArbitraryValues(t *testing.T) {

@@ -47,13 +47,13 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 		result, ok = memory.Number(in.Imm), m.surelyDiffer(s, in)
 	case bytecode.OpIfEqual:
 		if m.surelyDiffer(s, in) {
-			return m.follow(&in.Other)
+			return m.follow(f, &in.Other)
 		}
 		return nil
 	case bytecode.OpApply:
 		result, ok = m.apply(f, n)
 		if ok && n.Kind == icfg.Branch && result.Bits() == 0 {
-			return m.follow(&in.Other)
+			return m.follow(f, &in.Other)
 		}
 	case bytecode.OpChecked:
 		result, ok = m.apply(f, n)
@@ -94,7 +94,7 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 	if in.Dst != bytecode.None {
 		*slots.At(in.Dst) = result
 	}
-	return m.follow(&in.Next)
+	return m.follow(f, &in.Next)
 }
 
 // isUnhooked reports whether s may make the access of n without telling the hooks.
@@ -109,9 +109,9 @@ func (m *machine) surelyDiffer(s *State, in *bytecode.Instruction) bool {
 	return !s.intercepted && m.mmu.SurelyDiffer(in.Operand(slots, in.A), in.Operand(slots, in.B))
 }
 
-func (m *machine) follow(way *bytecode.Way) *bytecode.Instruction {
+func (m *machine) follow(f *Frame, way *bytecode.Way) *bytecode.Instruction {
 	if way.Edge != bytecode.None {
-		m.edges.count(way.Edge)
+		m.edges.count(m.edges.within(f, way.Edge))
 	}
 	return way.To
 }

@@ -14,11 +14,12 @@ import (
 // register across a call, so a single one would slow every case. A case that cannot finish
 // falls out of the switch, having changed nothing.
 func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instruction, left int64) (_ *bytecode.Instruction, _ int64, isStuck bool) {
-	slots, tlb := bytecode.SlotsOf(s.top.slots), m.mmu.TLB()
+	tlb := m.mmu.TLB()
 	if s.intercepted {
 		tlb = memory.EmptyTLB()
 	}
-	for ; left > 0; op = in.Op {
+enterFrame:
+	for slots := bytecode.SlotsOf(s.top.slots); left > 0; op = in.Op {
 		var (
 			v    memory.Value // a result, or an address
 			bits uint64       // a result that is a plain number
@@ -31,10 +32,18 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			goto taken
 		case bytecode.OpMove:
 			v = *slots.At(in.A)
-			goto value
+			if in.Tail != 0 {
+				goto value
+			}
+			in, left = in.Yield(slots, v, left)
+			continue
 		case bytecode.OpConstant:
 			v = in.X
-			goto value
+			if in.Tail != 0 {
+				goto value
+			}
+			in, left = in.Yield(slots, v, left)
+			continue
 		case bytecode.OpAdd:
 			a, b := *slots.At(in.A), *slots.At(in.B)
 			if !b.IsPlain() {
@@ -42,23 +51,39 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			}
 			if b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
 				v = a.WithBits((a.Bits() + b.Bits()) & in.Mask)
-				goto value
+				if in.Tail != 0 {
+					goto value
+				}
+				in, left = in.Yield(slots, v, left)
+				continue
 			}
 		case bytecode.OpAddK:
 			if a := *slots.At(in.A); a.IsPlain() || a.IsPlainPointer() {
 				v = a.WithBits((a.Bits() + in.K) & in.Mask)
-				goto value
+				if in.Tail != 0 {
+					goto value
+				}
+				in, left = in.Yield(slots, v, left)
+				continue
 			}
 		case bytecode.OpAddIndexed:
 			if a, b := in.Operand(slots, in.A), slots.At(in.B); b.IsPlain() && (a.IsPlain() || a.IsPlainPointer()) {
 				v = a.WithBits((a.Bits() + in.Index.Of(b.Bits()) + in.K) & in.Mask)
-				goto value
+				if in.Tail != 0 {
+					goto value
+				}
+				in, left = in.Yield(slots, v, left)
+				continue
 			}
 		case bytecode.OpSub:
 			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
 			bits = (a.Bits() - b.Bits()) & in.Mask
 			if a.IsPlain() && b.IsPlain() || a.SameBase(b) {
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 			if b.IsPlain() && a.IsPlainPointer() {
 				v = a.WithBits(bits)
@@ -72,22 +97,38 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpMulK:
 			if a := slots.At(in.A); a.IsPlain() {
 				bits = a.Bits() * in.K & in.Mask
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpAnd:
 			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
 				bits = a.Bits() & b.Bits()
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpAndK:
 			if a := slots.At(in.A); a.IsPlain() {
 				bits = a.Bits() & in.K
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpOr:
 			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
 				bits = a.Bits() | b.Bits()
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpOrK:
 			if a := slots.At(in.A); a.IsPlain() {
@@ -97,7 +138,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpXor:
 			if a, b := slots.At(in.A), slots.At(in.B); a.IsPlain() && b.IsPlain() {
 				bits = a.Bits() ^ b.Bits()
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpXorK:
 			if a := slots.At(in.A); a.IsPlain() {
@@ -107,17 +152,29 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpShl:
 			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
 				bits = a.Bits() << (b.Bits() % 64) & in.Mask
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpLShr:
 			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
 				bits = a.Bits() >> (b.Bits() % 64)
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpLShrK:
 			if a := slots.At(in.A); a.IsPlain() {
 				bits = a.Bits() >> (in.K % 64)
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpAShr:
 			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() < uint64(in.Size) {
@@ -127,7 +184,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpSExt:
 			if a := slots.At(in.A); a.IsPlain() {
 				bits = (a.Bits() ^ in.K - in.K) & in.Mask
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpUDiv:
 			if a, b := in.Operand(slots, in.A), in.Operand(slots, in.B); a.IsPlain() && b.IsPlain() && b.Bits() != 0 {
@@ -152,7 +213,11 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		case bytecode.OpInRange:
 			if a := *slots.At(in.A); a.IsPlain() {
 				bits = bit((a.Bits()-in.K)&in.Mask <= in.Imm)
-				goto number
+				if in.Tail != 0 {
+					goto tail
+				}
+				in, left = in.Yield(slots, memory.Number(bits), left)
+				continue
 			}
 		case bytecode.OpEqual:
 			a, b := in.Operand(slots, in.A), in.Operand(slots, in.B)
@@ -201,7 +266,13 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				goto taken
 			}
 		case bytecode.OpLoad:
-			v = *slots.At(in.A)
+			if v = *slots.At(in.A); in.Size == 4 && in.Tail == 0 {
+				p := v.WithBits(v.Bits() + in.K)
+				if e := tlb.Entry(p); e.Holds(p, 4) && e.IsPlain(p, 4) {
+					in, left = in.Yield(slots, memory.Number(e.Bits(p, 4)), left)
+					continue
+				}
+			}
 			goto load
 		case bytecode.OpLoadIndexed:
 			if a, b := slots.At(in.A), slots.At(in.B); b.IsPlain() {
@@ -260,9 +331,9 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			}
 		case bytecode.OpCopyWord:
 			to, from := in.Operand(slots, in.A), in.Operand(slots, in.B)
-			target, source, shape := tlb.Entry(to), tlb.Entry(from), memory.WordShape()
-			if target.Holds(to, shape) && target.CanSetWord(to) && source.Holds(from, shape) && source.CanReadWord(from) {
-				if word := source.Word(from); !word.IsPlain() || source.IsPlain(from, shape) {
+			target, source := tlb.Entry(to), tlb.Entry(from)
+			if target.Holds(to, bytecode.WordSize) && target.CanSetWord(to) && source.Holds(from, bytecode.WordSize) && source.CanReadWord(from) {
+				if word := source.Word(from); !word.IsPlain() || source.IsPlain(from, bytecode.WordSize) {
 					target.SetWord(to, word)
 					goto taken
 				}
@@ -313,7 +384,7 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				}
 				way := &in.Switch.Ways[successor]
 				if way.Edge != bytecode.None {
-					m.edges.count(way.Edge)
+					m.edges.count(m.edges.within(s.top, way.Edge))
 				}
 				in, left = way.Follow(left)
 				continue
@@ -347,9 +418,8 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 					*callee.At(move.To) = *slots.At(move.From)
 				}
 			}
-			slots, in = callee, entry
-			left--
-			continue
+			in, op, left = entry, entry.Op, left-1
+			goto enterFrame
 		case bytecode.OpReturn:
 			f := s.top
 			call := m.callToReturnTo(f, in)
@@ -358,13 +428,16 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 			}
 			v, s.top = in.Operand(slots, in.A), f.caller
 			f.caller, m.frames[in.K] = m.frames[in.K], f
-			if slots = bytecode.SlotsOf(s.top.slots); call.Dst != bytecode.None {
-				*slots.At(call.Dst) = v
+			if call.Dst != bytecode.None {
+				*bytecode.SlotsOf(s.top.slots).At(call.Dst) = v
 			}
-			if in = call; left < int64(call.Other.Nodes) {
-				goto taken
+			way := &call.Other
+			if left < int64(way.Nodes) {
+				way = &call.Next
 			}
-			goto other
+			in, left = way.Follow(left)
+			op = in.Op
+			goto enterFrame
 		}
 	stuck:
 		if in.Single == nil {
@@ -375,28 +448,42 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 
 	load:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.Holds(v, in.Shape) && e.IsPlain(v, in.Shape) {
-			bits = e.Bits(v) & in.Mask
-			if in.Tail == 0 {
-				*slots.At(in.Dst) = memory.Number(bits)
-				in, left = in.Next.Follow(left)
-				continue
+		if e := tlb.Entry(v); in.Size == 4 {
+			if !e.Holds(v, 4) || !e.IsPlain(v, 4) {
+				goto stuck
 			}
-			if in.Tail&bytecode.Advances != 0 {
-				if in.Tail&bytecode.Compares != 0 && !slots.At(in.Against).IsPlain() {
-					goto stuck
-				}
-				*slots.At(in.A) = v.WithBits(v.Bits() + in.Imm)
+			bits = e.Bits(v, 4)
+		} else if in.Size == 1 {
+			if !e.Holds(v, 1) || !e.IsPlain(v, 1) {
+				goto stuck
 			}
-			goto tail
+			bits = e.Bits(v, 1)
+		} else {
+			if in.Size != 2 || !e.Holds(v, 2) || !e.IsPlain(v, 2) {
+				goto stuck
+			}
+			bits = e.Bits(v, 2)
 		}
-		goto stuck
+		if in.Tail == 0 {
+			in, left = in.Yield(slots, memory.Number(bits), left)
+			continue
+		}
+		if in.Tail&bytecode.Advances != 0 {
+			if in.Tail&bytecode.Compares != 0 && !slots.At(in.Against).IsPlain() {
+				goto stuck
+			}
+			*slots.At(in.A) = v.WithBits(v.Bits() + in.Imm)
+		}
+		goto tail
 	loadWord:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.Holds(v, memory.WordShape()) && e.CanReadWord(v) {
-			if word := e.Word(v); !word.IsPlain() || e.IsPlain(v, memory.WordShape()) {
-				v = word
-				goto value
+		if e := tlb.Entry(v); e.Holds(v, bytecode.WordSize) && e.CanReadWord(v) {
+			if word := e.Word(v); !word.IsPlain() || e.IsPlain(v, bytecode.WordSize) {
+				if v = word; in.Tail != 0 {
+					goto value
+				}
+				in, left = in.Yield(slots, v, left)
+				continue
 			}
 		}
 		goto stuck
@@ -411,18 +498,29 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 				bits = in.Value.Of(bits)
 			}
 		}
-		if e := tlb.Entry(v); e.Holds(v, in.Shape) && e.IsWritable() {
-			if !e.IsPlain(v, in.Shape) && !e.MakePlain(v, in.Shape) {
+		if e := tlb.Entry(v); !e.IsWritable() {
+			goto stuck
+		} else if in.Size == 4 {
+			if !e.Holds(v, 4) || !e.IsPlain(v, 4) && !e.MakePlain(v, 4) {
 				goto stuck
 			}
-			e.SetBits(v, bits, in.Mask)
-			in, left = in.Next.Follow(left)
-			continue
+			e.SetBits(v, 4, bits)
+		} else if in.Size == 1 {
+			if !e.Holds(v, 1) || !e.IsPlain(v, 1) && !e.MakePlain(v, 1) {
+				goto stuck
+			}
+			e.SetBits(v, 1, bits)
+		} else {
+			if in.Size != 2 || !e.Holds(v, 2) || !e.IsPlain(v, 2) && !e.MakePlain(v, 2) {
+				goto stuck
+			}
+			e.SetBits(v, 2, bits)
 		}
-		goto stuck
+		in, left = in.Next.Follow(left)
+		continue
 	storeWord:
 		v = v.WithBits(v.Bits() + in.K)
-		if e := tlb.Entry(v); e.Holds(v, memory.WordShape()) && e.CanSetWord(v) {
+		if e := tlb.Entry(v); e.Holds(v, bytecode.WordSize) && e.CanSetWord(v) {
 			word := memory.Number(in.Imm)
 			if in.C != bytecode.None {
 				word = *slots.At(in.C)
@@ -441,8 +539,7 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 
 	value:
 		if in.Tail == 0 {
-			*slots.At(in.Dst) = v
-			in, left = in.Next.Follow(left)
+			in, left = in.Yield(slots, v, left)
 			continue
 		}
 		if bits = v.Bits(); !v.IsPlain() {
@@ -451,8 +548,7 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		goto tail
 	number:
 		if in.Tail == 0 {
-			*slots.At(in.Dst) = memory.Number(bits)
-			in, left = in.Next.Follow(left)
+			in, left = in.Yield(slots, memory.Number(bits), left)
 			continue
 		}
 	tail:
@@ -484,13 +580,13 @@ func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instructio
 		}
 	other:
 		if in.Other.Edge != bytecode.None {
-			m.edges.count(in.Other.Edge)
+			m.edges.count(m.edges.within(s.top, in.Other.Edge))
 		}
 		in, left = in.Other.Follow(left)
 		continue
 	taken:
 		if in.Next.Edge != bytecode.None {
-			m.edges.count(in.Next.Edge)
+			m.edges.count(m.edges.within(s.top, in.Next.Edge))
 		}
 		in, left = in.Next.Follow(left)
 	}

@@ -47,7 +47,11 @@ func (m *machine) runFast(s *State, fuel int64) int64 {
 				goto arrived
 			}
 			if next := m.help(s, in); next != nil {
-				in, left = next, left-1
+				readsInput := in.Call != nil && in.Call.Native == bytecode.StdinBytes
+				if in, left = next, left-1; readsInput && m.supervisor.isQuantumOver() {
+					s.top.at = in.Node
+					return fuel - left
+				}
 				goto arrived
 			}
 		}

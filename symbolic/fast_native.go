@@ -12,6 +12,7 @@ import (
 // The models that scan strings are written to fork little, and take some twenty nodes for each
 // byte. A concrete run computes their results directly, if every byte that the model would read
 // is plain and within bounds. Otherwise the model runs, and finds any fault. A search always runs it.
+// Likewise, a concrete run reads the standard input into a buffer that has room for all that is asked.
 
 // callNatively returns the result of the call n, or false if the model must run.
 func (m *machine) callNatively(s *State, n *icfg.Node, native bytecode.Native) (memory.Value, bool) {
@@ -28,8 +29,29 @@ func (m *machine) callNatively(s *State, n *icfg.Node, native bytecode.Native) (
 		return m.compareBytes(arg(1), arg(2), last.Bits(), true)
 	case native == bytecode.Memcmp && m.isPlainUpTo(arg(1), last.Bits()) && m.isPlainUpTo(arg(2), last.Bits()):
 		return m.compareBytes(arg(1), arg(2), last.Bits(), false)
+	case native == bytecode.StdinBytes && arg(2).IsPlain() && m.mmu.CanWrite(arg(1), last.Bits()) && m.mayReadStdin(n):
+		return memory.Number(m.readStdin(s, arg(1), arg(2).Bits(), last.Bits())), true
 	}
 	return memory.Value{}, false
+}
+
+// readStdin returns how many bytes it has read. In a concrete run each is plain.
+func (m *machine) readStdin(s *State, to memory.Value, offset, most uint64) (count uint64) {
+	const workPerByte = 2
+	var buffer [64]byte
+	for more := true; more && count < most; {
+		part := buffer[:0]
+		for more && uint64(len(part)) < min(most-count, uint64(len(buffer))) {
+			var b memory.Value
+			if b, more, _ = m.stdinByte(s, offset+count+uint64(len(part))); more {
+				part = append(part, byte(b.Bits()))
+			}
+		}
+		m.mmu.WriteBytes(to.Object(), to.Bits()+count, part)
+		count += uint64(len(part))
+	}
+	m.effort += slowCost + workPerByte*int64(count)
+	return count
 }
 
 // isPlainUpTo reports whether the last of size bytes at p is plain, and all are within bounds.

@@ -81,14 +81,6 @@ func sampleOf(w *Witness, in *Inputs) *Sample {
 	return s
 }
 
-// resized returns b at a length, with zeros where it is too short.
-func resized(b []byte, length int) []byte {
-	if len(b) >= length {
-		return b[:length]
-	}
-	return append(b, make([]byte, length-len(b))...)
-}
-
 func untilZero(b []byte) []byte {
 	text, _, _ := bytes.Cut(b, []byte{0})
 	return text

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 
+	"github.com/lutra/lutra/internal/byteslice"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
@@ -95,7 +96,7 @@ func (b binding) set(s *Sample, in *Inputs, value uint64) {
 		s.Values = overwritten(s.Values, at, appendLittleEndian(nil, value, uint64(b.variable.Width()+7)/8))
 	case stdinName:
 		if at -= len(in.Stdin); b.index == stdinGoesOn {
-			s.Stdin = resized(s.Stdin, at+int(value))
+			s.Stdin = byteslice.Resized(s.Stdin, at+int(value))
 		} else {
 			s.Stdin = overwritten(s.Stdin, at, []byte{byte(value)})
 		}
@@ -113,7 +114,7 @@ func (b binding) set(s *Sample, in *Inputs, value uint64) {
 }
 
 func overwritten(b []byte, at int, with []byte) []byte {
-	b = resized(b, max(len(b), at+len(with)))
+	b = byteslice.Resized(b, max(len(b), at+len(with)))
 	copy(b[at:], with)
 	return b
 }

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/memory"
@@ -18,6 +19,8 @@ type Comparison struct {
 	IsConstant bool
 	// Untaken says that no sample has gone the other way from the branch that compared them.
 	Untaken bool
+	// Place names a node that compared them, with the call that it ran in if its function is small.
+	Place uint64
 }
 
 // Of each node, so many of the latest distinct comparisons are kept, and so many bytes of a string.
@@ -30,8 +33,13 @@ const (
 // its switches and its calls such as strcmp compared.
 func (p *Sampler) Comparisons(e *Execution) []Comparison {
 	const longest = 2_000_000 // of the fast run
-	log := comparisonLog{sampler: p, byNode: map[*icfg.Node]*[]operands{}}
-	p.charged(func() { p.runner.run(e.Sample, (slowCost+1)*min(e.Work+1, longest), log.visit) })
+	const modelGrowth = 16    // the slow run goes through the models that the fast one does without
+	work := e.Work + 1
+	if !e.CutOff {
+		work *= modelGrowth
+	}
+	log := comparisonLog{sampler: p, byPlace: map[comparedAt]*[]operands{}}
+	p.charged(func() { p.runner.run(e.Sample, (slowCost+1)*min(work, longest), log.visit) })
 	all := log.list()
 	p.x.Charge(slowCost * int64(len(all)))
 	return all
@@ -43,10 +51,16 @@ type operands struct {
 	strings [2]string
 }
 
+// comparedAt is a node, with what [edgeTable.within] adds to its edges.
+type comparedAt struct {
+	node   *icfg.Node
+	toCopy int32
+}
+
 type comparisonLog struct {
 	sampler *Sampler
-	nodes   []*icfg.Node // in the order of their first comparisons
-	byNode  map[*icfg.Node]*[]operands
+	places  []comparedAt // in the order of their first comparisons
+	byPlace map[comparedAt]*[]operands
 }
 
 func (l *comparisonLog) visit(s *State) {
@@ -54,50 +68,71 @@ func (l *comparisonLog) visit(s *State) {
 	switch {
 	case n.Kind == icfg.Switch && !n.Func.Model:
 		if v := m.operand(s.top, n.Args[0]); v.IsPlain() {
-			l.note(n, operands{numbers: [2]uint64{v.Bits()}})
+			l.note(s, operands{numbers: [2]uint64{v.Bits()}})
 		}
 	case n.Kind == icfg.Branch || n.Kind == icfg.Assign && n.Op.IsComparison():
 		// A model's own bounds and counts say nothing of the input.
 		a, b := m.operand(s.top, n.Args[0]), m.operand(s.top, n.Args[1])
 		if a.IsPlain() && b.IsPlain() && a != b && (!n.Func.Model || n.Op == term.OpEq && a.Bits() != 0 && b.Bits() != 0) {
-			l.note(n, operands{numbers: [2]uint64{a.Bits(), b.Bits()}})
+			l.note(s, operands{numbers: [2]uint64{a.Bits(), b.Bits()}})
 		}
 	case n.Kind == icfg.Call && !n.Func.Model:
 		l.visitCall(s, n)
 	}
 }
 
-// visitCall takes for a comparison any call with two pointers, if one is to a constant or the
-// callee is named as the library's comparisons and searches are.
+// visitCall takes for a comparison any call with two pointers, if the callee is named as the library's
+// comparisons and searches are, or else is the user's and one points to a constant text.
 func (l *comparisonLog) visitCall(s *State, n *icfg.Node) {
 	m := &l.sampler.runner.machine
-	var pointers []memory.Value
+	var variables, constants []memory.Value
 	for _, arg := range n.Args[1:] {
-		if v := m.operand(s.top, arg); v.IsPlainPointer() && s.heap.IsLive(v.Object()) && v.Object().Function() == nil {
-			pointers = append(pointers, v)
+		switch v := m.operand(s.top, arg); {
+		case !v.IsPlainPointer() || !s.heap.IsLive(v.Object()) || v.Object().Function() != nil:
+		case v.Object().ReadOnly():
+			constants = append(constants, v)
+		default:
+			variables = append(variables, v)
 		}
 	}
-	if len(pointers) < 2 {
+	if len(variables)+len(constants) < 2 {
 		return
 	}
-	a, b, name := pointers[0], pointers[1], ""
-	if callee := n.Callee(); callee != nil {
+	callee, name := n.Callee(), ""
+	if callee != nil {
 		name = callee.Name
 	}
-	compares := comparesStrings(name) || strings.HasSuffix(name, "str") || name == "memmem"
-	if a.Object().ReadOnly() {
-		a, b = b, a
-	}
-	if !compares && (a.Object().ReadOnly() || !b.Object().ReadOnly() || n.Callee() != nil && n.Callee().Model) {
+	if comparesStrings(name) || strings.HasSuffix(name, "str") || name == "memmem" {
+		most := uint64(comparedBytes)
+		if length := m.operand(s.top, n.Args[len(n.Args)-1]); length.IsPlain() {
+			most = min(most, length.Bits())
+		}
+		both, binary := append(variables, constants...), strings.Contains(name, "mem") || name == "bcmp"
+		if len(constants) > 0 && len(variables) > 0 {
+			both[1] = constants[0]
+		}
+		l.noteStrings(s, m.plainBytes(s, both[0], most, binary), m.plainBytes(s, both[1], most, binary))
 		return
 	}
-	most := uint64(comparedBytes)
-	if length := m.operand(s.top, n.Args[len(n.Args)-1]); compares && length.IsPlain() {
-		most = min(most, length.Bits())
+	if callee != nil && callee.Model {
+		return
 	}
-	binary := strings.Contains(name, "mem") || name == "bcmp"
-	if left, right := m.plainBytes(s, a, most, binary), m.plainBytes(s, b, most, binary); left != right && right != "" {
-		l.note(n, operands{strings: [2]string{left, right}})
+	for _, constant := range constants {
+		if text := m.plainBytes(s, constant, comparedBytes, false); !strings.ContainsFunc(text, isNotText) {
+			for _, variable := range variables {
+				l.noteStrings(s, m.plainBytes(s, variable, comparedBytes, false), text)
+			}
+		}
+	}
+}
+
+func isNotText(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsPrint(r) && !unicode.IsSpace(r)
+}
+
+func (l *comparisonLog) noteStrings(s *State, left, right string) {
+	if left != right && right != "" {
+		l.note(s, operands{strings: [2]string{left, right}})
 	}
 }
 
@@ -119,11 +154,12 @@ func (m *machine) plainBytes(s *State, p memory.Value, most uint64, binary bool)
 	return string(text)
 }
 
-func (l *comparisonLog) note(n *icfg.Node, o operands) {
-	known := l.byNode[n]
+func (l *comparisonLog) note(s *State, o operands) {
+	at := comparedAt{s.top.at, l.sampler.corpus.edges.within(s.top, 0)}
+	known := l.byPlace[at]
 	if known == nil {
 		known = new([]operands)
-		l.byNode[n], l.nodes = known, append(l.nodes, n)
+		l.byPlace[at], l.places = known, append(l.places, at)
 	}
 	if slices.Contains(*known, o) {
 		return
@@ -139,21 +175,26 @@ func (l *comparisonLog) list() (all []Comparison) {
 		operands
 		width uint8
 	}
-	places := map[key]int{}
+	indices := map[key]int{}
+	var place uint64
 	add := func(o operands, width uint8, constant, untaken bool) {
-		if i, listed := places[key{o, width}]; listed {
-			all[i].Untaken = all[i].Untaken || untaken
+		if i, listed := indices[key{o, width}]; listed {
+			if untaken && !all[i].Untaken {
+				all[i].Untaken, all[i].Place = true, place
+			}
 			return
 		}
-		c := Comparison{Left: []byte(o.strings[0]), Right: []byte(o.strings[1]), IsNumber: width > 0, IsConstant: constant, Untaken: untaken}
+		c := Comparison{Left: []byte(o.strings[0]), Right: []byte(o.strings[1]), IsNumber: width > 0, IsConstant: constant, Untaken: untaken, Place: place}
 		if size := uint64(width+7) / 8; c.IsNumber {
 			c.Left, c.Right = appendLittleEndian(nil, o.numbers[0], size), appendLittleEndian(nil, o.numbers[1], size)
 		}
-		places[key{o, width}], all = len(all), append(all, c)
+		indices[key{o, width}], all = len(all), append(all, c)
 	}
-	for _, n := range l.nodes {
-		isUntaken := func(next *icfg.Node) bool { return !l.sampler.isTaken(n, next) }
-		for _, o := range *l.byNode[n] {
+	for _, at := range l.places {
+		n := at.node
+		place = memory.Derive(0, uint64(n.ID), uint64(at.toCopy))
+		isUntaken := func(next *icfg.Node) bool { return !l.sampler.isTaken(n, next, at.toCopy) }
+		for _, o := range *l.byPlace[at] {
 			switch n.Kind {
 			case icfg.Call:
 				add(o, 0, slices.ContainsFunc(n.Args, func(a icfg.Operand) bool { return a.Kind == icfg.SiteAddress && a.Site.ReadOnly }), false)

@@ -42,8 +42,10 @@ type Execution struct {
 	Sizes []int
 	// Unknowns are the variables, other than inputs, that it read; see [Sample.Choose].
 	Unknowns []*term.Term
-	// Edges number those of the user's code that it took.
+	// Edges number those of the user's code that it took. A small function has its own for each call.
 	Edges []int32
+	// NewEdges are those that it was the first to take.
+	NewEdges []int32
 	// Work is what it took, as [Search.Work] counts, from the first read of an input.
 	Work int64
 	// CutOff says that it had not ended by then.
@@ -64,7 +66,7 @@ type corpus struct {
 	opened  sync.Once
 	edges   *edgeTable
 	costs   []atomic.Uint32 // by feature: that of its cheapest run, or zero
-	taken   []atomic.Bool   // by edge
+	taken   []atomic.Bool   // by edge: it or a copy of it
 
 	mu       sync.Mutex // guards what follows
 	owners   map[int32]*Execution
@@ -83,7 +85,7 @@ type arrival struct {
 func (c *corpus) open(e *Engine) *edgeTable {
 	c.opened.Do(func() {
 		c.edges, c.owners = e.edges(), map[int32]*Execution{}
-		c.costs, c.taken = make([]atomic.Uint32, buckets*len(c.edges.from)), make([]atomic.Bool, len(c.edges.from))
+		c.costs, c.taken = make([]atomic.Uint32, buckets*len(c.edges.original)), make([]atomic.Bool, len(c.edges.original))
 	})
 	return c.edges
 }
@@ -116,6 +118,9 @@ func (c *corpus) consider(r *sampleRunner, work int64, force bool) *Execution {
 		feature := featureOf(edge, r.edges.counts[edge])
 		r.hits[feature]++
 		r.edgeHits[edge]++
+		if original := c.edges.original[edge]; original != edge {
+			r.edgeHits[original]++
+		}
 		if improves(cost, c.costs[feature].Load()) {
 			won = append(won, feature)
 		}
@@ -129,15 +134,21 @@ func (c *corpus) consider(r *sampleRunner, work int64, force bool) *Execution {
 		Work: work, CutOff: r.ending == Retired, cost: cost, Edges: slices.Clone(r.edges.touched),
 	}
 	e.Sample, e.Unknowns = f.read()
-	c.markTaken(r.edges)
+	e.NewEdges = c.markTaken(r.edges)
 	c.add(e, won, force)
 	return e
 }
 
-func (c *corpus) markTaken(counts *edgeCounts) {
+// markTaken returns the edges that had not been.
+func (c *corpus) markTaken(counts *edgeCounts) (added []int32) {
 	for _, edge := range counts.touched {
-		c.taken[edge].Store(true)
+		if !c.taken[edge].Load() {
+			c.taken[edge].Store(true)
+			c.taken[c.edges.original[edge]].Store(true)
+			added = append(added, edge)
+		}
 	}
+	return added
 }
 
 // add makes e the owner of some features. One that is forced stays for good.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/byteslice"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -75,7 +76,7 @@ func (f *feed) stdinByte(offset uint64) (b byte, more bool) {
 func (f *feed) value(size int) []byte {
 	rest := f.sample.Values[min(f.valuesRead, len(f.sample.Values)):]
 	f.consulted, f.valuesRead, f.sizes = true, f.valuesRead+size, append(f.sizes, size)
-	return slices.Clip(resized(slices.Clip(rest), size))
+	return slices.Clip(byteslice.Resized(slices.Clip(rest), size))
 }
 
 // unknown gives a variable that is not an input.
@@ -120,7 +121,7 @@ func (f *feed) size() int {
 // read returns a copy of just what the run has read, and its distinct unknowns.
 func (f *feed) read() (s *Sample, unknowns []*term.Term) {
 	s = f.sample.clone()
-	s.Stdin, s.Values = s.Stdin[:f.stdinRead], resized(s.Values, min(f.valuesRead, max(len(s.Values), maxInput)))
+	s.Stdin, s.Values = s.Stdin[:f.stdinRead], byteslice.Resized(s.Values, min(f.valuesRead, max(len(s.Values), maxInput)))
 	s.Args = s.Args[:min(len(s.Args), len(f.inputs.SymbolicArgs))]
 	for i, arg := range s.Args {
 		s.Args[i] = untilZero(arg[:min(len(arg), f.inputs.SymbolicArgs[i])])
@@ -128,7 +129,7 @@ func (f *feed) read() (s *Sample, unknowns []*term.Term) {
 	files := make([][]byte, len(f.inputs.Files))
 	copy(files, s.Files)
 	for i, declared := range f.inputs.Files {
-		files[i] = resized(files[i], declared.Symbolic)
+		files[i] = byteslice.Resized(files[i], declared.Symbolic)
 	}
 	s.Files = files
 	listed := map[uint64]bool{}

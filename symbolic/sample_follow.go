@@ -181,7 +181,7 @@ func (f *follower) solveAlone(s *State, cond *term.Term) *Sample {
 // looked for may lie that way.
 func (f *follower) isUntaken(s *State, next *icfg.Node) bool {
 	n, x := s.top.at, f.sampler.x
-	if f.sampler.isTaken(n, next) {
+	if f.sampler.isTaken(n, next, 0) {
 		return false
 	}
 	s.top.at = next

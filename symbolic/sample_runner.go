@@ -37,7 +37,7 @@ type sampleRunner struct {
 	wasFirst bool
 	// misses counts, for each sighting, the times that a concrete run did not confirm it.
 	misses map[sighting]int
-	// hits counts the runs that have had each feature, and edgeHits each edge.
+	// hits counts the runs that have had each feature, and edgeHits each edge or a copy of it.
 	hits, edgeHits []uint32
 }
 
@@ -60,12 +60,20 @@ func (r *sampleRunner) open(run *exploration) {
 		}
 	}})
 	r.driver, r.deadline = &replayDriver{feed: &r.feed}, math.MaxInt64
-	r.hits, r.edgeHits = make([]uint32, buckets*len(edges.from)), make([]uint32, len(edges.from))
+	r.hits, r.edgeHits = make([]uint32, buckets*len(edges.original)), make([]uint32, len(edges.original))
 
 	r.reset(&Sample{})
 	if s := r.begin(r.driver, r.feed.inputs); s.status == queued && !r.feed.consulted {
 		r.snapshot, r.stride, r.ambient = s, longestStride, slices.Clone(r.feed.unknowns)
 	}
+}
+
+// workSoFar is that of the runs of all plans.
+func (r *sampleRunner) workSoFar() int64 {
+	if r.runner == nil {
+		return 0
+	}
+	return r.work()
 }
 
 func (r *sampleRunner) reset(s *Sample) {
@@ -110,6 +118,10 @@ func (r *sampleRunner) canResume(s *Sample) bool {
 // run runs a sample for about so much work past the snapshot, and calls visit, unless it is nil,
 // before each node. A run that is cut off ends as Retired.
 func (r *sampleRunner) run(sample *Sample, limit int64, visit func(*State)) {
+	r.mmu.Transiently(func() { r.runToEnd(sample, limit, visit) })
+}
+
+func (r *sampleRunner) runToEnd(sample *Sample, limit int64, visit func(*State)) {
 	r.reset(sample)
 	r.driver.visit = visit
 	s := &r.state

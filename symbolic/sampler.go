@@ -19,6 +19,7 @@ type Sampler struct {
 	// distances are by edge, one more than [icfg.Distances.From] under measured, or zero.
 	distances []int32
 	measured  *icfg.Distances
+	frontier  frontier
 }
 
 // runCost is the work of starting and ending a run, and edgeCost that of each edge that it has taken.
@@ -31,6 +32,9 @@ func (p *Sampler) Corpus() []*Execution { return p.corpus.all() }
 // Run runs a sample, for about so much work after its first read of an input. It
 // returns the run if the corpus has taken it, and otherwise nil. The caller may reuse s.
 func (p *Sampler) Run(s *Sample, limit int64) *Execution { return p.run(s, limit, false) }
+
+// Took reports whether the last Run took an edge, as [Execution.Edges] numbers them.
+func (p *Sampler) Took(edge int32) bool { return p.runner.edges.counts[edge] > 0 }
 
 func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
 	r := p.runner
@@ -62,32 +66,43 @@ func (p *Sampler) Rarity(e *Execution) float64 {
 
 // Distance returns how near e came to an open target in the graph, or [icfg.Infinite].
 func (p *Sampler) Distance(e *Execution) int {
-	d := p.x.Distances()
-	if d == nil {
-		return icfg.Infinite
-	}
-	if d != p.measured {
-		p.measured, p.distances = d, make([]int32, len(p.corpus.edges.from))
+	nearest := icfg.Infinite
+	if !p.hasDistances() {
+		return nearest
 	}
 	p.x.Charge(int64(len(e.Edges)/4 + 1))
-	nearest := icfg.Infinite
 	for _, edge := range e.Edges {
-		if p.distances[edge] == 0 {
-			p.x.Charge(slowCost)
-			to := p.corpus.edges.to(edge)
-			p.distances[edge] = int32(min(d.From(func(yield func(*icfg.Node) bool) { yield(to) }), icfg.Infinite-1) + 1)
-		}
-		if known := int(p.distances[edge]); known != icfg.Infinite {
-			nearest = min(nearest, known-1)
-		}
+		nearest = min(nearest, p.distanceAfter(p.corpus.edges.original[edge]))
 	}
 	return nearest
 }
 
-// isTaken reports whether a sample has gone from n to next. It is true where that is no edge.
-func (p *Sampler) isTaken(n, next *icfg.Node) bool {
+// hasDistances reports whether the search has targets. It must come before distanceAfter.
+func (p *Sampler) hasDistances() bool {
+	d := p.x.Distances()
+	if d != p.measured {
+		p.measured, p.distances = d, make([]int32, len(p.corpus.edges.from))
+	}
+	return d != nil
+}
+
+func (p *Sampler) distanceAfter(edge int32) int {
+	if p.distances[edge] == 0 {
+		p.x.Charge(slowCost)
+		to := p.corpus.edges.to(edge)
+		p.distances[edge] = int32(min(p.measured.From(func(yield func(*icfg.Node) bool) { yield(to) }), icfg.Infinite-1) + 1)
+	}
+	if known := int(p.distances[edge]); known != icfg.Infinite {
+		return known - 1
+	}
+	return icfg.Infinite
+}
+
+// isTaken reports whether a sample has gone from n to next, by the copy of the edge that an offset
+// gives. It is true where that is no edge.
+func (p *Sampler) isTaken(n, next *icfg.Node, toCopy int32) bool {
 	edge := p.corpus.edges.between(n, next)
-	return edge == bytecode.None || p.corpus.taken[edge].Load()
+	return edge == bytecode.None || p.corpus.taken[edge+toCopy].Load()
 }
 
 // hasRun reports whether a sample of this worker's has come to n.

@@ -71,6 +71,64 @@ func TestCorpusKeepsTheCheapestRunOfEachFeature(t *testing.T) {
 	}
 }
 
+func TestSmallFunctionHasEdgesForEachCall(t *testing.T) {
+	e := load(t, `
+#include <stdio.h>
+static volatile int sink;
+static void scan(void) { if (getchar() == '1') sink++; }
+int main(void) { scan(); scan(); }`)
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
+		for _, text := range []string{"1x", "x1"} {
+			if run := p.Run(&symbolic.Sample{Stdin: []byte(text)}, 100_000); run == nil || len(run.NewEdges) != 1 {
+				t.Errorf("%s gives %+v, want one new edge", text, run)
+			}
+		}
+	}))})
+}
+
+func TestPromiseIsOfTheCodeBehindUntakenEdges(t *testing.T) {
+	e := load(t, `
+#include <stdio.h>
+static volatile int sink;
+static void much(void) { sink++, sink++, sink++, sink++, sink++, sink++; }
+int main(void) {
+  switch (getchar()) {
+  case 'a': if (getchar() == '!') sink = 1; break;
+  case 'b': if (getchar() == '!') much();
+  }
+}`)
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
+		run := func(text string) *symbolic.Execution { return p.Run(&symbolic.Sample{Stdin: []byte(text)}, 100_000) }
+		promise := func(e *symbolic.Execution) float64 { sum, _ := p.Promise(e); return sum }
+		a, b := run("a"), run("b")
+		before, edge := p.Promise(b)
+		if promise(a) == 0 || before <= promise(a) || !p.Took(edge) {
+			t.Errorf("a promises %v, and b %v by edge %d", promise(a), before, edge)
+		}
+		if run("b?"); promise(b) >= before {
+			t.Errorf("a run in vain has left %v of %v", promise(b), before)
+		}
+		if run("b!"); promise(b) != 0 || p.Took(edge) {
+			t.Errorf("b promises %v with nothing behind it", promise(b))
+		}
+	}))})
+}
+
+// A harness's input is read in parts.
+func TestHarnessGetsAllOfALongInput(t *testing.T) {
+	e := load(t, `
+#include <stdio.h>
+int LLVMFuzzerTestOneInput(const char *data, size_t size) { return fwrite(data, 1, size, stdout); }`)
+	for _, length := range []int{0, 255, 256, 257, 512, 700} {
+		var printed strings.Builder
+		want := strings.Repeat("abcdefg", 100)[:length]
+		outcome, err := e.Run(t.Context(), symbolic.RunOptions{Witness: &symbolic.Witness{Stdin: []byte(want)}, Stdout: &printed})
+		if err != nil || len(outcome.Faults) > 0 || printed.String() != want {
+			t.Errorf("%d bytes give %q, %+v, %v", length, printed.String(), outcome, err)
+		}
+	}
+}
+
 func TestSamplesProveNothing(t *testing.T) {
 	e := load(t, `
 unsigned char __VERIFIER_nondet_uchar(void);
@@ -197,7 +255,7 @@ int main(void) {
 		{Left: []byte("\x00b\x00\x00"), Right: []byte("\xd2\x04\x00\x00"), IsNumber: true, IsConstant: true, Untaken: true},
 		{Left: []byte("ab"), Right: []byte("secret"), IsConstant: true},
 	} {
-		if !slices.ContainsFunc(all, func(c symbolic.Comparison) bool { return reflect.DeepEqual(c, want) }) {
+		if !slices.ContainsFunc(all, func(c symbolic.Comparison) bool { c.Place = 0; return reflect.DeepEqual(c, want) }) {
 			t.Errorf("%+v is not among %+v", want, all)
 		}
 	}

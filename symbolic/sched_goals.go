@@ -15,6 +15,10 @@ type goals struct {
 	due       int64 // the Work before which it is not renewed
 }
 
+// samplingGoalsLag is how much longer a plan that only runs samples keeps its goals. It decides
+// many targets, and uses distances only as a hint.
+const samplingGoalsLag = 16
+
 // updateGoals follows the targets as they are decided. It takes time in proportion to
 // the program, so it waits until the search has worked as long.
 func (c *scheduler) updateGoals() {
@@ -34,6 +38,9 @@ func (c *scheduler) updateGoals() {
 		nodes = append(nodes, c.run.exits...)
 	}
 	size := int64(len(c.run.engine.program.Nodes))
+	if c.planRun.isConcrete() {
+		size *= samplingGoalsLag
+	}
 	c.goals = goals{distances: c.run.engine.Graph().Distances(nodes), nodes: nodes, open: open, due: c.work() + 4*size}
 }
 

@@ -35,11 +35,11 @@ const boost = 3
 // A plan that runs samples makes progress when it comes to code before any other, which it does at
 // ever longer intervals. It keeps its boost until it has worked samplingHorizon times as long as its
 // last find took, and then loses it gradually. But the longer a search goes on, the less likely is a
-// proof, so each samplingRamp of its work adds one to its least boost, up to half of the greatest.
+// proof, so each samplingRamp of work on samples, by any plan, adds one to the least boost, up to half of the greatest.
 const samplingBoost, samplingHorizon, samplingRamp = 16, 2, 25_000_000
 
-func boostForSamples(progressAt, work int64) float64 {
-	least := min(1+float64(work)/samplingRamp, samplingBoost/2)
+func boostForSamples(progressAt, work, workOfAll int64) float64 {
+	least := min(1+float64(workOfAll)/samplingRamp, samplingBoost/2)
 	return min(max(samplingBoost*samplingHorizon*float64(progressAt)/float64(work+1), least), samplingBoost)
 }
 
@@ -108,7 +108,7 @@ func (b *account) currentShare() float64 {
 	}
 	switch {
 	case c.planRun.isConcrete():
-		return b.share * boostForSamples(b.progressAt, c.work())
+		return b.share * boostForSamples(b.progressAt, c.work(), max(c.work(), c.samples.workSoFar()))
 	case b.progressAt > c.work()/4*3:
 		return b.share * boost
 	}

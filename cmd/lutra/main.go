@@ -55,6 +55,7 @@ type process struct {
 }
 
 func main() {
+	useHugePages()
 	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	context.AfterFunc(ctx, stop) // a second signal kills

@@ -257,6 +257,8 @@ func fileDefining(symbol string) string {
 		"fstatat", "fstatat64", "lstat", "lstat64", "readlink",
 		"readlinkat", "stat", "stat64":
 		return "stat.c"
+	case "__lutra_stdin_bytes":
+		return "stdin_bytes.c"
 	case "__lutra_close_stream", "__lutra_peer_stream", "fclose", "fdopen", "fmemopen",
 		"fopen", "fopen64", "freopen", "freopen64", "open_memstream",
 		"tmpfile", "tmpfile64":

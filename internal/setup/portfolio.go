@@ -63,14 +63,19 @@ func concretePlans(given []symbolic.Extension, fuzzShare, concolicShare float64)
 	return []symbolic.Plan{{Strategy: fuzz.New(), Share: fuzzShare}, {Strategy: concolic.New(), Share: concolicShare}}
 }
 
-// CoverPortfolio is the portfolio for thousands of targets at once, most of them near.
-func CoverPortfolio(given []symbolic.Extension) []symbolic.Plan {
+// CoverPortfolio is the portfolio for thousands of targets at once, most of them near. A libFuzzer
+// harness is written for samples, and seldom has few paths, so there they get more.
+func CoverPortfolio(given []symbolic.Extension, isHarness bool) []symbolic.Plan {
+	fuzzShare, concolicShare := 4.5, 1.5
+	if isHarness {
+		fuzzShare, concolicShare = 16, 8
+	}
 	return append([]symbolic.Plan{
 		{Strategy: strategy.RoundRobin(forward.KLEE(), sdse.New()), Extensions: given, Share: 3},
 		adding(prune.New(), symbolic.Plan{Strategy: forward.DFS(), Extensions: given}),
 		adding(covering(), symbolic.Plan{Strategy: forward.BFS(), Extensions: given}),
 		adding(chop.New(chop.Options{Auto: true, Optional: true}), symbolic.Plan{Strategy: forward.KLEE(), Extensions: given}),
-	}, concretePlans(given, 4.5, 1.5)...)
+	}, concretePlans(given, fuzzShare, concolicShare)...)
 }
 
 // covering prunes repeated states alone, whatever that costs.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"unicode"
 
 	"github.com/lutra/lutra/symbolic"
 )
@@ -17,9 +18,7 @@ import (
 
 const (
 	mostComparisons = 256 // that an entry keeps
-	// replacementWork bounds what is spent on the comparisons of one entry.
-	replacementWork = 8 * batchWork
-	mostPlaces      = 8 // at which one operand is replaced
+	mostPlaces      = 8   // at which one operand is replaced
 )
 
 // usable returns the comparisons that are worth keeping, with those first whose other way is new.
@@ -28,7 +27,7 @@ func usable(all []symbolic.Comparison, random *rand.Rand) []symbolic.Comparison 
 		switch {
 		case c.Untaken:
 			return 0
-		case !c.IsNumber:
+		case isTelling(c):
 			return 1
 		case c.IsConstant:
 			return 2
@@ -38,6 +37,17 @@ func usable(all []symbolic.Comparison, random *rand.Rand) []symbolic.Comparison 
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	slices.SortStableFunc(all, func(a, b symbolic.Comparison) int { return cmp.Compare(rank(a), rank(b)) })
 	return slices.Clone(all[:min(len(all), mostComparisons)])
+}
+
+// isTelling reports whether an operand of c is unlikely to stand in an input by chance.
+func isTelling(c symbolic.Comparison) bool {
+	return !c.IsNumber || max(narrowest(c.Left), narrowest(c.Right)) > 2
+}
+
+// attempt is what makes the replacements for one comparison differ from those for another.
+type attempt struct {
+	place       uint64
+	left, right string
 }
 
 // replacement is what to look for in an input, and what to put there.
@@ -51,6 +61,10 @@ func replacements(to []replacement, c symbolic.Comparison) []replacement {
 		}
 	}
 	if !c.IsNumber {
+		// The callee may have read only the first word.
+		if rest := bytes.TrimLeftFunc(c.Left, isInWord); len(rest) > 0 {
+			to = append(to, replacement{c.Left, slices.Concat(c.Right, rest)})
+		}
 		add(c.Left, c.Right)
 		return to
 	}
@@ -63,6 +77,8 @@ func replacements(to []replacement, c symbolic.Comparison) []replacement {
 	add(strconv.AppendInt(nil, signed(c.Left), 10), strconv.AppendInt(nil, signed(c.Right), 10))
 	return to
 }
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 
 // narrowest returns the least size from which a number may have been extended.
 func narrowest(number []byte) int {
@@ -88,22 +104,22 @@ func (f *fuzzer) replaceCompared(e *entry) {
 	start := x.Work()
 	var all []replacement
 	for _, c := range e.comparisons {
-		if c.IsNumber && !c.Untaken {
+		if !c.Untaken && !isTelling(c) {
 			return
 		}
 		// Most entries share most comparisons, and one that stays untaken is tried ever more seldom.
-		pair := [2]string{string(c.Left), string(c.Right)}
-		if f.replaced[pair]++; bits.OnesCount(uint(f.replaced[pair])) > 1 {
+		key := attempt{c.Place, string(c.Left), string(c.Right)}
+		if f.replaced[key]++; bits.OnesCount(uint(f.replaced[key])) > 1 {
 			continue
 		}
-		if all = replacements(all[:0], c); c.IsNumber {
+		if all = replacements(all[:0], c); c.IsNumber && c.Untaken {
 			// An order changes just beyond the other operand.
 			all = append(all, all[0].plus(1), all[0].plus(-1))
 		}
 		f.sample.Set(e.Sample)
 		for i := range m.parts(&f.sample, e) {
 			for _, r := range all {
-				if x.Work()-start > replacementWork+8*e.Work || x.Context().Err() != nil {
+				if x.Work()-start > stageWork+8*e.Work || x.Context().Err() != nil {
 					return
 				}
 				f.replaceEach(e, i, r)
@@ -125,6 +141,11 @@ func (f *fuzzer) replaceEach(e *entry, part int, r replacement) {
 	p := f.mutator.parts(&f.sample, e)[part]
 	original := slices.Clone(*p.bytes)
 	f.search.Charge(int64(10 + len(original)/16))
+	if string(r.old) == "\x00" && len(original) < p.most {
+		// That may be a terminator which the program has added.
+		p.replace(len(original), 0, r.new)
+		f.run(e)
+	}
 	for end, tried := len(original), 0; tried < mostPlaces; tried++ {
 		at := bytes.LastIndex(original[:end], r.old)
 		if at < 0 || tried > 0 && len(r.old) == 0 {

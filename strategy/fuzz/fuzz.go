@@ -17,19 +17,22 @@ func New() symbolic.Strategy { return strategy{} }
 type strategy struct{}
 
 func (strategy) NewSearcher(x *symbolic.Search) symbolic.Searcher {
-	f := &fuzzer{search: x, replaced: map[[2]string]int{}}
+	f := &fuzzer{search: x, replaced: map[attempt]int{}, schedule: schedule{known: map[*symbolic.Execution]*entry{}}}
 	return x.Sampling(f.turn)
 }
 
 const (
 	// batchWork is what an entry gets each time that it is picked, so that slow ones get fewer runs.
 	batchWork = 40_000
+	// stageWork bounds what one systematic stage spends on an entry.
+	stageWork = 8 * batchWork
 	// mutationCost is the work of making a sample.
 	mutationCost = 60
-	// Input-to-state replacement takes at most one part in so many of the work.
-	comparingPart = 6
+	// Input-to-state replacement takes at most one part in so many of the work, and more for
+	// the entries that take new edges.
+	comparingPart, novelComparingPart = 6, 3
 	// longestChain is how many runs in a row may each change the sample of the one before.
-	longestChain = 5
+	longestChain = 2
 )
 
 type fuzzer struct {
@@ -39,9 +42,10 @@ type fuzzer struct {
 	mutator  *mutator
 	sample   symbolic.Sample // the one that is being changed
 
+	batchEnd  int64 // in Search.Work
 	comparing int64 // the work of input-to-state replacement
 	// replaced counts the entries that have had each comparison.
-	replaced map[[2]string]int
+	replaced map[attempt]int
 }
 
 func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
@@ -53,31 +57,63 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 	if e == nil {
 		return false
 	}
-	if start := x.Work(); !e.compared && f.comparing <= start/comparingPart {
-		e.compared, e.comparisons = true, usable(sampler.Comparisons(e.Execution), x.Rand())
-		f.sample.Set(e.Sample)
-		f.mutator.words.learn(e.comparisons, f.mutator.parts(&f.sample, e))
-		f.replaceCompared(e)
-		f.comparing += x.Work() - start
+	if e.isNovel && e.ReadsStdin && !e.trimmed {
+		e.trimmed = true
+		e = f.trim(e)
+		f.pump(e)
 	}
-	for start := x.Work(); x.Work()-start < batchWork && x.Context().Err() == nil; {
-		f.sample.Set(e.Sample)
-		for range 1 + x.Rand().IntN(longestChain) {
-			f.mutator.mutate(&f.sample, e, f.schedule.donor(x.Rand()))
-			if f.run(e) {
-				f.mutator.reward()
-				break
-			}
-			if x.Work()-start >= batchWork {
-				break
-			}
-		}
+	f.compare(e)
+	try := f.methodFor(e)
+	for f.batchEnd = x.Work() + batchWork; x.Work() < f.batchEnd && x.Context().Err() == nil; {
+		try(e)
 	}
 	return true
 }
 
-// run runs the sample that was made from e, and reports whether the corpus has taken it.
-func (f *fuzzer) run(e *entry) bool {
+// methodFor draws the way in which a batch makes mutants of e.
+func (f *fuzzer) methodFor(e *entry) func(*entry) {
+	const youth = 150 // in runs, while a novel entry is often grafted
+	switch m := f.mutator; {
+	case e.ReadsStdin && (e.isNovel && e.runs < youth && m.oneIn(2) || m.oneIn(8)):
+		return f.graft
+	case e.walk.hasEdge && m.oneIn(2):
+		return f.step
+	}
+	return f.chain
+}
+
+// compare learns what an entry compares and tries the replacements, once, when there is work to spare.
+func (f *fuzzer) compare(e *entry) {
+	x, part := f.search, int64(comparingPart)
+	if e.isNovel {
+		part = novelComparingPart
+	}
+	if start := x.Work(); !e.compared && f.comparing <= start/part {
+		e.compared, e.comparisons = true, usable(f.sampler.Comparisons(e.Execution), x.Rand())
+		f.sample.Set(e.Sample)
+		f.mutator.words.learn(e.comparisons, f.mutator.parts(&f.sample, e))
+		if f.replaceCompared(e); e.isNovel && e.ReadsStdin {
+			f.extend(e)
+		}
+		f.comparing += x.Work() - start
+	}
+}
+
+// chain runs a few mutants of e, each of which changes the one before.
+func (f *fuzzer) chain(e *entry) {
+	x := f.search
+	f.sample.Set(e.Sample)
+	for left := 1 + x.Rand().IntN(longestChain); left > 0 && x.Work() < f.batchEnd; left-- {
+		f.mutator.mutate(&f.sample, e, f.schedule.donor(x.Rand()))
+		if f.run(e) != nil {
+			f.mutator.reward()
+			return
+		}
+	}
+}
+
+// run runs the sample that was made from e, and returns the run if the corpus has taken it.
+func (f *fuzzer) run(e *entry) *symbolic.Execution {
 	const leastWork, growth, part = 30_000, 4, 1024
 	// The limit grows with the search, so that no long run is out of reach, and no hang takes much.
 	limit := leastWork + f.search.Work()/part
@@ -86,5 +122,5 @@ func (f *fuzzer) run(e *entry) bool {
 	}
 	e.runs++
 	f.search.Charge(mutationCost + int64(len(f.sample.Stdin)+len(f.sample.Values))/64)
-	return f.sampler.Run(&f.sample, limit) != nil
+	return f.sampler.Run(&f.sample, limit)
 }

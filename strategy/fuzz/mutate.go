@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lutra/lutra/internal/byteslice"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -82,7 +83,7 @@ func (m *mutator) parts(s *symbolic.Sample, e *entry) []part {
 func (m *mutator) mutate(s *symbolic.Sample, parent, other *entry) {
 	m.parent, m.other, m.used = parent, other, m.used[:0]
 	count := 1
-	if m.oneIn(2) {
+	if m.oneIn(4) {
 		count = m.upTo(8)
 	}
 	for range count {
@@ -216,7 +217,7 @@ func (m *mutator) mutateValues(p part) {
 	start := sum(sizes[:i])
 	end := start + sizes[i]
 	m.search.Charge(int64(i / 8))
-	b := resized(*p.bytes, max(len(*p.bytes), end))
+	b := byteslice.Resized(*p.bytes, max(len(*p.bytes), end))
 	switch run := b[start:min(len(b), start+sum(sizes[i:i+m.upTo(len(sizes)-i)]))]; {
 	case sizes[i] == 0:
 	case sizes[i] > largestScalar || sizes[i] != 1<<bits.TrailingZeros(uint(sizes[i])) || m.oneIn(8):

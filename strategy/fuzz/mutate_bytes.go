@@ -11,10 +11,10 @@ import (
 // byteMutations are the changes to one part, each as often as it should be drawn. One that
 // does not suit the part leaves it alone, and reports that.
 var byteMutations = [...]func(*mutator, part) bool{
-	(*mutator).changeByte, (*mutator).changeByte, (*mutator).changeNumber, (*mutator).changeDecimal,
-	(*mutator).erase, (*mutator).erase, (*mutator).insertByte, (*mutator).insertByte, (*mutator).repeatByte,
-	(*mutator).renewEnd, (*mutator).renewEnd, (*mutator).repeatRange, (*mutator).copyRange, (*mutator).splice, (*mutator).splice,
-	(*mutator).putWord, (*mutator).putWord, (*mutator).putCompared, (*mutator).putCompared, (*mutator).putCompared,
+	(*mutator).changeByte, (*mutator).changeByte, (*mutator).changeByte, (*mutator).changeNumber, (*mutator).changeDecimal,
+	(*mutator).erase, (*mutator).erase, (*mutator).insertByte, (*mutator).insertByte, (*mutator).insertByte, (*mutator).repeatByte,
+	(*mutator).renewEnd, (*mutator).repeatRange, (*mutator).repeatRange, (*mutator).copyRange, (*mutator).splice, (*mutator).splice, (*mutator).splice,
+	(*mutator).putWord, (*mutator).putWord, (*mutator).putCompared, (*mutator).putCompared,
 }
 
 func (m *mutator) mutateBytes(p part) {

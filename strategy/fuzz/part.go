@@ -3,6 +3,7 @@ package fuzz
 import (
 	"slices"
 
+	"github.com/lutra/lutra/internal/byteslice"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -33,16 +34,9 @@ func (p part) replace(at, count int, with []byte) {
 		count = min(len(with), len(b)-at)
 	}
 	if b = slices.Replace(b, at, at+count, with...); len(b) > p.most || p.kind == filePart {
-		b = resized(b, p.most)
+		b = byteslice.Resized(b, p.most)
 	}
 	*p.bytes = b
-}
-
-func resized(b []byte, length int) []byte {
-	if len(b) >= length {
-		return b[:length]
-	}
-	return append(b, make([]byte, length-len(b))...)
 }
 
 // load reads a little-endian number of up to 8 bytes, and signed extends its sign.

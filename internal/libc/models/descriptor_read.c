@@ -4,6 +4,7 @@
 int __lutra_stdin_byte(size_t);
 ssize_t __lutra_receive(struct peer *, void *, size_t);
 int __lutra_receive_ahead(struct inode *);
+size_t __lutra_stdin_bytes(byte *, size_t, size_t);
 
 static int input_ended;
 
@@ -54,6 +55,12 @@ ssize_t __lutra_read(struct description *d, void *to, size_t size) {
   }
   if (HAS_PEER(file) && file->taken == file->size && !d->read_ahead)
     return __lutra_receive(file->peer, to, size);
+  if (file->medium == STANDARD_INPUT && !input_ended) {
+    size_t n = __lutra_stdin_bytes(to, file->taken, size);
+    file->taken += n;
+    input_ended = n < size;
+    return n;
+  }
   if (file->medium == PIPE && file->taken < file->size)
     size = MIN(size, file->size - file->taken);
   size_t n = 0;

@@ -244,14 +244,18 @@ int LUTRA_ENTRY(void);
 int __real_main(int, char **, char **) WEAK;
 int LLVMFuzzerInitialize(int *, char ***) WEAK, LLVMFuzzerTestOneInput(const uint8_t *, size_t) WEAK;
 
-/* What libFuzzer does with one input. */
+/* What libFuzzer does with one input. That lies within a block, so that it is not the harness's to free. */
 static int call_fuzz_target(int argc, char **argv) {
   if (LLVMFuzzerInitialize)
     LLVMFuzzerInitialize(&argc, &argv);
-  uint8_t *data = malloc(standard_input.size);
+  enum { MARGIN = 16 };
+  uint8_t *block = malloc(MARGIN + standard_input.size), *data = block + MARGIN;
+#ifdef LUTRA_SANITIZED
+  __asan_poison_memory_region(block, MARGIN);
+#endif
   memcpy(data, standard_input.bytes, standard_input.size);
   LLVMFuzzerTestOneInput(data, standard_input.size);
-  free(data);
+  free(block);
   return 0;
 }
 #endif

@@ -177,7 +177,6 @@ const WordSize = 8
 
 func decodeAccess(in *Instruction, width uint8, narrow, word Opcode) Opcode {
 	in.K, in.Size, in.Mask = uint64(in.Node.Offset), width/8, term.Mask(width)
-	in.Shape = memory.ShapeOf(in.Size)
 	if in.Size == WordSize {
 		return word
 	}

@@ -23,8 +23,7 @@ type Instruction struct {
 	Op, Fast Opcode // Op is Fast, or OpTrap
 	Traps    Trap
 	Tail     Tail
-	Size     uint8        // of an access, in bytes; otherwise the width of the operands, or of a call's result
-	Shape    memory.Shape // of an access
+	Size     uint8 // of an access, in bytes; otherwise the width of the operands, or of a call's result
 	// Exempt lets an intercepted state make this access without telling the hooks.
 	Exempt       bool
 	Dst, A, B, C Slot // an operand that is a constant has None
@@ -44,6 +43,7 @@ type Instruction struct {
 	Single *Instruction
 	Call   *Call
 	Switch *Switch
+	_      [16]byte // makes three cache lines, so that most instructions read just one
 }
 
 // Way leads from an instruction to the next.
@@ -214,6 +214,12 @@ func (in *Instruction) Operand(slots Slots, s Slot) memory.Value {
 	return *v
 }
 
+// Yield writes the result of an instruction that has no tail, and follows Next.
+func (in *Instruction) Yield(slots Slots, v memory.Value, left int64) (*Instruction, int64) {
+	*slots.At(in.Dst) = v
+	return in.Next.To, left - int64(in.Next.Nodes)
+}
+
 // Call describes a Call node. All but Counter are for a direct call whose arguments fit the
 // parameters.
 //
@@ -238,9 +244,13 @@ const (
 	Strnlen
 	Strncmp
 	Memcmp
+	StdinBytes
 )
 
-var natives = map[string]Native{"__lutra_strlen": Strlen, "__lutra_strnlen": Strnlen, "__lutra_strncmp": Strncmp, "__lutra_memcmp": Memcmp}
+var natives = map[string]Native{
+	"__lutra_strlen": Strlen, "__lutra_strnlen": Strnlen, "__lutra_strncmp": Strncmp, "__lutra_memcmp": Memcmp,
+	"__lutra_stdin_bytes": StdinBytes,
+}
 
 // Move passes one argument: the caller's slot From or, if that is None, Constant.
 type Move struct {
