@@ -24,6 +24,7 @@ type Program struct {
 	sources   func() *source.Index
 
 	instrumented instrumented
+	driver       string // the source that WithDriver has added
 }
 
 func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]symbolic.Func) *Program {

@@ -37,8 +37,12 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 	if p == nil {
 		return nil, errNoProgram
 	}
+	p, err := p.runnerOf(ctx, o.Witness)
+	if err != nil {
+		return nil, err
+	}
 	options := Options{Entry: o.Entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: o.Detect, HavocExternals: o.HavocExternals}
-	p, err := options.instrument(p)
+	p, err = options.instrument(p)
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func (f *builder) receive(name string, t *ctype) icfg.Operand {
 // receiveResult adds the parameter for a result that does not fit a register.
 // It is the first register.
 func (f *builder) receiveResult(t *ctype) {
-	f.result = t
+	f.result, f.fn.Result = t, shapeOf(t)
 	f.fn.ReturnsObject = t.kind != voidType && !t.fitsRegister()
 	if f.fn.ReturnsObject {
 		f.receive("", f.pointerTo(t))

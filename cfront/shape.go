@@ -1,6 +1,9 @@
 package cfront
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/icfg"
+)
 
 // shapeOf describes t for the IR. It does not recurse, since pointers can chain any
 // number of structs.
@@ -15,6 +18,9 @@ func shapeOf(root *ctype) *icfg.Type {
 	for shape(root); len(work) > 0; {
 		t := work[len(work)-1]
 		work = work[:len(work)-1]
+		if t.isRecord() && t.tag != nil {
+			t.shape.Tag = t.tag.Name
+		}
 		switch s := t.shape; {
 		case t.incomplete && t.kind != arrayType:
 			s.Size = 0
@@ -27,11 +33,11 @@ func shapeOf(root *ctype) *icfg.Type {
 		case t.kind == floatType:
 			s.Kind = icfg.Float
 		case t.kind == pointerType:
-			s.Kind, s.Elem = icfg.Pointer, shape(t.elem)
+			s.Kind, s.Elem, s.Const = icfg.Pointer, shape(t.elem), t.qualifiers&syntax.Const != 0
 		case t.kind == arrayType || t.kind == complexType:
 			s.Kind, s.Elem = icfg.Array, shape(t.elem)
 		case t.kind == functionType:
-			s.Kind, s.Size = icfg.Func, 0
+			s.Kind, s.Size, s.Result = icfg.Func, 0, shape(t.elem)
 		case t.isRecord():
 			s.Kind, s.Definition = icfg.Struct, t.definition
 			if t.kind == unionType {

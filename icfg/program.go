@@ -74,6 +74,8 @@ type Function struct {
 	// first is the pointer through which the result is written.
 	Params        []Reg
 	ReturnsObject bool
+	// Result is the type that it returns, or nil if that is not known.
+	Result *Type
 	// Varargs, unless it is NoReg, receives a pointer to an object of
 	// VarargsSite, which holds each further argument zero-extended to 8 bytes.
 	Varargs     Reg

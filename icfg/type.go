@@ -27,6 +27,12 @@ type Type struct {
 	Fields []Field // of a Struct or a Union, by offset; bit-fields are left out
 	// Definition is set for a Struct or a Union.
 	Definition *Definition
+	// Tag is the name of a struct or a union, complete or not, if it has one.
+	Tag string
+	// Const marks a Pointer through which nothing may be written.
+	Const bool
+	// Result is that of a Func.
+	Result *Type
 }
 
 // Definition says where a struct or a union comes from. Each unit has its own Type for it.

@@ -19,6 +19,9 @@ func (m *machine) load(s *State, n *icfg.Node, p memory.Value) bool {
 			return m.yield(s, v)
 		}
 	}
+	if m.isHarmless(s, n, p) {
+		return m.passHarmless(s, n, p)
+	}
 	var buffer [2]memory.Alternative
 	places, ok := m.places(s, buffer[:0], m.displace(p, n.Offset), size, m.useOf(semantics.Reads))
 	if !ok {

@@ -35,7 +35,11 @@ func (m *machine) decideFailure(s *State, n *icfg.Node, p semantics.Premise, ori
 		m.rely(s, p)
 		return m.give(s, memory.Number(0), 8)
 	}
-	return m.give(s, m.unknown(origin, s.top.takeName(n), 1, s.UserNode(), ""), 1)
+	fails := m.unknown(origin, s.top.takeName(n), 1, s.UserNode(), "")
+	if m.replay != nil && m.replay.failureWatchers != nil {
+		m.replay.tellOfFailure(s, fails.Term(1))
+	}
+	return m.give(s, fails, 1)
 }
 
 // observed is the primitive Observed, in the frame f of a model.

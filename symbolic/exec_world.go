@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"path"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
@@ -43,6 +44,8 @@ func (m *machine) world(s *State, n *icfg.Node, args []memory.Value) bool {
 	case n.Primitive == icfg.FileName:
 		m.recordFiles()
 		return m.yield(s, m.newString(s, memory.Derive(0, fileName, index), []byte(files[index].Name)))
+	case files[index].CopiesStdin:
+		return m.copyOfStdin(s, n, args)
 	case n.Primitive == icfg.FileSize:
 		return m.give(s, memory.Number(uint64(len(files[index].Data)+files[index].Symbolic)), 64)
 	}
@@ -186,6 +189,9 @@ func (m *machine) recordFiles() {
 	}
 	for index, f := range m.inputs.Files {
 		bytes := append(Bytes{}, f.Data...)
+		if feed := m.replay.feed; f.CopiesStdin && feed != nil {
+			bytes = slices.Clip(feed.sample.Stdin)
+		}
 		for i := range uint64(f.Symbolic) {
 			bytes = append(bytes, byte(m.worldInput(fileName, uint64(index), i, 8).Value()))
 		}

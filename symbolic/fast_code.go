@@ -19,7 +19,7 @@ func (m *machine) instruction(n *icfg.Node) *bytecode.Instruction {
 // all machines share. One that tracks coverage, as every search does, has traps in all.
 func (m *machine) link(f *icfg.Function) {
 	code := m.engine.code.Code(f, m.detect.Checks)
-	if m.tracksCoverage || m.edges != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) {
+	if m.tracksCoverage || m.edges != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) || m.isWatched(f) {
 		code = m.ownCode(f).code
 		m.setTraps(f, code)
 	}

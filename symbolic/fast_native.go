@@ -27,7 +27,7 @@ func (m *machine) callNatively(s *State, n *icfg.Node, native bytecode.Native) (
 		return m.stringLength(arg(1), last.Bits())
 	case native == bytecode.Strncmp:
 		return m.compareBytes(arg(1), arg(2), last.Bits(), true)
-	case native == bytecode.Memcmp && m.isPlainUpTo(arg(1), last.Bits()) && m.isPlainUpTo(arg(2), last.Bits()):
+	case native == bytecode.Memcmp && (m.isPlainUpTo(arg(1), last.Bits()) && m.isPlainUpTo(arg(2), last.Bits()) || m.mayOmitHarmless(n)):
 		return m.compareBytes(arg(1), arg(2), last.Bits(), false)
 	case native == bytecode.StdinBytes && arg(2).IsPlain() && m.mmu.CanWrite(arg(1), last.Bits()) && m.mayReadStdin(n):
 		return memory.Number(m.readStdin(s, arg(1), arg(2).Bits(), last.Bits())), true

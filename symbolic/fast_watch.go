@@ -20,6 +20,11 @@ func (m *machine) watch(n *icfg.Node, visit func(*State)) (cancel func()) {
 	}
 }
 
+// isWatched reports whether a node of f has a watcher.
+func (m *machine) isWatched(f *icfg.Function) bool {
+	return m.watchers != nil && slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return len(m.watchers[n.ID]) > 0 })
+}
+
 func (m *machine) setWatchers(n *icfg.Node, all []*watcher) {
 	m.watchers[n.ID] = all
 	if in := m.code[n.ID]; in != nil {

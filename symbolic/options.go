@@ -48,6 +48,9 @@ type InputFile struct {
 	Name     string
 	Data     []byte
 	Symbolic int
+	// CopiesStdin gives it, in place of those, the standard input of each [Sample], so that its
+	// length varies too. A symbolic path that opens it is given up.
+	CopiesStdin bool
 }
 
 // Semantics are the settings that a search and a run of its witness share.
@@ -66,6 +69,9 @@ type Semantics struct {
 	MallocMayFail bool
 	// CallsMayFail lets any system call fail or come short: reads, writes, opens and the like.
 	CallsMayFail bool
+	// PassHarmlessFaults goes on past a fault that a native run survives with the same results:
+	// memcmp of an object that is too short, but differs from the other. It is reported all the same.
+	PassHarmlessFaults bool
 	// HavocExternals lets a function with no body return anything.
 	HavocExternals bool
 	// Functions stand in for those with no body, by name.
@@ -210,6 +216,8 @@ func (in *Inputs) validate() error {
 			return fmt.Errorf("the file name %q is empty or given twice", f.Name)
 		case f.Symbolic < 0 || f.Symbolic > maxInput:
 			return fmt.Errorf("%s: a symbolic length of %d is not between 0 and %d", f.Name, f.Symbolic, maxInput)
+		case f.CopiesStdin && len(in.Stdin)+len(f.Data)+f.Symbolic > 0:
+			return fmt.Errorf("%s: a copy of the standard input has no bytes of its own, and that input no fixed start", f.Name)
 		case len(f.Data) > maxTransfer:
 			return fmt.Errorf("%s: larger than the limit of %d MiB", f.Name, maxTransfer>>20)
 		}

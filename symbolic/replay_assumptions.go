@@ -156,12 +156,15 @@ func (a *assumptions) rely(v *term.Term, value uint64) {
 	a.relied = append(a.relied, reliance{at, appendLittleEndian(nil, value, uint64(v.Width()+7)/8)})
 }
 
-func (a *assumptions) exposed(n *icfg.Node) {
-	key := siteKey{kind: AssumesLayout, node: n}
+func (a *assumptions) exposed(n *icfg.Node) { a.noteOnce(AssumesLayout, n) }
+
+// noteOnce lists an assumption that has no bytes, and holds for each pass of its site.
+func (a *assumptions) noteOnce(kind AssumptionKind, n *icfg.Node) {
+	key := siteKey{kind: kind, node: n}
 	if _, seen := a.sites[key]; seen {
 		return
 	}
-	if at := a.pass(AssumesLayout, n, ""); at.ordinal == 0 {
+	if at := a.pass(kind, n, ""); at.ordinal == 0 {
 		a.relied = append(a.relied, reliance{assumedByte: at})
 	}
 }

@@ -32,6 +32,8 @@ type replayDriver struct {
 	supply         func(Input) error
 	onFault        func(Fault)
 	visit          func(*State)
+	// failureWatchers are those of a [Monitor].
+	failureWatchers []func(*State, Assumption, bool)
 
 	hits    []hit
 	targets map[int]bool

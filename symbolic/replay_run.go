@@ -33,6 +33,9 @@ type RunOptions struct {
 	MaxInstructions int64
 	// OnFault, if set, is called as each of Outcome.Faults happens.
 	OnFault func(Fault)
+	// Monitor, if set, is called before the run begins, to say what is watched. Variables then
+	// keep their values even where the program has no more use for them.
+	Monitor func(*Monitor)
 }
 
 // Outcome is what a concrete run did.
@@ -73,6 +76,10 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 		r.tracksCoverage = true
 		r.hooks.add(Hooks{Covered: func(_ *State, n *icfg.Node) { options.Covered(n) }})
 	}
+	if options.Monitor != nil {
+		r.dropsDead = false
+		options.Monitor(&Monitor{r, o})
+	}
 	failure := guarded(func() {
 		s := r.begin(o, &settings.Inputs)
 		for s.status == queued {
@@ -108,6 +115,8 @@ func (e *Engine) settingsFor(given Semantics, w *Witness) (Options, error) {
 			settings.CallsMayFail = true
 		case AssumesExternal:
 			settings.HavocExternals = true
+		case AssumesHarmlessFault:
+			settings.PassHarmlessFaults = true
 		case AssumesEntry:
 			settings.InitialGlobals = slices.Equal(a.Bytes, Bytes{0})
 			if settings.Entry != nil && settings.Entry.Name == a.Site {

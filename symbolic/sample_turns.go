@@ -129,7 +129,7 @@ func (t *sampleTurns) replay(o *replayDriver, limit int64) {
 func (t *sampleTurns) convert(w *Witness, limit int64) *Sample {
 	options := t.x.Options()
 	s := sampleOf(w, &options.Inputs)
-	if slices.ContainsFunc(w.Assumes, func(a Assumption) bool { return a.Kind != AssumesUninitialised && a.Kind != AssumesLayout }) {
+	if slices.ContainsFunc(w.Assumes, func(a Assumption) bool { return a.Kind != AssumesUninitialised && len(a.Bytes) > 0 }) {
 		o := newReplayDriver(options)
 		o.assumeGiven(w.Assumes)
 		o.feed = &feed{sample: s, inputs: &options.Inputs, assumed: o.assumed}

@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"iter"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
@@ -96,6 +98,28 @@ func (p *Sampler) distanceAfter(edge int32) int {
 		return known - 1
 	}
 	return icfg.Infinite
+}
+
+// Branches yields the edges that e took after its first read of an input, each as a Branch or a
+// Switch of the user's and the node that it went to.
+func (p *Sampler) Branches(e *Execution) iter.Seq2[*icfg.Node, *icfg.Node] {
+	return func(yield func(from, to *icfg.Node) bool) {
+		p.x.Charge(int64(len(e.Edges)))
+		for _, edge := range e.Edges {
+			edge = p.corpus.edges.original[edge]
+			if !yield(p.corpus.edges.from[edge], p.corpus.edges.to(edge)) {
+				return
+			}
+		}
+	}
+}
+
+// Witness runs the sample of e again, and returns what [Engine.Run] needs to repeat it.
+func (p *Sampler) Witness(e *Execution) *Witness {
+	o := newReplayDriver(p.x.Options())
+	o.feed = &feed{sample: e.Sample.clone(), inputs: p.runner.feed.inputs}
+	p.x.Charge(p.x.verdicts.replayUntil(o, quantum+p.runner.spared+e.Work, func(*replayDriver) bool { return false }))
+	return o.witness()
 }
 
 // isTaken reports whether a sample has gone from n to next, by the copy of the edge that an offset

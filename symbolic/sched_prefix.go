@@ -23,7 +23,9 @@ type prefix struct {
 }
 
 // runsPrefix reports whether c is the first plan's search, and has yet to fork.
-func (c *scheduler) runsPrefix() bool { return !c.hasForked && c.planRun == c.run.plans[0] }
+func (c *scheduler) runsPrefix() bool {
+	return !c.hasForked && c.planRun == c.run.plans[0] && !c.planRun.isConcrete()
+}
 
 // noteFirstFork is told that s, the only state of c, is about to fork.
 func (c *scheduler) noteFirstFork(s *State) {

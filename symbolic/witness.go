@@ -27,6 +27,9 @@ type Witness struct {
 	Stdin   Bytes        `json:"stdin"`
 	Files   []Input      `json:"files,omitempty"`
 	Assumes []Assumption `json:"assumes"`
+	// Driver, for a library, is the source of a C program whose main makes the run. An [Engine]
+	// runs the witness only if its program was linked with that.
+	Driver string `json:"driver,omitempty"`
 }
 
 // Bytes is hexadecimal in JSON.
@@ -113,6 +116,9 @@ const (
 	// AssumesVolatile gives what one read, at Site, of a volatile or atomic object finds
 	// there, because a device, a handler or another thread has written it.
 	AssumesVolatile AssumptionKind = "volatile"
+	// AssumesHarmlessFault says that the run has a fault at Site and goes on; see
+	// [Semantics.PassHarmlessFaults].
+	AssumesHarmlessFault AssumptionKind = "harmless-fault"
 )
 
 // Assumption is something outside the input that a run relies on.
@@ -129,7 +135,7 @@ type Assumption struct {
 // Its entry does not count. Nor does the layout, on which all runs of some programs rely.
 func (w *Witness) AssumesLuck() bool {
 	return slices.ContainsFunc(w.Assumes, func(a Assumption) bool {
-		return a.Kind != AssumesEntry && a.Kind != AssumesEntryValue && a.Kind != AssumesLayout
+		return a.Kind != AssumesEntry && a.Kind != AssumesEntryValue && a.Kind != AssumesLayout && a.Kind != AssumesHarmlessFault
 	})
 }
 
@@ -181,7 +187,7 @@ func ParseWitness(data []byte) (*Witness, error) {
 	}
 	for _, a := range file.Assumes {
 		switch a.Kind {
-		case AssumesUninitialised, AssumesFailedAllocation, AssumesFailedCall, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout, AssumesVolatile:
+		case AssumesUninitialised, AssumesFailedAllocation, AssumesFailedCall, AssumesExternal, AssumesEntry, AssumesEntryValue, AssumesLayout, AssumesHarmlessFault, AssumesVolatile:
 		default:
 			return nil, fmt.Errorf("%q is not a kind of assumption", a.Kind)
 		}

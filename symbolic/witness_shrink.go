@@ -21,6 +21,17 @@ type shrinker struct {
 	isSpent func() bool
 }
 
+// Shrink returns a witness that is shorter and plainer than w, and keeps the fixed parts of the
+// declared inputs. repeat returns what a run of a candidate has read, or nil if that run will not
+// do. isSpent reports whether to stop.
+func (w *Witness) Shrink(declared Inputs, repeat func(*Witness) *Witness, isSpent func() bool) *Witness {
+	k := shrinker{best: w, declared: &declared, run: repeat, isSpent: isSpent}
+	if len(w.Args) >= len(declared.Args) {
+		k.shrink()
+	}
+	return k.best
+}
+
 // shrink puts first the steps that matter most to a reader, since the work may not suffice for all.
 func (k *shrinker) shrink() {
 	for {
@@ -89,7 +100,7 @@ func (k *shrinker) try(mustShrink bool, change func(*Witness)) bool {
 // allowsArguments reports whether each symbolic argument fits its place.
 func (in *Inputs) allowsArguments(args []Bytes) bool {
 	for i, arg := range args[len(in.Args):] {
-		if len(arg) > in.SymbolicArgs[i] {
+		if i >= len(in.SymbolicArgs) || len(arg) > in.SymbolicArgs[i] {
 			return false
 		}
 	}

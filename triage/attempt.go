@@ -28,6 +28,8 @@ type attempt struct {
 // setting is what attempts must have in common to share a search.
 type setting struct {
 	isLocal bool
+	// sampled is for the search of sampling.go.
+	sampled bool
 	// byZeroOnly leaves out of a local proof the other fault of a division, which is to
 	// overflow. It is tried after any search from main, which may find that one first.
 	byZeroOnly bool
@@ -45,6 +47,22 @@ type setting struct {
 // its own warning has no use for.
 func (a *attempt) isShared() bool { return !a.isLocal && !a.afterFailure && a.task.leak == nil }
 
+// weight is its part of its warning's time, beside the other attempts. In a large program, most
+// witnesses come from the sampling search.
+func (a *attempt) weight() int {
+	const ofSampling = 4
+	if a.sampled && a.task.run.isLarge() {
+		return ofSampling
+	}
+	return 1
+}
+
+// isLarge reports whether a symbolic search is unlikely to explore the whole program.
+func (p *facts) isLarge() bool {
+	const leastNodes = 1000
+	return p.userNodes >= leastNodes
+}
+
 // mostEntries bounds the functions that one warning is searched from.
 const mostEntries = 8
 
@@ -57,10 +75,12 @@ func (c *run) plan(q *task) {
 	switch name := q.nodes[0].Func.Name; {
 	case c.entry == nil:
 		c.planLibrary(q)
+		c.planSampling(q)
 	case slices.ContainsFunc(q.functions(), func(f *icfg.Function) bool { return c.called[f] }):
 		// An entry that takes nothing, and lies above the warning, is a whole program.
 		isProgram := c.startsAtMain() || len(c.entry.Params) == 0 && !slices.Contains(q.functions(), c.entry)
 		c.planSearches(q, nil, (isProgram || q.isProvableFromEntry()) && !c.mayRunInEarlierHandler(q))
+		c.planSampling(q)
 	default:
 		q.attempts = append(q.attempts, &attempt{
 			task: q, done: true, reason: symbolic.Bound,

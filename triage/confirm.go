@@ -98,7 +98,7 @@ func (o operand) isBlamedBy(f *symbolic.Fault) bool {
 
 // assumptions words what a witness relies on beyond its input.
 func assumptions(w *lutra.Witness, restsOnEntry bool) string {
-	var parts []string
+	var parts, harmless []string
 	for _, a := range w.Assumes {
 		var text string
 		switch a.Kind {
@@ -117,6 +117,8 @@ func assumptions(w *lutra.Witness, restsOnEntry bool) string {
 			text = "what has no definition gives the values shown"
 		case symbolic.AssumesVolatile:
 			text = "a handler or a device gives a volatile object the values shown"
+		case symbolic.AssumesHarmlessFault:
+			harmless = append(harmless, a.Site)
 		case symbolic.AssumesLayout:
 			text = "objects lie where Lutra puts them"
 		}
@@ -124,10 +126,17 @@ func assumptions(w *lutra.Witness, restsOnEntry bool) string {
 			parts = append(parts, text)
 		}
 	}
-	if len(parts) == 0 {
-		return ""
+	if w.Driver != "" && restsOnEntry {
+		parts = append(parts, "the API allows the calls of the driver")
 	}
-	return "assumes that " + strings.Join(parts, ", and that ")
+	var sentences []string
+	if len(parts) > 0 {
+		sentences = append(sentences, "assumes that "+strings.Join(parts, ", and that "))
+	}
+	if len(harmless) > 0 {
+		sentences = append(sentences, "the run also has an out-of-bounds read in memcmp, which does no harm natively, at "+list(harmless))
+	}
+	return strings.Join(sentences, "; ")
 }
 
 func list(items []string) string {

@@ -16,6 +16,8 @@ type facts struct {
 	// graph holds for a run from any function.
 	graph *icfg.Graph
 	width uint8 // of a pointer
+	// userNodes counts those that are not the models'.
+	userNodes int
 
 	// failures say whether an allocation or a library call fails.
 	failures       []*icfg.Node
@@ -43,6 +45,9 @@ func newFacts(graph *icfg.Graph) *facts {
 		innerArrays:    sync.OnceValue(func() *innerArrays { return findInnerArrays(ir) }),
 		modelAllocates: map[*icfg.Function]bool{}, allocatesBelow: map[*icfg.Function]bool{},
 		allocatedIn: map[*icfg.Function][]*icfg.Node{}, callsIn: map[*icfg.Function][]*icfg.Node{},
+	}
+	for _, f := range ir.UserFunctions() {
+		p.userNodes += len(f.Nodes)
 	}
 	p.allocations = sync.OnceValue(func() []*icfg.Node { return nodesWhere(ir.Nodes, p.allocates) })
 	p.inHandlers = sync.OnceValue(func() map[*icfg.Function]bool { return runInHandlers(graph) })

@@ -1,15 +1,13 @@
 package triage
 
 // This file tells when a witness gives a static variable a value that the program may never give it.
-// A byte is known to have its initial value, and the constants that are stored to it by name. A
-// pointer that the program computes may be set too, so long as nothing is supposed of its target.
+// A byte is known to have its initial value, and the constants that are stored to it by name.
 
 import (
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -32,10 +30,7 @@ func (p *facts) withPossibleStatics(w *lutra.Witness) *lutra.Witness {
 		mended.Assumes[i].Bytes = slices.Clone(a.Bytes)
 		for j, b := range a.Bytes {
 			at := int64(a.Offset) + int64(j)
-			values, areAll := p.valuesOfByte(site, at, writers)
-			scalar, _ := site.Type.ScalarAt(at)
-			mayBeSet := !areAll && scalar != nil && scalar.Kind == icfg.Pointer && !supposesTarget(w, site)
-			if !mayBeSet && !slices.Contains(values, b) {
+			if values := p.valuesOfByte(site, at, writers); !slices.Contains(values, b) {
 				mended.Assumes[i].Bytes[j], differs = values[0], true
 			}
 		}
@@ -44,14 +39,6 @@ func (p *facts) withPossibleStatics(w *lutra.Witness) *lutra.Witness {
 		return nil
 	}
 	return &mended
-}
-
-// supposesTarget reports whether a witness gives values to what a pointer in a variable leads to.
-func supposesTarget(w *lutra.Witness, site *icfg.Site) bool {
-	return slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool {
-		_, target, isTarget := strings.Cut(a.Site, "*")
-		return a.Kind == symbolic.AssumesEntryValue && isTarget && slices.Contains(tokensOf(target), site.Name)
-	})
 }
 
 // privateStatic returns the variable that an assumption makes up, if only the program can name it.
@@ -69,9 +56,9 @@ func (p *facts) privateStatic(a symbolic.Assumption) *icfg.Site {
 }
 
 // valuesOfByte returns the known ones of a byte of a variable, the initial one first, given the nodes that name it.
-func (p *facts) valuesOfByte(site *icfg.Site, at int64, writers []*icfg.Node) (values []byte, areAll bool) {
+func (p *facts) valuesOfByte(site *icfg.Site, at int64, writers []*icfg.Node) []byte {
 	isAddress := slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset <= at && at < r.Offset+int64(p.width/8) })
-	values, areAll = []byte{0}, !isAddress && !p.graph.Unseen().Escapes(site)
+	values := []byte{0}
 	if at < int64(len(site.Init)) {
 		values[0] = site.Init[at]
 	}
@@ -80,16 +67,12 @@ func (p *facts) valuesOfByte(site *icfg.Site, at int64, writers []*icfg.Node) (v
 	}
 	for _, n := range writers {
 		if n.Kind != icfg.Store || n.Args[0].Site != site {
-			areAll = false
 			continue
 		}
-		switch stored, within := n.Args[1], at-int64(n.Args[0].Value)-n.Offset; {
-		case within < 0 || within >= int64(stored.Width/8):
-		case stored.Kind == icfg.Constant:
+		stored, within := n.Args[1], at-int64(n.Args[0].Value)-n.Offset
+		if stored.Kind == icfg.Constant && within >= 0 && within < int64(stored.Width/8) {
 			values = append(values, byte(stored.Value>>(8*within)))
-		default:
-			areAll = false
 		}
 	}
-	return values, areAll
+	return values
 }

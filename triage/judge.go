@@ -43,6 +43,9 @@ type run struct {
 	prover  *prove.Prover
 	record  *record
 	tasks   []*task
+	// declaresArguments says that the arguments of options are the caller's, and not the default.
+	declaresArguments bool
+	sampling          *sampling // once it has begun
 
 	// entry is where runs start, and nil if the program has no main and the options name
 	// no other. called has the functions that such a run may enter.

@@ -79,7 +79,8 @@ func TestCases(t *testing.T) {
 				if (f.Outcome == outcome) != (negated == "") || !strings.Contains(f.Detail, detail) || f.Verdict != f.Outcome.Verdict() {
 					t.Errorf("%s: got %s: %s\nwant %s%s: %s", f.Target, f.Outcome, f.Detail, negated, outcome, detail)
 				}
-				if f.Witness != nil {
+				// The engine reports neither a null pointer that is only passed, nor a loss before an abnormal end.
+				if f.Witness != nil && !strings.HasSuffix(f.Detail, " reports it") {
 					requireFault(t, program, f)
 				}
 			}

@@ -64,7 +64,7 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 	for _, function := range f.functions {
 		x.Watch(function.Entry(), func(s *symbolic.State) {
 			notes, depth := slot.Get(s), s.Frame().Depth()
-			notes.lost = &lostObjects{depth, unreachable(x, s, true), notes.lost.within(depth - 1)}
+			notes.lost = &lostObjects{depth, unreachable(x.Engine(), s, true), notes.lost.within(depth - 1)}
 			slot.Set(s, notes)
 		})
 	}
@@ -102,7 +102,7 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 		switch {
 		case how == symbolic.Hopeless && len(f.live(s)) > 0:
 			f.veto.set("a run that holds such an object never ends, and leaks are found only at the end")
-		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && slices.ContainsFunc(unreachable(x, s, false), isMeant(s)):
+		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && slices.ContainsFunc(unreachable(x.Engine(), s, false), isMeant(s)):
 			f.veto.set("a run loses such an object, but stops at " + s.UserNode().Pos.String() + " before leaks are looked for")
 		}
 	}})
@@ -117,7 +117,7 @@ func (f leakFilter) mayLeakMeant(x *symbolic.Search, s *symbolic.State, isMeant 
 	if !f.confirms || !slices.ContainsFunc(live, isMeant) {
 		return slices.ContainsFunc(live, isMeant)
 	}
-	lost := unreachable(x, s, true)
+	lost := unreachable(x.Engine(), s, true)
 	isLostAndMeant := func(o *memory.Object) bool { return isMeant(o) && slices.ContainsFunc(lost, o.Is) }
 	// At the entry's return its variables still count as roots. Whichever object the engine
 	// then finds is meant, if all are.
@@ -138,7 +138,7 @@ func isMadeUnder(o *memory.Object, calls []*icfg.Node) bool {
 func (f leakFilter) watchReturns(x *symbolic.Search, slot *symbolic.Slot[leakNotes]) {
 	dropHeld := func(s *symbolic.State) {
 		if notes := slot.Get(s); len(notes.meant) > 0 {
-			notes.meant = slices.DeleteFunc(unreachable(x, s, true), func(o *memory.Object) bool { return !slices.ContainsFunc(notes.meant, o.Is) })
+			notes.meant = slices.DeleteFunc(unreachable(x.Engine(), s, true), func(o *memory.Object) bool { return !slices.ContainsFunc(notes.meant, o.Is) })
 			slot.Set(s, notes)
 		}
 	}
@@ -169,11 +169,11 @@ func (f leakFilter) live(s *symbolic.State) []*memory.Object {
 
 // unreachable returns the heap objects that nothing leads to. A conditional pointer
 // leads to all of its objects, or to none.
-func unreachable(x *symbolic.Search, s *symbolic.State, toAll bool) []*memory.Object {
+func unreachable(e *symbolic.Engine, s *symbolic.State, toAll bool) []*memory.Object {
 	var roots []memory.Value
 	for f := s.Frame(); f != nil; f = f.Caller() {
 		n := f.Node()
-		live := x.Engine().Liveness(n.Func)
+		live := e.Liveness(n.Func)
 		for r := range n.Func.Regs {
 			if semantics.IsLeakRootRegister(n, icfg.Reg(r), live) {
 				roots = append(roots, f.Register(icfg.Reg(r)))

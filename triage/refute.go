@@ -46,7 +46,7 @@ func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults,
 	a.done = true
 	if !hasWitness && a.failing && !a.afterFailure && (a.confirms || !hasCounterexample) {
 		for _, other := range q.attempts {
-			if !other.isLocal && !other.proves && !other.done && other.entry == a.entry {
+			if !other.isLocal && !other.sampled && !other.proves && !other.done && other.entry == a.entry {
 				other.done = true // it would explore some of the same paths
 			}
 		}

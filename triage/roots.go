@@ -36,6 +36,7 @@ func newRoots(build *lutra.Build, warnings []Warning, options Options, solver *s
 	listed := map[string]bool{}
 	for _, product := range build.Products {
 		c := &run{program: product.Program, product: product, options: options, record: r.record}
+		c.declaresArguments = len(options.Search.Inputs.Args)+len(options.Search.Inputs.SymbolicArgs) > 0
 		c.options.Search = withDefaultInputs(options.Search, c.program)
 		files := source.NewIndex(c.program.IR()).Files()
 		c.sources, r.runs = newSources(files, warnings), append(r.runs, c)

@@ -32,6 +32,9 @@ type turn struct {
 }
 
 func schedule(ctx context.Context, r *record, runs []*run) error {
+	for _, c := range runs {
+		defer c.stopSampling()
+	}
 	share := firstShare
 	for round := 0; ctx.Err() == nil; round++ {
 		open := map[*warningCase]bool{}
@@ -107,14 +110,14 @@ func turnsOf(runs []*run, alone bool) (turns []*turn) {
 		for _, q := range c.tasks {
 			for _, a := range q.pending() {
 				t := shared[a.setting]
-				if t == nil || alone || !a.isShared() {
+				if t == nil || !a.sampled && (alone || !a.isShared()) {
 					t = &turn{run: c, place: c.placeOf(a)}
 					turns = append(turns, t)
-					if a.isShared() {
+					if a.sampled || a.isShared() {
 						shared[a.setting] = t
 					}
 				}
-				t.attempts, t.weight = append(t.attempts, a), t.weight+1/float64(q.of.pending())
+				t.attempts, t.weight = append(t.attempts, a), t.weight+float64(a.weight())/float64(q.of.pending())
 			}
 		}
 	}
@@ -123,19 +126,23 @@ func turnsOf(runs []*run, alone bool) (turns []*turn) {
 }
 
 // placeOf orders the turns of a round: the cheap proofs, the searches whose witnesses assume
-// the least, and then the rest.
+// the least, and then the rest. A small program's symbolic witnesses are plainer than its samples.
 func (c *run) placeOf(a *attempt) int {
 	switch {
 	case a.byZeroOnly && c.startsAtMain():
-		return 4
+		return 6
 	case a.isLocal:
 		return 0
-	case !a.proves && !a.failing:
+	case a.sampled && c.isLarge():
 		return 1
-	case !a.proves:
+	case a.sampled:
+		return 5
+	case !a.proves && !a.failing:
 		return 2
+	case !a.proves:
+		return 3
 	}
-	return 3
+	return 4
 }
 
 func (c *run) take(whole context.Context, t *turn, allowed time.Duration, alone bool) error {
@@ -148,6 +155,10 @@ func (c *run) take(whole context.Context, t *turn, allowed time.Duration, alone 
 	defer c.record.progress(lutra.Progress{})
 	if attempts[0].isLocal {
 		c.proveLocally(ctx, attempts[0])
+		return nil
+	}
+	if attempts[0].sampled {
+		c.sample(whole, ctx, attempts)
 		return nil
 	}
 	return c.search(whole, ctx, attempts, alone)

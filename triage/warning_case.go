@@ -40,12 +40,14 @@ func (k *warningCase) keepTasksWhere(passes func(*task) bool) {
 	}
 }
 
-// pending counts the attempts that are left.
-func (k *warningCase) pending() (count int) {
+// pending sums the weights of the attempts that are left.
+func (k *warningCase) pending() (weight int) {
 	for _, q := range k.tasks {
-		count += len(q.pending())
+		for _, a := range q.pending() {
+			weight += a.weight()
+		}
 	}
-	return count
+	return weight
 }
 
 // unrefuted returns the tasks that stand in the way of a refutation.

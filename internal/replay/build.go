@@ -167,7 +167,7 @@ func (p *Program) compileUnit(ctx context.Context, unit Unit, object string, ext
 	}
 	if unit.Source != nil {
 		extra = append(slices.Clip(extra), "-iquote", filepath.Dir(file))
-		text := fmt.Appendf(nil, "#line 1 %s\n%s", strings.ReplaceAll(literal([]byte(file)), "\"\n    \"", ""), unit.Source)
+		text := fmt.Appendf(nil, "#line 1 %s\n%s", strings.ReplaceAll(Literal([]byte(file)), "\"\n    \"", ""), unit.Source)
 		if file = object + ".c"; os.WriteFile(file, text, 0o644) != nil {
 			return fmt.Errorf("cannot write %s", file)
 		}

@@ -102,12 +102,12 @@ func writeTable(out io.Writer, name string, items []Item) {
 }
 
 func initialiser(item Item) string {
-	return fmt.Sprintf("{%s, %s, %d}", literal([]byte(item.Name)), literal(item.Bytes), len(item.Bytes))
+	return fmt.Sprintf("{%s, %s, %d}", Literal([]byte(item.Name)), Literal(item.Bytes), len(item.Bytes))
 }
 
-// literal quotes bytes for C. Escapes are octal, because a hexadecimal one
+// Literal quotes bytes for C. Escapes are octal, because a hexadecimal one
 // would swallow a digit that follows it, and "?" could start a trigraph.
-func literal(bytes []byte) string {
+func Literal(bytes []byte) string {
 	const bytesPerLine = 32
 	var text strings.Builder
 	text.WriteByte('"')

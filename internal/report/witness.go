@@ -62,6 +62,8 @@ func describeAssumption(a symbolic.Assumption) (name, value string) {
 		return "assumes call at " + site, "fails or comes short"
 	case symbolic.AssumesLayout:
 		return "assumes address at " + site, "as Lutra lays memory out"
+	case symbolic.AssumesHarmlessFault:
+		return "assumes fault at " + site, "does no harm: memcmp finds a difference before the end of the shorter object"
 	case symbolic.AssumesVolatile:
 		return "assumes a handler or a device sets volatile " + site, bytes + " (not shown to be a value that one writes)"
 	case symbolic.AssumesEntryValue:

@@ -36,11 +36,11 @@ void grows(void) {
 }
 void then_aborts(void) {
   void *p = malloc(1);
-  p = 0; // leak of 'p' => undecided: before leaks are looked for
+  p = 0; // leak of 'p' => confirmed: does not end normally
 }
 void serves(void) {
   void *p = malloc(1);
-  p = 0; // leak of 'p' => undecided: never ends
+  p = 0; // leak of 'p' => confirmed: does not end normally
 }
 int guarded_returns(int n) {
   char *p = n % 2 ? 0 : malloc(1);

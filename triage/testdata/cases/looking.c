@@ -25,7 +25,7 @@ void passes_null(void) {
   takes(nothing[0]); // Null pointer passed to 1st parameter expecting 'nonnull' => undecided: a null pointer may be passed
 }
 void copies_nothing(char *to) {
-  memcpy(to, nothing[0], zeros[0]); // Null pointer passed to 2nd parameter expecting 'nonnull' => undecided: a null pointer may be passed
+  memcpy(to, nothing[0], zeros[0]); // Null pointer passed to 2nd parameter expecting 'nonnull' => confirmed: only UBSan reports it
   memcpy(to, nothing[0], zeros[0]); // Null pointer passed to 1st parameter expecting 'nonnull' => refuted
 }
 void passes_freed(void) {
@@ -70,7 +70,7 @@ int environment(void) {
   return getenv("DEBUG") ? 1 / zeros[0] : 0; // Division by zero => undecided: environment
 }
 int file(void) {
-  FILE *f = fopen("settings", "r");
+  FILE *f = fopen("/etc/settings", "r");
   int n = f ? 1 / zeros[0] : 0; // Division by zero => undecided: the files as declared
   return n; // leak of 'f' => undecided: what fopen gives
 }

@@ -1,0 +1,47 @@
+package lutra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lutra/lutra/cfront"
+)
+
+// DriverFile is the name under which a driver is compiled.
+const DriverFile = "lutra-driver.c"
+
+// WithDriver loads a library again, together with the source of a main that calls it, such as
+// a [Witness]'s Driver. That is compiled for the same machine as the first unit.
+func (p *Program) WithDriver(ctx context.Context, source string) (*Program, error) {
+	if p.ir.Start != nil {
+		return nil, errors.New("a driver is for a library, and this program has a main of its own")
+	}
+	config, first := p.config, p.config.Units[0]
+	config.Units = append(slices.Clip(config.Units), cfront.Unit{
+		Path: DriverFile, Source: []byte(source), Dir: first.Dir, Compiler: first.Compiler, Flags: first.Flags,
+		IncludeDirs: first.IncludeDirs, Defines: first.Defines, Undefines: first.Undefines,
+	})
+	ir, err := cfront.Load(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("loading the library with a driver: %w", withCause(ctx, err))
+	}
+	var checked []FaultKind
+	for _, kind := range p.ir.Checked {
+		checked = append(checked, FaultKind(kind))
+	}
+	driven, err := newProgram(ir, config, p.functions).Instrumented(checked...)
+	if err == nil {
+		driven.driver = source
+	}
+	return driven, err
+}
+
+// runnerOf returns the program that runs a witness: p, with the witness's driver if it has one.
+func (p *Program) runnerOf(ctx context.Context, w *Witness) (*Program, error) {
+	if w == nil || w.Driver == p.driver || w.Driver == "" {
+		return p, nil
+	}
+	return p.WithDriver(ctx, w.Driver)
+}

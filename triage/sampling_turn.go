@@ -1,0 +1,340 @@
+package triage
+
+// This file is the plan of the sampling search that inspects runs. In each turn it does the most
+// urgent of these: it inspects a run of the corpus that is new to some warning; it tries the stock
+// inputs under some arguments; it inspects any other run that may have come to a warning.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/triage/internal/stock"
+)
+
+const (
+	// seedInstructions bounds the run of a witness whose length is not known, and stockWork that of a stock input.
+	seedInstructions, stockWork = 200_000_000, 30_000_000
+	// leastTurnWork is charged for a turn with nothing to do, so that the other plans get theirs.
+	leastTurnWork = 5000
+	// mostInjections is how many failures one run is repeated with, for one warning.
+	mostInjections = 8
+	// mostTries is how often a failure that is not a likely one is tried in one context.
+	mostTries = 3
+)
+
+// edge is a way out of a branch.
+type edge struct{ from, to *icfg.Node }
+
+// agenda is what the plan has left to do.
+type agenda struct {
+	x       *symbolic.Search
+	sampler *symbolic.Sampler
+	// A run that takes an edge of before may come to the goals' statements, and one that takes an
+	// edge of around to their functions. The zero edge stands for a run's start.
+	before, around map[edge][]*goal
+	inside         map[*icfg.Function][]*goal
+
+	known  map[*symbolic.Execution]bool
+	taken  map[edge]bool
+	newest *symbolic.Execution
+	// given are witnesses to inspect, novel the runs that show something new of a goal, and
+	// others the rest of those that come near one.
+	given         []givenRun
+	novel, others []nearRun
+
+	// readers are the runs whose input may give way to a stock one, and crossed their other parts.
+	readers []*symbolic.Execution
+	crossed map[string]bool
+	// stock counts the tries of each such input, and the times that the corpus has taken it.
+	stock []struct{ tries, hits int }
+}
+
+type givenRun struct {
+	witness *lutra.Witness
+	limit   int64 // in instructions
+}
+
+type nearRun struct {
+	*symbolic.Execution
+	goals []*goal
+}
+
+// NewSearcher implements symbolic.Strategy, for one worker.
+func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
+	k.inspector, k.x = newInspector(k.program, x), x
+	k.before, k.around, k.inside = map[edge][]*goal{}, map[edge][]*goal{}, map[*icfg.Function][]*goal{}
+	k.known, k.taken, k.crossed = map[*symbolic.Execution]bool{}, map[edge]bool{}, map[string]bool{}
+	earlier := predecessors{graph: k.graph, known: map[*icfg.Function][][]*icfg.Node{}}
+	for _, g := range k.goals {
+		for _, e := range earlier.edgesBefore(g.task.nodes) {
+			k.before[e] = append(k.before[e], g)
+		}
+		for _, f := range g.task.functions() {
+			k.inside[f] = append(k.inside[f], g)
+			for _, e := range earlier.edgesBefore(f.Nodes[:1]) {
+				k.around[e] = append(k.around[e], g)
+			}
+		}
+	}
+	for _, w := range k.judged.options.Search.Seeds {
+		if k.drivers == nil && w != nil && k.fits(w) {
+			k.given = append(k.given, givenRun{w, seedInstructions})
+		}
+	}
+	return x.Sampling(k.takeTurn)
+}
+
+// fits reports whether a seed may be run just as it is. The other plans cut one to fit declared inputs.
+func (k *sampling) fits(seed *lutra.Witness) bool {
+	in := &k.judged.options.Search.Inputs
+	return !k.judged.declaresArguments && len(in.Stdin)+len(in.Files) == 0 && in.SymbolicStdin == symbolic.Unbounded &&
+		!slices.ContainsFunc(seed.Assumes, func(a symbolic.Assumption) bool { return !isFailure(a) })
+}
+
+func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
+	k.sampler = sampler
+	before := k.work
+	k.sortNewRuns()
+	isUrgent := k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
+	if isUrgent {
+		k.newsAt = k.totalWork()
+		k.x.Advanced()
+	}
+	more = isUrgent || k.tryStock() || k.takeRun(&k.others) || k.drivers != nil && k.crossSequence()
+	k.x.Charge(max(k.work-before, leastTurnWork))
+	return more
+}
+
+// isBehind reports whether runs that may be news have yet to be inspected.
+func (k *sampling) isBehind() bool {
+	if k.sampler == nil {
+		return true
+	}
+	corpus := k.sampler.Corpus()
+	return len(k.novel) > 0 || !k.known[corpus[len(corpus)-1]] || k.drivers != nil && k.drivers.started < len(k.drivers.sequences)
+}
+
+// sortNewRuns puts the runs that the corpus has gained on the agenda.
+func (k *sampling) sortNewRuns() {
+	corpus := k.sampler.Corpus()
+	first := len(corpus)
+	for first > 0 && !k.known[corpus[first-1]] {
+		first--
+	}
+	for _, e := range corpus[first:] {
+		k.sortRun(e)
+		k.known[e] = true
+	}
+}
+
+func (k *sampling) sortRun(e *symbolic.Execution) {
+	passed, near, novel := map[*goal]bool{}, map[*goal]bool{}, map[*goal]bool{}
+	mark := func(set map[*goal]bool, goals []*goal) {
+		for _, g := range goals {
+			set[g] = true
+		}
+	}
+	if len(k.known) == 0 && k.drivers == nil {
+		mark(novel, k.goals) // the corpus does not tell what a run does before its first input
+	}
+	mark(passed, k.before[edge{}])
+	mark(near, k.around[edge{}])
+	isNew := len(k.known) == 0
+	for from, to := range k.sampler.Branches(e) {
+		way := edge{from, to}
+		mark(passed, k.before[way])
+		mark(near, k.around[way])
+		if !k.taken[way] {
+			k.taken[way], isNew = true, true
+			mark(novel, k.inside[from.Func])
+			mark(novel, k.before[way])
+			mark(novel, k.around[way])
+		}
+		k.work += watchCost / 10
+	}
+	var urgent, other []*goal
+	for _, g := range k.goals {
+		switch {
+		case !g.isOpen():
+		case novel[g]:
+			urgent = append(urgent, g)
+		case passed[g] || near[g] && isNew:
+			other = append(other, g)
+		}
+	}
+	if urgent != nil {
+		k.novel = append(k.novel, nearRun{e, append(urgent, other...)})
+	} else if other != nil {
+		k.others = append(k.others, nearRun{e, other})
+	}
+	if isNew {
+		k.newsAt = k.totalWork()
+	}
+	if rest := fmt.Sprint(e.Sample.Args, e.Sample.Values); isNew && e.ReadsStdin && !k.crossed[rest] {
+		k.crossed[rest], k.readers = true, append(k.readers, e)
+	}
+}
+
+// takeWitness inspects one that another plan has found or the user has given, if any is left.
+func (k *sampling) takeWitness() bool {
+	k.mu.Lock()
+	for _, w := range k.reported {
+		k.given = append(k.given, givenRun{w, min(seedInstructions, k.totalWork()+leastPatience)})
+	}
+	k.reported = nil
+	k.mu.Unlock()
+	if len(k.given) == 0 {
+		return false
+	}
+	next := k.given[0]
+	k.given = k.given[1:]
+	k.examine(next.witness, k.goals, next.limit)
+	return true
+}
+
+// takeRun inspects the newest of some runs that still has an open goal.
+func (k *sampling) takeRun(runs *[]nearRun) bool {
+	for len(*runs) > 0 {
+		last := (*runs)[len(*runs)-1]
+		if *runs = (*runs)[:len(*runs)-1]; slices.ContainsFunc(last.goals, (*goal).isOpen) {
+			start := k.x.Work()
+			w := k.sampler.Witness(last.Execution)
+			k.examine(w, last.goals, 2*(k.x.Work()-start))
+			return true
+		}
+	}
+	return false
+}
+
+// examine inspects a run, and then the same with each of the failures that may matter to a goal.
+func (k *sampling) examine(w *lutra.Witness, goals []*goal, limit int64) {
+	const slack = 50_000
+	plain := k.inspectFor(w, goals, limit)
+	if plain == nil || plain.chances.assumed != nil {
+		return
+	}
+	injected := map[*chance]bool{}
+	for _, g := range goals {
+		if !g.isOpen() {
+			continue
+		}
+		likely, count := plain.chances.likely(g.task), 0
+		for i, c := range append(likely, plain.chances.possible(g.task)...) {
+			if !g.isOpen() || count == mostInjections || k.whole.Err() != nil {
+				break
+			}
+			if injected[c] || i >= len(likely) && g.tries[c.context] >= mostTries {
+				continue
+			}
+			injected[c], count = true, count+1
+			g.tries[c.context]++
+			k.inspectFor(c.failing(w), goals, 2*plain.instructions+slack)
+		}
+	}
+}
+
+// inspectFor makes one run for those of some goals that are open, and decides what it can.
+func (k *sampling) inspectFor(w *lutra.Witness, goals []*goal, limit int64) *inspection {
+	const slack = 10_000
+	goals = slices.DeleteFunc(slices.Clone(goals), func(g *goal) bool { return !g.isOpen() })
+	if len(goals) == 0 {
+		return nil
+	}
+	tasks := make([]*task, len(goals))
+	for i, g := range goals {
+		tasks[i] = g.task
+	}
+	in := k.inspect(k.whole, w, tasks, limit)
+	for _, e := range in.found {
+		g := goals[slices.Index(tasks, e.task)]
+		if k.decide(g, e, in.instructions+in.instructions/2+slack); !g.isOpen() {
+			k.newsAt = k.totalWork()
+		}
+	}
+	return in
+}
+
+// tryStock gives the stock inputs to the run, of those that have not had them, that got furthest.
+// An input that keeps failing to lead anywhere is left out.
+func (k *sampling) tryStock() bool {
+	const leastTries, triesPerHit = 4, 4
+	if len(k.readers) == 0 {
+		return false
+	}
+	furthest := slices.MaxFunc(k.readers, func(a, b *symbolic.Execution) int { return len(a.Edges) - len(b.Edges) })
+	k.readers = slices.DeleteFunc(k.readers, func(e *symbolic.Execution) bool { return e == furthest })
+	inputs, s := slices.Concat(k.texts, stock.Inputs()), &symbolic.Sample{}
+	if k.stock == nil {
+		k.stock = make([]struct{ tries, hits int }, len(inputs))
+	}
+	for i, input := range inputs {
+		count, bound := &k.stock[i], k.inputs.SymbolicStdin
+		if count.tries >= leastTries+triesPerHit*count.hits || bound != symbolic.Unbounded && len(input) > bound {
+			continue
+		}
+		s.Set(furthest.Sample)
+		s.Stdin = append(s.Stdin[:0], input...)
+		count.tries++
+		if e := k.sampler.Run(s, min(stockWork, staleWorkPerNode*int64(k.judged.userNodes+len(input)))); e != nil && k.takesNewEdge(e) {
+			count.hits++
+		}
+		k.sortNewRuns()
+	}
+	return true
+}
+
+func (k *sampling) takesNewEdge(e *symbolic.Execution) bool {
+	for from, to := range k.sampler.Branches(e) {
+		if !k.taken[edge{from, to}] {
+			return true
+		}
+	}
+	return false
+}
+
+// predecessors walks the graph backwards.
+type predecessors struct {
+	graph *icfg.Graph
+	known map[*icfg.Function][][]*icfg.Node // by Node.Index
+}
+
+func (p predecessors) of(n *icfg.Node) []*icfg.Node {
+	f := n.Func
+	if n == f.Entry() {
+		return p.graph.Callers(f)
+	}
+	if p.known[f] == nil {
+		p.known[f] = make([][]*icfg.Node, len(f.Nodes))
+		for _, from := range f.Nodes {
+			for _, to := range from.Succs {
+				p.known[f][to.Index] = append(p.known[f][to.Index], from)
+			}
+		}
+	}
+	return p.known[f][n.Index]
+}
+
+// edgesBefore returns the user's edges from which some nodes follow with no other in between.
+func (p predecessors) edgesBefore(nodes []*icfg.Node) (edges []edge) {
+	seen := map[*icfg.Node]bool{}
+	for work := slices.Clone(nodes); len(work) > 0; work = work[1:] {
+		n := work[0]
+		if seen[n] {
+			continue
+		}
+		if seen[n] = true; n == p.graph.Program().Start.Entry() {
+			edges = append(edges, edge{})
+		}
+		for _, from := range p.of(n) {
+			if !from.Func.Model && (from.Kind == icfg.Branch || from.Kind == icfg.Switch) {
+				edges = append(edges, edge{from, n})
+			} else {
+				work = append(work, from)
+			}
+		}
+	}
+	return edges
+}
