@@ -50,7 +50,7 @@ func Cover(ctx context.Context, p *Program, o CoverOptions) (*Coverage, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p, err = o.instrument(p); err != nil {
+	if p, err = o.instrument(ctx, p); err != nil {
 		return nil, err
 	}
 	goals := coverage.NewMap(p.ir, counts)

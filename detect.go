@@ -1,13 +1,17 @@
 package lutra
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/internal/checks"
 	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/symbolic"
 )
 
 // AllKinds returns what "--detect all" turns on: each kind of fault that is looked for on
@@ -45,9 +49,11 @@ type instrumented struct {
 // Instrumented returns the program that a search or a run executes when it detects some kinds of
 // fault. That is p, unless a kind is the work of a built-in checker whose code p lacks: it is then a
 // copy with that code. Only a caller that holds nodes of the IR, as for [AtNodes], needs this.
-func (p *Program) Instrumented(kinds ...FaultKind) (*Program, error) {
+//
+// The IR keeps no trace of most conversions, so for that kind the source is read again.
+func (p *Program) Instrumented(ctx context.Context, kinds ...FaultKind) (*Program, error) {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(kind FaultKind) bool {
-		return checks.Of(kind) == nil || slices.Contains(p.ir.Checked, string(kind))
+		return checks.Of(kind) == nil && kind != symbolic.Conversion || slices.Contains(p.ir.Checked, string(kind))
 	})
 	if len(kinds) == 0 {
 		return p, nil
@@ -60,16 +66,38 @@ func (p *Program) Instrumented(kinds ...FaultKind) (*Program, error) {
 	if slices.Equal(last.kinds, kinds) {
 		return last.program, nil
 	}
-	var checkers []*checker.Checker
-	for _, kind := range kinds {
-		checkers = append(checkers, checks.Of(kind))
+	copied, err := p.withCheckers(ctx, kinds)
+	if err == nil {
+		last.kinds, last.program = kinds, copied
 	}
-	ir, err := checker.Instrument(p.ir, checkers...)
-	if err != nil {
+	return copied, err
+}
+
+func (p *Program) withCheckers(ctx context.Context, kinds []FaultKind) (*Program, error) {
+	ir, config := p.ir, p.config
+	var added []*checker.Checker
+	for _, kind := range kinds {
+		if c := checks.Of(kind); c != nil {
+			added = append(added, c)
+		}
+	}
+	all := slices.Concat(p.checkers, added)
+	var err error
+	if slices.Contains(kinds, symbolic.Conversion) {
+		config.CheckConversions, added = true, all
+		if ir, err = cfront.Load(ctx, config); err != nil {
+			return nil, err
+		}
+		if !slices.Equal(ir.Files, p.ir.Files) {
+			return nil, errors.New("the source has changed since it was loaded, and is needed to check conversions; load it again")
+		}
+	}
+	if ir, err = checker.Instrument(ir, added...); err != nil {
 		return nil, err
 	}
-	last.kinds, last.program = kinds, newProgram(ir, p.config, p.functions)
-	return last.program, nil
+	copied := newProgram(ir, config, p.functions)
+	copied.checkers = all
+	return copied, nil
 }
 
 // detected returns the kinds to look for: those given, and those of the program's own checkers.
@@ -84,10 +112,10 @@ func (p *Program) detected(given []FaultKind) []FaultKind {
 }
 
 // instrument returns the program that a search with these options executes.
-func (o *Options) instrument(p *Program) (*Program, error) {
+func (o *Options) instrument(ctx context.Context, p *Program) (*Program, error) {
 	kinds := slices.Clone(o.Detect)
 	for _, t := range o.Targets {
 		kinds = append(kinds, t.kinds...)
 	}
-	return p.Instrumented(kinds...)
+	return p.Instrumented(ctx, kinds...)
 }

@@ -190,7 +190,9 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 		}
 	}
 	account.Keep()
-	return newProgram(ir, l.config, l.functions), nil
+	p := newProgram(ir, l.config, l.functions)
+	p.checkers = l.checkers
+	return p, nil
 }
 
 func newLoading(options []LoadOption) (l *loading, err error) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/cfront"
+	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/internal/source"
@@ -23,6 +24,7 @@ type Program struct {
 	engines   *setup.Engines
 	sources   func() *source.Index
 
+	checkers     []*checker.Checker // whose code ir has
 	instrumented instrumented
 	driver       string // the source that WithDriver has added
 }

@@ -27,7 +27,7 @@ func search(ctx context.Context, p *Program, o *Options, allFaults bool) (*Repor
 	if p == nil {
 		return nil, errNoProgram
 	}
-	p, err := o.instrument(p)
+	p, err := o.instrument(ctx, p)
 	if err != nil {
 		return nil, err
 	}

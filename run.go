@@ -42,7 +42,7 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 		return nil, err
 	}
 	options := Options{Entry: o.Entry, InitialGlobals: o.InitialGlobals, LazyLength: o.LazyLength, Detect: o.Detect, HavocExternals: o.HavocExternals}
-	p, err = options.instrument(p)
+	p, err = options.instrument(ctx, p)
 	if err != nil {
 		return nil, err
 	}

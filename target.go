@@ -43,7 +43,7 @@ func onLine(file string, line int, choose func(*source.File) symbolic.Target) Ta
 			return symbolic.Target{}, fmt.Errorf("%s: %w", place, err)
 		}
 		t := choose(f)
-		if !slices.ContainsFunc(t.Nodes, func(n *icfg.Node) bool { return !n.Implicit }) {
+		if !slices.ContainsFunc(t.Nodes, func(n *icfg.Node) bool { return !n.Implicit || t.Fault && n.Is(icfg.Check) }) {
 			return symbolic.Target{}, fmt.Errorf("%s: %w", place, f.NoCode(line))
 		}
 		return t, nil

@@ -38,6 +38,9 @@ type Config struct {
 	// Devices are the addresses whose reads are inputs, and whose writes are allowed.
 	Devices []icfg.Device
 
+	// CheckConversions adds the checks for faults of the kind "conversion".
+	CheckConversions bool
+
 	// External names functions that get an External body even where a model
 	// exists. A definition in the program still wins.
 	External []string

@@ -68,8 +68,9 @@ type ctype struct {
 
 	name string // of a foreignType, or why a struct's layout is not known
 
-	pointer, constPointer *ctype     // to this type
-	shape                 *icfg.Type // see shapeOf
+	pointer, constPointer *ctype          // to this type
+	shape                 *icfg.Type      // see shapeOf
+	signature             *icfg.Signature // see signatureOf
 }
 
 type field struct {
@@ -90,7 +91,7 @@ type field struct {
 // variant returns a copy of t to change.
 func (t *ctype) variant() *ctype {
 	copied := *t
-	copied.pointer, copied.constPointer, copied.shape = nil, nil, nil
+	copied.pointer, copied.constPointer, copied.shape, copied.signature = nil, nil, nil, nil
 	return &copied
 }
 

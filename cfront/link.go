@@ -8,6 +8,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
 	"github.com/lutra/lutra/internal/machine"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // linker builds a program from the user's definitions and all that they need.
@@ -71,6 +72,9 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	l.warnOfIdleStubs(units)
 	l.noteAbsentInitialisers()
 	premise.NoteMagnitudes(l.program)
+	if l.config.CheckConversions {
+		l.program.Checked = []string{string(semantics.Conversion)}
+	}
 	l.program.Number()
 	l.listRenamed(units)
 	l.listDeclared(units, declared)

@@ -1,6 +1,7 @@
 package cfront
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/lutra/lutra/icfg"
@@ -115,7 +116,7 @@ func (f *builder) binary(o operator, x, y value) value {
 		return f.shift(o, f.promote(x), y)
 	}
 	t := f.common(x.t, y.t)
-	x, y = f.convert(x, t), f.convert(y, t)
+	x, y = f.convertImplicitly(x, t), f.convertImplicitly(y, t)
 	if t.isWide() {
 		return f.binaryWide(o, x, y)
 	}
@@ -144,21 +145,21 @@ func (f *builder) shift(o operator, x, count value) value {
 	if x.t.isWide() {
 		return f.shiftWide(o, x, f.convert(count, f.int64))
 	}
-	before := f.open
+	before, mayOverflow := f.open, o == shiftLeft && x.t.signed && !f.unit.options.Wraps
 	result := f.operation(x, count, func() icfg.Operand {
-		if o == shiftLeft && x.t.signed && f.describes() && losesBits(x, count) {
+		if mayOverflow && f.describes() && losesBits(x, count) {
 			return f.assign(term.OpShl, x.op.Width, x.op, count.op)
 		}
 		return f.binaryOp(o.opFor(x.t), x.op, count.op)
 	})
 	if f.open != before {
-		f.open.SignedShift = o == shiftLeft && x.t.signed
+		f.open.SignedShift = mayOverflow
 	}
 	return value{t: x.t, op: f.wrap(x.t, result)}
 }
 
 // losesBits reports whether a signed left shift is of constants, and undefined by the letter
-// of C. Such a shift is not folded: analysers warn of it, and a proof must see it.
+// of C. Such a shift is not folded, since its overflow may be looked for.
 func losesBits(x, count value) bool {
 	return x.isConstant() && count.isConstant() && x.op.Value != 0 && count.op.Value < uint64(x.op.Width) &&
 		uint64(bits.Len64(x.op.Value))+count.op.Value >= uint64(x.op.Width)
@@ -175,7 +176,7 @@ func (f *builder) compare(o operator, x, y value) value {
 	if x.t.isArithmetic() && y.t.isArithmetic() {
 		t = f.common(x.t, y.t)
 	}
-	x, y = f.convert(x, t), f.convert(y, t)
+	x, y = f.convertImplicitly(x, t), f.convertImplicitly(y, t)
 	if t.isWide() {
 		return value{t: f.int, op: f.compareWide(o, x, y)}
 	}
@@ -197,7 +198,17 @@ func (f *builder) advance(o operator, pointer, index value) value {
 	if o == subtract && bytes.Kind == icfg.Constant {
 		o, bytes = add, constant(bytes.Width, -bytes.Value)
 	}
-	return value{t: pointer.t, op: f.pointerOp(icfg.Advance, o.opFor(pointer.t), pointer.op, bytes)}
+	before := f.open
+	moved := value{t: pointer.t, op: f.pointerOp(icfg.Advance, o.opFor(pointer.t), pointer.op, bytes)}
+	f.markMoved(before, pointer.op, moved.t)
+	return moved
+}
+
+// markMoved gives its type to the node that has moved a pointer, if there is one after before.
+func (f *builder) markMoved(before *icfg.Node, pointer icfg.Operand, t *ctype) {
+	if n := f.open; n != before && f.describes() && n.Kind == icfg.Assign && n.Args[0] == pointer {
+		n.Type, n.Expr = f.shapeOf(t), cmp.Or(n.Expr, f.describe(f.performing))
+	}
 }
 
 // pointerOp is binaryOp for C's pointer arithmetic.

@@ -99,6 +99,9 @@ func (f *builder) index(e *syntax.Index, use icfg.ArrayUse) value {
 	element.source = x.source
 	place := f.dereference(element)
 	place.inUnion, place.selection = x.array.inUnion, x.array.selection
+	if x.array.t != nil {
+		place.promised = min(place.promised, alignedAt(x.array.promised, place.t.size))
+	}
 	return place
 }
 

@@ -37,7 +37,7 @@ func (f *builder) assignment(e *syntax.Assign) value {
 	}
 	f.at(e.OpPos)
 	f.requireWritable(e.X)
-	return f.store(place, f.convert(v, place.t))
+	return f.store(place, f.convertImplicitly(v, place.t))
 }
 
 func (f *builder) compoundAssignment(e *syntax.Assign) value {
@@ -77,7 +77,7 @@ func (f *builder) requireWritable(e syntax.Expr) {
 
 // update stores old o operand in the place that old was loaded from.
 func (f *builder) update(place, old value, o operator, operand value) value {
-	return f.store(place, f.convert(f.binary(o, old, operand), place.t))
+	return f.store(place, f.convertImplicitly(f.binary(o, old, operand), place.t))
 }
 
 // nameInput notes, if source was a call, what its result is assigned to.
@@ -118,7 +118,7 @@ func (f *builder) assignLiteral(e *syntax.Assign, literal *syntax.CompoundLitera
 		f.fillZero(place, f.word(t.size))
 	}
 	for _, it := range w.items {
-		f.store(it.within(place), f.convert(values[it.expr], it.place.t))
+		f.store(it.within(place), f.convertImplicitly(values[it.expr], it.place.t))
 	}
 	return place, true
 }

@@ -16,7 +16,8 @@ type call struct {
 	source *syntax.Call
 	callee icfg.Operand
 	args   []icfg.Operand
-	result value // of a builtin
+	passed []*icfg.Type // of args; see notePassed
+	result value        // of a builtin
 }
 
 // builtinCall returns e and the callee's name, if e calls a function by its name.
@@ -63,11 +64,11 @@ func (f *builder) prepareCall(e *syntax.Call) call {
 		if v := f.expr(args[i]); v.t.isRecord() {
 			records = append(records, recordArgument{i, v})
 		} else {
-			c.args[i] = f.argument(c, i, v)
+			c.args[i] = f.argument(&c, i, v)
 		}
 	}
 	for _, r := range records {
-		c.args[r.index] = f.argument(c, r.index, r.value)
+		c.args[r.index] = f.argument(&c, r.index, r.value)
 	}
 	return c
 }
@@ -110,7 +111,7 @@ func (f *builder) namedFunction(d declaration) value {
 }
 
 // argument converts an argument for passing.
-func (f *builder) argument(c call, index int, v value) icfg.Operand {
+func (f *builder) argument(c *call, index int, v value) icfg.Operand {
 	switch {
 	case v.t.kind == voidType:
 		f.fail("an argument has the type void")
@@ -124,9 +125,10 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 				}
 			}
 			f.store(union.part(v.t, 0), v)
+			f.notePassed(c, index, param)
 			return union.op
 		}
-		v = f.convert(v, param)
+		v = f.convertImplicitly(v, param)
 	default:
 		v = f.promoteArgument(v)
 		if param := f.definedParameter(c.callee, index); param != nil && realType(v.t).isArithmetic() {
@@ -136,6 +138,7 @@ func (f *builder) argument(c call, index int, v value) icfg.Operand {
 			}
 		}
 	}
+	f.notePassed(c, index, v.t)
 	return f.passed(v)
 }
 
@@ -181,6 +184,9 @@ func (f *builder) perform(c call) value {
 		f.setSource(n, len(n.Args)-len(c.args)+i, arg.Extent())
 	}
 	n.Expr = f.describe(c.source.Span)
+	if f.describes() {
+		n.Signature = c.signature()
+	}
 	return f.foldedOrder(c, result)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -72,6 +73,9 @@ func (f *builder) convertOperand(x icfg.Operand, from, to *ctype) icfg.Operand {
 	case from.kind == to.kind:
 		return f.unaryOp(term.OpFToF, to.width(), x)
 	case from.kind == floatType && x.Kind == icfg.Constant:
+		if f.describes() && !semantics.RangeOf(to.width(), to.signed, x.Width).Holds(x) {
+			f.toInteger(x, to) // for its fault alone
+		}
 		return saturate(x, to)
 	case to.kind == floatType && from.signed:
 		return f.unaryOp(term.OpSIToF, to.width(), x)

@@ -1,6 +1,8 @@
 package cfront
 
 import (
+	"cmp"
+
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/solve/term"
@@ -160,6 +162,7 @@ func (f *builder) dereference(pointer value) value {
 	place := objectAt(pointer.t.elem, pointer.op)
 	place.qualifiers, place.base = pointer.t.qualifiers, pointer.source
 	place.align, place.typeAlign = pointer.t.elemAlign, pointer.t.elemAlign
+	place.promised = cmp.Or(pointer.t.elemAlign, pointer.t.elem.align)
 	if place.t.kind == arrayType {
 		place.nesting = row
 	}
@@ -260,7 +263,11 @@ func (f *builder) addressOf(e syntax.Expr) value {
 	if place.parts != nil {
 		f.fail("this expression has no address")
 	}
-	return value{t: pointer, op: f.address(place)}
+	before := f.open
+	address := f.address(place)
+	f.performing = e.Extent()
+	f.markMoved(before, place.op, pointer)
+	return value{t: pointer, op: address}
 }
 
 func (f *builder) cast(e *syntax.Cast) value {

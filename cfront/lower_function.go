@@ -70,6 +70,9 @@ func (f *builder) body(d *declaration) {
 		f.fail("%s returns an incomplete type", d.Name)
 	}
 	f.receiveResult(t.elem)
+	if f.describes() {
+		f.fn.Signature = signatureOf(t)
+	}
 	for i, decl := range d.Parameters().Params {
 		p := declaration{decl, f.unit}
 		switch declared := p.ctype(); {
@@ -148,7 +151,7 @@ func (f *builder) returnStatement(s *syntax.Jump) {
 	case f.result.kind == voidType || v.t.kind == voidType || f.isScratch:
 		f.leaveFunction()
 	case f.result.fitsRegister():
-		f.leaveFunction(f.convert(v, f.result).op)
+		f.leaveFunction(f.convertImplicitly(v, f.result).op)
 	default:
 		f.store(objectAt(f.result, icfg.Operand{Kind: icfg.InRegister, Width: f.size.width()}), f.convert(v, f.result))
 		f.leaveFunction()

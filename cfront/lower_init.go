@@ -45,7 +45,7 @@ func (f *builder) initialise(place value, init *syntax.Init, name string) {
 				f.nameInput(it.expr, name)
 				f.pos = start
 			}
-			f.store(to, f.convert(v, to.t))
+			f.store(to, f.convertImplicitly(v, to.t))
 		}
 	}
 }

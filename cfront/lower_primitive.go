@@ -15,6 +15,9 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 	if name == "links" && len(use.args) == 1 {
 		return f.links(use.args[0])
 	}
+	if name == icfg.Check.String() {
+		return f.checkInModel(use), true
+	}
 	primitive, isPrimitive := icfg.PrimitiveNamed(name)
 	count, isNode := map[string]int{"alloc": 1, "alloc_aligned": 2, "alloc_reserved": 2, "free": 1, "copy": 3, "fill": 3}[name]
 	if !isPrimitive && !isNode {

@@ -6,6 +6,8 @@ import (
 	"github.com/lutra/lutra/cfront/internal/simplify"
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/solve/term"
 )
 
 // selection lowers the models' __lutra_select, which evaluates all its operands.
@@ -55,6 +57,10 @@ func (f *builder) flattenConditional(nodes []*icfg.Node, starts [2]*icfg.Node, a
 		}
 	}
 	test, inverted := branch.Args[0], branch.Succs[0] != starts[0]
+	for i, first := split+1, true; i < len(nodes); i++ {
+		first = first && nodes[i] != starts[1]
+		f.speculate(nodes[i-1], nodes[i], test, first != inverted)
+	}
 	simplify.Erase(branch)
 	f.open = branch
 	f.goTo(starts[0])
@@ -66,4 +72,35 @@ func (f *builder) flattenConditional(nodes []*icfg.Node, starts [2]*icfg.Node, a
 		x, y = y, x
 	}
 	return value{t: t, op: f.choose(test, x, y)}, true
+}
+
+// speculate keeps n from having an optional fault in the runs that would not have come to it: those
+// where test is not as wanted. There its operand becomes zero. previous is the node before it.
+func (f *builder) speculate(previous, n *icfg.Node, test icfg.Operand, wanted bool) {
+	at := 0
+	switch {
+	case n.SignedShift && f.hasRoom(previous, n):
+		n.SignedShift = false
+		return
+	case n.SignedShift || semantics.IsFloatCast(n):
+	case n.Type != nil:
+		at = 1 // the distance by which a pointer moves
+	default:
+		return
+	}
+	x, zero := n.Args[at], constant(n.Args[at].Width, 0)
+	if !wanted {
+		x, zero = zero, x
+	}
+	guard := f.newNode(icfg.Assign)
+	guard.Op, guard.Args, guard.Succs, guard.Implicit = term.OpIte, []icfg.Operand{test, x, zero}, []*icfg.Node{n}, true
+	guard.Pos, guard.FirstLine, guard.LastLine = n.Pos, n.FirstLine, n.LastLine
+	n.Args[at], previous.Succs[0], f.nodes = f.define(guard, x.Width), guard, append(f.nodes, guard)
+}
+
+// hasRoom reports whether a left shift cannot overflow, since previous has just widened its operand.
+func (f *builder) hasRoom(previous, shift *icfg.Node) bool {
+	x, count := shift.Args[0], shift.Args[1]
+	return previous.Op == term.OpZExt && x.Kind == icfg.InRegister && previous.Dst == x.Reg &&
+		count.Kind == icfg.Constant && uint64(previous.Args[0].Width)+count.Value < uint64(x.Width)
 }

@@ -1,10 +1,9 @@
 package cfront
 
 import (
-	"math"
-
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/machine"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -41,46 +40,48 @@ func (f *builder) arbitrary(width uint8) icfg.Operand {
 func unlessZero(count func(*builder, icfg.Operand) icfg.Operand) func(*builder, icfg.Operand) icfg.Operand {
 	return func(f *builder, x icfg.Operand) icfg.Operand {
 		n := count(f, x)
-		if x.Kind == icfg.Constant || f.fn.Model {
+		invalid := func() icfg.Operand {
+			f.check(constant(8, 1), semantics.Cause(semantics.InvalidValue), "the leading or trailing zeros of zero are counted")
+			return n
+		}
+		switch {
+		case x == constant(x.Width, 0) && f.describes():
+			return invalid()
+		case x.Kind == icfg.Constant || f.fn.Model:
 			return n
 		}
 		n = f.resize(n, f.int.width(), false)
-		return f.definedIf(x, n, func() icfg.Operand { return n })
+		return f.definedIf(x, n, invalid)
 	}
 }
 
 // truncate converts a floating variable to an integer type. One that does not fit converts
 // as on x86 there. Other machines differ by their instructions and their libraries.
 func (f *builder) truncate(x icfg.Operand, to *ctype) icfg.Operand {
-	var n icfg.Operand
-	switch {
-	case to.size < 4:
-		n = f.resize(f.unaryOp(term.OpFToSI, 32, x), to.width(), true)
-	case to.signed:
-		n = f.unaryOp(term.OpFToSI, to.width(), x)
-	default:
-		n = f.unaryOp(term.OpFToUI, to.width(), x)
-	}
+	n := f.resize(f.toInteger(x, to), to.width(), true)
 	if f.linker.machine.Family == machine.X86 || f.fn.Model {
 		return n
 	}
-	number := func(v float64) icfg.Operand {
-		if x.Width == 32 {
-			return constant(32, uint64(math.Float32bits(float32(v))))
-		}
-		return constant(64, math.Float64bits(v))
-	}
-	limit, least := math.Ldexp(1, int(to.width())-int(oneIf(to.signed))), 0.0
-	if to.signed {
-		least = -limit
-	}
-	above := term.OpFLt
-	if number(least-1) == number(least) {
-		above = term.OpFLe
-	}
-	fits := f.binaryOp(term.OpAnd, f.compareOp(above, 32, number(least-1), x), f.compareOp(term.OpFLt, 32, x, number(limit)))
+	number := func(v float64) icfg.Operand { return semantics.FloatConstant(x.Width, v) }
+	r := semantics.RangeOf(to.width(), to.signed, x.Width)
+	least, limit := r.Least, r.Limit
+	fits := f.binaryOp(term.OpAnd, f.compareOp(r.Above, 32, number(least-1), x), f.compareOp(term.OpFLt, 32, x, number(limit)))
 	return f.definedIf(fits, n, func() icfg.Operand {
 		nearest := f.choose(f.compareOp(term.OpFLt, 32, x, number(0)), saturate(number(least), to), saturate(number(limit), to))
 		return f.choose(f.compareOp(term.OpFNe, 32, x, x), constant(to.width(), 0), nearest)
 	})
+}
+
+// toInteger emits the instruction by which a float converts to an integer type. Its result is at
+// least an int.
+func (f *builder) toInteger(x icfg.Operand, to *ctype) icfg.Operand {
+	op := term.OpFToUI
+	if to.signed || to.size < f.int.size {
+		op = term.OpFToSI
+	}
+	result := f.assign(op, max(to.width(), f.int.width()), x)
+	if f.describes() {
+		f.open.Type, f.open.Expr = f.shapeOf(to), f.open.Source(0)
+	}
+	return result
 }

@@ -68,12 +68,15 @@ func (f *builder) accesses(n *icfg.Node, arg int, place value) *icfg.Node {
 	all := place.qualifiers | place.t.inner
 	n.Volatile = n.Volatile || all&syntax.Volatile != 0
 	n.Atomic = n.Atomic || all&syntax.Atomic != 0
+	const mostAligned = 128
+	n.Align[arg] = uint8(min(place.promised, mostAligned))
 	f.setSource(n, arg, place.base)
 	if arg == 0 {
 		n.Expr = f.describe(place.source)
 	}
 	if n.Kind == icfg.Load || n.Kind == icfg.Store {
 		n.Type, n.Member, n.InUnion = f.shapeOf(place.t), f.memberOf(place.selection), place.inUnion
+		n.InBitField = place.bitField != nil
 	}
 	return n
 }

@@ -36,6 +36,7 @@ type value struct {
 	wide      *wideBits    // a constant long double or __int128
 	align     int64        // of a variable or member that has its own
 	typeAlign int64        // see qualified
+	promised  int64        // see icfg.Node.Align
 
 	source syntax.Span // the expression
 	base   syntax.Span // the pointer or the variable that a place is reached from
@@ -55,7 +56,10 @@ func (v value) isConstant() bool {
 
 // part returns the place of type t that lies offset bytes into v.
 func (v value) part(t *ctype, offset int64) value {
-	return value{t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers, inUnion: v.inUnion, selection: v.selection, source: v.source, base: v.base}
+	return value{
+		t: t, form: inMemory, op: v.op, offset: v.offset + offset, qualifiers: v.qualifiers, inUnion: v.inUnion,
+		selection: v.selection, promised: alignedAt(v.promised, offset), source: v.source, base: v.base,
+	}
 }
 
 func (f *builder) word(n int64) icfg.Operand { return constant(f.size.width(), uint64(n)) }
@@ -133,12 +137,14 @@ func needsLoad(from *icfg.Site, known icfg.Operand) bool {
 
 // loadBytes reads a part of a place.
 func (f *builder) loadBytes(place value, offset int64, width uint8) icfg.Operand {
+	place.promised = alignedAt(place.promised, offset)
 	n := f.accesses(f.emit(icfg.Load, place.op), 0, place)
 	n.Offset = place.offset + offset
 	return f.define(n, width)
 }
 
 func (f *builder) storeBytes(place value, offset int64, o icfg.Operand) *icfg.Node {
+	place.promised = alignedAt(place.promised, offset)
 	n := f.accesses(f.emit(icfg.Store, place.op, o), 0, place)
 	n.Offset = place.offset + offset
 	return n

@@ -122,7 +122,13 @@ type Node struct {
 	Volatile, Atomic bool
 	// InUnion marks a Load or a Store of a part of a union.
 	InUnion bool
-	// SignedShift marks a left shift of a signed type. Execution does not depend on it.
+	// InBitField marks a Load or a Store of the bytes around a bit-field.
+	InBitField bool
+	// Align has, for each of the first two Args that is the address of an access, a power of two
+	// that divides it, with Offset, if the pointer that it comes from is aligned for its type. It is
+	// zero for a variable. Execution does not depend on it.
+	Align [2]uint8
+	// SignedShift marks a left shift whose overflow C leaves undefined. It wraps unless that check is on.
 	SignedShift bool
 	// Assembly marks an Unsupported node that stands for an asm statement.
 	Assembly bool
@@ -148,10 +154,14 @@ type Node struct {
 	// Either may be nil or short, and models have neither: see [Node.Source].
 	Expr    *Expr
 	Sources []*Expr
-	// Type is that of the lvalue of a Load or a Store, or nil if it is not known.
+	// Type is that of the lvalue of a Load or a Store, or nil if it is not known. An Assign has
+	// that of its result if it converts a float to an integer, or moves the pointer Args[0].
 	Type *Type
 	// Member is what that lvalue is a part of, if the source names it. Models have none.
 	Member *Member
+	// Signature is the type through which a Call of the user's is made, and has a parameter for
+	// each argument. It is nil for a call that the source does not spell out.
+	Signature *Signature
 	// Array is set on an Assign that subscripts a member array or a row, or that
 	// makes a pointer of one.
 	Array *InnerArray

@@ -80,6 +80,8 @@ type Function struct {
 	// VarargsSite, which holds each further argument zero-extended to 8 bytes.
 	Varargs     Reg
 	VarargsSite *Site
+	// Signature is that of the definition, and nil for a model or a function with no body.
+	Signature *Signature
 	// Model marks Lutra's own code: the C library and the compiler's run time.
 	// A fault inside it is reported at the user's call.
 	Model        bool

@@ -57,6 +57,16 @@ type Member struct {
 // in a chain of casts. Neither is void, a character type or a function.
 type PointerCast struct{ From, To *Type }
 
+// Signature is the type of a function, or of a call. Execution does not depend on it.
+type Signature struct {
+	// Text is the same for compatible types, in any unit: "int (char *, ...)", say. It has no
+	// qualifiers. It is empty if there is no prototype.
+	Text     string
+	Result   *Type
+	Params   []*Type
+	Variadic bool
+}
+
 // Field is a member of a struct or a union.
 type Field struct {
 	Name   string

@@ -50,13 +50,16 @@ func (m *machine) checkArithmetic(s *State, n *icfg.Node, args []memory.Value) b
 	last := len(args) - 1
 	mayEnd := (semantics.IsShift(n.Op) || semantics.IsDivision(n.Op)) &&
 		(!args[last].IsPlain() || !semantics.IsSafe(n.Op, n.Args[0].Width, args[last].Bits()))
-	mayOverflow := n.Signed && m.detect.Overflow && !n.Func.Model && m.supervisor.wants(SignedOverflow, n)
+	mayOverflow := m.detect.Overflow && semantics.MayOverflow(n) && m.supervisor.wants(SignedOverflow, n)
 	if !mayEnd && !mayOverflow {
 		return true
 	}
 	all := semantics.Obligations{}.OfArithmetic(n, m.mmu.Term(args[0], n.Args[0].Width), m.mmu.Term(args[last], n.Args[last].Width))
-	if mayEnd {
-		return m.forbid(s, all, nil)
+	if len(all) > 0 && all[0].Kind == semantics.SignedOverflow {
+		if mayOverflow && !m.notice(s, all[0]) {
+			return false
+		}
+		all = all[1:]
 	}
-	return len(all) == 0 || m.notice(s, all[0])
+	return m.forbid(s, all, nil)
 }

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
@@ -14,8 +15,8 @@ func (m *machine) call(s *State, n *icfg.Node, args []memory.Value) {
 		return
 	}
 	caller := s.top
-	if caller.depth >= maxCallDepth {
-		m.giveUp(s, Bound, fmt.Sprintf("calls are nested more than %d deep", maxCallDepth))
+	if caller.depth >= maxCallDepth && !m.mayNestDeeper(caller) {
+		m.giveUp(s, Bound, fmt.Sprintf("calls are nested more than %d deep", caller.depth))
 		return
 	}
 	f := m.frames.enter(m.engine.code.Layout(callee), caller, caller.takeName(n))
@@ -42,6 +43,11 @@ func (m *machine) call(s *State, n *icfg.Node, args []memory.Value) {
 		f.set(callee.Varargs, o.Start())
 	}
 	m.finish(s, callee.Entry())
+}
+
+// mayNestDeeper lifts the limit on calls as far as the smallest frames take to overflow the stack, if that is looked for.
+func (m *machine) mayNestDeeper(f *Frame) bool {
+	return slices.Contains(m.settings.Detect, StackOverflow) && f.depth < maxCallDepth+semantics.StackLimit/semantics.LeastFrame
 }
 
 // What a frame makes other than by a node, as the second argument of Derive. No

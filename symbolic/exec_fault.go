@@ -131,6 +131,9 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	case semantics.StackExhausted:
 		return fmt.Sprintf("an object is larger than the usual stack of %d MiB", semantics.StackLimit>>20)
 	case semantics.UninitialisedUse:
+		if fault.Subject.Operand == WholeNode {
+			return "the library is given bytes that are not initialised"
+		}
 		return "a value is used before it is initialised"
 	case semantics.DivisionByZero:
 		return "division by zero"

@@ -48,6 +48,7 @@ func (m *machine) findLeaks(s *State) bool {
 	}
 	if slices.Contains(m.settings.Detect, DescriptorLeak) {
 		neverClosed = leaks.Search{Descriptors: m.engine.descriptors(), Space: m.engine.space, Heap: heap, Roots: roots, Holds: holds}.Lost()
+		neverFreed = slices.DeleteFunc(neverFreed, func(o *memory.Object) bool { return slices.ContainsFunc(neverClosed, o.Is) })
 	}
 	for _, o := range neverFreed {
 		ok = ok && m.reportLeak(s, o, semantics.NeverFreed)

@@ -133,7 +133,7 @@ func (m *machine) perform(s *State, n *icfg.Node, args []memory.Value) bool {
 		reg := n.Func.Regs[n.Dst]
 		return m.yield(s, m.unknown(memory.FromUndefined, s.top.takeName(n), reg.Width, n, reg.Name))
 	case icfg.Load:
-		return m.load(s, n, args[0])
+		return m.load(s, n, args[0]) && (!m.detect.Uninitialised || m.checkExamined(s, n))
 	case icfg.Store:
 		return m.store(s, n, args[0], args[1])
 	case icfg.Copy:

@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"slices"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
@@ -20,7 +22,72 @@ func (m *machine) checkInitialised(s *State, n *icfg.Node, args []memory.Value) 
 			return false
 		}
 	}
-	return true
+	return n.Kind != icfg.Call || n.Func.Model || m.checkSentBytes(s, n, args)
+}
+
+// checkExamined looks for an uninitialised character that the library has just read.
+func (m *machine) checkExamined(s *State, n *icfg.Node) bool {
+	v := m.step.Result
+	if v.IsPlain() || !v.IsNumber() || !semantics.MayExamine(n) || !m.supervisor.wants(Uninitialised, s.UserNode()) {
+		return true
+	}
+	f := s.top
+	for f.caller != nil && isLibrary(f.caller.at.Func) {
+		f = f.caller
+	}
+	if !semantics.ExaminesLoad(f.at.Func, n) {
+		return true
+	}
+	return m.noticeInLibrary(s, m.dependsOnUndefined(v.Term(n.Result().Width)))
+}
+
+// checkSentBytes looks for uninitialised bytes among those that a call sends out of the program.
+func (m *machine) checkSentBytes(s *State, n *icfg.Node, args []memory.Value) bool {
+	if args[0].Object() == nil {
+		return true
+	}
+	pointer, factors, sends := semantics.SentBytes(args[0].Object().Function())
+	if !sends || slices.Max(append(factors, pointer)) >= len(args) || !m.supervisor.wants(Uninitialised, n) {
+		return true
+	}
+	width := m.pointerWidth()
+	size, sent := term.Const(width, 1), term.Bool(false)
+	for _, i := range factors {
+		size = term.Binary(term.OpMul, size, m.sizeOperand(n, args, i).Term(width))
+	}
+	for _, a := range m.casesOf(args[pointer]) {
+		if o := a.Value.Object(); o != nil && o.Function() == nil && s.heap.IsLive(o) {
+			sent = term.Or(sent, term.And(a.Guard, m.holdsUndefined(s, o, a.Value.Term(width), size)))
+		}
+	}
+	return m.noticeInLibrary(s, sent)
+}
+
+// holdsUndefined returns the condition that size bytes at an offset lie within o, and that some are uninitialised.
+func (m *machine) holdsUndefined(s *State, o *memory.Object, offset, size *term.Term) *term.Term {
+	width, end := offset.Width(), term.Binary(term.OpAdd, offset, size)
+	_, most := term.Range(o.Size().Term(width))
+	some := term.Bool(false)
+	s.heap.Runs(o, most, func(r memory.Run) {
+		if r.Kind != memory.BlankRun && (r.Kind != memory.CellRun || !r.Value.IsNumber()) {
+			return
+		}
+		meets := term.And(term.Binary(term.OpUlt, offset, term.Const(width, r.Offset+r.Size)), term.Binary(term.OpUlt, term.Const(width, r.Offset), end))
+		if meets == term.Bool(false) {
+			return
+		}
+		if r.Kind == memory.BlankRun {
+			r.Value, r.Size = m.mmu.Read(&s.heap, o, r.Offset, 1), 1
+		}
+		some = term.Or(some, term.And(meets, m.dependsOnUndefined(r.Value.Term(uint8(8*r.Size)))))
+	})
+	return term.And(some, term.Not(term.Or(semantics.IsZero(size), semantics.IsOutside(offset, size, o.Size().Term(width)))))
+}
+
+func (m *machine) noticeInLibrary(s *State, holds *term.Term) bool {
+	use := m.certain(semantics.UninitialisedUse)
+	use.Cond = holds
+	return holds == term.Bool(false) || m.notice(s, use)
 }
 
 // dependsOnUndefined returns the condition that other uninitialised bytes would

@@ -61,7 +61,16 @@ const (
 // The faults that are looked for on request too, by the built-in checkers. An [Engine] finds them only in a
 // program that has their code; package lutra adds it.
 const (
-	ArrayIndex FaultKind = "array-index"
+	ArrayIndex      FaultKind = "array-index"
+	Overlap         FaultKind = "overlap"
+	FloatCast       FaultKind = "float-cast"
+	Conversion      FaultKind = "conversion"
+	Misaligned      FaultKind = "misaligned"
+	PointerOverflow FaultKind = "pointer-overflow"
+	CallType        FaultKind = "call-type"
+	Format          FaultKind = "format"
+	StackOverflow   FaultKind = "stack-overflow"
+	InvalidValue    FaultKind = "invalid-value"
 )
 
 // IsOptional reports whether k is looked for only on request, as the kind of any checker is.

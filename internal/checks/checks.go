@@ -8,7 +8,15 @@ import (
 )
 
 var passes = map[symbolic.FaultKind]func(*checker.Pass){
-	symbolic.ArrayIndex: arrayIndex,
+	symbolic.ArrayIndex:      arrayIndex,
+	symbolic.Overlap:         overlap,
+	symbolic.FloatCast:       floatCast,
+	symbolic.Misaligned:      misaligned,
+	symbolic.PointerOverflow: pointerOverflow,
+	symbolic.CallType:        callType,
+	symbolic.Format:          format,
+	symbolic.StackOverflow:   stackOverflow,
+	symbolic.InvalidValue:    invalidValue,
 }
 
 // Of returns the built-in checker of a kind, or nil.

@@ -32,8 +32,16 @@ const (
 
 // The optional kinds that are defined by the code which a built-in checker adds.
 const (
-	ArrayIndex Kind = "array-index"
-	Conversion Kind = "conversion"
+	ArrayIndex      Kind = "array-index"
+	Overlap         Kind = "overlap"
+	FloatCast       Kind = "float-cast"
+	Conversion      Kind = "conversion"
+	Misaligned      Kind = "misaligned"
+	PointerOverflow Kind = "pointer-overflow"
+	CallType        Kind = "call-type"
+	Format          Kind = "format"
+	StackOverflow   Kind = "stack-overflow"
+	InvalidValue    Kind = "invalid-value"
 )
 
 // EndingKinds lists the kinds that end a run, and are always looked for.
@@ -44,7 +52,7 @@ func EndingKinds() []Kind {
 // engineKinds are the optional kinds that the engine itself looks for, and checkerKinds the others.
 var (
 	engineKinds  = []Kind{Leak, SignedOverflow, Uninitialised, Abort, DescriptorLeak}
-	checkerKinds = []Kind{ArrayIndex}
+	checkerKinds = []Kind{ArrayIndex, Overlap, FloatCast, Conversion, Misaligned, PointerOverflow, CallType, Format, StackOverflow, InvalidValue}
 )
 
 // OptionalKinds lists the built-in kinds that are looked for only on request.

@@ -25,28 +25,38 @@ func IsIntegerComparison(op term.Op) bool {
 func (all Obligations) OfArithmetic(n *icfg.Node, x, y *term.Term) Obligations {
 	switch {
 	case IsShift(n.Op):
-		return all.add(ShiftCount, Subject{n, 1}, shiftsTooFar(x.Width(), y))
+		tooFar := shiftsTooFar(x.Width(), y)
+		if MayOverflow(n) {
+			all = all.add(ResultOverflow, Subject{n, WholeNode}, term.And(term.Not(tooFar), losesBits(x, y)))
+		}
+		return all.add(ShiftCount, Subject{n, 1}, tooFar)
 	case IsDivision(n.Op):
 		all = all.add(DivisionByZero, Subject{n, 1}, IsZero(y))
 		if isSignedDivision(n.Op) {
 			all = all.add(DivisionOverflow, Subject{n, WholeNode}, negatesLowest(x, y))
 		}
-	case n.Signed && (n.Func == nil || !n.Func.Model):
+	case MayOverflow(n):
 		return all.add(ResultOverflow, Subject{n, WholeNode}, overflows(n.Op, x, y))
 	}
 	return all
 }
 
-// UncheckedDefect returns the condition of what analysers and sanitizers report of the Assign
-// node n, though it is no fault here: a floating-point division by zero, or a left shift of a
-// signed number whose result does not fit. It also returns the kind that they call it.
-func UncheckedDefect(n *icfg.Node, x, y *term.Term) (Kind, *term.Term) {
-	switch {
-	case n.Op == term.OpFDiv:
+// MayOverflow reports whether it is a fault for the result of the Assign node n not to fit.
+func MayOverflow(n *icfg.Node) bool {
+	return (n.Signed || n.SignedShift) && (n.Func == nil || !n.Func.Model)
+}
+
+// losesBits returns the condition that x is negative, or that a left shift moves a bit of it into the sign or beyond.
+func losesBits(x, count *term.Term) *term.Term {
+	largest := term.Const(x.Width(), term.Mask(x.Width()-1))
+	return term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, AtWidth(count, x.Width())), x)
+}
+
+// UncheckedDefect returns the condition of what analysers report of the Assign node n, though it is no
+// fault here: a floating-point division by zero. It also returns the kind that they call it.
+func UncheckedDefect(n *icfg.Node, _, y *term.Term) (Kind, *term.Term) {
+	if n.Op == term.OpFDiv {
 		return Division, term.Binary(term.OpFEq, y, term.Const(y.Width(), 0))
-	case n.SignedShift && (n.Func == nil || !n.Func.Model):
-		largest := term.Const(x.Width(), term.Mask(x.Width()-1))
-		return SignedOverflow, term.Binary(term.OpUlt, term.Binary(term.OpLShr, largest, AtWidth(y, x.Width())), x)
 	}
 	return "", term.Bool(false)
 }
@@ -54,7 +64,7 @@ func UncheckedDefect(n *icfg.Node, x, y *term.Term) (Kind, *term.Term) {
 // MayHaveUncheckedDefect reports whether some values of its registers give an Assign node an
 // [UncheckedDefect].
 func MayHaveUncheckedDefect(n *icfg.Node) bool {
-	if n.Op != term.OpFDiv && !n.SignedShift {
+	if n.Op != term.OpFDiv {
 		return false
 	}
 	operand := func(i int) *term.Term {

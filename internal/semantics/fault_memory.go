@@ -116,6 +116,9 @@ func (all Obligations) OfObject(subject Subject, mode Mode, r Referent, length *
 // or if the live stack objects together are.
 const StackLimit = 8 << 20
 
+// LeastFrame is the stack that any call takes, for its return address and the saved frame pointer.
+const LeastFrame = 16
+
 // ExceedsStack returns the condition that an object of some size is over the StackLimit.
 func ExceedsStack(size *term.Term) *term.Term {
 	return term.Binary(term.OpUlt, term.Const(size.Width(), StackLimit), size)

@@ -57,7 +57,7 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 			t.options.Detect = append(t.options.Detect, w.kind)
 		}
 	}
-	t.program, err = t.program.Instrumented(t.options.Detect...)
+	t.program, err = t.program.Instrumented(ctx, t.options.Detect...)
 	return t, err
 }
 

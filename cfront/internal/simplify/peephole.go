@@ -328,8 +328,14 @@ func constant(width uint8, n uint64) icfg.Operand {
 	return icfg.Operand{Kind: icfg.Constant, Width: width, Value: n & term.Mask(width)}
 }
 
-// MayFault reports whether an Assign may be a fault, of a kind that is optional or not.
+// MayFault reports whether an Assign may be a fault that ends the run, overflow in a sum or a product, or
+// leave an inner array.
 func MayFault(n *icfg.Node) bool { return n.Signed || isMarked(n) || semantics.MayFault(n) }
+
+// mayBeReported reports whether an Assign that cannot MayFault must stay for a checker's or an analyser's sake.
+func mayBeReported(n *icfg.Node) bool {
+	return n.SignedShift && semantics.MayFault(n, semantics.SignedOverflow) || semantics.IsFloatCast(n) || semantics.MayHaveUncheckedDefect(n)
+}
 
 // isMarked reports whether analyses need n for its use of an inner array.
 func isMarked(n *icfg.Node) bool { return n.Array != nil && n.Array.Use != icfg.SubscriptBase }
@@ -344,7 +350,7 @@ func (f *body) dropDeadCode() {
 		switch {
 		case n.Kind == icfg.ReturnSite:
 			n.Dst = icfg.NoReg
-		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !MayFault(n) && !semantics.MayHaveUncheckedDefect(n):
+		case n.Kind == icfg.Move || n.Kind == icfg.Assign && !MayFault(n) && !mayBeReported(n):
 			for _, arg := range n.Args {
 				if arg.Kind == icfg.InRegister {
 					uses[arg.Reg]--

@@ -42,6 +42,14 @@ int main(void) {
   }
   case 6:
     return o.inner.name[2]; // want fault array-index
+  case 7: {
+    int local[4], *p;
+    if (i <= 4)
+      p = local + i; // want no fault
+    if (i <= 5)
+      p = local + i; // want fault array-index
+    return local[i % 5 + 4]; // want fault out-of-bounds
+  }
   }
   return 0;
 }

@@ -50,7 +50,7 @@ int main(void) {
     dup2(fd, 9);
     return close(fd);
   case 8:
-    opendir("."); // want fault descriptor-leak, fault leak
+    opendir("."); // want fault descriptor-leak
     return closedir(opendir("/"));
   case 9:
     fd = open_null();

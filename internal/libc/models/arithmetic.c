@@ -1,8 +1,11 @@
 /* Small functions of integers. */
 #include <lutra/model.h>
 
-#define INTEGER_FUNCTIONS(type, absolute, divide)                  \
-  type absolute(type n) { return SELECT(n < 0, (type)-(u64)n, n); } \
+#define INTEGER_FUNCTIONS(type, absolute, divide)                                                             \
+  type absolute(type n) {                                                                                     \
+    __lutra_check(n == (type)(1ULL << 8 * sizeof n - 1), "result-overflow", "the lowest number is negated"); \
+    return SELECT(n < 0, (type)-(u64)n, n);                                                                   \
+  }                                                                                                           \
   struct divide { type quot, rem; } divide(type n, type d) { return (struct divide){n / d, n % d}; }
 
 INTEGER_FUNCTIONS(int, abs, div)

@@ -26,7 +26,6 @@ static char *made(char *result, const char *to, size_t room) {
 }
 
 void *__memcpy_chk(void *to, const void *from, size_t n, size_t room) { return copy(to, from, n, room); }
-void *__memmove_chk(void *to, const void *from, size_t n, size_t room) { return copy(to, from, n, room); }
 void *__mempcpy_chk(void *to, const void *from, size_t n, size_t room) { return (char *)copy(to, from, n, room) + n; }
 void *__memset_chk(void *to, int c, size_t n, size_t room) { return fill(to, c, n, room); }
 void __explicit_bzero_chk(void *to, size_t n, size_t room) { fill(to, 0, n, room); }
@@ -34,6 +33,12 @@ char *__strcpy_chk(char *to, const char *from, size_t room) { return made(strcpy
 char *__stpcpy_chk(char *to, const char *from, size_t room) { return made(stpcpy(to, from), to, room); }
 char *__strcat_chk(char *to, const char *from, size_t room) { return made(strcat(to, from), to, room); }
 char *__strncat_chk(char *to, const char *from, size_t n, size_t room) { return made(strncat(to, from, n), to, room); }
+
+void *__memmove_chk(void *to, const void *from, size_t n, size_t room) {
+  __lutra_copy(to, from, n);
+  REQUIRE_ROOM(n, room);
+  return to;
+}
 
 char *__strncpy_chk(char *to, const char *from, size_t n, size_t room) {
   strncpy(to, from, n);

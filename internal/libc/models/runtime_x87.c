@@ -116,8 +116,10 @@ void __lutra_x87_to_integer(u64 n[2], const x87 *x, int size, int is_signed) {
   /* What is out of range is undefined, and depends on the instructions that gcc picks. */
   u64 fraction = size < 8 ? ~0ULL >> 8 * size : 0;
   int least = is_signed & e.negative & (e.exponent == 8 * size - 1) & ((e.high & ~fraction) == LEADING);
-  if (e.exponent >= 8 * size - is_signed && !least || !is_signed && e.negative && e.exponent >= 0)
+  if (e.exponent >= 8 * size - is_signed && !least || !is_signed && e.negative && e.exponent >= 0) {
+    __lutra_check(1, "float-cast", "the value does not fit the integer type");
     __lutra_refuse("converting a long double that is out of the integer's range");
+  }
   n[0] = n[1] = 0;
   if (e.exponent >= 64)
     n[1] = e.high >> (127 - e.exponent), n[0] = e.high << 1 << (e.exponent - 64);

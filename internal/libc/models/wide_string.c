@@ -13,14 +13,14 @@ static size_t length(const wchar_t *s, size_t limit) {
   return n;
 }
 
-static wchar_t *move(wchar_t *to, const wchar_t *from, size_t n) {
+static wchar_t *copy(wchar_t *to, const wchar_t *from, size_t n) {
   __lutra_copy(to, from, BYTES(n));
   return to;
 }
 
 static wchar_t *append(wchar_t *to, size_t at, const wchar_t *from, size_t limit) {
   size_t n = length(from, limit);
-  move(to + at, from, n)[n] = 0;
+  copy(to + at, from, n)[n] = 0;
   return to;
 }
 
@@ -55,9 +55,9 @@ size_t wcsnlen(const wchar_t *s, size_t limit) { return length(s, limit); }
 wchar_t *wcscpy(wchar_t *to, const wchar_t *from) { return append(to, 0, from, NO_LIMIT); }
 wchar_t *wcscat(wchar_t *to, const wchar_t *from) { return append(to, length(to, NO_LIMIT), from, NO_LIMIT); }
 wchar_t *wcsncat(wchar_t *to, const wchar_t *from, size_t n) { return append(to, length(to, NO_LIMIT), from, n); }
-wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t n) { return move(to, from, n); }
-wchar_t *wmemmove(wchar_t *to, const wchar_t *from, size_t n) { return move(to, from, n); }
-wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t n) { return move(to, from, n) + n; }
+wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t n) { return copy(to, from, n); }
+wchar_t *wmemmove(wchar_t *to, const wchar_t *from, size_t n) { return __lutra_copy(to, from, BYTES(n)), to; }
+wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t n) { return copy(to, from, n) + n; }
 int wcscmp(const wchar_t *s, const wchar_t *t) { return compare(s, t, NO_LIMIT, STOP_AT_END); }
 int wcscoll(const wchar_t *s, const wchar_t *t) { IN_C_LOCALE(); return compare(s, t, NO_LIMIT, STOP_AT_END); }
 int wcsncmp(const wchar_t *s, const wchar_t *t, size_t n) { return compare(s, t, n, STOP_AT_END); }
@@ -70,14 +70,14 @@ size_t wcscspn(const wchar_t *s, const wchar_t *set) { return span(s, set, 0); }
 
 wchar_t *wcsncpy(wchar_t *to, const wchar_t *from, size_t size) {
   size_t n = length(from, size);
-  __lutra_fill(move(to, from, n) + n, 0, BYTES(size - n));
+  __lutra_fill(copy(to, from, n) + n, 0, BYTES(size - n));
   return to;
 }
 
 wchar_t *wcsdup(const wchar_t *s) {
   size_t size = length(s, NO_LIMIT) + 1;
   wchar_t *to = malloc(BYTES(size));
-  return to ? move(to, s, size) : NULL;
+  return to ? copy(to, s, size) : NULL;
 }
 
 wchar_t *wmemset(wchar_t *to, wchar_t c, size_t n) {

@@ -25,6 +25,8 @@ void *__lutra_alloc_reserved(size_t, int constant);
 void __lutra_copy(void *, const void *, size_t), __lutra_fill(void *, int, size_t);
 /* A constant: whether the program itself names a function. Code behind a zero is not linked. */
 int __lutra_links(const char *literal);
+/* An optional fault of the user's call, where holds is not zero. The strings are literals. */
+void __lutra_check(int holds, const char *cause, const char *detail);
 #define SELECT __lutra_select
 
 /* The arguments of __lutra_input and __lutra_premise, and the bits of __lutra_observed. */
