@@ -111,6 +111,10 @@ func (c *Code) add(template icfg.Node) *icfg.Node {
 	n := &template
 	n.Func, n.Pos, n.FirstLine, n.LastLine = c.at.Func, c.at.Pos, c.at.FirstLine, c.at.LastLine
 	n.Dst, n.Implicit = icfg.NoReg, true
+	// A variable is allocated where its scope begins, and people know it by its declaration.
+	if site := c.at.Site; c.at.Kind == icfg.Alloc && site.Name != "" {
+		n.Pos, n.FirstLine, n.LastLine = site.Pos, site.Pos.Line, site.Pos.Line
+	}
 	c.steps = append(c.steps, step{node: n})
 	return n
 }

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lutra/lutra/checker"
+	"github.com/lutra/lutra/symbolic/symtest"
+)
+
+func TestChecker(t *testing.T) {
+	symtest.Options{Checkers: []*checker.Checker{lockOrder}}.Run(t, "testdata/*.c")
+}
+
+func TestOutput(t *testing.T) {
+	var out strings.Builder
+	if err := run(t.Context(), []string{"testdata/bank.c"}, &out); err != nil {
+		t.Fatal(err)
+	}
+	const want = `bad-locking at testdata/bank.c:11: the lock is held already
+  payee = 2
+bad-locking at testdata/bank.c:15: the lock is not held
+  payee = 2
+there are no other faults
+`
+	if out.String() != want {
+		t.Errorf("got %s", &out)
+	}
+}
