@@ -21,6 +21,7 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 		if ok = m.isUnhooked(s, n); ok {
 			result, ok = m.mmu.Load(in.Operand(slots, in.A), in.K, uint64(in.Size))
 		}
+		ok = ok && (!m.detect.Uninitialised || result.IsPlain() || !semantics.MayExamine(n))
 	case bytecode.OpLoadUnstable:
 		result, ok = m.loadUndisturbed(s, in)
 	case bytecode.OpStore, bytecode.OpStoreWord:
@@ -133,6 +134,9 @@ func (m *machine) apply(f *Frame, n *icfg.Node) (memory.Value, bool) {
 func mayOverflow(n *icfg.Node, a, b memory.Value) bool {
 	width := n.Args[0].Width
 	x, y := term.Signed(width, a.Bits()), term.Signed(width, b.Bits())
+	if n.Op == term.OpShl {
+		return a.Bits() > term.Mask(width-1)>>b.Bits()
+	}
 	if n.Op != term.OpAdd && n.Op != term.OpSub && n.Op != term.OpMul || x != int64(int32(x)) || y != int64(int32(y)) {
 		return true
 	}

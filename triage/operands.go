@@ -38,7 +38,7 @@ func (p *facts) argumentsAtRisk(q *task, call *icfg.Node) []int {
 	contract := semantics.ContractOf(f)
 	isHelper := f != nil && f.Model && contract == nil // of the compiler's run time, as for wide arithmetic
 	var operands []int
-	if isHelper || contract != nil && contract.MayFault(semantics.Kind(q.kind)) || f == nil && !q.reading.Exact {
+	if isHelper || mayCheck(f, q.kind) || contract != nil && contract.MayFault(semantics.Kind(q.kind)) || f == nil && !q.reading.Exact {
 		operands = append(operands, semantics.WholeNode)
 	}
 	var uses semantics.Use
@@ -60,6 +60,12 @@ func (p *facts) argumentsAtRisk(q *task, call *icfg.Node) []int {
 		}
 	}
 	return operands
+}
+
+// mayCheck reports whether f is a model that may come to a Check of a kind.
+func mayCheck(f *icfg.Function, kind symbolic.FaultKind) bool {
+	isCheck := func(n *icfg.Node) bool { return n.Is(icfg.Check) && symbolic.Cause(n.Fault.Cause).Kind() == kind }
+	return f != nil && f.Model && (semantics.Kind(kind).NeedsChecker() || slices.ContainsFunc(f.Nodes, isCheck))
 }
 
 // pointersForLibrary returns the operands of n that may be null, and that a callee which is

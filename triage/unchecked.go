@@ -79,7 +79,6 @@ func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
 	case symbolic.Division:
 		cases.add(true, floatUnchecked, where(func(n *icfg.Node) bool { return performs(n, term.OpFDiv) || dividesWideFloat(n) }))
 	case symbolic.SignedOverflow:
-		cases.add(true, "a left shift is not checked for overflow", where(shiftsLeft))
 		cases.add(true, libraryUnchecked, nodesWhere(below, computesInLibrary))
 	case symbolic.Shift:
 		cases.add(!q.reading.Count, "the left operand of a shift is not checked", nodesWhere(below, shiftsLeft))

@@ -51,7 +51,9 @@ func (e *encoder) admitsOperation(d *delta, n *icfg.Node) bool {
 	case slices.ContainsFunc(operands, func(v value) bool { return !v.IsNumber() }):
 		return e.admitsPointers(n.Op, x, y)
 	case semantics.IsShift(n.Op) || semantics.IsDivision(n.Op):
-		return len(semantics.Obligations{}.OfArithmetic(n, d.Bits(x), d.Bits(y))) == 0
+		// An overflow that is looked for keeps a region from passing n at all.
+		ends := func(o semantics.Obligation) bool { return !o.Kind.IsOptional() }
+		return !slices.ContainsFunc(semantics.Obligations{}.OfArithmetic(n, d.Bits(x), d.Bits(y)), ends)
 	}
 	return true
 }

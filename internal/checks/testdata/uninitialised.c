@@ -38,6 +38,10 @@ int main(void) {
   case 6:
     wcslen(wide); // want fault uninitialised
     break;
+  case 8:
+    text[1] = half[5];
+    strlen(text); // want fault uninitialised
+    break;
   case 7:
     printf("%s", half); // want fault uninitialised
   }

@@ -35,7 +35,7 @@ int assigned(int on, struct list *l) {
 }
 int shifted(short n, unsigned u) {
   int m = u < 0 ? n << 30 : n + 1; // Signed integer overflow => refuted
-  return u ? n << 30 : n + 1; // Signed integer overflow => undecided: a left shift
+  return u ? n << 30 : n + 1; // Signed integer overflow => conditional
 }
 int quotient(int *a, int *b) {
   return a && b && *b ? *a / *b : 0; // Division by zero => refuted: by -1 is not ruled out

@@ -34,7 +34,7 @@ int main(void) {
   case 2: first_of(links, nothing[0]); break;
   case 10: return isalpha(n * 999); // out-of-bounds access [CWE-119] => not refuted
   case 9: named(nothing[0]); break;
-  case 3: return abs(lowest[0]) - n * 0; // signed integer overflow [CWE-190] => undecided: inside the library
+  case 3: return abs(lowest[0]) - n * 0; // signed integer overflow [CWE-190] => confirmed
   case 4: return minus[0] << n; // undefined shift [CWE-1335] => undecided: the left operand
   case 5: return minus[0] << n; // shift exponent is out of range => refuted
   case 6: return *(p + 4 * n - 24); // pointer arithmetic leaves the object [CWE-119] => undecided: no check for
