@@ -31,7 +31,7 @@ func (p *Program) WithDriver(ctx context.Context, source string) (*Program, erro
 	for _, kind := range p.ir.Checked {
 		checked = append(checked, FaultKind(kind))
 	}
-	driven, err := newProgram(ir, config, p.functions).Instrumented(checked...)
+	driven, err := newProgram(ir, config, p.functions).Instrumented(ctx, checked...)
 	if err == nil {
 		driven.driver = source
 	}
