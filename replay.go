@@ -1,10 +1,12 @@
 package lutra
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -77,7 +79,8 @@ func (r *NativeRun) String() string {
 }
 
 // Replay builds the program with the host's C compiler and its sanitizers, runs it on
-// a witness, and compares the faults with those of [Run].
+// a witness, and compares the faults with those of [Run]. The allocations and calls fail that the
+// witness assumes to, and its driver, if it has one, is the main.
 //
 // The program runs for real, with the caller's rights. It does so in a scratch
 // folder, which is no sandbox.
@@ -85,11 +88,14 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 	if p == nil {
 		return nil, errNoProgram
 	}
+	if p, err = p.runnerOf(ctx, o.Witness); err != nil {
+		return nil, err
+	}
 	config, err := p.nativeConfig()
 	if err != nil {
 		return nil, err
 	}
-	config.Compiler = o.Compiler
+	config.Compiler, config.HarmlessFaults = o.Compiler, len(harmlessSites(o.Witness)) > 0
 	config.Leaks, config.SignedOverflow = slices.Contains(o.Detect, symbolic.Leak), slices.Contains(o.Detect, symbolic.SignedOverflow)
 	if config.Entry, err = p.nativeEntry(o); err != nil {
 		return nil, err
@@ -99,12 +105,14 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, built.Close()) }()
-	native, err := built.Run(ctx, replay.NewWitness(o.Witness), o.Stdout, o.Stderr)
+	input := replay.NewWitness(o.Witness)
+	input.Failures = p.failuresOf(ctx, o)
+	native, err := built.Run(ctx, input, o.Stdout, o.Stderr)
 	if err != nil {
 		return nil, err
 	}
 
-	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: replay.Warnings(o.Witness)}
+	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: replay.Warnings(o.Witness, input.Failures...)}
 	for _, f := range native.Faults {
 		fault := Fault{File: f.File, Line: f.Line, Detail: f.Seen}
 		if len(f.Kinds) > 0 {
@@ -117,9 +125,39 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		run.Warnings = append(run.Warnings, "the engine did not finish the same run: "+stuck.Error())
 	}
 	if expected != nil {
-		run.compare(expected.Faults, native.Faults)
+		run.compare(slices.DeleteFunc(expected.Faults, func(r Result) bool {
+			site := fmt.Sprintf("%s:%d", filepath.Base(r.Fault.File), r.Fault.Line)
+			return r.Fault.Kind == symbolic.OutOfBounds && slices.Contains(harmlessSites(o.Witness), site)
+		}), native.Faults)
 	}
 	return run, nil
+}
+
+// harmlessSites returns the places of the faults that a witness goes on from. It may be nil.
+func harmlessSites(w *Witness) (sites []string) {
+	for _, a := range cmp.Or(w, &Witness{}).Assumes {
+		if a.Kind == symbolic.AssumesHarmlessFault {
+			sites = append(sites, a.Site)
+		}
+	}
+	return sites
+}
+
+// failuresOf returns the calls that fail in the engine's run of a witness. A run that stops early
+// has had those that it got to, and Replay reports why it stopped.
+func (p *Program) failuresOf(ctx context.Context, o ReplayOptions) []replay.Failure {
+	assumesFailure := o.Witness != nil && slices.ContainsFunc(o.Witness.Assumes, func(a symbolic.Assumption) bool {
+		return a.Kind == symbolic.AssumesFailedAllocation || a.Kind == symbolic.AssumesFailedCall
+	})
+	semantics, err := (&Options{Entry: o.Entry}).semantics(p)
+	if !assumesFailure || err != nil {
+		return nil
+	}
+	var log replay.FailureLog
+	_, _ = p.engines.Plain().Run(ctx, symbolic.RunOptions{
+		Semantics: semantics, Witness: o.Witness, Monitor: func(m *symbolic.Monitor) { log.Watch(p.ir, m) },
+	})
+	return log.Failures
 }
 
 func (r *NativeRun) compare(expected []Result, native []replay.Fault) {
@@ -140,6 +178,9 @@ func (r *NativeRun) compare(expected []Result, native []replay.Fault) {
 func WriteHarness(to io.Writer, w *Witness) error {
 	if w != nil && slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind == symbolic.AssumesEntryValue }) {
 		return errors.New("the witness assumes values at its entry, which a native run cannot be given")
+	}
+	if w != nil && w.Driver != "" {
+		return errors.New(`the witness has a program of its own; build the text of its "driver" with the library`)
 	}
 	return replay.WriteHarness(to, replay.NewWitness(w), replay.EntryOf(w))
 }

@@ -116,8 +116,8 @@ const (
 	// AssumesVolatile gives what one read, at Site, of a volatile or atomic object finds
 	// there, because a device, a handler or another thread has written it.
 	AssumesVolatile AssumptionKind = "volatile"
-	// AssumesHarmlessFault says that the run has a fault at Site and goes on; see
-	// [Semantics.PassHarmlessFaults].
+	// AssumesHarmlessFault says that the run has a fault at Site and goes on: one of
+	// [Semantics.PassHarmlessFaults], or a null pointer that the library forbids but does not use.
 	AssumesHarmlessFault AssumptionKind = "harmless-fault"
 )
 

@@ -150,6 +150,10 @@ func (w *lossWatch) watchStatement() {
 	if returns := nodesWhere(losses, isReturn); len(returns) > 0 {
 		losses = returns
 	}
+	// The watchers of one node are called in the order in which they are set.
+	for _, f := range q.functions() {
+		w.watch(f.Entry(), func(s *symbolic.State) { w.atEntry(s, slices.ContainsFunc(losses, isReturn)) })
+	}
 	var exits, resumptions []*icfg.Node
 	for _, n := range losses {
 		w.watch(n, w.atStatement)
@@ -160,7 +164,6 @@ func (w *lossWatch) watchStatement() {
 	}
 	var returned *invocation
 	for _, f := range q.functions() {
-		w.watch(f.Entry(), func(s *symbolic.State) { w.atEntry(s, slices.ContainsFunc(losses, isReturn)) })
 		for _, n := range nodesWhere(f.Nodes, isReturn) {
 			w.watch(n, func(s *symbolic.State) {
 				returned = w.invocations[s.Frame().ID()]

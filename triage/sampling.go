@@ -9,6 +9,8 @@ package triage
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +30,7 @@ const fuzzShare, concolicShare, inspectionShare = 1.0, 0.25, 0.75
 // A search is stale once it has gone without news for as much work as it had done before, times
 // staleFactor, and for leastPatience and staleWorkPerNode for each of the user's nodes.
 // It then ends its turn, and has growth times that patience in the next.
-const staleFactor, staleWorkPerNode, leastPatience = 3, 2500, 800_000
+const staleFactor, staleWorkPerNode, leastPatience = 3, 1500, 400_000
 
 // sampling is that search. Its inspector's run is that of the program which is executed: for a
 // library, a copy with a driver.
@@ -50,7 +52,7 @@ type sampling struct {
 	paused      chan struct{}
 	ended       chan struct{}
 
-	// searches are those of the plans. newsAt is their work when a run last took a new edge or
+	// searches are those of the plans. newsAt is the fuzzer's work when a run last took a new edge or
 	// decided a warning.
 	searches         []*symbolic.Search
 	newsAt, patience int64
@@ -70,6 +72,8 @@ type goal struct {
 	attempt *attempt
 	// tries counts the failures that have been injected for it.
 	tries map[callingContext]int
+	// news counts the runs that have been urgent for it.
+	news int
 }
 
 func (g *goal) isOpen() bool {
@@ -165,12 +169,8 @@ func (p pausingSearcher) Next() *symbolic.State {
 	return p.Searcher.Next()
 }
 
-func (k *sampling) totalWork() (work int64) {
-	for _, x := range k.searches {
-		work += x.Work()
-	}
-	return work
-}
+// fuzzed returns the work of the fuzzer, which is the search's clock.
+func (k *sampling) fuzzed() int64 { return k.searches[0].Work() }
 
 // betweenSteps inspects the seeds and the faults that have been found, and ends the turn if that is due.
 func (k *sampling) betweenSteps() {
@@ -180,7 +180,7 @@ func (k *sampling) betweenSteps() {
 		k.toldAt = time.Now()
 		k.judged.record.progress(lutra.Progress{Stats: k.searches[0].Stats()})
 	}
-	work, staleAt := k.totalWork(), (1+staleFactor)*k.newsAt+k.patience
+	work, staleAt := k.fuzzed(), (1+staleFactor)*k.newsAt+k.patience
 	if k.isStale = work > staleAt && (!k.isBehind() || work > growth*growth*staleAt); k.isStale {
 		k.patience = max(growth*k.patience, work)
 	}
@@ -296,6 +296,10 @@ func (k *sampling) decide(g *goal, e *evidence, limit int64) {
 	}
 	if r.Detail = assumptions(r.Witness, outcome == Conditional); outcome == Conditional {
 		r.Reason = symbolic.Approximation
+	}
+	if e.caveat == unusedNull { // so that a native run looks for it
+		site := fmt.Sprintf("%s:%d", filepath.Base(e.fault.File), e.fault.Line)
+		r.Witness.Assumes = append(slices.Clip(r.Witness.Assumes), symbolic.Assumption{Kind: symbolic.AssumesHarmlessFault, Site: site})
 	}
 	if e.caveat != "" {
 		r.Detail = strings.TrimPrefix(r.Detail+"; "+e.caveat, "; ")

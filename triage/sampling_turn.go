@@ -17,6 +17,8 @@ import (
 const (
 	// seedInstructions bounds the run of a witness whose length is not known, and stockWork that of a stock input.
 	seedInstructions, stockWork = 200_000_000, 30_000_000
+	// mostNews is how many runs are urgent for a warning only because they are new somewhere else.
+	mostNews = 32
 	// leastTurnWork is charged for a turn with nothing to do, so that the other plans get theirs.
 	leastTurnWork = 5000
 	// mostInjections is how many failures one run is repeated with, for one warning.
@@ -100,7 +102,7 @@ func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
 	k.sortNewRuns()
 	isUrgent := k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
 	if isUrgent {
-		k.newsAt = k.totalWork()
+		k.newsAt = k.fuzzed()
 		k.x.Advanced()
 	}
 	more = isUrgent || k.tryStock() || k.takeRun(&k.others) || k.drivers != nil && k.crossSequence()
@@ -159,7 +161,8 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	for _, g := range k.goals {
 		switch {
 		case !g.isOpen():
-		case novel[g]:
+		case novel[g] || isNew && passed[g] && g.news < mostNews:
+			g.news++
 			urgent = append(urgent, g)
 		case passed[g] || near[g] && isNew:
 			other = append(other, g)
@@ -171,7 +174,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 		k.others = append(k.others, nearRun{e, other})
 	}
 	if isNew {
-		k.newsAt = k.totalWork()
+		k.newsAt = k.fuzzed()
 	}
 	if rest := fmt.Sprint(e.Sample.Args, e.Sample.Values); isNew && e.ReadsStdin && !k.crossed[rest] {
 		k.crossed[rest], k.readers = true, append(k.readers, e)
@@ -182,7 +185,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 func (k *sampling) takeWitness() bool {
 	k.mu.Lock()
 	for _, w := range k.reported {
-		k.given = append(k.given, givenRun{w, min(seedInstructions, k.totalWork()+leastPatience)})
+		k.given = append(k.given, givenRun{w, min(seedInstructions, k.fuzzed()+leastPatience)})
 	}
 	k.reported = nil
 	k.mu.Unlock()
@@ -251,7 +254,7 @@ func (k *sampling) inspectFor(w *lutra.Witness, goals []*goal, limit int64) *ins
 	for _, e := range in.found {
 		g := goals[slices.Index(tasks, e.task)]
 		if k.decide(g, e, in.instructions+in.instructions/2+slack); !g.isOpen() {
-			k.newsAt = k.totalWork()
+			k.newsAt = k.fuzzed()
 		}
 	}
 	return in

@@ -43,6 +43,9 @@ type Config struct {
 	Entry string
 	// The faults to look for beyond the usual ones.
 	Leaks, SignedOverflow bool
+	// HarmlessFaults lets memcmp stop at the first difference, and looks for a null pointer that a
+	// library function is given and does not use.
+	HarmlessFaults bool
 	// Coverage builds for gcov, and without sanitizers.
 	Coverage bool
 }
@@ -193,6 +196,9 @@ func (p *Program) codeFlags() []string {
 	if p.config.Coverage {
 		return append(flags, "--coverage", "-fwrapv")
 	}
+	if p.config.HarmlessFaults {
+		flags = append(flags, "-fsanitize=nonnull-attribute")
+	}
 	// The check of bounds sees an index that jumps over the red zones. It also
 	// objects to one that stays inside its struct, so it must not end the run.
 	flags = append(flags, "-fsanitize=address,bounds,integer-divide-by-zero,shift-exponent",
@@ -204,7 +210,7 @@ func (p *Program) codeFlags() []string {
 }
 
 // link joins the objects with the harness in dir, and returns the executable.
-func (p *Program) link(ctx context.Context, dir string) (string, error) {
+func (p *Program) link(ctx context.Context, dir string, extra []string) (string, error) {
 	// A function that is defined nowhere matters only to a run that calls it.
 	args := append(p.codeFlags(), "-no-pie", wrapFlag, "-Wl,--unresolved-symbols=ignore-in-object-files")
 	if p.config.Coverage {
@@ -221,7 +227,7 @@ func (p *Program) link(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = p.cc(ctx, dir, slices.Concat(args, p.objects, system, []string{harnessName, "-lm", "-o", executable})...)
+	_, err = p.cc(ctx, dir, slices.Concat(args, p.objects, extra, system, []string{harnessName, "-lm", "-o", executable})...)
 	return executable, err
 }
 

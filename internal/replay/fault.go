@@ -131,6 +131,8 @@ func undefinedKinds(complaint string) []string {
 		return []string{"shift"}
 	case strings.HasPrefix(complaint, "signed integer overflow"), strings.HasPrefix(complaint, "negation of"):
 		return []string{"signed-overflow"}
+	case strings.HasPrefix(complaint, "null pointer passed"):
+		return []string{"null-dereference"}
 	case strings.HasPrefix(complaint, "index "):
 		return []string{"out-of-bounds"}
 	}

@@ -47,6 +47,8 @@ type Witness struct {
 	Inputs, Files []Item
 	Args          [][]byte
 	Stdin         []byte
+	// Failures are injected by [Program.Run]. A harness alone cannot.
+	Failures []Failure
 }
 
 // Item is a named run of bytes.

@@ -42,7 +42,11 @@ func (p *Program) Run(ctx context.Context, w *Witness, stdout, stderr io.Writer)
 	if err := os.WriteFile(filepath.Join(dir, harnessName), []byte(harness.String()), 0o644); err != nil {
 		return nil, err
 	}
-	executable, err := p.link(ctx, dir)
+	injection, err := writeFailures(dir, w.Failures)
+	if err != nil {
+		return nil, err
+	}
+	executable, err := p.link(ctx, dir, injection)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +88,8 @@ func (p *Program) environment(dir string) []string {
 		common += fmt.Sprintf(`:external_symbolizer_path="%s"`, path)
 	}
 	return []string{
-		fmt.Sprintf("ASAN_OPTIONS=%s:detect_leaks=%t:handle_abort=1:handle_sigill=1:redzone=256:"+
-			"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_odr_violation=0", common, p.config.Leaks),
+		fmt.Sprintf("ASAN_OPTIONS=%s:detect_leaks=%t:strict_memcmp=%t:handle_abort=1:handle_sigill=1:redzone=256:"+
+			"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_odr_violation=0", common, p.config.Leaks, !p.config.HarmlessFaults),
 		"UBSAN_OPTIONS=" + common,
 		"LUTRA_DIVERGED=" + filepath.Join(dir, "diverged"),
 		"LUTRA_STARTED=" + filepath.Join(dir, "started"),

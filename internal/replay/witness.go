@@ -26,15 +26,17 @@ func NewWitness(w *symbolic.Witness) *Witness {
 	return native
 }
 
-// Warnings gives the reasons for which a native run of w may differ from the engine's.
-func Warnings(w *symbolic.Witness) []string {
+// Warnings gives the reasons for which a native run of w may differ from the engine's, if some
+// of its failures are injected.
+func Warnings(w *symbolic.Witness, injected ...Failure) []string {
 	if w == nil {
 		return nil
 	}
 	var warnings []string
 	for _, a := range w.Assumes {
 		text := fmt.Sprintf("a native run may differ, since the witness assumes %s at %s", a.Kind, a.Site)
-		if a.Kind != symbolic.AssumesEntry && !slices.Contains(warnings, text) {
+		isInjected := a.Kind != symbolic.AssumesUninitialised && slices.ContainsFunc(injected, func(f Failure) bool { return f.Site == a.Site })
+		if a.Kind != symbolic.AssumesEntry && a.Kind != symbolic.AssumesHarmlessFault && !isInjected && !slices.Contains(warnings, text) {
 			warnings = append(warnings, text)
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/symbolic"
@@ -22,6 +23,9 @@ func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int
 		name, text := describe()
 		values = append(values, page.Value{Name: name, Text: text})
 	}
+	for i, statement := range driverStatements(w.Driver) {
+		add(func() (string, string) { return fmt.Sprintf("driver step %d", i+1), statement })
+	}
 	for i, arg := range w.Args {
 		add(func() (string, string) { return fmt.Sprintf("argv[%d]", i+1), strconv.QuoteToASCII(string(arg)) })
 	}
@@ -38,6 +42,17 @@ func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int
 		add(func() (string, string) { return describeAssumption(a) })
 	}
 	return values, rest
+}
+
+// driverStatements returns those of the main of a driver, but for its return. Each is on one line.
+func driverStatements(source string) (statements []string) {
+	_, body, _ := strings.Cut(source, "int main(void) {\n")
+	for statement := range strings.SplitSeq(strings.ReplaceAll(body, "\"\n    \"", ""), "\n") {
+		if statement = strings.TrimSpace(statement); strings.HasSuffix(statement, ";") && statement != "return 0;" {
+			statements = append(statements, statement)
+		}
+	}
+	return statements
 }
 
 func describeRest(values int) string {
@@ -63,7 +78,7 @@ func describeAssumption(a symbolic.Assumption) (name, value string) {
 	case symbolic.AssumesLayout:
 		return "assumes address at " + site, "as Lutra lays memory out"
 	case symbolic.AssumesHarmlessFault:
-		return "assumes fault at " + site, "does no harm: memcmp finds a difference before the end of the shorter object"
+		return "assumes fault at " + site, "does no harm natively"
 	case symbolic.AssumesVolatile:
 		return "assumes a handler or a device sets volatile " + site, bytes + " (not shown to be a value that one writes)"
 	case symbolic.AssumesEntryValue:

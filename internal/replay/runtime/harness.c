@@ -208,6 +208,10 @@ static void watch_calls(void) {
 }
 #endif
 
+/* While this is set, a call of the C library is the program's own, and counts
+   towards the one that is to fail. */
+int lutra_is_running;
+
 /* This runs before the program's own constructors, which may read input. */
 __attribute__((constructor(101))) static void prepare(void) {
   const char *started = getenv("LUTRA_STARTED");
@@ -232,6 +236,7 @@ __attribute__((constructor(101))) static void prepare(void) {
   signal(SIGSEGV, keep_coverage);
   signal(SIGFPE, keep_coverage);
 #endif
+  lutra_is_running = 1;
 }
 
 /* Each argument, and the vector, is a heap object of its own, so that a read
@@ -249,7 +254,9 @@ static int call_fuzz_target(int argc, char **argv) {
   if (LLVMFuzzerInitialize)
     LLVMFuzzerInitialize(&argc, &argv);
   enum { MARGIN = 16 };
+  lutra_is_running = 0;
   uint8_t *block = malloc(MARGIN + standard_input.size), *data = block + MARGIN;
+  lutra_is_running = 1;
 #ifdef LUTRA_SANITIZED
   __asan_poison_memory_region(block, MARGIN);
 #endif
@@ -262,10 +269,12 @@ static int call_fuzz_target(int argc, char **argv) {
 
 int __wrap_main(int argc, char **argv, char **unused) {
   static char *no_variables[1];
+  lutra_is_running = 0;
   argc = sizeof arguments / sizeof *arguments - 1;
   lutra_arguments = argv = calloc(argc + 1, sizeof *argv);
   for (int i = 0; i < argc; i++)
     argv[i] = memcpy(calloc(arguments[i].size + 1, 1), arguments[i].bytes, arguments[i].size);
+  lutra_is_running = 1;
 #ifdef LUTRA_ENTRY
   LUTRA_ENTRY();
   return 0;
