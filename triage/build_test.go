@@ -38,6 +38,9 @@ func TestWholeBuild(t *testing.T) {
 		"code that the only program never calls is a library": {
 			files: []string{"a.c", "int main(void) { return 0; }", "lib.c", ratio}, place: "lib.c", want: triage.Conditional,
 		},
+		"a fault in code that the only program never calls": {
+			files: []string{"a.c", "int main(void) { return 0; }", "lib.c", "int ratio(int by) { by = 0; return 100 / by; }"}, place: "lib.c", want: triage.Conditional,
+		},
 		"each program takes the nearest of two definitions": {
 			files: []string{"x/main.c", caller("1"), "x/util.c", ratio, "y/main.c", caller("0"), "y/util.c", ratio}, place: "y/util.c", want: triage.Confirmed, program: "y/main.c",
 		},

@@ -42,6 +42,17 @@ func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 	}
 }
 
+// settleAsUncalled ends the work on a task whose witness is in a private library. That is code
+// which no program of the build calls, and which may be nobody's API.
+func (q *task) settleAsUncalled(r lutra.Result) lutra.Result {
+	q.isUncalled = true
+	for _, a := range q.attempts {
+		a.done = true
+	}
+	r.Reason, r.Detail = symbolic.Approximation, strings.TrimSuffix("no program of the build calls this code; "+r.Detail, "; ")
+	return r
+}
+
 // hasFaultWith reports whether another witness has the fault of r too.
 func (c *run) hasFaultWith(ctx context.Context, a *attempt, r lutra.Result, w *lutra.Witness) bool {
 	r.Witness = w

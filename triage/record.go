@@ -57,10 +57,13 @@ func (r *record) add(index int, k *warningCase) {
 // decide gives a task an outcome, unless it has a better one.
 func (r *record) decide(q *task, outcome Outcome, result lutra.Result) {
 	k := q.of
+	if outcome == Confirmed && q.run.product.Private && !q.outcome.isFinal() {
+		outcome, result = Conditional, q.settleAsUncalled(result)
+	}
 	switch {
 	case (q.outcome == Refuted || k.outcome == Refuted) && outcome == Confirmed:
 		r.warn("internal error: " + q.warning.Place() + " has both a proof and a witness; the witness counts. Please report this")
-	case q.outcome.isFinal() || q.outcome == outcome:
+	case q.outcome.isFinal() || q.outcome == outcome && !q.isUncalled:
 		return
 	}
 	result.Verdict = outcome.Verdict()

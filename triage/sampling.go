@@ -77,7 +77,8 @@ type goal struct {
 }
 
 func (g *goal) isOpen() bool {
-	return !g.attempt.task.outcome.isFinal() && !g.attempt.task.of.outcome.isFinal()
+	q := g.attempt.task
+	return !q.outcome.isFinal() && !q.of.outcome.isFinal() && !q.isUncalled
 }
 
 // planSampling adds the attempt, unless the options say how to search, or where to start.
@@ -104,7 +105,7 @@ func (c *run) sample(whole, ctx context.Context, attempts []*attempt) {
 	}
 	for _, a := range attempts {
 		isLast := !slices.ContainsFunc(a.task.pending(), func(other *attempt) bool { return other != a })
-		a.done = whole.Err() == nil && (k.hasEnded() || k.isStale && isLast)
+		a.done = a.done || whole.Err() == nil && (k.hasEnded() || k.isStale && isLast)
 	}
 }
 

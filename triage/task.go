@@ -21,8 +21,10 @@ type task struct {
 	hasNoCode bool
 	// isImplied says that a refutation in a library holds here too; see isClient.
 	isImplied bool
-	outcome   Outcome
-	result    lutra.Result
+	// isUncalled says that it has a witness, but is in a private library.
+	isUncalled bool
+	outcome    Outcome
+	result     lutra.Result
 
 	kind    symbolic.FaultKind
 	reading classify.Reading
