@@ -9,6 +9,7 @@ import (
 
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/checker"
+	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/checks"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
@@ -74,17 +75,15 @@ func (p *Program) Instrumented(ctx context.Context, kinds ...FaultKind) (*Progra
 }
 
 func (p *Program) withCheckers(ctx context.Context, kinds []FaultKind) (*Program, error) {
-	ir, config := p.ir, p.config
-	var added []*checker.Checker
+	ir, config, all := p.ir, p.config, slices.Clip(p.checkers)
 	for _, kind := range kinds {
 		if c := checks.Of(kind); c != nil {
-			added = append(added, c)
+			all = append(all, c)
 		}
 	}
-	all := slices.Concat(p.checkers, added)
-	var err error
 	if slices.Contains(kinds, symbolic.Conversion) {
-		config.CheckConversions, added = true, all
+		var err error
+		config.CheckConversions = true
 		if ir, err = cfront.Load(ctx, config); err != nil {
 			return nil, err
 		}
@@ -92,12 +91,21 @@ func (p *Program) withCheckers(ctx context.Context, kinds []FaultKind) (*Program
 			return nil, errors.New("the source has changed since it was loaded, and is needed to check conversions; load it again")
 		}
 	}
-	if ir, err = checker.Instrument(ir, added...); err != nil {
-		return nil, err
+	return p.withIR(ir, config, all)
+}
+
+// withIR returns a program like p that has another IR, and adds to that the code of those checkers which it lacks.
+func (p *Program) withIR(ir *icfg.Program, config cfront.Config, checkers []*checker.Checker) (*Program, error) {
+	lacking := slices.DeleteFunc(slices.Clone(checkers), func(c *checker.Checker) bool { return slices.Contains(ir.Checked, string(c.Kind)) })
+	if len(lacking) > 0 {
+		var err error
+		if ir, err = checker.Instrument(ir, lacking...); err != nil {
+			return nil, err
+		}
 	}
-	copied := newProgram(ir, config, p.functions)
-	copied.checkers = all
-	return copied, nil
+	other := newProgram(ir, config, p.functions)
+	other.checkers, other.driver = checkers, p.driver
+	return other, nil
 }
 
 // detected returns the kinds to look for: those given, and those of the program's own checkers.

@@ -27,11 +27,7 @@ func (p *Program) WithDriver(ctx context.Context, source string) (*Program, erro
 	if err != nil {
 		return nil, fmt.Errorf("loading the library with a driver: %w", withCause(ctx, err))
 	}
-	var checked []FaultKind
-	for _, kind := range p.ir.Checked {
-		checked = append(checked, FaultKind(kind))
-	}
-	driven, err := newProgram(ir, config, p.functions).Instrumented(ctx, checked...)
+	driven, err := p.withIR(ir, config, p.checkers)
 	if err == nil {
 		driven.driver = source
 	}
