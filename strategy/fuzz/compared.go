@@ -21,22 +21,29 @@ const (
 	mostPlaces      = 8   // at which one operand is replaced
 )
 
-// usable returns the comparisons that are worth keeping, with those first whose other way is new.
-func usable(all []symbolic.Comparison, random *rand.Rand) []symbolic.Comparison {
+// usable returns the comparisons that are worth keeping, first the strings that stand in the input,
+// and then those whose other way is new.
+func usable(all []symbolic.Comparison, parts []part, random *rand.Rand) []symbolic.Comparison {
 	rank := func(c symbolic.Comparison) int {
 		switch {
-		case c.Untaken:
+		case !c.IsNumber && standsIn(parts, c.Left):
 			return 0
-		case isTelling(c):
+		case c.Untaken:
 			return 1
-		case c.IsConstant:
+		case isTelling(c):
 			return 2
+		case c.IsConstant:
+			return 3
 		}
-		return 3
+		return 4
 	}
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	slices.SortStableFunc(all, func(a, b symbolic.Comparison) int { return cmp.Compare(rank(a), rank(b)) })
 	return slices.Clone(all[:min(len(all), mostComparisons)])
+}
+
+func standsIn(parts []part, text []byte) bool {
+	return len(text) > 0 && slices.ContainsFunc(parts, func(p part) bool { return bytes.Contains(*p.bytes, text) })
 }
 
 // isTelling reports whether an operand of c is unlikely to stand in an input by chance.

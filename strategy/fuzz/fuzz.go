@@ -28,9 +28,10 @@ const (
 	stageWork = 8 * batchWork
 	// mutationCost is the work of making a sample.
 	mutationCost = 60
-	// Input-to-state replacement takes at most one part in so many of the work, and more for
-	// the entries that take new edges.
-	comparingPart, novelComparingPart = 6, 3
+	// Each stage takes at most one part in so many of the work. Input-to-state replacement takes
+	// more for the entries that take a new edge, or are picked for a branch.
+	trimmingPart, extendingPart        = 6, 12
+	comparingPart, urgentComparingPart = 6, 2
 	// longestChain is how many runs in a row may each change the sample of the one before.
 	longestChain = 2
 )
@@ -42,8 +43,9 @@ type fuzzer struct {
 	mutator  *mutator
 	sample   symbolic.Sample // the one that is being changed
 
-	batchEnd  int64 // in Search.Work
-	comparing int64 // the work of input-to-state replacement
+	batchEnd int64 // in Search.Work
+	// The work of each stage.
+	trimming, comparing, extending int64
 	// replaced counts the entries that have had each comparison.
 	replaced map[attempt]int
 }
@@ -57,12 +59,7 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 	if e == nil {
 		return false
 	}
-	if e.isNovel && e.ReadsStdin && !e.trimmed {
-		e.trimmed = true
-		e = f.trim(e)
-		f.pump(e)
-	}
-	f.compare(e)
+	e = f.study(e)
 	try := f.methodFor(e)
 	for f.batchEnd = x.Work() + batchWork; x.Work() < f.batchEnd && x.Context().Err() == nil; {
 		try(e)
@@ -82,21 +79,48 @@ func (f *fuzzer) methodFor(e *entry) func(*entry) {
 	return f.chain
 }
 
-// compare learns what an entry compares and tries the replacements, once, when there is work to spare.
-func (f *fuzzer) compare(e *entry) {
-	x, part := f.search, int64(comparingPart)
-	if e.isNovel {
-		part = novelComparingPart
+// study takes e through the systematic stages that it has not had, as far as there is work to spare for
+// each. It returns the entry to go on with.
+func (f *fuzzer) study(e *entry) *entry {
+	hasText := e.isNovel && e.ReadsStdin
+	if hasText && !e.trimmed {
+		f.within(&f.trimming, trimmingPart, func() {
+			e.trimmed = true
+			e = f.trim(e)
+			f.pump(e)
+		})
 	}
-	if start := x.Work(); !e.compared && f.comparing <= start/part {
-		e.compared, e.comparisons = true, usable(f.sampler.Comparisons(e.Execution), x.Rand())
-		f.sample.Set(e.Sample)
-		f.mutator.words.learn(e.comparisons, f.mutator.parts(&f.sample, e))
-		if f.replaceCompared(e); e.isNovel && e.ReadsStdin {
+	part := int64(comparingPart)
+	if e.isNovel || e.walk.hasEdge {
+		part = urgentComparingPart
+	}
+	if !e.compared {
+		f.within(&f.comparing, part, func() { f.compare(e) })
+	}
+	if hasText && e.compared && !e.extended {
+		f.within(&f.extending, extendingPart, func() {
+			e.extended = true
 			f.extend(e)
-		}
-		f.comparing += x.Work() - start
+		})
 	}
+	return e
+}
+
+// within runs a stage and adds its work to spent, unless that is over one part in so many of all work.
+func (f *fuzzer) within(spent *int64, part int64, stage func()) {
+	if start := f.search.Work(); *spent <= start/part {
+		stage()
+		*spent += f.search.Work() - start
+	}
+}
+
+// compare learns what an entry compares, and tries the replacements.
+func (f *fuzzer) compare(e *entry) {
+	f.sample.Set(e.Sample)
+	parts := f.mutator.parts(&f.sample, e)
+	e.compared, e.comparisons = true, usable(f.sampler.Comparisons(e.Execution), parts, f.search.Rand())
+	f.mutator.words.learn(e.comparisons, parts)
+	f.replaceCompared(e)
 }
 
 // chain runs a few mutants of e, each of which changes the one before.

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,7 +13,7 @@ import (
 // the more often, the rarer its behaviour is, and the more edges it takes for its work. As many picks
 // go to the entries that come nearest to a target in the graph, in the manner of AFLGo (Böhme et al.,
 // 2017), and twice as many by [symbolic.Sampler.Promise]. Before all that, an entry that has taken a
-// new edge is fresh for its first few picks, and the newest such gets every other one.
+// new edge is fresh for its first few picks, and the newest or else the most promising of those gets every other one.
 
 // Weighing takes at most one part in so many of the work.
 const weighingPart = 32
@@ -29,16 +30,18 @@ type entry struct {
 	picks int // while it was fresh
 	// isNovel says that it was the first to take an edge, or is what trimming has left of such a run.
 	isNovel bool
+	// promise is its weight by what it promises.
+	promise float64
 	// What has been done with it.
-	admitted, trimmed, compared bool
-	comparisons                 []symbolic.Comparison
-	walk                        walk
+	admitted, trimmed, compared, extended bool
+	comparisons                           []symbolic.Comparison
+	walk                                  walk
 }
 
 type schedule struct {
 	entries []*entry
 	known   map[*symbolic.Execution]*entry
-	fresh   []*entry  // newest last
+	fresh   []*entry  // the next to pick is last
 	sums    []float64 // of the weights, up to and including each entry's
 	due     int64     // the Work at which to weigh again
 }
@@ -157,10 +160,13 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 	normalise(promising, 2)
 	sum := 0.0
 	for i, e := range s.entries {
+		e.promise = promising[i]
 		e.walk.aim(focus[i], promising[i] > rare[i]+near[i])
 		sum += rare[i] + near[i] + promising[i]
 		s.sums = append(s.sums, sum)
 	}
+	s.fresh = slices.DeleteFunc(s.fresh, func(e *entry) bool { return known[e.Execution] == nil && e.compared })
+	slices.SortStableFunc(s.fresh, func(a, b *entry) int { return cmp.Compare(a.promise, b.promise) })
 }
 
 // normalise scales weights to a total, unless all are zero.
