@@ -123,7 +123,9 @@ func (w *worker) rivalsFinisher(b *account) bool {
 	if c.advances == 0 || c.work() >= horizon || !c.planRun.mayFinish() {
 		return false
 	}
-	return w.finisher != nil && 2*b.advancedAt > c.work() || c.primary == 1 && c.allowance > 0
+	const leastPatience = 5 * sliceWork
+	isAdvancing := c.work()-b.advancedAt < max(c.work()/4, leastPatience)
+	return w.finisher != nil && isAdvancing || c.primary == 1 && c.allowance > 0
 }
 
 // rateBeside returns the sum of the shares of the plans that compete with b.

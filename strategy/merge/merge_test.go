@@ -24,6 +24,11 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+// The engine's own programs have every kind of fault, input and obstacle.
+func TestTheEnginesPrograms(t *testing.T) {
+	symtest.Options{Extensions: []symbolic.Extension{merge.New()}}.Run(t, "../../symbolic/testdata")
+}
+
 func load(t *testing.T, source string) *lutra.Program {
 	t.Helper()
 	p, err := lutra.Load(t.Context(), lutra.Source("test.c", "#include <ctype.h>\nunsigned char __VERIFIER_nondet_uchar(void);\n"+source))
