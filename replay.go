@@ -13,6 +13,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/machine"
 	"github.com/lutra/lutra/internal/replay"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -27,7 +28,7 @@ type ReplayOptions struct {
 	// Compiler is a command line such as "clang -O1". The default is $CC, or else the
 	// first of cc, gcc and clang that is installed.
 	Compiler string
-	// Detect turns on leaks, signed overflow or abort as faults.
+	// Detect is as in Options. Each kind turns on the sanitizer that shows it, if there is one.
 	Detect         []FaultKind
 	Stdout, Stderr io.Writer
 }
@@ -96,10 +97,14 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		return nil, err
 	}
 	config.Compiler, config.HarmlessFaults = o.Compiler, len(harmlessSites(o.Witness)) > 0
-	config.Leaks, config.SignedOverflow = slices.Contains(o.Detect, symbolic.Leak), slices.Contains(o.Detect, symbolic.SignedOverflow)
 	if config.Entry, err = p.nativeEntry(o); err != nil {
 		return nil, err
 	}
+	for _, kind := range o.Detect {
+		config.Detect = append(config.Detect, semantics.Kind(kind))
+	}
+	expected, stuck := Run(ctx, p, RunOptions{Witness: o.Witness, Entry: o.Entry, Detect: o.Detect})
+	config.Uninitialised = expected != nil && slices.ContainsFunc(expected.Faults, func(r Result) bool { return r.Fault.Kind == symbolic.Uninitialised })
 	built, err := replay.Build(ctx, config)
 	if err != nil {
 		return nil, err
@@ -120,7 +125,6 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		}
 		run.Faults = append(run.Faults, fault)
 	}
-	expected, stuck := Run(ctx, p, RunOptions{Witness: o.Witness, Entry: o.Entry, Detect: o.Detect})
 	if stuck != nil {
 		run.Warnings = append(run.Warnings, "the engine did not finish the same run: "+stuck.Error())
 	}
@@ -129,6 +133,11 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 			site := fmt.Sprintf("%s:%d", filepath.Base(r.Fault.File), r.Fault.Line)
 			return r.Fault.Kind == symbolic.OutOfBounds && slices.Contains(harmlessSites(o.Witness), site)
 		}), native.Faults)
+	}
+	for _, f := range run.Unconfirmed {
+		if why := built.BlindTo(semantics.Kind(f.Kind)); why != "" && !slices.Contains(run.Warnings, why) {
+			run.Warnings = append(run.Warnings, why)
+		}
 	}
 	return run, nil
 }
@@ -149,13 +158,13 @@ func (p *Program) failuresOf(ctx context.Context, o ReplayOptions) []replay.Fail
 	assumesFailure := o.Witness != nil && slices.ContainsFunc(o.Witness.Assumes, func(a symbolic.Assumption) bool {
 		return a.Kind == symbolic.AssumesFailedAllocation || a.Kind == symbolic.AssumesFailedCall
 	})
-	semantics, err := (&Options{Entry: o.Entry}).semantics(p)
+	settings, err := (&Options{Entry: o.Entry}).semantics(p)
 	if !assumesFailure || err != nil {
 		return nil
 	}
 	var log replay.FailureLog
 	_, _ = p.engines.Plain().Run(ctx, symbolic.RunOptions{
-		Semantics: semantics, Witness: o.Witness, Monitor: func(m *symbolic.Monitor) { log.Watch(p.ir, m) },
+		Semantics: settings, Witness: o.Witness, Monitor: func(m *symbolic.Monitor) { log.Watch(p.ir, m) },
 	})
 	return log.Failures
 }

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/icfg"
@@ -24,7 +25,7 @@ func arrayIndex(pass *checker.Pass) {
 			continue
 		}
 		leaves := term.OpUle
-		if a.Use == icfg.ElementAddress {
+		if a.Use == icfg.ElementAddress || givesRowAddress(flow, n) {
 			leaves = term.OpUlt
 		}
 		c := pass.Before(n)
@@ -45,4 +46,16 @@ func wholeArray(flow *dataflow, n *icfg.Node) *icfg.Type {
 		return nil
 	}
 	return site.Type
+}
+
+// givesRowAddress reports whether the subscript n picks a row that decays, as in "p < s.grid[n]".
+func givesRowAddress(flow *dataflow, n *icfg.Node) bool {
+	readers := flow.of(n.Func, n.Dst).readers
+	if n.Op == term.OpMul && len(readers) == 1 && readers[0].Dst != icfg.NoReg {
+		readers = flow.of(n.Func, readers[0].Dst).readers
+	}
+	return slices.ContainsFunc(readers, func(use *icfg.Node) bool {
+		row := use.Array
+		return row != nil && row.Use == icfg.Decay && row.Length*row.ElemSize == n.Array.ElemSize
+	})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Unit is a source file and the preprocessor's flags for it.
@@ -42,7 +43,9 @@ type Config struct {
 	// Entry is a function without parameters to call in place of main.
 	Entry string
 	// The faults to look for beyond the usual ones.
-	Leaks, SignedOverflow bool
+	Detect []semantics.Kind
+	// Uninitialised builds with MemorySanitizer in place of the others, if the compiler has that.
+	Uninitialised bool
 	// HarmlessFaults lets memcmp stop at the first difference, and looks for a null pointer that a
 	// library function is given and does not use.
 	HarmlessFaults bool
@@ -199,14 +202,7 @@ func (p *Program) codeFlags() []string {
 	if p.config.HarmlessFaults {
 		flags = append(flags, "-fsanitize=nonnull-attribute")
 	}
-	// The check of bounds sees an index that jumps over the red zones. It also
-	// objects to one that stays inside its struct, so it must not end the run.
-	flags = append(flags, "-fsanitize=address,bounds,integer-divide-by-zero,shift-exponent",
-		"-fno-sanitize-recover=integer-divide-by-zero,shift-exponent", "-fsanitize-address-use-after-scope")
-	if p.config.SignedOverflow {
-		return append(flags, "-fsanitize=signed-integer-overflow")
-	}
-	return append(flags, "-fwrapv")
+	return append(flags, p.sanitizerFlags()...)
 }
 
 // link joins the objects with the harness in dir, and returns the executable.
@@ -215,7 +211,7 @@ func (p *Program) link(ctx context.Context, dir string, extra []string) (string,
 	args := append(p.codeFlags(), "-no-pie", wrapFlag, "-Wl,--unresolved-symbols=ignore-in-object-files")
 	if p.config.Coverage {
 		args = append(args, "-DLUTRA_COVERAGE", "-u", "__gcov_dump")
-	} else {
+	} else if !p.usesMemorySanitizer() {
 		args = append(args, "-DLUTRA_SANITIZED", "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc")
 		if !p.isClang {
 			// As shared libraries, gcc's two run times do not share a log.

@@ -38,7 +38,9 @@ func (f Fault) String() string {
 // Is reports whether f may be a fault of the named kind in the given lines of a
 // file. Compilers differ on which line of a long statement faults.
 func (f Fault) Is(kind, file string, firstLine, lastLine int) bool {
-	return slices.Contains(f.Kinds, kind) && firstLine <= f.Line && f.Line <= lastLine && sameFile(f.File, file)
+	// A native stack runs out wherever the compiler's own frames make it.
+	isThere := kind == "stack-overflow" || firstLine <= f.Line && f.Line <= lastLine && sameFile(f.File, file)
+	return slices.Contains(f.Kinds, kind) && isThere
 }
 
 // sameFile compares an absolute name with one relative to an unknown folder.
@@ -50,7 +52,7 @@ func sameFile(absolute, name string) bool {
 	return source.HasSuffix(absolute, name)
 }
 
-// parseLog reads what AddressSanitizer, LeakSanitizer and UBSan wrote.
+// parseLog reads what the sanitizers wrote.
 func parseLog(log string) []Fault {
 	var faults []Fault
 	lines := strings.Split(log, "\n")
@@ -64,6 +66,8 @@ func parseLog(log string) []Fault {
 			seen := strings.Fields(strings.TrimPrefix(complaint, "attempting ") + " ?")[0]
 			seen = strings.TrimSuffix(seen, ":")
 			faults = append(faults, locate(Fault{Kinds: addressKinds(seen, complaint, stack), Seen: seen}, stack))
+		} else if strings.Contains(line, "WARNING: MemorySanitizer: use-of-uninitialized-value") {
+			faults = append(faults, locate(Fault{Kinds: []string{"uninitialised"}, Seen: "use-of-uninitialized-value"}, firstStack(lines[i:])))
 		} else if strings.HasPrefix(line, "Direct leak of ") || strings.HasPrefix(line, "Indirect leak of ") {
 			faults = append(faults, locate(Fault{Kinds: []string{"leak"}, Seen: "leak"}, firstStack(lines[i:])))
 		}
@@ -123,22 +127,6 @@ func parsePlace(place string) (file string, line int) {
 	return file, line
 }
 
-func undefinedKinds(complaint string) []string {
-	switch {
-	case strings.HasPrefix(complaint, "division"):
-		return []string{"division"}
-	case strings.HasPrefix(complaint, "shift exponent"):
-		return []string{"shift"}
-	case strings.HasPrefix(complaint, "signed integer overflow"), strings.HasPrefix(complaint, "negation of"):
-		return []string{"signed-overflow"}
-	case strings.HasPrefix(complaint, "null pointer passed"):
-		return []string{"null-dereference"}
-	case strings.HasPrefix(complaint, "index "):
-		return []string{"out-of-bounds"}
-	}
-	return nil
-}
-
 func addressKinds(seen, complaint string, stack []string) []string {
 	calls := func(function string) bool {
 		return slices.ContainsFunc(stack, func(frame string) bool { return strings.Contains(frame, function) })
@@ -155,6 +143,12 @@ func addressKinds(seen, complaint string, stack []string) []string {
 		return signalKinds(complaint, calls(" in __interceptor_free ") || calls(" in free "))
 	case "heap-use-after-free", "stack-use-after-return", "stack-use-after-scope":
 		return []string{"use-after-free"}
+	case "stack-overflow":
+		return []string{"stack-overflow", "out-of-bounds"}
+	case "memcpy-param-overlap", "strcpy-param-overlap", "strncpy-param-overlap", "strcat-param-overlap", "strncat-param-overlap":
+		return []string{"overlap"}
+	case "invalid":
+		return []string{"invalid-value"} // "invalid alignment requested"
 	case "double-free", "free":
 		return []string{"invalid-free"}
 	case "heap-buffer-overflow", "stack-buffer-overflow", "stack-buffer-underflow", "dynamic-stack-buffer-overflow",

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 func build(t *testing.T, config Config) *Program {
@@ -80,7 +82,7 @@ func TestEachKindOfFaultIsSeenAtItsLine(t *testing.T) {
 	want := regexp.MustCompile(`/\* (\d+) ([a-z-]+) \*/`)
 	for _, compiler := range []string{"gcc", "clang-14"} {
 		t.Run(compiler, func(t *testing.T) {
-			p := build(t, Config{Units: []Unit{{File: file}}, Compiler: compiler, Leaks: true, SignedOverflow: true})
+			p := build(t, Config{Units: []Unit{{File: file}}, Compiler: compiler, Detect: []semantics.Kind{semantics.Leak, semantics.SignedOverflow}})
 			for i, line := range strings.Split(string(source), "\n") {
 				m := want.FindStringSubmatch(line)
 				if m == nil {
@@ -100,7 +102,7 @@ func TestEachKindOfFaultIsSeenAtItsLine(t *testing.T) {
 }
 
 func TestRunFeedsTheWholeWitness(t *testing.T) {
-	p := build(t, Config{Units: []Unit{{File: "testdata/faults.c"}}, Compiler: "gcc", Leaks: true})
+	p := build(t, Config{Units: []Unit{{File: "testdata/faults.c"}}, Compiler: "gcc", Detect: []semantics.Kind{semantics.Leak}})
 	w := choose(0, 1)
 	w.Stdin = []byte("x")
 	w.Files = []Item{{Name: "in/put.txt", Bytes: []byte("line\n")}}

@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/lutra/lutra/internal/semantics"
 )
 
 // Outcome is what a native run did.
@@ -89,8 +92,10 @@ func (p *Program) environment(dir string) []string {
 	}
 	return []string{
 		fmt.Sprintf("ASAN_OPTIONS=%s:detect_leaks=%t:strict_memcmp=%t:handle_abort=1:handle_sigill=1:redzone=256:"+
-			"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_odr_violation=0", common, p.config.Leaks, !p.config.HarmlessFaults),
+			"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_odr_violation=0", common,
+			slices.Contains(p.config.Detect, semantics.Leak), !p.config.HarmlessFaults),
 		"UBSAN_OPTIONS=" + common,
+		"MSAN_OPTIONS=" + common,
 		"LUTRA_DIVERGED=" + filepath.Join(dir, "diverged"),
 		"LUTRA_STARTED=" + filepath.Join(dir, "started"),
 	}

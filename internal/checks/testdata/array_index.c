@@ -42,6 +42,17 @@ int main(void) {
   }
   case 6:
     return o.inner.name[2]; // want fault array-index
+  case 8: {
+    struct { int rows[2][3], more[3]; } s;
+    int *p;
+    if (i <= 2)
+      p = s.rows[i]; // want no fault
+    if (i <= 2)
+      s.rows[i][0] = 0; // want fault array-index
+    if (i <= 3)
+      p = s.rows[i]; // want fault array-index
+    break;
+  }
   case 7: {
     int local[4], *p;
     if (i <= 4)

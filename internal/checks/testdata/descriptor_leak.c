@@ -59,6 +59,9 @@ int main(void) {
   case 10:
     fmemopen("ab", 2, "r"); // want fault descriptor-leak
     return 0;
+  case 12:
+    f = fopen("/dev/null", "r"); // want no fault
+    return !freopen("/dev/null/none", "r", f);
   case 11:
     stdin = fopen("/dev/null", "r"); // want no fault
     freopen("/dev/null", "w", stdout);

@@ -50,6 +50,15 @@ static FILE *open_path(const char *path, const char *mode) {
   return fd < 0 ? NULL : new_stream(fd, flags);
 }
 
+/* The streams that a failed freopen has closed. To drop one is no leak, so they stay reachable. */
+static struct closed { FILE *stream; struct closed *older; } *closed;
+
+static void keep_closed(FILE *f) {
+  struct closed *entry = __lutra_alloc(sizeof *entry);
+  *entry = (struct closed){f, closed};
+  closed = entry;
+}
+
 static FILE *reopen(const char *path, const char *mode, FILE *f) {
   if (!path || f->_lock)
     __lutra_refuse("freopen with no path, or of a stream on memory");
@@ -60,6 +69,7 @@ static FILE *reopen(const char *path, const char *mode, FILE *f) {
     if (old >= 0)
       __lutra_close(old);
     f->_fileno = -1;
+    keep_closed(f);
     return NULL;
   }
   if (old >= 0 && old != fd) {
