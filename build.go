@@ -42,7 +42,11 @@ func LoadBuild(ctx context.Context, options ...LoadOption) (*Build, error) {
 	account.Keep()
 	b := &Build{Warnings: warnings}
 	for _, p := range products {
-		b.Products = append(b.Products, Product{Program: newProgram(p.IR, p.Config, l.functions), Name: p.Name, Private: p.Private})
+		program, err := l.finish(p.IR, p.Config)
+		if err != nil {
+			return nil, err
+		}
+		b.Products = append(b.Products, Product{Program: program, Name: p.Name, Private: p.Private})
 		for _, warning := range p.IR.Warnings {
 			if !p.Private && !slices.Contains(b.Warnings, warning) {
 				b.Warnings = append(b.Warnings, warning)

@@ -184,13 +184,21 @@ func Load(ctx context.Context, options ...LoadOption) (*Program, error) {
 	if err != nil {
 		return nil, withCause(ctx, err)
 	}
+	p, err := l.finish(ir, l.config)
+	if err == nil {
+		account.Keep()
+	}
+	return p, err
+}
+
+// finish adds to what has been linked the checkers and the Go functions of l.
+func (l *loading) finish(ir *icfg.Program, config cfront.Config) (p *Program, err error) {
 	if len(l.checkers) > 0 {
 		if ir, err = checker.Instrument(ir, l.checkers...); err != nil {
 			return nil, err
 		}
 	}
-	account.Keep()
-	p := newProgram(ir, l.config, l.functions)
+	p = newProgram(ir, config, l.functions)
 	p.checkers = l.checkers
 	return p, nil
 }

@@ -56,7 +56,7 @@ int main(void) {
   _Alignas(8) char text[16] = "abcdefgh", *volatile p = text;
   s.name[four] = 1;
   sink = huge;
-  sink = *(int *)(p + 1);
+  *(int *)(p + 1) = 0x61616161;
   sink = four << 29;
   sink = __builtin_clz(four - 4) & 0;
   printf("%.0ld", 0);
