@@ -37,6 +37,15 @@ func (m *Monitor) Number(v memory.Value, width uint8) uint64 {
 	return term.Eval(v.Term(width), m.driver.peek)
 }
 
+// Text returns as much of the string at p as is plain and within its object, up to a limit.
+func (m *Monitor) Text(s *State, p memory.Value) string {
+	const longest = 4096
+	if !p.IsPlainPointer() || !s.heap.IsLive(p.Object()) || p.Object().Function() != nil {
+		return ""
+	}
+	return m.runner.plainBytes(s, p, longest, false)
+}
+
 // Witness returns what the run has read and relied on so far.
 func (m *Monitor) Witness() *Witness { return m.driver.witness() }
 

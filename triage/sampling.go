@@ -41,6 +41,11 @@ type sampling struct {
 	drivers *drivers // nil if the program has a main
 	inputs  symbolic.Inputs
 	seeds   []*lutra.Witness
+	// addsFiles says that the search chooses the files. restart, unless it is nil, makes it begin
+	// again with those of inputs, and with the samples of carried.
+	addsFiles bool
+	restart   context.CancelFunc
+	carried   []*symbolic.Sample
 	// texts are tried as the standard input, like the stock inputs.
 	texts [][]byte
 	goals []*goal
@@ -206,6 +211,7 @@ func (k *sampling) pause() {
 func (k *sampling) search() {
 	if k.judged.entry != nil {
 		k.inputs, k.seeds = k.judged.sampledInputs()
+		k.addsFiles = k.judged.mayAddFiles()
 		for _, w := range k.seeds {
 			if w != nil && len(w.Stdin) > 0 {
 				k.texts = append(k.texts, w.Stdin)
@@ -214,6 +220,27 @@ func (k *sampling) search() {
 	} else if !k.addDrivers() {
 		return
 	}
+	for restarts := 0; k.whole.Err() == nil; restarts++ {
+		ctx, cancel := context.WithCancel(k.whole)
+		k.searches, k.newsAt, k.restart = nil, 0, nil
+		if restarts < mostRestarts && k.addsFiles {
+			k.restart = cancel
+		}
+		k.explore(ctx)
+		isRestarted := ctx.Err() != nil
+		if cancel(); !isRestarted {
+			break
+		}
+	}
+	// The search ends when its last target is hit, or if the program reads no input.
+	for k.inspector != nil && k.whole.Err() == nil && k.takeWitness() {
+		if k.turn.Err() != nil {
+			k.pause()
+		}
+	}
+}
+
+func (k *sampling) explore(ctx context.Context) {
 	given := &k.judged.options.Search
 	o := lutra.Options{
 		Inputs: k.inputs, FuzzSize: given.FuzzSize, Seeds: k.seeds, HavocExternals: given.HavocExternals, LoopBound: given.LoopBound,
@@ -238,18 +265,12 @@ func (k *sampling) search() {
 			o.Targets = append(o.Targets, lutra.AtNodes(t))
 		}
 	}
-	report, err := lutra.Reach(k.whole, k.program.program, o)
+	report, err := lutra.Reach(ctx, k.program.program, o)
 	if err != nil {
 		k.judged.record.warn("fuzzing has stopped: " + err.Error())
 		return
 	}
 	k.judged.record.findings.Stats.Add(report.Stats)
-	// The search ends when its last target is hit, or if the program reads no input.
-	for k.inspector != nil && k.whole.Err() == nil && k.takeWitness() {
-		if k.turn.Err() != nil {
-			k.pause()
-		}
-	}
 }
 
 // sampledTargets returns what the search is to aim at. A loss is no fault to the engine, so the

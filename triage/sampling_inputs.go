@@ -30,8 +30,7 @@ func (c *run) sampledInputs() (symbolic.Inputs, []*lutra.Witness) {
 	if !c.declaresArguments && c.readsArguments {
 		in.SymbolicArgs = setup.SizesOf(seeds, &in).Args(slices.Repeat([]int{sampledArgumentBytes}, sampledArguments))
 	}
-	opensFiles := slices.ContainsFunc(c.ir.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.FileName) })
-	if len(in.Files) > 0 || len(in.Stdin) > 0 || in.SymbolicStdin != symbolic.Unbounded || !opensFiles || c.ir.FuzzTarget != nil {
+	if !c.mayAddFiles() {
 		return in, seeds
 	}
 	var names []string
@@ -58,6 +57,13 @@ func (c *run) sampledInputs() (symbolic.Inputs, []*lutra.Witness) {
 		}
 	}
 	return in, seeds
+}
+
+// mayAddFiles reports whether the program may open files, and neither those nor the standard input are declared.
+func (c *run) mayAddFiles() bool {
+	in := &c.options.Search.Inputs
+	return len(in.Files)+len(in.Stdin) == 0 && in.SymbolicStdin == symbolic.Unbounded && c.ir.FuzzTarget == nil &&
+		slices.ContainsFunc(c.ir.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.FileName) })
 }
 
 var fileEnding = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,4}$`)
@@ -99,8 +105,8 @@ func literalAt(o icfg.Operand) string {
 func (k *sampling) withoutUnusedFiles(e *evidence, limit int64) *evidence {
 	for _, file := range e.witness.Files {
 		isNamed := slices.ContainsFunc(e.witness.Args, func(arg symbolic.Bytes) bool { return string(arg) == file.Name })
-		isOwn := slices.ContainsFunc(k.inputs.Files, func(f symbolic.InputFile) bool { return f.Name == file.Name && f.CopiesStdin })
-		if isNamed || !isOwn {
+		isOwn := slices.ContainsFunc(k.inputs.Files, func(f symbolic.InputFile) bool { return f.Name == file.Name })
+		if isNamed || !isOwn || !k.addsFiles && k.drivers == nil {
 			continue
 		}
 		w := *e.witness

@@ -47,6 +47,10 @@ type agenda struct {
 	given         []givenRun
 	novel, others []nearRun
 
+	// openers are the calls that open a computed name, and opening the runs that are new in their functions.
+	openers []*icfg.Node
+	opening []*symbolic.Execution
+
 	// readers are the runs whose input may give way to a stock one, and crossed their other parts.
 	readers []*symbolic.Execution
 	crossed map[string]bool
@@ -66,7 +70,11 @@ type nearRun struct {
 
 // NewSearcher implements symbolic.Strategy, for one worker.
 func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
-	k.inspector, k.x = newInspector(k.program, x), x
+	isFirst := k.inspector == nil
+	k.inspector, k.agenda = newInspector(k.program, x), agenda{x: x, given: k.given}
+	if k.restart != nil {
+		k.openers = k.opens()
+	}
 	k.before, k.around, k.inside = map[edge][]*goal{}, map[edge][]*goal{}, map[*icfg.Function][]*goal{}
 	k.known, k.taken, k.crossed = map[*symbolic.Execution]bool{}, map[edge]bool{}, map[string]bool{}
 	earlier := predecessors{graph: k.graph, known: map[*icfg.Function][][]*icfg.Node{}}
@@ -82,7 +90,7 @@ func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 		}
 	}
 	for _, w := range k.judged.options.Search.Seeds {
-		if k.drivers == nil && w != nil && k.fits(w) {
+		if isFirst && k.drivers == nil && w != nil && k.fits(w) {
 			k.given = append(k.given, givenRun{w, seedInstructions})
 		}
 	}
@@ -100,7 +108,7 @@ func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
 	k.sampler = sampler
 	before := k.work
 	k.sortNewRuns()
-	isUrgent := k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
+	isUrgent := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
 	if isUrgent {
 		k.newsAt = k.fuzzed()
 		k.x.Advanced()
@@ -116,7 +124,7 @@ func (k *sampling) isBehind() bool {
 		return true
 	}
 	corpus := k.sampler.Corpus()
-	return len(k.novel) > 0 || !k.known[corpus[len(corpus)-1]] || k.drivers != nil && k.drivers.started < len(k.drivers.sequences)
+	return len(k.novel)+len(k.opening)+len(k.carried) > 0 || !k.known[corpus[len(corpus)-1]] || k.drivers != nil && k.drivers.started < len(k.drivers.sequences)
 }
 
 // sortNewRuns puts the runs that the corpus has gained on the agenda.
@@ -145,12 +153,14 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	mark(passed, k.before[edge{}])
 	mark(near, k.around[edge{}])
 	isNew := len(k.known) == 0
+	opens := isNew && len(k.openers) > 0
 	for from, to := range k.sampler.Branches(e) {
 		way := edge{from, to}
 		mark(passed, k.before[way])
 		mark(near, k.around[way])
 		if !k.taken[way] {
 			k.taken[way], isNew = true, true
+			opens = opens || slices.ContainsFunc(k.openers, func(n *icfg.Node) bool { return n.Func == from.Func })
 			mark(novel, k.inside[from.Func])
 			mark(novel, k.before[way])
 			mark(novel, k.around[way])
@@ -172,6 +182,9 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 		k.novel = append(k.novel, nearRun{e, append(urgent, other...)})
 	} else if other != nil {
 		k.others = append(k.others, nearRun{e, other})
+	}
+	if opens {
+		k.opening = append(k.opening, e)
 	}
 	if isNew {
 		k.newsAt = k.fuzzed()

@@ -45,6 +45,13 @@ static int from_own_file(void) {
   FILE *f = fopen("settings", "r");
   return f && getc(f) == 'x' && getc(f) == EOF ? 1 / zeros[0] : 0; // Division by zero => confirmed
 }
+static int from_computed_file(void) {
+  char path[32];
+  snprintf(path, sizeof path, "%s/%s", "share", "rules.txt");
+  FILE *f = fopen(path, "r");
+  if (!f) return 0;
+  return getc(f) == 'r' ? 1 / zeros[0] : 0; // Division by zero => confirmed
+}
 static void sorts_nothing(void) {
   qsort(names, count, sizeof *names, (int (*)(const void *, const void *))strcmp); // Null pointer passed to 1st parameter expecting 'nonnull' => confirmed: only UBSan
 }
@@ -55,6 +62,7 @@ int main(int argc, char **argv) {
   case 2: return from_named_file(argv[1]);
   case 3: return from_own_file();
   case 4: first_growth_only(), hides_pointer(), sorts_nothing(); break;
+  case 6: return from_computed_file();
   case 5: return after_harmful_fault();
   }
   return 0;
