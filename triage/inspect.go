@@ -46,6 +46,8 @@ type evidence struct {
 	witness *lutra.Witness
 	// stack is where the defect showed, and failedAt where a call failed, if one did before.
 	stack, failedAt []*icfg.Node
+	// isAtExit says that it is a loss which was seen only as the program ended.
+	isAtExit bool
 	// caveat says why the engine's run of the witness does not report the fault, if it does not.
 	caveat string
 }

@@ -223,7 +223,11 @@ func (w *lossWatch) atExit(s *symbolic.State) {
 			suspects = append(suspects, w.suspects(v)...)
 		}
 	}
-	w.look(s, suspects)
+	if w.lost == nil {
+		if w.look(s, suspects); w.lost != nil {
+			w.lost.isAtExit = true
+		}
+	}
 }
 
 // suspects returns the objects that were not lost when v began, and were made before it left the statement.

@@ -21,6 +21,8 @@ const (
 	keyBytes      = 16
 	// sequenceWork bounds the first run of a sequence.
 	sequenceWork = 2_000_000
+	// With so few goals, each run of a sequence is inspected for all.
+	fewGoals = 8
 	// firstText is that of the first run. It holds a number of any type.
 	firstText = "abc 1234"
 )
@@ -31,8 +33,11 @@ type drivers struct {
 	sequences []*driver.Sequence
 	places    map[int]driver.Place
 	goals     [][]*goal // by sequence
-	// started counts the sequences that have had their first run, and crossed the later ones.
+	// started counts the sequences that have been run on text, and crossed the runs on other texts.
 	started, crossed int
+	// text has led to a run with so many edges. It is nil while the sequences have their first runs.
+	text  []byte
+	edges int
 }
 
 // addDrivers sets the search up for a library, and reports whether there is anything to run.
@@ -114,14 +119,31 @@ func (k *sampling) trySequence(i int, text []byte) {
 	for i := range driver.Numbers {
 		w.Inputs = append(w.Inputs, symbolic.Input{Bytes: s.Values[2+i:][:1]})
 	}
-	k.examine(w, k.drivers.goals[i], sequenceWork)
+	goals := k.drivers.goals[i]
+	if len(k.goals) <= fewGoals {
+		goals = k.goals
+	}
+	k.examine(w, goals, sequenceWork)
 }
 
-// startSequence gives the next sequence its first run, if one is left.
+// offer has all sequences run on the text of e, if that has got much further than any before it.
+func (d *drivers) offer(e *symbolic.Execution) {
+	if len(e.Edges) > d.edges+d.edges/2 {
+		d.text, d.edges, d.started = e.Sample.Stdin, len(e.Edges), 0
+	}
+}
+
+// startSequence runs the next sequence on the best text so far, if one is left.
 func (k *sampling) startSequence() bool {
 	for d := k.drivers; d.started < len(d.sequences); {
-		if d.started++; slices.ContainsFunc(d.goals[d.started-1], (*goal).isOpen) {
-			k.trySequence(d.started-1, []byte(firstText))
+		i := d.started
+		switch d.started++; {
+		case !slices.ContainsFunc(d.goals[i], (*goal).isOpen):
+		case d.text == nil:
+			k.trySequence(i, []byte(firstText))
+			return true
+		case d.sequences[i].ReadsText:
+			k.trySequence(i, d.text)
 			return true
 		}
 	}
@@ -156,12 +178,26 @@ func (d *drivers) placeOn(stack []*icfg.Node) (driver.Place, bool) {
 	return driver.Place{}, false
 }
 
+// placeOf returns the last statement that has run when some evidence shows. A loss may show only
+// when the driver exits: after its last statement, or before one that it cannot run.
+func (d *drivers) placeOf(e *evidence) (driver.Place, bool) {
+	place, ok := d.placeOn(e.stack)
+	switch {
+	case !e.isAtExit || len(e.stack) > 0 && !isDriver(e.stack[0]):
+		return place, ok
+	case ok:
+		return driver.Place{Sequence: place.Sequence, Statement: place.Statement - 1}, place.Statement > 0
+	}
+	i := int(binary.LittleEndian.Uint16(e.witness.Inputs[0].Bytes)) % len(d.sequences)
+	return driver.Place{Sequence: i, Statement: d.sequences[i].Len() - 1}, true
+}
+
 // otherNumbers are tried in place of each number of a sequence, to see whether a fault needs it.
 var otherNumbers = []byte{0, 1, 4, 255}
 
 // outcomeOfDriver tells a fault that a proper use of the API has from one that may be the driver's own doing.
 func (k *sampling) outcomeOfDriver(e *evidence, limit int64) Outcome {
-	place, ok := k.drivers.placeOn(e.stack)
+	place, ok := k.drivers.placeOf(e)
 	if failed, _ := k.drivers.placeOn(e.failedAt); !ok || e.failedAt != nil && failed != place {
 		return Undecided // a sequence goes on after a failure, which a proper caller might not
 	}
@@ -177,7 +213,7 @@ func (k *sampling) outcomeOfDriver(e *evidence, limit int64) Outcome {
 		if again == nil {
 			return false
 		}
-		there, _ := k.drivers.placeOn(again.stack)
+		there, _ := k.drivers.placeOf(again)
 		return there == place && again.fault.Kind == e.fault.Kind
 	}
 	switch {
@@ -204,7 +240,7 @@ func (k *sampling) outcomeOfDriver(e *evidence, limit int64) Outcome {
 		}
 	}
 	// Every number may be wrong, as every index is for an empty list.
-	if inLast && s.Objects > 0 && persists(func(w *lutra.Witness) { w.Stdin, w.Files = nil, nil }) {
+	if inLast && cause != semantics.UninitialisedUse && s.Objects > 0 && persists(func(w *lutra.Witness) { w.Stdin, w.Files = nil, nil }) {
 		return Conditional
 	}
 	return Confirmed
@@ -217,7 +253,7 @@ func isDriver(n *icfg.Node) bool { return strings.HasSuffix(n.Pos.File, lutra.Dr
 
 // resultOfDriver returns a result in terms of the library, whose witness is a program of its own.
 func (k *sampling) resultOfDriver(e *evidence) lutra.Result {
-	place, _ := k.drivers.placeOn(e.stack)
+	place, _ := k.drivers.placeOf(e)
 	var keys []string
 	var numbers []byte
 	for _, arg := range e.witness.Args[1:] {

@@ -296,6 +296,9 @@ func (k *sampling) tryStock() bool {
 		count.tries++
 		if e := k.sampler.Run(s, min(stockWork, staleWorkPerNode*int64(k.judged.userNodes+len(input)))); e != nil && k.takesNewEdge(e) {
 			count.hits++
+			if k.drivers != nil {
+				k.drivers.offer(e)
+			}
 		}
 		k.sortNewRuns()
 	}

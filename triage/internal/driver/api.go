@@ -104,6 +104,8 @@ type API struct {
 	makers    map[class][]maker
 	// users take an object as their first, and neither make nor destroy it.
 	users map[class][]*icfg.Function
+	// destructors take nothing but the object.
+	destructors map[class][]*icfg.Function
 	// namers has, for each function, those that take its address.
 	namers map[*icfg.Function][]*icfg.Function
 	// setters has, for each static variable, the functions that assign it themselves.
@@ -114,7 +116,7 @@ type API struct {
 func NewAPI(graph *icfg.Graph) *API {
 	a := &API{
 		graph: graph, isListed: map[*icfg.Function]bool{}, makers: map[class][]maker{}, users: map[class][]*icfg.Function{},
-		namers: map[*icfg.Function][]*icfg.Function{}, setters: map[*icfg.Site][]*icfg.Function{},
+		destructors: map[class][]*icfg.Function{}, namers: map[*icfg.Function][]*icfg.Function{}, setters: map[*icfg.Site][]*icfg.Function{},
 	}
 	for _, f := range graph.Program().UserFunctions() {
 		a.noteNames(f)
@@ -161,6 +163,10 @@ func firstObject(f *icfg.Function) int {
 
 func (a *API) classify(f *icfg.Function) {
 	if destroys.in(f.Name) {
+		if len(f.Params) == 1 && firstObject(f) == 0 {
+			c := classOf(parameter(f, 0).Type)
+			a.destructors[c] = append(a.destructors[c], f)
+		}
 		return
 	}
 	add := func(c class, m maker) { a.makers[c] = append(a.makers[c], m) }

@@ -73,6 +73,9 @@ type Sequence struct {
 	numbers int
 }
 
+// Len returns the number of its statements.
+func (s *Sequence) Len() int { return len(s.statements) }
+
 // NumbersUpTo returns the indexes of the numbers that the statements up to one take, and whether
 // that one itself takes any.
 func (s *Sequence) NumbersUpTo(last int) (indexes []int, inLast bool) {
@@ -88,7 +91,8 @@ func (s *Sequence) NumbersUpTo(last int) (indexes []int, inLast bool) {
 
 // Sequences returns at most limit of them. Each goal is the functions that hold one warning.
 func (a *API) Sequences(goals [][]*icfg.Function, limit int, seed uint64) []*Sequence {
-	const nearest, plainest, variants = 5, 4, 12
+	const leastNearest, allNearest, plainest, variants = 5, 36, 4, 12
+	nearest := max(leastNearest, allNearest/max(len(goals), 1))
 	ways, setters := make([][]*icfg.Function, len(goals)), make([][]*icfg.Function, len(goals))
 	for i, goal := range goals {
 		all := a.waysTo(goal)
@@ -132,6 +136,8 @@ type builder struct {
 	random *rand.Rand
 	// isPlain makes the usual choice wherever there is one.
 	isPlain bool
+	// givesAway says that some call may have kept one of its objects in another.
+	givesAway bool
 }
 
 func (b *builder) oneIn(n int) bool { return !b.isPlain && b.random.IntN(n) == 0 }
@@ -162,7 +168,27 @@ func (b *builder) build(f *icfg.Function, setters []*icfg.Function) bool {
 	for i := 1; i < mostRepeats && !destroys.in(f.Name) && !b.isPreparedBy(f) && b.oneIn(3); i++ {
 		b.call(f, given, 0)
 	}
+	if !destroys.in(f.Name) && !b.oneIn(3) {
+		b.destroy()
+	}
 	return len(b.names) <= mostVariables
+}
+
+// destroy ends the life of the one object that the sequence owns, if there is no doubt about either.
+func (b *builder) destroy() {
+	var owned []statement
+	for _, st := range b.statements {
+		if f := st.callee; f != nil && slices.ContainsFunc(b.makers[classOf(f.Result)], func(m maker) bool { return m.Function == f && m.isFresh }) {
+			owned = append(owned, st)
+		}
+	}
+	if len(owned) != 1 {
+		return
+	}
+	c := classOf(owned[0].callee.Result)
+	if all := b.destructors[c]; len(all) == 1 && c != anyObject && firstObject(owned[0].callee) < 0 && !b.givesAway {
+		b.call(all[0], map[int]value{0: {variable, owned[0].variable}}, 0)
+	}
 }
 
 // isPreparedBy reports whether f initialises its first parameter's object.
@@ -313,6 +339,7 @@ func (b *builder) object(f *icfg.Function, i, depth int) value {
 	c, isFirst := classOf(t), i == firstObject(f)
 	// The callee may keep or free any object but its first, and a destructor that one too.
 	mustBeFresh := destroys.in(f.Name) || !isFirst && !t.Const
+	b.givesAway = b.givesAway || !isFirst && !t.Const
 	makers := slices.DeleteFunc(slices.Clone(b.makers[c]), func(m maker) bool {
 		needsObject := m.delivery != inPlace && slices.ContainsFunc(m.Params, func(r icfg.Reg) bool {
 			other := classOf(m.Regs[r].Type)

@@ -24,6 +24,16 @@ void stack_free(struct stack *s) {
   free(s); // memory leak [CWE-401] => confirmed
 }
 
+struct pair { char *left, *right; };
+struct pair *pair_new(void) {
+  struct pair *p = malloc(sizeof *p);
+  if (!p) abort();
+  p->left = malloc(1); // memory leak [CWE-401] => not confirmed
+  p->right = malloc(1); // memory leak [CWE-401] => confirmed
+  return p;
+}
+void pair_free(struct pair *p) { free(p->left), free(p); }
+
 struct reader { char *window; };
 int reader_init(struct reader *r) { return (r->window = malloc(4)) != 0; }
 void reader_clear(struct reader *r) {
