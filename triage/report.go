@@ -14,10 +14,13 @@ type Report struct {
 	original format.Original
 }
 
-// Read reads SARIF 2.1.0, gcc's JSON, cppcheck's XML, or lines of the form
-// "file:line:col: warning: text". It tells them by content. Documents may follow each
-// other, with a build's other output between them. It fails only if nothing in data
-// is a report; a report may have no warnings.
+// ErrNoReport matches the error of [Read] for data that is not even a broken report.
+var ErrNoReport = format.ErrNoReport
+
+// Read reads SARIF 2.1.0, the JSON of gcc or Infer, cppcheck's XML, clang's property lists,
+// scan-build's pages, or lines of the form "file:line:col: warning: text". It tells them by
+// content. Documents may follow each other, with a build's other output between them. It fails
+// only if nothing in data is a report; a report may have no warnings.
 func Read(data []byte) (*Report, error) {
 	read, err := format.Read(data)
 	if err != nil {

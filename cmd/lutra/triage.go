@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,7 +40,8 @@ causes the fault; refuted, which is a proof; conditional, if the fault needs arg
 that no caller was found to pass; no-claim, if it is about style; or undecided, with the
 reason.
 
-A report is SARIF 2.1.0, gcc's JSON, cppcheck's XML, or "file:line:col: warning:" lines.
+A report is SARIF 2.1.0, the JSON of gcc or Infer, cppcheck's XML, clang's plist or HTML,
+or "file:line:col: warning:" lines.
 The files may make several programs and libraries. With no FILE, they are the C files
 that the report names.
 
@@ -53,7 +53,7 @@ conditional, else 0; and 2 for bad input.`,
 		Args: arguments(&c.flags.Program), RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file` or - for the standard input; may be repeated")
+	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file`, a folder of them, or - for the standard input; may be repeated")
 	flags.Var(cmdline.Value{Parse: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
 	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
 	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
@@ -108,42 +108,22 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 }
 
 func (c *triageCommand) prepare() error {
-	if err := c.output.spare(c.reports, "the report that is being judged"); err != nil {
+	var reports []string
+	for _, path := range c.reports {
+		files, err := reportFiles(path)
+		if err != nil {
+			return err
+		}
+		reports = append(reports, files...)
+	}
+	if err := c.output.spare(reports, "the report that is being judged"); err != nil {
 		return err
 	}
-	inputs := append(c.flags.Paths(), c.reports...)
+	inputs := append(c.flags.Paths(), reports...)
 	if err := c.output.prepare(inputs...); err != nil {
 		return err
 	}
 	return output.Check([]string{c.resume, c.output.html, c.output.sarif}, inputs)
-}
-
-// readReports fails only if none of the reports can be read.
-func (c *triageCommand) readReports() (*triage.Report, error) {
-	all := &triage.Report{}
-	var errs []error
-	for _, path := range c.reports {
-		read := func() ([]byte, error) { return os.ReadFile(path) }
-		if path == "-" {
-			path, read = "the standard input", func() ([]byte, error) { return io.ReadAll(c.stdin) }
-		}
-		data, err := read()
-		if err != nil {
-			return nil, err
-		}
-		report, err := triage.Read(data)
-		if err != nil {
-			errs, report = append(errs, fmt.Errorf("%s: %w", path, err)), &triage.Report{Problems: []string{err.Error()}}
-		}
-		for i, problem := range report.Problems {
-			report.Problems[i] = path + ": " + problem
-		}
-		all.Append(report)
-	}
-	if len(errs) == len(c.reports) {
-		return all, errors.Join(errs...)
-	}
-	return all, nil
 }
 
 func (c *triageCommand) mergeParts(found *judged) (err error) {

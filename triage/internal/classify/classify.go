@@ -55,6 +55,20 @@ func (w Warning) IsStyle() bool {
 	return (w.Severity == "style" || w.Severity == "performance") && len(w.weakKinds()) == 0
 }
 
+// IsHarmless reports whether w is of something that has no effect where it does happen.
+func (w Warning) IsHarmless() bool {
+	r, _ := ruleNamed(w.Rule)
+	return r.traits&harmless != 0 || r.traits&exact != 0 && len(r.kinds) == 0 && unendedList.Matches(w.words())
+}
+
+var unendedList = pattern.New(`va_list\s+is leaked`)
+
+// NeedsItsLine reports whether the defect of w is in a run of its statement, whatever its kind.
+func (w Warning) NeedsItsLine() bool {
+	r, _ := ruleNamed(w.Rule)
+	return r.traits&exact != 0
+}
+
 func first(kinds []semantics.Kind) semantics.Kind {
 	if len(kinds) == 0 {
 		return ""

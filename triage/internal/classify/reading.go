@@ -88,6 +88,8 @@ var (
 	ofCount       = pattern.New(`count|exponent|right operand|shift(ing)? by`)
 	ofZero        = pattern.New(`zero`)
 	ofPointee     = pattern.New(`used uninitialized`)
+	// ofClosing is on the message as it is. To use a standard stream or a descriptor that was closed is no fault.
+	ofClosing = pattern.New(`fclose|already closed|previously closed|file that is not opened|^Resource handle`)
 	// ofScalarMember is on the message as it is, since only the quoted name tells.
 	ofScalarMember = pattern.New(`'[^' ]*(\.|->)\w+' (is|might be) accessed at non-zero index`)
 )
@@ -119,7 +121,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 	}
 	switch {
 	case reading.Exact:
-	case kind == leak:
+	case kind == leak, kind == unclosed, has(result):
 		reading.AtOrigin = true
 	case kind == null:
 		reading.AtOrigin = !ofUse.Matches(words) || ofResult.Matches(words) || slices.Contains(w.Weaknesses, uncheckedResult)
@@ -144,12 +146,15 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 			}
 		}
 	}
-	reading.Unchecked = reading.Unchecked || ofScalarMember.Matches(w.Message)
+	reading.Unchecked = reading.Unchecked || ofScalarMember.Matches(w.Message) || (kind == dangling || kind == badFree) && ofClosing.Matches(w.Message)
 	for _, c := range causeWordings {
 		if c.kind == kind && c.pattern.Matches(words) {
 			reading.Causes = c.causes
 			break
 		}
+	}
+	if kind == badFree && ofClosing.Matches(w.Message) {
+		reading.Causes = []semantics.Cause{semantics.DoubleFree, semantics.UseOfFreed} // fclose reads the stream first
 	}
 	return reading
 }
@@ -195,6 +200,7 @@ var namings = []naming{
 	{null, true, pattern.New(`\((?:loaded from|from|via) field ` + quotedName)},
 	{null, false, pattern.New(`\((?:loaded from|from|via) variable ` + quotedName)},
 	{null, false, pattern.New(`(?i:null(?: pointer)?|dereference of|dereferencing|^pointer) ` + quotedPath + `|dereference: ([A-Za-z_]\S*?)\.?$`)},
+	{null, false, pattern.New("^(?:pointer )?`([A-Za-z_*][^`]*)` (?:last assigned on line \\d+ )?could be null")},
 	{dangling, false, pattern.New(`(?:of|[Pp]ointer|[Dd]ereferencing) ` + quotedPath)},
 	{badFree, false, pattern.New(`(?:of|pointed to by) ` + quotedPath)},
 	{bounds, false, pattern.New(`(?:^Array|the array) [‘']([A-Za-z_]\w*)\[|out of bounds: ([A-Za-z_]\w*)$`)},
@@ -202,7 +208,7 @@ var namings = []naming{
 	{unset, false, pattern.New(onlyName)},
 	{unset, false, pattern.New(`uninitialized value ` + quotedPath + `|^Uninitialized (?:variable|struct member): (\S+)$|^Uninitialized variables: (\w+)\.`)},
 	{leak, false, pattern.New(onlyName)},
-	{leak, false, pattern.New(`(?:leak of|pointed to by) ` + quotedPath + `|leak: ([A-Za-z_]\S*)$`)},
+	{leak, false, pattern.New(`(?:leak of(?: FILE| file descriptor)?|pointed to by) ` + quotedPath + `|leak: ([A-Za-z_]\S*)$`)},
 	{overflow, false, pattern.New(`for expression ` + quotedPath)},
 }
 
@@ -212,6 +218,9 @@ var declaredBare = pattern.New(`^'(\w+)' declared without an initial value`)
 var quotedFunction = pattern.New(`(?:function|call to) ` + quotedName)
 
 func (w Warning) subject(kind semantics.Kind) Name {
+	if kind == unclosed {
+		kind = leak
+	}
 	message := quotedFunction().ReplaceAllString(w.Message, "function")
 	for _, n := range namings {
 		if n.kind != kind {
@@ -241,9 +250,9 @@ func (w Warning) argument() int {
 	return place
 }
 
-var allocationNote = pattern.New(`(?i)\ballocated\b|\ballocation\b`)
+var allocationNote = pattern.New(`(?i)\ballocated\b|\ballocation\b|\bopened here\b|socket created here|\bacquired\b`)
 
-// IsAllocationNote reports whether a step of a trace says that it allocates the object.
+// IsAllocationNote reports whether a step of a trace says that it allocates or opens the object.
 func IsAllocationNote(note string) bool { return allocationNote.Matches(note) }
 
 func lastGroup(p pattern.Pattern, text string) string {

@@ -1,6 +1,8 @@
 package classify
 
 import (
+	_ "embed" // for the table
+	"fmt"
 	"strings"
 	"sync"
 
@@ -20,10 +22,12 @@ const (
 	unset     = semantics.Uninitialised
 	leak      = semantics.Leak
 	assertion = semantics.Assertion
+	unclosed  = semantics.DescriptorLeak
+	overlap   = semantics.Overlap
 )
 
 // traits are what is known of all the warnings of a rule.
-type traits uint8
+type traits uint16
 
 const (
 	// exact warnings stand at the faulting operation, or for a leak at the loss.
@@ -41,99 +45,69 @@ const (
 	indexed
 	// style warnings claim no fault at run time.
 	style
+	// harmless warnings are of what C leaves undefined, and has no effect on any machine of Lutra's.
+	harmless
+	// result warnings stand at a call whose result is not checked, with the fault anywhere after it.
+	result
 )
 
-// rule describes some rule IDs. With several kinds, the message chooses; with none, Lutra
-// has no check for the defect.
+var traitsByName = map[string]traits{
+	"exact": exact, "assigned": assigned, "copied": copied, "passed": passed, "sized": sized, "indexed": indexed,
+	"style": style, "harmless": harmless, "result": result,
+}
+
+// rule is a line of rules.txt.
 type rule struct {
-	ids    string // separated by spaces; one that ends in "*" is a prefix
 	kinds  []semantics.Kind
 	traits traits
 }
 
-func of(kinds ...semantics.Kind) []semantics.Kind { return kinds }
+//go:embed rules.txt
+var ruleTable string
 
-var rules = []rule{
-	// The clang static analyser.
-	{"core.NullDereference", of(null, unset), exact},
-	{"core.NonNullParamChecker unix.cstring.NullArg", of(null), exact | passed},
-	{"core.CallAndMessage", of(unset, null), exact | assigned | copied},
-	{"core.uninitialized.* core.UndefinedBinaryOperatorResult", of(unset, bounds, shift), exact | assigned | copied},
-	{"core.BitwiseShift", of(shift, overflow), exact},
-	{"core.DivideZero optin.taint.TaintedDiv", of(division), exact},
-	{"unix.Malloc", of(leak, badFree, dangling), exact},
-	{"security.ArrayBound alpha.security.ArrayBound alpha.security.ArrayBoundV2", of(bounds), exact | indexed},
-	{"unix.cstring.OutOfBounds alpha.unix.cstring.OutOfBounds unix.cstring.BadSizeArg", of(bounds), exact | sized},
-	{"core.StackAddressEscape core.VLASize core.NullPointerArithm alpha.security.ReturnPtrRange unix.MismatchedDeallocator valist.* security.VAList", nil, 0},
-	{"deadcode.* alpha.deadcode.* unix.MallocSizeof security.insecureAPI.DeprecatedOrUnsafeBufferHandling optin.performance.*", nil, style},
-
-	// gcc's analyser, and the warnings of both compilers.
-	{"-Wanalyzer-null-dereference -Wanalyzer-possible-null-dereference", of(null), exact},
-	{"-Wanalyzer-null-argument -Wanalyzer-possible-null-argument -Wnonnull", of(null), exact | passed},
-	{"-Wanalyzer-use-of-uninitialized-value", of(unset), exact | assigned | copied},
-	{"-Wuninitialized -Wmaybe-uninitialized -Wconditional-uninitialized", of(unset), exact | assigned},
-	{"-Wanalyzer-malloc-leak", of(leak), exact},
-	{"-Wanalyzer-double-free -Wanalyzer-free-of-non-heap -Wfree-nonheap-object", of(badFree), exact},
-	{"-Wanalyzer-use-after-free -Wanalyzer-use-of-pointer-in-stale-stack-frame -Wuse-after-free", of(dangling), exact},
-	{"-Wanalyzer-out-of-bounds", of(bounds), exact},
-	{"-Wanalyzer-tainted-array-index -Wanalyzer-tainted-offset", of(bounds), exact | indexed},
-	{"-Warray-bounds", of(bounds), indexed},
-	{"-Wstringop-overflow -Wstringop-overread -Wanalyzer-tainted-size -Wfortify-source", of(bounds), sized},
-	{"-Wanalyzer-shift-count-negative -Wanalyzer-shift-count-overflow -Wshift-count-negative -Wshift-count-overflow", of(shift), exact},
-	{"-Wanalyzer-tainted-divisor -Wdiv-by-zero -Wdivision-by-zero", of(division), exact},
-	{"-Wanalyzer-write-to-const -Wanalyzer-write-to-string-literal", of(readOnly), exact},
-	{"-Wanalyzer-file-leak -Wanalyzer-fd-* -Wanalyzer-va-* -Wanalyzer-double-fclose -Wanalyzer-mismatching-deallocation " +
-		"-Wanalyzer-deref-before-check -Wanalyzer-allocation-size -Wnonnull-compare -Wreturn-local-addr -Wreturn-stack-address -Wsometimes-uninitialized", nil, 0},
-	{"-Wunused-variable -Wunused-parameter -Wunused-function -Wunused-label -Wunused-value -Wunused-const-variable -Wunused-but-set-* " +
-		"-Wshadow -Wparentheses -Wmisleading-indentation -Wmissing-prototypes -Wmissing-braces -Wcomment -Wpedantic readability-* modernize-*", nil, style},
-
-	// cppcheck.
-	{"nullPointerRedundantCheck nullPointerOutOfMemory nullPointerOutOfResources ctunullpointer*", of(null), exact},
-	{"nullPointer nullPointerDefaultArg", of(null), 0},
-	{"arrayIndexOutOfBounds arrayIndexOutOfBoundsCond negativeIndex", of(bounds), exact | indexed},
-	{"objectIndex ctuArrayIndex", of(bounds), indexed},
-	{"bufferAccessOutOfBounds argumentSize invalidScanfFormatWidth", of(bounds), sized},
-	{"uninitvar legacyUninitvar uninitdata uninitStructMember", of(unset), assigned},
-	{"ctuuninitvar", of(unset), 0},
-	{"memleak memleakOnRealloc", of(leak), exact},
-	{"leakReturnValNotUsed leakNoVarFunctionCall", of(leak), 0},
-	{"doubleFree invalidFree autovarInvalidDeallocation", of(badFree), 0},
-	{"deallocuse deallocret invalidLifetime", of(dangling), 0},
-	{"zerodiv zerodivcond", of(division), exact},
-	{"shiftNegative shiftTooManyBits", of(shift), exact},
-	{"integerOverflow integerOverflowCond", of(overflow), exact},
-	{"stringLiteralWrite", of(readOnly), 0},
-	{"nullPointerArithmetic* pointerOutOfBounds* ctuPointerArith resourceLeak mismatchAllocDealloc returnDanglingLifetime danglingLifetime " +
-		"autoVariables shiftNegativeLHS shiftTooManyBitsSigned invalidTestForOverflow arrayIndexThenCheck unassignedVariable va_*", nil, 0},
-	{"unreadVariable unusedVariable unusedFunction unusedStructMember unusedLabel* variableScope constParameter* constVariable* " +
-		"shadow* redundantAssignment redundantInitialization uselessAssignmentArg uselessAssignmentPtrArg", nil, style},
-
-	// Infer.
-	{"NULL_DEREFERENCE NULLPTR_DEREFERENCE", of(null), 0},
-	{"BUFFER_OVERRUN_*", of(bounds), indexed},
-	{"MEMORY_LEAK MEMORY_LEAK_C", of(leak), 0},
-	{"USE_AFTER_FREE USE_AFTER_LIFETIME", of(dangling), 0},
-	{"UNINITIALIZED_VALUE PULSE_UNINITIALIZED_VALUE", of(unset), 0},
-	{"DIVIDE_BY_ZERO", of(division), 0},
-	{"DEAD_STORE", nil, style},
-
-	// MSVC's code analysis.
-	{"C6011 C28182", of(null), 0},
-	{"C6387", of(null), passed},
-	{"C6200 C6201", of(bounds), indexed},
-	{"C6385 C6386", of(bounds), sized},
-	{"C6001", of(unset, dangling), 0},
-	{"C4700 C4701 C4703", of(unset), exact | assigned},
-	{"C4723 C4724", of(division), 0},
-	{"C6308", of(leak), exact},
-	{"C4100 C4101 C4189", nil, style},
+// parseRules returns the rules of a table by their IDs.
+func parseRules(table string) (map[string]rule, error) {
+	byID := map[string]rule{}
+	items := func(list string) []string {
+		return strings.FieldsFunc(strings.TrimPrefix(list, "-"), func(r rune) bool { return r == ',' })
+	}
+	var r rule
+	for i, line := range strings.Split(table, "\n") {
+		ids := strings.Fields(line)
+		switch {
+		case len(ids) == 0 || line[0] == '#':
+			continue
+		case line[0] == ' ':
+		case len(ids) < 3:
+			return nil, fmt.Errorf("line %d: want kinds, traits and IDs", i+1)
+		default:
+			r = rule{}
+			for _, name := range items(ids[0]) {
+				r.kinds = append(r.kinds, semantics.Kind(name))
+			}
+			for _, name := range items(ids[1]) {
+				if traitsByName[name] == 0 {
+					return nil, fmt.Errorf("line %d: %s is no trait", i+1, name)
+				}
+				r.traits |= traitsByName[name]
+			}
+			ids = ids[2:]
+		}
+		for _, id := range ids {
+			if _, repeats := byID[id]; repeats {
+				return nil, fmt.Errorf("line %d: %s is listed twice", i+1, id)
+			}
+			byID[id] = r
+		}
+	}
+	return byID, nil
 }
 
 // kindsByWeakness has the entries of the Common Weakness Enumeration that name one fault.
 var kindsByWeakness = map[int]semantics.Kind{
 	119: bounds, 120: bounds, 121: bounds, 122: bounds, 123: bounds, 124: bounds, 125: bounds, 126: bounds, 127: bounds, 129: bounds,
 	786: bounds, 787: bounds, 788: bounds, 805: bounds,
-	369: division, 1335: shift, 401: leak, 617: assertion,
+	369: division, 1335: shift, 401: leak, 775: unclosed, 617: assertion,
 	415: badFree, 590: badFree, 761: badFree, 763: badFree, 416: dangling, 825: dangling,
 	457: unset, 824: unset, 908: unset, 476: null, uncheckedResult: null,
 }
@@ -142,17 +116,15 @@ var kindsByWeakness = map[int]semantics.Kind{
 const uncheckedResult = 690
 
 var rulesByID = sync.OnceValue(func() map[string]rule {
-	byID := map[string]rule{}
-	for _, r := range rules {
-		for id := range strings.FieldsSeq(r.ids) {
-			byID[id] = r
-		}
+	byID, err := parseRules(ruleTable)
+	if err != nil {
+		panic("rules.txt: " + err.Error()) // a test reads it too
 	}
 	return byID
 })
 
 // spellings turns the other forms of an ID into the one in the table.
-var spellings = strings.NewReplacer("clang-analyzer-", "", "clang-diagnostic-", "-W", "-Werror=", "-W", "-Werror,", "")
+var spellings = strings.NewReplacer("clang-analyzer-", "", "clang-diagnostic-", "-W", "-Werror=", "-W", "-Werror,", "", "cppcheck-", "")
 
 func ruleNamed(id string) (rule, bool) {
 	id, _, _ = strings.Cut(spellings.Replace(id), "=") // a level, as in -Warray-bounds=2

@@ -3,6 +3,8 @@
 package format
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/lutra/lutra/triage/internal/pattern"
@@ -48,4 +50,22 @@ func weaknessesIn(texts ...string) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+// numberedSteps is a trace that is drawn on the source, and so comes in the order of the lines.
+type numberedSteps map[int]Place
+
+func (s *numberedSteps) add(number string, step Place) {
+	if *s == nil {
+		*s = numberedSteps{}
+	}
+	n, _ := strconv.Atoi(number) // the patterns match only digits
+	(*s)[n] = step
+}
+
+func (s numberedSteps) inOrder() (steps []Place) {
+	for _, n := range slices.Sorted(maps.Keys(s)) {
+		steps = append(steps, s[n])
+	}
+	return steps
 }

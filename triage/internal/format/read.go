@@ -9,18 +9,33 @@ import (
 	"github.com/lutra/lutra/triage/internal/pattern"
 )
 
-// Read reads SARIF 2.1.0, gcc's JSON, cppcheck's XML, or lines of the form
-// "file:line:col: warning: text". It fails only if nothing in data is a report.
+// ErrNoReport matches the error for a text that does not even begin as a report does.
+var ErrNoReport = errors.New("this is no report")
+
+var errEmpty = emptyError{}
+
+type emptyError struct{}
+
+func (emptyError) Error() string {
+	return "the report is empty; gcc and cppcheck write theirs to the standard error, so redirect it with 2>"
+}
+
+func (emptyError) Unwrap() error { return ErrNoReport }
+
+// Read reads SARIF 2.1.0, the JSON of gcc or Infer, cppcheck's XML, clang's property lists and
+// pages, or lines of the form "file:line:col: warning: text". It fails only if nothing in data is a report.
 func Read(data []byte) (*Report, error) {
 	text, undecoded := Decode(data)
 	if undecoded == nil && strings.TrimSpace(text) == "" {
-		return nil, errors.New("the report is empty; gcc and cppcheck write theirs to the standard error, so redirect it with 2>")
+		return nil, errEmpty
 	}
 	r := &reader{text: text, Report: &Report{}}
 	if undecoded != nil {
 		r.problem(len(text), undecoded)
 	}
-	r.readDocuments()
+	if !r.readPages() {
+		r.readDocuments()
+	}
 	if len(r.Diagnostics) == 0 {
 		r.readLines()
 	}
@@ -30,7 +45,7 @@ func Read(data []byte) (*Report, error) {
 	case len(r.Problems) > 0:
 		return nil, errors.New(r.Problems[0])
 	}
-	return nil, errors.New(`this is no report: it has no SARIF 2.1.0, gcc JSON, cppcheck XML or "file:line: warning:" lines`)
+	return nil, fmt.Errorf(`%w: it has no SARIF 2.1.0, JSON of gcc or Infer, XML of cppcheck, plist or HTML of clang, or "file:line: warning:" lines`, ErrNoReport)
 }
 
 // invisible matches a terminal's colours and hyperlinks, and the marks that are left
@@ -57,7 +72,7 @@ type reader struct {
 
 // documentStart matches where JSON or XML may begin. An empty list counts only on a
 // line of its own, since C has "[]" too.
-var documentStart = pattern.New(`(?:\[\s*)?\{\s*"|(?m:^\[\s*\]$)|<results[\s>]`)
+var documentStart = pattern.New(`(?:\[\s*)?\{\s*"|(?m:^\[\s*\]$)|<results[\s>]|<plist[\s>]`)
 
 func (r *reader) readDocuments() {
 	// After an error the scan goes on inside the broken document, for its whole parts.
@@ -71,6 +86,8 @@ func (r *reader) readDocuments() {
 		start := at + span[0]
 		read := r.readJSON
 		switch {
+		case strings.HasPrefix(r.text[start:], "<plist"):
+			read = r.readPropertyList
 		case r.text[start] == '<':
 			read = r.readCppcheck
 		case !strings.HasSuffix(r.text[start:at+span[1]], `"`) && start > 0 && r.text[start-1] != '\n':

@@ -48,6 +48,8 @@ func (r *reader) readObject(raw json.RawMessage, start int) error {
 	switch message := string(members["message"]); {
 	case members["runs"] != nil:
 		return r.readSARIF(raw, start)
+	case members["bug_type"] != nil:
+		return r.readInfer(raw)
 	case members["kind"] != nil && !strings.HasPrefix(message, "{") && (strings.HasPrefix(message, `"`) || members["locations"] != nil):
 		return r.readGCC(raw)
 	case strings.HasPrefix(message, "{") && members["locations"] != nil:

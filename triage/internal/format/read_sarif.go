@@ -63,13 +63,13 @@ type (
 		Message sarifMessage
 	}
 	sarifResult struct {
-		RuleID, Kind, BaselineState string
-		RuleIndex                   *whole
-		Rule                        sarifReference
-		Taxa                        []sarifReference
-		Message                     sarifMessage
-		Locations                   []sarifLocation
-		CodeFlows                   []struct {
+		RuleID, Kind, Level, BaselineState string
+		RuleIndex                          *whole
+		Rule                               sarifReference
+		Taxa                               []sarifReference
+		Message                            sarifMessage
+		Locations                          []sarifLocation
+		CodeFlows                          []struct {
 			ThreadFlows []struct {
 				Locations []struct{ Location sarifLocation }
 			}
@@ -121,6 +121,9 @@ func (r *reader) readResult(run *sarifRun, raw json.RawMessage) (added bool, err
 	}
 	component, rule := run.ruleOf(result)
 	w := Diagnostic{Tool: run.Tool.Driver.Name, Rule: cmp.Or(result.RuleID, result.Rule.ID, rule.ID), Weaknesses: result.weaknesses(rule)}
+	if rule.isAboutStyle() {
+		w.Severity = "style"
+	}
 	if flows := result.CodeFlows; len(flows) > 0 && len(flows[0].ThreadFlows) > 0 {
 		for _, step := range flows[0].ThreadFlows[0].Locations {
 			w.Trace = append(w.Trace, run.place(step.Location))
@@ -152,10 +155,10 @@ func (r *reader) readResult(run *sarifRun, raw json.RawMessage) (added bool, err
 }
 
 // isWarning is false for a result that is gone since the baseline, or that passed, unless
-// it was Lutra that passed it.
+// it was Lutra that passed it. gcc makes a result of a note that belongs to no warning's group.
 func (result *sarifResult) isWarning() bool {
 	passed := result.Kind == "pass" || result.Kind == "notApplicable"
-	return result.BaselineState != "absent" && (!passed || result.Properties.Lutra != nil)
+	return result.BaselineState != "absent" && (result.RuleID != "note" || result.Level != "note") && (!passed || result.Properties.Lutra != nil)
 }
 
 func (result *sarifResult) weaknesses(rule sarifRule) []int {
@@ -167,6 +170,14 @@ func (result *sarifResult) weaknesses(rule sarifRule) []int {
 		names = append(names, taxon.ToolComponent.Name+"-"+taxon.ID)
 	}
 	return weaknessesIn(names...)
+}
+
+// isAboutStyle goes by CodeQL's tags.
+func (rule sarifRule) isAboutStyle() bool {
+	has := func(tags ...string) bool {
+		return slices.ContainsFunc(rule.Properties.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+	}
+	return has("maintainability", "readability", "documentation", "useless-code") && !has("security", "correctness", "reliability")
 }
 
 func (run *sarifRun) indexRules() {
@@ -207,7 +218,7 @@ var placeholder = pattern.New(`\{\{|\}\}|\{\d{1,3}\}`)
 // render fills in the arguments of a message. A doubled brace stands for one.
 func (m sarifMessage) render(rule sarifRule, component sarifComponent) string {
 	text := cmp.Or(m.Text, rule.MessageStrings[m.ID].Text, component.GlobalMessageStrings[m.ID].Text)
-	return placeholder().ReplaceAllStringFunc(text, func(match string) string {
+	text = placeholder().ReplaceAllStringFunc(text, func(match string) string {
 		index, err := strconv.Atoi(match[1 : len(match)-1])
 		if err != nil {
 			return match[:1]
@@ -217,11 +228,23 @@ func (m sarifMessage) render(rule sarifRule, component sarifComponent) string {
 		}
 		return match
 	})
+	return withoutLinks(text)
+}
+
+// link matches one to another location of the log.
+var link = pattern.New(`\[((?:\\.|[^\[\]\\])*)\]\((?:\d+|sarif:[^)]*)\)`)
+
+var linkEscapes = strings.NewReplacer(`\[`, "[", `\]`, "]", `\\`, `\`)
+
+func withoutLinks(text string) string {
+	return link().ReplaceAllStringFunc(text, func(match string) string {
+		return linkEscapes.Replace(link().FindStringSubmatch(match)[1])
+	})
 }
 
 func (run *sarifRun) place(l sarifLocation) Place {
 	at := l.PhysicalLocation
-	return Place{run.path(at.ArtifactLocation), int(at.Region.StartLine), int(at.Region.StartColumn), l.Message.Text}
+	return Place{run.path(at.ArtifactLocation), int(at.Region.StartLine), int(at.Region.StartColumn), withoutLinks(l.Message.Text)}
 }
 
 var (
