@@ -26,6 +26,11 @@ type Product struct {
 	Private bool
 }
 
+// API tells [LoadBuild] that code outside the build uses only what some headers declare.
+func API(headers ...string) LoadOption {
+	return func(l *loading) error { return extend(&l.config.API, headers) }
+}
+
 // LoadBuild is [Load] for units that may have several mains and duplicate names.
 // [cfront.LoadBuild] says how they are divided.
 func LoadBuild(ctx context.Context, options ...LoadOption) (*Build, error) {

@@ -42,7 +42,10 @@ func LoadBuild(ctx context.Context, config Config) (products []Product, warnings
 		return nil, nil, err
 	}
 	b := &build{translator: t, units: units, own: config.Units}
-	err = b.linkProducts()
+	if err := b.linkProducts(); err != nil {
+		return nil, nil, err
+	}
+	err = b.hideAllButAPI()
 	return b.products, b.warnings, err
 }
 

@@ -35,6 +35,10 @@ type Config struct {
 	Includes    []string // as -include
 	Flags       []string // as in [Unit]
 
+	// API, for [LoadBuild], lists headers. A library's functions and variables are hidden unless
+	// one of those, or what it includes, declares them.
+	API []string
+
 	// Devices are the addresses whose reads are inputs, and whose writes are allowed.
 	Devices []icfg.Device
 

@@ -30,6 +30,12 @@ func (u *madeUp) path() string {
 	return fmt.Sprintf("*(%s+%d)", u.holder, u.offset)
 }
 
+// MadeUpAs returns the type of an object that [Object.IsMadeUp], and the object and the offset at
+// which the pointer to it lies. That object is nil for a value from [MMU.Unknown].
+func (o *Object) MadeUpAs() (t *icfg.Type, holder *Object, offset uint64) {
+	return o.rare.madeUp.shape, o.rare.madeUp.holder, o.rare.madeUp.offset
+}
+
 // Unknown returns an object that holds an arbitrary value of type t. Its
 // variables come from origin, which is FromEntry or FromExternal. Each pointer in
 // it is null, or points to a made-up object: a fresh T, or for a primitive T any

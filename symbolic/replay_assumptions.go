@@ -38,6 +38,8 @@ type assumptions struct {
 	relied    []reliance
 	isRelied  map[assumedByte]bool
 	fromGiven map[assumedByte]byte
+	// objects has, by site, those that no pass of a site has made.
+	objects map[string]*memory.Object
 	// givesVolatile says that the witness has a volatile object change.
 	givesVolatile bool
 }
@@ -63,7 +65,7 @@ type madeVariable struct{ id, tag, offset uint64 }
 func newAssumptions() assumptions {
 	return assumptions{
 		variables: map[uint64]assumedByte{}, passes: map[assumedByte]*int{}, sites: map[siteKey]int{}, lastSite: map[*icfg.Node]int{},
-		isRelied: map[assumedByte]bool{}, fromGiven: map[assumedByte]byte{},
+		isRelied: map[assumedByte]bool{}, fromGiven: map[assumedByte]byte{}, objects: map[string]*memory.Object{},
 	}
 }
 
@@ -139,11 +141,15 @@ func (a *assumptions) unknownByte(v *term.Term, o *memory.Object, offset uint64)
 		a.made(v, o.Tag(), offset)
 		return
 	}
-	at := assumedByte{kind: kindOf(memory.OriginOf(v)), site: strings.ToValidUTF8(o.String(), "?"), offset: offset}
+	at := assumedByte{kind: kindOf(memory.OriginOf(v)), site: siteOf(o), offset: offset}
+	a.variables[v.Value()], a.objects[at.site] = at, o
+}
+
+func siteOf(o *memory.Object) string {
 	if site := o.Site(); site != nil {
-		at.site = siteName(site.Pos, site.Name)
+		return siteName(site.Pos, site.Name)
 	}
-	a.variables[v.Value()] = at
+	return strings.ToValidUTF8(o.String(), "?")
 }
 
 func (a *assumptions) rely(v *term.Term, value uint64) {
@@ -192,6 +198,9 @@ func (a *assumptions) list() []Assumption {
 			}
 		}
 		list = append(list, Assumption{Kind: r.kind, Site: r.site, Ordinal: r.ordinal, Offset: r.offset, Bytes: slices.Clone(r.bytes)})
+	}
+	for i := range list {
+		list[i].Parts = a.partsOf(list[i], list)
 	}
 	return list
 }

@@ -129,6 +129,19 @@ type Assumption struct {
 	Ordinal int    `json:"ordinal"`
 	Bytes   Bytes  `json:"hex"`
 	Offset  uint64 `json:"offset,omitempty"` // of Bytes within the object
+	// Parts, if the object's type is known, say what the source calls all of Bytes. A run does not
+	// depend on them.
+	Parts []Part `json:"parts,omitempty"`
+}
+
+// Part is the bytes of an [Assumption] that lie in one variable, member or array of characters.
+type Part struct {
+	// Name is an expression such as "parser->state".
+	Name string `json:"name"`
+	Size int    `json:"size"`
+	// Type is as that of an [Input]; or "pointer", for the byte that is zero if a pointer which
+	// Lutra makes up is null; or "bytes", for a piece of a scalar.
+	Type string `json:"type,omitempty"`
 }
 
 // AssumesLuck reports whether w relies on values or failures that a native run cannot be given.

@@ -68,6 +68,11 @@ func digest(runs []*run) string {
 		for _, f := range program.Files {
 			fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
 		}
+		for _, f := range program.Functions {
+			if f.Hidden && len(c.program.Config().API) > 0 {
+				fmt.Fprintln(h, f.Name)
+			}
+		}
 		for _, n := range program.Nodes {
 			fmt.Fprintln(h, n.Pos.Line, n)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -25,20 +26,23 @@ func (p *process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program,
 }
 
 // loadBuild loads all the programs and libraries of f, or the one that has its entry.
-func (p *process) loadBuild(ctx context.Context, f *cmdline.Program) (*lutra.Build, error) {
+func (p *process) loadBuild(ctx context.Context, f *cmdline.Program, api []string) (*lutra.Build, error) {
+	if f.Entry != "" && len(api) > 0 {
+		return nil, errors.New("--entry and --api both say where runs start; give one")
+	}
 	if f.Entry != "" {
 		program, err := p.load(ctx, f)
 		return &lutra.Build{Products: []lutra.Product{{Program: program}}}, err
 	}
-	build, err := loadAtOnce(ctx, f, lutra.LoadBuild)
+	build, err := loadAtOnce(ctx, f, lutra.LoadBuild, lutra.API(api...))
 	if err == nil {
 		p.warn(build.Warnings...)
 	}
 	return build, err
 }
 
-func loadAtOnce[T any](ctx context.Context, f *cmdline.Program, load func(context.Context, ...lutra.LoadOption) (*T, error)) (*T, error) {
-	loaded, err := atOnce(ctx, func() (*T, error) { return load(ctx, f.Options()...) })
+func loadAtOnce[T any](ctx context.Context, f *cmdline.Program, load func(context.Context, ...lutra.LoadOption) (*T, error), more ...lutra.LoadOption) (*T, error) {
+	loaded, err := atOnce(ctx, func() (*T, error) { return load(ctx, append(f.Options(), more...)...) })
 	if wasStopped(ctx, err) {
 		_, detail := whyStopped(ctx, "loading")
 		return nil, stoppedError(detail)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -24,7 +25,7 @@ type triageCommand struct {
 	*process
 	flags         cmdline.Search
 	output        outputFlags
-	reports       []string
+	reports, api  []string
 	shard, shards int
 	resume        string
 	merge         bool
@@ -54,6 +55,7 @@ conditional, else 0; and 2 for bad input.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file`, a folder of them, or - for the standard input; may be repeated")
+	flags.StringArrayVar(&c.api, "api", nil, "only what this `header` declares is used from outside a library; may be repeated")
 	flags.Var(cmdline.Value{Parse: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
 	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
 	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
@@ -119,7 +121,7 @@ func (c *triageCommand) prepare() error {
 	if err := c.output.spare(reports, "the report that is being judged"); err != nil {
 		return err
 	}
-	inputs := append(c.flags.Paths(), reports...)
+	inputs := slices.Concat(c.flags.Paths(), c.api, reports)
 	if err := c.output.prepare(inputs...); err != nil {
 		return err
 	}
@@ -160,7 +162,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			return errors.New("no source files were given, and the report names no C file that exists here")
 		}
 	}
-	if found.build, err = c.loadBuild(ctx, &c.flags.Program); wasStopped(ctx, err) {
+	if found.build, err = c.loadBuild(ctx, &c.flags.Program, c.api); wasStopped(ctx, err) {
 		found.Findings = c.unjudged(ctx, "loading", found.report)
 		return nil
 	} else if err != nil {

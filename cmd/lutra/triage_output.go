@@ -68,7 +68,12 @@ func (j *judged) summary() []string {
 			counts = append(counts, fmt.Sprintf("%d %s", count, outcome))
 		}
 	}
-	return []string{fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), report.DescribeStats(j.Stats))}
+	var sentences []string
+	defects := len(slices.DeleteFunc(j.Groups(), func(group []int) bool { return j.Results[group[0]].Outcome != triage.Confirmed }))
+	if confirmed := j.CountOutcome(triage.Confirmed); defects < confirmed {
+		sentences = append(sentences, fmt.Sprintf("distinct defects among the %d confirmed warnings: %d", confirmed, defects))
+	}
+	return append(sentences, fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), report.DescribeStats(j.Stats)))
 }
 
 // reason is Timeout if the time ran out on any warning, and else empty.
@@ -101,28 +106,49 @@ func (c *triageCommand) print(found *judged) error {
 	}
 	return report.Buffered(c.stdout, found.files(), func(t *report.Text) {
 		t.Notice(found.reason())
-		for i, f := range found.Results {
-			headline := fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
-			if f.Witness != nil {
-				t.Result(headline, lutra.Result{Verdict: lutra.Reachable, Fault: f.Fault, Witness: f.Witness, Stack: f.Stack})
-			} else {
-				t.Line("%s", headline)
-				t.Source(f.Source, f.Warning.Line)
+		for _, group := range found.Groups() {
+			c.printFinding(t, found, group[0])
+			if len(group) > 1 {
+				t.Line("  about the same defect:")
 			}
-			for _, note := range findingNotes(f) {
-				t.Line("  %s", note)
-			}
-			if f.Program != "" && found.hasSeveralPrograms() {
-				t.Line("  to repeat it, pass --program %s", f.Program)
-			}
-			if f.Witness != nil && c.output.dir != "" {
-				t.Line("  witness: %s", c.output.witnessPath(i))
+			for _, i := range group[1:] {
+				t.Line("%s", headline(found.Results[i]))
+				c.printWitnessPath(t, found, i)
 			}
 			t.Line("")
 		}
 		t.Hotspots(found.reason(), found.Hotspots)
-		t.Line("%s", found.summary()[0])
+		for _, sentence := range found.summary() {
+			t.Line("%s", sentence)
+		}
 	})
+}
+
+func headline(f triage.Finding) string {
+	return fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
+}
+
+func (c *triageCommand) printFinding(t *report.Text, found *judged, index int) {
+	f := found.Results[index]
+	if f.Witness != nil {
+		t.Result(headline(f), lutra.Result{Verdict: lutra.Reachable, Fault: f.Fault, Witness: f.Witness, Stack: f.Stack})
+	} else {
+		t.Line("%s", headline(f))
+		t.Source(f.Source, f.Warning.Line)
+	}
+	for _, note := range findingNotes(f) {
+		t.Line("  %s", note)
+	}
+	if f.Program != "" && found.hasSeveralPrograms() {
+		t.Line("  to repeat it, pass --program %s", f.Program)
+	}
+	c.printWitnessPath(t, found, index)
+}
+
+func (c *triageCommand) printWitnessPath(t *report.Text, found *judged, index int) {
+	if found.Results[index].Witness != nil && c.output.dir != "" {
+		t.Line("  witness: %s", c.output.witnessPath(index))
+	}
 }
 
 func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
@@ -147,16 +173,26 @@ func (j *judged) page(ctx context.Context) *page.Page {
 	p.Hotspots = report.HotspotRows(j.Hotspots)
 	ctx, cancel := report.TracingContext(ctx, p)
 	defer cancel()
-	for _, f := range j.Results {
-		row := report.ResultRow(f.Result)
-		row.Verdict, row.Kind = string(f.Outcome), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
-		row.Tone = cmp.Or(tones[f.Outcome], page.Unsure)
-		row.Notes = append([]string{describeWarning(f.Warning)}, findingNotes(f)...)
-		if row.File == "" && f.Source != "" {
-			row.File, row.Line = f.Source, f.Warning.Line
+	for number, group := range j.Groups() {
+		for _, i := range group {
+			row := j.row(ctx, j.Results[i])
+			if len(group) > 1 {
+				row.Group = number + 1
+			}
+			p.Rows = append(p.Rows, row)
 		}
-		row.Path = report.TracePath(ctx, j.programOf(f), &j.run.Options, f.Result, symbolic.Target{})
-		p.Rows = append(p.Rows, row)
 	}
 	return p
+}
+
+func (j *judged) row(ctx context.Context, f triage.Finding) page.Row {
+	row := report.ResultRow(f.Result)
+	row.Verdict, row.Kind = string(f.Outcome), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
+	row.Tone = cmp.Or(tones[f.Outcome], page.Unsure)
+	row.Notes = append([]string{describeWarning(f.Warning)}, findingNotes(f)...)
+	if row.File == "" && f.Source != "" {
+		row.File, row.Line = f.Source, f.Warning.Line
+	}
+	row.Path = report.TracePath(ctx, j.programOf(f), &j.run.Options, f.Result, symbolic.Target{})
+	return row
 }

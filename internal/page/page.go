@@ -67,6 +67,8 @@ type Row struct {
 	Line    int      `json:"line"`
 	Inputs  []Value  `json:"inputs"`
 	Path    *Path    `json:"path"` // nil without a witness
+	// Group, unless it is zero, is shared by the rows that are about one defect.
+	Group int `json:"group,omitempty"`
 }
 
 // Value is an input, as text.

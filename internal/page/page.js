@@ -37,7 +37,7 @@ function drawRows() {
     const order = new Intl.Collator("en", { numeric: true });
     shown.sort((a, b) => order.compare(a[view.sort], b[view.sort]) * (view.descending ? -1 : 1));
   }
-  fill($("#results tbody"), shown.map((row) => {
+  fill($("#results tbody"), shown.map((row, i) => {
     const cells = [element("td", row.target), element("td", row.verdict, row.tone), element("td", row.kind)];
     const tr = tableRow(cells, () => {
       $("#results .chosen")?.classList.remove("chosen");
@@ -45,6 +45,10 @@ function drawRows() {
       chooseRow(row);
     });
     tr.classList.toggle("chosen", row === view.row);
+    if (row.group && row.group === shown[i - 1]?.group) {
+      tr.classList.add("same");
+      tr.title = "about the same defect as the row above";
+    }
     return tr;
   }));
 }

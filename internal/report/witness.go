@@ -39,7 +39,13 @@ func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int
 		add(func() (string, string) { return "input " + input.Name, input.Value() })
 	}
 	for _, a := range w.Assumes {
-		add(func() (string, string) { return describeAssumption(a) })
+		parts := partsOf(a)
+		if parts == nil {
+			add(func() (string, string) { return describeAssumption(a) })
+		}
+		for _, part := range parts {
+			add(func() (string, string) { return describePart(a, part) })
+		}
 	}
 	return values, rest
 }
@@ -85,4 +91,42 @@ func describeAssumption(a symbolic.Assumption) (name, value string) {
 		return "assumes " + site, bytes
 	}
 	return fmt.Sprintf("assumes %s %s", a.Kind, site), bytes
+}
+
+// partsOf divides the bytes of an assumption among its parts. It returns nil if those do not fit,
+// as in a file that was edited.
+func partsOf(a symbolic.Assumption) (parts []symbolic.Input) {
+	rest := a.Bytes
+	for _, part := range a.Parts {
+		if part.Size <= 0 || part.Size > len(rest) {
+			return nil
+		}
+		parts, rest = append(parts, symbolic.Input{Name: part.Name, Type: part.Type, Bytes: rest[:part.Size]}), rest[part.Size:]
+	}
+	if len(rest) > 0 {
+		return nil
+	}
+	return parts
+}
+
+func describePart(a symbolic.Assumption, part symbolic.Input) (name, value string) {
+	switch name = "assumes " + part.Name; {
+	case a.Kind == symbolic.AssumesUninitialised:
+		place := strings.TrimRightFunc(a.Site, func(r rune) bool { return r != ' ' }) // the variable's name ends it
+		if a.Ordinal > 0 {
+			place += fmt.Sprintf("pass %d", a.Ordinal+1)
+		}
+		name = fmt.Sprintf("assumes uninitialised %s (%s)", part.Name, strings.TrimSpace(place))
+	case a.Kind != symbolic.AssumesEntryValue:
+		name = fmt.Sprintf("assumes %s %s", a.Kind, part.Name)
+	}
+	switch {
+	case part.Type == "bytes":
+		return name, fmt.Sprintf("bytes % x", []byte(part.Bytes))
+	case part.Type == "pointer" && part.Bytes[0] == 0:
+		return name, "NULL"
+	case part.Type == "pointer":
+		return name, "a pointer to an object of its own"
+	}
+	return name, part.Value()
 }
