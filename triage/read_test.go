@@ -43,6 +43,50 @@ Checking <a & b>.c ...
 <error id="zerodiv" severity="error" msg="Division by zero."><location file="/w/my src/a.c" line="9"/></error>
 </errors></results>
 `,
+	"gcc 16": `/w/my src/a.c:7:2: warning: dereference of NULL 'p' [CWE-476] [-Wanalyzer-null-dereference]
+    7 |   *p = 1;
+      |   ~~~^~~
+  'f': events 1-3
+    │
+    │    2 |   g(a), h(b);
+    │      |   ^~~~  ~~~~
+    │      |   |     |
+    │      |   |     (3) ⚠️  calling 'h'  (2) following 'true' branch... ─>─┐
+    │    3 |│  int *p = 0;
+    │      |└─>(1) ...to here
+    │
+/w/my src/a.c:9:4: warning: division by zero [-Wdiv-by-zero]
+`,
+	"infer": `[{"bug_type": "NULLPTR_DEREFERENCE", "qualifier": "x", "severity": "ERROR", "line": 7, "column": -1, "file": "/w/my src/a.c",
+  "bug_trace": [{"level": 0, "filename": "/w/my src/a.c", "line_number": 3, "column_number": 5, "description": "assigned"}]},
+ {"bug_type": "DIVIDE_BY_ZERO", "qualifier": "y", "line": 9, "file": "/w/my src/a.c", "bug_trace": []}]
+`,
+	"plist": `<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0"><dict><key>diagnostics</key><array>
+<dict><key>path</key><array><dict><key>kind</key><string>control</string></dict>
+  <dict><key>kind</key><string>event</string><key>location</key><dict><key>line</key><integer>3</integer><key>file</key><integer>1</integer></dict></dict></array>
+ <key>description</key><string>Dereference of null pointer (loaded from variable &apos;p&apos;)</string><key>check_name</key><string>core.NullDereference</string>
+ <!-- a comment --><key>location</key><dict><key>line</key><integer>7</integer><key>file</key><integer>1</integer></dict></dict>
+<dict><key>check_name</key><string>core.DivideZero</string><key>location</key><dict><key>line</key><integer>9</integer><key>file</key><integer>1</integer></dict></dict>
+</array><key>files</key><array><string>b.h</string><string>/w/my src/a.c</string></array></dict></plist>
+`,
+	"scan-build": `<!doctype html>
+<!-- BUGDESC Dereference of null pointer (loaded from variable 'p') -->
+<!-- BUGTYPE Dereference of null pointer -->
+<!-- BUGFILE /w/my src/a.c -->
+<!-- BUGLINE 7 -->
+<tr><td class="num" id="LN2">2</td><td>char *s[] = {"a"};</td></tr>
+<div class="PathIndex PathIndexEvent">2</div></td><td><div class="PathNav"><a href="#Path1">&#x2190;</a></div></td><td>Calling</td>
+<tr><td class="num" id="LN3">3</td></tr>
+<div class="PathIndex PathIndexEvent">1</div></td><td>'p' initialized to a null pointer value</td>
+<!-- BUGDESC Division by zero -->
+<!-- BUGTYPE Division by zero -->
+<!-- BUGFILE /w/my src/a.c -->
+<!-- BUGLINE 9 -->
+`,
+	"msbuild": `  1>/w/my src/a.c(7): warning C6011: Dereferencing NULL pointer 'p'. : Lines: 3, 7 [C:\w\a.vcxproj]
+  1>/w/my src/a.c(9,4): warning C4723: potential divide by 0 [C:\w\a.vcxproj]
+`,
 	"text": `/w/my src/a.c: In function ‘f’:
 /w/my src/a.c:7:2: warning: dereference of NULL ‘p’ [CWE-476] [-Wanalyzer-null-dereference]
     7 | puts("b.c:1:1: warning: quoted");
@@ -104,6 +148,8 @@ func TestBrokenReportKeepsItsWholeWarnings(t *testing.T) {
 		{"sarif", `"startLine": 9`, `"startLine": 9.5`, "result 3: a SARIF result: 9.5 is not a whole number"},
 		{"sarif", `9}}}]}]}]}`, ``, "the report was cut short"},
 		{"gcc", `"line": 9`, `"line" 9`, "line 3: malformed JSON"},
+		{"infer", `"line": 9`, `"line": []`, "an issue of Infer's"},
+		{"scan-build", `<!-- BUGLINE 9 -->`, ``, "line 10: this page of scan-build's gives no line"},
 		{"cppcheck", `line="9"`, `line=9`, "line 6: malformed XML"},
 	} {
 		report := read(t, strings.Replace(samples[c.format], c.old, c.new, 1))
@@ -138,47 +184,60 @@ func TestNoReport(t *testing.T) {
 
 func TestKinds(t *testing.T) {
 	for message, want := range map[string]lutra.FaultKind{
-		"Dereference of undefined pointer value [core.NullDereference]":                         symbolic.Uninitialised,
-		"dereference of NULL ‘leak’ [-Wanalyzer-null-dereference]":                              symbolic.NullDereference,
-		"Uninitialized variable: unused [uninitvar]":                                            symbolic.Uninitialised,
-		"double-‘free’ of ‘p’":                                                                  symbolic.InvalidFree,
-		"use after ‘free’ of ‘p’":                                                               symbolic.UseAfterFree,
-		"use after 'free' of 'p'":                                                               symbolic.UseAfterFree,
-		"use of NULL 'p' where non-null expected":                                               symbolic.NullDereference,
-		"Array access (from variable 'p') results in a null pointer dereference":                symbolic.NullDereference,
-		"The left operand of '+' is a garbage value due to array index out of bounds":           symbolic.OutOfBounds,
-		"array subscript 4 is above array bounds of ‘int[4]’ [-Warray-bounds]":                  symbolic.OutOfBounds,
-		"The result of the left shift is undefined because the right operand is negative":       symbolic.Shift,
-		"The result of the left shift is undefined because the left operand is negative":        "",
-		"Pointer addition with NULL pointer. [nullPointerArithmetic]":                           "",
-		"leak of FILE ‘f’ [CWE-775] [-Wanalyzer-file-leak]":                                     "",
-		"Resource leak: f [resourceLeak]":                                                       "",
-		"Memory comparison function accesses out-of-bound array element":                        symbolic.OutOfBounds,
-		"Null pointer passed as 1st argument to string comparison function":                     symbolic.NullDereference,
-		"The address of local variable 'x' is accessed at non-zero index. [objectIndex]":        symbolic.OutOfBounds,
-		"Width 8 given in format string (no. 1) is larger than destination buffer 'b[4]'":       symbolic.OutOfBounds,
-		"‘%s’ directive argument is null [-Wformat-overflow=]":                                  symbolic.NullDereference,
-		"Memory allocated by alloca() should not be deallocated [unix.Malloc]":                  symbolic.InvalidFree,
-		"Division by a tainted value, possibly zero":                                            symbolic.Division,
-		"Returned pointer value points outside the original object (potential buffer overflow)": "",
-		"unsigned integer overflow":                                                             "",
-		"variable 'x' is used uninitialized whenever 'if' condition is false":                   "",
-		"Address of stack memory associated with local variable 'a' returned to caller":         "",
-		"‘nonnull’ argument ‘p’ compared to NULL [-Wnonnull-compare]":                           "",
-		"write to string literal [-Wanalyzer-write-to-string-literal]":                          symbolic.ReadOnlyWrite,
-		"Signed integer overflow for expression 'a+1'. [integerOverflow]":                       symbolic.SignedOverflow,
-		"p is given back two times. [doubleFree]":                                               symbolic.InvalidFree,
-		"a leak of something [nullPointer]":                                                     symbolic.NullDereference,
-		"Use of memory after it is released [clang-analyzer-unix.Malloc]":                       symbolic.UseAfterFree,
-		"Argument to 'free()' is the address of the local variable 'a' [unix.Malloc]":           symbolic.InvalidFree,
-		"Use of zero-allocated memory [unix.Malloc]":                                            "",
-		"index 3 is too big [-Werror=array-bounds=]":                                            symbolic.OutOfBounds,
-		"the guard is missing [CWE-476]":                                                        symbolic.NullDereference,
-		"uninitialised memory leak [CWE-401]":                                                   symbolic.Leak,
-		"double free [CWE-416] [CWE-415]":                                                       symbolic.InvalidFree,
-		"shift exponent is out of range":                                                        symbolic.Shift,
-		"signed integer overflow [CWE-190]":                                                     symbolic.SignedOverflow,
-		"Either the condition 'n==0' is redundant or there is division by zero. [zerodivcond]":  symbolic.Division,
+		"Dereference of undefined pointer value [core.NullDereference]":                                   symbolic.Uninitialised,
+		"dereference of NULL ‘leak’ [-Wanalyzer-null-dereference]":                                        symbolic.NullDereference,
+		"Uninitialized variable: unused [uninitvar]":                                                      symbolic.Uninitialised,
+		"double-‘free’ of ‘p’":                                                                            symbolic.InvalidFree,
+		"use after ‘free’ of ‘p’":                                                                         symbolic.UseAfterFree,
+		"use after 'free' of 'p'":                                                                         symbolic.UseAfterFree,
+		"use of NULL 'p' where non-null expected":                                                         symbolic.NullDereference,
+		"Array access (from variable 'p') results in a null pointer dereference":                          symbolic.NullDereference,
+		"The left operand of '+' is a garbage value due to array index out of bounds":                     symbolic.OutOfBounds,
+		"array subscript 4 is above array bounds of ‘int[4]’ [-Warray-bounds]":                            symbolic.OutOfBounds,
+		"The result of the left shift is undefined because the right operand is negative":                 symbolic.Shift,
+		"The result of the left shift is undefined because the left operand is negative":                  symbolic.SignedOverflow,
+		"Pointer addition with NULL pointer. [nullPointerArithmetic]":                                     "",
+		"leak of FILE ‘f’ [CWE-775] [-Wanalyzer-file-leak]":                                               symbolic.DescriptorLeak,
+		"Resource leak: f [resourceLeak]":                                                                 symbolic.DescriptorLeak,
+		"Memory comparison function accesses out-of-bound array element":                                  symbolic.OutOfBounds,
+		"Null pointer passed as 1st argument to string comparison function":                               symbolic.NullDereference,
+		"The address of local variable 'x' is accessed at non-zero index. [objectIndex]":                  symbolic.OutOfBounds,
+		"Width 8 given in format string (no. 1) is larger than destination buffer 'b[4]'":                 symbolic.OutOfBounds,
+		"‘%s’ directive argument is null [-Wformat-overflow=]":                                            symbolic.NullDereference,
+		"Memory allocated by alloca() should not be deallocated [unix.Malloc]":                            symbolic.InvalidFree,
+		"Division by a tainted value, possibly zero":                                                      symbolic.Division,
+		"Returned pointer value points outside the original object (potential buffer overflow)":           "",
+		"unsigned integer overflow":                                                                       "",
+		"variable 'x' is used uninitialized whenever 'if' condition is false":                             "",
+		"Address of stack memory associated with local variable 'a' returned to caller":                   "",
+		"‘nonnull’ argument ‘p’ compared to NULL [-Wnonnull-compare]":                                     "",
+		"write to string literal [-Wanalyzer-write-to-string-literal]":                                    symbolic.ReadOnlyWrite,
+		"Signed integer overflow for expression 'a+1'. [integerOverflow]":                                 symbolic.SignedOverflow,
+		"p is given back two times. [doubleFree]":                                                         symbolic.InvalidFree,
+		"a leak of something [nullPointer]":                                                               symbolic.NullDereference,
+		"Use of memory after it is released [clang-analyzer-unix.Malloc]":                                 symbolic.UseAfterFree,
+		"Argument to 'free()' is the address of the local variable 'a' [unix.Malloc]":                     symbolic.InvalidFree,
+		"Use of zero-allocated memory [unix.Malloc]":                                                      "",
+		"index 3 is too big [-Werror=array-bounds=]":                                                      symbolic.OutOfBounds,
+		"the guard is missing [CWE-476]":                                                                  symbolic.NullDereference,
+		"uninitialised memory leak [CWE-401]":                                                             symbolic.Leak,
+		"double free [CWE-416] [CWE-415]":                                                                 symbolic.InvalidFree,
+		"Opened stream never closed. Potential resource leak [unix.Stream]":                               symbolic.DescriptorLeak,
+		"Stream pointer might be NULL [unix.Stream]":                                                      symbolic.NullDereference,
+		"Use of a stream that might be already closed [unix.Stream]":                                      symbolic.UseAfterFree,
+		"File position of the stream might be 'indeterminate' after a failed operation [unix.Stream]":     "",
+		"Attempt to release already released memory [unix.Malloc]":                                        symbolic.InvalidFree,
+		"Left shift by '32' overflows the capacity of 'int' [core.BitwiseShift]":                          symbolic.Shift,
+		"Right operand is negative in left shift [core.BitwiseShift]":                                     symbolic.Shift,
+		"Left operand is negative in left shift [core.BitwiseShift]":                                      symbolic.SignedOverflow,
+		"Call to function 'strcpy' is insecure. CWE-119 [clang-analyzer-security.insecureAPI.strcpy]":     "",
+		"Shifting a negative value is technically undefined behaviour [shiftNegativeLHS]":                 symbolic.SignedOverflow,
+		"using dangling pointer 'p' to 'n' [-Wdangling-pointer=]":                                         symbolic.UseAfterFree,
+		"Null Dereference\n  `s` could be null (null value originating from line 6) and is dereferenced.": symbolic.NullDereference,
+		"Anything At All(MEMORY_LEAK_C)\n  Memory is not freed after the last access.":                    symbolic.Leak,
+		"shift exponent is out of range":                                                                  symbolic.Shift,
+		"signed integer overflow [CWE-190]":                                                               symbolic.SignedOverflow,
+		"Either the condition 'n==0' is redundant or there is division by zero. [zerodivcond]":            symbolic.Division,
 	} {
 		if got := read(t, "a.c:1:1: warning: "+message).Warnings[0].Kind; got != want {
 			t.Errorf("%s: got %q, want %q", message, got, want)
@@ -262,8 +321,14 @@ func TestSARIFAsToolsWriteIt(t *testing.T) {
 			`"ruleId": "r/2", "message": {"text": "x"}`,
 			[]triage.Warning{{Rule: "r/2", Message: "x", Kind: symbolic.Division, Weaknesses: []int{369}}},
 		},
-		"taxa": {``, `"taxa": [{"id": "CWE-401"}], "message": {"text": "x"}`, []triage.Warning{{Message: "x", Kind: symbolic.Leak, Weaknesses: []int{401}}}},
-		"gone": {``, `"baselineState": "absent", "message": {"text": "x"}`, nil},
+		"taxa":  {``, `"taxa": [{"id": "CWE-401"}], "message": {"text": "x"}`, []triage.Warning{{Message: "x", Kind: symbolic.Leak, Weaknesses: []int{401}}}},
+		"links": {``, `"ruleId": "cpp/use-after-free", "message": {"text": "Freed by [a\\[0\\]](1)."}`, []triage.Warning{{Rule: "cpp/use-after-free", Message: "Freed by a[0].", Kind: symbolic.UseAfterFree}}},
+		"a rule about style": {
+			`"driver": {"rules": [{"id": "r", "properties": {"tags": ["readability"]}}]}`, `"ruleId": "r", "message": {"text": "x"}`,
+			[]triage.Warning{{Rule: "r", Message: "x", Severity: "style"}},
+		},
+		"a note of gcc's": {``, `"ruleId": "note", "level": "note", "message": {"text": "declared here"}`, nil},
+		"gone":            {``, `"baselineState": "absent", "message": {"text": "x"}`, nil},
 	} {
 		report := read(t, `{"version": "2.1.0", "runs": [{"tool": {`+c.tool+`}, "results": [{`+c.result+`}]}]}`)
 		if diff := cmp.Diff(c.want, report.Warnings); diff != "" {
