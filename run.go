@@ -25,6 +25,8 @@ type RunOptions struct {
 	Visit func(*symbolic.State)
 	// OnFault, if set, is called as each fault happens.
 	OnFault func(Fault)
+	// Monitor, if set, is called before the run begins; see [symbolic.RunOptions].
+	Monitor func(*symbolic.Monitor)
 	// MaxMemory, unless it is zero, is how many bytes the run may hold. Past that it ends
 	// with [ErrMemoryLimit].
 	MaxMemory int64
@@ -53,7 +55,7 @@ func Run(ctx context.Context, p *Program, o RunOptions) (*Outcome, error) {
 	ctx, account := memlimit.Watch(ctx, o.MaxMemory)
 	defer account.Close()
 	outcome, err := p.engines.Plain().Run(ctx, symbolic.RunOptions{
-		Semantics: semantics, Witness: o.Witness, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit, OnFault: o.OnFault,
+		Semantics: semantics, Witness: o.Witness, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr, Visit: o.Visit, OnFault: o.OnFault, Monitor: o.Monitor,
 	})
 	return outcome, withCause(ctx, err)
 }

@@ -23,6 +23,8 @@ type attempt struct {
 	// reason and detail say what kept it from deciding.
 	reason symbolic.Reason
 	detail string
+	// isRemote says that those are the engine's, and about a place on some way to the statement.
+	isRemote bool
 }
 
 // setting is what attempts must have in common to share a search.
@@ -128,7 +130,7 @@ func (c *run) planLibrary(q *task) {
 // could lose one.
 func (q *task) isProvableFromEntry() bool {
 	switch q.kind {
-	case symbolic.Leak:
+	case symbolic.Leak, symbolic.DescriptorLeak:
 		return q.leak.own != nil && !q.leak.lostLater
 	case symbolic.Uninitialised:
 		return q.scope.variable != "" && !q.inCallees && !q.mayComeFromOutside()
@@ -220,20 +222,4 @@ func (q *task) pending() []*attempt {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(q.attempts), func(a *attempt) bool { return a.done })
-}
-
-// obstacle says what kept the attempts from deciding. What more time would not lift goes first.
-func (q *task) obstacle() (symbolic.Reason, string) {
-	for _, matters := range []func(*attempt) bool{
-		func(a *attempt) bool { return a.done && a.proves },
-		func(a *attempt) bool { return a.done },
-		func(*attempt) bool { return true },
-	} {
-		for _, a := range q.attempts {
-			if a.reason != "" && matters(a) {
-				return a.reason, a.detail
-			}
-		}
-	}
-	return "", ""
 }

@@ -88,3 +88,11 @@ func TestWholeBuild(t *testing.T) {
 		})
 	}
 }
+
+func TestBraceAfterExitIsNeverReached(t *testing.T) {
+	const text = "void exit(int);\nvoid die(int n) {\n  exit(n);\n}\n#if 0\nvoid left_out(void) {\n}\n#endif\n"
+	report := read(t, "a.c:4: error: not closed [va_end_missing]\na.c:7: error: not closed [va_end_missing]\n")
+	if got := words(judge(t, load(t, lutra.Source("a.c", text)), report.Warnings, triage.Options{})); got[0] != "refuted" || got[1] != "no-claim" {
+		t.Errorf("got %v", got)
+	}
+}

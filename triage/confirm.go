@@ -93,7 +93,7 @@ func (q *task) hasCause(f *symbolic.Fault) bool {
 // isOwnDoing reports whether only the run itself can have brought about a fault's cause. What
 // is made up at an entry is live, and is never searched for leaks.
 func isOwnDoing(cause semantics.Cause) bool {
-	return cause == semantics.NeverFreed || cause == semantics.UseOfFreed || cause == semantics.UseOutOfScope || cause == semantics.DoubleFree
+	return cause == semantics.NeverFreed || cause == semantics.NeverClosed || cause == semantics.UseOfFreed || cause == semantics.UseOutOfScope || cause == semantics.DoubleFree
 }
 
 // showsSubject reports whether a fault shows by itself that it is the subject's.

@@ -26,6 +26,7 @@ type facts struct {
 	// stops are where a run ends with no search for leaks, and exits where it ends with one.
 	stops, exits []*icfg.Node
 	allocations  func() []*icfg.Node
+	descriptors  func() *semantics.Descriptors
 	innerArrays  func() *innerArrays
 	inHandlers   func() map[*icfg.Function]bool
 
@@ -50,6 +51,7 @@ func newFacts(graph *icfg.Graph) *facts {
 		p.userNodes += len(f.Nodes)
 	}
 	p.allocations = sync.OnceValue(func() []*icfg.Node { return nodesWhere(ir.Nodes, p.allocates) })
+	p.descriptors = sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(ir) })
 	p.inHandlers = sync.OnceValue(func() map[*icfg.Function]bool { return runInHandlers(graph) })
 	return p
 }

@@ -251,8 +251,11 @@ func (w *lossWatch) look(s *symbolic.State, suspects []madeObject) {
 	}
 	if lost, _ := w.partition(s, suspects); len(lost) > 0 {
 		o := lost[0]
-		detail := fmt.Sprintf("an object of size %d is lost, and so never freed", w.monitor.Number(o.Size(), w.width))
-		w.lost, w.lostObject = w.note(w.task, faultAt(o.allocation, semantics.NeverFreed, detail)), o
+		cause, detail := semantics.NeverFreed, fmt.Sprintf("an object of size %d is lost, and so never freed", w.monitor.Number(o.Size(), w.width))
+		if w.task.kind == symbolic.DescriptorLeak {
+			cause, detail = semantics.NeverClosed, "what is opened here is lost, and so never closed"
+		}
+		w.lost, w.lostObject = w.note(w.task, faultAt(o.allocation, cause, detail)), o
 	}
 }
 
@@ -263,7 +266,7 @@ func (w *lossWatch) partition(s *symbolic.State, objects []madeObject) (lost, he
 		return nil, nil
 	}
 	isLost := map[uint64]bool{}
-	for _, o := range unreachable(w.engine, s, true) {
+	for _, o := range unreachable(w.engine, s, w.descriptorsFor(w.task), true) {
 		isLost[o.ID()] = true
 	}
 	for range s.Heap().Objects() {

@@ -153,6 +153,9 @@ func (c *run) startsAtMain() bool { return c.entry != nil && c.entry == c.ir.Sta
 func (c *run) prepare(q *task) {
 	err := c.locate(q)
 	q.hasNoCode = errors.Is(err, errNoCode)
+	if errors.Is(err, errNoKind) && c.planNeverRuns(q) {
+		return
+	}
 	if err != nil {
 		q.outcome, q.result = unjudgeable(q.warning, err)
 		return

@@ -3,9 +3,11 @@ package triage
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage/internal/classify"
 )
 
@@ -37,6 +39,8 @@ type leakSites struct {
 	// lostLater says that the object may be lost after the function has returned. Besides the
 	// allocation, that is so where gcc reports a result that is dropped at the return that gave it.
 	lostLater bool
+	// uncheckedInSearch are the further ways in which the warning may be true that the engine lets pass.
+	uncheckedInSearch []uncheckedCase
 	// isLostHere says that the trace makes the object and loses it at the statement, in one invocation.
 	isLostHere bool
 }
@@ -98,6 +102,10 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 		// analyser has seen that it does not.
 		meant = nodesWhere(named, c.leadsToAllocation)
 		isSure = len(meant) > 0 && len(meant) == len(named) && (q.reading.Exact || !slices.ContainsFunc(meant, c.runsProgram))
+	}
+	// gcc also warns of a stream as it does of memory.
+	if len(meant) > 0 && len(nodesWhere(meant, opensDescriptor)) == len(meant) {
+		q.kind = symbolic.DescriptorLeak
 	}
 	sites.likely, sites.possible = c.allocationsUnder(meant...), c.allocations()
 	switch {
@@ -188,24 +196,45 @@ func (c *run) ownCalls(q *task, meant []*icfg.Node, startsHere bool) []*icfg.Nod
 }
 
 func (c *run) addUncheckedLeaks(q *task, suspects []*icfg.Node) {
-	var cases caseList
-	if i := slices.IndexFunc(suspects, c.acquiresUnchecked); i >= 0 {
-		cases.add(true, "what "+suspects[i].Callee().Name+" gives is not checked for leaks", q.nodes)
+	var cases, inSearch caseList
+	isUnchecked := func(to *caseList, passes func(*icfg.Node) bool) {
+		if i := slices.IndexFunc(suspects, passes); i >= 0 {
+			to.add(true, "what "+suspects[i].Callee().Name+" gives is not checked for leaks", q.nodes)
+		}
 	}
-	cases.add(q.reading.Unchecked || len(q.reading.OtherKinds) > 0, "the warning's words also describe another defect than a leak of memory", q.nodes)
-	q.unchecked = cases
+	isUnchecked(&cases, c.acquiresUnchecked)
+	cases.add(q.reading.Unchecked || len(q.reading.OtherKinds) > 0, "the warning's words also describe another defect than a leak", q.nodes)
+	if q.kind == symbolic.Leak {
+		isUnchecked(&inSearch, opensDescriptor)
+	} else {
+		suspects = slices.Concat(suspects, c.below(suspects))
+		cases.add(!slices.ContainsFunc(suspects, opensDescriptor), "nothing here opens a stream or a descriptor, so the warning may mean another resource", q.nodes)
+		// The engine takes a descriptor for held wherever it finds an equal number.
+		isUnchecked(&inSearch, func(n *icfg.Node) bool { return acquires(n) == semantics.Descriptor })
+	}
+	q.unchecked, q.leak.uncheckedInSearch = cases, inSearch
 }
 
-// acquiresUnchecked reports whether n may give a resource that is no heap object, such as a
-// stream, or what an allocator with no body makes.
+func acquires(n *icfg.Node) semantics.Resource {
+	if contract := semantics.ContractOf(n.Callee()); contract != nil {
+		return contract.Acquires
+	}
+	return semantics.NoResource
+}
+
+// opensDescriptor reports whether n is a call of the library that may open a stream or a descriptor.
+func opensDescriptor(n *icfg.Node) bool {
+	return acquires(n) == semantics.Descriptor || acquires(n) == semantics.Handle && !strings.HasSuffix(n.Callee().Name, "locale")
+}
+
+// acquiresUnchecked reports whether n may give a resource whose leak is no fault, such as a
+// mapping, or what an allocator with no body makes.
 func (p *facts) acquiresUnchecked(n *icfg.Node) bool {
-	f := n.Callee()
-	if f != nil && f.IsExternal() {
+	if f := n.Callee(); f != nil && f.IsExternal() {
 		result := n.Succs[0].Dst
 		return result != icfg.NoReg && n.Func.Regs[result].Width == p.width
 	}
-	contract := semantics.ContractOf(f)
-	return contract != nil && contract.Acquires != semantics.NoResource && contract.Acquires != semantics.Memory
+	return acquires(n) != semantics.NoResource && acquires(n) != semantics.Memory && !opensDescriptor(n)
 }
 
 // soleReceiver returns the name of the variable that gets the result of a statement which

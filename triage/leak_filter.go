@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/icfg/pointsto"
+	"github.com/lutra/lutra/internal/leaks"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
@@ -23,11 +24,14 @@ type leakFilter struct {
 	// confirms leaves out an object that is not sure to be meant, and lost.
 	confirms bool
 	veto     *veto
+	// descriptors is set if the objects are streams and descriptors.
+	descriptors *semantics.Descriptors
 }
 
 func (c *run) newLeakFilter(a *query) leakFilter {
 	q := a.task
 	f := leakFilter{statement: q.nodes, makers: q.leak.makers, functions: q.functions(), sites: a.sites, exits: c.exits, confirms: a.confirms, veto: &a.veto}
+	f.descriptors = c.descriptorsFor(q)
 	if a.confirms {
 		f.statement, f.unrelated = q.leak.losses, q.leak.unrelated
 	}
@@ -64,7 +68,7 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 	for _, function := range f.functions {
 		x.Watch(function.Entry(), func(s *symbolic.State) {
 			notes, depth := slot.Get(s), s.Frame().Depth()
-			notes.lost = &lostObjects{depth, unreachable(x.Engine(), s, true), notes.lost.within(depth - 1)}
+			notes.lost = &lostObjects{depth, unreachable(x.Engine(), s, f.descriptors, true), notes.lost.within(depth - 1)}
 			slot.Set(s, notes)
 		})
 	}
@@ -102,7 +106,7 @@ func (f leakFilter) Attach(x *symbolic.Search) error {
 		switch {
 		case how == symbolic.Hopeless && len(f.live(s)) > 0:
 			f.veto.set("a run that holds such an object never ends, and leaks are found only at the end")
-		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && slices.ContainsFunc(unreachable(x.Engine(), s, false), isMeant(s)):
+		case (how == symbolic.Faulted || how == symbolic.Infeasible || s.Node().Is(icfg.Abort)) && slices.ContainsFunc(unreachable(x.Engine(), s, f.descriptors, false), isMeant(s)):
 			f.veto.set("a run loses such an object, but stops at " + s.UserNode().Pos.String() + " before leaks are looked for")
 		}
 	}})
@@ -117,7 +121,7 @@ func (f leakFilter) mayLeakMeant(x *symbolic.Search, s *symbolic.State, isMeant 
 	if !f.confirms || !slices.ContainsFunc(live, isMeant) {
 		return slices.ContainsFunc(live, isMeant)
 	}
-	lost := unreachable(x.Engine(), s, true)
+	lost := unreachable(x.Engine(), s, f.descriptors, true)
 	isLostAndMeant := func(o *memory.Object) bool { return isMeant(o) && slices.ContainsFunc(lost, o.Is) }
 	// At the entry's return its variables still count as roots. Whichever object the engine
 	// then finds is meant, if all are.
@@ -138,7 +142,7 @@ func isMadeUnder(o *memory.Object, calls []*icfg.Node) bool {
 func (f leakFilter) watchReturns(x *symbolic.Search, slot *symbolic.Slot[leakNotes]) {
 	dropHeld := func(s *symbolic.State) {
 		if notes := slot.Get(s); len(notes.meant) > 0 {
-			notes.meant = slices.DeleteFunc(unreachable(x.Engine(), s, true), func(o *memory.Object) bool { return !slices.ContainsFunc(notes.meant, o.Is) })
+			notes.meant = slices.DeleteFunc(unreachable(x.Engine(), s, f.descriptors, true), func(o *memory.Object) bool { return !slices.ContainsFunc(notes.meant, o.Is) })
 			slot.Set(s, notes)
 		}
 	}
@@ -167,18 +171,37 @@ func (f leakFilter) live(s *symbolic.State) []*memory.Object {
 	return objects
 }
 
-// unreachable returns the heap objects that nothing leads to. A conditional pointer
-// leads to all of its objects, or to none.
-func unreachable(e *symbolic.Engine, s *symbolic.State, toAll bool) []*memory.Object {
-	var roots []memory.Value
+// descriptorsFor returns nil unless q is about a stream or a descriptor.
+func (p *facts) descriptorsFor(q *task) *semantics.Descriptors {
+	if q.kind != symbolic.DescriptorLeak {
+		return nil
+	}
+	return p.descriptors()
+}
+
+// unreachable returns the heap objects that nothing leads to or, given descriptors, those that
+// stand for the streams and descriptors that are lost. A conditional pointer leads to all of
+// its objects, or to none.
+func unreachable(e *symbolic.Engine, s *symbolic.State, descriptors *semantics.Descriptors, toAll bool) []*memory.Object {
+	var roots []leaks.Root
+	var values []memory.Value
 	for f := s.Frame(); f != nil; f = f.Caller() {
 		n := f.Node()
 		live := e.Liveness(n.Func)
-		for r := range n.Func.Regs {
-			if semantics.IsLeakRootRegister(n, icfg.Reg(r), live) {
-				roots = append(roots, f.Register(icfg.Reg(r)))
+		for r := range icfg.Reg(len(n.Func.Regs)) {
+			if semantics.IsLeakRootRegister(n, r, live) {
+				roots, values = append(roots, leaks.Root{Function: n.Func, Register: r, Value: f.Register(r)}), append(values, f.Register(r))
 			}
 		}
 	}
-	return s.Heap().Leaked(roots, func(*term.Term) bool { return toAll })
+	holds := func(condition *term.Term) bool {
+		if condition.IsConst() {
+			return condition.Value() != 0
+		}
+		return toAll
+	}
+	if descriptors != nil {
+		return leaks.Search{Descriptors: descriptors, Space: e.Space(), Heap: s.Heap(), Roots: roots, Holds: holds}.Lost()
+	}
+	return s.Heap().Leaked(values, holds)
 }

@@ -54,6 +54,7 @@ func (c *run) proveLocally(ctx context.Context, a *attempt) {
 		claim.ByZeroOnly = a.byZeroOnly
 		proof, err := c.prover.Prove(ctx, claim)
 		if err != nil {
+			q.unshown, _ = errors.AsType[*prove.Obstacle](err)
 			a.done = errors.Is(err, prove.ErrNotShown)
 			return
 		}
@@ -99,7 +100,7 @@ func (c *run) proveTogether(ctx context.Context) {
 	var keys []groupKey
 	groups := map[groupKey][]*task{}
 	for _, q := range c.tasks {
-		if q.isImplied || len(q.unchecked) > 0 || q.leak != nil || len(q.reading.OtherKinds) > 0 || len(q.scope.nonNull) > 0 || len(q.functions()) > 1 {
+		if q.isImplied || q.kind == "" || len(q.unchecked) > 0 || q.leak != nil || len(q.reading.OtherKinds) > 0 || len(q.scope.nonNull) > 0 || len(q.functions()) > 1 {
 			continue
 		}
 		claim := q.claims()[0]

@@ -29,6 +29,7 @@ const noSubject = "nothing here can fault on the value that the warning names"
 func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults, wasCut bool) {
 	q := a.task
 	a.reason, a.detail = c.counterexample(a, results)
+	a.isRemote = false
 	hasCounterexample, hasWitness := a.reason != "", false
 	for _, t := range a.targets {
 		r := results[t.index]
@@ -39,7 +40,7 @@ func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults,
 		// A search that had time left would come to the same again.
 		a.done = !wasCut
 		if !hasCounterexample && r.Reason != symbolic.Timeout && r.Reason != symbolic.Interrupted {
-			a.reason, a.detail = r.Reason, r.Detail
+			a.reason, a.detail, a.isRemote = r.Reason, r.Detail, true
 		}
 		return
 	}

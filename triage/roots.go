@@ -8,6 +8,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/symbolic"
@@ -24,10 +25,13 @@ type roots struct {
 	// sources has the files of them all, so that a path in the report means one file.
 	sources *sources
 	clients map[[2]*run]bool // by program and library; see isClient
+	// copies has the instrumented copy of each run that needs one, and checked lists those.
+	copies  map[*run]*run
+	checked []*run
 }
 
 func newRoots(build *lutra.Build, warnings []Warning, options Options, solver *solve.Solver) *roots {
-	r := &roots{warnings: warnings, options: options, solver: solver, clients: map[[2]*run]bool{}}
+	r := &roots{warnings: warnings, options: options, solver: solver, clients: map[[2]*run]bool{}, copies: map[*run]*run{}}
 	r.record = &record{
 		findings: Findings{Version: findingsVersion, Revision: revision, Total: len(warnings)},
 		warned:   map[string]bool{}, onChange: options.OnChange, onProgress: options.Search.OnProgress, start: time.Now(),
@@ -52,7 +56,7 @@ func newRoots(build *lutra.Build, warnings []Warning, options Options, solver *s
 
 // started returns the runs that have work to do.
 func (r *roots) started() []*run {
-	return slices.DeleteFunc(slices.Clone(r.runs), func(c *run) bool { return len(c.tasks) == 0 })
+	return slices.DeleteFunc(slices.Concat(r.runs, r.checked), func(c *run) bool { return len(c.tasks) == 0 })
 }
 
 // addCases makes a case of each warning of the shard.
@@ -107,14 +111,20 @@ func (r *roots) addTasks(ctx context.Context, k *warningCase) error {
 					return err
 				}
 			}
-			q := &task{warning: k.warning, of: k, run: c, outcome: Undecided}
-			c.prepare(q)
-			k.tasks = append(k.tasks, q)
+			if semantics.Kind(k.warning.Kind).NeedsChecker() {
+				if c, err = r.checkedCopy(ctx, c); err != nil {
+					return err
+				}
+			}
+			k.addTask(c, k.warning)
 		}
 	}
 	k.keepTasksWhere(func(q *task) bool { return !q.hasNoCode })
 	k.keepTasksWhere((*task).mayRun)
 	r.markImplied(k)
+	if err := r.addChecked(ctx, k); err != nil {
+		return err
+	}
 	for _, q := range k.tasks {
 		if len(q.attempts) > 0 {
 			q.run.tasks = append(q.run.tasks, q)

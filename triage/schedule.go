@@ -153,6 +153,10 @@ func (c *run) take(whole context.Context, t *turn, allowed time.Duration, alone 
 	ctx, cancel := context.WithTimeout(whole, allowed)
 	defer cancel()
 	defer c.record.progress(lutra.Progress{})
+	if attempts[0].task.kind == "" {
+		c.proveNeverRuns(ctx, attempts[0])
+		return nil
+	}
 	if attempts[0].isLocal {
 		c.proveLocally(ctx, attempts[0])
 		return nil

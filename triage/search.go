@@ -154,9 +154,9 @@ func (c *run) addQuery(o *lutra.Options, a *attempt) *query {
 	}
 	if q.leak != nil {
 		// A run that is bound for an abort must be seen to get there.
-		add(target{confirms: a.confirms}, slices.Concat(a.sites, c.stops), symbolic.Leak)
+		add(target{confirms: a.confirms}, slices.Concat(a.sites, c.stops), q.kind)
 		o.Extensions = append(o.Extensions, c.newLeakFilter(added))
-		for _, u := range q.unchecked {
+		for _, u := range slices.Concat(q.unchecked, q.leak.uncheckedInSearch) {
 			if a.proves {
 				add(target{unchecked: u.why}, u.nodes)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage/internal/classify"
@@ -19,12 +20,15 @@ type task struct {
 	run     *run
 	// hasNoCode says that the program has the warning's file, but nothing on its line.
 	hasNoCode bool
-	// isImplied says that a refutation in a library holds here too; see isClient.
+	// isImplied says that the refutation of another task holds here too, so that this one only
+	// looks for a witness; see isClient and addChecked.
 	isImplied bool
 	// isUncalled says that it has a witness, but is in a private library.
 	isUncalled bool
 	outcome    Outcome
 	result     lutra.Result
+	// unshown is where the last local proof failed, if that is known.
+	unshown *prove.Obstacle
 
 	kind    symbolic.FaultKind
 	reading classify.Reading
@@ -45,17 +49,21 @@ type task struct {
 
 var errNoCode = errors.New("the program has no code on this line; check that the analyser had the same source and macros")
 
+var errNoKind = errors.New("this is no kind of fault that Lutra checks for; \"lutra reach --line\" tells whether the line runs")
+
 // locate fills in what the warning means, or says why it cannot be judged.
 func (c *run) locate(q *task) error {
 	w := q.warning
 	m := c.sources.find(w.File)
 	q.kind = w.Kind
 	if q.kind == "" {
-		return errors.New("this is no kind of fault that Lutra checks for; \"lutra reach --line\" tells whether the line runs")
+		return errNoKind
 	}
 	q.reading = w.words().Read(semantics.Kind(q.kind))
+	// A checker may miss some of what analysers call by its name, so it only confirms.
+	q.reading.Unchecked = q.reading.Unchecked || semantics.Kind(q.kind).NeedsChecker() && q.kind != symbolic.ArrayIndex
 	q.nodes, q.waypoints = m.file.StatementAt(w.Line), c.waypointsOf(w)
-	if q.kind == symbolic.Leak {
+	if q.kind == symbolic.Leak || q.kind == symbolic.DescriptorLeak {
 		return c.locateLeak(q)
 	}
 	if len(q.nodes) == 0 {

@@ -30,7 +30,17 @@ func unjudgeable(w Warning, cause error) (Outcome, lutra.Result) {
 	if w.Kind == "" && w.words().IsStyle() {
 		return NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "this warning is about style, and foretells no fault"}
 	}
+	if w.Kind == "" && w.words().IsHarmless() {
+		return NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "what this warning describes has no effect on a run, though C does not allow it"}
+	}
 	return Undecided, lutra.Result{Reason: symbolic.Unsupported, Detail: cause.Error()}
+}
+
+func (k *warningCase) addTask(c *run, w Warning) *task {
+	q := &task{warning: w, of: k, run: c, outcome: Undecided}
+	c.prepare(q)
+	k.tasks = append(k.tasks, q)
+	return q
 }
 
 // keepTasksWhere drops the tasks that fail a test, unless all do.
@@ -110,7 +120,7 @@ func (k *warningCase) whyUndecided(cause error) (reason symbolic.Reason, detail 
 			reason, detail = q.obstacle()
 		}
 		if reason != "" {
-			if len(k.tasks) > 1 {
+			if slices.ContainsFunc(k.tasks, func(other *task) bool { return other.run.name() != q.run.name() }) {
 				detail = "in " + q.run.name() + ", " + detail
 			}
 			break

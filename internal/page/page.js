@@ -69,6 +69,7 @@ function chooseRow(row) {
   fill($("#inputs"), inputs.flatMap((input) => [element("dt", input.name), element("dd", input.text)]));
   $("#inputs").parentNode.hidden = inputs.length === 0;
   $("#stack").parentNode.hidden = $("#stepper").hidden = count === 0;
+  $("#variables").parentNode.hidden = !row.path?.scopes;
   $("#slider").max = count - 1;
   if (count > 0) stepTo(count - 1);
   else showLine(row.file, row.line);
@@ -93,6 +94,8 @@ function stepTo(step) {
     item.append(link);
     return item;
   }));
+  const variables = (path.scopes ? path.variables[path.scopes[step]] : []).map((i) => path.values[i]);
+  fill($("#variables"), variables.flatMap((variable) => [element("dt", variable.name), element("dd", variable.text)]));
   showLine(stack[0].file, stack[0].line);
 }
 

@@ -1,6 +1,10 @@
 package page
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"fmt"
+
+	"github.com/lutra/lutra/icfg"
+)
 
 // A long path keeps this many steps of its start and of its end.
 const headSteps, tailSteps = 500, 1500
@@ -14,6 +18,11 @@ type Path struct {
 	// Omitted steps came just before Steps[Gap].
 	Omitted int `json:"omitted"`
 	Gap     int `json:"gap"`
+	// Scopes, unless it is empty, has for each step an index into Variables, each item of which
+	// lists indexes into Values. Most steps change few variables, so both tables are short.
+	Scopes    []int   `json:"scopes,omitempty"`
+	Variables [][]int `json:"variables,omitempty"`
+	Values    []Value `json:"values,omitempty"`
 }
 
 // Frame is a place in a function.
@@ -41,10 +50,10 @@ type call struct {
 	frame int
 }
 
-// Visit takes the next node.
-func (r *Recorder) Visit(n *icfg.Node) {
+// Visit takes the next node, and reports whether it starts a step.
+func (r *Recorder) Visit(n *icfg.Node) (isStep bool) {
 	if n.Func.Model {
-		return
+		return false
 	}
 	// A call is over once its function runs again, other than from the start.
 	// That holds for a long jump too.
@@ -60,9 +69,7 @@ func (r *Recorder) Visit(n *icfg.Node) {
 	if n.Kind == icfg.Call {
 		r.calls = append(r.calls, call{n, index})
 	}
-	if !n.Implicit && n.Kind != icfg.ReturnSite {
-		r.step(index)
-	}
+	return !n.Implicit && n.Kind != icfg.ReturnSite && r.step(index)
 }
 
 func (r *Recorder) unwindTo(f *icfg.Function) {
@@ -87,14 +94,15 @@ func (r *Recorder) intern(frame Frame) int {
 	return index
 }
 
-func (r *Recorder) step(frame int) {
+func (r *Recorder) step(frame int) (isNew bool) {
 	if len(r.steps) > 0 && r.steps[len(r.steps)-1] == frame {
-		return
+		return false
 	}
 	if len(r.steps) == headSteps+2*tailSteps {
 		r.dropMiddle()
 	}
 	r.steps = append(r.steps, frame)
+	return true
 }
 
 func (r *Recorder) dropMiddle() {
@@ -123,4 +131,26 @@ func (r *Recorder) Path() *Path {
 		path.Steps = append(path.Steps, keep(step))
 	}
 	return path
+}
+
+// Shows reports whether the path has a step of its run, which counts from 0.
+func (p *Path) Shows(step int) bool { return step < p.Gap || step >= p.Gap+p.Omitted }
+
+// SetVariables gives each step of the path the variables that it starts with.
+func (p *Path) SetVariables(steps [][]Value) {
+	values, lists := map[Value]int{}, map[string]int{}
+	for _, variables := range steps {
+		list := make([]int, len(variables))
+		for i, v := range variables {
+			if _, known := values[v]; !known {
+				values[v], p.Values = len(p.Values), append(p.Values, v)
+			}
+			list[i] = values[v]
+		}
+		key := fmt.Sprint(list)
+		if _, known := lists[key]; !known {
+			lists[key], p.Variables = len(p.Variables), append(p.Variables, list)
+		}
+		p.Scopes = append(p.Scopes, lists[key])
+	}
 }

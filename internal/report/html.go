@@ -77,6 +77,7 @@ func TracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r 
 	if r.Witness == nil || program == nil || ctx.Err() != nil {
 		return nil
 	}
+	whole := ctx
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var recorder page.Recorder
@@ -111,5 +112,6 @@ func TracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r 
 	if path == nil || len(path.Steps) == 0 {
 		return nil
 	}
+	addVariables(whole, program, run, path)
 	return path
 }

@@ -23,7 +23,7 @@ const (
 	leak      = semantics.Leak
 	assertion = semantics.Assertion
 	unclosed  = semantics.DescriptorLeak
-	overlap   = semantics.Kind("overlap")
+	overlap   = semantics.Overlap
 )
 
 // traits are what is known of all the warnings of a rule.
