@@ -1,6 +1,8 @@
 package triage_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -94,5 +96,26 @@ func TestBraceAfterExitIsNeverReached(t *testing.T) {
 	report := read(t, "a.c:4: error: not closed [va_end_missing]\na.c:7: error: not closed [va_end_missing]\n")
 	if got := words(judge(t, load(t, lutra.Source("a.c", text)), report.Warnings, triage.Options{})); got[0] != "refuted" || got[1] != "no-claim" {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAPI(t *testing.T) {
+	header := filepath.Join(t.TempDir(), "api.h")
+	library := lutra.Source("lib.c", "int ratio(int n) { return 100 / n; }\nint half(void) { return ratio(2); }\n")
+	for declarations, isRefuted := range map[string]bool{"int half(void);": true, "int half(void), ratio(int);": false} {
+		if err := os.WriteFile(header, []byte(declarations), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		build, err := lutra.LoadBuild(t.Context(), library, lutra.API(header))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, err := triage.JudgeBuild(t.Context(), build, read(t, "lib.c:1: warning: division by zero\n").Warnings, triage.Options{})
+		if err != nil || (found.Results[0].Outcome == triage.Refuted) != isRefuted {
+			t.Errorf("with %s: %+v, %v", declarations, found, err)
+		}
+	}
+	if _, err := lutra.LoadBuild(t.Context(), lutra.Source("other.c", "int other;"), lutra.API(header)); err == nil || !strings.Contains(err.Error(), "declares no function") {
+		t.Errorf("the header of another library gave %v", err)
 	}
 }

@@ -27,6 +27,7 @@ type facts struct {
 	stops, exits []*icfg.Node
 	allocations  func() []*icfg.Node
 	descriptors  func() *semantics.Descriptors
+	returnsLocal func() bool
 	innerArrays  func() *innerArrays
 	inHandlers   func() map[*icfg.Function]bool
 
@@ -52,6 +53,7 @@ func newFacts(graph *icfg.Graph) *facts {
 	}
 	p.allocations = sync.OnceValue(func() []*icfg.Node { return nodesWhere(ir.Nodes, p.allocates) })
 	p.descriptors = sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(ir) })
+	p.returnsLocal = sync.OnceValue(func() bool { return slices.ContainsFunc(ir.Nodes, returnsOwnVariable) })
 	p.inHandlers = sync.OnceValue(func() map[*icfg.Function]bool { return runInHandlers(graph) })
 	return p
 }

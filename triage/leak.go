@@ -103,6 +103,11 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 		meant = nodesWhere(named, c.leadsToAllocation)
 		isSure = len(meant) > 0 && len(meant) == len(named) && (q.reading.Exact || !slices.ContainsFunc(meant, c.runsProgram))
 	}
+	if len(meant) == 0 && q.reading.Exact && len(q.functions()) == 1 {
+		meant = nodesWhere(storedCalls(q.nodes[0].Func, name), c.leadsToAllocation)
+		isSure = len(meant) > 0 && len(meant) == len(storedCalls(q.nodes[0].Func, name))
+		named = append(named, meant...)
+	}
 	// gcc also warns of a stream as it does of memory.
 	if len(meant) > 0 && len(nodesWhere(meant, opensDescriptor)) == len(meant) {
 		q.kind = symbolic.DescriptorLeak
@@ -302,6 +307,31 @@ func assignments(f *icfg.Function, name string) []*icfg.Node {
 			calls = append(calls, n)
 		case isNamed(n.Dst) && (n.Kind == icfg.Load || slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && o.Reg != n.Dst })):
 			return nil
+		}
+	}
+	return calls
+}
+
+// storedCalls is assignments for a variable that lies in memory, since its address is taken. It
+// returns nil if the variable is given to a call before its scope ends, which may store another pointer.
+func storedCalls(f *icfg.Function, name string) (calls []*icfg.Node) {
+	variables := nodesWhere(f.Nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Alloc && name != "" && n.Site.Name == name })
+	if len(variables) != 1 {
+		return nil
+	}
+	isAddress := func(o icfg.Operand) bool { return o.Kind == icfg.InRegister && o.Reg == variables[0].Dst }
+	for _, n := range f.Nodes {
+		switch {
+		case !slices.ContainsFunc(n.Args, isAddress), n.Kind == icfg.Load, n.Kind == icfg.Free, n.Implicit:
+		case isCall(n) && n.Expr == nil: // its cleanup function
+		case n.Kind != icfg.Store || isAddress(n.Args[1]):
+			return nil
+		case n.Args[1].Kind == icfg.InRegister:
+			givers := nodesWhere(f.Nodes, func(call *icfg.Node) bool { return isCall(call) && call.Succs[0].Dst == n.Args[1].Reg })
+			if len(givers) == 0 {
+				return nil
+			}
+			calls = append(calls, givers...)
 		}
 	}
 	return calls

@@ -196,7 +196,7 @@ func TestKinds(t *testing.T) {
 		"array subscript 4 is above array bounds of ‘int[4]’ [-Warray-bounds]":                            symbolic.OutOfBounds,
 		"The result of the left shift is undefined because the right operand is negative":                 symbolic.Shift,
 		"The result of the left shift is undefined because the left operand is negative":                  symbolic.SignedOverflow,
-		"Pointer addition with NULL pointer. [nullPointerArithmetic]":                                     "",
+		"Pointer addition with NULL pointer. [nullPointerArithmetic]":                                     symbolic.PointerOverflow,
 		"leak of FILE ‘f’ [CWE-775] [-Wanalyzer-file-leak]":                                               symbolic.DescriptorLeak,
 		"Resource leak: f [resourceLeak]":                                                                 symbolic.DescriptorLeak,
 		"Memory comparison function accesses out-of-bound array element":                                  symbolic.OutOfBounds,

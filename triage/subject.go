@@ -48,6 +48,14 @@ func (o operand) text() string {
 	return fmt.Sprintf("#%d.%d", o.Node.ID, o.Operand)
 }
 
+// isWritten reports whether the node may write through o.
+func (o operand) isWritten() bool {
+	if contract := semantics.ContractOf(o.Node.Callee()); contract != nil && o.Operand != semantics.WholeNode {
+		return contract.Operand(o.Node.Callee(), o.Operand).Use.Has(semantics.Write)
+	}
+	return slices.ContainsFunc(semantics.EffectOf(o.Node).Accesses, func(a semantics.Access) bool { return a.Pointer == o.Operand && a.Mode == semantics.Writes })
+}
+
 func (p *facts) findSubject(q *task) subject {
 	var all []operand
 	for _, n := range q.nodes {
@@ -60,6 +68,9 @@ func (p *facts) findSubject(q *task) subject {
 	resolved := false
 	if name.Text != "" {
 		s.operands, resolved = operandsNamed(all, name, q.nodes)
+	}
+	if written := operandsWhere(s.operands, operand.isWritten); q.reading.Written && len(written) > 0 {
+		s.operands = written
 	}
 	if placed := operandsWhere(s.operands, q.isInPlace); len(placed) > 0 && len(placed) < len(s.operands) {
 		// Any step of computing an operand may be the use of an uninitialised value.

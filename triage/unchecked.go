@@ -36,6 +36,8 @@ func (p *facts) uncheckedCases(q *task) []uncheckedCase {
 	cases.add(slices.Contains(r.OtherKinds, semantics.Leak), "the warning may also mean a leak", q.nodes)
 	cases.add(true, "the warning may mean a later use of what is made here", where(func(n *icfg.Node) bool { return r.AtOrigin && p.originates(q.kind, n) }))
 	switch q.kind {
+	case symbolic.NullDereference:
+		cases.add(strings.HasPrefix(q.warning.Rule, "-W") && p.returnsLocal(), "gcc gives null where a function returns the address of its own variable", q.nodes)
 	case symbolic.Uninitialised:
 		cases.add(r.Assigned && name != "" && !r.Subject.IsField && !mentions(q.nodes, name), "the statement does not mention "+name, q.nodes)
 		// gcc falls back on the declaration if optimisation has left the use no place of its own.
@@ -93,6 +95,14 @@ func (p *facts) uncheckedInSearch(q *task, below []*icfg.Node) []uncheckedCase {
 		cases.add(q.reading.Sized || !q.reading.Indexed, limitUnchecked, nodesWhere(below, takesLimit))
 	}
 	return cases
+}
+
+// returnsOwnVariable reports whether n plainly returns the address of a variable of its function.
+func returnsOwnVariable(n *icfg.Node) bool {
+	return n.Kind == icfg.Return && !n.Func.Model && len(n.Args) > 0 && n.Args[0].Kind == icfg.InRegister && n.Func.Regs[n.Args[0].Reg].Type == nil &&
+		slices.ContainsFunc(n.Func.Nodes, func(made *icfg.Node) bool {
+			return made.Kind == icfg.Alloc && made.Dst == n.Args[0].Reg && made.Site.Storage == icfg.Stack && made.Site.Name != ""
+		})
 }
 
 // declaresAt reports whether n makes the variable of a name, which is declared at a place.

@@ -46,6 +46,9 @@ type Reading struct {
 	// that it is an operand of the statement, whether or not it has a name.
 	Value, Operands bool
 
+	// Written says that the buffer which is too small is one that is written.
+	Written bool
+
 	// ByZero leaves out the division that overflows.
 	ByZero bool
 	// Count confines a warning of a shift to its count.
@@ -88,6 +91,9 @@ var (
 	ofCount       = pattern.New(`count|exponent|right operand|shift(ing)? by`)
 	ofZero        = pattern.New(`zero`)
 	ofPointee     = pattern.New(`used uninitialized`)
+	ofDestination = pattern.New(`destination|\bwriting\b|based buffer overflow`)
+	// ofShifting is on the message as it is.
+	ofShifting = pattern.New(`for expression .*<<`)
 	// ofClosing is on the message as it is. To use a standard stream or a descriptor that was closed is no fault.
 	ofClosing = pattern.New(`fclose|already closed|previously closed|file that is not opened|^Resource handle`)
 	// ofScalarMember is on the message as it is, since only the quoted name tells.
@@ -152,6 +158,10 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 			reading.Causes = c.causes
 			break
 		}
+	}
+	reading.Written = kind == bounds && ofDestination.Matches(words)
+	if kind == overflow && ofShifting.Matches(w.Message) {
+		reading.OtherKinds = append(reading.OtherKinds, shift) // a count that is too large overflows too
 	}
 	if kind == badFree && ofClosing.Matches(w.Message) {
 		reading.Causes = []semantics.Cause{semantics.DoubleFree, semantics.UseOfFreed} // fclose reads the stream first

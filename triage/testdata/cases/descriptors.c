@@ -31,12 +31,26 @@ static int raw(int early) {
 static int stored(void) {
   FILE *f = fopen("/dev/null", "r");
   kept = f;
-  return 0; // Resource leak: f [resourceLeak] => refuted
+  return 0; // Resource leak: f [resourceLeak] => not confirmed
 }
 
 static int other(void) {
   void *m = mmap(0, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return !m; // Resource leak: m [resourceLeak] => undecided
+}
+
+static void close_it(FILE **f) {
+  if (*f)
+    fclose(*f);
+}
+
+static int cleaned(void) {
+  __attribute__((cleanup(close_it))) FILE *in = NULL;
+  in = fopen("/dev/null", "r");
+  if (!in)
+    return -1;
+  int c = fgetc(in);
+  return c; // Resource leak: in [resourceLeak] => refuted
 }
 
 int main(void) {
@@ -47,8 +61,7 @@ int main(void) {
   fclose(twice);
   if (c == 't')
     fclose(twice); // double 'fclose' of FILE 'twice' [CWE-1341] [-Wanalyzer-double-fclose] => confirmed
-  fclose(stdin);
-  if (c == 's')
+  if (c == 's' && !fclose(stdin))
     fclose(stdin); // Use of a stream that might be already closed [unix.Stream] => not refuted
-  return lost(c) + raw(c) + stored() + other();
+  return lost(c) + raw(c) + stored() + other() + cleaned();
 }

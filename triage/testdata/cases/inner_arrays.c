@@ -13,13 +13,13 @@ static void set(char *text, int i) { text[i] = 1; }
 int main(void) {
   char *t = s.name, b[8] = "";
   int i = at[0], *end;
-  NAME[i] = 1; // out-of-bounds access [CWE-119] => undecided: inner array
+  NAME[i] = 1; // out-of-bounds access [CWE-119] => confirmed
   NAME[i & 7] = 1; // out-of-bounds access [CWE-119] => refuted
-  (held)->name[9] = 1; // array subscript 9 is above array bounds of 'char[8]' [-Warray-bounds] => undecided
+  (held)->name[9] = 1; // array subscript 9 is above array bounds of 'char[8]' [-Warray-bounds] => confirmed
   t[i] = 1; // out-of-bounds access [CWE-119] => undecided: inner array
   set(s.name, i); // out-of-bounds access [CWE-119] => undecided: inner array
   memset(s.name, 0, i); // buffer overflow [CWE-787] => undecided: inner array
-  (grid[0])[i - 7] = 1; // out-of-bounds access [CWE-119] => undecided: inner array
+  (grid[0])[i - 7] = 1; // out-of-bounds access [CWE-119] => confirmed
   last->data[8 - i] = 1; // out-of-bounds access [CWE-119] => undecided: inner array
   t = (char *)packet.data;
   t[8 - i] = 1; // out-of-bounds access [CWE-119] => undecided: inner array

@@ -20,7 +20,7 @@ static int split(int n, int by) {
 }
 int outer(int n) { return halve(n, 2) + split(1, n - 4); }
 int far(int *p) {
-  return p ? p[100] : 0; // Array index out of bounds => undecided: unknown pointer
+  return p ? p[100] : 0; // Array index out of bounds => undecided: the access through p is within bounds
 }
 int loses(int n) {
   char *p = malloc(1);

@@ -42,7 +42,7 @@ int copies_garbage(void) {
 }
 int inner_array(void) {
   struct pair p = {{1, 2}, 3};
-  return p.first[2]; // Array 'p.first[2]' accessed at index 2, which is out of bounds. => undecided: inner array
+  return p.first[2]; // Array 'p.first[2]' accessed at index 2, which is out of bounds. => confirmed
 }
 int floating(int n) {
   return 1.0 / zeros[0] > 2 / (n | 1); // Division by zero => undecided: floating-point
@@ -72,7 +72,7 @@ int environment(void) {
 int file(void) {
   FILE *f = fopen("/etc/settings", "r");
   int n = f ? 1 / zeros[0] : 0; // Division by zero => undecided: the files as declared
-  return n; // leak of 'f' => undecided: what fopen gives
+  return n; // leak of 'f' => undecided: only for
 }
 int input(void) {
   return getchar() == 'x' ? 1 / zeros[0] : 0; // Division by zero => confirmed

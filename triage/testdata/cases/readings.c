@@ -39,7 +39,7 @@ int main(void) {
   case 5: return minus[0] << n; // shift exponent is out of range => refuted
   case 6: return *(p + 4 * n - 24); // pointer arithmetic leaves the object [CWE-119] => undecided: no check for
   case 7: return p ? p[n] : 0; // null pointer dereference [CWE-476] [CWE-125] => undecided: more than one kind
-  case 8: return 1 / (n - 7); // resource leak: f [resourceLeak] => undecided: no kind of fault
+  case 8: return 1 / (n - 7); // resource leak: f [resourceLeak] => undecided: allocates nothing
   }
   return 0;
 }
