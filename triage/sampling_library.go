@@ -216,10 +216,11 @@ func (k *sampling) outcomeOfDriver(e *evidence, limit int64) Outcome {
 		there, _ := k.drivers.placeOf(again)
 		return there == place && again.fault.Kind == e.fault.Kind
 	}
+	isLeak := cause == semantics.NeverFreed || cause == semantics.NeverClosed
 	switch {
-	case cause == semantics.NeverFreed && s.HasCallback:
+	case isLeak && s.HasCallback:
 		return Conditional
-	case cause == semantics.NeverFreed:
+	case isLeak:
 		return Confirmed
 	case e.failedAt != nil && !persists(func(w *lutra.Witness) { w.Assumes = slices.DeleteFunc(slices.Clone(w.Assumes), isFailure) }):
 		return Confirmed
