@@ -39,7 +39,7 @@ func (w *words) add(word []byte) {
 	w.listed[string(word)], w.all = true, append(w.all, word)
 }
 
-func newDictionary(p *icfg.Program) *dictionary {
+func newDictionary(p *icfg.Program, targets []symbolic.Target) *dictionary {
 	d := &dictionary{}
 	for _, site := range p.Sites {
 		if text, _, _ := bytes.Cut(site.Init, []byte{0}); !site.Model && len(site.Relocs) == 0 && (site.ReadOnly || len(text) > 1) {
@@ -50,18 +50,35 @@ func newDictionary(p *icfg.Program) *dictionary {
 		if n.Func.Model {
 			continue
 		}
+		d.written.addConstants(n)
 		for _, c := range n.Cases {
-			if d.written.add(constantWord(c.Low, n.Args[0].Width)); c.Low > ' ' && c.Low <= '~' {
+			if c.Low > ' ' && c.Low <= '~' {
 				d.letters = append(d.letters, byte(c.Low))
 			}
 		}
-		for _, arg := range n.Args {
-			if arg.Kind == icfg.Constant && n.Op.IsComparison() {
-				d.written.add(constantWord(arg.Value, arg.Width))
+	}
+	// What the function of a target compares is likely to matter to it, whether or not a run has got there.
+	const fewTargets = 4
+	for i := 0; i < len(targets) && len(targets) <= fewTargets; i++ {
+		if nodes := targets[i].Nodes; len(nodes) > 0 {
+			for _, n := range nodes[0].Func.Nodes {
+				d.inPart[stdinPart].addConstants(n)
 			}
 		}
 	}
 	return d
+}
+
+// addConstants adds those that a node compares with.
+func (w *words) addConstants(n *icfg.Node) {
+	for _, c := range n.Cases {
+		w.add(constantWord(c.Low, n.Args[0].Width))
+	}
+	for _, arg := range n.Args {
+		if arg.Kind == icfg.Constant && n.Op.IsComparison() {
+			w.add(constantWord(arg.Value, arg.Width))
+		}
+	}
 }
 
 func constantWord(value uint64, width uint8) []byte {

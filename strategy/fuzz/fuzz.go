@@ -30,8 +30,8 @@ const (
 	mutationCost = 60
 	// Each stage takes at most one part in so many of the work. Input-to-state replacement takes
 	// more for the entries that take a new edge, or are picked for a branch.
-	trimmingPart, extendingPart        = 6, 12
-	comparingPart, urgentComparingPart = 6, 2
+	trimmingPart, extendingPart, precedingPart = 6, 12, 6
+	comparingPart, urgentComparingPart         = 6, 2
 	// longestChain is how many runs in a row may each change the sample of the one before.
 	longestChain = 2
 )
@@ -45,7 +45,7 @@ type fuzzer struct {
 
 	batchEnd int64 // in Search.Work
 	// The work of each stage.
-	trimming, comparing, extending int64
+	trimming, comparing, extending, preceding int64
 	// replaced counts the entries that have had each comparison.
 	replaced map[attempt]int
 }
@@ -71,7 +71,7 @@ func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
 func (f *fuzzer) methodFor(e *entry) func(*entry) {
 	const youth = 150 // in runs, while a novel entry is often grafted
 	switch m := f.mutator; {
-	case e.ReadsStdin && (e.isNovel && e.runs < youth && m.oneIn(2) || m.oneIn(8)):
+	case e.ReadsStdin && (e.isNovel && e.runs < youth && m.oneIn(2) || m.oneIn(4)):
 		return f.graft
 	case e.walk.hasEdge && m.oneIn(2):
 		return f.step
@@ -83,8 +83,13 @@ func (f *fuzzer) methodFor(e *entry) func(*entry) {
 // each. It returns the entry to go on with.
 func (f *fuzzer) study(e *entry) *entry {
 	hasText := e.isNovel && e.ReadsStdin
+	// The parts shrink for an entry that leads away from the targets.
+	remoteness := int64(1)
+	if !e.isNearest {
+		remoteness += int64(mostDirected * f.schedule.direction)
+	}
 	if hasText && !e.trimmed {
-		f.within(&f.trimming, trimmingPart, func() {
+		f.within(&f.trimming, remoteness*trimmingPart, func() {
 			e.trimmed = true
 			e = f.trim(e)
 			f.pump(e)
@@ -95,13 +100,16 @@ func (f *fuzzer) study(e *entry) *entry {
 		part = urgentComparingPart
 	}
 	if !e.compared {
-		f.within(&f.comparing, part, func() { f.compare(e) })
+		f.within(&f.comparing, remoteness*part, func() { f.compare(e) })
 	}
 	if hasText && e.compared && !e.extended {
-		f.within(&f.extending, extendingPart, func() {
+		f.within(&f.extending, remoteness*extendingPart, func() {
 			e.extended = true
 			f.extend(e)
 		})
+	}
+	if e.isNearest && e.ReadsStdin && f.schedule.direction > 0.5 {
+		f.within(&f.preceding, precedingPart, func() { f.precede(e) })
 	}
 	return e
 }

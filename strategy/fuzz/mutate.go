@@ -32,7 +32,7 @@ type mutator struct {
 func newMutator(x *symbolic.Search) *mutator {
 	p := x.Engine().Program()
 	x.Charge(int64(len(p.Nodes)))
-	return &mutator{search: x, random: x.Rand(), inputs: &x.Options().Inputs, words: newDictionary(p)}
+	return &mutator{search: x, random: x.Rand(), inputs: &x.Options().Inputs, words: newDictionary(p, x.Options().Targets)}
 }
 
 func (m *mutator) below(n int) int { return m.random.IntN(n) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// The stages for the standard input of an entry that has taken a new edge. A run here costs ten times a
+// The stages for the standard input of an entry that has taken a new edge, or is near a target. A run here costs ten times a
 // native one, so the few changes that are most likely to lead further are not left to chance.
 
 // stage reports whether one that has begun now may go on.
@@ -43,12 +43,12 @@ func (f *fuzzer) trim(e *entry) *entry {
 	return f.schedule.replaceFresh(e, shortest)
 }
 
-// pump repeats each of the last letters and digits in turn. A parser that has accepted one may want several.
+// pump repeats each of the last bytes in turn. A parser that has accepted one may want several, or have room for few.
 func (f *fuzzer) pump(e *entry) {
 	const lastBytes, copies = 16, 8
 	text, goesOn := e.Sample.Stdin, f.stage()
 	for at := len(text) - 1; at >= max(len(text)-lastBytes, 0) && goesOn(); at-- {
-		if isInWord(rune(text[at])) && (at == 0 || text[at-1] != text[at]) {
+		if at == 0 || text[at-1] != text[at] {
 			f.stdinOf(e).replace(at, 0, bytes.Repeat(text[at:at+1], copies))
 			f.run(e)
 		}
@@ -78,7 +78,18 @@ func (f *fuzzer) extend(e *entry) {
 	}
 }
 
-func isCharacter(b byte) bool { return b == '\n' || b >= ' ' && b <= '~' }
+func isCharacter(b byte) bool { return b >= '\b' && b <= '\r' || b >= ' ' && b <= '~' }
+
+// precede tries each word that it has not yet before the last byte of e. If that byte leads to the line
+// of a fault, what comes before it sets up the state.
+func (f *fuzzer) precede(e *entry) {
+	words, goesOn := f.mutator.words.inPart[stdinPart].all, f.stage()
+	for ; e.preceded < len(words) && goesOn(); e.preceded++ {
+		p := f.stdinOf(e)
+		p.replace(max(len(*p.bytes)-1, 0), 0, words[e.preceded])
+		f.run(e)
+	}
+}
 
 // graft runs the input of e within that of another entry, in the manner of Grimoire (Blazytko et al.,
 // 2019). What a parser has accepted in one place, such as a date for a key, often means more in another.

@@ -23,17 +23,23 @@ const patience = 2000
 
 const freshPicks = 4
 
+// mostDirected is the weight that the nearest entries gain when they are few, as with one deep target.
+// The fresh entries then yield as much.
+const mostDirected = 3
+
 // entry is a run of the corpus, with what the fuzzer knows of it.
 type entry struct {
 	*symbolic.Execution
 	runs  int // of its mutants
 	picks int // while it was fresh
 	// isNovel says that it was the first to take an edge, or is what trimming has left of such a run.
-	isNovel bool
+	isNovel   bool
+	isNearest bool // to a target
 	// promise is its weight by what it promises.
 	promise float64
 	// What has been done with it.
 	admitted, trimmed, compared, extended bool
+	preceded                              int // by so many words
 	comparisons                           []symbolic.Comparison
 	walk                                  walk
 }
@@ -43,7 +49,9 @@ type schedule struct {
 	known   map[*symbolic.Execution]*entry
 	fresh   []*entry  // the next to pick is last
 	sums    []float64 // of the weights, up to and including each entry's
-	due     int64     // the Work at which to weigh again
+	// direction is the part of the weight by rarity that lies outside the nearest entries.
+	direction float64
+	due       int64 // the Work at which to weigh again
 }
 
 // pick returns nil if no run of the corpus has read anything that can be changed.
@@ -57,7 +65,7 @@ func (s *schedule) pick(x *symbolic.Search, sampler *symbolic.Sampler) *entry {
 	if len(s.entries) == 0 {
 		return nil
 	}
-	if last := len(s.fresh) - 1; last >= 0 && x.Rand().IntN(2) == 0 {
+	if last := len(s.fresh) - 1; last >= 0 && x.Rand().Float64()*(2+mostDirected*s.direction) < 1 {
 		e := s.fresh[last]
 		if e.picks++; e.picks >= freshPicks {
 			s.fresh = s.fresh[:last]
@@ -148,15 +156,16 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 		// Its own mutants count too, or one whose features no mutant keeps would stay rare for ever.
 		hits := 1/(sampler.Rarity(e.Execution)+leastWeight) + float64(e.runs)/2
 		rare[i] = float64(len(e.Edges)+1) / hits / work
-		if distances[i] == nearest {
+		if e.isNearest = distances[i] == nearest; e.isNearest {
 			near[i] = rare[i]
 		}
 		var promise float64
 		promise, focus[i] = sampler.Promise(e.Execution)
 		promising[i] = promise / math.Sqrt(work) / (1 + float64(e.runs)/patience)
 	}
+	s.direction = 1 - total(near)/total(rare)
 	normalise(rare, 1)
-	normalise(near, 1)
+	normalise(near, 1+mostDirected*s.direction)
 	normalise(promising, 2)
 	sum := 0.0
 	for i, e := range s.entries {
@@ -169,13 +178,17 @@ func (s *schedule) weigh(sampler *symbolic.Sampler) {
 	slices.SortStableFunc(s.fresh, func(a, b *entry) int { return cmp.Compare(a.promise, b.promise) })
 }
 
-// normalise scales weights to a total, unless all are zero.
-func normalise(weights []float64, total float64) {
-	sum := 0.0
+func total(weights []float64) (sum float64) {
 	for _, weight := range weights {
 		sum += weight
 	}
+	return sum
+}
+
+// normalise scales weights to a total, unless all are zero.
+func normalise(weights []float64, wanted float64) {
+	sum := total(weights)
 	for i := 0; i < len(weights) && sum > 0; i++ {
-		weights[i] *= total / sum
+		weights[i] *= wanted / sum
 	}
 }
