@@ -41,13 +41,17 @@ type framePoint struct {
 	innermost bool
 }
 
-// NewCanonicaliser prepares for the states of x.
+// NewCanonicaliser returns one for the states of x.
 func NewCanonicaliser(x *symbolic.Search) *Canonicaliser {
-	program, space, options := x.Engine().Program(), x.Engine().Space(), x.Options()
-	c := &Canonicaliser{
-		x: x, mmu: space.NewMMU(1), relevance: newRelevance(x), leaks: semantics.HasLeak(options.Detect),
-		registers: map[framePoint][]icfg.Reg{}, numbers: map[uint64]int{}, always: make([]bool, len(program.Sites)),
+	return &Canonicaliser{
+		x: x, leaks: semantics.HasLeak(x.Options().Detect), registers: map[framePoint][]icfg.Reg{}, numbers: map[uint64]int{},
 	}
+}
+
+// prepare analyses the program. It waits for the first state, since another plan may end the run before that.
+func (c *Canonicaliser) prepare() {
+	program, space, options := c.x.Engine().Program(), c.x.Engine().Space(), c.x.Options()
+	c.mmu, c.relevance, c.always = space.NewMMU(1), newRelevance(c.x), make([]bool, len(program.Sites))
 	unknownGlobals := options.Entry != nil && !options.InitialGlobals
 	for i, site := range program.Sites {
 		switch {
@@ -61,11 +65,13 @@ func NewCanonicaliser(x *symbolic.Search) *Canonicaliser {
 	c.madeUp = options.Entry != nil || options.HavocExternals || len(c.unknowns) > 0
 	c.foreign = c.madeUp || len(options.Functions) > 0 ||
 		slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Volatile || n.Atomic || n.Is(icfg.Arbitrary) })
-	return c
 }
 
 // Canonicalise returns nil if s has a part that a form cannot express. cost is the work done.
 func (c *Canonicaliser) Canonicalise(s *symbolic.State) (p *State, cost int64) {
+	if c.relevance == nil {
+		c.prepare()
+	}
 	c.State = State{Cells: c.Cells[:0], Blanks: c.Blanks[:0]}
 	c.source, c.text, c.queue, c.failed = s, c.text[:0], c.queue[:0], false
 	c.scanned = 0

@@ -166,7 +166,7 @@ func (c *Table) newEntry(s *symbolic.State, p *canon.State, m mask, now canon.It
 			}
 		}
 	}
-	if inCells != nil || s.Path().Len() > 0 {
+	if inCells != nil || c.mayMentionBlanks(s, p) {
 		seen.touched = c.touchedBytes(s, p, inCells)
 		for _, b := range seen.touched {
 			all = append(all, b.variable)
@@ -181,6 +181,21 @@ func (c *Table) newEntry(s *symbolic.State, p *canon.State, m mask, now canon.It
 	}
 	c.prover.Spend(entryCost + storedTermCost*int64(len(all)+len(seen.constraints)))
 	return &seen
+}
+
+// mayMentionBlanks is false only if the path of s speaks of no blank byte. Where those are many, as in
+// a buffer that is yet to be filled, it is quicker to see that the path speaks of inputs alone.
+func (c *Table) mayMentionBlanks(s *symbolic.State, p *canon.State) bool {
+	var blanks uint64
+	for _, b := range p.Blanks {
+		blanks += b.Size
+	}
+	cost := relatedCost * int64(s.Path().Len())
+	if blanks <= uint64(cost/blankByteCost) {
+		return blanks > 0
+	}
+	c.prover.Spend(cost)
+	return slices.ContainsFunc(s.Path().Vars(), func(v *term.Term) bool { return memory.OriginOf(v) != memory.FromInput })
 }
 
 // touchedBytes finds the blank bytes that are not free to be anything.
