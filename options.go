@@ -82,6 +82,8 @@ type Options struct {
 	Plans []symbolic.Plan
 	// LoopBound, unless it is zero, gives up a path after so many turns of a loop.
 	LoopBound int
+	// Preemptions, unless it is nil, gives up a schedule after so many forced switches between threads.
+	Preemptions *int
 	// WholeRuns carries each witness on to the program's end, so that it can serve
 	// as a test.
 	WholeRuns bool
@@ -129,7 +131,7 @@ func (o *Options) forEngine(p *Program, inputs Inputs, allFaults bool) (symbolic
 	options := symbolic.Options{
 		AllFaults: allFaults, FirstFault: allFaults && o.First, Inputs: inputs, Seeds: o.Seeds, LoopBound: o.LoopBound,
 		MaxMemory: max(cmp.Or(o.MaxMemory, DefaultMaxMemory), 0), Jobs: o.Jobs, Seed: o.Seed, WholeRuns: o.WholeRuns,
-		Shrink: !o.KeepWitnesses, OnResult: o.OnResult, OnProgress: o.OnProgress,
+		Shrink: !o.KeepWitnesses, OnResult: o.OnResult, OnProgress: o.OnProgress, Preemptions: o.Preemptions,
 	}
 	var err error
 	if options.Semantics, err = o.semantics(p); err != nil {

@@ -97,6 +97,8 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		return nil, err
 	}
 	config.Compiler, config.HarmlessFaults = o.Compiler, len(harmlessSites(o.Witness)) > 0
+	config.Deadlocks = slices.Contains(o.Detect, symbolic.Deadlock) && semantics.MayHave(p.ir, semantics.Deadlock)
+	config.LockMisuse = slices.Contains(o.Detect, symbolic.LockMisuse) && semantics.MayHave(p.ir, semantics.LockMisuse)
 	if config.Entry, err = p.nativeEntry(o); err != nil {
 		return nil, err
 	}
@@ -118,15 +120,22 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 	}
 
 	run = &NativeRun{Status: native.Status, Log: native.Log, Diverged: native.Diverged, Warnings: replay.Warnings(o.Witness, input.Failures...)}
+	if stuck != nil {
+		run.Warnings = append(run.Warnings, "the engine did not finish the same run: "+stuck.Error())
+	}
+	if expected != nil && slices.ContainsFunc(expected.Faults, func(r Result) bool { return r.Fault.Kind == symbolic.DataRace }) {
+		if races, err := replay.FindRaces(ctx, config, input); err != nil {
+			run.Warnings = append(run.Warnings, "ThreadSanitizer did not run: "+err.Error())
+		} else {
+			native.Faults, run.Log = append(races.Faults, native.Faults...), races.Log+run.Log
+		}
+	}
 	for _, f := range native.Faults {
 		fault := Fault{File: f.File, Line: f.Line, Detail: f.Seen}
 		if len(f.Kinds) > 0 {
 			fault.Kind = FaultKind(f.Kinds[0])
 		}
 		run.Faults = append(run.Faults, fault)
-	}
-	if stuck != nil {
-		run.Warnings = append(run.Warnings, "the engine did not finish the same run: "+stuck.Error())
 	}
 	if expected != nil {
 		run.compare(slices.DeleteFunc(expected.Faults, func(r Result) bool {
@@ -138,6 +147,9 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 		if why := built.BlindTo(semantics.Kind(f.Kind)); why != "" && !slices.Contains(run.Warnings, why) {
 			run.Warnings = append(run.Warnings, why)
 		}
+	}
+	if len(run.Unconfirmed) > 0 && len(input.Schedule) > 0 {
+		run.Warnings = append(run.Warnings, "a native run switches threads only at calls that synchronise, and the witness may need a switch between two; run repeats it exactly")
 	}
 	return run, nil
 }

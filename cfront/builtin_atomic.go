@@ -5,8 +5,16 @@ import (
 	"github.com/lutra/lutra/icfg"
 )
 
-// gcc's __sync_ and __atomic_ builtins. With a single thread they are plain reads
-// and writes, which are marked as atomic.
+// gcc's __sync_ and __atomic_ builtins. They are reads and writes that are marked as atomic,
+// whatever order is asked for, so a fence does nothing.
+
+// markIndivisible marks the nodes, from start on, that follow the first atomic one.
+func (f *builder) markIndivisible(start int) {
+	begun := false
+	for _, n := range f.nodes[start:] {
+		n.Indivisible, begun = begun, begun || n.Atomic
+	}
+}
 
 func (table builtinTable) addAtomic() {
 	fence := func(f *builder, use builtinUse) value {
@@ -34,12 +42,12 @@ func (table builtinTable) addAtomicValues() {
 		return f.assignVoid(place, integerValue(f.int, 0))
 	})
 	table["__sync_val_compare_and_swap"] = onScalar(3, func(f *builder, place value, v []value) value {
-		old, _ := f.compareAndSwap(place, v[0], v[1])
+		old := f.copyOf(f.load(place))
+		f.swapIfEqual(place, old, v[0], v[1])
 		return old
 	})
 	table["__sync_bool_compare_and_swap"] = onScalar(3, func(f *builder, place value, v []value) value {
-		_, swapped := f.compareAndSwap(place, v[0], v[1])
-		return swapped
+		return f.swapIfEqual(place, f.copyOf(f.load(place)), v[0], v[1])
 	})
 	table["__atomic_compare_exchange_n"] = onScalar(3, func(f *builder, place value, v []value) value {
 		return f.compareExchange(place, f.pointee(v[0], place.t), v[1])
@@ -78,6 +86,7 @@ func onPlace(arguments int, lower placeLowering) builtinLowering {
 		v := f.operands(use, arguments)
 		place := f.dereference(v[0])
 		place.qualifiers |= syntax.Atomic
+		defer f.markIndivisible(len(f.nodes))
 		return lower(f, place, v[1:])
 	}
 }
@@ -121,23 +130,25 @@ func (f *builder) exchange(place, v value) (old value) {
 	return old
 }
 
-// compareAndSwap writes the place either way, as x86 does, and so has no branch.
-func (f *builder) compareAndSwap(place, expected, desired value) (old, swapped value) {
-	old, expected, desired = f.copyOf(f.load(place)), f.convert(expected, place.t), f.convert(desired, place.t)
+// swapIfEqual writes the place, which holds old, either way, as x86 does, and so has no branch.
+func (f *builder) swapIfEqual(place, old, expected, desired value) (swapped value) {
+	expected, desired = f.convert(expected, place.t), f.convert(desired, place.t)
 	if place.t.fitsRegister() {
 		same := f.compare(equal, old, expected)
 		f.store(place, value{t: place.t, op: f.choose(same.op, desired.op, old.op)})
-		return old, f.convert(same, f.boolean)
+		return f.convert(same, f.boolean)
 	}
 	order := f.callRuntime("memcmp", 32, f.address(old), f.address(expected), f.word(place.t.size))
 	f.store(place, objectAt(place.t, f.choose(order, f.address(old), f.address(desired))))
-	return old, f.convert(f.compare(equal, value{t: f.int, op: order}, integerValue(f.int, 0)), f.boolean)
+	return f.convert(f.compare(equal, value{t: f.int, op: order}, integerValue(f.int, 0)), f.boolean)
 }
 
+// compareExchange writes expected before the place, since the swap may hand it to another thread.
 func (f *builder) compareExchange(place, expected, desired value) value {
-	old, swapped := f.compareAndSwap(place, f.load(expected), desired)
+	wanted, desired := f.copyOf(f.load(expected)), f.copyOf(desired)
+	old := f.copyOf(f.load(place))
 	f.store(expected, old)
-	return swapped
+	return f.swapIfEqual(place, old, wanted, desired)
 }
 
 // fetchBuiltin lowers "fetch_add", "add_fetch" and their kin.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/premise"
 	"github.com/lutra/lutra/cfront/internal/syntax"
+	"github.com/lutra/lutra/cfront/internal/threads"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/libc"
 	"github.com/lutra/lutra/internal/machine"
@@ -75,6 +76,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	if l.config.CheckConversions {
 		l.program.Checked = []string{string(semantics.Conversion)}
 	}
+	threads.Prepare(l.program)
 	l.program.Number()
 	l.listRenamed(units)
 	l.listDeclared(units, declared)

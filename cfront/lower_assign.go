@@ -54,6 +54,7 @@ func (f *builder) compoundAssignment(e *syntax.Assign) value {
 	f.at(e.OpPos)
 	f.performing = e.Span
 	f.requireWritable(e.X)
+	defer f.markIndivisible(len(f.nodes))
 	return f.update(place, f.load(place), operatorOf(e.Op), operand)
 }
 

@@ -149,6 +149,7 @@ func (f *builder) postfix(e *syntax.Postfix) value {
 	f.at(e.Last)
 	f.performing = e.Span
 	f.requireWritable(e.X)
+	defer f.markIndivisible(len(f.nodes))
 	old := f.load(place)
 	kept := f.copyOf(old)
 	f.update(place, old, operatorOf(e.Op), integerValue(f.int, 1))
@@ -225,6 +226,7 @@ func (f *builder) prefix(e *syntax.Unary, place value) value {
 		f.at(e.First)
 		f.performing = e.Span
 		f.requireWritable(e.X)
+		defer f.markIndivisible(len(f.nodes))
 		return f.update(place, f.load(place), operatorOf(e.Op), integerValue(f.int, 1))
 	}
 	v := f.load(place)

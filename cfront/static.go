@@ -24,6 +24,7 @@ func (l *linker) fill(s *symbol, outer *builder) {
 		t = arrayOf(t.elem, 1) // what a tentative definition comes to
 	}
 	site.Type, site.Size, site.Align = shapeOf(t), t.size, q.alignment()
+	site.ThreadLocal = d.ThreadLocal
 	qualifySite(site, q)
 	switch {
 	case s.definition == nil:

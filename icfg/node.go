@@ -120,6 +120,9 @@ type Node struct {
 	// Volatile and Atomic mark a Load, Store, Copy or Fill through an lvalue that is
 	// so qualified or has such a member. Atomic marks those of the atomic builtins too.
 	Volatile, Atomic bool
+	// Indivisible marks a node of an atomic read-modify-write that comes after its read. No other
+	// thread runs between the two.
+	Indivisible bool
 	// InUnion marks a Load or a Store of a part of a union.
 	InUnion bool
 	// InBitField marks a Load or a Store of the bytes around a bit-field.

@@ -162,6 +162,59 @@ const (
 	// SameObject gives 1 if p and q point into one object, or both into none.
 	//	int same_object(void *p, void *q)
 	SameObject
+
+	// Spawn starts a thread in a copy of the running frame, which has no caller and must
+	// have no objects. It gives 1 there, and 0 in the thread that asked. Threads are
+	// numbered as they start, from 0 for the first.
+	//	int spawn(void)
+	Spawn
+
+	// EndThread ends the running thread, and frees its stack and its thread-local objects.
+	// It then stores zero in running, and releases that.
+	//	void end_thread(int *running)
+	EndThread
+
+	// Await is a step of synchronisation on an object, which may be null. Other threads may
+	// run before it. Unless word is null, it waits until that lies from low to high; a negative
+	// word says that the thread -word-1 is being waited for. how is a constant, and it and the
+	// result are as <lutra/threads.h> lists them. Where there is no other thread, it
+	// may wait for nothing and give 0.
+	//	int await(void *object, int how, int *word, int low, int high)
+	Await
+
+	// Acquire has all that came before each earlier Release of word happen before what follows.
+	//	void acquire(int *word)
+	Acquire
+
+	// Release is the counterpart of Acquire.
+	//	void release(int *word)
+	Release
+
+	// SplitPointer gives p as a plain pointer, with one path for each place that it may point to.
+	//	void *split_pointer(void *p)
+	SplitPointer
+
+	// ThreadLocal gives the running thread's instance of a thread-local variable, of which
+	// p is that of the first thread. The front end puts it before each use.
+	//	void *thread_local(void *p)
+	ThreadLocal
+
+	// AtomicSection enters (1) or leaves (0) a section in which no other thread runs. Sections nest.
+	//	void atomic_section(int enters)
+	AtomicSection
+
+	// Hang says that the only thread waits for another. That is a deadlock, and ends the run. With
+	// mayWake, the wait may also end for no reason, and those runs are given up.
+	//	void hang(int mayWake)
+	Hang
+
+	// Relock is the fault of locking what the thread already holds. The run goes on.
+	//	void relock(void)
+	Relock
+
+	// StrayUnlock is the fault of unlocking what the thread does not hold. The run goes on.
+	//	void stray_unlock(void)
+	StrayUnlock
 )
 
 var primitiveNames = [...]string{
@@ -170,6 +223,8 @@ var primitiveNames = [...]string{
 	"file_name", "file_size", "file_read", "premise", "math", "arbitrary", "call_fails", "observed",
 	"is_symbolic", "object_size", "is_number",
 	"check", "offset", "same_object",
+	"spawn", "end_thread", "await", "acquire", "release",
+	"split_pointer", "thread_local", "atomic_section", "hang", "relock", "stray_unlock",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }
@@ -186,5 +241,5 @@ func PrimitiveNamed(name string) (Primitive, bool) {
 
 // Ends reports whether control never passes from p to a next node.
 func (p Primitive) Ends() bool {
-	return p == Exit || p == Abort || p == Fail || p == Refuse || p == LongJump
+	return p == Exit || p == Abort || p == Fail || p == Refuse || p == LongJump || p == EndThread
 }

@@ -160,6 +160,8 @@ type Site struct {
 	// The rest describes static sites only.
 	Size     int64
 	ReadOnly bool
+	// ThreadLocal marks a variable of which each thread has an instance; see the primitive [ThreadLocal].
+	ThreadLocal bool
 	// Undefined marks a variable that is declared but defined nowhere.
 	Undefined bool
 	// Internal marks a variable that no other unit can name.

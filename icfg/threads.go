@@ -13,3 +13,18 @@ func (p *Program) MayStartThread() bool { return slices.ContainsFunc(p.Functions
 func startsThread(f *Function) bool {
 	return (f.Model || f.IsExternal()) && (f.Name == "pthread_create" || f.Name == "thrd_create")
 }
+
+// NewUnseenBesideThreads is [NewUnseen] for a client that runs the program's threads itself, as
+// the engine does. What they write is then not unseen.
+func NewUnseenBesideThreads(p *Program) *Unseen {
+	u := NewUnseen(p)
+	u.runsThreads = true
+	return u
+}
+
+// IsPrivate reports whether only the invocation that makes an object of s can get at it.
+func (u *Unseen) IsPrivate(s *Site) bool { return s.Storage == Stack && !u.Escapes(s) }
+
+// Referents returns a function that gives the one site into whose objects an operand of f
+// points, or nil if f alone does not show that.
+func Referents(f *Function) func(Operand) *Site { return findBases(f).of }

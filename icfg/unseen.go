@@ -25,7 +25,9 @@ func (n *Node) IsUnseen() bool { return n.Kind == External || n.Kind == Unsuppor
 type Unseen struct {
 	program *Program
 	closed  bool
-	uses    func() *siteUses // of the whole program
+	// runsThreads says that threads are run, and so are no handlers.
+	runsThreads bool
+	uses        func() *siteUses // of the whole program
 	// isSequential holds if the program has a main, and installs no handler.
 	isSequential, interruptsStore func() bool
 	asynchronous                  func() *siteUses // of the handlers, and all that they call
@@ -142,7 +144,7 @@ var installerNames = []string{
 // InstallsHandlers reports whether the program may install a signal handler or start a thread.
 func (u *Unseen) InstallsHandlers() bool {
 	return slices.ContainsFunc(u.program.Functions, func(f *Function) bool {
-		return (f.Model || f.IsExternal()) && slices.Contains(installerNames, f.Name)
+		return (f.Model || f.IsExternal()) && slices.Contains(installerNames, f.Name) && !(u.runsThreads && f.Model && startsThread(f))
 	})
 }
 

@@ -31,6 +31,11 @@ const (
 	DivisionOverflow = Cause(semantics.DivisionOverflow) // "division-overflow": the lowest number divided by -1
 	ShiftCount       = Cause(semantics.ShiftCount)       // "shift-count"
 	ResultOverflow   = Cause(semantics.ResultOverflow)   // "result-overflow"
+
+	UnorderedAccesses = Cause(semantics.UnorderedAccesses) // "unordered-accesses"
+	WaitsForever      = Cause(semantics.WaitsForever)      // "waits-forever"
+	LockedTwice       = Cause(semantics.LockedTwice)       // "locked-twice"
+	UnlockOfUnheld    = Cause(semantics.UnlockOfUnheld)    // "unlock-of-unheld"
 )
 
 // Kind returns the kind of the faults that have this cause.

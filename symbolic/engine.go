@@ -17,8 +17,9 @@ type Engine struct {
 	space   *memory.Space
 	code    *bytecode.Program
 
-	readsErrno  bool
-	descriptors func() *semantics.Descriptors
+	readsErrno     bool
+	mayStartThread bool
+	descriptors    func() *semantics.Descriptors
 }
 
 // NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
@@ -32,8 +33,9 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 		code:    bytecode.NewProgram(p, space),
 		graph:   sync.OnceValue(func() *icfg.Graph { return icfg.NewGraph(p, resolver) }),
 
-		readsErrno:  semantics.ReadsErrno(p),
-		descriptors: sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(p) }),
+		readsErrno:     semantics.ReadsErrno(p),
+		mayStartThread: p.MayStartThread(),
+		descriptors:    sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(p) }),
 	}
 }
 

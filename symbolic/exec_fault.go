@@ -141,6 +141,12 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 		return "the lowest number is divided by -1"
 	case semantics.ShiftCount:
 		return fmt.Sprintf("the count is negative, or not below the width of %d bits", n.Args[0].Width)
+	case semantics.WaitsForever:
+		return "the only thread waits, and there is no other to wake it"
+	case semantics.LockedTwice:
+		return "the thread locks what it already holds"
+	case semantics.UnlockOfUnheld:
+		return "the thread unlocks what it does not hold"
 	case semantics.ResultOverflow:
 		return fmt.Sprintf("the result does not fit in %d bits", n.Args[0].Width)
 	}

@@ -64,18 +64,22 @@ func leakRoots(s *State) (roots []leaks.Root) {
 	add := func(f *Frame, r icfg.Reg) {
 		roots = append(roots, leaks.Root{Function: f.at.Func, Register: r, Value: f.Register(r)})
 	}
-	if n := s.top.at; n.Kind == icfg.Return {
-		if len(n.Args) > 0 && n.Args[0].Kind == icfg.InRegister {
-			add(s.top, n.Args[0].Reg)
-		}
-		return roots
-	}
-	for f := s.top; f != nil; f = f.caller {
-		for r := range f.at.Func.Regs {
-			if semantics.IsLeakRootRegister(f.at, icfg.Reg(r), f.layout.Live) {
-				add(f, icfg.Reg(r))
+	addStack := func(top *Frame) {
+		for f := top; f != nil; f = f.caller {
+			for r := range f.at.Func.Regs {
+				if semantics.IsLeakRootRegister(f.at, icfg.Reg(r), f.layout.Live) {
+					add(f, icfg.Reg(r))
+				}
 			}
 		}
+	}
+	for top := range s.otherStacks {
+		addStack(top)
+	}
+	if n := s.top.at; n.Kind != icfg.Return {
+		addStack(s.top)
+	} else if len(n.Args) > 0 && n.Args[0].Kind == icfg.InRegister {
+		add(s.top, n.Args[0].Reg)
 	}
 	return roots
 }

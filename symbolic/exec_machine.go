@@ -35,6 +35,8 @@ type machine struct {
 	// written is zero. follower is set if their inputs are symbolic.
 	sampling bool
 	follower *follower
+	// threading is nil until a state starts a second thread.
+	threading *threading
 
 	mmu             *memory.MMU
 	bound           *State // whose heap mmu changes
@@ -162,6 +164,9 @@ func (m *machine) copyState(to, from *State) {
 	*to = *from
 	to.heap = m.mmu.Fork(&from.heap)
 	to.top, to.status = m.frames.copyOf(from.top), suspended
+	if from.threads != nil {
+		to.threads = from.threads.clone()
+	}
 }
 
 // recycle takes back the frames and the memory of a state that has ended.

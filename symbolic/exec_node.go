@@ -38,6 +38,9 @@ func (m *machine) enter(s *State, in *bytecode.Instruction) bool {
 	if in.Traps&bytecode.TrapLoop != 0 && !m.countIteration(s, n) {
 		return false
 	}
+	if in.Traps&bytecode.TrapThread != 0 && s.threads != nil && !m.passThreadTrap(s, n) {
+		return false
+	}
 	s.entered = true
 	return true
 }
@@ -239,10 +242,16 @@ func (m *machine) advance(s *State, fuel int64) {
 	m.bind(s)
 	for fuel > 0 && s.status == queued && !m.supervisor.isQuantumOver() {
 		done := int64(1)
-		if s.traced {
+		switch {
+		case s.threads != nil && s.threads.undecided:
+			m.chooseThread(s)
+		case s.traced:
 			m.stepReference(s)
-		} else {
+		default:
 			done = m.runFast(s, fuel)
+		}
+		if s.threads != nil {
+			s.goOnIfHalted()
 		}
 		fuel -= done
 		m.instructions += done

@@ -22,7 +22,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Symbolic:
 		return m.makeSymbolic(s, n, args[0], m.sizeOperand(n, args, 1), args[2])
 	case icfg.Assume:
-		return m.assume(s, m.isNonZero(args[0], width))
+		return m.assumeInThread(s, m.isNonZero(args[0], width))
 	case icfg.Exit:
 		if m.replay != nil {
 			m.replay.status = int(m.eval(s, m.mmu.Term(args[0], width)) & 0xff)
@@ -102,6 +102,9 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		return m.math(s, args)
 	case icfg.Argument, icfg.StdinByte, icfg.FileName, icfg.FileSize, icfg.FileRead:
 		return m.world(s, n, args)
+	case icfg.Spawn, icfg.EndThread, icfg.Await, icfg.Acquire, icfg.Release, icfg.SplitPointer, icfg.ThreadLocal,
+		icfg.AtomicSection, icfg.Hang, icfg.Relock, icfg.StrayUnlock:
+		return m.threadPrimitive(s, n, args)
 	}
 	return m.giveUp(s, Unsupported, fmt.Sprintf("the engine does not know primitive %d", n.Primitive))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// A volatile or atomic object that a device, a handler or another thread may write is not
+// A volatile or atomic object that a device, a handler or unseen code may write is not
 // remembered. Each read of it gives either what the program last wrote or a fresh value,
 // and a witness lists the reads that must give a fresh one.
 

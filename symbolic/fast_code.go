@@ -19,7 +19,7 @@ func (m *machine) instruction(n *icfg.Node) *bytecode.Instruction {
 // all machines share. One that tracks coverage, as every search does, has traps in all.
 func (m *machine) link(f *icfg.Function) {
 	code := m.engine.code.Code(f, m.detect.Checks)
-	if m.tracksCoverage || m.edges != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) || m.isWatched(f) {
+	if m.tracksCoverage || m.edges != nil || m.threading != nil || slices.ContainsFunc(f.Nodes, m.supervisor.isTarget) || m.isWatched(f) {
 		code = m.ownCode(f).code
 		m.setTraps(f, code)
 	}
@@ -55,5 +55,8 @@ func (m *machine) setTraps(f *icfg.Function, code bytecode.Code) {
 		in.SetTrap(bytecode.TrapTarget, m.supervisor.isTarget(n))
 		in.SetTrap(bytecode.TrapWatch, m.watchers != nil && len(m.watchers[n.ID]) > 0)
 		in.SetTrap(bytecode.TrapLoop, loops != nil && loops.IsHead(n))
+	}
+	if m.threading != nil {
+		m.setThreadTraps(f, code)
 	}
 }

@@ -19,7 +19,7 @@ func (m *machine) callNatively(s *State, n *icfg.Node, native bytecode.Native) (
 	arg := func(i int) memory.Value { return m.operand(s.top, n.Args[i]) }
 	last := arg(len(n.Args) - 1)
 	switch {
-	case m.replay == nil || s.intercepted:
+	case m.replay == nil || s.intercepted || s.threads != nil && s.threads.history != nil:
 	case native == bytecode.Strlen:
 		return m.stringLength(arg(1), math.MaxUint64)
 	case !last.IsPlain():

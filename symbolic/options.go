@@ -114,6 +114,9 @@ type Options struct {
 	// LoopBound, unless it is zero, gives up a path after so many iterations of one of
 	// the user's loops.
 	LoopBound int
+	// Preemptions, unless it is nil, gives up a schedule after so many switches away from a thread
+	// that could have gone on. Only switches at steps that conflict with another thread's count.
+	Preemptions *int
 	// MaxMemory, unless it is zero, is how many bytes the Go heap and Z3's may grow by
 	// before states are dropped. Searches that run at once each answer for their share.
 	MaxMemory int64
@@ -234,6 +237,8 @@ func (o *Options) validate(p *icfg.Program) error {
 		return errors.New("a search needs a plan that is not optional")
 	case o.LoopBound < 0 || o.MaxMemory < 0:
 		return errors.New("a loop bound or a memory limit cannot be negative")
+	case o.Preemptions != nil && *o.Preemptions < 0:
+		return fmt.Errorf("a bound of %d preemptions is negative", *o.Preemptions)
 	case o.Jobs < 0 || o.Jobs > 1024:
 		return fmt.Errorf("%d jobs are not between 1 and 1024", o.Jobs)
 	}

@@ -26,6 +26,9 @@ const (
 	OnStack          Premise = "stack"
 	OnFirstCall      Premise = "first-call"
 	OnSystem         Premise = "system"
+
+	OnSequentialConsistency Premise = "sequential-consistency"
+	OnLoneEntry             Premise = "lone-entry"
 )
 
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.

@@ -21,6 +21,9 @@ type replayDriver struct {
 	feed    *feed    // likewise
 	taken   Witness
 	settled settledValues
+	// schedule is for a run from a model to follow, and threads are the run's own, once it has any.
+	schedule []Turn
+	threads  *threads
 	// undisturbed keeps volatile objects from changing, whatever the model says, and
 	// disturbed says that one has.
 	undisturbed, disturbed bool
@@ -153,7 +156,7 @@ func (o *replayDriver) input(name, kind string, size uint64, fill func() Bytes) 
 // witness returns what the run has consumed so far.
 func (o *replayDriver) witness() *Witness {
 	w := o.taken
-	w.Version, w.Assumes = witnessVersion, o.list()
+	w.Version, w.Assumes, w.Schedule = witnessVersion, o.list(), o.threads.schedule()
 	w.Inputs, w.Args, w.Stdin, w.Files = slices.Clip(w.Inputs), slices.Clip(w.Args), slices.Clip(w.Stdin), slices.Clip(w.Files)
 	return &w
 }

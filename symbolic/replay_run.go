@@ -129,7 +129,7 @@ func (e *Engine) settingsFor(given Semantics, w *Witness) (Options, error) {
 			settings.Entry = found[0]
 		}
 	}
-	if err := settings.Inputs.validate(); err != nil {
+	if err := cmp.Or(settings.Inputs.validate(), validateSchedule(w.Schedule)); err != nil {
 		return settings, err
 	}
 	return settings, settings.Semantics.validate(e.program)

@@ -118,7 +118,10 @@ func (p replaySupervisor) arrive(s *State) bool {
 	return true
 }
 
-func (p replaySupervisor) report(_ *State, _ *solve.Path, fault *Fault, stack icfg.CallStack) bool {
+func (p replaySupervisor) report(s *State, _ *solve.Path, fault *Fault, stack icfg.CallStack) bool {
+	if fault.Kind != DataRace && fault.Kind != Deadlock && fault.Kind != Leak {
+		fault.Thread = s.Thread()
+	}
 	p.runner.replay.hitFault(p.runner.questions, fault, stack)
 	return true
 }

@@ -55,6 +55,9 @@ const (
 	SignedOverflow FaultKind = "signed-overflow"
 	Uninitialised  FaultKind = "uninitialised"
 	Abort          FaultKind = "abort"
+	DataRace       FaultKind = "data-race"
+	Deadlock       FaultKind = "deadlock"
+	LockMisuse     FaultKind = "lock-misuse"
 	DescriptorLeak FaultKind = "descriptor-leak"
 )
 
@@ -89,6 +92,10 @@ type Fault struct {
 	// Detail is for people to read. It says what went wrong, as in "read of 4 bytes at
 	// offset 40 of table, which has 40".
 	Detail string `json:"detail,omitempty"`
+	// Thread is the one that has the fault, where 0 is that of main. Other is the other access of a data
+	// race, or the place of the thread that this one waits for in a deadlock.
+	Thread int    `json:"thread,omitempty"`
+	Other  *Party `json:"other,omitempty"`
 	// Node is the one that faults, or the user's call if a model does. For a leak
 	// it is the call that allocated.
 	Node *icfg.Node `json:"-"`
@@ -101,6 +108,12 @@ type Place struct {
 	Function string `json:"function"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
+}
+
+// Party is a thread, at a place.
+type Party struct {
+	Thread int `json:"thread"`
+	Place
 }
 
 // Result is the verdict on one target, or one fault that was found.

@@ -55,6 +55,9 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 	if err := options.validate(e.program); err != nil {
 		return nil, err
 	}
+	if e.mayStartThread {
+		options.Plans = withoutReductions(options.Plans)
+	}
 	run := newExploration(ctx, e, options)
 	defer run.memory.Close()
 	defer run.cancel()

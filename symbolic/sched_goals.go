@@ -59,7 +59,11 @@ func (c *scheduler) distance(s *State) int {
 	case isLibrary(s.top.at.Func) && c.hasOpenFaultTarget(s.UserNode()):
 		return 0
 	}
-	return d.From(s.Stack)
+	distance := d.From(s.Stack)
+	if distance == icfg.Infinite && s.threads != nil {
+		return d.From(s.origin().Stack) // another thread may get there
+	}
+	return distance
 }
 
 func (c *scheduler) hasOpenFaultTarget(n *icfg.Node) bool {
@@ -67,7 +71,7 @@ func (c *scheduler) hasOpenFaultTarget(n *icfg.Node) bool {
 }
 
 func (c *scheduler) isHopeless(s *State) bool {
-	d := c.goals.distances
+	d, s := c.goals.distances, s.origin()
 	if d == nil || c.run.options.AllFaults || s.aux != nil || d.ReachesBeforeReturn(s.top.at) || c.reachesAfterReturn(d, s) {
 		return false
 	}

@@ -145,5 +145,5 @@ func (c *scheduler) canMove(s *State) bool {
 			return false
 		}
 	}
-	return c.movable()
+	return s.threads == nil && c.movable()
 }

@@ -14,6 +14,9 @@ func (c *scheduler) isQuantumOver() bool {
 
 // runQuantum runs the state that the searcher picks, to its next fork.
 func (c *scheduler) runQuantum() {
+	if c.schedules != nil && !c.schedules.tend() {
+		return
+	}
 	c.updateGoals()
 	s := c.searcher.Next()
 	if c.sampled {

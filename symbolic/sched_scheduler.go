@@ -27,6 +27,8 @@ type scheduler struct {
 	asked    int      // branches of that quantum that went to the solver
 	unforked *solve.Path
 	goals    goals
+	// schedules is nil until a state starts a second thread.
+	schedules *scheduleSearch
 	// hasForked says that the search has got to the first fork or split of a state that is not auxiliary.
 	hasForked bool
 	forecast  forecast

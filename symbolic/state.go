@@ -10,19 +10,23 @@ import (
 // State is one path through the program. It belongs to one [Search]. Once it has
 // ended, only IsLive may be called.
 type State struct {
-	top   *Frame
-	path  *solve.Path
-	heap  memory.Heap
-	aux   *auxiliary
-	steps int64
-	index int32
-	forks int32
+	top  *Frame
+	path *solve.Path
+	heap memory.Heap
+	aux  *auxiliary
+	// threads is nil until a second thread starts.
+	threads *threads
+	steps   int64
+	index   int32
+	forks   int32
 	// stackBytes is the sum of stackShare over the live stack objects.
 	stackBytes uint32
 
 	// premises are those that the path has noted.
 	premises semantics.Premises
 	status   status
+	// atomicDepth counts the atomic sections that the running thread is in.
+	atomicDepth uint16
 	// entered says that the traps of the current node have run.
 	entered bool
 	// inPrologue says that the outermost function is one of those that run before an entry.

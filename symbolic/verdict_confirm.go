@@ -76,7 +76,7 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 	}
 
 	o := newReplayDriver(&v.run.options)
-	o.model = path
+	o.model, o.schedule = path, s.threads.schedule()
 	limit := replaySlack + 2*(s.steps+quantum)
 	if s.widened {
 		limit -= replaySlack
@@ -87,7 +87,7 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 	if o.disturbed {
 		// A witness that assumes nothing of volatile objects is the better one.
 		calm := newReplayDriver(&v.run.options)
-		calm.model, calm.undisturbed = path, true
+		calm.model, calm.schedule, calm.undisturbed = path, o.schedule, true
 		v.machine.effort += v.replayUntil(calm, o.steps+quantum, arrived)
 		v.publish(calm)
 	}

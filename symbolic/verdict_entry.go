@@ -1,6 +1,10 @@
 package symbolic
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lutra/lutra/internal/semantics"
+)
 
 // firstState returns the state at the entry of the plan's search, and whether a run gets there.
 //
@@ -27,6 +31,9 @@ func (v *verdicts) firstState() (s *State, arrives bool) {
 		case o.chose:
 			v.record(start, obstacle{reason: Approximation, detail: "a constructor depends on the input, and ran on one input only; start from main"})
 		}
+	}
+	if run.options.Entry != nil && !run.options.InitialGlobals && run.engine.mayStartThread && run.engine.sharesMemory(run.options.Entry) {
+		v.rely(s, semantics.OnLoneEntry)
 	}
 	if run.options.Entry != nil {
 		for _, f := range run.engine.program.Destructors {

@@ -109,6 +109,7 @@ func matching(targets []int, matches func(int) bool) (found []int) {
 // ahead visits the targets that s could still reach, but for some that an earlier
 // call with the same flood did.
 func (q *questions) ahead(s *State, flood *icfg.Flood, visit func(target int)) {
+	s = s.origin()
 	visitAll := func(targets []int) {
 		for _, target := range targets {
 			visit(target)

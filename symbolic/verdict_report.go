@@ -74,7 +74,7 @@ func (run *exploration) unchecked() (kinds []FaultKind) {
 		return nil
 	}
 	for _, kind := range semantics.OptionalKinds() {
-		if !slices.Contains(o.Detect, FaultKind(kind)) {
+		if !slices.Contains(o.Detect, FaultKind(kind)) && semantics.MayHave(run.engine.program, kind) {
 			kinds = append(kinds, FaultKind(kind))
 		}
 	}

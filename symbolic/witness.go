@@ -30,6 +30,8 @@ type Witness struct {
 	// Driver, for a library, is the source of a C program whose main makes the run. An [Engine]
 	// runs the witness only if its program was linked with that.
 	Driver string `json:"driver,omitempty"`
+	// Schedule is empty unless the run has started a thread.
+	Schedule []Turn `json:"schedule,omitempty"`
 }
 
 // Bytes is hexadecimal in JSON.
@@ -114,7 +116,7 @@ const (
 	// native run may differ.
 	AssumesLayout AssumptionKind = "layout"
 	// AssumesVolatile gives what one read, at Site, of a volatile or atomic object finds
-	// there, because a device, a handler or another thread has written it.
+	// there, because a device, a handler or unseen code has written it.
 	AssumesVolatile AssumptionKind = "volatile"
 	// AssumesHarmlessFault says that the run has a fault at Site and goes on: one of
 	// [Semantics.PassHarmlessFaults], or a null pointer that the library forbids but does not use.
@@ -204,6 +206,9 @@ func ParseWitness(data []byte) (*Witness, error) {
 		default:
 			return nil, fmt.Errorf("%q is not a kind of assumption", a.Kind)
 		}
+	}
+	if err := validateSchedule(file.Schedule); err != nil {
+		return nil, err
 	}
 	return &file.Witness, nil
 }

@@ -32,6 +32,7 @@ func (f *Search) Register(flags *pflag.FlagSet) {
 	f.Semantics.Register(flags)
 	f.Techniques.Register(flags)
 	flags.Var(Into(&f.Rest.LoopBound, "", parseLoopBound), "loop-bound", "give up a path after `N` turns of a loop")
+	flags.Var(Into(&f.Rest.Preemptions, "", parsePreemptions), "preemptions", "give up a schedule after `N` forced switches between threads")
 	f.Timeout.Register(flags)
 	f.memory.Register(flags)
 	flags.VarP(Into(&f.Rest.Jobs, "1", parseJobs), "jobs", "j", "search with `N` workers")
@@ -50,6 +51,14 @@ func parseLoopBound(text string) (int, error) {
 		return 0, errors.New("want a number of turns, from 1; leave the flag out for no bound")
 	}
 	return n, nil
+}
+
+func parsePreemptions(text string) (*int, error) {
+	n, err := ParseCount(text)
+	if err != nil {
+		return nil, errors.New("want a number of switches, from 0; leave the flag out for no bound")
+	}
+	return &n, nil
 }
 
 func parseJobs(text string) (int, error) {

@@ -64,7 +64,9 @@ const layouts = `sizeof(struct stat); offsetof(struct stat, st_ino); offsetof(st
 	sizeof(struct sigaction); offsetof(struct sigaction, sa_flags); sizeof(siginfo_t); offsetof(siginfo_t, si_pid);
 	sizeof(struct lconv); sizeof(struct flock); sizeof(mbstate_t); sizeof(fpos_t); sizeof(fd_set); sizeof(jmp_buf);
 	sizeof(max_align_t); sizeof(off_t); sizeof(ino_t); sizeof(dev_t); sizeof(nlink_t); sizeof(time_t); sizeof(wctype_t);
-	sizeof(int_fast16_t); offsetof(FILE, _IO_read_end); offsetof(FILE, _IO_write_ptr); offsetof(FILE, _fileno)`
+	sizeof(int_fast16_t); offsetof(FILE, _IO_read_end); offsetof(FILE, _IO_write_ptr); offsetof(FILE, _fileno);
+	sizeof(pthread_mutex_t); sizeof(pthread_cond_t); sizeof(pthread_rwlock_t); sizeof(pthread_barrier_t); sizeof(pthread_attr_t);
+	sizeof(pthread_rwlockattr_t); sizeof(sem_t); sizeof(mtx_t); sizeof(cnd_t); thrd_timedout; thrd_nomem; mtx_timed`
 
 // TestHeadersAgreeWithGlibc compares the value of every constant, the layout of
 // the structures, and the type of every function.
@@ -72,7 +74,7 @@ func TestHeadersAgreeWithGlibc(t *testing.T) {
 	require(t, "gcc")
 	constant := regexp.MustCompile(`(?m)^#define ((?:[A-Z]|_SC_|_PC_|_POSIX|_IO[FLN])\w*) \S`)
 	// These are no numbers, or tell how a unit was compiled.
-	skipped := regexp.MustCompile(`^(PRI|SCN|P_tmpdir|MB_CUR_MAX|FLT_EVAL_METHOD|SIGRT|NULL|SIG_(DFL|IGN|ERR)|MAP_FAILED|LC_GLOBAL)`)
+	skipped := regexp.MustCompile(`^(PRI|SCN|P_tmpdir|MB_CUR_MAX|FLT_EVAL_METHOD|SIGRT|NULL|SIG_(DFL|IGN|ERR)|MAP_FAILED|LC_GLOBAL|PTHREAD_.*INITIALIZER|PTHREAD_CANCELED|ONCE_FLAG_INIT|SEM_FAILED)`)
 	for _, model := range [][]string{{"-m64"}, {"-m32"}, {"-m32", "-D_FILE_OFFSET_BITS=64"}} {
 		t.Run(strings.Join(model, " "), func(t *testing.T) {
 			if model[0] == "-m32" {

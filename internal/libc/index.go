@@ -14,19 +14,30 @@ func fileDefining(symbol string) string {
 		return "arithmetic.c"
 	case "__cxa_atexit", "at_quick_exit", "atexit", "on_exit", "quick_exit":
 		return "atexit.c"
+	case "pthread_barrier_destroy", "pthread_barrier_init", "pthread_barrier_wait":
+		return "barrier.c"
 	case "__xpg_basename", "basename", "dirname":
 		return "basename.c"
+	case "call_once", "cnd_broadcast", "cnd_destroy", "cnd_init", "cnd_signal",
+		"cnd_timedwait", "cnd_wait", "mtx_destroy", "mtx_init", "mtx_lock",
+		"mtx_timedlock", "mtx_trylock", "mtx_unlock", "thrd_create", "thrd_current",
+		"thrd_detach", "thrd_equal", "thrd_exit", "thrd_join", "thrd_sleep",
+		"thrd_yield", "tss_create", "tss_delete", "tss_get", "tss_set":
+		return "c11_threads.c"
 	case "__lutra_local_time", "__lutra_require_utc", "__lutra_seconds_of", "daylight", "gmtime",
 		"gmtime_r", "localtime", "localtime_r", "mktime", "timegm",
 		"timezone", "tzname", "tzset":
 		return "calendar.c"
-	case "clock", "clock_gettime", "difftime", "gettimeofday", "nanosleep",
-		"sleep", "time", "timespec_get", "usleep":
+	case "__lutra_time_out", "clock", "clock_gettime", "difftime", "gettimeofday",
+		"nanosleep", "sleep", "time", "timespec_get", "usleep":
 		return "clock.c"
 	case "cimag", "cimagf", "cimagl", "conj", "conjf",
 		"conjl", "cproj", "cprojf", "cprojl", "creal",
 		"crealf", "creall":
 		return "complex.c"
+	case "__lutra_cond_destroy", "__lutra_cond_timedwait", "__lutra_cond_wait", "__lutra_cond_wake", "pthread_cond_broadcast",
+		"pthread_cond_destroy", "pthread_cond_init", "pthread_cond_signal", "pthread_cond_timedwait", "pthread_cond_wait":
+		return "condition.c"
 	case "_tolower", "_toupper", "isalnum", "isalpha", "isascii",
 		"isblank", "iscntrl", "isdigit", "isgraph", "islower",
 		"isprint", "ispunct", "isspace", "isupper", "isxdigit",
@@ -178,8 +189,10 @@ func fileDefining(symbol string) string {
 		"mbrtowc", "mbsinit", "mbsrtowcs", "mbstowcs", "mbtowc",
 		"wcrtomb", "wcsrtombs", "wcstombs", "wctob", "wctomb":
 		return "multibyte.c"
-	case "pthread_mutex_destroy", "pthread_mutex_init", "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
-		"pthread_mutexattr_destroy", "pthread_mutexattr_init", "pthread_mutexattr_settype", "pthread_once":
+	case "__lutra_mutex_lock", "__lutra_mutex_timedlock", "__lutra_mutex_trylock", "__lutra_mutex_unlock", "__lutra_once",
+		"pthread_mutex_destroy", "pthread_mutex_init", "pthread_mutex_lock", "pthread_mutex_timedlock", "pthread_mutex_trylock",
+		"pthread_mutex_unlock", "pthread_once", "pthread_spin_destroy", "pthread_spin_init", "pthread_spin_lock",
+		"pthread_spin_trylock", "pthread_spin_unlock":
 		return "mutex.c"
 	case "__assert_func", "_ctype_":
 		return "newlib.c"
@@ -235,12 +248,18 @@ func fileDefining(symbol string) string {
 		return "runtime_x87.c"
 	case "__lutra_x87_add", "__lutra_x87_divide", "__lutra_x87_multiply", "__lutra_x87_subtract":
 		return "runtime_x87_arithmetic.c"
+	case "pthread_rwlock_destroy", "pthread_rwlock_init", "pthread_rwlock_rdlock", "pthread_rwlock_timedrdlock", "pthread_rwlock_timedwrlock",
+		"pthread_rwlock_tryrdlock", "pthread_rwlock_trywrlock", "pthread_rwlock_unlock", "pthread_rwlock_wrlock":
+		return "rwlock.c"
 	case "__lutra_scan":
 		return "scan.c"
 	case "__isoc23_fscanf", "__isoc23_scanf", "__isoc23_vfscanf", "__isoc23_vscanf", "__isoc99_fscanf",
 		"__isoc99_scanf", "__isoc99_vfscanf", "__isoc99_vscanf", "fscanf", "scanf",
 		"vfscanf", "vscanf":
 		return "scanf.c"
+	case "sem_destroy", "sem_getvalue", "sem_init", "sem_post", "sem_timedwait",
+		"sem_trywait", "sem_wait":
+		return "semaphore.c"
 	case "__lutra_save_mask", "siglongjmp":
 		return "siglongjmp.c"
 	case "__lutra_blocked_signals", "__lutra_sigprocmask", "__sysv_signal", "kill", "raise",
@@ -360,6 +379,21 @@ func fileDefining(symbol string) string {
 	case "cfgetispeed", "cfgetospeed", "cfmakeraw", "cfsetispeed", "cfsetospeed",
 		"cfsetspeed":
 		return "terminal_settings.c"
+	case "__lutra_cleanup_pop", "__lutra_cleanup_push", "__lutra_detach", "__lutra_exit_thread", "__lutra_join",
+		"__lutra_start_thread", "pthread_create", "pthread_detach", "pthread_exit", "pthread_join":
+		return "thread.c"
+	case "pthread_attr_destroy", "pthread_attr_getdetachstate", "pthread_attr_getstacksize", "pthread_attr_init", "pthread_attr_setdetachstate",
+		"pthread_attr_setguardsize", "pthread_attr_setscope", "pthread_attr_setstacksize", "pthread_barrierattr_destroy", "pthread_barrierattr_init",
+		"pthread_condattr_destroy", "pthread_condattr_init", "pthread_condattr_setclock", "pthread_mutexattr_destroy", "pthread_mutexattr_gettype",
+		"pthread_mutexattr_init", "pthread_mutexattr_settype", "pthread_rwlockattr_destroy", "pthread_rwlockattr_init", "pthread_setcancelstate",
+		"pthread_setcanceltype":
+		return "thread_attributes.c"
+	case "__lutra_key_create", "__lutra_key_delete", "__lutra_key_get", "__lutra_key_set", "pthread_getspecific",
+		"pthread_key_create", "pthread_key_delete", "pthread_setspecific":
+		return "thread_keys.c"
+	case "__lutra_destroy_values", "__lutra_self", "__lutra_thread", "__lutra_threads", "pthread_equal",
+		"pthread_self", "pthread_yield", "sched_yield":
+		return "thread_self.c"
 	case "__VERIFIER_assume", "__VERIFIER_nondet_bool", "__VERIFIER_nondet_char", "__VERIFIER_nondet_int", "__VERIFIER_nondet_long",
 		"__VERIFIER_nondet_short", "__VERIFIER_nondet_uchar", "__VERIFIER_nondet_uint", "__VERIFIER_nondet_ulong", "__VERIFIER_nondet_ushort":
 		return "verifier.c"

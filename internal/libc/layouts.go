@@ -10,5 +10,6 @@ func NeedsOwnHeaders(function string, hasNoSystem bool) bool {
 	return file == "stat.c" || file == "open.c" || hasNoSystem && IsOfSystem(function) || hasNoSystem && slices.Contains([]string{
 		"addresses.c", "file_extras.c", "listing.c", "regex.c", "resources.c", "strptime.c", "terminal_settings.c",
 		"calendar.c", "clock.c", "descriptor_table.c", "directory.c", "langinfo.c", "locale.c", "mmap.c", "mutex.c", "signal.c", "strftime.c",
+		"barrier.c", "c11_threads.c", "condition.c", "rwlock.c", "semaphore.c", "thread.c", "thread_attributes.c", "thread_keys.c",
 	}, file)
 }

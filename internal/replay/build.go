@@ -48,7 +48,10 @@ type Config struct {
 	Uninitialised bool
 	// HarmlessFaults lets memcmp stop at the first difference, and looks for a null pointer that a
 	// library function is given and does not use.
-	HarmlessFaults bool
+	HarmlessFaults        bool
+	Deadlocks, LockMisuse bool
+	// Races builds with ThreadSanitizer, in place of the others.
+	Races bool
 	// Coverage builds for gcov, and without sanitizers.
 	Coverage bool
 }
@@ -202,6 +205,9 @@ func (p *Program) codeFlags() []string {
 	if p.config.HarmlessFaults {
 		flags = append(flags, "-fsanitize=nonnull-attribute")
 	}
+	if p.config.Races {
+		return append(flags, "-fsanitize=thread", "-fwrapv")
+	}
 	return append(flags, p.sanitizerFlags()...)
 }
 
@@ -211,7 +217,7 @@ func (p *Program) link(ctx context.Context, dir string, extra []string) (string,
 	args := append(p.codeFlags(), "-no-pie", wrapFlag, "-Wl,--unresolved-symbols=ignore-in-object-files")
 	if p.config.Coverage {
 		args = append(args, "-DLUTRA_COVERAGE", "-u", "__gcov_dump")
-	} else if !p.usesMemorySanitizer() {
+	} else if !p.usesMemorySanitizer() && !p.config.Races {
 		args = append(args, "-DLUTRA_SANITIZED", "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc")
 		if !p.isClang {
 			// As shared libraries, gcc's two run times do not share a log.

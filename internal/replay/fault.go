@@ -68,6 +68,8 @@ func parseLog(log string) []Fault {
 			faults = append(faults, locate(Fault{Kinds: addressKinds(seen, complaint, stack), Seen: seen}, stack))
 		} else if strings.Contains(line, "WARNING: MemorySanitizer: use-of-uninitialized-value") {
 			faults = append(faults, locate(Fault{Kinds: []string{"uninitialised"}, Seen: "use-of-uninitialized-value"}, firstStack(lines[i:])))
+		} else if strings.HasPrefix(line, "WARNING: ThreadSanitizer: data race") || strings.HasPrefix(line, "WARNING: ThreadSanitizer: heap-use-after-free") {
+			faults = append(faults, parseRace(lines[i:])...)
 		} else if strings.HasPrefix(line, "Direct leak of ") || strings.HasPrefix(line, "Indirect leak of ") {
 			faults = append(faults, locate(Fault{Kinds: []string{"leak"}, Seen: "leak"}, firstStack(lines[i:])))
 		}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+
+	"github.com/lutra/lutra/symbolic"
 )
 
 //go:embed runtime/harness.c
@@ -47,6 +49,8 @@ type Witness struct {
 	Inputs, Files []Item
 	Args          [][]byte
 	Stdin         []byte
+	// Schedule, unless it is nil, is forced at the calls that synchronise. Even an empty one has those watched.
+	Schedule []symbolic.Turn
 	// Failures are injected by [Program.Run]. A harness alone cannot.
 	Failures []Failure
 }
@@ -67,6 +71,9 @@ func WriteHarness(to io.Writer, w *Witness, entry string) error {
 	}
 	out := bufio.NewWriter(to)
 	fmt.Fprint(out, harnessHead)
+	if w.Schedule != nil {
+		fmt.Fprintf(out, "/* It also forces a schedule, for which the command needs these flags:\n\n     %s */\n\n", strings.Join(scheduleFlags(), " "))
+	}
 	if entry != "" && entry != "main" {
 		if strings.ContainsFunc(entry, func(r rune) bool { return !isWordCharacter(r) }) {
 			return fmt.Errorf("%q is not the name of a function", entry)
@@ -82,6 +89,9 @@ func WriteHarness(to io.Writer, w *Witness, entry string) error {
 	writeTable(out, "files", w.Files)
 	fmt.Fprintf(out, "static const struct item standard_input = %s;\n\n", initialiser(Item{Bytes: w.Stdin}))
 	fmt.Fprint(out, harnessRuntime)
+	if w.Schedule != nil {
+		writeSchedule(out, w.Schedule)
+	}
 	return out.Flush()
 }
 

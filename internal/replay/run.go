@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/symbolic"
 )
 
 // Outcome is what a native run did.
@@ -38,6 +39,10 @@ func (p *Program) Run(ctx context.Context, w *Witness, stdout, stderr io.Writer)
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // Close tries again, and reports
 
+	if w.Schedule == nil && (p.config.Deadlocks || p.config.LockMisuse) {
+		watched := *w
+		watched.Schedule, w = []symbolic.Turn{}, &watched
+	}
 	var harness strings.Builder
 	if err := WriteHarness(&harness, w, p.config.Entry); err != nil {
 		return nil, err
@@ -48,6 +53,9 @@ func (p *Program) Run(ctx context.Context, w *Witness, stdout, stderr io.Writer)
 	injection, err := writeFailures(dir, w.Failures)
 	if err != nil {
 		return nil, err
+	}
+	if w.Schedule != nil {
+		injection = slices.Concat(injection, scheduleFlags(), p.config.scheduleMacros())
 	}
 	executable, err := p.link(ctx, dir, injection)
 	if err != nil {
@@ -96,6 +104,8 @@ func (p *Program) environment(dir string) []string {
 			slices.Contains(p.config.Detect, semantics.Leak), !p.config.HarmlessFaults),
 		"UBSAN_OPTIONS=" + common,
 		"MSAN_OPTIONS=" + common,
+		"TSAN_OPTIONS=" + common + ":exitcode=0:atexit_sleep_ms=0:suppress_equal_addresses=0",
+		"LUTRA_LOG=" + filepath.Join(dir, "log.threads"),
 		"LUTRA_DIVERGED=" + filepath.Join(dir, "diverged"),
 		"LUTRA_STARTED=" + filepath.Join(dir, "started"),
 	}

@@ -21,6 +21,9 @@ var sanitizers = map[semantics.Kind]sanitizer{
 	semantics.Leak:          {},
 	semantics.Overlap:       {},
 	semantics.StackOverflow: {},
+	semantics.DataRace:      {},                                 // see FindRaces
+	semantics.Deadlock:      {complaints: []string{"deadlock"}}, // of runtime/schedule.c, as is the next
+	semantics.LockMisuse:    {complaints: []string{"lock-misuse"}},
 	semantics.Uninitialised: {clangOnly: true}, // see Config.Uninitialised
 	semantics.ArrayIndex:    {complaints: []string{"out of bounds for type"}},
 	semantics.SignedOverflow: {

@@ -14,6 +14,9 @@ func NewWitness(w *symbolic.Witness) *Witness {
 		return native
 	}
 	native.Stdin = w.Stdin
+	if len(w.Schedule) > 0 {
+		native.Schedule = w.Schedule
+	}
 	for _, in := range w.Inputs {
 		native.Inputs = append(native.Inputs, Item{Name: in.Name, Bytes: in.Bytes})
 	}

@@ -47,6 +47,9 @@ func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int
 			add(func() (string, string) { return describePart(a, part) })
 		}
 	}
+	for i, turn := range w.Schedule {
+		add(func() (string, string) { return fmt.Sprintf("turn %d", i+1), turn.String() })
+	}
 	return values, rest
 }
 

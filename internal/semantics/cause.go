@@ -28,6 +28,9 @@ const (
 	Uninitialised  Kind = "uninitialised"
 	Abort          Kind = "abort"
 	DescriptorLeak Kind = "descriptor-leak"
+	DataRace       Kind = "data-race"
+	Deadlock       Kind = "deadlock"
+	LockMisuse     Kind = "lock-misuse"
 )
 
 // The optional kinds that are defined by the code which a built-in checker adds.
@@ -51,7 +54,7 @@ func EndingKinds() []Kind {
 
 // engineKinds are the optional kinds that the engine itself looks for, and checkerKinds the others.
 var (
-	engineKinds  = []Kind{Leak, SignedOverflow, Uninitialised, Abort, DescriptorLeak}
+	engineKinds  = []Kind{Leak, SignedOverflow, Uninitialised, Abort, DescriptorLeak, DataRace, Deadlock, LockMisuse}
 	checkerKinds = []Kind{ArrayIndex, Overlap, FloatCast, Conversion, Misaligned, PointerOverflow, CallType, Format, StackOverflow, InvalidValue}
 )
 
@@ -101,6 +104,11 @@ const (
 	DivisionOverflow Cause = "division-overflow" // the lowest number divided by -1
 	ShiftCount       Cause = "shift-count"
 	ResultOverflow   Cause = "result-overflow"
+
+	UnorderedAccesses Cause = "unordered-accesses"
+	WaitsForever      Cause = "waits-forever"
+	LockedTwice       Cause = "locked-twice"
+	UnlockOfUnheld    Cause = "unlock-of-unheld"
 )
 
 var kinds = map[Cause]Kind{
@@ -128,6 +136,11 @@ var kinds = map[Cause]Kind{
 	DivisionOverflow: Division,
 	ShiftCount:       Shift,
 	ResultOverflow:   SignedOverflow,
+
+	UnorderedAccesses: DataRace,
+	WaitsForever:      Deadlock,
+	LockedTwice:       LockMisuse,
+	UnlockOfUnheld:    LockMisuse,
 }
 
 // Kind returns the kind of the faults that have this cause. A checker's faults have one cause, which

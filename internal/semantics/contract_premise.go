@@ -24,6 +24,8 @@ const (
 	OnStack
 	OnFirstCall
 	OnSystem
+	OnSequentialConsistency
+	OnLoneEntry
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
@@ -42,6 +44,9 @@ var premiseTexts = [...]struct{ name, condition string }{
 	OnStack:          {"stack", "if the stack has room for local objects that may take over 8 MiB"},
 	OnFirstCall:      {"first-call", "for the first call of the harness; libFuzzer's later calls find what earlier ones have left"},
 	OnSystem:         {"system", "for what Lutra supposes of terminals, the network, other processes and users"},
+
+	OnSequentialConsistency: {"sequential-consistency", "if memory is sequentially consistent, and each copy of a struct and call of the C library is one step"},
+	OnLoneEntry:             {"lone-entry", "if no other thread is running when the entry is called"},
 }
 
 // String returns the name that reports use, which is the value of a symbolic.Premise.
@@ -69,7 +74,7 @@ func PremiseAt(n *icfg.Node) Premise {
 }
 
 // Premises is a set of premises.
-type Premises uint16
+type Premises uint32
 
 // PremisesIn returns those that some functions note by the primitive Premise.
 func PremisesIn(functions []*icfg.Function) (set Premises) {

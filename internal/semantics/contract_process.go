@@ -53,12 +53,6 @@ func processClauses() []clause {
 		{"sigemptyset sigfillset", Contract{Parameters: takes(output), Result: status, Effects: SetsErrno, Failure: CannotFail}},
 		{"sigaddset sigdelset", Contract{Parameters: takes(updated), Result: status, Effects: SetsErrno, Failure: FailsOnArguments}},
 		{"sigismember", Contract{Parameters: takes(input), Result: between(-1, 1), Effects: SetsErrno, Failure: FailsOnArguments}},
-
-		{"pthread_mutex_init", Contract{Parameters: takes(output, input.orNull()), Result: natural, Failure: FailsOnArguments}},
-		{"pthread_mutex_destroy pthread_mutex_unlock pthread_mutexattr_init pthread_mutexattr_destroy pthread_mutexattr_settype",
-			Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments}},
-		{"pthread_mutex_lock pthread_mutex_trylock", Contract{Parameters: takes(updated), Result: natural, Effects: Synchronises, Failure: FailsOnArguments}},
-		{"pthread_once", Contract{Parameters: takes(updated, Parameter{Use: Call}), Result: zero, Effects: Synchronises, Failure: CannotFail}},
 	}
 }
 

@@ -36,7 +36,8 @@ func ContractNames() (names []string) {
 func allClauses() []clause {
 	return slices.Concat(memoryClauses(), stringClauses(), wideClauses(), numberClauses(), runtimeClauses(), streamClauses(),
 		formatClauses(), descriptorClauses(), pathClauses(), processClauses(), timeClauses(), localeClauses(), harnessClauses(),
-		terminalClauses(), socketClauses(), resolverClauses(), childClauses(), userClauses(), settingClauses(), patternClauses())
+		terminalClauses(), socketClauses(), resolverClauses(), childClauses(), userClauses(), settingClauses(), patternClauses(),
+		threadClauses(), lockClauses())
 }
 
 // The rest of this file is the vocabulary of the clauses.

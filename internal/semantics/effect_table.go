@@ -73,4 +73,17 @@ var primitiveEffects = [...]Effect{
 	icfg.Observed:   {Result: AnyNumber},
 	icfg.IsSymbolic: {Result: AnyNumber, Named: true, World: true},
 	icfg.ObjectSize: {Result: AnyNumber, Accesses: []Access{{Mode: Reads, Extent: FixedBytes}}},
+
+	// Other threads may do anything at these; see [icfg.Program.MayStartThread].
+	icfg.Spawn:         {Result: AnyNumber, Named: true, World: true},
+	icfg.EndThread:     {Result: NoResult, World: true, Constrains: true, Accesses: []Access{{Mode: Writes, Extent: FixedBytes, Length: SyncWordSize}}},
+	icfg.Await:         {Result: AnyNumber, World: true, Constrains: true},
+	icfg.Acquire:       {Result: NoResult, World: true},
+	icfg.Release:       {Result: NoResult, World: true},
+	icfg.SplitPointer:  {Result: Forwarded},
+	icfg.ThreadLocal:   {Result: Forwarded},
+	icfg.AtomicSection: {Result: NoResult, World: true},
+	icfg.Hang:          {Result: NoResult, World: true, Constrains: true, Fault: WaitsForever},
+	icfg.Relock:        {Result: NoResult, World: true, Fault: LockedTwice},
+	icfg.StrayUnlock:   {Result: NoResult, World: true, Fault: UnlockOfUnheld},
 }

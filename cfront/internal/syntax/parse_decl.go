@@ -54,7 +54,7 @@ func (p *parser) declaration(scope Scope) *Declaration {
 		from := p.declarator(&s, named)
 		d := &Decl{
 			Name: from.word.name, Pos: from.pos, Class: s.class, Scope: scope, Type: from.Type,
-			Inline: s.inline, Constexpr: s.constexpr, Visibility: p.visibility(),
+			Inline: s.inline, Constexpr: s.constexpr, ThreadLocal: s.threadLocal, Visibility: p.visibility(),
 		}
 		if d.Class == Auto && scope == FileScope {
 			d.Class = Plain

@@ -25,10 +25,10 @@ func (p *parser) startsDeclaration(t token, at int) bool {
 // specified is the specifiers of a declaration.
 type specified struct {
 	Type
-	class                       Class
-	inline, constexpr, register bool
-	hasType                     bool // but for _Complex
-	shorts, longs               int
+	class                                    Class
+	inline, constexpr, register, threadLocal bool
+	hasType                                  bool // but for _Complex
+	shorts, longs                            int
 }
 
 // specifiers reads those of a declaration or a type. With none, the type is int.
@@ -132,7 +132,9 @@ func (s *specified) modify(spelling string) bool {
 		s.inline = true
 	case "register":
 		s.register = true
-	case "restrict", "_Thread_local", "_Noreturn":
+	case "_Thread_local":
+		s.threadLocal = true
+	case "restrict", "_Noreturn":
 	default:
 		return false
 	}

@@ -45,7 +45,7 @@ type Decl struct {
 	Class Class
 	Scope Scope
 
-	Inline, Constexpr bool
+	Inline, Constexpr, ThreadLocal bool
 	// SeemsFunction says that the type is a function's, as far as the declarator and
 	// typedefs show. It does not see through typeof of more than a name.
 	SeemsFunction bool

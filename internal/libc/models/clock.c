@@ -2,6 +2,7 @@
    readings. A concrete run sees clocks that only sleeping moves. */
 #include <lutra/errors.h>
 #include <lutra/model.h>
+#include <lutra/threads.h>
 #include <lutra/timespec.h>
 
 enum { BILLION = 1000000000, SOME_DATE = 1700000000, SOME_UPTIME = 100000, LAST_SECOND = 0x7fffffff };
@@ -79,7 +80,21 @@ static int pass(unsigned seconds, unsigned nanoseconds) {
   for (int which = 0; which < CLOCKS; which++)
     if (started[which])
       advance(&clocks[which], seconds, nanoseconds);
+  STEP(NULL, YIELDS);
   return 0;
+}
+
+int __lutra_time_out(int which, const struct timespec *deadline) {
+  struct timespec *clock = &clocks[which], until = *deadline;
+  if ((unsigned long)until.tv_nsec >= BILLION)
+    return EINVAL;
+  if (started[which]) {
+    __lutra_premise(CLOCK_PREMISE);
+    int early = (clock->tv_sec < until.tv_sec) | (clock->tv_sec == until.tv_sec) & (clock->tv_nsec < until.tv_nsec);
+    clock->tv_sec = SELECT(early, MIN(until.tv_sec, (time_t)LAST_SECOND), clock->tv_sec);
+    clock->tv_nsec = SELECT(early, until.tv_nsec, clock->tv_nsec);
+  }
+  return ETIMEDOUT;
 }
 
 /* A sleep is cut short only by a signal's handler. To install one notes a premise, so

@@ -3,7 +3,7 @@
 
 char *__lutra_argument(int);
 
-int __lutra_errno;
+_Thread_local int __lutra_errno;
 
 int *__errno_location(void) { return &__lutra_errno; }
 

@@ -53,6 +53,6 @@ __int128 __VERIFIER_nondet_int128(void) {
 
 void __VERIFIER_nondet_memory(void *at, size_t size) { __lutra_symbolic(at, size, "memory"); }
 
-/* There is one thread, so every section is atomic. */
-void __VERIFIER_atomic_begin(void) {}
-void __VERIFIER_atomic_end(void) {}
+void __lutra_atomic_section(int);
+void __VERIFIER_atomic_begin(void) { __lutra_atomic_section(1); }
+void __VERIFIER_atomic_end(void) { __lutra_atomic_section(0); }

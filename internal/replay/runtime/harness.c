@@ -15,7 +15,7 @@ static void diverge(const char *why) {
 }
 
 /* Inputs past the end of the witness are zero: it stops at its target. */
-static void next_input(void *at, size_t size) {
+__attribute__((no_sanitize("thread"))) static void next_input(void *at, size_t size) {
   static size_t next;
   if (!inputs[next].name) {
     memset(at, 0, size);

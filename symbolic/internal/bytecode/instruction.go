@@ -173,6 +173,7 @@ const (
 	TrapTarget
 	TrapWatch
 	TrapLoop
+	TrapThread
 )
 
 // SetTrap adds or removes a reason. The instruction must be of a [Code.Clone], which must

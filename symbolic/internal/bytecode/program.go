@@ -32,7 +32,7 @@ type Checks struct{ Leak, Overflow, Uninitialised bool }
 // NewProgram decodes nothing yet.
 func NewProgram(p *icfg.Program, space *memory.Space) *Program {
 	return &Program{space: space, functions: make([]function, len(p.Functions)), changing: sync.OnceValue(func() []bool {
-		unseen, changing := icfg.NewUnseen(p), make([]bool, len(p.Sites))
+		unseen, changing := icfg.NewUnseenBesideThreads(p), make([]bool, len(p.Sites))
 		for i, site := range p.Sites {
 			changing[i] = unseen.MayChange(site)
 		}
@@ -51,7 +51,7 @@ func (p *Program) MayChange(site *icfg.Site) bool {
 
 // IsUnstable reports whether n is a volatile or atomic read of an object that may change.
 func (p *Program) IsUnstable(n *icfg.Node) bool {
-	if !n.Volatile && !n.Atomic {
+	if !n.Volatile && !n.Atomic || semantics.IsSynchronised(n) {
 		return false
 	}
 	return slices.ContainsFunc(semantics.EffectOf(n).Accesses, func(a semantics.Access) bool {

@@ -21,6 +21,7 @@
 #define ESPIPE 29
 #define EDOM 33
 #define ERANGE 34
+#define EDEADLK 35
 #define ENAMETOOLONG 36
 #define ENOTEMPTY 39
 #define ELOOP 40
@@ -32,6 +33,7 @@
 #define EAFNOSUPPORT 97
 #define EISCONN 106
 #define ENOTCONN 107
+#define ETIMEDOUT 110
 #define LAST_ERROR 133
 
 /* Sets errno and gives -1. */

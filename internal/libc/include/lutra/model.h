@@ -54,6 +54,8 @@ enum { RESULT_OBSERVED = 1, ERRNO_OBSERVED };
 #define TO_LOWER(c) SELECT(IN_RANGE(c, 'A', 'Z'), (c) + 32, (c) + 0)
 #define MIN(a, b) SELECT((a) < (b), a, b)
 
-extern int __lutra_errno;
+#ifndef __lutra_errno /* as a native build has it */
+extern _Thread_local int __lutra_errno;
+#endif
 size_t __lutra_strlen(const char *);
 #endif
