@@ -27,6 +27,17 @@ func invalidValue(pass *checker.Pass) {
 			c.Report(or(c, not(c, align), c.Op(term.OpNe, spareBits, never)), "the alignment is not a power of two")
 		}
 	}
+	for call := range pass.Calls("malloc", "calloc", "realloc") {
+		sizes := call.Args
+		if call.Callee.Name == "realloc" {
+			sizes = sizes[min(1, len(sizes)):]
+		}
+		for _, size := range sizes {
+			if c := call.Before; call.Callee.Model {
+				c.Report(c.Op(term.OpSlt, size, never), "the size is negative, or more than half the address space")
+			}
+		}
+	}
 	// These may be told to touch no bytes, and so return though a pointer is null.
 	for call := range pass.Calls("memcpy", "memmove", "mempcpy", "memset", "memcmp", "memchr", "strncpy", "strncat", "strncmp", "qsort", "bsearch") {
 		contract := semantics.ContractOf(call.Callee)

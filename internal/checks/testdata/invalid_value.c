@@ -18,6 +18,8 @@ int main(void) {
   memcpy(bytes, none, 0);      // want fault invalid-value
   free(aligned_alloc(16, 32)); // want no fault
   free(aligned_alloc(3, 9));   // want fault invalid-value
+  free(malloc(n));             // want no fault
+  free(malloc((int)n - 1));    // want fault invalid-value
   int row[n % 2];              // want fault invalid-value
   return 0;
 }
