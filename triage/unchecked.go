@@ -32,7 +32,9 @@ func (p *facts) uncheckedCases(q *task) []uncheckedCase {
 	var cases caseList
 	r, name := &q.reading, q.reading.Subject.Text
 	where := func(passes func(*icfg.Node) bool) []*icfg.Node { return nodesWhere(q.nodes, passes) }
-	cases.add(r.Unchecked, "the warning's words describe a defect that Lutra has no check for", q.nodes)
+	// The user's own checker defines its kind, whatever the words are.
+	isOwnKind := semantics.Kind(q.kind).IsOptional() && !slices.Contains(semantics.OptionalKinds(), semantics.Kind(q.kind))
+	cases.add(r.Unchecked && !isOwnKind, "the warning's words describe a defect that Lutra has no check for", q.nodes)
 	cases.add(slices.Contains(r.OtherKinds, semantics.Leak), "the warning may also mean a leak", q.nodes)
 	cases.add(true, "the warning may mean a later use of what is made here", where(func(n *icfg.Node) bool { return r.AtOrigin && p.originates(q.kind, n) }))
 	switch q.kind {
