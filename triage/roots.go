@@ -78,10 +78,14 @@ func (r *roots) addCases(ctx context.Context) error {
 			if old, known := earlier[i]; known && old.outcome() != Undecided {
 				k.outcome, k.result, k.source, k.program = old.outcome(), old.Result, old.Source, old.Program
 			}
-			if !k.outcome.isFinal() && ctx.Err() == nil {
+			switch {
+			case k.outcome.isFinal():
+			case ctx.Err() == nil:
 				if err := r.addTasks(ctx, k); err != nil {
 					return err
 				}
+			case w.Kind == "" && w.words().IsStyle():
+				k.outcome, k.result = unjudgeable(w, errNoKind)
 			}
 			byIdentity[identity] = k
 		}

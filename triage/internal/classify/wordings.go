@@ -26,7 +26,7 @@ var wordings = []wording{
 		`fclose|va_?list|address of (stack|local)|unused|` +
 		`insecureapi|zero-allocated|zero.?sized?|mismatch\w*.?(alloc|dealloc)|` +
 		`compar(e[ds]?\b|ing|ison (?:[^f]|f[^u]))|after already deref|uninitialized whenever|stack.overflow|nullable|nullability|truncat|incrementing past`)},
-	{kind: shift, pattern: pattern.New(`shift.?count|shifting by|shift by|right operand is negative|shift exponent|shifting \S+ value by`)},
+	{kind: shift, pattern: pattern.New(`shift.?count|shifting by|shift by|right operand is negative|right operand.* is not smaller|shift exponent|shifting \S+ value by`)},
 	{kind: division, pattern: pattern.New(`(div(ision|ide)?|modulo|remainder).?(by.?)?zero|tainted value, possibly zero`)},
 	{kind: leak, pattern: pattern.New(`\bleak|memory.?leak|memleak`)},
 	{kind: badFree, pattern: pattern.New(`double.?free|double-$|double-\s|freed twice|(free|release) (already )?released|free.of.non.?heap|` +
