@@ -149,15 +149,18 @@ func (d *Descriptors) follow(p *icfg.Program, n *icfg.Node) {
 	case icfg.Return:
 		if len(n.Args) > 0 && d.carries(n, 0) {
 			mark(d, d.results, n.Func)
+			if n.Func.AddressTaken {
+				d.markMemory() // where pthread_join puts it
+			}
 		}
 	case icfg.Call:
 		if f := n.Callee(); f != nil {
-			d.call(n, f)
+			d.call(p, n, f)
 			break
 		}
 		for _, f := range p.Functions {
 			if f.AddressTaken {
-				d.call(n, f)
+				d.call(p, n, f)
 			}
 		}
 	}
@@ -166,7 +169,7 @@ func (d *Descriptors) follow(p *icfg.Program, n *icfg.Node) {
 	}
 }
 
-func (d *Descriptors) call(n *icfg.Node, f *icfg.Function) {
+func (d *Descriptors) call(p *icfg.Program, n *icfg.Node, f *icfg.Function) {
 	contract := ContractOf(f)
 	opens := contract != nil && contract.Acquires == Descriptor
 	if opens && contract.Does(Write) {
@@ -175,13 +178,28 @@ func (d *Descriptors) call(n *icfg.Node, f *icfg.Function) {
 	if result := n.Succs[0].Dst; result != icfg.NoReg && (opens || d.results[f]) {
 		mark(d, d.registers, local{n.Func, result})
 	}
-	for i := 1; i < len(n.Args) && !f.Model; i++ {
+	for i := 1; i < len(n.Args); i++ {
 		switch {
 		case !d.carries(n, i):
+		case f.Model:
+			if contract == nil || contract.Operand(f, i).Use.Has(Pass|Keep) {
+				d.markCallbacks(p)
+			}
 		case i <= len(f.Params):
 			mark(d, d.registers, local{f, f.Params[i-1]})
 		case f.Varargs != icfg.NoReg:
 			d.markMemory()
+		}
+	}
+}
+
+// markCallbacks is for a descriptor that the library hands on as a pointer, as pthread_create does.
+func (d *Descriptors) markCallbacks(p *icfg.Program) {
+	for _, f := range p.Functions {
+		for _, param := range f.Params {
+			if f.AddressTaken {
+				mark(d, d.registers, local{f, param})
+			}
 		}
 	}
 }
