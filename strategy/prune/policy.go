@@ -19,6 +19,8 @@ type policy struct {
 	visit  func(*cutPoint, *symbolic.State)
 	points map[*icfg.Node]*cutPoint
 	all    []*cutPoint
+	// loopsPending says that the heads of loops are to be watched once the plan first runs, if it does.
+	loopsPending bool
 	// nextRound is the search's own work at which every cut point gets another chance.
 	nextRound int64
 	// pruned and forks are the counts of the search at the last round.
@@ -124,6 +126,10 @@ func (p *policy) renew(at *cutPoint) {
 }
 
 func (p *policy) Next() *symbolic.State {
+	if p.loopsPending {
+		p.loopsPending = false
+		p.watchLoops()
+	}
 	if work := p.prover.OwnWork(); work >= p.nextRound {
 		p.nextRound = work + max(work/roundGrowth, firstRound)
 		for _, at := range p.all {

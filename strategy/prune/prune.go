@@ -67,7 +67,7 @@ func (e extension) Attach(x *symbolic.Search) error {
 	p.policy = newPolicy(p.prover, e.options.Eager, p.visit)
 	if !e.options.NoCovering {
 		p.coverer = covering.NewTable(x, p.prover)
-		p.policy.watchLoops()
+		p.policy.loopsPending = true
 	}
 	if !e.options.NoInterpolation {
 		in := interpolate.New(p.prover, &p.policy.interpolating, e.options.notifier())
