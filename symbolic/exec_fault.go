@@ -121,6 +121,9 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	case semantics.WriteToReadOnly:
 		return "write to " + describe(o) + ", which is read-only"
 	case semantics.FreeOfNonHeap:
+		if isFuzzInput(o.Site()) {
+			return "free of " + describe(o) + ", which only the fuzzer may free"
+		}
 		return "free of " + describe(o) + ", which is not on the heap"
 	case semantics.DoubleFree:
 		return describe(o) + " is freed twice"
@@ -156,6 +159,10 @@ func describeFault(fault semantics.Obligation, o *memory.Object) string {
 // fuzzInputModel reads and allocates the input of a libFuzzer harness, and nothing else.
 const fuzzInputModel = "fuzz_input.c"
 
+func isFuzzInput(site *icfg.Site) bool {
+	return site != nil && site.Storage == icfg.Heap && site.Model && path.Base(site.Pos.File) == fuzzInputModel
+}
+
 func describe(o *memory.Object) string {
 	site := o.Site()
 	switch {
@@ -165,7 +172,7 @@ func describe(o *memory.Object) string {
 		return o.String()
 	case site == nil:
 		return "an argument"
-	case site.Storage == icfg.Heap && site.Model && path.Base(site.Pos.File) == fuzzInputModel:
+	case isFuzzInput(site):
 		return "the fuzzer's input"
 	case site.Storage == icfg.Heap:
 		return "the object allocated at " + allocator(o).Pos.String()
