@@ -58,7 +58,7 @@ func (f *builder) links(argument syntax.Expr) (result value, ok bool) {
 	}
 	_, text := f.stringBytes(literal)
 	s := f.linker.externals[string(bytes.TrimRight(text, "\x00"))]
-	return value{t: f.int, op: constant(f.int.width(), uint64(oneIf(s != nil && !s.first.unit.model)))}, true
+	return value{t: f.int, op: constant(f.int.width(), oneIf(s != nil && !s.first.unit.model))}, true
 }
 
 func (f *builder) varargs() value {

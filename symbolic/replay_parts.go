@@ -95,10 +95,10 @@ func (a *assumptions) variableOf(entry Assumption, list []Assumption) lvalue {
 			continue
 		}
 		var v lvalue
-		switch n := site.key.node; {
-		case n.Kind == icfg.Alloc:
+		switch n := site.key.node; n.Kind {
+		case icfg.Alloc:
 			v = lvalue{name: n.Site.Name, t: n.Site.Type}
-		case n.Kind == icfg.Undefine:
+		case icfg.Undefine:
 			v = lvalue{name: n.Func.Regs[n.Dst].Name, t: n.Func.Regs[n.Dst].Type}
 		}
 		if found.name != "" && found != v || !strings.HasSuffix(entry.Site, " "+v.name) {
