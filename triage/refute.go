@@ -57,6 +57,7 @@ func (c *run) conclude(a *query, results []lutra.Result, masking *maskingFaults,
 	case a.afterFailure:
 	case len(a.targets) == 0:
 		a.reason, a.detail = symbolic.Unsupported, noSubject
+	case !a.proves && a.entry == nil && c.startsAtMain(): // the search that proves has the reason
 	case !a.proves:
 		a.reason, a.detail = symbolic.Approximation, fmt.Sprintf("no run from %s has this fault, but its callers may bring it about; start from main, or write a harness", c.entryName(a.entry))
 	default:
