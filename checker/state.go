@@ -19,13 +19,27 @@ func (p *Pass) NewVar() Var { return Var{p.newStatic()} }
 // Get adds to c a read of v.
 func (v Var) Get(c *Code) icfg.Operand {
 	c.readsState()
-	return c.load(v.address, 0, numberWidth)
+	return c.load(v.locate(c), 0, numberWidth)
 }
 
 // Set adds to c a write of v. A narrower value is extended with zeros.
 func (v Var) Set(c *Code, x icfg.Operand) {
 	c.writesState()
-	c.store(v.address, 0, c.resize(x, numberWidth))
+	c.store(v.locate(c), 0, c.resize(x, numberWidth))
+}
+
+// NewThreadVar is like [Pass.NewVar] for a variable of which each thread has its own, which starts at zero.
+func (p *Pass) NewThreadVar() Var {
+	v := p.NewVar()
+	v.address.Site.ThreadLocal = p.Program.MayStartThread()
+	return v
+}
+
+func (v Var) locate(c *Code) icfg.Operand {
+	if !v.address.Site.ThreadLocal {
+		return v.address
+	}
+	return c.define(v.address.Width, icfg.Node{Kind: icfg.Intrinsic, Primitive: icfg.ThreadLocal, Args: []icfg.Operand{v.address}})
 }
 
 // Map gives each address a ghost variable like a [Var]. A key is a pointer, as to a member; see

@@ -72,7 +72,7 @@ func findBases(f *Function) bases {
 		case n.Dst == NoReg || writers[n.Dst] > 1:
 		case n.Kind == Alloc:
 			b[n.Dst] = n.Site
-		case n.Kind == Move, n.Kind == Assign && n.Pointers == Advance,
+		case n.Kind == Move, n.Is(ThreadLocal) && n.Args[0].Kind == SiteAddress && n.Args[0].Site.Ghost, n.Kind == Assign && n.Pointers == Advance,
 			n.Kind == Assign && n.Op == term.OpAdd && n.Args[1].Kind == Constant:
 			b[n.Dst] = b.of(n.Args[0])
 		}

@@ -56,7 +56,7 @@ func (g *threading) assignRoles(f *icfg.Function, roles []role) {
 			roles[i] = beginsStep
 		case isUsers && loops.IsHead(n):
 			roles[i] = beginsIteration
-		case isUsers && !n.Indivisible && !isGhost(n) && (accesses || n.Atomic || n.Kind == icfg.Call && (callee == nil || isLibrary(callee))):
+		case isUsers && !n.Indivisible && !isGhost(n, referent) && (accesses || n.Atomic || n.Kind == icfg.Call && (callee == nil || isLibrary(callee))):
 			roles[i] = beginsStep
 		case accesses && !semantics.IsSynchronised(n) && !n.Is(icfg.EndThread), n.Kind == icfg.External:
 			roles[i] = shares
@@ -68,8 +68,8 @@ func (g *threading) assignRoles(f *icfg.Function, roles []role) {
 
 // isGhost reports whether a checker has added n for its own state. That begins no step, so a
 // schedule is the same with the checker and without.
-func isGhost(n *icfg.Node) bool {
-	return slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return o.Kind == icfg.SiteAddress && o.Site.Ghost })
+func isGhost(n *icfg.Node, referent func(icfg.Operand) *icfg.Site) bool {
+	return slices.ContainsFunc(n.Args, func(o icfg.Operand) bool { return referent(o) != nil && referent(o).Ghost })
 }
 
 // sharesMemory reports whether a call of f may access memory that another thread can.

@@ -10,7 +10,7 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// A ghost variable counts the bytes of the stack, as a build without optimisation uses it: for each
+// A ghost variable counts the bytes of a thread's stack, as a build without optimisation uses it: for each
 // invocation a return address and its variables, and each large object while it lives. The library's
 // own frames count for nothing. A depth-first search of the call graph first bounds what each function
 // and its callees need, so that most programs, and most functions of the others, get no code.
@@ -28,7 +28,7 @@ func stackOverflow(pass *checker.Pass) {
 	if !slices.ContainsFunc(functions, func(f *icfg.Function) bool { return needs.of(f) == tooMuch }) {
 		return
 	}
-	s := stack{pass, pass.NewVar()}
+	s := stack{pass, pass.NewThreadVar()}
 	for _, f := range functions {
 		if needs.of(f) > smallNeed {
 			s.count(f)
@@ -63,7 +63,7 @@ func (s stack) count(f *icfg.Function) {
 			s.used.Set(s.pass.Before(n), below)
 		case n.Is(icfg.SetJump):
 			// A long jump passes the returns by. No register is sure to outlast it.
-			saved, after := s.pass.NewVar(), s.pass.After(n)
+			saved, after := s.pass.NewThreadVar(), s.pass.After(n)
 			saved.Set(s.pass.Before(n), withFrame)
 			s.used.Set(after, saved.Get(after))
 		}

@@ -48,7 +48,9 @@ const (
 )
 
 // isPortable reports whether a native run of t should do just what the engine's does.
-func (t *Test) isPortable() bool { return t.Ending == EndsInExit && len(t.Witness.Assumes) == 0 }
+func (t *Test) isPortable() bool {
+	return t.Ending == EndsInExit && len(t.Witness.Assumes) == 0 && len(t.Witness.Schedule) == 0
+}
 
 // Suite gathers tests, and measures them.
 type Suite struct {

@@ -278,6 +278,8 @@ func fileDefining(symbol string) string {
 		return "stat.c"
 	case "__lutra_stdin_bytes":
 		return "stdin_bytes.c"
+	case "flockfile", "ftrylockfile", "funlockfile":
+		return "stream_lock.c"
 	case "__lutra_close_stream", "__lutra_peer_stream", "fclose", "fdopen", "fmemopen",
 		"fopen", "fopen64", "freopen", "freopen64", "open_memstream",
 		"tmpfile", "tmpfile64":
@@ -294,8 +296,8 @@ func fileDefining(symbol string) string {
 	case "__fpending", "__freadable", "__freading", "__fsetlocking", "__fwritable",
 		"__fwriting", "__lutra_ask_for_error", "__lutra_flush", "clearerr", "clearerr_unlocked",
 		"feof", "feof_unlocked", "ferror", "ferror_unlocked", "fflush",
-		"fflush_unlocked", "fileno", "fileno_unlocked", "flockfile", "ftrylockfile",
-		"funlockfile", "setbuf", "setbuffer", "setlinebuf", "setvbuf":
+		"fflush_unlocked", "fileno", "fileno_unlocked", "setbuf", "setbuffer",
+		"setlinebuf", "setvbuf":
 		return "stream_state.c"
 	case "_IO_2_1_stderr_", "_IO_2_1_stdin_", "_IO_2_1_stdout_", "_IO_putc", "__lutra_discards",
 		"__lutra_put", "__lutra_put_string", "__lutra_streams", "__overflow", "fputc",
@@ -391,6 +393,8 @@ func fileDefining(symbol string) string {
 	case "__lutra_key_create", "__lutra_key_delete", "__lutra_key_get", "__lutra_key_set", "pthread_getspecific",
 		"pthread_key_create", "pthread_key_delete", "pthread_setspecific":
 		return "thread_keys.c"
+	case "prctl", "pthread_setname_np":
+		return "thread_names.c"
 	case "__lutra_destroy_values", "__lutra_self", "__lutra_thread", "__lutra_threads", "pthread_equal",
 		"pthread_self", "pthread_yield", "sched_yield":
 		return "thread_self.c"

@@ -33,6 +33,8 @@ func threadClauses() []clause {
 			Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments}},
 		{"pthread_attr_getdetachstate pthread_mutexattr_gettype", Contract{Parameters: takes(input, output), Result: zero, Failure: CannotFail}},
 		{"pthread_attr_getstacksize", Contract{Parameters: takes(input, output), Result: zero, Failure: NotesPremise}},
+		{"pthread_setname_np", Contract{Parameters: takes(scalar, input), Result: natural, Effects: SetsErrno, Failure: FailsOnArguments}},
+		{"prctl", Contract{Parameters: takes(scalar, updated.with(Indirect|Keep).orNull()), Rest: Read | Write | Indirect | Keep | Optional, Effects: onSystem, Failure: FailsOnArguments}},
 		{"pthread_setcancelstate pthread_setcanceltype", Contract{Parameters: takes(scalar, output.orNull()), Result: natural, Effects: UsesState, Failure: NotesPremise}},
 	}
 }

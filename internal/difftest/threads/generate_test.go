@@ -3,6 +3,7 @@ package threads_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -188,12 +189,25 @@ func generate(seed uint64) *program {
 		children[parent] = append(children[parent], t)
 	}
 	for t := range p.threads {
-		g.ops = nil
-		g.thread(children[t], len(p.threads) < mostThreads)
+		for g.ops = nil; g.ops == nil; {
+			if g.thread(children[t], len(p.threads) < mostThreads); t == 0 && g.maySpinAlone() {
+				g.ops = nil
+			}
+		}
 		p.threads[t] = g.ops
 	}
 	p.render()
 	return p
+}
+
+// maySpinAlone reports whether main may loop with no thread started. States are not compared until one has.
+func (g *generator) maySpinAlone() bool {
+	for i, op := range g.ops {
+		if op.code == spawn && (i == 0 || g.ops[i-1].code != skipUnless) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(g.ops, func(op operation) bool { return op.code == loopIf })
 }
 
 func (g *generator) thread(children []int, isLong bool) {

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 100, "how many programs to generate")
+	programs  = flag.Uint64("programs", 80, "how many programs to generate")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first")
 	every     = flag.Bool("every-technique", false, "run each technique on each program, and not the default and two others")
 	limit     = flag.Duration("search-limit", time.Minute, "the time after which a search counts as one that never ends")
@@ -28,7 +28,7 @@ var (
 var techniques = []string{
 	"--strategy dfs", "--strategy bfs", "--strategy random-state", "--strategy random-path", "--strategy klee", "--strategy sage",
 	"--strategy sdse", "--strategy mix(klee,random-path)", "--strategy dfs --prune", "--strategy bfs --slice", "--strategy dfs --jobs 2",
-	"--strategy dfs --preemptions 1000",
+	"--strategy dfs --preemptions 1000", "--strategy dfs --merge-paths", "--strategy covnew",
 }
 
 // partialTechniques may leave a question open, but must not get one wrong.

@@ -51,6 +51,9 @@ int pthread_join(pthread_t, void **), pthread_detach(pthread_t), pthread_equal(p
 __attribute__((__noreturn__)) void pthread_exit(void *);
 pthread_t pthread_self(void);
 int pthread_once(pthread_once_t *, void (*)(void));
+#ifdef __USE_GNU
+int pthread_setname_np(pthread_t, const char *);
+#endif
 int pthread_setcancelstate(int, int *), pthread_setcanceltype(int, int *);
 
 int pthread_attr_init(pthread_attr_t *), pthread_attr_destroy(pthread_attr_t *);

@@ -119,10 +119,6 @@ void setbuffer(FILE *f, char *buffer, size_t size) { set_buffering(f, buffer ? F
 void setlinebuf(FILE *f) { set_buffering(f, BY_LINE, NULL, 0); }
 
 /* There is one thread. */
-void flockfile(FILE *f) { REQUIRE_BYTES(f, 1); }
-void funlockfile(FILE *f) { REQUIRE_BYTES(f, 1); }
-int ftrylockfile(FILE *f) { REQUIRE_BYTES(f, 1); return 0; }
-
 int __fsetlocking(FILE *f, int type) {
   enum { QUERY, INTERNAL, BY_CALLER, CALLER_LOCKS = 0x8000 };
   int before = flags_of(f) & CALLER_LOCKS ? BY_CALLER : INTERNAL;
