@@ -15,9 +15,12 @@ const (
 	maxSize     = 4_000_000 // the most that one query may need
 )
 
+// OverBudget is the Why of a query that has spent its budget. Asked again at once, it goes on
+// from where it was.
+const OverBudget = "the query is over the solver's budget"
+
 const (
 	whyFloat       = "symbolic floating point needs Z3"
-	whyBudget      = "the query is over the solver's budget"
 	whyInterrupted = "the query was interrupted"
 	whyTooLarge    = "the query is too large for the built-in solver"
 )
@@ -29,6 +32,10 @@ type Backend struct {
 	// The constraints of the last query, as far as they were encoded.
 	constraints []*term.Term
 	assumptions []sat.Lit
+
+	// unfinished is the last query if it ran out of budget, and added what all its tries have encoded.
+	unfinished []*term.Term
+	added      int
 
 	largestQuery         int // the most that one query has added to the encoder
 	rebuildSize, maxSize int
@@ -51,16 +58,22 @@ func (b *Backend) Check(ctx context.Context, constraints []*term.Term, budget in
 	if slices.ContainsFunc(constraints, (*term.Term).HasFloat) {
 		return solve.Answer{Why: whyFloat}
 	}
-	if b.encoder != nil && b.mostlyDead() {
+	if !slices.Equal(constraints, b.unfinished) {
+		b.unfinished, b.added = nil, 0
+	}
+	if b.encoder != nil && b.unfinished == nil && b.mostlyDead() {
 		b.Close()
 	}
-	fresh := b.encoder == nil
+	fresh := b.encoder == nil || b.encoder.size() == b.added
 	answer := b.attempt(ctx, constraints, budget)
 	if answer.Why == whyTooLarge && !fresh {
 		// Earlier queries took some of the room.
 		spent := answer.Work
 		answer = b.attempt(ctx, constraints, budget-spent)
 		answer.Work += spent
+	}
+	if b.unfinished = nil; answer.Why == OverBudget {
+		b.unfinished = slices.Clone(constraints)
 	}
 	return answer
 }
@@ -105,7 +118,8 @@ func (b *Backend) encode(constraints []*term.Term) {
 		}
 		b.constraints, b.assumptions = append(b.constraints, c), append(b.assumptions, bits[0])
 	}
-	b.largestQuery = max(b.largestQuery, e.size()-before)
+	b.added += e.size() - before
+	b.largestQuery = max(b.largestQuery, b.added)
 }
 
 func (b *Backend) solve(ctx context.Context, budget int64) solve.Answer {
@@ -118,5 +132,5 @@ func (b *Backend) solve(ctx context.Context, budget int64) solve.Answer {
 	if ctx.Err() != nil {
 		return solve.Answer{Why: whyInterrupted}
 	}
-	return solve.Answer{Why: whyBudget}
+	return solve.Answer{Why: OverBudget}
 }

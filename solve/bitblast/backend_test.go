@@ -112,7 +112,7 @@ func TestEncodingIsBudgetedAndResumes(t *testing.T) {
 		if got.Status == solve.Sat && tries > 2 {
 			return
 		}
-		if got.Why != whyBudget || got.Work > 2*budget || tries > 10 {
+		if got.Why != OverBudget || got.Work > 2*budget || tries > 10 {
 			t.Fatalf("try %d: %+v", tries, got)
 		}
 	}
@@ -124,7 +124,7 @@ func TestHugeTableIsBudgeted(t *testing.T) {
 		values[i] = uint64(i*i) * 0x9e3779b97f4a7c15 >> 56
 	}
 	b, read := New(), term.Select(term.NewConstTable(8, values), term.Var(32, 1))
-	if got := backendtest.Check(t, b, []*term.Term{term.Eq(read, term.Var(8, 2))}, 10_000); got.Why != whyBudget || got.Work > 20_000 {
+	if got := backendtest.Check(t, b, []*term.Term{term.Eq(read, term.Var(8, 2))}, 10_000); got.Why != OverBudget || got.Work > 20_000 {
 		t.Errorf("got %+v", got)
 	}
 	// The encoding that was cut short must not have been kept.

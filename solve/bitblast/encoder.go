@@ -75,7 +75,7 @@ func (e *encoder) mustStop() bool {
 	switch work := e.work(); {
 	case e.stopped != "":
 	case work > e.limit:
-		e.stopped = whyBudget
+		e.stopped = OverBudget
 	case e.size() > e.maxSize:
 		e.stopped = whyTooLarge
 	case work >= e.nextPoll:

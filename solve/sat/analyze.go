@@ -55,7 +55,7 @@ func (s *Solver) clearMarks() {
 // asserts the clause.
 func (s *Solver) learn() {
 	s.work += workConflict
-	s.restarts.conflicts++
+	s.noteTarget()
 	lits := s.minimize(s.firstUIP())
 	s.clearMarks()
 	lits = s.condense(lits)
@@ -64,6 +64,7 @@ func (s *Solver) learn() {
 
 	root := len(s.frames)
 	if len(lits) == 1 {
+		s.restarts.noteConflict(1)
 		s.backtrack(root)
 		s.assign(lits[0], reason{})
 		st := &s.states[lits[0].node()]
@@ -76,6 +77,7 @@ func (s *Solver) learn() {
 		}
 	}
 	glue := s.stampLevels(lits)
+	s.restarts.noteConflict(glue)
 	s.backtrack(max(root, s.levelOf(lits[1])))
 	s.assign(lits[0], s.addClause(lits, glue))
 }

@@ -45,7 +45,11 @@ func (s *Solver) skipAssignedInputs() {
 }
 
 func (s *Solver) savedPhase(n node) Lit {
-	if s.states[n].phase == isTrue {
+	phase := s.states[n].phase
+	if target := s.states[n].target; target != unset && s.restarts.hasTarget() {
+		phase = target
+	}
+	if phase == isTrue {
 		return n.lit()
 	}
 	return n.lit().Not()

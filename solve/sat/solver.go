@@ -29,6 +29,7 @@ type state struct {
 	reason reason
 	level  int32 // 0 for what holds under any assumptions
 	phase  value // the last value of the positive literal
+	target value // its value in the assignment that a stable search steers towards
 	fixed  value // the value that the circuit alone forces, if one was learnt
 	mark   mark
 }
@@ -62,6 +63,7 @@ type Solver struct {
 	propagated int     // how much of the trail has been propagated
 	conflict   []Lit   // the false literals of the last conflict
 	core       []int
+	paused     bool // the last search stopped between two decisions
 
 	clauses  clauses
 	order    order
@@ -91,7 +93,8 @@ func (s *Solver) Work() int64 { return s.work }
 func (s *Solver) ConeSize() int { return len(s.cone) }
 
 // Solve reports whether all the assumptions can be true at once. It answers
-// Unknown soon after it has done budget units of work, or ctx has ended.
+// Unknown soon after it has done budget units of work, or ctx has ended. If it is then
+// asked the same again, it goes on from where it was.
 func (s *Solver) Solve(ctx context.Context, assumptions []Lit, budget int64) Status {
 	s.limit = s.work + min(budget, 1<<62)
 	s.nextPoll = s.work
@@ -100,6 +103,11 @@ func (s *Solver) Solve(ctx context.Context, assumptions []Lit, budget int64) Sta
 	for shared < min(len(assumptions), len(s.frames)) && s.frames[shared].assumption == assumptions[shared] {
 		shared++
 	}
+	if s.paused && shared == len(assumptions) && shared == len(s.frames) {
+		return s.search(ctx)
+	}
+	s.paused = false
+	s.restarts.begin()
 	s.order.clear(s.scores)
 	s.retract(shared)
 	for _, a := range assumptions[shared:] {
@@ -145,7 +153,7 @@ func (s *Solver) exhausted(ctx context.Context) bool {
 
 func (s *Solver) search(ctx context.Context) Status {
 	root := len(s.frames)
-	s.restarts.begin()
+	s.paused = false
 	for polled := s.work; ; {
 		if !s.propagate() {
 			if len(s.levels) == root {
@@ -169,12 +177,13 @@ func (s *Solver) search(ctx context.Context) Status {
 		case len(s.trail) == len(s.cone):
 			return Sat
 		case s.exhausted(ctx):
+			s.paused = true
 			return Unknown
 		case s.clauses.isFull():
 			s.backtrack(root)
 			s.reduce()
 		case s.restarts.restartDue():
-			s.backtrack(root)
+			s.restart()
 		}
 		s.work += workDecision
 		s.openLevel()
