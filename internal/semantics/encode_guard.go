@@ -13,7 +13,8 @@ type Guard struct{ newest *conjunct }
 type conjunct struct {
 	holds  *term.Term
 	before Guard
-	count  int // with those before
+	count  int        // with those before
+	all    *term.Term // likewise
 }
 
 // PathCondition returns g. A [Mergeable] gets this method by embedding a Guard.
@@ -22,7 +23,7 @@ func (g *Guard) PathCondition() *Guard { return g }
 // Assume adds a conjunct.
 func (g *Guard) Assume(condition *term.Term) {
 	if !isNever(term.Not(condition)) {
-		g.newest = &conjunct{condition, *g, g.length() + 1}
+		g.newest = &conjunct{condition, *g, g.length() + 1, term.And(g.Term(), condition)}
 	}
 }
 
@@ -36,8 +37,13 @@ func (g *Guard) Conjuncts() []*term.Term {
 	return all
 }
 
-// Term returns g as one condition.
-func (g *Guard) Term() *term.Term { return g.since(&Guard{}) }
+// Term returns g as one condition, which shares its parts with those of g's prefixes.
+func (g *Guard) Term() *term.Term {
+	if g.newest == nil {
+		return term.Bool(true)
+	}
+	return g.newest.all
+}
 
 func (g *Guard) length() int {
 	if g.newest == nil {
@@ -71,8 +77,26 @@ func (g *Guard) sharedWith(other Guard) *Guard {
 // its own runs from the others.
 func (g *Guard) disjoin(other Guard) (own *term.Term) {
 	shared := g.sharedWith(other)
-	own = g.since(shared)
+	var either *term.Term
+	// Where they parted at a branch, its condition alone tells them apart.
+	if first, second := g.upTo(shared.length()+1), other.upTo(shared.length()+1); first != *shared && second != *shared &&
+		term.Equal(first.newest.holds, term.Not(second.newest.holds)) {
+		own = first.newest.holds
+		either = term.Ite(own, g.since(&first), other.since(&second))
+	} else {
+		own = g.since(shared)
+		either = term.Or(own, other.since(shared))
+	}
 	*g = *shared
-	g.Assume(term.Or(own, other.since(shared)))
+	g.Assume(either)
 	return own
+}
+
+// upTo returns the prefix of g that has at most so many conjuncts.
+func (g *Guard) upTo(length int) Guard {
+	prefix := *g
+	for prefix.length() > length {
+		prefix = prefix.newest.before
+	}
+	return prefix
 }
