@@ -14,6 +14,11 @@ type Statement func(*Writer)
 type Shape struct {
 	// NoFaults leaves out the statements that may fault.
 	NoFaults bool
+	// Large adds statements on arrays of hundreds and thousands of elements.
+	Large bool
+	// Unbounded adds loops that no constant ends, and some that never end. A search that runs
+	// each path to its end may then never finish.
+	Unbounded bool
 	// Extra are further forms. Together they are chosen for about a quarter of
 	// the statements.
 	Extra []Statement
@@ -27,6 +32,12 @@ func (s Shape) statements() []Statement {
 	)
 	if !s.NoFaults {
 		all = append(all, arithmeticFault, accessFault, heapCell, heapCell)
+	}
+	if s.Large {
+		all = append(all, largeArray, largeArray, largeTable)
+	}
+	if s.Unbounded {
+		all = append(all, countdown, countdown, countdown, endless, endless)
 	}
 	if len(s.Extra) > 0 {
 		all = append(all, slices.Repeat(s.Extra, max(1, len(all)/3/len(s.Extra)))...)

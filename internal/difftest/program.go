@@ -68,6 +68,7 @@ typedef int function(int, int, int *);
 
 const enginePrelude = `#define MARK(n) { int mark = n; }
 #define CHECK(n, safe)
+#define NATIVELY(statement)
 unsigned char __VERIFIER_nondet_uchar(void);
 void __VERIFIER_assume(int), exit(int), abort(void), free(void *);
 void *malloc(__SIZE_TYPE__), *memcpy(void *, const void *, __SIZE_TYPE__), *memset(void *, int, __SIZE_TYPE__);

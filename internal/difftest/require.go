@@ -31,16 +31,22 @@ func Require(t testing.TB, p *Program, options lutra.Options) *lutra.Report {
 // many the search reached.
 func RequireWitnesses(t testing.TB, p *Program, options lutra.Options) (reached int) {
 	t.Helper()
-	report, err := compare(t.Context(), p, options, true)
-	if err != nil {
-		t.Fatalf("%v\nrepeat with -first-seed %d -programs 1\n%s", err, p.Seed, p.Listing())
-	}
-	for _, r := range report.Results {
+	for _, r := range RequireSound(t, p, options).Results {
 		if r.Verdict == lutra.Reachable {
 			reached++
 		}
 	}
 	return reached
+}
+
+// RequireSound is Require for a search that may leave any target unknown, and may prove some.
+func RequireSound(t testing.TB, p *Program, options lutra.Options) *lutra.Report {
+	t.Helper()
+	report, err := compare(t.Context(), p, options, true)
+	if err != nil {
+		t.Fatalf("%v\nrepeat with -first-seed %d -programs 1\n%s", err, p.Seed, p.Listing())
+	}
+	return report
 }
 
 // Compare is Require for a caller that deals with the first difference itself.
@@ -161,14 +167,21 @@ func (t Target) repeat(ctx context.Context, program *lutra.Program, w *lutra.Wit
 		return fmt.Errorf("the witness %s assumes something, though the program depends on its input alone", stored)
 	}
 	hit, options := false, lutra.RunOptions{Witness: w}
-	if !t.Fault {
+	// A run may never end, so it is stopped at its target, or far beyond where that should be.
+	const mostNodes = 50_000_000
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if nodes := 0; !t.Fault {
 		options.Visit = func(s *symbolic.State) {
 			n := s.Node()
 			hit = hit || !n.Implicit && n.Pos.File == File && int(n.Pos.Line) == t.Line
+			if nodes++; hit || nodes > mostNodes {
+				stop()
+			}
 		}
 	}
 	outcome, err := lutra.Run(ctx, program, options)
-	if err != nil {
+	if err != nil && !hit {
 		return fmt.Errorf("running the witness %s: %w", stored, err)
 	}
 	if t.Fault {

@@ -69,6 +69,7 @@ static void run_all(void (*reset)(void), int (*entry)(void), int targets) {
   printf("\n");
 }
 
+#define NATIVELY(statement) statement
 #define MARK(n) { if (last_run[n] != run_number) { last_run[n] = run_number; hit_now[hits_now++] = n; } }
 #define CHECK(n, safe) if (!(safe)) { MARK(n) end_run(); }
 #define LIVE(p) (((long long *)(p))[-1])
