@@ -12,6 +12,7 @@ import (
 //	dfs, bfs, random-state, random-path, covnew, klee, sage, sdse, intra-sdse
 //	random-finish          klee, with a third step that finishes subtrees for pruning
 //	fuzz, concolic         by concrete inputs; they find witnesses, and prove nothing
+//	induction              by model checking the whole program, for loops with no bound
 //	ccbse(S)               backward search; ccbse alone is ccbse(random-path)
 //	mix(S,S), mix(S,S,N)   forward and backward, the second with N times the time
 //	                       of the first; mix alone is mix(klee,random-path)

@@ -8,6 +8,7 @@
 //	go run . table    each strategy on each program, over many seeds
 //	go run . prune    depth-first search with pruning and without
 //	go run . svcomp   right, wrong and unknown verdicts on SV-COMP tasks
+//	go run . sat      the built-in SAT solver beside another, on the hard queries of induction
 //	go run . scale    time and memory at one size and at ten times it
 //	go run . jobs     the wall time of several jobs beside that of one
 //	go run . edits    triage of faults that are edited into a library; none may be refuted
@@ -34,7 +35,7 @@ import (
 type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) error
 
 var benchmarks = map[string]benchmark{
-	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "scale": scale, "jobs": jobs, "edits": edits,
+	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "sat": satSolvers, "scale": scale, "jobs": jobs, "edits": edits,
 	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering, "triage": triaging,
 }
 
@@ -50,7 +51,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|concrete|table|prune|svcomp|scale|jobs|edits|fuzz|cover|triage|survey [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|concrete|table|prune|svcomp|sat|scale|jobs|edits|fuzz|cover|triage|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

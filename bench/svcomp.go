@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -16,11 +17,12 @@ import (
 	"time"
 )
 
-// task is a row of tasks.tsv: file, property, expected ("true" for safe), and
-// any further columns.
+// task is a row of tasks.tsv, whose first line names the columns: file, property, expected ("true"
+// for safe), and optionally data_model and group.
 type task struct {
-	file, property string
-	safe           bool
+	file, property, dataModel string
+	group                     string // by default the folder
+	safe                      bool
 }
 
 type outcome int
@@ -43,11 +45,12 @@ type score struct {
 func svcomp(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) error {
 	dir := flags.String("corpus", "../../shared/corpus/svcomp", "the `folder` that holds tasks.tsv")
 	limit := flags.Duration("limit", 5*time.Second, "CPU time for each task")
-	only := flags.String("only", "", "a regular `expression` that a task's \"family/file property\" must match")
+	only := flags.String("only", "", "a regular `expression` that a task's \"family/file property group\" must match")
+	list := flags.String("tasks", "", "take only the tasks that this `file` names, as an earlier run's -v does")
 	every := flags.Int("every", 1, "take every `n`th task only")
 	verbose := flags.Bool("v", false, "list right and unknown answers too")
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
-		tasks, err := readTasks(filepath.Join(*dir, "tasks.tsv"), *only)
+		tasks, err := readTasks(filepath.Join(*dir, "tasks.tsv"), *only, *list)
 		if err != nil {
 			return err
 		}
@@ -67,7 +70,7 @@ func svcomp(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) er
 			if *verbose || o == wrong || o == failed {
 				t.list(out, o, r)
 			}
-			family := path.Dir(t.file)
+			family := t.group
 			if scores[family] == nil {
 				scores[family] = &score{}
 			}
@@ -80,23 +83,37 @@ func svcomp(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) er
 	}
 }
 
-func readTasks(file, only string) ([]task, error) {
+// readTasks returns the rows that match only and, unless list is empty, that a word of that file names.
+func readTasks(file, only, list string) ([]task, error) {
 	filter, err := regexp.Compile(only)
 	if err != nil {
 		return nil, fmt.Errorf("-only: %w", err)
 	}
+	var listed []byte
 	text, err := os.ReadFile(file)
+	if err == nil && list != "" {
+		listed, err = os.ReadFile(list)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var tasks []task
-	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
-		f := strings.Fields(line)
-		if len(f) < 3 || f[1] != "unreach-call" && f[1] != "valid-memsafety" || f[2] != "true" && f[2] != "false" {
-			return nil, fmt.Errorf("%s:%d: want a file, unreach-call or valid-memsafety, and true or false", file, i+2)
+	lines, names := strings.Split(strings.TrimSpace(string(text)), "\n"), strings.Fields(string(listed))
+	for i, line := range lines[1:] {
+		cells := strings.Fields(line)
+		cell := func(column string) string {
+			if at := slices.Index(strings.Fields(lines[0]), column); at >= 0 && at < len(cells) {
+				return cells[at]
+			}
+			return ""
 		}
-		if filter.MatchString(f[0] + " " + f[1]) {
-			tasks = append(tasks, task{file: f[0], property: f[1], safe: f[2] == "true"})
+		t := task{file: cell("file"), property: cell("property"), dataModel: cmp.Or(cell("data_model"), "ILP32"), safe: cell("expected") == "true"}
+		t.group = cmp.Or(cell("group"), path.Dir(t.file))
+		if t.file == "" || t.property != "unreach-call" && t.property != "valid-memsafety" || !t.safe && cell("expected") != "false" {
+			return nil, fmt.Errorf("%s:%d: want a file, a property that is unreach-call or valid-memsafety, and true or false as expected", file, i+2)
+		}
+		if filter.MatchString(t.file+" "+t.property+" "+t.group) && (list == "" || slices.Contains(names, t.file)) {
+			tasks = append(tasks, t)
 		}
 	}
 	if len(tasks) == 0 {
@@ -106,7 +123,7 @@ func readTasks(file, only string) ([]task, error) {
 }
 
 func (t task) arguments(dir string) []string {
-	common := []string{filepath.Join(dir, t.file), "--data-model", "ILP32"}
+	common := []string{filepath.Join(dir, t.file), "--data-model", t.dataModel}
 	if t.property == "unreach-call" {
 		return append([]string{"reach", "--call", "reach_error"}, common...)
 	}

@@ -10,9 +10,6 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// programName is argv[0].
-const programName = "program"
-
 // The two inputs at each offset of the standard input: whether there is a byte, and which.
 const (
 	stdinGoesOn = iota
@@ -81,7 +78,7 @@ func (m *machine) argument(s *State, index uint64) bool {
 	switch {
 	case index == 0:
 		m.rely(s, semantics.OnArguments)
-		return m.yield(s, m.newString(s, name, []byte(programName)))
+		return m.yield(s, m.newString(s, name, []byte(semantics.ProgramName)))
 	case index <= given:
 		return m.yield(s, m.newString(s, name, []byte(in.Args[index-1])))
 	case index > given+uint64(len(in.SymbolicArgs)):

@@ -20,6 +20,8 @@ type planRun struct {
 	withdrawn atomic.Bool
 	// hasSamplers says that a searcher of the plan runs samples, and ranState that one has run a state.
 	hasSamplers, ranState atomic.Bool
+	// hasDeciders says that a searcher of the plan reasons about the whole program.
+	hasDeciders atomic.Bool
 	// waiting says that it runs only samples, and has none to try for now.
 	waiting atomic.Bool
 

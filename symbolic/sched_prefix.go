@@ -52,7 +52,7 @@ func (c *scheduler) noteFirstFork(s *State) {
 // skipPrefix replaces the only state of c, which is on its way to the first fork, by one that is there.
 func (c *scheduler) skipPrefix() {
 	p := c.run.prefix.Load()
-	if p == nil || c.hasForked || c.primary != 1 || c.samplers != nil || !c.planRun.plan.mayStartLate() {
+	if p == nil || c.hasForked || c.primary != 1 || c.samplers != nil || c.planRun.hasDeciders.Load() || !c.planRun.plan.mayStartLate() {
 		return
 	}
 	// What a plan prunes by rests on the states that it has let pass, so it must not be put back. No run
@@ -92,5 +92,5 @@ func (c *scheduler) isInLongPrefix() bool {
 // waitsForPrefix reports whether c could only repeat what the first plan is doing.
 func (c *scheduler) waitsForPrefix() bool {
 	plan := c.planRun.plan
-	return c.run.inLongPrefix.Load() && c.planRun != c.run.plans[0] && !c.hasForked && plan.mayStartLate() && !plan.prunes()
+	return c.run.inLongPrefix.Load() && c.planRun != c.run.plans[0] && !c.hasForked && plan.mayStartLate() && !plan.prunes() && !c.planRun.isDeciding()
 }

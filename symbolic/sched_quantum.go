@@ -23,7 +23,11 @@ func (c *scheduler) runQuantum() {
 		c.endSampledQuantum(s)
 		return
 	}
-	if c.samplers != nil {
+	if c.decided {
+		c.endDecidedQuantum(s)
+		return
+	}
+	if c.samplers != nil || c.planRun.hasDeciders.Load() {
 		c.planRun.ranState.Store(true)
 	}
 	if s == nil || s.status != queued {

@@ -49,11 +49,11 @@ func (w *worker) pauseIfWaiting() {
 	}
 }
 
-// sampleOn gives the samplers some more work before the run ends with l, if what l has left out is
+// sampleOn gives the samplers and deciders some more work before the run ends with l, if what l has left out is
 // for the solver's sake or an approximation. A sample may well get past such an obstacle. An entry
 // in the middle is an approximation by itself, and gets none.
 func (w *worker) sampleOn(l *planRun) {
-	const leastWork, horizon = 3_000_000, 4
+	const leastWork, horizon, decidingWork = 3_000_000, 4, 100_000_000
 	run := w.run
 	if why := l.whole.reason; why != SolverGaveUp && why != Approximation || run.options.Entry != nil || !l.isFinal() {
 		return
@@ -61,6 +61,9 @@ func (w *worker) sampleOn(l *planRun) {
 	run.prove(l)
 	for _, b := range w.accounts {
 		c := b.search
+		for start := c.work(); b.busy && c.planRun.isDeciding() && !run.stopped.Load() && c.work()-start < decidingWork; {
+			w.serve(b)
+		}
 		if !c.planRun.isConcrete() {
 			continue
 		}
@@ -76,8 +79,11 @@ func (c *scheduler) onlySamples() bool { return c.sampledTurns >= patience && c.
 // isConcrete reports whether the plan has samplers, and has not run a state.
 func (l *planRun) isConcrete() bool { return l.hasSamplers.Load() && !l.ranState.Load() }
 
-// isSecondary reports whether l is a concrete plan beside a symbolic one. The run does not
+// runsStates is false for a plan that only runs samples, or only decides.
+func (l *planRun) runsStates() bool { return !l.isConcrete() && !l.isDeciding() }
+
+// isSecondary reports whether l runs no states, beside a plan that does. The run does not
 // wait for it, and does not give its reasons.
 func (run *exploration) isSecondary(l *planRun) bool {
-	return l.isConcrete() && slices.ContainsFunc(run.plans, func(other *planRun) bool { return !other.isConcrete() && !other.withdrawn.Load() })
+	return !l.runsStates() && slices.ContainsFunc(run.plans, func(other *planRun) bool { return other.runsStates() && !other.withdrawn.Load() })
 }

@@ -46,7 +46,10 @@ type scheduler struct {
 	samplers     []*sampleTurns
 	sampled      bool // a sampler has used the current quantum
 	sampledTurns int
-	delay        float64 // ends the slice, and is added to the plan's clock
+	// decided says that a decider has used the current quantum, and afterTurn is what it has left to do.
+	decided   bool
+	afterTurn func()
+	delay     float64 // ends the slice, and is added to the plan's clock
 }
 
 // The cost of things, in plain instructions.

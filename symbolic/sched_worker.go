@@ -211,7 +211,7 @@ func (run *exploration) exhausted(l *planRun) {
 // isFinal reports whether no plan could do better than l, whose states have all ended. An exact plan
 // is cut short only by the program, and any other plan would be too.
 func (l *planRun) isFinal() bool {
-	return !l.withdrawn.Load() && (l.isWhole() || !l.isConcrete() && l.plan.isExact() && !l.lostStates.Load())
+	return !l.withdrawn.Load() && (l.isWhole() || l.runsStates() && l.plan.isExact() && !l.lostStates.Load())
 }
 
 func (w *worker) publish() {

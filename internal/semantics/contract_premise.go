@@ -103,6 +103,9 @@ func (set Premises) All(yield func(Premise) bool) {
 	}
 }
 
+// ProgramName is argv[0], which is part of the premise OnArguments.
+const ProgramName = "program"
+
 // Observation is the result of the primitive Observed.
 type Observation uint8
 

@@ -9,6 +9,7 @@ import (
 	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/fuzz"
+	"github.com/lutra/lutra/strategy/induction"
 	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
@@ -45,6 +46,10 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
 		plans = append(plans, adding(prune.Generalise(), rest))
 	}
+	// Induction ignores a loop bound, and no extension sees what it does.
+	if options.LoopBound == 0 && options.Entry == nil && !mayNeedEveryPath(given) {
+		plans = append(plans, symbolic.Plan{Strategy: induction.New(), Share: 5})
+	}
 	return append(plans, concretePlans(given, 0.4, 0.15)...)
 }
 
@@ -57,10 +62,14 @@ func WithSamples(s symbolic.Strategy, given []symbolic.Extension) []symbolic.Pla
 // concretePlans returns those that fuzz and search concolically, with their least shares. No extension
 // sees their runs, so there are none if one of the caller's may need every path.
 func concretePlans(given []symbolic.Extension, fuzzShare, concolicShare float64) []symbolic.Plan {
-	if (symbolic.Plan{Extensions: given}).Count(func(t symbolic.Traits) bool { return !t.NeedsEveryPath }) < len(given) {
+	if mayNeedEveryPath(given) {
 		return nil
 	}
 	return []symbolic.Plan{{Strategy: fuzz.New(), Share: fuzzShare}, {Strategy: concolic.New(), Share: concolicShare}}
+}
+
+func mayNeedEveryPath(extensions []symbolic.Extension) bool {
+	return (symbolic.Plan{Extensions: extensions}).Count(func(t symbolic.Traits) bool { return !t.NeedsEveryPath }) < len(extensions)
 }
 
 // CoverPortfolio is the portfolio for thousands of targets at once, most of them near. A libFuzzer
