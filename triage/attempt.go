@@ -52,7 +52,7 @@ func (a *attempt) isShared() bool { return !a.isLocal && !a.afterFailure && a.ta
 // weight is its part of its warning's time, beside the other attempts. In a large program, most
 // witnesses come from the sampling search.
 func (a *attempt) weight() int {
-	const ofSampling = 4
+	const ofSampling = 8
 	if a.sampled && a.task.run.isLarge() {
 		return ofSampling
 	}

@@ -95,12 +95,7 @@ func (l *lossWatches) watch() {
 		}
 	})
 	for _, n := range l.exits {
-		l.inspection.watch(n, func(s *symbolic.State) {
-			for _, w := range l.all {
-				w.atExit(s)
-			}
-			l.atEnd(s)
-		})
+		l.inspection.watch(n, l.atEnd)
 	}
 }
 
@@ -108,7 +103,7 @@ func (l *lossWatches) watch() {
 // addresses as numbers may have got its pointer back, so the object must still be lost.
 func (l *lossWatches) atEnd(s *symbolic.State) {
 	for _, w := range l.all {
-		if w.lost != nil && assumes(l.monitor.Witness(), symbolic.AssumesLayout) {
+		if w.atExit(s); w.lost != nil && assumes(l.monitor.Witness(), symbolic.AssumesLayout) {
 			lost, _ := w.partition(s, []madeObject{w.lostObject})
 			w.isLostAtEnd = len(lost) > 0
 		}

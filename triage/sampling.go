@@ -77,8 +77,8 @@ type goal struct {
 	attempt *attempt
 	// tries counts the failures that have been injected for it.
 	tries map[callingContext]int
-	// news counts the runs that have been urgent for it.
-	news int
+	// passes counts the runs of the corpus that may have come to its statement.
+	passes int
 }
 
 func (g *goal) isOpen() bool {

@@ -2,7 +2,7 @@ package triage
 
 // This file is the plan of the sampling search that inspects runs. In each turn it does the most
 // urgent of these: it inspects a run of the corpus that is new to some warning; it tries the stock
-// inputs under some arguments; it inspects any other run that may have come to a warning.
+// inputs under some arguments, or an option; it inspects any other run that may have come to a warning.
 
 import (
 	"fmt"
@@ -17,8 +17,8 @@ import (
 const (
 	// seedInstructions bounds the run of a witness whose length is not known, and stockWork that of a stock input.
 	seedInstructions, stockWork = 200_000_000, 30_000_000
-	// mostNews is how many runs are urgent for a warning only because they are new somewhere else.
-	mostNews = 32
+	// Of the runs that may come to a warning, the first so many are urgent, and then one in so many.
+	firstPasses, laterPasses = 32, 64
 	// leastTurnWork is charged for a turn with nothing to do, so that the other plans get theirs.
 	leastTurnWork = 5000
 	// mostInjections is how many failures one run is repeated with, for one warning.
@@ -51,7 +51,14 @@ type agenda struct {
 	openers []*icfg.Node
 	opening []*symbolic.Execution
 
-	// readers are the runs whose input may give way to a stock one, and crossed their other parts.
+	// commands are the runs that are to be tried with each of literals.
+	// entered has the functions in which some run has taken an edge.
+	commands []*command
+	literals []string
+	entered  map[*icfg.Function]bool
+
+	// readers are the runs whose input may give way to a stock one, and crossed has the other
+	// parts of those and of commands.
 	readers []*symbolic.Execution
 	crossed map[string]bool
 	// stock counts the tries of each such input, and the times that the corpus has taken it.
@@ -72,6 +79,9 @@ type nearRun struct {
 func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	isFirst := k.inspector == nil
 	k.inspector, k.agenda = newInspector(k.program, x), agenda{x: x, given: k.given}
+	if k.entered = map[*icfg.Function]bool{}; k.drivers == nil {
+		k.literals = k.optionLiterals()
+	}
 	if k.restart != nil {
 		k.openers = k.opens()
 	}
@@ -111,9 +121,12 @@ func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
 	isUrgent := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
 	if isUrgent {
 		k.newsAt = k.fuzzed()
+	}
+	isPlanned := isUrgent || k.tryStock() || k.tryOption()
+	if isPlanned {
 		k.x.Advanced()
 	}
-	more = isUrgent || k.tryStock() || k.takeRun(&k.others) || k.drivers != nil && k.crossSequence()
+	more = isPlanned || k.takeRun(&k.others) || k.drivers != nil && k.crossSequence()
 	k.x.Charge(max(k.work-before, leastTurnWork))
 	return more
 }
@@ -124,7 +137,7 @@ func (k *sampling) isBehind() bool {
 		return true
 	}
 	corpus := k.sampler.Corpus()
-	return len(k.novel)+len(k.opening)+len(k.carried) > 0 || !k.known[corpus[len(corpus)-1]] || k.drivers != nil && k.drivers.started < len(k.drivers.sequences)
+	return len(k.novel)+len(k.opening)+len(k.commands)+len(k.carried) > 0 || !k.known[corpus[len(corpus)-1]] || k.drivers != nil && k.drivers.started < len(k.drivers.sequences)
 }
 
 // sortNewRuns puts the runs that the corpus has gained on the agenda.
@@ -154,12 +167,16 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	mark(near, k.around[edge{}])
 	isNew := len(k.known) == 0
 	opens := isNew && len(k.openers) > 0
+	var entered []*icfg.Function
 	for from, to := range k.sampler.Branches(e) {
 		way := edge{from, to}
 		mark(passed, k.before[way])
 		mark(near, k.around[way])
 		if !k.taken[way] {
 			k.taken[way], isNew = true, true
+			if !k.entered[from.Func] {
+				k.entered[from.Func], entered = true, append(entered, from.Func)
+			}
 			opens = opens || slices.ContainsFunc(k.openers, func(n *icfg.Node) bool { return n.Func == from.Func })
 			mark(novel, k.inside[from.Func])
 			mark(novel, k.before[way])
@@ -169,10 +186,12 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	}
 	var urgent, other []*goal
 	for _, g := range k.goals {
+		if passed[g] {
+			g.passes++
+		}
 		switch {
 		case !g.isOpen():
-		case novel[g] || isNew && passed[g] && g.news < mostNews:
-			g.news++
+		case novel[g], passed[g] && (g.passes <= firstPasses || g.passes%laterPasses == 0):
 			urgent = append(urgent, g)
 		case passed[g] || near[g] && isNew:
 			other = append(other, g)
@@ -182,6 +201,11 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 		k.novel = append(k.novel, nearRun{e, append(urgent, other...)})
 	} else if other != nil {
 		k.others = append(k.others, nearRun{e, other})
+	}
+	// One that differs from an earlier run only in its other input would repeat that one's trials.
+	if args := fmt.Sprint(e.Sample.Args); len(entered) > 0 && e.ReadsArgs && len(k.literals) > 0 && !k.crossed[args] {
+		k.crossed[args] = true
+		k.addCommand(e, entered)
 	}
 	if opens {
 		k.opening = append(k.opening, e)

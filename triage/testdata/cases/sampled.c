@@ -24,6 +24,11 @@ static void add(char *name) {
   names = realloc(names, (count + 1) * sizeof *names); // Common realloc mistake: 'names' nulled but not freed upon failure [memleakOnRealloc] => confirmed: does not end normally
   names[count++] = name;
 }
+static void grows_and_stores(void) {
+  char *p = malloc(1);
+  (p = realloc(p, 2)), p[1] = 0; // Common realloc mistake: 'p' nulled but not freed upon failure [memleakOnRealloc] => confirmed: an allocation fails
+  free(p);
+}
 static void first_growth_only(void) {
   char *p = 0;
   p = realloc(p, 4); // Common realloc mistake: 'p' nulled but not freed upon failure [memleakOnRealloc] => not confirmed
@@ -58,7 +63,7 @@ static void sorts_nothing(void) {
 
 int main(int argc, char **argv) {
   switch (argc) {
-  case 1: after_harmless_fault(), add("a"), add("b"); break;
+  case 1: after_harmless_fault(), add("a"), add("b"), grows_and_stores(); break;
   case 2: return from_named_file(argv[1]);
   case 3: return from_own_file();
   case 4: first_growth_only(), hides_pointer(), sorts_nothing(); break;
