@@ -100,7 +100,7 @@ func (p *Sampler) distanceAfter(edge int32) int {
 	return icfg.Infinite
 }
 
-// Branches yields the edges that e took after its first read of an input, each as a Branch or a
+// Branches yields the Edges of e, in order, each as a Branch or a
 // Switch of the user's and the node that it went to.
 func (p *Sampler) Branches(e *Execution) iter.Seq2[*icfg.Node, *icfg.Node] {
 	return func(yield func(from, to *icfg.Node) bool) {

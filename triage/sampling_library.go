@@ -263,7 +263,7 @@ func (k *sampling) resultOfDriver(e *evidence) lutra.Result {
 	for _, in := range e.witness.Inputs[1:] {
 		numbers = append(numbers, in.Bytes...)
 	}
-	w := &lutra.Witness{Version: e.witness.Version, Files: e.witness.Files, Assumes: e.witness.Assumes}
+	w := &lutra.Witness{Version: e.witness.Version, Files: e.witness.Files, Assumes: e.witness.Assumes, Schedule: e.witness.Schedule}
 	w.Inputs = e.witness.Inputs[1+driver.Numbers:] // which the library itself reads
 	w.Driver = k.drivers.sequences[place.Sequence].Program(place.Statement, driver.NewData(e.witness.Stdin, keys, numbers))
 	fault := *e.fault

@@ -34,13 +34,16 @@ func (p *facts) optionLiterals() (options []string) {
 
 // command is a run whose arguments are being tried with each option.
 type command struct {
-	*symbolic.Execution
+	sample *symbolic.Sample
+	limit  int64 // of the work of a run
+	// edge is the first that it took in a new function.
+	edge int32
 	// promise counts the goals that lay ahead of it, and tried the options that it has had.
 	promise, tried int
 }
 
 // addCommand notes a run that has been the first in some functions.
-func (k *sampling) addCommand(e *symbolic.Execution, entered []*icfg.Function) {
+func (k *sampling) addCommand(e *symbolic.Execution, entered []*icfg.Function, edge int32) {
 	var nodes []*icfg.Node
 	for _, f := range entered {
 		nodes = append(nodes, f.Nodes...)
@@ -54,7 +57,21 @@ func (k *sampling) addCommand(e *symbolic.Execution, entered []*icfg.Function) {
 			}
 		}
 	}
-	k.commands = append(k.commands, &command{Execution: e, promise: len(ahead)})
+	k.commands = append(k.commands, &command{sample: e.Sample, limit: min(stockWork, leastPatience+growth*e.Work), edge: edge, promise: len(ahead)})
+}
+
+// simplify drops the arguments, in pairs and singly, without which c still takes its edge.
+func (k *sampling) simplify(c *command) {
+	for _, count := range []int{2, 1} {
+		for i := len(c.sample.Args) - count; i >= 0; i = min(i-1, len(c.sample.Args)-count) {
+			s := &symbolic.Sample{}
+			s.Set(c.sample)
+			s.Args = slices.Delete(s.Args, i, i+count)
+			if k.sampler.Run(s, c.limit); k.sampler.Took(c.edge) {
+				c.sample = s
+			}
+		}
+	}
 }
 
 // tryOption runs the most promising command line with its next option before it: alone, and with a file for its value.
@@ -63,6 +80,9 @@ func (k *sampling) tryOption() bool {
 		return false
 	}
 	base := slices.MaxFunc(k.commands, func(a, b *command) int { return a.promise - b.promise })
+	if base.tried == 0 {
+		k.simplify(base)
+	}
 	option, file := []byte(k.literals[base.tried]), []byte("-")
 	if base.tried++; base.tried == len(k.literals) {
 		k.commands = slices.DeleteFunc(k.commands, func(c *command) bool { return c == base })
@@ -72,9 +92,9 @@ func (k *sampling) tryOption() bool {
 	}
 	for _, added := range [][][]byte{{option}, {option, file}} {
 		s := &symbolic.Sample{}
-		s.Set(base.Sample)
+		s.Set(base.sample)
 		if s.Args = slices.Concat(added, s.Args); len(s.Args) <= len(k.inputs.SymbolicArgs) {
-			k.sampler.Run(s, min(stockWork, leastPatience+growth*base.Work))
+			k.sampler.Run(s, base.limit)
 		}
 	}
 	return true

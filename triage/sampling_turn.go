@@ -168,6 +168,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	isNew := len(k.known) == 0
 	opens := isNew && len(k.openers) > 0
 	var entered []*icfg.Function
+	beforeEntered := 0 // counts edges
 	for from, to := range k.sampler.Branches(e) {
 		way := edge{from, to}
 		mark(passed, k.before[way])
@@ -182,7 +183,9 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 			mark(novel, k.before[way])
 			mark(novel, k.around[way])
 		}
-		k.work += watchCost / 10
+		if k.work += watchCost / 10; entered == nil {
+			beforeEntered++
+		}
 	}
 	var urgent, other []*goal
 	for _, g := range k.goals {
@@ -205,7 +208,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	// One that differs from an earlier run only in its other input would repeat that one's trials.
 	if args := fmt.Sprint(e.Sample.Args); len(entered) > 0 && e.ReadsArgs && len(k.literals) > 0 && !k.crossed[args] {
 		k.crossed[args] = true
-		k.addCommand(e, entered)
+		k.addCommand(e, entered, e.Edges[beforeEntered])
 	}
 	if opens {
 		k.opening = append(k.opening, e)
