@@ -67,6 +67,22 @@ func (s *State) Stack(yield func(*icfg.Node) bool) {
 	}
 }
 
+// Frames yields each frame of the running thread, innermost first, and then those of the other
+// threads that have not finished.
+func (s *State) Frames(yield func(*Frame) bool) {
+	yieldsStack := func(top *Frame) bool {
+		for f := top; f != nil; f = f.caller {
+			if !yield(f) {
+				return false
+			}
+		}
+		return true
+	}
+	if yieldsStack(s.top) {
+		s.otherStacks(yieldsStack)
+	}
+}
+
 // UserNode returns the innermost node of the stack that is in the user's code, and
 // Node if none is.
 func (s *State) UserNode() *icfg.Node {

@@ -185,7 +185,7 @@ func (p *facts) descriptorsFor(q *task) *semantics.Descriptors {
 func unreachable(e *symbolic.Engine, s *symbolic.State, descriptors *semantics.Descriptors, toAll bool) []*memory.Object {
 	var roots []leaks.Root
 	var values []memory.Value
-	for f := s.Frame(); f != nil; f = f.Caller() {
+	for f := range s.Frames {
 		n := f.Node()
 		live := e.Liveness(n.Func)
 		for r := range icfg.Reg(len(n.Func.Regs)) {
