@@ -45,7 +45,7 @@ func TestConfirmationsFailNatively(t *testing.T) {
 			int main(int count, char **args) {
 				static char *nothing;
 				return memcmp(args, nothing, count - 1 > 99); // here
-			}`, "Null pointer passed to 2nd parameter expecting 'nonnull'", "natively: null-dereference"},
+			}`, "Null pointer passed to 2nd parameter expecting 'nonnull'", "natively: invalid-value"},
 		"a driver": {`#include <stdlib.h>
 			#include <string.h>
 			struct note { char *text; };

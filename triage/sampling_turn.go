@@ -118,11 +118,8 @@ func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
 	k.sampler = sampler
 	before := k.work
 	k.sortNewRuns()
-	isUrgent := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel) || k.drivers != nil && k.startSequence()
-	if isUrgent {
-		k.newsAt = k.fuzzed()
-	}
-	isPlanned := isUrgent || k.tryStock() || k.tryOption()
+	isPlanned := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel) || k.drivers != nil && k.startSequence() ||
+		k.tryStock() || k.tryOption()
 	if isPlanned {
 		k.x.Advanced()
 	}

@@ -19,7 +19,7 @@ int *above_allocation(void) {
 
 /* Only table_free shows that the buckets are lost. */
 void table_init(struct table *t) {
-  t->buckets = calloc(4, sizeof(int)); // memory leak [CWE-401] => undecided
+  t->buckets = calloc(4, sizeof(int)); // memory leak [CWE-401] => not refuted
 }
 void table_free(struct table *t) { t->buckets = 0; }
 

@@ -25,9 +25,8 @@ static void add(char *name) {
   names[count++] = name;
 }
 static void grows_and_stores(void) {
-  char *p = malloc(1);
+  static char *p;
   (p = realloc(p, 2)), p[1] = 0; // Common realloc mistake: 'p' nulled but not freed upon failure [memleakOnRealloc] => confirmed: an allocation fails
-  free(p);
 }
 static void first_growth_only(void) {
   char *p = 0;
@@ -63,7 +62,7 @@ static void sorts_nothing(void) {
 
 int main(int argc, char **argv) {
   switch (argc) {
-  case 1: after_harmless_fault(), add("a"), add("b"), grows_and_stores(); break;
+  case 1: after_harmless_fault(), add("a"), add("b"), grows_and_stores(), grows_and_stores(); break;
   case 2: return from_named_file(argv[1]);
   case 3: return from_own_file();
   case 4: first_growth_only(), hides_pointer(), sorts_nothing(); break;
