@@ -251,7 +251,7 @@ func TestMachineOfDatabase(t *testing.T) {
 		"x86_64-w64-mingw32 is not a machine":          {"x86_64-w64-mingw32-gcc a.c"},
 		"sdcc is not a machine":                        {"sdcc a.c"},
 		"-mx32 is not supported":                       {"gcc -mx32 a.c"},
-		"name the machine with --triple":               {"./wrapper -mcpu=cortex-m4 a.c"},
+		"name the machine with lutra.Triple":           {"./wrapper -mcpu=cortex-m4 a.c"},
 		"b.c: it is compiled for x86_64-linux-gnu":     {"arm-none-eabi-gcc a.c", "gcc b.c"},
 		"b.c: it is compiled for i686-linux-gnu":       {"gcc a.c", "gcc -m32 b.c"},
 		"b.c: its flags give double or long double an": {"gcc a.c", "gcc -mlong-double-64 b.c"},

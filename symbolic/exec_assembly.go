@@ -12,7 +12,7 @@ func (m *machine) unsupported(s *State, n *icfg.Node) bool {
 	case !n.Assembly || len(n.Succs) != 1:
 		return m.giveUp(s, Unsupported, n.Text+" is not supported")
 	case !m.settings.HavocExternals:
-		return m.giveUp(s, Unsupported, n.Text+" is not supported; replace its function with --stub, or pass --havoc-externals")
+		return m.giveUp(s, Unsupported, n.Text+" is not supported; replace its function with lutra.Stub, or pass Options.HavocExternals")
 	case !m.cutShort(s, Unsupported, n.Text+" was supposed to do nothing but set its outputs"):
 		return false
 	}

@@ -125,7 +125,7 @@ func (m *machine) external(s *State, f *icfg.Function) {
 		return
 	}
 	if !m.settings.HavocExternals || s.top.caller == nil {
-		m.giveUp(s, External, f.Name+" has no body and no model; add its source, or pass --havoc-externals")
+		m.giveUp(s, External, f.Name+" has no body and no model; add its source, or pass Options.HavocExternals")
 		return
 	}
 	if !m.cutShort(s, External, f.Name+" has no body, and was supposed to do nothing but return") {

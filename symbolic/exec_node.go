@@ -87,7 +87,7 @@ func (m *machine) countIteration(s *State, head *icfg.Node) bool {
 			continue
 		}
 		if l.iterations == m.loopBound {
-			return m.giveUp(s, Bound, fmt.Sprintf("the loop turned more than %d times; raise --loop-bound", l.iterations))
+			return m.giveUp(s, Bound, fmt.Sprintf("the loop turned more than %d times; raise Options.LoopBound", l.iterations))
 		}
 		f.loops = &loopList{head, l.iterations + 1, l.next}
 		return true

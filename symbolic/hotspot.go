@@ -126,17 +126,17 @@ func (run *exploration) advise(line *costlyLine, callee string) string {
 	case line.cost() < leastForks*forkCost:
 		return ""
 	case line.readsStdin:
-		return "reading the input forks; declare a shorter one, or give a sample with --seeds"
+		return "reading the input forks; declare a shorter one, or give a sample with Options.Seeds"
 	case callee != "" && !isStringFunction(callee):
-		return fmt.Sprintf("replace %s with --stub if its exact result does not matter, or give a sample with --seeds", callee)
+		return fmt.Sprintf("replace %s with lutra.Stub if its exact result does not matter, or give a sample with Options.Seeds", callee)
 	case isHard && !isRoot:
-		return fmt.Sprintf("the queries are hard; if %s computes or checks a hash, replace it with --stub, or give a sample that passes with --seeds", f.Name)
+		return fmt.Sprintf("the queries are hard; if %s computes or checks a hash, replace it with lutra.Stub, or give a sample that passes with Options.Seeds", f.Name)
 	case isHard:
-		return "the queries are hard; give a sample that passes with --seeds"
+		return "the queries are hard; give a sample that passes with Options.Seeds"
 	case !isRoot && !run.options.AllFaults && !run.leadsToTarget(f):
-		return fmt.Sprintf("no target lies in %s or below it; try --skip %[1]s", f.Name)
+		return fmt.Sprintf("no target lies in %s or below it; try chop.Skip %[1]s", f.Name)
 	}
-	return "paths multiply here; declare a shorter input, or give a sample with --seeds"
+	return "paths multiply here; declare a shorter input, or give a sample with Options.Seeds"
 }
 
 // isStringFunction reports whether a function only compares, scans or copies bytes. No stub of

@@ -34,7 +34,7 @@ const (
 // Condition completes the sentence "This holds only ...", and names any flag that lifts p.
 func (p Premise) Condition() string {
 	if bytes, ok := p.fuzzSize(); ok {
-		return "for inputs of up to " + bytes + " bytes; --fuzz-size allows more"
+		return "for inputs of up to " + bytes + " bytes; Options.FuzzSize allows more"
 	}
 	if known, ok := semantics.PremiseNamed(string(p)); ok {
 		return known.Condition()

@@ -139,7 +139,7 @@ func (c *scheduler) dropHalf() {
 
 func (c *scheduler) drop(s *State) {
 	c.planRun.lostStates.Store(true)
-	c.giveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise --max-memory")
+	c.giveUp(s, OutOfMemory, "states were dropped to stay within the memory limit; raise Options.MaxMemory")
 }
 
 // isInterrupted reports whether a quantum should end for the sake of the whole run.

@@ -160,7 +160,7 @@ func (x *scheduleSearch) withinBound(s *State, all []alternative) []alternative 
 		}
 	}
 	if len(kept) < len(all) {
-		x.verdicts.cutShort(s, Bound, fmt.Sprintf("a schedule needs more than %d preemptions; raise --preemptions", *bound))
+		x.verdicts.cutShort(s, Bound, fmt.Sprintf("a schedule needs more than %d preemptions; raise Options.Preemptions", *bound))
 	}
 	return kept
 }

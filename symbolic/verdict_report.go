@@ -139,9 +139,9 @@ func (run *exploration) report() *Report {
 func (run *exploration) whyStopped() obstacle {
 	switch cause := context.Cause(run.ctx); {
 	case errors.Is(cause, context.DeadlineExceeded), errors.Is(run.ctx.Err(), context.DeadlineExceeded):
-		return obstacle{reason: Timeout, detail: "the time ran out; raise --timeout"}
+		return obstacle{reason: Timeout, detail: "the time ran out; raise Options.Timeout"}
 	case errors.Is(cause, memlimit.ErrExceeded):
-		return obstacle{reason: OutOfMemory, detail: "the memory ran out; raise --max-memory"}
+		return obstacle{reason: OutOfMemory, detail: "the memory ran out; raise Options.MaxMemory"}
 	}
 	return obstacle{reason: Interrupted, detail: "the search was stopped"}
 }

@@ -86,7 +86,7 @@ func (c *run) plan(q *task) {
 	default:
 		q.attempts = append(q.attempts, &attempt{
 			task: q, done: true, reason: symbolic.Bound,
-			detail: fmt.Sprintf("%s never calls %s, so nothing there was looked at; try --entry %s", c.entryName(nil), name, name),
+			detail: fmt.Sprintf("%s never calls %s, so nothing there was looked at; try Options.Entry %s", c.entryName(nil), name, name),
 		})
 	}
 }

@@ -91,7 +91,7 @@ func (c *run) counterexample(a *query, results []lutra.Result) (symbolic.Reason,
 		case q.leak != nil:
 			return symbolic.Approximation, fmt.Sprintf("a run through this line leaks the object from %s, but may lose it elsewhere, or the warning may mean another", r.Fault.Node.Pos)
 		default:
-			return symbolic.Approximation, q.describeOtherFault(r.Fault) + "; \"lutra reach --fault\" gives its input"
+			return symbolic.Approximation, q.describeOtherFault(r.Fault) + "; lutra.Reach with lutra.FaultAt gives its input"
 		}
 	}
 	return "", ""

@@ -28,7 +28,7 @@ func ParseFindings(data []byte) (*Findings, error) {
 		return nil, format.Misshapen("the file of verdicts", err)
 	}
 	if f.Version != findingsVersion || f.Program == "" {
-		return nil, fmt.Errorf("these are not triage's verdicts, version %d, as --json writes them", findingsVersion)
+		return nil, fmt.Errorf("these are not triage's verdicts, version %d, as Document.WriteJSON writes them", findingsVersion)
 	}
 	for i := range f.Results {
 		r := &f.Results[i]

@@ -49,7 +49,7 @@ type task struct {
 
 var errNoCode = errors.New("the program has no code on this line; check that the analyser had the same source and macros")
 
-var errNoKind = errors.New("this is no kind of fault that Lutra checks for; \"lutra reach --line\" tells whether the line runs")
+var errNoKind = errors.New("this is no kind of fault that Lutra checks for; lutra.Reach with lutra.Line tells whether the line runs")
 
 // locate fills in what the warning means, or says why it cannot be judged.
 func (c *run) locate(q *task) error {

@@ -133,10 +133,10 @@ func (k *warningCase) whyUndecided(cause error) (reason symbolic.Reason, detail 
 		detail = ". Besides, " + detail
 	}
 	if errors.Is(cause, context.DeadlineExceeded) {
-		return symbolic.Timeout, "the time ran out; raise --timeout, or spread the report with --shard" + detail
+		return symbolic.Timeout, "the time ran out; raise Options.Timeout, or spread the report with Options.Shards" + detail
 	}
 	if errors.Is(cause, lutra.ErrMemoryLimit) {
-		return symbolic.OutOfMemory, "the memory ran out; raise --max-memory" + detail
+		return symbolic.OutOfMemory, "the memory ran out; raise Options.MaxMemory" + detail
 	}
-	return symbolic.Interrupted, "the run was stopped; --resume goes on from here" + detail
+	return symbolic.Interrupted, "the run was stopped; Options.Earlier goes on from here" + detail
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/coverage"
 	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/report"
 )
 
 type coverCommand struct {
@@ -114,29 +114,14 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.warn(suite.Warnings...); !suite.Complete {
 		c.status = statusUnknown
 	}
-	made := &report.Suite{
-		Coverage: suite, Program: program, Options: c.options.Options, Samples: w.samples(suite.Stats, len(decided)),
-		Skips: c.flags.Techniques.Skips() || c.options.SkipCovered,
-	}
+	progress := w.samples(suite.Stats, len(decided))
+	var gcov *lutra.GcovComparison
 	var gcovErr error
 	if c.gcov && cmd.Context().Err() == nil {
 		ctx = cmd.Context() // the time limit does not cover gcov, or what follows it
-		made.Gcov, gcovErr = c.compareWithGcov(ctx, program, suite)
+		gcov, gcovErr = c.compareWithGcov(ctx, program, suite)
 	}
-	return errors.Join(err, gcovErr, c.present(&c.output, made, func() error { return c.writeFiles(ctx, made) }))
-}
-
-func (c *coverCommand) writeFiles(ctx context.Context, made *report.Suite) error {
-	var errs []error
-	if c.output.dir != "" {
-		warnings, err := made.Save(c.output.dir)
-		c.warn(warnings...)
-		errs = append(errs, err, c.output.results().WriteReport(made.WriteJSON))
-	}
-	if c.output.html != "" {
-		errs = append(errs, output.Save(c.output.html, made.Page(ctx).Write))
-	}
-	return errors.Join(errs...)
+	return errors.Join(err, gcovErr, c.present(ctx, &c.output, report.Cover(program, c.options, suite, gcov), progress))
 }
 
 // compareWithGcov has a time of its own, since the search may have used all of --timeout.

@@ -27,7 +27,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra/internal/ccflags"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/cmdline"
+	"github.com/lutra/lutra/internal/describe"
 )
 
 // The exit statuses. Those of run and replay are the program's own, but for the
@@ -100,7 +101,7 @@ func (p *process) execute(ctx context.Context, args []string) int {
 	if err = errors.Join(err, profile.stop()); err == nil {
 		return p.status
 	}
-	fmt.Fprintf(p.stderr, "lutra: %s\n", report.Printable(err.Error()))
+	fmt.Fprintf(p.stderr, "lutra: %s\n", describe.Printable(cmdline.Reword(err.Error())))
 	if _, ok := cmd.Annotations[errorStatus]; ok {
 		return statusOwnError
 	}
@@ -115,7 +116,7 @@ func (p *process) warn(warnings ...string) {
 		return
 	}
 	for _, text := range warnings {
-		fmt.Fprintf(p.stderr, "lutra: warning: %s\n", report.Printable(text))
+		fmt.Fprintf(p.stderr, "lutra: warning: %s\n", describe.Printable(cmdline.Reword(text)))
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,8 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/report"
 )
 
 // outputFlags say where results go.
@@ -64,34 +66,27 @@ func (f *outputFlags) spareSources(program *lutra.Program) error {
 
 func (f *outputFlags) results() output.Results { return output.Results(f.dir) }
 
-// witnessPath returns where the witness of a result goes, given its index.
-func (f *outputFlags) witnessPath(index int) string { return f.results().WitnessPath(index) }
-
-// writeResults fills the folder of --out, if there is one.
-func (p *process) writeResults(f *outputFlags, run *report.Search, results []lutra.Result, write func(io.Writer) error) error {
-	if f.dir == "" {
-		return nil
-	}
-	warnings, err := f.results().Write(results, run.Program != nil && run.Program.IsHarness(run.Options.Entry), write)
-	p.warn(warnings...)
-	return err
-}
-
-// printable is a report in both forms that the standard output may get.
-type printable interface {
-	WriteText(io.Writer) error
-	WriteJSON(io.Writer) error
-}
-
 // present writes the files, and then prints the results, since a reader that closes the
 // pipe ends the process. It formats them first, so that a page may use the time that is left.
-func (p *process) present(f *outputFlags, results printable, writeFiles func() error) error {
-	format := results.WriteText
+func (p *process) present(ctx context.Context, f *outputFlags, d *report.Document, progress []report.Sample) error {
+	d.Folder, d.Progress, d.Reword = f.dir, progress, cmdline.Reword
+	format := d.WriteText
 	if f.json {
-		format = results.WriteJSON
+		format = d.WriteJSON
 	}
 	var text bytes.Buffer
-	errs := []error{format(&text), writeFiles()}
+	errs := []error{format(&text)}
+	if f.dir != "" {
+		warnings, err := d.WriteFolder()
+		p.warn(warnings...)
+		errs = append(errs, err)
+	}
+	if f.sarif != "" {
+		errs = append(errs, output.Save(f.sarif, d.WriteSARIF))
+	}
+	if f.html != "" {
+		errs = append(errs, output.Save(f.html, func(w io.Writer) error { return d.WriteHTML(ctx, w) }))
+	}
 	_, err := text.WriteTo(p.stdout)
 	return errors.Join(append(errs, err)...)
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -61,7 +61,7 @@ func TestWorkThatWillNotStopIsLeftWithItsResultsSoFar(t *testing.T) {
 	known := []lutra.Result{{Target: "g", Verdict: lutra.Reachable}, {Target: "a.c:2", Verdict: lutra.Reachable}}
 	var got []string
 	for _, r := range cutShort(ctx, "the search", targets, known).Results {
-		got = append(got, report.VerdictHeadline(r))
+		got = append(got, describe.VerdictHeadline(r))
 	}
 	if want := "f: unknown (timeout)|g: reachable|a.c:2: unknown (timeout)|a.c:2: unknown (timeout)"; strings.Join(got, "|") != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/replay"
-	"github.com/lutra/lutra/internal/report"
 )
 
 type replayCommand struct {
@@ -82,13 +82,13 @@ func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if !c.quiet {
-		fmt.Fprint(c.stderr, report.Printable(native.Log))
+		fmt.Fprint(c.stderr, describe.Printable(native.Log))
 	}
 	c.warn(native.Warnings...)
 	if native.Diverged != "" {
 		return fmt.Errorf("the native run left the witness's path: %s", native.Diverged)
 	}
-	report.NewText(c.stderr, nil).Line("lutra: %s", native)
+	describe.NewText(c.stderr, nil).Line("lutra: %s", native)
 	if c.status = native.Status; len(native.Faults) > 0 {
 		c.status = statusAborted
 	}

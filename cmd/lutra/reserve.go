@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/page"
 )
 
 // leaveTime returns the context for a search. If there is a page to make, it ends early
@@ -16,7 +16,7 @@ func (f *outputFlags) leaveTime(ctx context.Context) (context.Context, context.C
 		return context.WithCancel(ctx)
 	}
 	const part = 20
-	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/part, report.PageTime)))
+	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/part, page.MostTime)))
 }
 
 // The costs of writing a witness. Encoding it for a document takes some times as long as

@@ -14,7 +14,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/testfile"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -147,7 +147,7 @@ func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) 
 	}
 	for _, r := range outcome.Faults {
 		r.Witness = nil
-		report.NewText(p.stderr, program.IR().Files).Result("lutra: "+report.FaultHeadline(r), r)
+		describe.NewText(p.stderr, program.IR().Files).Result("lutra: "+describe.FaultHeadline(r), r)
 	}
 	if outcome.RanOut {
 		p.warn("the program read more inputs than were given; the rest were zero")

@@ -3,26 +3,24 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
-	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/report"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage"
 )
 
 // searchCommand is reach or check.
 type searchCommand struct {
 	*process
-	isCheck bool
-	targets cmdline.Targets
-	flags   cmdline.Search
-	output  outputFlags
+	isCheck  bool
+	targets  cmdline.Targets
+	flags    cmdline.Search
+	output   outputFlags
+	progress []report.Sample
 }
 
 func (p *process) reachCommand() *cobra.Command {
@@ -78,66 +76,51 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	c.warn(c.flags.Inputs.Skipped...)
-	found := &report.Search{Command: cmd.Name(), Options: options, Skips: c.flags.Techniques.Skips()}
-	if c.output.dir != "" {
-		found.WitnessPath = c.output.witnessPath
-	}
-	found.Program, err = c.load(ctx, &c.flags.Program)
+	var found *lutra.Report
+	program, err := c.load(ctx, &c.flags.Program)
 	switch {
 	case wasStopped(ctx, err):
-		found.Report, err = cutShort(ctx, "loading", options.Targets, nil), nil
+		found, err = cutShort(ctx, "loading", options.Targets, nil), nil
 	case err != nil:
 		return err
 	default:
-		if err := c.output.spareSources(found.Program); err != nil {
+		if err := c.output.spareSources(program); err != nil {
 			return err
 		}
-		c.warnOfUnmodelled(found.Program, options.Entry, options.HavocExternals)
-		if err = c.search(ctx, found); found.Report == nil || neverBegan(err, found.Report.Stats) {
+		c.warnOfUnmodelled(program, options.Entry, options.HavocExternals)
+		if found, err = c.search(ctx, program, options); found == nil || neverBegan(err, found.Stats) {
 			return err
 		}
 	}
-	c.warn(found.Report.Warnings...)
+	c.warn(found.Warnings...)
 	c.status = c.statusOf(found)
-	return errors.Join(err, c.present(&c.output, found, func() error { return c.writeFiles(ctx, found) }))
-}
-
-func (c *searchCommand) writeFiles(ctx context.Context, found *report.Search) error {
-	errs := []error{c.writeResults(&c.output, found, found.Report.Results, found.WriteJSON)}
-	if c.output.sarif != "" {
-		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return triage.WriteSARIF(w, found.Report) }))
-	}
-	if c.output.html != "" {
-		errs = append(errs, output.Save(c.output.html, found.Page(ctx).Write))
-	}
-	return errors.Join(errs...)
+	return errors.Join(err, c.present(ctx, &c.output, report.Search(program, options, found), c.progress))
 }
 
 // neverBegan reports whether a search failed over its options, and has nothing to show.
 func neverBegan(err error, stats symbolic.Stats) bool { return err != nil && stats.Instructions == 0 }
 
-// search sets found.Report, unless it returns an error in the options.
-func (c *searchCommand) search(ctx context.Context, found *report.Search) (err error) {
+// search returns no report if the options have an error.
+func (c *searchCommand) search(ctx context.Context, program *lutra.Program, options lutra.Options) (*lutra.Report, error) {
 	find, goal := lutra.Reach, "decided"
 	if c.isCheck {
 		find, goal = lutra.Check, "faults"
 	}
 	ctx, cancel := c.output.leaveTime(ctx)
 	defer cancel()
-	options := found.Options
 	w := c.watch(&options, goal, c.output.html != "")
 	ctx, stop := c.output.leaveTimeToWrite(ctx, &options, 1)
 	defer stop()
-	report, err := promptly(ctx, func() (*lutra.Report, error) { return find(ctx, found.Program, options) })
+	report, err := promptly(ctx, func() (*lutra.Report, error) { return find(ctx, program, options) })
 	results, last := w.finish()
 	if report == nil && wasStopped(ctx, err) {
 		report, err = cutShort(ctx, "the search", options.Targets, results), nil
 		report.Stats = last.Stats
 	}
-	if found.Report = report; report != nil {
-		found.Samples = w.samples(report.Stats, len(results))
+	if report != nil {
+		c.progress = w.samples(report.Stats, len(results))
 	}
-	return err
+	return report, err
 }
 
 // cutShort makes the report of a search that gave none, from the results so far.
@@ -160,11 +143,11 @@ func cutShort(ctx context.Context, during string, targets []lutra.Target, known 
 	return report
 }
 
-func (c *searchCommand) statusOf(found *report.Search) int {
+func (c *searchCommand) statusOf(found *lutra.Report) int {
 	switch {
-	case c.isCheck && len(found.Report.Results) > 0:
+	case c.isCheck && len(found.Results) > 0:
 		return statusFault
-	case c.isCheck && !found.Report.Complete, found.Count(lutra.Unknown) > 0:
+	case c.isCheck && !found.Complete, slices.ContainsFunc(found.Results, func(r lutra.Result) bool { return r.Verdict == lutra.Unknown }):
 		return statusUnknown
 	}
 	return statusDecided

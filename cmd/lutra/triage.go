@@ -15,8 +15,8 @@ import (
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/internal/source"
+	"github.com/lutra/lutra/report"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
@@ -29,6 +29,15 @@ type triageCommand struct {
 	shard, shards int
 	resume        string
 	merge         bool
+}
+
+// judged is what triage found, and what it takes to present that. A merge has no build.
+type judged struct {
+	*triage.Findings
+	report   *triage.Report
+	build    *lutra.Build
+	options  lutra.Options
+	progress []report.Sample
 }
 
 func (p *process) triageCommand() *cobra.Command {
@@ -85,12 +94,12 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	report, err := promptly(ctx, c.readReports)
+	given, err := promptly(ctx, c.readReports)
 	if err != nil {
 		return err
 	}
-	c.warn(report.Problems...)
-	found := &judged{report: report}
+	c.warn(given.Problems...)
+	found := &judged{report: given}
 	if c.merge {
 		err = c.mergeParts(found)
 	} else {
@@ -103,10 +112,10 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	switch {
 	case found.Count(lutra.Reachable) > 0:
 		c.status = statusFault
-	case !found.Complete || len(report.Problems) > 0:
+	case !found.Complete || len(given.Problems) > 0:
 		found.Complete, c.status = false, statusUnknown
 	}
-	return errors.Join(err, c.writeFiles(ctx, found), c.print(found))
+	return errors.Join(err, c.present(ctx, &c.output, report.Triage(found.build, found.options, given, found.Findings), found.progress))
 }
 
 func (c *triageCommand) prepare() error {
@@ -173,11 +182,10 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			return err
 		}
 	}
-	found.run.Program = found.build.Products[0].Program
 	ctx, cancel := c.output.leaveTime(ctx)
 	defer cancel()
 	c.warnOfUnmodelledIn(found.build, options.Search.Entry, options.Search.HavocExternals)
-	found.run.Options = options.Search
+	found.options = options.Search
 	w := c.watch(&options.Search, "decided", c.output.html != "")
 	var latest atomic.Pointer[triage.Findings]
 	options.OnChange = func(f *triage.Findings) {
@@ -202,13 +210,13 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	if err != nil {
 		return err
 	}
-	found.Findings, found.run.Samples = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
+	found.Findings, found.progress = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
 	return resume.save(result)
 }
 
 // unjudged returns the findings of a run that was stopped before it began on the warnings.
 func (c *triageCommand) unjudged(ctx context.Context, during string, given *triage.Report) *triage.Findings {
-	f := &triage.Findings{Version: report.Version, Results: []triage.Finding{}, Total: len(given.Warnings)}
+	f := &triage.Findings{Version: 1, Results: []triage.Finding{}, Total: len(given.Warnings)}
 	for i, w := range given.Warnings {
 		if c.shards == 0 || i%c.shards == c.shard-1 {
 			r := lutra.Result{Target: w.Place(), Verdict: lutra.Unknown}

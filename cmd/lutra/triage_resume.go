@@ -3,15 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
 
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/output"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/report"
 	"github.com/lutra/lutra/triage"
 )
 
@@ -61,7 +62,9 @@ func (r resumeFile) save(f *triage.Findings) error {
 	if r == "" {
 		return nil
 	}
-	return output.Save(string(r), func(w io.Writer) error { return report.WriteJSON(w, f) })
+	d := report.Triage(nil, lutra.Options{}, nil, f)
+	d.Reword = cmdline.Reword
+	return output.Save(string(r), d.WriteJSON)
 }
 
 func readFindings(path string) (*triage.Findings, error) {

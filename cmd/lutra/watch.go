@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/internal/page"
+	"github.com/lutra/lutra/report"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -19,7 +19,7 @@ type watcher struct {
 	mu      sync.Mutex
 	results []lutra.Result
 	last    lutra.Progress
-	plot    []page.Sample
+	plot    []report.Sample
 }
 
 // watch sets the callbacks of o. goal names what Progress.Decided counts.
@@ -43,8 +43,8 @@ func (p *process) watch(o *lutra.Options, goal string, plots bool) *watcher {
 	return w
 }
 
-func (w *watcher) sample(stats symbolic.Stats, found int) page.Sample {
-	return page.Sample{Seconds: time.Since(w.start).Seconds(), Paths: stats.Paths, Found: found}
+func (w *watcher) sample(stats symbolic.Stats, found int) report.Sample {
+	return report.Sample{Elapsed: time.Since(w.start), Paths: stats.Paths, Found: found}
 }
 
 // finish erases the progress line, and returns what has been seen.
@@ -56,17 +56,17 @@ func (w *watcher) finish() ([]lutra.Result, lutra.Progress) {
 }
 
 // samples returns the plot, thinned, with a last point.
-func (w *watcher) samples(stats symbolic.Stats, found int) []page.Sample {
+func (w *watcher) samples(stats symbolic.Stats, found int) []report.Sample {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	const most = 400
-	samples := []page.Sample{{}}
+	samples := []report.Sample{{}}
 	last := w.sample(stats, found)
 	// Samples that know the paths and those that do not are thinned apart.
-	due := map[bool]float64{}
+	due := map[bool]time.Duration{}
 	for _, s := range w.plot {
-		if knows := s.Paths >= 0; s.Seconds >= due[knows] {
-			samples, due[knows] = append(samples, s), s.Seconds+last.Seconds/most
+		if knows := s.Paths >= 0; s.Elapsed >= due[knows] {
+			samples, due[knows] = append(samples, s), s.Elapsed+last.Elapsed/most
 		}
 	}
 	return append(samples, last)

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
-	"github.com/lutra/lutra/internal/report"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/strategy/chop"
 	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/strategy/prune"
@@ -61,7 +61,7 @@ func (f *Techniques) apply(o *lutra.Options) (err error) {
 		o.Extensions = append(o.Extensions, chop.New(c))
 	}
 	if f.interpolants {
-		show := func(i prune.Interpolant) { fmt.Fprintln(os.Stderr, report.Printable(i.String())) }
+		show := func(i prune.Interpolant) { fmt.Fprintln(os.Stderr, describe.Printable(i.String())) }
 		o.Extensions = append(o.Extensions, prune.With(prune.Options{OnInterpolant: show}))
 	} else if f.prune {
 		o.Extensions = append(o.Extensions, prune.New())

@@ -207,7 +207,7 @@ func (m *Machine) chooseWidth() error {
 	case flag == "-m64" || m.Family == RISCV && strings.HasPrefix(arch, "rv64"):
 		m.PointerSize = 8
 	case m.Family == X86 && (strings.HasPrefix(arch, "armv") || strings.HasPrefix(arch, "rv") || strings.HasPrefix(m.value("-mcpu="), "cortex")):
-		return fmt.Errorf("the flags name a processor that is not x86, and the machine is %s; name the machine with --triple", m.Triple())
+		return fmt.Errorf("the flags name a processor that is not x86, and the machine is %s; name the machine with lutra.Triple", m.Triple())
 	}
 	if !slices.Contains(Triples(), m.Triple()) {
 		return unsupported(m.Triple())

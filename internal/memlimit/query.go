@@ -10,7 +10,7 @@ import (
 )
 
 // WhyInterrupted is the [solve.Answer.Why] of a query that ran short of memory.
-const WhyInterrupted = "the query needs more memory than the limit allows; raise --max-memory"
+const WhyInterrupted = "the query needs more memory than the limit allows; raise Options.MaxMemory"
 
 // A query that is younger than this cannot have taken much memory.
 const youngQuery = 50 * time.Millisecond

@@ -24,6 +24,9 @@ var (
 	script string
 )
 
+// MostTime is the most that a page may take for its paths and its colours.
+const MostTime = 10 * time.Second
+
 // Page is all that a page shows.
 type Page struct {
 	Title    string    `json:"title"`

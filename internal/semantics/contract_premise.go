@@ -29,12 +29,12 @@ const (
 )
 
 var premiseTexts = [...]struct{ name, condition string }{
-	OnArguments:      {"arguments", "for the arguments as declared; --sym-args allows others"},
-	OnStdin:          {"stdin", "for the standard input as declared; --sym-stdin allows more"},
-	OnFiles:          {"files", "for the files as declared; --sym-file and --file add others"},
+	OnArguments:      {"arguments", "for the arguments as declared; Inputs.SymbolicArgs allows others"},
+	OnStdin:          {"stdin", "for the standard input as declared; Inputs.SymbolicStdin allows more"},
+	OnFiles:          {"files", "for the files as declared; Inputs.Files adds others"},
 	OnEnvironment:    {"environment", "for an empty environment"},
-	OnAllocations:    {"allocations", "if no allocation fails; --malloc-may-fail lets them"},
-	OnCalls:          {"calls", "if no system call fails or comes short; --calls-may-fail lets them"},
+	OnAllocations:    {"allocations", "if no allocation fails; Options.MallocMayFail lets them"},
+	OnCalls:          {"calls", "if no system call fails or comes short; Options.CallsMayFail lets them"},
 	OnDescriptors:    {"descriptors", "if the program starts with three descriptors, all on pipes"},
 	OnSignals:        {"signals", "if no signal comes from outside, and none is blocked or ignored at the start"},
 	OnClock:          {"clock", "if the date is from 1970 to 2038, and never goes back"},

@@ -105,7 +105,7 @@ func (s SeedSizes) Cuts(in *symbolic.Inputs, stdinFlag string) (warnings []strin
 	}
 	for i, length := range s.args {
 		if i >= len(in.SymbolicArgs) || length > in.SymbolicArgs[i] {
-			warnings = append(warnings, "the arguments of seeds are cut to fit --sym-args; raise it, or leave it out")
+			warnings = append(warnings, "the arguments of seeds are cut to fit Inputs.SymbolicArgs; raise it, or leave it out")
 			break
 		}
 	}

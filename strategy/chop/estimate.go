@@ -40,7 +40,7 @@ func (c *chopper) guess(s *symbolic.State, at *site) bool {
 	case c.guessed:
 		return false
 	case c.Optional || !c.isAlone():
-		c.x.CutShort(s, symbolic.Approximation, "what the skipped call of "+at.callee.Name+" modifies could only be estimated; take it out of --skip")
+		c.x.CutShort(s, symbolic.Approximation, "what the skipped call of "+at.callee.Name+" modifies could only be estimated; take it out of chop.Skip")
 	case c.reserve == nil:
 		c.reserve = c.x.Restore(c.root)
 	}

@@ -29,7 +29,7 @@ func (c *chopper) catchUp(s *symbolic.State, before *view) *view {
 		whole := latest != nil && latest.slice == nil
 		for out := latest; out != p.applied && (out == latest || !whole); out = out.earlier {
 			if !c.merge(s, v, p.call, out) {
-				c.x.GiveUp(s, symbolic.Bound, fmt.Sprintf("a skipped call of %s wrote more than %d MiB; take it out of --skip", p.call.site.callee.Name, mostCopied>>20))
+				c.x.GiveUp(s, symbolic.Bound, fmt.Sprintf("a skipped call of %s wrote more than %d MiB; take it out of chop.Skip", p.call.site.callee.Name, mostCopied>>20))
 				return nil
 			}
 		}

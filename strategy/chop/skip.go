@@ -63,7 +63,7 @@ func (c *chopper) skip(s *symbolic.State, at *site) {
 		if !c.PastTargets || !at.named {
 			return
 		}
-		c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" that may reach a target was skipped; take it out of --skip")
+		c.x.CutShort(s, symbolic.Approximation, "a call of "+at.callee.Name+" that may reach a target was skipped; take it out of chop.Skip")
 	}
 	if !s.IsLive() {
 		return
@@ -99,7 +99,7 @@ func (c *chopper) announce(at *site) {
 	at.skipped, at.recovered = c.x.Counter(counterName(skippedCounter, at)), c.x.Counter(counterName(recoveredCounter, at))
 	if c.x.Options().AllFaults {
 		const caveat = "faults inside skipped calls were not looked for"
-		c.x.Incomplete(symbolic.Approximation, caveat+"; run without --skip")
+		c.x.Incomplete(symbolic.Approximation, caveat+"; run without chop.Skip")
 		if !c.Optional {
 			c.x.Warn(caveat)
 		}

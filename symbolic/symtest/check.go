@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/cmdline"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -113,7 +114,7 @@ func (t *test) findFaults(ctx context.Context) error {
 	}
 	if !report.Complete && !slices.ContainsFunc(t.wants, func(w want) bool { return w.reason == report.Reason }) {
 		t.failures = append(t.failures, fmt.Sprintf("%s: the search for faults was cut short (%s); if that is expected, write \"// want incomplete %s\"",
-			t.path, report.Detail, report.Reason))
+			t.path, cmdline.Reword(report.Detail), report.Reason))
 	}
 	if !report.Complete {
 		return nil
@@ -149,7 +150,7 @@ func describe(r symbolic.Result, aboutFault bool) string {
 	var b strings.Builder
 	switch {
 	case r.Verdict == symbolic.Unknown:
-		return fmt.Sprintf("unknown %s (%s)", r.Reason, r.Detail)
+		return fmt.Sprintf("unknown %s (%s)", r.Reason, cmdline.Reword(r.Detail))
 	case r.Verdict == symbolic.Unreachable && aboutFault:
 		return "no such fault"
 	case r.Verdict == symbolic.Unreachable:

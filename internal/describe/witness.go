@@ -1,4 +1,4 @@
-package report
+package describe
 
 import (
 	"fmt"
@@ -9,9 +9,9 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// witnessValues lists the start of a witness, which may be nil, as up to most names and
+// Values lists the start of a witness, which may be nil, as up to most names and
 // values, and counts the rest.
-func witnessValues(w *symbolic.Witness, most int) (values []page.Value, rest int) {
+func Values(w *symbolic.Witness, most int) (values []page.Value, rest int) {
 	if w == nil {
 		return nil, 0
 	}
@@ -64,8 +64,9 @@ func driverStatements(source string) (statements []string) {
 	return statements
 }
 
-func describeRest(values int) string {
-	return fmt.Sprintf("and %d more; --json gives them all", values)
+// Rest stands for the values that are left out.
+func Rest(values int) string {
+	return fmt.Sprintf("and %d more; the JSON has them all", values)
 }
 
 func describeAssumption(a symbolic.Assumption) (name, value string) {

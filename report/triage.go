@@ -1,9 +1,9 @@
-package main
+package report
 
 import (
 	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -11,19 +11,48 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/page"
-	"github.com/lutra/lutra/internal/report"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
 
-// judged is what triage found, and what it takes to present that. A merge has no program.
+// Triage presents the findings on an analyser's warnings. The build and the warnings may be nil, as
+// after [triage.Merge]. Without the first, the document quotes no sources and shows no paths.
+// Without the second, its SARIF does not keep the analyser's own runs.
+func Triage(build *lutra.Build, options lutra.Options, warnings *triage.Report, found *triage.Findings) *Document {
+	return &Document{contents: &judged{found, options, build, warnings}}
+}
+
 type judged struct {
 	*triage.Findings
-	run    report.Search
-	build  *lutra.Build
-	report *triage.Report
+	options lutra.Options
+	build   *lutra.Build
+	report  *triage.Report
+}
+
+// reworded returns a copy of the findings, with their messages as d has them.
+func (j *judged) reworded(d *Document) *triage.Findings {
+	f := *j.Findings
+	f.Warnings, f.Hotspots, f.Results = d.rewordAll(f.Warnings), d.rewordHotspots(f.Hotspots), slices.Clone(f.Results)
+	for i := range f.Results {
+		f.Results[i].Detail = d.reword(f.Results[i].Detail)
+	}
+	return &f
+}
+
+func (j *judged) json(d *Document, to *json.Encoder) error { return to.Encode(j.reworded(d)) }
+
+func (j *judged) sarif(d *Document, w io.Writer) error { return j.reworded(d).WriteSARIF(w, j.report) }
+
+func (j *judged) folder(d *Document) ([]string, error) {
+	results := make([]lutra.Result, len(j.Results))
+	for i, f := range j.Results {
+		results[i] = f.Result
+	}
+	isHarness := j.build != nil && j.build.Products[0].IsHarness(j.options.Entry)
+	return output.Results(d.Folder).Write(results, isHarness, d.WriteJSON)
 }
 
 // files returns the sources of all products.
@@ -57,7 +86,7 @@ func (j *judged) programOf(f triage.Finding) *lutra.Program {
 			return p.Program
 		}
 	}
-	return j.run.Program
+	return j.build.Products[0].Program
 }
 
 // summary counts the outcomes. It leaves out the rarer ones if there are none.
@@ -73,7 +102,7 @@ func (j *judged) summary() []string {
 	if confirmed := j.CountOutcome(triage.Confirmed); defects < confirmed {
 		sentences = append(sentences, fmt.Sprintf("distinct defects among the %d confirmed warnings: %d", confirmed, defects))
 	}
-	return append(sentences, fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), report.DescribeStats(j.Stats)))
+	return append(sentences, fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), describe.Stats(j.Stats)))
 }
 
 // reason is Timeout if the time ran out on any warning, and else empty.
@@ -89,93 +118,67 @@ func describeWarning(w triage.Warning) string {
 }
 
 // findingNotes says what a verdict rests on, or what is missing for one.
-func findingNotes(f triage.Finding) []string {
+func (d *Document) findingNotes(f triage.Finding) []string {
 	var all []string
 	if f.Fault != nil {
-		all = append(all, fmt.Sprintf("%s, at %s:%d", report.DescribeFault(f.Fault), f.Fault.File, f.Fault.Line))
+		all = append(all, fmt.Sprintf("%s, at %s:%d", describe.Fault(f.Fault), f.Fault.File, f.Fault.Line))
 	}
 	if f.Detail != "" {
-		all = append(all, f.Detail)
+		all = append(all, d.reword(f.Detail))
 	}
 	return all
 }
 
-func (c *triageCommand) print(found *judged) error {
-	if c.output.json {
-		return report.WriteJSON(c.stdout, found.Findings)
+func (j *judged) text(d *Document, t *describe.Text) {
+	notice(t, j.reason())
+	for _, group := range j.Groups() {
+		j.finding(d, t, group[0])
+		if len(group) > 1 {
+			t.Line("  about the same defect:")
+		}
+		for _, i := range group[1:] {
+			t.Line("%s", headline(j.Results[i]))
+			d.witnessPath(t, i, j.Results[i].Result)
+		}
+		t.Line("")
 	}
-	return report.Buffered(c.stdout, found.files(), func(t *report.Text) {
-		t.Notice(found.reason())
-		for _, group := range found.Groups() {
-			c.printFinding(t, found, group[0])
-			if len(group) > 1 {
-				t.Line("  about the same defect:")
-			}
-			for _, i := range group[1:] {
-				t.Line("%s", headline(found.Results[i]))
-				c.printWitnessPath(t, found, i)
-			}
-			t.Line("")
-		}
-		t.Hotspots(found.reason(), found.Hotspots)
-		for _, sentence := range found.summary() {
-			t.Line("%s", sentence)
-		}
-	})
+	d.hotspots(t, j.reason(), j.Hotspots)
+	for _, sentence := range j.summary() {
+		t.Line("%s", sentence)
+	}
 }
 
 func headline(f triage.Finding) string {
 	return fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
 }
 
-func (c *triageCommand) printFinding(t *report.Text, found *judged, index int) {
-	f := found.Results[index]
+func (j *judged) finding(d *Document, t *describe.Text, index int) {
+	f := j.Results[index]
 	if f.Witness != nil {
 		t.Result(headline(f), lutra.Result{Verdict: lutra.Reachable, Fault: f.Fault, Witness: f.Witness, Stack: f.Stack})
 	} else {
 		t.Line("%s", headline(f))
 		t.Source(f.Source, f.Warning.Line)
 	}
-	for _, note := range findingNotes(f) {
+	for _, note := range d.findingNotes(f) {
 		t.Line("  %s", note)
 	}
-	if f.Program != "" && found.hasSeveralPrograms() {
-		t.Line("  to repeat it, pass --program %s", f.Program)
+	if f.Program != "" && j.hasSeveralPrograms() {
+		t.Line("  %s %s", d.reword("to repeat it, pass lutra.ProgramOf"), f.Program)
 	}
-	c.printWitnessPath(t, found, index)
-}
-
-func (c *triageCommand) printWitnessPath(t *report.Text, found *judged, index int) {
-	if found.Results[index].Witness != nil && c.output.dir != "" {
-		t.Line("  witness: %s", c.output.witnessPath(index))
-	}
-}
-
-func (c *triageCommand) writeFiles(ctx context.Context, found *judged) error {
-	results := make([]lutra.Result, len(found.Results))
-	for i, f := range found.Results {
-		results[i] = f.Result
-	}
-	errs := []error{c.writeResults(&c.output, &found.run, results, func(w io.Writer) error { return report.WriteJSON(w, found.Findings) })}
-	if c.output.sarif != "" {
-		errs = append(errs, output.Save(c.output.sarif, func(w io.Writer) error { return found.WriteSARIF(w, found.report) }))
-	}
-	if c.output.html != "" {
-		errs = append(errs, output.Save(c.output.html, found.page(ctx).Write))
-	}
-	return errors.Join(errs...)
+	d.witnessPath(t, index, j.Results[index].Result)
 }
 
 var tones = map[triage.Outcome]page.Tone{triage.Confirmed: page.Bad, triage.Refuted: page.Good, triage.NoClaim: page.Neutral}
 
-func (j *judged) page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra triage", Summary: report.WithNotice(j.reason(), j.summary()), Progress: j.run.Samples, Goal: "decided", Files: j.files()}
-	p.Hotspots = report.HotspotRows(j.Hotspots)
-	ctx, cancel := report.TracingContext(ctx, p)
+func (j *judged) page(ctx context.Context, d *Document) *page.Page {
+	p := &page.Page{Title: "lutra triage", Summary: d.withNotice(j.reason(), j.summary()), Goal: "decided", Files: j.files()}
+	p.Hotspots = d.hotspotRows(j.Hotspots)
+	ctx, cancel := tracingContext(ctx, p)
 	defer cancel()
 	for number, group := range j.Groups() {
 		for _, i := range group {
-			row := j.row(ctx, j.Results[i])
+			row := j.row(ctx, d, j.Results[i])
 			if len(group) > 1 {
 				row.Group = number + 1
 			}
@@ -185,14 +188,14 @@ func (j *judged) page(ctx context.Context) *page.Page {
 	return p
 }
 
-func (j *judged) row(ctx context.Context, f triage.Finding) page.Row {
-	row := report.ResultRow(f.Result)
+func (j *judged) row(ctx context.Context, d *Document, f triage.Finding) page.Row {
+	row := d.resultRow(f.Result)
 	row.Verdict, row.Kind = string(f.Outcome), cmp.Or(string(f.Warning.Kind), f.Warning.Rule)
 	row.Tone = cmp.Or(tones[f.Outcome], page.Unsure)
-	row.Notes = append([]string{describeWarning(f.Warning)}, findingNotes(f)...)
+	row.Notes = append([]string{describeWarning(f.Warning)}, d.findingNotes(f)...)
 	if row.File == "" && f.Source != "" {
 		row.File, row.Line = f.Source, f.Warning.Line
 	}
-	row.Path = report.TracePath(ctx, j.programOf(f), &j.run.Options, f.Result, symbolic.Target{})
+	row.Path = tracePath(ctx, j.programOf(f), &j.options, f.Result, symbolic.Target{})
 	return row
 }

@@ -1,7 +1,7 @@
-package report
+// Package describe words results, faults and witnesses for people.
+package describe
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strconv"
@@ -28,10 +28,14 @@ func Printable(text string) string {
 type Text struct {
 	to    io.Writer
 	files *source.Texts
+	// Reword is applied to the notes on a result.
+	Reword func(string) string
 }
 
 // NewText returns a writer that quotes lines from files.
-func NewText(to io.Writer, files []icfg.File) *Text { return &Text{to, source.NewTexts(files)} }
+func NewText(to io.Writer, files []icfg.File) *Text {
+	return &Text{to, source.NewTexts(files), func(text string) string { return text }}
+}
 
 // Line writes one line, as [fmt.Printf] formats it.
 func (t *Text) Line(format string, args ...any) {
@@ -58,27 +62,28 @@ func (t *Text) Result(headline string, r symbolic.Result) {
 	if len(r.Stack) > mostFrames {
 		t.Line("  from further calls")
 	}
-	for _, note := range notes(r) {
-		t.Line("  %s", note)
+	for _, note := range Notes(r) {
+		t.Line("  %s", t.Reword(note))
 	}
 	const mostValues = 40
-	values, rest := witnessValues(r.Witness, mostValues)
+	values, rest := Values(r.Witness, mostValues)
 	for _, v := range values {
-		t.Line("  %s = %s", v.Name, shorten(v.Text))
+		t.Line("  %s = %s", v.Name, Shorten(v.Text))
 	}
 	if rest > 0 {
-		t.Line("  %s", describeRest(rest))
+		t.Line("  %s", Rest(rest))
 	}
 }
 
 // Source quotes a line of a file, if its text is known.
 func (t *Text) Source(file string, line int) {
 	if text, ok := t.files.Line(file, line); ok {
-		t.Line("  %d | %s", line, shorten(strings.TrimSpace(text)))
+		t.Line("  %d | %s", line, Shorten(strings.TrimSpace(text)))
 	}
 }
 
-func shorten(text string) string {
+// Shorten cuts a long text.
+func Shorten(text string) string {
 	const most = 400
 	if len(text) <= most {
 		return text
@@ -90,7 +95,7 @@ func shorten(text string) string {
 func VerdictHeadline(r symbolic.Result) string {
 	switch {
 	case r.Fault != nil:
-		return fmt.Sprintf("%s: %s: %s", r.Target, r.Verdict, DescribeFault(r.Fault))
+		return fmt.Sprintf("%s: %s: %s", r.Target, r.Verdict, Fault(r.Fault))
 	case r.Verdict == symbolic.Unknown:
 		return fmt.Sprintf("%s: %s (%s)", r.Target, r.Verdict, r.Reason)
 	}
@@ -99,50 +104,52 @@ func VerdictHeadline(r symbolic.Result) string {
 
 // FaultHeadline has the form of a compiler's message, which editors can follow.
 func FaultHeadline(r symbolic.Result) string {
-	return fmt.Sprintf("%s:%d: %s", r.Fault.File, r.Fault.Line, DescribeFault(r.Fault))
+	return fmt.Sprintf("%s:%d: %s", r.Fault.File, r.Fault.Line, Fault(r.Fault))
 }
 
-// DescribeFault gives the kind of a fault and what went wrong.
-func DescribeFault(f *symbolic.Fault) string {
+// Fault gives the kind of a fault and what went wrong.
+func Fault(f *symbolic.Fault) string {
 	if f.Detail == "" {
 		return string(f.Kind)
 	}
 	return fmt.Sprintf("%s: %s", f.Kind, f.Detail)
 }
 
-// notes says what a verdict rests on, or what is missing for one.
-func notes(r symbolic.Result) []string {
+// Notes says what a verdict rests on, or what is missing for one.
+func Notes(r symbolic.Result) []string {
 	switch r.Verdict {
 	case symbolic.Unknown:
 		return []string{r.Detail}
 	case symbolic.Unreachable:
 		all := []string{"proved for every run that has no earlier fault"}
 		for _, premise := range r.Premises {
-			all = append(all, describePremise(premise))
+			all = append(all, Premise(premise))
 		}
 		return all
 	}
-	if _, count := witnessValues(r.Witness, 0); r.Witness != nil && count == 0 {
+	if _, count := Values(r.Witness, 0); r.Witness != nil && count == 0 {
 		return []string{"needs no input"}
 	}
 	return nil
 }
 
-func describePremise(p symbolic.Premise) string { return "only " + p.Condition() }
+// Premise words what a proof takes for granted.
+func Premise(p symbolic.Premise) string { return "only " + p.Condition() }
 
-// skipped lists the calls that were skipped, the most often recovered first.
-func (t *Text) skipped(stats symbolic.Stats) {
+// Skipped lists the calls that were skipped, the most often recovered first.
+func (t *Text) Skipped(stats symbolic.Stats) {
 	const most = 10
 	usage := chop.Usage(stats)
 	for _, u := range usage[:min(len(usage), most)] {
-		t.Line("skipped %s at %s: %s, %s", u.Function, u.Place, plural(u.Skipped, "time"), plural(u.Recovered, "recovery"))
+		t.Line("skipped %s at %s: %s, %s", u.Function, u.Place, Plural(u.Skipped, "time"), Plural(u.Recovered, "recovery"))
 	}
 	if len(usage) > most {
 		t.Line("skipped %d other calls", len(usage)-most)
 	}
 }
 
-func plural(n int64, noun string) string {
+// Plural gives a number with its noun.
+func Plural(n int64, noun string) string {
 	if n != 1 {
 		if stem, ok := strings.CutSuffix(noun, "y"); ok {
 			noun = stem + "ie"
@@ -152,21 +159,14 @@ func plural(n int64, noun string) string {
 	return strconv.FormatInt(n, 10) + " " + noun
 }
 
-// DescribeStats lists the main counts of work.
-func DescribeStats(s symbolic.Stats) string {
-	parts := []string{plural(s.Paths, "path"), plural(s.Instructions, "instruction"), plural(s.Queries, "query")}
+// Stats lists the main counts of work.
+func Stats(s symbolic.Stats) string {
+	parts := []string{Plural(s.Paths, "path"), Plural(s.Instructions, "instruction"), Plural(s.Queries, "query")}
 	if s.Pruned > 0 {
 		parts = append(parts, fmt.Sprintf("%d pruned", s.Pruned))
 	}
 	if s.Recoveries > 0 {
-		parts = append(parts, plural(s.Recoveries, "recovery"))
+		parts = append(parts, Plural(s.Recoveries, "recovery"))
 	}
 	return strings.Join(parts, ", ")
-}
-
-// Buffered runs write, and returns the first error in writing.
-func Buffered(w io.Writer, files []icfg.File, write func(*Text)) error {
-	out := bufio.NewWriter(w)
-	write(NewText(out, files))
-	return out.Flush()
 }

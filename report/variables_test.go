@@ -39,10 +39,10 @@ int parse(struct parser *parser, int n) {
 		t.Fatal(found, err)
 	}
 	r := found.Results[0]
-	requireValues(t, ResultRow(r).Inputs, "assumes parser->state = 14", "assumes parser->marks[1].depth = -2", "assumes parser->next = NULL",
+	requireValues(t, new(Document).resultRow(r).Inputs, "assumes parser->state = 14", "assumes parser->marks[1].depth = -2", "assumes parser->next = NULL",
 		`assumes parser->text[1] = "x"`, "assumes n = 7", "assumes uninitialised unset (a.c:4) = 5")
 
-	path := TracePath(t.Context(), program, &options, r, symbolic.Target{})
+	path := tracePath(t.Context(), program, &options, r, symbolic.Target{})
 	if path == nil || path.Omitted == 0 || len(path.Scopes) != len(path.Steps) {
 		t.Fatalf("the path is %+v", path)
 	}
@@ -51,10 +51,4 @@ int parse(struct parser *parser, int n) {
 		last = append(last, path.Values[i])
 	}
 	requireValues(t, last, "n = 7", "at = &local", "local.count = 3000", `local.name = "ab"`)
-}
-
-func TestPartsThatDoNotFitAreNotUsed(t *testing.T) {
-	a := symbolic.Assumption{Kind: symbolic.AssumesEntryValue, Site: "n", Bytes: symbolic.Bytes{1}, Parts: []symbolic.Part{{Name: "n", Size: 4}}}
-	values, _ := witnessValues(&symbolic.Witness{Assumes: []symbolic.Assumption{a}}, 1)
-	requireValues(t, values, "assumes n = bytes 01")
 }

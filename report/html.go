@@ -6,19 +6,17 @@ import (
 	"time"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/symbolic"
 )
 
-// PageTime is the most that a page may take for its paths and its colours.
-const PageTime = 10 * time.Second
-
-// TracingContext shares the time that is left before the deadline of ctx, and a moment
+// tracingContext shares the time that is left before the deadline of ctx, and a moment
 // more, between the paths of p and its colours. It returns the context for the paths; a
 // row that comes after its end has none. The results so far get theirs after Ctrl-C too.
-func TracingContext(ctx context.Context, p *page.Page) (context.Context, context.CancelFunc) {
+func tracingContext(ctx context.Context, p *page.Page) (context.Context, context.CancelFunc) {
 	const moment = 300 * time.Millisecond
-	left := PageTime
+	left := page.MostTime
 	if deadline, ok := ctx.Deadline(); ok {
 		left = min(left, max(time.Until(deadline), 0)+moment)
 	}
@@ -26,41 +24,40 @@ func TracingContext(ctx context.Context, p *page.Page) (context.Context, context
 	return context.WithTimeout(context.WithoutCancel(ctx), left*3/4)
 }
 
-// Page returns the HTML form, with the path of each witness.
-func (f *Search) Page(ctx context.Context) *page.Page {
-	p := &page.Page{Title: "lutra " + f.Command, Summary: WithNotice(f.Report.Reason, f.summary()), Progress: f.Samples, Goal: "faults", Files: f.Files()}
-	p.Hotspots = HotspotRows(f.Report.Hotspots)
+func (f *search) page(ctx context.Context, d *Document) *page.Page {
+	p := &page.Page{Title: "lutra check", Summary: d.withNotice(f.Report.Reason, f.summary()), Goal: "faults", Files: f.files()}
+	p.Hotspots = d.hotspotRows(f.Report.Hotspots)
 	if len(f.Options.Targets) > 0 {
-		p.Goal = "decided"
+		p.Title, p.Goal = "lutra reach", "decided"
 	}
-	ctx, cancel := TracingContext(ctx, p)
+	ctx, cancel := tracingContext(ctx, p)
 	defer cancel()
 	for i, r := range f.Report.Results {
-		target, row := f.target(i), ResultRow(r)
+		target, row := f.target(i), d.resultRow(r)
 		if f.provesNoFault(i) {
-			row.Notes = slices.Concat([]string{noFault}, row.Notes, f.unchecked())
+			row.Notes = slices.Concat([]string{noFault}, row.Notes, d.rewordAll(f.unchecked()))
 		}
 		if row.File == "" && len(target.Nodes) > 0 {
 			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)
 		}
-		row.Path = TracePath(ctx, f.Program, &f.Options, r, target)
+		row.Path = tracePath(ctx, f.Program, &f.Options, r, target)
 		p.Rows = append(p.Rows, row)
 	}
 	return p
 }
 
-// ResultRow returns all of a result's row but its path.
-func ResultRow(r lutra.Result) page.Row {
-	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: notes(r)}
+// resultRow returns all of a result's row but its path.
+func (d *Document) resultRow(r lutra.Result) page.Row {
+	row := page.Row{Target: r.Target, Verdict: string(r.Verdict), Tone: page.Neutral, Notes: d.rewordAll(describe.Notes(r))}
 	const mostValues = 200
-	values, rest := witnessValues(r.Witness, mostValues)
+	values, rest := describe.Values(r.Witness, mostValues)
 	if row.Inputs = values; rest > 0 {
-		row.Inputs = append(values, page.Value{Name: "...", Text: describeRest(rest)})
+		row.Inputs = append(values, page.Value{Name: "...", Text: describe.Rest(rest)})
 	}
 	switch {
 	case r.Fault != nil:
 		row.Tone, row.Kind, row.File, row.Line = page.Bad, string(r.Fault.Kind), r.Fault.File, r.Fault.Line
-		row.Notes = append([]string{DescribeFault(r.Fault)}, row.Notes...)
+		row.Notes = append([]string{describe.Fault(r.Fault)}, row.Notes...)
 	case r.Verdict == lutra.Unreachable:
 		row.Tone = page.Good
 	case r.Verdict == lutra.Unknown:
@@ -71,9 +68,9 @@ func ResultRow(r lutra.Result) page.Row {
 	return row
 }
 
-// TracePath runs the witness of r as far as its fault, or else the target, or else
+// tracePath runs the witness of r as far as its fault, or else the target, or else
 // the program's end. It returns nil if there is no witness, or no time.
-func TracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
+func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
 	if r.Witness == nil || program == nil || ctx.Err() != nil {
 		return nil
 	}

@@ -1,3 +1,0 @@
-// Package report presents results: as text for people, as JSON, and as the data of an
-// HTML page, which package page lays out.
-package report
