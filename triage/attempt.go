@@ -218,7 +218,7 @@ func (c *run) entryName(entry *icfg.Function) string {
 }
 
 func (q *task) pending() []*attempt {
-	if q.outcome.isFinal() || q.of.outcome.isFinal() {
+	if q.outcome.isFinal() || q.of.outcome.isFinal() || q.of.isSettled {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(q.attempts), func(a *attempt) bool { return a.done })

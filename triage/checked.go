@@ -31,7 +31,7 @@ func (r *roots) checkedCopy(ctx context.Context, c *run) (*run, error) {
 		return nil, err
 	}
 	copied := &run{program: program, product: c.product, options: c.options, record: c.record}
-	copied.sources = newSources(source.NewIndex(program.IR()).Files(), r.warnings)
+	copied.sources = newSources(source.NewIndex(program.IR()).Files(), r.warnings, r.options.within)
 	r.copies[c], r.checked = copied, append(r.checked, copied)
 	return copied, copied.start(ctx, r.solver)
 }

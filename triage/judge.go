@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -30,6 +31,8 @@ type Options struct {
 	// than 100 warnings, verdicts that come close together share a call. It may keep the
 	// findings. No two calls overlap.
 	OnChange func(*Findings)
+
+	within *os.Root // see sources
 }
 
 // run is the work on one program or library.
@@ -66,13 +69,8 @@ func Judge(ctx context.Context, program *lutra.Program, warnings []Warning, opti
 // if it is in one of them, and refuted if it is in each that may run its code. A private
 // library counts only for the code that no program calls.
 func JudgeBuild(ctx context.Context, build *lutra.Build, warnings []Warning, options Options) (*Findings, error) {
-	switch {
-	case build == nil || len(build.Products) == 0:
-		return nil, errors.New("the build is empty; get one from lutra.LoadBuild")
-	case (options.Shards != 0 || options.Shard != 0) && (options.Shard < 1 || options.Shard > options.Shards):
-		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1", options.Shard, options.Shards)
-	case options.Search.Entry != "" && len(build.Products) > 1:
-		return nil, errors.New("an entry is a function of one program; load that with lutra.Load")
+	if err := options.check(build); err != nil {
+		return nil, err
 	}
 	newSolver, err := setup.Solver(options.Search.Solver)
 	if err != nil {
@@ -101,6 +99,18 @@ func JudgeBuild(ctx context.Context, build *lutra.Build, warnings []Warning, opt
 		r.record.tell()
 	}
 	return r.record.snapshot(context.Cause(ctx)), nil
+}
+
+func (o *Options) check(build *lutra.Build) error {
+	switch {
+	case build == nil || len(build.Products) == 0:
+		return errors.New("the build is empty; get one from lutra.LoadBuild")
+	case (o.Shards != 0 || o.Shard != 0) && (o.Shard < 1 || o.Shard > o.Shards):
+		return fmt.Errorf("there is no shard %d of %d; they count from 1", o.Shard, o.Shards)
+	case o.Search.Entry != "" && len(build.Products) > 1:
+		return errors.New("an entry is a function of one program; load that with lutra.Load")
+	}
+	return nil
 }
 
 // withDefaultInputs declares the inputs that the options leave open.

@@ -31,6 +31,9 @@ type record struct {
 	warned        map[string]bool
 	final         int // entries that need no more work
 
+	// session ends with the [Session], if there is one. The sampling searches last until then.
+	session context.Context
+
 	onChange   func(*Findings)
 	onProgress func(lutra.Progress)
 	start      time.Time

@@ -43,14 +43,14 @@ func newRoots(build *lutra.Build, warnings []Warning, options Options, solver *s
 		c.declaresArguments = len(options.Search.Inputs.Args)+len(options.Search.Inputs.SymbolicArgs) > 0
 		c.options.Search = withDefaultInputs(options.Search, c.program)
 		files := source.NewIndex(c.program.IR()).Files()
-		c.sources, r.runs = newSources(files, warnings), append(r.runs, c)
+		c.sources, r.runs = newSources(files, warnings, options.within), append(r.runs, c)
 		for _, f := range files {
 			if !listed[f.Path] {
 				listed[f.Path], all = true, append(all, f)
 			}
 		}
 	}
-	r.sources, r.record.findings.Program = newSources(all, warnings), digest(r.runs)
+	r.sources, r.record.findings.Program = newSources(all, warnings, options.within), digest(r.runs)
 	return r
 }
 

@@ -8,6 +8,7 @@ package triage
 // turn. It waits in a goroutine of its own, which never runs at the same time as its caller.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -83,7 +84,7 @@ type goal struct {
 
 func (g *goal) isOpen() bool {
 	q := g.attempt.task
-	return !q.outcome.isFinal() && !q.of.outcome.isFinal() && !q.isUncalled
+	return !q.outcome.isFinal() && !q.of.outcome.isFinal() && !q.of.isSettled && !q.isUncalled
 }
 
 // planSampling adds the attempt, unless the options say how to search, or where to start.
@@ -135,7 +136,7 @@ func (c *run) stopSampling() {
 func (c *run) newSampling(whole context.Context) *sampling {
 	k := &sampling{judged: c, program: c, resume: make(chan context.Context), paused: make(chan struct{}), ended: make(chan struct{})}
 	k.patience = leastPatience + staleWorkPerNode*int64(c.userNodes)
-	k.whole, k.cancel = context.WithCancel(whole)
+	k.whole, k.cancel = context.WithCancel(cmp.Or(c.record.session, whole))
 	for _, q := range c.tasks {
 		for _, a := range q.pending() {
 			if a.sampled {

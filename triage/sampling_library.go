@@ -66,7 +66,7 @@ func (k *sampling) addDrivers() bool {
 	for _, g := range k.goals {
 		warnings = append(warnings, g.task.warning)
 	}
-	k.program.sources = newSources(source.NewIndex(program.IR()).Files(), warnings)
+	k.program.sources = newSources(source.NewIndex(program.IR()).Files(), warnings, k.judged.options.within)
 	all := k.goals
 	k.goals = slices.DeleteFunc(slices.Clone(all), func(g *goal) bool { return !g.moveTo(k.program) })
 	for _, s := range d.sequences {

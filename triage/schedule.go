@@ -37,34 +37,48 @@ func schedule(ctx context.Context, r *record, runs []*run) error {
 	}
 	share := firstShare
 	for round := 0; ctx.Err() == nil; round++ {
-		open := map[*warningCase]bool{}
-		for _, e := range r.entries {
-			if e.pending() > 0 {
-				open[e.warningCase] = true
-			}
-		}
-		if len(open) == 0 {
+		open := len(r.openCases())
+		if open == 0 {
 			break
 		}
-		weights := float64(len(open))
-		alone := round%2 == 1 && shareLeft(ctx, share, weights) >= leastAlone
-		turns, search := turnsOf(runs, alone), earlySearch{after: firstShare}
-		for _, t := range turns {
-			allowed := max(leastTurn, time.Duration(t.weight*float64(shareLeft(ctx, share, weights))))
-			weights -= t.weight
-			began := time.Now()
-			if err := t.run.take(ctx, t, allowed, alone); err != nil {
-				return err
-			}
-			if len(t.run.tasks) > longReport && !alone && search.isDue(t, time.Since(began)) {
-				if err := t.run.searchEarly(ctx, turns, search.wasted); err != nil {
-					return err
-				}
-			}
+		if err := takeRound(ctx, runs, round, share, open); err != nil {
+			return err
 		}
 		share = min(growth*share, 24*time.Hour)
 	}
 	return nil
+}
+
+// takeRound gives each of so many open cases its share.
+func takeRound(ctx context.Context, runs []*run, round int, share time.Duration, open int) error {
+	weights := float64(open)
+	alone := round%2 == 1 && shareLeft(ctx, share, weights) >= leastAlone
+	turns, search := turnsOf(runs, alone), earlySearch{after: firstShare}
+	for _, t := range turns {
+		allowed := max(leastTurn, time.Duration(t.weight*float64(shareLeft(ctx, share, weights))))
+		weights -= t.weight
+		began := time.Now()
+		if err := t.run.take(ctx, t, allowed, alone); err != nil {
+			return err
+		}
+		if len(t.run.tasks) > longReport && !alone && search.isDue(t, time.Since(began)) {
+			if err := t.run.searchEarly(ctx, turns, search.wasted); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// openCases returns those that have a part in the next round.
+func (r *record) openCases() map[*warningCase]bool {
+	open := map[*warningCase]bool{}
+	for _, e := range r.entries {
+		if !e.sitsOut && e.pending() > 0 {
+			open[e.warningCase] = true
+		}
+	}
+	return open
 }
 
 // earlySearch says when the local proofs of a long report are interrupted by a shared search.
@@ -107,7 +121,7 @@ func shareLeft(ctx context.Context, share time.Duration, shares float64) time.Du
 func turnsOf(runs []*run, alone bool) (turns []*turn) {
 	for _, c := range runs {
 		shared := map[setting]*turn{}
-		for _, q := range c.tasks {
+		for _, q := range c.tasksInRound() {
 			for _, a := range q.pending() {
 				t := shared[a.setting]
 				if t == nil || !a.sampled && (alone || !a.isShared()) {
@@ -123,6 +137,10 @@ func turnsOf(runs []*run, alone bool) (turns []*turn) {
 	}
 	slices.SortStableFunc(turns, func(a, b *turn) int { return a.place - b.place })
 	return turns
+}
+
+func (c *run) tasksInRound() []*task {
+	return slices.DeleteFunc(slices.Clone(c.tasks), func(q *task) bool { return q.of.sitsOut })
 }
 
 // placeOf orders the turns of a round: the cheap proofs, the searches whose witnesses assume

@@ -20,6 +20,8 @@ type sources struct {
 	byBase  map[string][]*source.File
 	matches map[string]match
 	extents map[*source.File][]extent
+	// within, unless it is nil, is the only folder in which a report's paths are looked up.
+	within *os.Root
 }
 
 type match struct {
@@ -36,8 +38,8 @@ func baseOf(name string) string {
 	return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 }
 
-func newSources(files []*source.File, warnings []Warning) *sources {
-	s := &sources{byBase: map[string][]*source.File{}, matches: map[string]match{}, extents: map[*source.File][]extent{}}
+func newSources(files []*source.File, warnings []Warning, within *os.Root) *sources {
+	s := &sources{byBase: map[string][]*source.File{}, matches: map[string]match{}, extents: map[*source.File][]extent{}, within: within}
 	for _, f := range files {
 		s.byBase[baseOf(f.Path)] = append(s.byBase[baseOf(f.Path)], f)
 	}
@@ -62,7 +64,7 @@ func (s *sources) find(name string) match {
 	if space := strings.LastIndexAny(name, " \t"); m.common == 0 && space >= 0 {
 		m = s.find(name[space+1:]) // a log's prefix, such as the time
 	}
-	if m.err == nil && isAnotherText(name, m.file) {
+	if m.err == nil && s.mayOpen(name) && isAnotherText(name, m.file) {
 		m = match{err: fmt.Errorf("%s is not in the program, whose %s is another file", name, m.file.Names[0])}
 	}
 	s.matches[name] = m
@@ -92,6 +94,14 @@ func (s *sources) closest(name string, equal func(string, string) bool) match {
 		}
 	}
 	return best
+}
+
+func (s *sources) mayOpen(name string) bool {
+	if s.within == nil {
+		return true
+	}
+	_, err := s.within.Stat(name)
+	return err == nil
 }
 
 // isAnotherText reports whether name exists here, and differs from a file of the program.
