@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/command"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
@@ -20,12 +21,14 @@ import (
 // its help listed. Never write these files again: users have ones like them.
 const released = "testdata/released"
 
+// The exit statuses that the release had.
+const statusFault, statusUsage, statusAborted = 1, 2, 134
+
 // execute runs the command in this process.
 func execute(t *testing.T, args ...string) (status int, stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
-	p := &process{stdin: strings.NewReader(""), stdout: &out, stderr: &errs}
-	return p.execute(t.Context(), args), out.String(), errs.String()
+	return command.Lutra.Execute(t.Context(), args, strings.NewReader(""), &out, &errs), out.String(), errs.String()
 }
 
 func enterCopyOf(t *testing.T, folder string) {

@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func command(t *testing.T, dir string, args ...string) *exec.Cmd {
+func subprocess(t *testing.T, dir string, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
@@ -119,7 +119,7 @@ func perform(t *testing.T, dir, line string) string {
 	if last := len(words) - 1; last > 1 && words[last-1] == "<" {
 		stdin, words = readFile(t, dir, words[last]), words[:last-1]
 	}
-	cmd := command(t, dir, words[1:]...)
+	cmd := subprocess(t, dir, words[1:]...)
 	switch words[0] {
 	case "lutra":
 	case "cat":

@@ -15,7 +15,7 @@ type TimeLimit time.Duration
 // Register adds the flags to a set.
 func (l *TimeLimit) Register(flags *pflag.FlagSet) {
 	*l = TimeLimit(60 * time.Second)
-	flags.Var(Into((*time.Duration)(l), "60s", parseDuration), "timeout", "stop after this `time`, loading included; 0 for never")
+	flags.Var(Into((*time.Duration)(l), "60s", ParseDuration), "timeout", "stop after this `time`, loading included; 0 for never")
 }
 
 // Apply returns a context that ends at the limit.

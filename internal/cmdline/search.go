@@ -2,6 +2,8 @@ package cmdline
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,6 +45,30 @@ func (f *Search) Register(flags *pflag.FlagSet) {
 // Paths returns the files that the flags name as inputs.
 func (f *Search) Paths() []string {
 	return slices.Concat(f.Program.Files, f.Program.stubs, []string{f.Program.Database}, f.Inputs.Paths)
+}
+
+// Setting is a digest of the values of some flags, which Flags names.
+type Setting struct {
+	Flags string
+	Sum   [sha256.Size]byte
+}
+
+// Settings returns those on which two processes must agree to do the same searches. That leaves
+// out the program's, and the ones that suit the machine, such as --jobs.
+func (f *Search) Settings() []Setting {
+	of := func(flags string, values ...any) Setting {
+		text, _ := json.Marshal(values) // all are plain data
+		return Setting{flags, sha256.Sum256(text)}
+	}
+	o, t := &f.Rest, &f.Techniques
+	return []Setting{
+		of("--entry, --initial-globals or --lazy-length", f.Program.Entry, o.InitialGlobals, o.LazyLength),
+		of("declaration of the inputs", f.Inputs.Inputs, f.Inputs.FuzzSize, f.Program.Args),
+		of("--seeds or --seed", f.Inputs.Seeds, o.Seed),
+		of("--malloc-may-fail, --calls-may-fail or --havoc-externals", f.Semantics.mallocMayFail, f.Semantics.callsMayFail, f.Semantics.havocExternals),
+		of("--loop-bound or --preemptions", o.LoopBound, o.Preemptions),
+		of("--strategy or technique", t.strategy, t.Chop.Skip, t.Chop.Auto, t.Chop.Slice, t.prune || t.interpolants, t.fold, t.merge),
+	}
 }
 
 func parseLoopBound(text string) (int, error) {

@@ -49,8 +49,8 @@ func ParseCount(text string) (int, error) {
 	return int(n), nil
 }
 
-// parseDuration reads a time such as "90s" or "2m". A plain number is seconds.
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration reads a time such as "90s" or "2m". A plain number is seconds.
+func ParseDuration(text string) (time.Duration, error) {
 	d, err := time.ParseDuration(text)
 	if err != nil {
 		d, err = time.ParseDuration(text + "s")

@@ -20,12 +20,12 @@ func TestSizes(t *testing.T) {
 
 func TestDurations(t *testing.T) {
 	for text, want := range map[string]time.Duration{"90": 90 * time.Second, "0.5": time.Second / 2, "2m": 2 * time.Minute, "0": 0} {
-		if got, err := parseDuration(text); got != want || err != nil {
+		if got, err := ParseDuration(text); got != want || err != nil {
 			t.Errorf("%q: got %v and %v, want %v", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"", "-1s", "5n", "soon"} {
-		if got, err := parseDuration(text); err == nil {
+		if got, err := ParseDuration(text); err == nil {
 			t.Errorf("%q was read as %v", text, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"bytes"
@@ -68,7 +68,7 @@ func (f *outputFlags) results() output.Results { return output.Results(f.dir) }
 
 // present writes the files, and then prints the results, since a reader that closes the
 // pipe ends the process. It formats them first, so that a page may use the time that is left.
-func (p *process) present(ctx context.Context, f *outputFlags, d *report.Document, progress []report.Sample) error {
+func (p *Process) present(ctx context.Context, f *outputFlags, d *report.Document, progress []report.Sample) error {
 	d.Folder, d.Progress, d.Reword = f.dir, progress, cmdline.Reword
 	format := d.WriteText
 	if f.json {
@@ -78,7 +78,7 @@ func (p *process) present(ctx context.Context, f *outputFlags, d *report.Documen
 	errs := []error{format(&text)}
 	if f.dir != "" {
 		warnings, err := d.WriteFolder()
-		p.warn(warnings...)
+		p.Warn(warnings...)
 		errs = append(errs, err)
 	}
 	if f.sarif != "" {

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -14,14 +14,14 @@ import (
 )
 
 type replayCommand struct {
-	*process
+	*Process
 	flags            concreteFlags
 	compiler         string
 	harness, headers string
 }
 
-func (p *process) replayCommand() *cobra.Command {
-	c := &replayCommand{process: p}
+func (p *Process) replayCommand() *cobra.Command {
+	c := &replayCommand{Process: p}
 	cmd := &cobra.Command{
 		Use:   "replay FILE... --witness W [flags]",
 		Short: "Run a witness natively, under the host compiler's sanitizers",
@@ -84,7 +84,7 @@ func (c *replayCommand) run(cmd *cobra.Command, _ []string) error {
 	if !c.quiet {
 		fmt.Fprint(c.stderr, describe.Printable(native.Log))
 	}
-	c.warn(native.Warnings...)
+	c.Warn(native.Warnings...)
 	if native.Diverged != "" {
 		return fmt.Errorf("the native run left the witness's path: %s", native.Diverged)
 	}

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 )
 
 type graphCommand struct {
-	*process
+	*Process
 	program cmdline.Program
 	timeout cmdline.TimeLimit
 	dot     bool
@@ -20,8 +20,8 @@ type graphCommand struct {
 	names   []string
 }
 
-func (p *process) graphCommand() *cobra.Command {
-	c := &graphCommand{process: p}
+func (p *Process) graphCommand() *cobra.Command {
+	c := &graphCommand{Process: p}
 	cmd := &cobra.Command{
 		Use:     "graph FILE... [flags]",
 		Short:   "Print the control-flow graph as text or DOT",

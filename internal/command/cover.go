@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 )
 
 type coverCommand struct {
-	*process
+	*Process
 	flags             cmdline.Search
 	output            outputFlags
 	options           lutra.CoverOptions
@@ -24,8 +24,8 @@ type coverCommand struct {
 	gcov              bool
 }
 
-func (p *process) coverCommand() *cobra.Command {
-	c := &coverCommand{process: p}
+func (p *Process) coverCommand() *cobra.Command {
+	c := &coverCommand{Process: p}
 	cmd := &cobra.Command{
 		Use:   "cover FILE... --out DIR [flags] [-- ARG...]",
 		Short: "Make a test suite, and measure its coverage",
@@ -90,7 +90,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	c.warn(c.flags.Inputs.Skipped...)
+	c.Warn(c.flags.Inputs.Skipped...)
 	program, err := c.load(ctx, &c.flags.Program)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 	if suite == nil || neverBegan(err, suite.Stats) {
 		return err
 	}
-	if c.warn(suite.Warnings...); !suite.Complete {
+	if c.Warn(suite.Warnings...); !suite.Complete {
 		c.status = statusUnknown
 	}
 	progress := w.samples(suite.Stats, len(decided))

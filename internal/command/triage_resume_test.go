@@ -1,6 +1,7 @@
-package main
+package command
 
 import (
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -17,18 +18,27 @@ func TestResumeFileIsLocked(t *testing.T) {
 	if err := os.Symlink("kept.json", "link.json"); err != nil {
 		t.Fatal(err)
 	}
+	triage := func(resume string) (status int, stderr string, kept []byte) {
+		var errs strings.Builder
+		status = Lutra.Execute(t.Context(), []string{"triage", "-r", "r.txt", "a.c", "--resume", resume}, nil, io.Discard, &errs)
+		kept, err := os.ReadFile("kept.json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return status, errs.String(), kept
+	}
 	release, err := resumeFile("kept.json").lock()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"kept.json", "link.json"} {
-		status, _, stderr := execute(t, "triage", "-r", "r.txt", "a.c", "--resume", name)
-		if status != 2 || !strings.Contains(stderr, name+" is in use") || len(readFile(t, "", "kept.json")) > 0 {
+		status, stderr, kept := triage(name)
+		if status != 2 || !strings.Contains(stderr, name+" is in use") || len(kept) > 0 {
 			t.Errorf("%s: got status %d and %q", name, status, stderr)
 		}
 	}
 	release()
-	if status, _, stderr := execute(t, "triage", "-r", "r.txt", "a.c", "--resume", "link.json"); status != 0 || len(readFile(t, "", "kept.json")) == 0 {
+	if status, stderr, kept := triage("link.json"); status != 0 || len(kept) == 0 {
 		t.Errorf("once it is free: got status %d and %q", status, stderr)
 	}
 	if left, _ := os.ReadDir("."); len(left) != len(files)+1 {

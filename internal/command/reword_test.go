@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"go/ast"
@@ -18,13 +18,13 @@ import (
 
 // A message of the library names an option, and cmdline.Reword has a flag for that.
 func TestLibraryMessagesNameOptions(t *testing.T) {
-	p := &process{}
-	commands := []*cobra.Command{p.reachCommand(), p.checkCommand(), p.coverCommand(), p.triageCommand()}
+	p := &Process{}
+	commands := []*cobra.Command{p.reachCommand(), p.checkCommand(), p.coverCommand(), p.TriageCommand(judgeHere)}
 	flagWord, optionWord := regexp.MustCompile(`[ ("]--([a-z-]+)`), regexp.MustCompile(`\b(Options|Inputs)\.[A-Z]\w+`)
 	isFlag := func(word []string) bool {
 		return slices.ContainsFunc(commands, func(c *cobra.Command) bool { return c.Flags().Lookup(word[1]) != nil })
 	}
-	exempt := []string{"cmd", "bench", "temporal", "examples", "testdata", "cmdline", "ccflags", "symtest", "difftest"}
+	exempt := []string{"cmd", "command", "bench", "temporal", "examples", "testdata", "cmdline", "ccflags", "symtest", "difftest"}
 	files, reworded := token.NewFileSet(), 0
 	check := func(n ast.Node) bool {
 		literal, ok := n.(*ast.BasicLit)

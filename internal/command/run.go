@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"bufio"
@@ -81,7 +81,7 @@ func (f *concreteFlags) witness(stdin io.Reader, isHarness bool) (*lutra.Witness
 	return w, nil
 }
 
-func (p *process) runCommand() *cobra.Command {
+func (p *Process) runCommand() *cobra.Command {
 	var f concreteFlags
 	var options lutra.RunOptions
 	cmd := &cobra.Command{
@@ -118,7 +118,7 @@ func acceptSearchFlags(flags *pflag.FlagSet) {
 	})
 }
 
-func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) (err error) {
+func (p *Process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) (err error) {
 	ctx, cancel := f.timeout.Apply(cmd.Context())
 	defer cancel()
 	program, err := p.load(ctx, &f.program)
@@ -150,10 +150,10 @@ func (p *process) run(cmd *cobra.Command, f *concreteFlags, o lutra.RunOptions) 
 		describe.NewText(p.stderr, program.IR().Files).Result("lutra: "+describe.FaultHeadline(r), r)
 	}
 	if outcome.RanOut {
-		p.warn("the program read more inputs than were given; the rest were zero")
+		p.Warn("the program read more inputs than were given; the rest were zero")
 	}
 	if outcome.Infeasible {
-		p.warn("the run ended at an assumption that does not hold")
+		p.Warn("the run ended at an assumption that does not hold")
 	}
 	if p.status = outcome.Status; len(outcome.Faults) > 0 {
 		p.status = statusAborted

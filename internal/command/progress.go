@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ type progressLine struct {
 }
 
 // newProgressLine returns nil unless the standard error is a terminal.
-func (p *process) newProgressLine() *progressLine {
+func (p *Process) newProgressLine() *progressLine {
 	file, ok := p.stderr.(*os.File)
 	if p.quiet || !ok || os.Getenv("TERM") == "dumb" || !isTerminal(file) {
 		return nil

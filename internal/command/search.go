@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 
 // searchCommand is reach or check.
 type searchCommand struct {
-	*process
+	*Process
 	isCheck  bool
 	targets  cmdline.Targets
 	flags    cmdline.Search
@@ -23,8 +23,8 @@ type searchCommand struct {
 	progress []report.Sample
 }
 
-func (p *process) reachCommand() *cobra.Command {
-	c := &searchCommand{process: p}
+func (p *Process) reachCommand() *cobra.Command {
+	c := &searchCommand{Process: p}
 	cmd := &cobra.Command{
 		Use:   "reach FILE... (--line F:L | --fault F:L | --call NAME)... [flags] [-- ARG...]",
 		Short: "Give a verdict for each target",
@@ -43,8 +43,8 @@ The exit status is 0 if all are decided, 3 if one is unknown, and 2 for bad inpu
 	return cmd
 }
 
-func (p *process) checkCommand() *cobra.Command {
-	c := &searchCommand{process: p, isCheck: true}
+func (p *Process) checkCommand() *cobra.Command {
+	c := &searchCommand{Process: p, isCheck: true}
 	cmd := &cobra.Command{
 		Use:   "check FILE... [flags] [-- ARG...]",
 		Short: "Find every distinct fault, each with a witness",
@@ -75,7 +75,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.output.prepare(c.flags.Paths()...); err != nil {
 		return err
 	}
-	c.warn(c.flags.Inputs.Skipped...)
+	c.Warn(c.flags.Inputs.Skipped...)
 	var found *lutra.Report
 	program, err := c.load(ctx, &c.flags.Program)
 	switch {
@@ -92,7 +92,7 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 	}
-	c.warn(found.Warnings...)
+	c.Warn(found.Warnings...)
 	c.status = c.statusOf(found)
 	return errors.Join(err, c.present(ctx, &c.output, report.Search(program, options, found), c.progress))
 }

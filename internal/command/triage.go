@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -22,7 +22,8 @@ import (
 )
 
 type triageCommand struct {
-	*process
+	*Process
+	judgeBuild    Judge
 	flags         cmdline.Search
 	output        outputFlags
 	reports, api  []string
@@ -40,8 +41,17 @@ type judged struct {
 	progress []report.Sample
 }
 
-func (p *process) triageCommand() *cobra.Command {
-	c := &triageCommand{process: p}
+// Judge does the work of [triage.JudgeBuild], for a command that has some flags. With an error it
+// may return the findings so far.
+type Judge func(context.Context, *cmdline.Search, *lutra.Build, []triage.Warning, triage.Options) (*triage.Findings, error)
+
+func judgeHere(ctx context.Context, _ *cmdline.Search, build *lutra.Build, warnings []triage.Warning, options triage.Options) (*triage.Findings, error) {
+	return triage.JudgeBuild(ctx, build, warnings, options)
+}
+
+// TriageCommand returns "triage", which reads, loads and prints, and leaves the rest to judge.
+func (p *Process) TriageCommand(judge Judge) *cobra.Command {
+	c := &triageCommand{Process: p, judgeBuild: judge}
 	cmd := &cobra.Command{
 		Use:   "triage --report R FILE... [flags] [-- ARG...]",
 		Short: "Give a verdict for each warning of a static analyser",
@@ -64,7 +74,7 @@ conditional, else 0; and 2 for bad input.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&c.reports, "report", "r", nil, "the analyser's output, as a `file`, a folder of them, or - for the standard input; may be repeated")
-	flags.StringArrayVar(&c.api, "api", nil, "only what this `header` declares is used from outside a library; may be repeated")
+	registerAPI(flags, &c.api)
 	flags.Var(cmdline.Value{Parse: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
 	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
 	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
@@ -98,7 +108,7 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	c.warn(given.Problems...)
+	c.Warn(given.Problems...)
 	found := &judged{report: given}
 	if c.merge {
 		err = c.mergeParts(found)
@@ -108,7 +118,7 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 	if found.Findings == nil {
 		return err
 	}
-	c.warn(found.Warnings...)
+	c.Warn(found.Warnings...)
 	switch {
 	case found.Count(lutra.Reachable) > 0:
 		c.status = statusFault
@@ -156,7 +166,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 	if options.Search, err = c.flags.Options(); err != nil {
 		return err
 	}
-	c.warn(c.flags.Inputs.Skipped...)
+	c.Warn(c.flags.Inputs.Skipped...)
 	resume := resumeFile(c.resume)
 	release, err := resume.lock()
 	if err != nil {
@@ -193,7 +203,7 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 		_ = resume.save(f) // the last attempt, below, reports the error
 	}
 	result, err := promptly(ctx, func() (*triage.Findings, error) {
-		return triage.JudgeBuild(ctx, found.build, found.report.Warnings, options)
+		return c.judgeBuild(ctx, &c.flags, found.build, found.report.Warnings, options)
 	})
 	w.finish()
 	if result == nil && wasStopped(ctx, err) {
@@ -207,11 +217,11 @@ func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
 			}
 		}
 	}
-	if err != nil {
+	if result == nil {
 		return err
 	}
 	found.Findings, found.progress = result, w.samples(result.Stats, len(result.Results)-result.Count(lutra.Unknown))
-	return resume.save(result)
+	return errors.Join(err, resume.save(result))
 }
 
 // unjudged returns the findings of a run that was stopped before it began on the warnings.

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"slices"
@@ -23,7 +23,7 @@ type watcher struct {
 }
 
 // watch sets the callbacks of o. goal names what Progress.Decided counts.
-func (p *process) watch(o *lutra.Options, goal string, plots bool) *watcher {
+func (p *Process) watch(o *lutra.Options, goal string, plots bool) *watcher {
 	w := &watcher{line: p.newProgressLine(), start: time.Now()}
 	o.OnResult = func(r lutra.Result) {
 		w.mu.Lock()

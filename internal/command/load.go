@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -17,16 +17,16 @@ func arguments(f *cmdline.Program) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, _ []string) error { return f.TakeArguments(cmd.Flags()) }
 }
 
-func (p *process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program, error) {
+func (p *Process) load(ctx context.Context, f *cmdline.Program) (*lutra.Program, error) {
 	program, err := loadAtOnce(ctx, f, lutra.Load)
 	if err == nil {
-		p.warn(program.IR().Warnings...)
+		p.Warn(program.IR().Warnings...)
 	}
 	return program, err
 }
 
 // loadBuild loads all the programs and libraries of f, or the one that has its entry.
-func (p *process) loadBuild(ctx context.Context, f *cmdline.Program, api []string) (*lutra.Build, error) {
+func (p *Process) loadBuild(ctx context.Context, f *cmdline.Program, api []string) (*lutra.Build, error) {
 	if f.Entry != "" && len(api) > 0 {
 		return nil, errors.New("--entry and --api both say where runs start; give one")
 	}
@@ -36,7 +36,7 @@ func (p *process) loadBuild(ctx context.Context, f *cmdline.Program, api []strin
 	}
 	build, err := loadAtOnce(ctx, f, lutra.LoadBuild, lutra.API(api...))
 	if err == nil {
-		p.warn(build.Warnings...)
+		p.Warn(build.Warnings...)
 	}
 	return build, err
 }
@@ -52,11 +52,11 @@ func loadAtOnce[T any](ctx context.Context, f *cmdline.Program, load func(contex
 
 // warnOfUnmodelled names, before a search starts, the functions at which it will
 // have to give paths up.
-func (p *process) warnOfUnmodelled(program *lutra.Program, entry string, havoc bool) {
+func (p *Process) warnOfUnmodelled(program *lutra.Program, entry string, havoc bool) {
 	p.warnOfUnmodelledIn(&lutra.Build{Products: []lutra.Product{{Program: program}}}, entry, havoc)
 }
 
-func (p *process) warnOfUnmodelledIn(build *lutra.Build, entry string, havoc bool) {
+func (p *Process) warnOfUnmodelledIn(build *lutra.Build, entry string, havoc bool) {
 	if p.quiet {
 		return
 	}
@@ -74,5 +74,5 @@ func (p *process) warnOfUnmodelledIn(build *lutra.Build, entry string, havoc boo
 	if havoc {
 		advice = "they may return anything, and nothing after a call of one is proved"
 	}
-	p.warn("no body or model for " + strings.Join(names, ", ") + ": " + advice)
+	p.Warn("no body or model for " + strings.Join(names, ", ") + ": " + advice)
 }
