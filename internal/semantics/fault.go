@@ -40,7 +40,8 @@ func (all Obligations) add(cause Cause, subject Subject, condition *term.Term) O
 
 // Faults returns the obligations of n, given the values of its operands. The faults of a
 // callee are those of its own nodes, and leaks are no obligation of one node: see
-// [FindsLeaks].
+// [FindsLeaks]. The conditions for an access of [AnyBytes] hold wherever it may fault, so a
+// client must not conclude from them that a run ends.
 //
 // The interpreter settles which object a pointer has before it checks the access, so it
 // calls the parts of this function one by one.

@@ -2,6 +2,7 @@ package induction_test
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/lutra/lutra"
@@ -22,6 +23,10 @@ func TestVerdictsMatchNativeRuns(t *testing.T) {
 	verdicts := map[lutra.Verdict]int{}
 	var total symbolic.Stats
 	for p := range difftest.Cases(t, difftest.Shape{Large: true, Unbounded: true}, 16) {
+		if p.Seed%4 < 2 {
+			p.Source = strings.Replace(p.Source, "in0 = __VERIFIER_nondet_uchar();",
+				`void lutra_symbolic(void *, __SIZE_TYPE__, const char *); lutra_symbolic(&in0, 1, "in0");`, 1)
+		}
 		random := rand.New(rand.NewPCG(p.Seed, 0))
 		// With few targets, much of the program is left out.
 		sample := []*difftest.Program{p, p.Sample(1, random), p.Sample(4, random)}[p.Seed%3]

@@ -11,7 +11,9 @@ import (
 	"github.com/lutra/lutra/strategy/induction"
 )
 
-const prelude = `#include <stdint.h>
+const prelude = `#include <lutra.h>
+#include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 int __VERIFIER_nondet_int(void);
@@ -60,6 +62,7 @@ var pairs = []struct{ name, source, safe, unsafe string }{
 	{"calls", `int total; void add(int *p, int n) { while (n-- > 0 && *p < %s) ++*p; }
 		int main(void) { for (;;) { int own = 0; add(any() ? &own : &total, any()); if (own > 3 || total > 3) hit(); } }`, "3", "4"},
 	{"heap", `int main(void) { int last = 0; while (any()) { int *p = malloc(sizeof *p); *p = last ^ %s; last = *p; free(p); } if (last & 1) hit(); }`, "2", "1"},
+	{"named input", `int main(void) { char b[4]; lutra_symbolic(b, 4, "b"); b[3] = 0; while (any()) {} if (strlen(b) == %s) hit(); }`, "4", "3"},
 	{"external", `extern int gain; int main(void) { int first = gain; while (any()) {} if (gain != %s) hit(); }`, "first", "0"},
 	{"alignment", `int main(void) { long a[2]; char *p = (char *)a; while (any()) p = (char *)a + %s; if ((uintptr_t)p %% 8) hit(); }`, "8", "4"},
 	{"recursion", `int down(int n) { if (n <= 0) return 0; int r = down(n - 1) + 1; return r > %s ? 2 : r; }
@@ -89,7 +92,14 @@ func TestNothingIsProvedPastAnOmission(t *testing.T) {
 		"external pointer": `extern int *p; int main(void) { while (any()) {} *p = 1; hit(); }`,
 		"difference": `int x, y; int main(void) { uintptr_t d = (uintptr_t)&y - (uintptr_t)&x;
 			while (any()) *(int *)((uintptr_t)&x + d) = 1; if (y) hit(); }`,
-		"large array": `int *a[5000], x; int main(void) { while (any()) a[any() & 4095] = &x; if (a[7]) *a[7] = 1; if (x) hit(); }`,
+		"difference to a function": `void f(void) {} int main(void) { uintptr_t d = (uintptr_t)hit - (uintptr_t)f;
+			while (any()) ((void (*)(void))((uintptr_t)f + d))(); }`,
+		"difference from a constant": `const char a[1]; char b[1]; int main(void) { uintptr_t d = (uintptr_t)b - (uintptr_t)a;
+			while (any()) *(char *)((uintptr_t)a + d) = 1; if (*b) hit(); }`,
+		"guessed address": `int x; int main(void) { uintptr_t a = 4096; while (a != (uintptr_t)&x) a++; *(int *)a = 1; if (x) hit(); }`,
+		"mathematics":     `int main(void) { double x = any(); while (any()) x = sin(x); if (x > 0 && x < 1) hit(); }`,
+		"refusal":         `int printf(const char *, ...); int main(void) { while (any()) {} printf("%y"); hit(); }`,
+		"large array":     `int *a[5000], x; int main(void) { while (any()) a[any() & 4095] = &x; if (a[7]) *a[7] = 1; if (x) hit(); }`,
 		"reused address": `int main(void) { void *old = 0;
 			while (any()) { void *p = malloc(1); if (p == old) hit(); free(p); old = p; } }`,
 		"device":         `extern volatile int port; int main(void) { port = 0; while (any()) {} if (port) hit(); }`,

@@ -93,6 +93,11 @@ func (v *value) isLiteral() *term.Term {
 	return literal
 }
 
+// mayGuess reports whether v may be a number that equals the address in p.
+func (v *value) mayGuess(p *value) bool {
+	return len(p.referents) > 0 && !isNever(v.isNumber) && !isAlways(semantics.IsNull(v.bits))
+}
+
 // Compare goes by the offsets wherever those settle it, and else by the addresses.
 func (m *machine) Compare(op term.Op, x, y *value) *term.Term {
 	byBits := term.Binary(op, x.bits, y.bits)
@@ -108,6 +113,8 @@ func (m *machine) Compare(op term.Op, x, y *value) *term.Term {
 	}
 	otherwise := term.Bool(op == term.OpNe)
 	if !isAlways(same) && !isAlways(apart) {
+		// By comparing, a program can find the number that is an address.
+		m.exposed = m.exposed || x.mayGuess(y) || y.mayGuess(x)
 		otherwise = term.Ite(apart, otherwise, term.Binary(op, m.address(x), m.address(y)))
 	}
 	return term.Ite(same, byBits, otherwise)

@@ -181,17 +181,16 @@ func (m *machine) check(n *icfg.Node, operands []*value) {
 		}
 	}
 	for _, o := range semantics.FaultsOf[*value](m, n, operands) {
-		switch o.Cause {
-		case semantics.NullPointer, semantics.NoObject, semantics.FreeOfNoObject:
-			p := operands[o.Subject.Operand]
-			if isNever(p.isNumber) {
+		if access := accessOf(o.Subject); access != nil {
+			isOfNumber := o.Cause == semantics.NullPointer || o.Cause == semantics.NoObject || o.Cause == semantics.FreeOfNoObject
+			// The condition for an access of any length says only that it may fault. Such an access
+			// reads the name of an input, which never faults, or its primitive is left out.
+			if access.Extent == semantics.AnyBytes || isOfNumber && isNever(operands[o.Subject.Operand].isNumber) {
 				continue
 			}
 			if o.Cause != semantics.NullPointer {
 				m.noteWild(o.Cond)
 			}
-		case semantics.ReadOutside, semantics.WriteOutside:
-			m.noteWild(o.Cond)
 		}
 		if m.wants(o.Kind) {
 			m.happens(system.Event{Node: m.userNode(), Kind: o.Kind}, o.Cond)
@@ -200,4 +199,13 @@ func (m *machine) check(n *icfg.Node, operands []*value) {
 			m.Assume(term.Not(o.Cond))
 		}
 	}
+}
+
+// accessOf returns the access whose pointer is the subject of a fault, or nil.
+func accessOf(subject semantics.Subject) *semantics.Access {
+	accesses := semantics.EffectOf(subject.Node).Accesses
+	if i := slices.IndexFunc(accesses, func(a semantics.Access) bool { return a.Pointer == subject.Operand }); i >= 0 {
+		return &accesses[i]
+	}
+	return nil
 }

@@ -25,8 +25,8 @@ type region struct {
 	edges  []*edge
 	events []occurrence
 	reads  []read
-	// wild is the condition that a number is used as a pointer, or that a pointer has left its
-	// object. That is a fault, unless the program has computed it from some address.
+	// wild is the condition that an access faults at a pointer that is not null. If the program has
+	// computed that pointer from some address, it may well lie in another object.
 	wild     *term.Term
 	omission string
 	// foundCut says that a loop was unrolled in vain, so that another pass does better.
@@ -180,7 +180,7 @@ func (v *invocation) visit(at int) {
 	}
 	operands := semantics.Operands[*value](m, n)
 	if n.Kind == icfg.Switch {
-		operands[0] = number(m.address(operands[0]))
+		operands[0] = number(m.expose(operands[0]))
 	}
 	m.check(n, operands)
 	switch {
