@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/libc"
+	"github.com/lutra/lutra/internal/playback"
 )
 
 // unusedNatives returns a warning for each Go function that stands in for nothing, where
@@ -26,4 +28,23 @@ func (p *Program) unusedNatives() (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("the Go function for %s is not used: %s", name, why))
 	}
 	return warnings
+}
+
+// playbackOf returns C that repeats the calls of the Go functions, or "" if none is needed. The
+// sanitizers use the C library too, so a native run keeps its functions.
+func (p *Program) playbackOf(calls *playback.Log) (string, error) {
+	var played []*icfg.Function
+	for _, f := range p.ir.Functions {
+		switch {
+		case !f.IsExternal() || p.functions[f.Name] == nil:
+		case !libc.Exports(f.Name):
+			played = append(played, f)
+		case calls.MakesInputs(f.Name):
+			return "", fmt.Errorf("the Go function for %s makes inputs, and a native run would call the C library's; use Run", f.Name)
+		}
+	}
+	if len(played) == 0 {
+		return "", nil
+	}
+	return calls.Source(played)
 }

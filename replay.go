@@ -12,6 +12,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/machine"
+	"github.com/lutra/lutra/internal/playback"
 	"github.com/lutra/lutra/internal/replay"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
@@ -81,7 +82,8 @@ func (r *NativeRun) String() string {
 
 // Replay builds the program with the host's C compiler and its sanitizers, runs it on
 // a witness, and compares the faults with those of [Run]. The allocations and calls fail that the
-// witness assumes to, and its driver, if it has one, is the main.
+// witness assumes to, and its driver, if it has one, is the main. Each [Native] function
+// does what it did in the engine, unless the C library has one of that name.
 //
 // The program runs for real, with the caller's rights. It does so in a scratch
 // folder, which is no sandbox.
@@ -105,7 +107,11 @@ func Replay(ctx context.Context, p *Program, o ReplayOptions) (run *NativeRun, e
 	for _, kind := range o.Detect {
 		config.Detect = append(config.Detect, semantics.Kind(kind))
 	}
-	expected, stuck := Run(ctx, p, RunOptions{Witness: o.Witness, Entry: o.Entry, Detect: o.Detect})
+	var goCalls playback.Log
+	expected, stuck := Run(playback.NewContext(ctx, &goCalls), p, RunOptions{Witness: o.Witness, Entry: o.Entry, Detect: o.Detect})
+	if config.Playback, err = p.playbackOf(&goCalls); err != nil {
+		return nil, err
+	}
 	config.Uninitialised = expected != nil && slices.ContainsFunc(expected.Faults, func(r Result) bool { return r.Fault.Kind == symbolic.Uninitialised })
 	built, err := replay.Build(ctx, config)
 	if err != nil {

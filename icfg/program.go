@@ -141,7 +141,7 @@ const (
 
 // Site is an allocation site: a variable, a literal, or a node that allocates.
 type Site struct {
-	Index   int
+	Index   int // negative for one that is not among the program's, such as that of a Go function's objects
 	Storage Storage
 	Name    string // the variable's, or empty
 	Pos     Pos

@@ -71,7 +71,7 @@ func (u *Unseen) MayName(s *Site) bool {
 // Escapes reports whether the program does more with the address of an object of s than
 // to access it where it names it: whether it may store, pass or return the address. It
 // looks at no more than each function alone; package pointsto is sharper.
-func (u *Unseen) Escapes(s *Site) bool { return u.uses().escaped[s.Index] }
+func (u *Unseen) Escapes(s *Site) bool { return s.Index < 0 || u.uses().escaped[s.Index] }
 
 // MayWrite reports whether unseen code, if some runs, may itself write an object of s.
 // It may write others through the functions that it calls.

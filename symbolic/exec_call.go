@@ -59,6 +59,7 @@ const (
 	argumentName
 	stdinName
 	fileName
+	goName
 )
 
 func (m *machine) callee(s *State, p memory.Value) (*icfg.Function, bool) {

@@ -24,29 +24,37 @@ func typeName(kind icfg.TypeKind) string {
 }
 
 func (m *machine) input(s *State, n *icfg.Node, size uint64, kind icfg.TypeKind) bool {
-	width := uint8(8 * size)
+	v, ok := m.newInput(s, s.top.takeName(n), func() string { return inputName(s) }, size, kind)
+	return ok && m.give(s, v, inputWidth(size, kind))
+}
+
+func inputWidth(size uint64, kind icfg.TypeKind) uint8 {
 	if kind == icfg.Bool {
-		width = 1
+		return 1
 	}
-	name := s.top.takeName(n)
+	return uint8(8 * size)
+}
+
+// newInput returns the next scalar input. label gives its name in a witness.
+func (m *machine) newInput(s *State, name uint64, label func() string, size uint64, kind icfg.TypeKind) (memory.Value, bool) {
 	if m.sampling && m.replay != nil {
-		return m.give(s, scalarOf(m.replay.feed.value(int(size)), kind), width)
+		return scalarOf(m.replay.feed.value(int(size)), kind), true
 	}
-	v := memory.Variable(memory.FromInput, name, width)
+	v := memory.Variable(memory.FromInput, name, inputWidth(size, kind))
 	if m.follower != nil {
 		m.follower.bindings.nextValue(size)
 		m.follower.bindings.bindValue(s, v, 0)
 	}
 	if m.replay == nil {
-		return m.give(s, memory.FromTerm(v), width)
+		return memory.FromTerm(v), true
 	}
-	bytes, err := m.replay.input(inputName(s), typeName(kind), size, func() Bytes {
+	bytes, err := m.replay.input(label(), typeName(kind), size, func() Bytes {
 		return appendLittleEndian(nil, m.replay.choose(v), size)
 	})
 	if err != nil {
-		return m.giveUp(s, Unsupported, err.Error())
+		return memory.Value{}, m.giveUp(s, Unsupported, err.Error())
 	}
-	return m.give(s, scalarOf(bytes, kind), width)
+	return scalarOf(bytes, kind), true
 }
 
 func scalarOf(bytes []byte, kind icfg.TypeKind) memory.Value {

@@ -156,6 +156,7 @@ const (
 	maxCallDepth = 100_000
 	maxTransfer  = 64 << 20 // bytes in one copy or fill
 	maxInput     = 1 << 20  // bytes in one input, argument or file
+	maxGoSteps   = 1 << 22  // methods that a Go function uses in one call
 )
 
 // entryIn returns the function at which a run of p begins.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/playback"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
@@ -35,6 +36,7 @@ type replayDriver struct {
 	supply         func(Input) error
 	onFault        func(Fault)
 	visit          func(*State)
+	playback       *playback.Log
 	// failureWatchers are those of a [Monitor].
 	failureWatchers []func(*State, Assumption, bool)
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/playback"
 )
 
 // RunOptions says how to make one concrete run.
@@ -70,7 +71,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 	q.init(e.program, &settings)
 	o, r := newReplayDriver(&settings), newRunner(e, &settings.Semantics, &q, func() bool { return ctx.Err() != nil })
 	o.given, o.stdout, o.stderr, o.visit = w, options.Stdout, options.Stderr, options.Visit
-	o.stdin, o.onFault, o.supply = options.Stdin, options.OnFault, options.Supply
+	o.stdin, o.onFault, o.supply, o.playback = options.Stdin, options.OnFault, options.Supply, playback.FromContext(ctx)
 	o.assumeGiven(w.Assumes)
 	if options.Covered != nil {
 		r.tracksCoverage = true

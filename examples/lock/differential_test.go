@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -62,13 +59,12 @@ func TestEveryTechniqueAgreesWithNativeRuns(t *testing.T) {
 	}
 	mayBeUnknown := map[string]bool{"fuzz": true, "concolic": true, "induction": true}
 	for name := range mayBeUnknown {
-		if s, err := lutra.ParseStrategy(name); err == nil {
-			techniques[name] = lutra.Options{Strategy: difftest.Limited(s, 200_000)}
-		}
+		techniques[name] = lutra.Options{Strategy: difftest.Limited(parse(t, name), 200_000)}
 	}
-	seen := map[lutra.Verdict]int{}
-	for _, p := range answered(t, 6) {
-		program, err := lutra.Load(t.Context(), lutra.Source(difftest.File, enginePrelude+"#line 1\n"+p.Source), lutra.Checkers(lockOrder))
+	seen := map[string]int{}
+	support := difftest.Support{Native: nativePrelude, Engine: enginePrelude, Load: []lutra.LoadOption{lutra.Checkers(lockOrder)}}
+	for p := range difftest.Cases(t, difftest.Shape{Extra: []difftest.Statement{useLock}, Support: support}, 6) {
+		program, err := p.Load(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -82,13 +78,13 @@ func TestEveryTechniqueAgreesWithNativeRuns(t *testing.T) {
 				t.Fatal(err)
 			}
 			for i, r := range report.Results {
-				if seen[r.Verdict]++; r.Verdict != want[i] && (r.Verdict != lutra.Unknown || !mayBeUnknown[name]) {
+				if seen[name+" "+string(r.Verdict)]++; r.Verdict != want[i] && (r.Verdict != lutra.Unknown || !mayBeUnknown[name]) {
 					t.Fatalf("seed %d, %s: %s is %s, and natively %s. %s\n%s", p.Seed, name, r.Target, r.Verdict, want[i], r.Detail, p.Listing())
 				}
 			}
 		}
 	}
-	if t.Log(seen); seen[lutra.Reachable] == 0 || seen[lutra.Unreachable] == 0 {
+	if t.Log(seen); seen["auto reachable"] == 0 || seen["auto unreachable"] == 0 || seen["induction unreachable"] == 0 {
 		t.Errorf("the verdicts are %v, so little was tested", seen)
 	}
 }
@@ -107,23 +103,6 @@ func lockTargets(p *difftest.Program) (targets []lutra.Target, verdicts []lutra.
 		targets, verdicts = append(targets, lutra.FaultAt(difftest.File, mark.Line+2, lockOrder.Kind)), append(verdicts, verdict)
 	}
 	return targets, verdicts
-}
-
-func answered(t *testing.T, count uint64) (programs []*difftest.Program) {
-	if _, err := exec.LookPath("gcc"); err != nil && os.Getenv("LUTRA_REQUIRE_TOOLS") != "1" {
-		t.Skip("the oracle needs gcc")
-	}
-	for seed := range count {
-		programs = append(programs, difftest.Generate(seed+1, difftest.Shape{Extra: []difftest.Statement{useLock}}))
-	}
-	header := filepath.Join(t.TempDir(), "locks.h")
-	if err := os.WriteFile(header, []byte(nativePrelude), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if err := difftest.Answer(t.Context(), programs, "-include", header); err != nil {
-		t.Fatal(err)
-	}
-	return programs
 }
 
 func parse(t *testing.T, name string) symbolic.Strategy {

@@ -5,7 +5,10 @@ import (
 	"iter"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
+
+	"github.com/lutra/lutra"
 )
 
 var (
@@ -15,6 +18,14 @@ var (
 
 // batchSize spreads the cost of starting gcc and keeps a long run's memory flat.
 const batchSize = 100
+
+// Support is code that the two sides have in different forms.
+type Support struct {
+	// Native comes before the programs under gcc. It may declare and read run_number, which
+	// changes with each run. Engine comes before each program under Lutra.
+	Native, Engine string
+	Load           []lutra.LoadOption
+}
 
 // Cases yields answered programs of consecutive seeds: count of them, or a
 // quarter under -short, unless -programs says otherwise. It skips the test when
@@ -28,13 +39,18 @@ func Cases(t testing.TB, shape Shape, count int) iter.Seq[*Program] {
 	} else if testing.Short() {
 		total = (total + 3) / 4
 	}
+	header := filepath.Join(t.TempDir(), "support.h")
+	if err := os.WriteFile(header, []byte(shape.Support.Native), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	return func(yield func(*Program) bool) {
 		for done := uint64(0); done < total; done += batchSize {
 			programs := make([]*Program, min(batchSize, total-done))
 			for i := range programs {
 				programs[i] = Generate(*firstSeedFlag+done+uint64(i), shape)
+				programs[i].support = shape.Support
 			}
-			if err := Answer(t.Context(), programs); err != nil {
+			if err := Answer(t.Context(), programs, "-include", header); err != nil {
 				t.Fatal(err)
 			}
 			for _, p := range programs {

@@ -22,6 +22,8 @@ type Shape struct {
 	// Extra are further forms. Together they are chosen for about a quarter of
 	// the statements.
 	Extra []Statement
+	// Support is what Extra needs beside the program. It applies in [Cases].
+	Support Support
 }
 
 func (s Shape) statements() []Statement {

@@ -21,6 +21,7 @@ type Program struct {
 
 	body      string // Source without its prelude
 	variables []string
+	support   Support
 	loaded    *lutra.Program
 }
 

@@ -128,7 +128,11 @@ func compareFaults(ctx context.Context, p *Program, options lutra.Options) error
 // compile only once.
 func (p *Program) Load(ctx context.Context) (program *lutra.Program, err error) {
 	if p.loaded == nil {
-		p.loaded, err = lutra.Load(ctx, lutra.Source(File, p.Source))
+		text := p.Source
+		if p.support.Engine != "" {
+			text = p.support.Engine + "#line 1\n" + text
+		}
+		p.loaded, err = lutra.Load(ctx, append([]lutra.LoadOption{lutra.Source(File, text)}, p.support.Load...)...)
 	}
 	return p.loaded, err
 }

@@ -40,6 +40,8 @@ type Config struct {
 	ILP32    bool
 	// Models names the functions that have a model in the engine.
 	Models []string
+	// Playback, unless it is empty, is C that stands in for the Go functions.
+	Playback string
 	// Entry is a function without parameters to call in place of main.
 	Entry string
 	// The faults to look for beyond the usual ones.
@@ -55,6 +57,8 @@ type Config struct {
 	// Coverage builds for gcov, and without sanitizers.
 	Coverage bool
 }
+
+const playbackName = "lutra-playback.c"
 
 // ErrNoCompiler is returned by Build on a host that has no C compiler.
 var ErrNoCompiler = errors.New("no C compiler found; install gcc or clang, or set CC")
@@ -228,6 +232,12 @@ func (p *Program) link(ctx context.Context, dir string, extra []string) (string,
 	system, err := p.writeSystem(dir)
 	if err != nil {
 		return "", err
+	}
+	if p.config.Playback != "" {
+		if err := os.WriteFile(filepath.Join(dir, playbackName), []byte(p.config.Playback), 0o644); err != nil {
+			return "", err
+		}
+		system = append(system, playbackName)
 	}
 	_, err = p.cc(ctx, dir, slices.Concat(args, p.objects, extra, system, []string{harnessName, "-lm", "-o", executable})...)
 	return executable, err

@@ -112,7 +112,7 @@ func locate(fault Fault, stack []string) Fault {
 // glibc, which some builds of them name in full.
 func isRuntime(file string) bool {
 	folders := []string{"/compiler-rt/", "/libsanitizer/", "/sanitizer_common/", "/usr/src/debug/"}
-	return filepath.Base(file) == harnessName || slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(file, folder) })
+	return filepath.Base(file) == harnessName || filepath.Base(file) == playbackName || slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(file, folder) })
 }
 
 // parsePlace reads "file:line" or "file:line:column".

@@ -149,13 +149,15 @@ func (c *Canonicaliser) statics() (allocated int) {
 		switch site := o.Site(); {
 		case !semantics.IsLeakRoot(o.Storage()):
 			allocated++
-		case site != nil && site.Storage == icfg.Static && !c.always[site.Index] && c.relevance.hasSite(site):
+		case site != nil && site.Storage == icfg.Static && (site.Index < 0 || !c.always[site.Index] && c.relevance.hasSite(site)):
 			written = append(written, o)
 		}
 	}
-	slices.SortFunc(written, func(a, b *memory.Object) int { return cmp.Compare(a.Site().Index, b.Site().Index) })
+	slices.SortFunc(written, func(a, b *memory.Object) int {
+		return cmp.Or(cmp.Compare(a.Site().Index, b.Site().Index), cmp.Compare(a.ID(), b.ID()))
+	})
 	for _, o := range written {
-		c.put(tagStatic, uint64(o.Site().Index))
+		c.static(o)
 		c.contents(o)
 	}
 	c.put(tagEnd)

@@ -113,7 +113,7 @@ func (c *Canonicaliser) object(o *memory.Object) {
 		c.put(tagFunction, uint64(o.Function().Index))
 		return
 	case site != nil && site.Storage == icfg.Static:
-		c.put(tagStatic, uint64(site.Index))
+		c.static(o)
 		return
 	case site == nil:
 		c.put(tagProvided, o.ID())
@@ -138,6 +138,13 @@ func (c *Canonicaliser) object(o *memory.Object) {
 		}
 	}
 	c.put(tagEnd)
+}
+
+// static names a static object. Those of Go functions have no index.
+func (c *Canonicaliser) static(o *memory.Object) {
+	if c.put(tagStatic, uint64(o.Site().Index)); o.Site().Index < 0 {
+		c.put(o.ID())
+	}
 }
 
 func (c *Canonicaliser) contents(o *memory.Object) {

@@ -61,7 +61,7 @@ func (g *segment) sizeOf(o *memory.Object) *term.Term {
 	if r := g.updates[o.ID()]; r != nil && r.size != nil {
 		return r.size
 	}
-	if o.Site() != nil && !g.varying[o.Site().Index] {
+	if site := o.Site(); site != nil && site.Index >= 0 && !g.varying[site.Index] {
 		return o.Size().Term(g.pointerWidth)
 	}
 	return g.names.variable(location{Place: canon.Place{Object: o}, aspect: asSize, width: g.pointerWidth})
