@@ -27,6 +27,9 @@ func (t *Term) print(out *strings.Builder) {
 	case t.op == OpConst:
 		fmt.Fprintf(out, "%#x", t.lo)
 		return
+	case t.Name() != "":
+		out.WriteString(t.Name())
+		return
 	case t.op == OpVar:
 		fmt.Fprintf(out, "v%x:%d", t.lo, t.width)
 		return
