@@ -53,6 +53,11 @@ func (x *Search) Rely(s *State, p Premise) {
 	x.machine.rely(s, known)
 }
 
+// Premises returns those that the path of s has noted, in a run from main or from initial globals.
+func (s *State) Premises() []Premise {
+	return slices.DeleteFunc(premisesIn(s.premises), func(p Premise) bool { return p == OnLibraryState })
+}
+
 // premisesIn lists a set by name.
 func premisesIn(set semantics.Premises) (list []Premise) {
 	for p := range set.All {

@@ -35,7 +35,7 @@ func (v *verdicts) firstState() (s *State, arrives bool) {
 	if run.options.Entry != nil && !run.options.InitialGlobals && run.engine.mayStartThread && run.engine.sharesMemory(run.options.Entry) {
 		v.rely(s, semantics.OnLoneEntry)
 	}
-	if run.options.Entry != nil {
+	if run.options.Entry != nil && (run.options.AllFaults || len(run.options.Targets) > 0) {
 		for _, f := range run.engine.program.Destructors {
 			detail := fmt.Sprintf("%s: the destructor %s may also run after the entry has returned; start from main", f.Pos, f.Name)
 			v.record(v.machine.stateAt(f, heap), obstacle{reason: Approximation, detail: detail})
