@@ -1,6 +1,7 @@
 package symtest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,7 +26,8 @@ type test struct {
 	stats    symbolic.Stats
 }
 
-func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
+// prepare loads a file. With o.Cgo, it writes headers into the folder scratch.
+func prepare(ctx context.Context, o Options, path, raw, scratch string) (*test, error) {
 	text, _ := source.Decode([]byte(raw)) // loading reports the error
 	s, err := parseSettings(o.Args, path, string(text))
 	if err != nil {
@@ -43,11 +45,22 @@ func prepare(ctx context.Context, o Options, path, raw string) (*test, error) {
 	for name, f := range o.Functions {
 		parts = append(parts, lutra.Native(name, f))
 	}
+	preambles := map[string]string{} // by Go file
+	if o.Cgo != "" {
+		p, more, err := readCgo(ctx, o.Cgo, s.flags.Lookup("triple").Value.String(), scratch, raw)
+		if err != nil {
+			return nil, err
+		}
+		for _, preamble := range p.Preambles {
+			preambles[preamble.File] = preamble.Text
+		}
+		parts = slices.Insert(parts, 1, more...) // so that a comment's flags have the last word
+	}
 	if t.program, err = lutra.Load(ctx, parts...); err != nil {
 		return nil, err
 	}
 	for _, file := range t.program.IR().Files {
-		wants, err := parseWants(file.Name, file.Text, kindsOf(t.program))
+		wants, err := parseWants(file.Name, cmp.Or(preambles[file.Name], file.Text), kindsOf(t.program))
 		if err != nil {
 			return nil, err
 		}

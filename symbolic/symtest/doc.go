@@ -36,4 +36,6 @@
 // is, what its inputs are and how to search. Paths start from the file's folder.
 // --targets-only decides the comments and looks for no other fault, for a program that
 // has too many paths to explore.
+//
+// [Options.Cgo] tests a cgo package as it stands, and [Equivalent] that two C functions agree.
 package symtest

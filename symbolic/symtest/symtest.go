@@ -24,6 +24,10 @@ type Options struct {
 	Checkers []*checker.Checker
 	// Functions stand in for C functions, by name.
 	Functions map[string]symbolic.Func
+	// Cgo, unless it is empty, is the folder of a package that uses cgo. Each file is then tested
+	// together with its C files and preambles, under its #cgo flags. A file may include
+	// "_cgo_export.h", and the preamble of x.go as "x.go.h".
+	Cgo string
 	// Adjust, if set, has the last word on the options of each search.
 	Adjust func(*symbolic.Options)
 }
@@ -73,7 +77,15 @@ func (o Options) RunSource(t testing.TB, path, text string) symbolic.Stats {
 
 // Check is like RunSource outside a test, and returns the failures.
 func (o Options) Check(ctx context.Context, path, text string) (failures []string, stats symbolic.Stats) {
-	test, err := prepare(ctx, o, path, text)
+	var scratch string
+	if o.Cgo != "" {
+		var err error
+		if scratch, err = os.MkdirTemp("", "lutra-cgo-"); err != nil {
+			return []string{err.Error()}, stats
+		}
+		defer os.RemoveAll(scratch) //nolint:errcheck // the verdicts stand
+	}
+	test, err := prepare(ctx, o, path, text, scratch)
 	if err != nil {
 		return []string{err.Error()}, stats
 	}

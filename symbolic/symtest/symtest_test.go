@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/symbolic/symcall"
 	"github.com/lutra/lutra/symbolic/symtest"
 )
 
@@ -79,5 +81,44 @@ func TestFunctionsAndStats(t *testing.T) {
 	options := symtest.Options{Functions: map[string]symbolic.Func{"elsewhere": func(*symbolic.Call) error { return nil }}}
 	if stats := options.RunSource(t, "a.c", program("elsewhere();\nn++; // want reachable")); stats.Instructions == 0 {
 		t.Error("no work was counted")
+	}
+}
+
+func TestCgoPackage(t *testing.T) {
+	notify := func(c *symbolic.Call) error {
+		c.ReturnTerm(c.Load(c.Pointer(1), 32))
+		return nil
+	}
+	symtest.Options{Cgo: "testdata/cgo", Functions: map[string]symbolic.Func{"notify": notify}}.Run(t, "testdata/cgo/testdata")
+
+	p, i := symtest.LoadCgo(t, "testdata/cgo"), symcall.Term(term.Named(32, "i"))
+	symtest.Equivalent(t, symcall.Of(p, "wrap", i), symcall.Of(p, "ring_slot", i))
+	for function, want := range map[string]string{"ring_put": "unknown (external)", "ring_size": "takes 0 arguments"} {
+		r := &recorder{TB: t}
+		if symtest.Equivalent(r, symcall.Of(p, "wrap", i), symcall.Of(p, function, i)); !strings.Contains(r.String(), want) {
+			t.Errorf("%s failed with %q, want %q", function, r.String(), want)
+		}
+	}
+	if failures, _ := (symtest.Options{Cgo: "."}).Check(t.Context(), "a.c", ""); len(failures) != 1 || !strings.Contains(failures[0], `no Go file imports "C"`) {
+		t.Errorf("a package without cgo gave %q", failures)
+	}
+}
+
+func TestFlagsForMachinesAndTechniques(t *testing.T) {
+	const threads = "#include <pthread.h>\nint x;\nvoid *f(void *p) { x = 1; return p; }\nint main(void) { pthread_t t; pthread_create(&t, 0, f, 0);\n"
+	for _, source := range []string{
+		"// lutra: --triple arm-none-eabi\n" + program("if ((char)n < 0)\nreturn 1; // want unreachable"),
+		"// lutra: -std=c99 -funsigned-char -O2 -Wall -isystem testdata/cgo/include\n#include <ring.h>\n" + program("if ((char)n < 0 || __STDC_VERSION__ != 199901L)\nreturn 1; // want unreachable"),
+		"// lutra: --device 0x40000000:4\n" + program("if (*(volatile int *)0x40000000 == 5)\nreturn 1; // want reachable"),
+		"// lutra: --stub testdata/pass/lib/halve.c\nint halve(int n, int by) { return 100; }\n" + program("if (halve(4, n) == 100)\nreturn 1; // want unreachable"),
+		"// lutra: --fuzz-size 2\nint LLVMFuzzerTestOneInput(const char *p, unsigned long n) {\nif (n > 2)\nreturn 1; // want unreachable\nreturn 0; }",
+		"// lutra: --detect all\n" + program("n++; // want fault signed-overflow"),
+		"// lutra: --merge-paths\n" + program("if (n > 1 && n < 1)\nreturn 1; // want unreachable"),
+		"// lutra: --strategy fuzz --targets-only\n" + program("if (n & 1)\nreturn 1; // want reachable"),
+		"// lutra: --strategy concolic --targets-only\n" + program("if (n == 12345)\nreturn 1; // want reachable"),
+		"// lutra: --strategy induction\n" + program("for (n = 0; __VERIFIER_nondet_int(); n += 2) {}\nif (n & 1)\nreturn 1; // want unreachable"),
+		"// lutra: --preemptions 1\n" + threads + "if (x)\nreturn 1; // want reachable\n}",
+	} {
+		symtest.Options{}.RunSource(t, "a.c", source)
 	}
 }

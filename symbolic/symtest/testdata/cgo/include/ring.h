@@ -1,0 +1,3 @@
+int ring_size(void);
+int ring_slot(unsigned i);
+int ring_put(unsigned i);
