@@ -38,6 +38,8 @@ type builder struct {
 	lastCall *icfg.Node
 	inlined  map[*icfg.Node]string
 
+	skolemised map[*syntax.Quantifier]bool // see skolemise
+
 	// isScratch marks a builder whose code is thrown away: it serves to learn
 	// the type or the constant value of an expression.
 	isScratch bool

@@ -26,6 +26,7 @@ func seeds() []string {
 		"typedef struct N N; struct N { N *next; typeof(const N *) up; char s[4]; } n[] = {[1] = {n, 0, \"ab\"}}; N k(N a) { return a.up ? a : *n; }",
 		"_Complex float z = 1i; _Atomic long c; int m(__int128 w, long double e) { z *= __real__ z + e; return __sync_fetch_and_add(&c, w) + __builtin_add_overflow(w, c, &c); }",
 		"typedef int V __attribute__((vector_size(8))); V v = {1}; void q(int n) { void g(void) { n++; } __auto_type a = &&l; asm(\"x\" : \"=r\"(v[n]) : \"m\"(v)); l: goto *a; }",
+		"int nondet_int(); int c(char *p, int n) __CPROVER_requires(__CPROVER_is_fresh(p, n)) __CPROVER_ensures(__CPROVER_old(*p) <==> __CPROVER_return_value) { while (n--) __CPROVER_assigns(n) __CPROVER_loop_invariant(n >= 0) assert(__CPROVER_forall { int i; 0 <= i && i < 4 ==> p[i] == 0 }); return __CPROVER_exists { char k; k > n && __CPROVER_r_ok(p + k, nondet_int()) }; }",
 		"constexpr bool t = true; union U { int i; void *p; } u(union U w) { static void *s[] = {s, nullptr}; return t ? (union U)1 : u(__builtin_isnan(1.5f)); }",
 	}
 }

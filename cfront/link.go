@@ -62,6 +62,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 		declared = append(declared, l.admit(u)...)
 	}
 	keepAliasedDefinitions(declared)
+	l.linkFileLocals(units, declared)
 	for _, s := range declared {
 		if s.strength > modelled && !s.isAlias() && !isSystemHeader(s.definition.pos().File) {
 			l.require(l.addressOf(s))
@@ -90,6 +91,7 @@ func (l *linker) admit(u *unit) []*symbol {
 	u.types = newTypeTable(u, l.basic.forUnit(u.options.Machine))
 	u.symbols, u.staticLocals, u.standIns = map[string]*symbol{}, map[*syntax.Decl]*symbol{}, map[string]*icfg.Site{}
 	l.warnOfFlags(u)
+	l.warnOfContracts(u)
 	for _, w := range u.warnings {
 		l.warn(icfg.Pos{File: w.File, Line: w.Line}, w.Message)
 	}
@@ -167,7 +169,7 @@ func (l *linker) addressOf(s *symbol) icfg.Operand {
 	}
 	if s.function == nil && s.site == nil {
 		pos := d.pos()
-		model := d.unit.model || s.definition != nil && isEmbedded(pos.File)
+		model := d.unit.model || s.definition != nil && isEmbedded(pos.File) || l.isNondeterministic(s)
 		if d.isFunction() {
 			s.function = &icfg.Function{Name: s.name, Pos: pos, Varargs: icfg.NoReg, Model: model, Internal: s.isPrivate()}
 			s.function.Hidden, s.function.Weak = s.isHidden(), s.isReplaceable()

@@ -99,6 +99,9 @@ func (f *builder) builtin(use builtinUse) (result value, ok bool) {
 	if name, ok := strings.CutPrefix(use.name, "__lutra_"); ok {
 		return f.primitive(name, use)
 	}
+	if result, ok = f.cbmcBuiltin(use); ok {
+		return result, true
+	}
 	if result, ok = f.foldLibraryCall(use); ok {
 		return result, true
 	}

@@ -69,6 +69,8 @@ func (f *builder) primary(e syntax.Expr) value {
 		return f.statementExpression(e.Body)
 	case *syntax.Generic:
 		return f.generic(e)
+	case *syntax.Quantifier:
+		return f.quantifier(e)
 	case *syntax.LabelAddress:
 		return f.labelAddress(e.Label)
 	}
@@ -90,6 +92,9 @@ func (f *builder) comma(e *syntax.Comma) value { return f.expr(f.allButLast(e)) 
 func (f *builder) infix(e *syntax.Binary) value {
 	if e.Op == "&&" || e.Op == "||" {
 		return f.logical(e.X, e.Y, e.Op == "||")
+	}
+	if v, ok := f.compareObjects(e); ok {
+		return v
 	}
 	f.askForStreamError(e)
 	x, y := f.infixOperands(e)

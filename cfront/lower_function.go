@@ -9,6 +9,10 @@ import (
 
 func (l *linker) lowerFunction(s *symbol) {
 	l.working, l.current = s.function.Pos, cmp.Or(s.definition, &s.first).unit
+	if l.isNondeterministic(s) {
+		lowerNondeterministic(s)
+		return
+	}
 	if s.definition == nil {
 		lowerExternal(s)
 		return
@@ -147,6 +151,10 @@ func (f *builder) returnStatement(s *syntax.Jump) {
 	}
 	v := f.expr(s.X)
 	f.at(s.Pos)
+	f.returnValue(v)
+}
+
+func (f *builder) returnValue(v value) {
 	switch {
 	case f.result.kind == voidType || v.t.kind == voidType || f.isScratch:
 		f.leaveFunction()

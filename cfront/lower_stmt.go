@@ -57,6 +57,7 @@ func (f *builder) statement(s syntax.Stmt) {
 	case *syntax.Labelled:
 		f.at(s.Pos)
 		f.placeLabel(f.labelFor(s.Label))
+		f.refuseAsync(s.Label)
 	case *syntax.Case:
 		f.caseLabel(s)
 	case *syntax.Asm:

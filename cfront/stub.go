@@ -91,7 +91,7 @@ func (l *linker) warnOfIdleStubs(units []*unit) {
 			case !s.isStubbed():
 			case s.internal && defined[s.name]:
 				l.warn(s.definition.pos(), "the stub "+s.name+" replaces nothing, since it is static")
-			case !s.internal && !wanted[s.name]:
+			case !s.internal && !wanted[s.name] && !s.isAliased:
 				l.warn(s.definition.pos(), "the stub "+s.name+" replaces nothing: the program neither defines nor uses that name")
 			}
 		}

@@ -16,10 +16,11 @@ import (
 
 // translator preprocesses and parses the units of one program. It is safe for concurrent use.
 type translator struct {
-	ctx      context.Context
-	config   Config
-	files    fileStore
-	builtins builtinTable
+	ctx          context.Context
+	config       Config
+	files        fileStore
+	builtins     builtinTable
+	cbmcBuiltins builtinTable
 
 	machine     *machine.Machine
 	machineFrom string // the unit whose flags chose it
@@ -39,8 +40,10 @@ func newTranslator(ctx context.Context, config Config) (*translator, error) {
 	if err != nil {
 		return nil, err
 	}
+	builtins := newBuiltinTable()
 	return &translator{
-		ctx: ctx, files: fileStore{ctx: ctx}, config: config, builtins: newBuiltinTable(), spare: make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
+		ctx: ctx, files: fileStore{ctx: ctx}, config: config, builtins: builtins, cbmcBuiltins: newCBMCTable(builtins),
+		spare:   make(chan []cpp.Token, 2*runtime.GOMAXPROCS(0)),
 		machine: m, machineFrom: deciding.name(), typeMacros: ccflags.ForModels(*m).Machine.TypeMacros().String(),
 	}, nil
 }

@@ -215,6 +215,19 @@ const (
 	// StrayUnlock is the fault of unlocking what the thread does not hold. The run goes on.
 	//	void stray_unlock(void)
 	StrayUnlock
+
+	// IsReadable gives 1 if size bytes at p lie within a live object, and otherwise 0. It never
+	// faults. Like the next two, it makes its path an approximation if p is a number other than null.
+	//	int is_readable(const void *p, size_t size)
+	IsReadable
+
+	// Capacity gives the size of the object that p points into, live or not, and 0 if there is none.
+	//	size_t capacity(const void *p)
+	Capacity
+
+	// IsOnHeap gives 1 if p points into a heap object, live or not, and otherwise 0.
+	//	int is_on_heap(const void *p)
+	IsOnHeap
 )
 
 var primitiveNames = [...]string{
@@ -225,6 +238,7 @@ var primitiveNames = [...]string{
 	"check", "offset", "same_object",
 	"spawn", "end_thread", "await", "acquire", "release",
 	"split_pointer", "thread_local", "atomic_section", "hang", "relock", "stray_unlock",
+	"is_readable", "capacity", "is_on_heap",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

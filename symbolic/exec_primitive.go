@@ -56,6 +56,8 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 		return m.give(s, m.offsetOf(args[0]), width)
 	case icfg.SameObject:
 		return m.give(s, m.sameObject(args[0], args[1]), 8)
+	case icfg.IsReadable, icfg.Capacity, icfg.IsOnHeap:
+		return m.inspect(s, n, args)
 	case icfg.Split:
 		bits, ok := m.split(s, m.simplify(s, m.number(args[0], width), width), width)
 		return ok && m.give(s, memory.Number(bits), width)

@@ -27,8 +27,9 @@ type Slicer struct {
 }
 
 // NewSlicer prepares to slice a call of callee that has the given effects. It
-// returns nil if the call may long-jump or has unknown effects. countsByNode is
-// the engine's method of that name: where it holds, no node needs to be passed.
+// returns nil if the call may long-jump, has unknown effects, or asks whether an object
+// is live. countsByNode is the engine's method of that name: where it holds, no node
+// needs to be passed.
 func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects, countsByNode func(*icfg.Function) bool) *Slicer {
 	s := &Slicer{
 		graph: g, callee: callee, countsByNode: countsByNode,
@@ -42,7 +43,7 @@ func NewSlicer(g *icfg.Graph, callee *icfg.Function, effects *pointsto.Effects, 
 		s.size += len(f.Nodes)
 		for _, n := range f.Nodes {
 			switch {
-			case n.Is(icfg.LongJump):
+			case n.Is(icfg.LongJump), semantics.EffectOf(n).Lifetimes:
 				return nil
 			case len(semantics.EffectOf(n).Accesses) > 0:
 				s.effects[n] = effects.At(n)

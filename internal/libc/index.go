@@ -28,6 +28,8 @@ func fileDefining(symbol string) string {
 		"gmtime_r", "localtime", "localtime_r", "mktime", "timegm",
 		"timezone", "tzname", "tzset":
 		return "calendar.c"
+	case "__lutra_havoc", "__lutra_uninterpreted":
+		return "cbmc.c"
 	case "__lutra_time_out", "clock", "clock_gettime", "difftime", "gettimeofday",
 		"nanosleep", "sleep", "time", "timespec_get", "usleep":
 		return "clock.c"

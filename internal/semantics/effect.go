@@ -19,6 +19,9 @@ type Effect struct {
 	World bool
 	// Constrains says that the node may end some runs, or give them up, without a fault.
 	Constrains bool
+	// Lifetimes says that the result depends on whether the object of the first operand is live,
+	// though the node has no Access to it.
+	Lifetimes bool
 	// Opaque says that the node stands for code that Lutra cannot see.
 	Opaque bool
 }

@@ -74,6 +74,11 @@ var primitiveEffects = [...]Effect{
 	icfg.IsSymbolic: {Result: AnyNumber, Named: true, World: true},
 	icfg.ObjectSize: {Result: AnyNumber, Accesses: []Access{{Mode: Reads, Extent: FixedBytes}}},
 
+	// See [Inspect]. These cannot fault, so they have no Access. World hands them to each Machine.
+	icfg.IsReadable: {Result: AnyNumber, World: true, Lifetimes: true},
+	icfg.Capacity:   {Result: AnyNumber, World: true},
+	icfg.IsOnHeap:   {Result: AnyNumber, World: true},
+
 	// Other threads may do anything at these; see [icfg.Program.MayStartThread].
 	icfg.Spawn:         {Result: AnyNumber, Named: true, World: true},
 	icfg.EndThread:     {Result: NoResult, World: true, Constrains: true, Accesses: []Access{{Mode: Writes, Extent: FixedBytes, Length: SyncWordSize}}},

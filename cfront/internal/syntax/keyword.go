@@ -86,8 +86,12 @@ func (p *parser) current() string { return p.contextual(p.token, p.at) }
 func predeclaredType(name string) *Specifiers {
 	exotic := func(size uint8) *Specifiers { return &Specifiers{Kind: Exotic, Name: name, Size: size} }
 	switch name {
-	case "bool":
+	case "bool", "__CPROVER_bool":
 		return &Specifiers{Kind: Bool}
+	case "__CPROVER_size_t":
+		return &Specifiers{Kind: Long, Unsigned: true}
+	case "__CPROVER_ssize_t":
+		return &Specifiers{Kind: Long}
 	case "__int128_t":
 		return &Specifiers{Kind: Int128}
 	case "__uint128_t":

@@ -66,6 +66,7 @@ func (p *parser) declaration(scope Scope) *Declaration {
 			d.Class = Static
 		}
 		n.Decls = append(n.Decls, d)
+		p.contract()
 		if len(n.Decls) == 1 && d.Class != Typedef && d.Parameters() != nil && (p.is("{") || p.startsDeclaration(p.token, p.at)) {
 			p.functionDefinition(from.word, d)
 			return n

@@ -56,7 +56,7 @@ func (p *parser) assignment() Expr {
 
 func (p *parser) conditional() Expr {
 	m := p.begin()
-	x := p.binary(1)
+	x := p.equivalence()
 	if p.is("?") {
 		c := &Conditional{OpPos: p.expectAt("?"), Test: x}
 		if !p.is(":") {
@@ -102,7 +102,7 @@ func precedence(spelling string) int {
 func (p *parser) binary(least int) Expr {
 	first, depth := p.here(), p.depth
 	x := p.unary()
-	for level := precedence(p.spelling); level >= least; level = precedence(p.spelling) {
+	for level := p.precedenceHere(); level >= least; level = p.precedenceHere() {
 		op := p.spelling
 		pos := p.expectAt(op)
 		p.nest(1)
@@ -256,6 +256,8 @@ func isBuiltin(name string) bool { return strings.HasPrefix(name, "__builtin_") 
 func (p *parser) primary() Expr {
 	first, text := p.here(), p.Text
 	switch {
+	case p.word != nil && p.startsQuantifier():
+		return p.quantifier()
 	case p.word != nil:
 		return p.name()
 	case p.Kind == cpp.Number:
@@ -300,6 +302,7 @@ func (p *parser) name() Expr {
 		p.fail("%s is a type, and an expression is needed", w.name)
 	case w.decl != nil:
 		e.Decl = p.resolve(w)
+		p.noteQuantified(e)
 	case w.name == "__func__" || w.name == "__FUNCTION__" || w.name == "__PRETTY_FUNCTION__":
 		e.Decl = p.functionName(at.First)
 	case w.name == "true" || w.name == "false" || w.name == "nullptr":

@@ -70,8 +70,9 @@ type parser struct {
 	scopes
 	pragmas
 	trimmer
-	function  *function // whose body is being read
-	inMembers bool      // the innermost braces are those of a struct or union
+	function    *function     // whose body is being read
+	quantifiers []*Quantifier // whose bodies are being read
+	inMembers   bool          // the innermost braces are those of a struct or union
 }
 
 // token is a token of the preprocessor, classified.

@@ -19,6 +19,8 @@ type Unit struct {
 	Dropped []string
 	// Assembly is where asm statements stand at file scope.
 	Assembly []Pos
+	// Clauses are those of CBMC's contracts, which are passed over.
+	Clauses []Clause
 
 	files  []string
 	places []place // by Pos; the first is a dummy
