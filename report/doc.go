@@ -1,4 +1,4 @@
-// Package report presents what was found as the command does: as text, JSON, SARIF or an HTML page.
+// Package report presents what was found as the command does: as text, JSON, SARIF, Markdown or an HTML page.
 //
 //	found, err := lutra.Check(ctx, program, options)
 //	...

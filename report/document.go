@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/output"
@@ -26,7 +27,20 @@ type Document struct {
 	// Reword, if set, rewrites Lutra's own messages. Those name options, such as Options.Timeout,
 	// for which a tool may have names of its own. Sources and analysers' words are left alone.
 	Reword func(string) string
+	// Baseline, if set, has the results that are known. Each form then tells the new ones from them.
+	Baseline *Baseline
 
+	// Root is the folder from which the paths in SARIF start. By default it is the nearest that has
+	// .git, from the working directory up, or else the working directory.
+	Root string
+	// Category sets the runs in SARIF apart from those of other jobs on the same commit. With one, the
+	// runs of each tool are joined.
+	Category string
+	// DropRefuted leaves refuted warnings out of SARIF, so that code scanning closes their alerts.
+	DropRefuted bool
+
+	command  string
+	options  lutra.Options
 	contents contents
 }
 
@@ -42,6 +56,11 @@ type Sample struct {
 // contents is what one kind of run found.
 type contents interface {
 	files() []icfg.File
+	entries(*Document) []entry
+	// incomplete reports whether more is missing than the entries say, and why.
+	incomplete() (symbolic.Reason, bool)
+	summary() []string
+	// text writes all that comes before the summary.
 	text(*Document, *describe.Text)
 	json(*Document, *json.Encoder) error
 	sarif(*Document, io.Writer) error
@@ -58,7 +77,19 @@ func (d *Document) WriteText(w io.Writer) error {
 	t := describe.NewText(out, d.contents.files())
 	t.Reword = d.reword
 	d.contents.text(d, t)
+	for _, sentence := range d.summary() {
+		t.Line("%s", sentence)
+	}
 	return out.Flush()
+}
+
+func (d *Document) summary() []string {
+	sentences := d.rewordAll(d.contents.summary())
+	if d.Baseline == nil {
+		return sentences
+	}
+	entries, c := d.entries()
+	return append(sentences, c.summary(entries)...)
 }
 
 // WriteJSON writes the stored form of the results.
@@ -69,13 +100,11 @@ func (d *Document) WriteJSON(w io.Writer) error {
 	return d.contents.json(d, encoder)
 }
 
-// WriteSARIF writes a SARIF 2.1.0 log. That of a test suite has the faults that its tests end in.
-func (d *Document) WriteSARIF(w io.Writer) error { return d.contents.sarif(d, w) }
-
 // WriteHTML writes one page that needs no other file. It runs each witness, to show its path. Those
 // that would end after the deadline of ctx, or after ten seconds, are shown without one.
 func (d *Document) WriteHTML(ctx context.Context, w io.Writer) error {
 	p := d.contents.page(ctx, d)
+	p.Title = "lutra " + d.command
 	for _, s := range d.Progress {
 		p.Progress = append(p.Progress, page.Sample{Seconds: s.Elapsed.Seconds(), Paths: s.Paths, Found: s.Found})
 	}
@@ -91,9 +120,13 @@ func (d *Document) WriteFolder() (warnings []string, err error) {
 	return d.contents.folder(d)
 }
 
-func (d *Document) witnessPath(t *describe.Text, index int, r symbolic.Result) {
-	if r.Witness != nil && d.Folder != "" {
-		t.Line("  witness: %s", output.Results(d.Folder).WitnessPath(index))
+// epilogue ends the text of the result at a position.
+func (d *Document) epilogue(t *describe.Text, position int, e entry, c comparison) {
+	if e.Witness != nil && d.Folder != "" {
+		t.Line("  witness: %s", output.Results(d.Folder).WitnessPath(position))
+	}
+	if note := c.note(e); note != "" {
+		t.Line("  %s", note)
 	}
 }
 

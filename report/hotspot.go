@@ -18,8 +18,8 @@ func notice(t *describe.Text, ended symbolic.Reason) {
 }
 
 // withNotice is notice for the summary of a page.
-func (d *Document) withNotice(ended symbolic.Reason, summary []string) []string {
-	summary = d.rewordAll(summary)
+func (d *Document) withNotice(ended symbolic.Reason) []string {
+	summary := d.summary()
 	if ended == symbolic.Timeout {
 		return append([]string{timeRanOut}, summary...)
 	}

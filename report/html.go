@@ -25,21 +25,23 @@ func tracingContext(ctx context.Context, p *page.Page) (context.Context, context
 }
 
 func (f *search) page(ctx context.Context, d *Document) *page.Page {
-	p := &page.Page{Title: "lutra check", Summary: d.withNotice(f.Report.Reason, f.summary()), Goal: "faults", Files: f.files()}
+	p := &page.Page{Summary: d.withNotice(f.Report.Reason), Goal: "faults", Files: f.files()}
 	p.Hotspots = d.hotspotRows(f.Report.Hotspots)
 	if len(f.Options.Targets) > 0 {
-		p.Title, p.Goal = "lutra reach", "decided"
+		p.Goal = "decided"
 	}
 	ctx, cancel := tracingContext(ctx, p)
 	defer cancel()
+	entries, c := d.entries()
 	for i, r := range f.Report.Results {
-		target, row := f.target(i), d.resultRow(r)
+		target, row := entries[i].target, d.resultRow(r)
 		if f.provesNoFault(i) {
 			row.Notes = slices.Concat([]string{noFault}, row.Notes, d.rewordAll(f.unchecked()))
 		}
 		if row.File == "" && len(target.Nodes) > 0 {
 			row.File, row.Line = target.Nodes[0].Pos.File, int(target.Nodes[0].Pos.Line)
 		}
+		row.Notes = c.withNote(row.Notes, entries[i])
 		row.Path = tracePath(ctx, f.Program, &f.Options, r, target)
 		p.Rows = append(p.Rows, row)
 	}
@@ -68,13 +70,30 @@ func (d *Document) resultRow(r lutra.Result) page.Row {
 	return row
 }
 
-// tracePath runs the witness of r as far as its fault, or else the target, or else
-// the program's end. It returns nil if there is no witness, or no time.
+// tracePath is recordPath with the variables at each step.
 func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r lutra.Result, target symbolic.Target) *page.Path {
+	run := runOptions(o, r)
+	path := recordPath(ctx, program, run, r, target)
+	if path != nil {
+		addVariables(ctx, program, run, path)
+	}
+	return path
+}
+
+func runOptions(o *lutra.Options, r lutra.Result) lutra.RunOptions {
+	run := lutra.RunOptions{Witness: r.Witness, LazyLength: o.LazyLength}
+	if r.Fault != nil && r.Fault.Kind.IsOptional() {
+		run.Detect = []lutra.FaultKind{r.Fault.Kind}
+	}
+	return run
+}
+
+// recordPath runs the witness of r as far as its fault, or else the target, or else
+// the program's end. It returns nil if there is no witness, or no time.
+func recordPath(ctx context.Context, program *lutra.Program, run lutra.RunOptions, r lutra.Result, target symbolic.Target) *page.Path {
 	if r.Witness == nil || program == nil || ctx.Err() != nil {
 		return nil
 	}
-	whole := ctx
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var recorder page.Recorder
@@ -88,10 +107,6 @@ func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r 
 	isGoal := map[int32]bool{}
 	for _, n := range target.Nodes {
 		isGoal[n.ID] = r.Fault == nil
-	}
-	run := lutra.RunOptions{Witness: r.Witness, LazyLength: o.LazyLength}
-	if r.Fault != nil && r.Fault.Kind.IsOptional() {
-		run.Detect = []lutra.FaultKind{r.Fault.Kind}
 	}
 	run.Visit = func(s *symbolic.State) {
 		if recorder.Visit(s.Node()); isGoal[s.Node().ID] {
@@ -109,6 +124,5 @@ func tracePath(ctx context.Context, program *lutra.Program, o *lutra.Options, r 
 	if path == nil || len(path.Steps) == 0 {
 		return nil
 	}
-	addVariables(whole, program, run, path)
 	return path
 }

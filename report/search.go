@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/output"
+	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage"
 )
@@ -18,7 +20,11 @@ import (
 // Search presents what [lutra.Reach] or [lutra.Check] found with some options. Without the
 // program, which may be nil, the document quotes no sources and shows no paths.
 func Search(program *lutra.Program, options lutra.Options, found *lutra.Report) *Document {
-	return &Document{contents: &search{program, options, found}}
+	command := "check"
+	if len(options.Targets) > 0 {
+		command = "reach"
+	}
+	return &Document{command: command, options: options, contents: &search{program, options, found}}
 }
 
 type search struct {
@@ -44,11 +50,51 @@ func (f *search) reworded(d *Document) *lutra.Report {
 	return &r
 }
 
+// storedResult is a result as the JSON has it.
+type storedResult struct {
+	lutra.Result
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Baseline    state  `json:"baseline,omitempty"`
+}
+
 func (f *search) json(d *Document, to *json.Encoder) error {
+	r, results := f.reworded(d), []storedResult{}
+	entries, c := d.entries()
+	for i, e := range entries {
+		results = append(results, storedResult{r.Results[i], e.fingerprint, c.state(e)})
+	}
+	// The members that are named here keep their place before the results.
 	return to.Encode(struct {
-		Version int `json:"version"`
+		Version  int                `json:"version"`
+		Complete bool               `json:"complete"`
+		Premises []symbolic.Premise `json:"premises,omitempty"`
+		Reason   symbolic.Reason    `json:"reason,omitempty"`
+		Detail   string             `json:"detail,omitempty"`
+		Results  []storedResult     `json:"results"`
 		*lutra.Report
-	}{jsonVersion, f.reworded(d)})
+	}{jsonVersion, r.Complete, r.Premises, r.Reason, r.Detail, results, r})
+}
+
+func (f *search) entries(*Document) []entry {
+	entries, texts := make([]entry, len(f.Report.Results)), source.NewTexts(f.files())
+	for i, r := range f.Report.Results {
+		e := entry{Result: r, outcome: string(r.Verdict), claim: cmp.Or(string(r.Reason), string(r.Verdict)), index: i, program: f.Program, target: f.target(i)}
+		fingerprint := ""
+		if r.Fault != nil {
+			e.outcome, e.claim, fingerprint = "fault", describe.Fault(r.Fault), texts.Fingerprint(r.Fault.File, r.Fault.Line, functionOf(r))
+		}
+		e.identity, e.write = identityOfResult(r, fingerprint), func(t *describe.Text) { t.Result(f.headline(i), r) }
+		entries[i] = e
+	}
+	return entries
+}
+
+func (f *search) incomplete() (symbolic.Reason, bool) {
+	isCut := len(f.Options.Targets) == 0 && !f.Report.Complete
+	if f.Report.Stats.Instructions == 0 {
+		return symbolic.Interrupted, isCut // no baseline excuses a search that never began
+	}
+	return f.Report.Reason, isCut
 }
 
 func (f *search) sarif(d *Document, w io.Writer) error { return triage.WriteSARIF(w, f.reworded(d)) }
@@ -59,23 +105,21 @@ func (f *search) folder(d *Document) ([]string, error) {
 
 func (f *search) text(d *Document, t *describe.Text) {
 	notice(t, f.Report.Reason)
-	for i, r := range f.Report.Results {
-		t.Result(f.headline(i), r)
+	entries, c := d.entries()
+	for i, e := range entries {
+		e.write(t)
 		if f.provesNoFault(i) {
 			for _, note := range f.unchecked() {
 				t.Line("  %s", d.reword(note))
 			}
 		}
-		d.witnessPath(t, i, r)
+		d.epilogue(t, i, e, c)
 		t.Line("")
 	}
 	if slices.ContainsFunc(f.Options.Extensions, skipsCalls) {
 		t.Skipped(f.Report.Stats)
 	}
 	d.hotspots(t, f.Report.Reason, f.Report.Hotspots)
-	for _, sentence := range f.summary() {
-		t.Line("%s", d.reword(sentence))
-	}
 }
 
 func skipsCalls(e symbolic.Extension) bool {

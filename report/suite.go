@@ -14,12 +14,11 @@ import (
 	"github.com/lutra/lutra/internal/output"
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/symbolic"
-	"github.com/lutra/lutra/triage"
 )
 
 // Cover presents what [lutra.Cover] made. gcov is nil, or the result of [lutra.CompareWithGcov].
 func Cover(program *lutra.Program, options lutra.CoverOptions, made *lutra.Coverage, gcov *lutra.GcovComparison) *Document {
-	return &Document{contents: &suite{made, program, options, gcov}}
+	return &Document{command: "cover", options: options.Options, contents: &suite{made, program, options, gcov}}
 }
 
 type suite struct {
@@ -36,9 +35,16 @@ func (s *suite) files() []icfg.File {
 	return s.Program.IR().Files
 }
 
-func (s *suite) sarif(_ *Document, w io.Writer) error {
-	return triage.WriteSARIF(w, &lutra.Report{Results: faultsOf(s.Coverage)})
+// faults presents those that the tests end in.
+func (s *suite) faults() *search {
+	return &search{Program: s.Program, Report: &lutra.Report{Results: faultsOf(s.Coverage)}}
 }
+
+func (s *suite) entries(d *Document) []entry { return s.faults().entries(d) }
+
+func (s *suite) sarif(d *Document, w io.Writer) error { return s.faults().sarif(d, w) }
+
+func (s *suite) incomplete() (symbolic.Reason, bool) { return s.Reason, !s.Complete }
 
 func (s *suite) folder(d *Document) ([]string, error) {
 	warnings, err := s.Save(d.Folder)
@@ -91,16 +97,6 @@ func (s *suite) text(d *Document, t *describe.Text) {
 		t.Skipped(s.Stats)
 	}
 	d.hotspots(t, s.Reason, s.Hotspots)
-	for _, sentence := range coverageSummary(s.Coverage) {
-		t.Line("%s", d.reword(sentence))
-	}
-	if g := s.Gcov; g != nil {
-		t.Line("gcov, on %s: %d lines and %d branches compared, %s",
-			describe.Plural(int64(g.Tests), "test"), g.Lines, g.Branches, describe.Plural(int64(len(g.Differences)), "difference"))
-		for _, difference := range g.Differences {
-			t.Line("  %s", difference)
-		}
-	}
 }
 
 // lineRanges joins the chosen lines that have no other code between them.
@@ -135,7 +131,8 @@ func describeTotals(t lutra.Totals) string {
 	return word(t.Lines, "lines") + ", " + word(t.Branches, "branches")
 }
 
-func coverageSummary(suite *lutra.Coverage) []string {
+func (s *suite) summary() []string {
+	suite := s.Coverage
 	sentences := []string{fmt.Sprintf("%s: %s", describe.Plural(int64(len(suite.Tests)), "test"), describeTotals(suite.Totals))}
 	if suite.Given != nil {
 		sentences = append(sentences, "the given tests alone: "+describeTotals(*suite.Given))
@@ -149,12 +146,20 @@ func coverageSummary(suite *lutra.Coverage) []string {
 	if !suite.Complete {
 		sentences = append(sentences, fmt.Sprintf("incomplete (%s): %s", suite.Reason, suite.Detail))
 	}
-	return append(sentences, describe.Stats(suite.Stats))
+	sentences = append(sentences, describe.Stats(suite.Stats))
+	if g := s.Gcov; g != nil {
+		sentences = append(sentences, fmt.Sprintf("gcov, on %s: %d lines and %d branches compared, %s",
+			describe.Plural(int64(g.Tests), "test"), g.Lines, g.Branches, describe.Plural(int64(len(g.Differences)), "difference")))
+		for _, difference := range g.Differences {
+			sentences = append(sentences, fmt.Sprint("  ", difference))
+		}
+	}
+	return sentences
 }
 
 func (s *suite) page(ctx context.Context, d *Document) *page.Page {
 	program, suite := s.Program, s.Coverage
-	p := &page.Page{Title: "lutra cover", IsSuite: true, Summary: d.withNotice(s.Reason, coverageSummary(suite)), Goal: "decided", Files: s.files()}
+	p := &page.Page{IsSuite: true, Summary: d.withNotice(s.Reason), Goal: "decided", Files: s.files()}
 	p.Hotspots = d.hotspotRows(s.Hotspots)
 	ctx, cancel := tracingContext(ctx, p)
 	defer cancel()

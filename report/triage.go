@@ -22,7 +22,7 @@ import (
 // after [triage.Merge]. Without the first, the document quotes no sources and shows no paths.
 // Without the second, its SARIF does not keep the analyser's own runs.
 func Triage(build *lutra.Build, options lutra.Options, warnings *triage.Report, found *triage.Findings) *Document {
-	return &Document{contents: &judged{found, options, build, warnings}}
+	return &Document{command: "triage", options: options, contents: &judged{found, options, build, warnings}}
 }
 
 type judged struct {
@@ -42,7 +42,43 @@ func (j *judged) reworded(d *Document) *triage.Findings {
 	return &f
 }
 
-func (j *judged) json(d *Document, to *json.Encoder) error { return to.Encode(j.reworded(d)) }
+func (j *judged) json(d *Document, to *json.Encoder) error {
+	if d.Baseline == nil {
+		return to.Encode(j.reworded(d))
+	}
+	type compared struct {
+		triage.Finding
+		Baseline state `json:"baseline"`
+	}
+	f, results := j.reworded(d), []compared{}
+	entries, c := d.entries()
+	for i, e := range entries {
+		results = append(results, compared{f.Results[i], c.state(e)})
+	}
+	return to.Encode(struct {
+		*triage.Findings
+		Results []compared `json:"results"`
+	}{f, results})
+}
+
+func (j *judged) entries(d *Document) []entry {
+	entries := make([]entry, len(j.Results))
+	for i, f := range j.Results {
+		entries[i] = entry{
+			Result: f.Result, identity: identityOfFinding(f), outcome: string(f.Outcome), claim: describeWarning(f.Warning),
+			rule: cmp.Or(f.Warning.Rule, string(f.Warning.Kind)), index: f.Index, reported: f.Warning.File, program: j.programOf(f),
+			write: func(t *describe.Text) { j.finding(d, t, f) },
+		}
+	}
+	return entries
+}
+
+// incomplete is true if a part of the report could not be read, or a shard is missing.
+func (j *judged) incomplete() (symbolic.Reason, bool) {
+	isOpen := slices.ContainsFunc(j.Results, func(f triage.Finding) bool { return f.Verdict == lutra.Unknown && f.Outcome != triage.NoClaim })
+	isMerged := j.build == nil
+	return "", j.report != nil && len(j.report.Problems) > 0 || !j.Complete && !isOpen || isMerged && len(j.Results) < j.Total
+}
 
 func (j *judged) sarif(d *Document, w io.Writer) error { return j.reworded(d).WriteSARIF(w, j.report) }
 
@@ -131,29 +167,27 @@ func (d *Document) findingNotes(f triage.Finding) []string {
 
 func (j *judged) text(d *Document, t *describe.Text) {
 	notice(t, j.reason())
+	entries, c := d.entries()
 	for _, group := range j.Groups() {
-		j.finding(d, t, group[0])
+		entries[group[0]].write(t)
+		d.epilogue(t, group[0], entries[group[0]], c)
 		if len(group) > 1 {
 			t.Line("  about the same defect:")
 		}
 		for _, i := range group[1:] {
 			t.Line("%s", headline(j.Results[i]))
-			d.witnessPath(t, i, j.Results[i].Result)
+			d.epilogue(t, i, entries[i], c)
 		}
 		t.Line("")
 	}
 	d.hotspots(t, j.reason(), j.Hotspots)
-	for _, sentence := range j.summary() {
-		t.Line("%s", sentence)
-	}
 }
 
 func headline(f triage.Finding) string {
 	return fmt.Sprintf("%s: %s: %s", f.Target, f.Outcome, describeWarning(f.Warning))
 }
 
-func (j *judged) finding(d *Document, t *describe.Text, index int) {
-	f := j.Results[index]
+func (j *judged) finding(d *Document, t *describe.Text, f triage.Finding) {
 	if f.Witness != nil {
 		t.Result(headline(f), lutra.Result{Verdict: lutra.Reachable, Fault: f.Fault, Witness: f.Witness, Stack: f.Stack})
 	} else {
@@ -166,19 +200,20 @@ func (j *judged) finding(d *Document, t *describe.Text, index int) {
 	if f.Program != "" && j.hasSeveralPrograms() {
 		t.Line("  %s %s", d.reword("to repeat it, pass lutra.ProgramOf"), f.Program)
 	}
-	d.witnessPath(t, index, j.Results[index].Result)
 }
 
 var tones = map[triage.Outcome]page.Tone{triage.Confirmed: page.Bad, triage.Refuted: page.Good, triage.NoClaim: page.Neutral}
 
 func (j *judged) page(ctx context.Context, d *Document) *page.Page {
-	p := &page.Page{Title: "lutra triage", Summary: d.withNotice(j.reason(), j.summary()), Goal: "decided", Files: j.files()}
+	p := &page.Page{Summary: d.withNotice(j.reason()), Goal: "decided", Files: j.files()}
 	p.Hotspots = d.hotspotRows(j.Hotspots)
 	ctx, cancel := tracingContext(ctx, p)
 	defer cancel()
+	entries, c := d.entries()
 	for number, group := range j.Groups() {
 		for _, i := range group {
 			row := j.row(ctx, d, j.Results[i])
+			row.Notes = c.withNote(row.Notes, entries[i])
 			if len(group) > 1 {
 				row.Group = number + 1
 			}

@@ -63,6 +63,9 @@ type Finding struct {
 	// Program names the one that has the witness, by the file of its main, in a build of
 	// several products. It is empty for a library.
 	Program string `json:"program,omitempty"`
+	// Fingerprint identifies the warning's line wherever that moves, for a baseline. It is empty
+	// if the program does not have the line.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Word returns the verdict as "confirmed", "refuted" or "undecided". Outcome says more.

@@ -122,7 +122,7 @@ func (r *record) snapshot(cause error) *Findings {
 		if e.outcome == Undecided && result.Reason == "" {
 			result.Reason, result.Detail = e.whyUndecided(cause)
 		}
-		f.Results[i] = Finding{Result: result, Outcome: e.outcome, Warning: e.warning, Index: e.index, Source: e.source, Program: e.program}
+		f.Results[i] = Finding{Result: result, Outcome: e.outcome, Warning: e.warning, Index: e.index, Source: e.source, Program: e.program, Fingerprint: e.fingerprint}
 	}
 	f.Complete = r.final == len(r.entries)
 	return &f

@@ -74,7 +74,7 @@ func (r *roots) addCases(ctx context.Context) error {
 		identity := w.identity()
 		k := byIdentity[identity]
 		if k == nil {
-			k = &warningCase{warning: w, outcome: Undecided}
+			k = &warningCase{warning: w, outcome: Undecided, fingerprint: r.sources.fingerprint(w)}
 			if old, known := earlier[i]; known && old.outcome() != Undecided {
 				k.outcome, k.result, k.source, k.program = old.outcome(), old.Result, old.Source, old.Program
 			}

@@ -22,7 +22,8 @@ var statuses = map[Outcome]format.Status{
 //
 // A confirmed result has the kind "fail", a refuted one "pass" and a suppression, a
 // conditional one "review", one with no claim "informational", and an undecided one "open".
-// Its property "lutra" holds the [lutra.Result] and the outcome.
+// Its property "lutra" holds the [lutra.Result], the outcome and the index. Package report
+// adds what code scanning needs.
 func (f *Findings) WriteSARIF(to io.Writer, report *Report) error {
 	if report == nil {
 		report = &Report{}
@@ -36,7 +37,8 @@ func (f *Findings) WriteSARIF(to io.Writer, report *Report) error {
 		property, err := json.Marshal(struct {
 			lutra.Result
 			Outcome Outcome `json:"outcome"`
-		}{finding.Result, outcome})
+			Index   int     `json:"index"`
+		}{finding.Result, outcome, finding.Index})
 		if err != nil {
 			return err
 		}

@@ -3,39 +3,15 @@ package triage_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	_ "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif" // for the schema in its source
-	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/internal/sarif/sariftest"
 	"github.com/lutra/lutra/triage"
 )
-
-// schemaErrors checks the very bytes of a log. go-sarif's own Validate checks what it has
-// parsed, which has lost any member that it does not know.
-func schemaErrors(t *testing.T, log []byte) []gojsonschema.ResultError {
-	t.Helper()
-	dir, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	schema := source[bytes.IndexByte(source, '`')+1 : bytes.LastIndexByte(source, '`')]
-	result, err := gojsonschema.Validate(gojsonschema.NewBytesLoader(schema), gojsonschema.NewBytesLoader(log))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result.Errors()
-}
 
 func validSARIF(t *testing.T, findings *triage.Findings, report *triage.Report) string {
 	t.Helper()
@@ -43,14 +19,14 @@ func validSARIF(t *testing.T, findings *triage.Findings, report *triage.Report) 
 	if err := findings.WriteSARIF(&log, report); err != nil {
 		t.Fatal(err)
 	}
-	if errs := schemaErrors(t, log.Bytes()); len(errs) > 0 {
+	if errs := sariftest.SchemaErrors(t, log.Bytes()); len(errs) > 0 {
 		t.Errorf("invalid SARIF: %v", errs)
 	}
 	return log.String()
 }
 
 func TestSchemaRejects(t *testing.T) {
-	if len(schemaErrors(t, []byte(`{"version": "2.1.0", "runs": [], "stray": 1}`))) == 0 {
+	if len(sariftest.SchemaErrors(t, []byte(`{"version": "2.1.0", "runs": [], "stray": 1}`))) == 0 {
 		t.Error("the schema allows anything")
 	}
 }
@@ -108,7 +84,7 @@ func TestSARIFOfASearch(t *testing.T) {
 	if err := triage.WriteSARIF(&log, report); err != nil {
 		t.Fatal(err)
 	}
-	if errs, kinds := schemaErrors(t, log.Bytes()), kindsOf(t, log.String()); len(errs) > 0 || !cmp.Equal(kinds, []string{"pass", "fail", "fail", "fail"}) {
+	if errs, kinds := sariftest.SchemaErrors(t, log.Bytes()), kindsOf(t, log.String()); len(errs) > 0 || !cmp.Equal(kinds, []string{"pass", "fail", "fail", "fail"}) {
 		t.Error(errs, kinds)
 	}
 }

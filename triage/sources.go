@@ -20,6 +20,7 @@ type sources struct {
 	byBase  map[string][]*source.File
 	matches map[string]match
 	extents map[*source.File][]extent
+	texts   *source.Texts
 	// within, unless it is nil, is the only folder in which a report's paths are looked up.
 	within *os.Root
 }
@@ -40,9 +41,12 @@ func baseOf(name string) string {
 
 func newSources(files []*source.File, warnings []Warning, within *os.Root) *sources {
 	s := &sources{byBase: map[string][]*source.File{}, matches: map[string]match{}, extents: map[*source.File][]extent{}, within: within}
+	var texts []icfg.File
 	for _, f := range files {
+		texts = append(texts, icfg.File{Name: f.Path, Text: f.Text})
 		s.byBase[baseOf(f.Path)] = append(s.byBase[baseOf(f.Path)], f)
 	}
+	s.texts = source.NewTexts(texts)
 	reported := map[string]match{}
 	for _, w := range warnings {
 		reported[w.File] = s.find(w.File)
@@ -159,6 +163,18 @@ func (s *sources) statementAt(step Step) []*icfg.Node {
 		return m.file.StatementAt(step.Line)
 	}
 	return nil
+}
+
+// fingerprint returns the Finding.Fingerprint of a warning.
+func (s *sources) fingerprint(w Warning) string {
+	m, name := s.find(w.File), ""
+	if m.err != nil {
+		return ""
+	}
+	if functions := s.functionsAround(Step{File: w.File, Line: w.Line}); len(functions) > 0 {
+		name = functions[0].Name
+	}
+	return s.texts.Fingerprint(m.file.Path, w.Line, name)
 }
 
 // extent is the lines of a function, from its name to its last node.

@@ -13,10 +13,11 @@ import (
 
 // warningCase is a warning in the whole build. Its outcome follows from those of its tasks.
 type warningCase struct {
-	warning Warning
-	source  string // the build's name for its file
-	copies  int    // how often the report has it
-	tasks   []*task
+	warning     Warning
+	source      string // the build's name for its file
+	fingerprint string // see Finding.Fingerprint
+	copies      int    // how often the report has it
+	tasks       []*task
 	// isNamed says that the build has several products, so that a result must say which it is about.
 	isNamed bool
 	// In a [Session], sitsOut says that it is not in the current round, and isSettled that it

@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -202,6 +204,24 @@ func TestReleasedFlagsAreAccepted(t *testing.T) {
 				if status, stdout, stderr := execute(t, args...); status != 0 || !strings.Contains(stdout, "Usage:") {
 					t.Errorf("%s: got status %d and %q", args, status, stderr)
 				}
+			}
+		}
+	}
+}
+
+func TestReleasedResultsServeAsBaselinesAfterLinesMove(t *testing.T) {
+	enterCopyOf(t, released)
+	source := "static int late(int n) {\n  return 7 / n;\n}\n" + strings.Replace(string(readFile(t, "", "a.c")), "  case 7:", "  case 8: return late(ARGUMENT);\n  case 7:", 1)
+	warnings := "a.c:19:12: warning: array index out of bounds\na.c:23:16: warning: division by zero\na.c:31:18: warning: dereference of a null pointer\n" +
+		"a.c:36:10: warning: array index out of bounds\nb.c:1:1: warning: division by zero\na.c:2:12: warning: division by zero\n"
+	if err := errors.Join(os.WriteFile("a.c", []byte(source), 0o666), os.WriteFile("warnings.txt", []byte(warnings), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"triage", "-r", "warnings.txt", "--baseline", "resume.json"}, {"check", "--sym-stdin", "1", "--baseline", "check/report.json"}} {
+		for argument, want := range map[string]int{"0": 1, "1": 0} {
+			status, stdout, stderr := execute(t, append(args, "a.c", "-DARGUMENT="+argument)...)
+			if status != want || !strings.Contains(stdout, fmt.Sprintf("baseline: %d new", want)) || want == 1 && !regexp.MustCompile(`a.c:2: .*\n(  .*\n)*  new since`).MatchString(stdout) {
+				t.Errorf("%s with %s: got status %d, %q and\n%s", args[0], argument, status, stderr, stdout)
 			}
 		}
 	}

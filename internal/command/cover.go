@@ -69,7 +69,7 @@ func (c *coverCommand) prepare() error {
 		tests = append(tests, t.Source)
 	}
 	// A suite may replace the one that it starts from, since it keeps those tests.
-	if err := output.Spare([]string{c.output.html}, tests, "a given test"); err != nil {
+	if err := output.Spare(c.output.files(), tests, "a given test"); err != nil {
 		return err
 	}
 	if err := c.output.prepare(c.flags.Paths()...); err != nil || c.output.dir == "" {
@@ -121,7 +121,7 @@ func (c *coverCommand) run(cmd *cobra.Command, _ []string) error {
 		ctx = cmd.Context() // the time limit does not cover gcov, or what follows it
 		gcov, gcovErr = c.compareWithGcov(ctx, program, suite)
 	}
-	return errors.Join(err, gcovErr, c.present(ctx, &c.output, report.Cover(program, c.options, suite, gcov), progress))
+	return errors.Join(err, gcovErr, c.present(ctx, &c.output, c.output.configure(report.Cover(program, c.options, suite, gcov)), progress))
 }
 
 // compareWithGcov has a time of its own, since the search may have used all of --timeout.

@@ -8,11 +8,11 @@ import (
 	"github.com/lutra/lutra/internal/page"
 )
 
-// leaveTime returns the context for a search. If there is a page to make, it ends early
-// enough for that to keep to the time limit.
+// leaveTime returns the context for a search. If there are witnesses' paths to show, it ends
+// early enough for those to keep to the time limit.
 func (f *outputFlags) leaveTime(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, ok := ctx.Deadline()
-	if !ok || f.html == "" {
+	if !ok || f.html == "" && f.sarif == "" {
 		return context.WithCancel(ctx)
 	}
 	const part = 20

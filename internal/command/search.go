@@ -59,6 +59,7 @@ none was found but the search is incomplete, and 2 for bad input.`,
 	c.flags.Register(cmd.Flags())
 	c.output.register(cmd.Flags())
 	c.output.registerSARIF(cmd.Flags())
+	c.output.registerBaseline(cmd.Flags())
 	return cmd
 }
 
@@ -71,6 +72,12 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	if options.Targets = c.targets.List; !c.isCheck && len(options.Targets) == 0 {
 		return errors.New("no target was given; name one with --line, --fault or --call")
+	}
+	if options.First && c.output.baselineFile != "" {
+		return errors.New("--first might stop at a fault of the baseline, and miss a new one; leave it or --baseline out")
+	}
+	if err := c.output.readBaseline(report.SearchBaseline); err != nil {
+		return err
 	}
 	if err := c.output.prepare(c.flags.Paths()...); err != nil {
 		return err
@@ -93,8 +100,13 @@ func (c *searchCommand) run(cmd *cobra.Command, _ []string) error {
 		}
 	}
 	c.Warn(found.Warnings...)
-	c.status = c.statusOf(found)
-	return errors.Join(err, c.present(ctx, &c.output, report.Search(program, options, found), c.progress))
+	document := c.output.configure(report.Search(program, options, found))
+	if c.isCheck {
+		c.status = statusOf(document)
+	} else if document.HasUnknown() {
+		c.status = statusUnknown
+	}
+	return errors.Join(err, c.present(ctx, &c.output, document, c.progress))
 }
 
 // neverBegan reports whether a search failed over its options, and has nothing to show.
@@ -141,14 +153,4 @@ func cutShort(ctx context.Context, during string, targets []lutra.Target, known 
 		report.Results = append(report.Results, r)
 	}
 	return report
-}
-
-func (c *searchCommand) statusOf(found *lutra.Report) int {
-	switch {
-	case c.isCheck && len(found.Results) > 0:
-		return statusFault
-	case c.isCheck && !found.Complete, slices.ContainsFunc(found.Results, func(r lutra.Result) bool { return r.Verdict == lutra.Unknown }):
-		return statusUnknown
-	}
-	return statusDecided
 }

@@ -81,6 +81,8 @@ conditional, else 0; and 2 for bad input.`,
 	c.flags.Register(flags)
 	c.output.register(flags)
 	c.output.registerSARIF(flags)
+	flags.BoolVar(&c.output.dropRefuted, "drop-refuted", false, "leave refuted warnings out of --sarif, so that code scanning closes their alerts")
+	c.output.registerBaseline(flags)
 	flags.Lookup("detect").Hidden = true // each warning turns on what it needs
 	return cmd
 }
@@ -119,13 +121,10 @@ func (c *triageCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	c.Warn(found.Warnings...)
-	switch {
-	case found.Count(lutra.Reachable) > 0:
-		c.status = statusFault
-	case !found.Complete || len(given.Problems) > 0:
-		found.Complete, c.status = false, statusUnknown
-	}
-	return errors.Join(err, c.present(ctx, &c.output, report.Triage(found.build, found.options, given, found.Findings), found.progress))
+	found.Complete = found.Complete && len(given.Problems) == 0
+	document := c.output.configure(report.Triage(found.build, found.options, given, found.Findings))
+	c.status = statusOf(document)
+	return errors.Join(err, c.present(ctx, &c.output, document, found.progress))
 }
 
 func (c *triageCommand) prepare() error {
@@ -140,11 +139,14 @@ func (c *triageCommand) prepare() error {
 	if err := c.output.spare(reports, "the report that is being judged"); err != nil {
 		return err
 	}
+	if err := c.output.readBaseline(report.TriageBaseline); err != nil {
+		return err
+	}
 	inputs := slices.Concat(c.flags.Paths(), c.api, reports)
 	if err := c.output.prepare(inputs...); err != nil {
 		return err
 	}
-	return output.Check([]string{c.resume, c.output.html, c.output.sarif}, inputs)
+	return output.Check(append(c.output.files(), c.resume), append(inputs, c.output.baselineFile))
 }
 
 func (c *triageCommand) mergeParts(found *judged) (err error) {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lutra/lutra/internal/sarif"
 	"github.com/lutra/lutra/triage/internal/pattern"
 )
 
@@ -21,7 +21,7 @@ type (
 			Driver     sarifComponent
 			Extensions []sarifComponent
 		}
-		OriginalURIBaseIDs map[string]sarifArtifact
+		OriginalURIBaseIDs map[string]sarif.Reference
 		Artifacts          []struct{ Location sarifArtifact }
 		Results            []json.RawMessage
 
@@ -48,8 +48,8 @@ type (
 		}
 	}
 	sarifArtifact struct {
-		URI, URIBaseID string
-		Index          *whole
+		sarif.Reference
+		Index *whole
 	}
 	sarifMessage struct {
 		Text, ID  string
@@ -73,8 +73,13 @@ type (
 			ThreadFlows []struct {
 				Locations []struct{ Location sarifLocation }
 			}
+			Properties struct{ LutraWitness bool }
 		}
-		Properties struct{ Lutra json.RawMessage }
+		Properties struct {
+			Lutra json.RawMessage
+			// OriginalRuleID is set if it was Lutra that gave the result a rule.
+			OriginalRuleID *string
+		}
 	}
 )
 
@@ -119,12 +124,15 @@ func (r *reader) readResult(run *sarifRun, raw json.RawMessage) (added bool, err
 	if result == nil || !result.isWarning() {
 		return false, nil
 	}
+	if original := result.Properties.OriginalRuleID; original != nil {
+		result.RuleID = *original
+	}
 	component, rule := run.ruleOf(result)
 	w := Diagnostic{Tool: run.Tool.Driver.Name, Rule: cmp.Or(result.RuleID, result.Rule.ID, rule.ID), Weaknesses: result.weaknesses(rule)}
 	if rule.isAboutStyle() {
 		w.Severity = "style"
 	}
-	if flows := result.CodeFlows; len(flows) > 0 && len(flows[0].ThreadFlows) > 0 {
+	if flows := result.CodeFlows; len(flows) > 0 && !flows[0].Properties.LutraWitness && len(flows[0].ThreadFlows) > 0 {
 		for _, step := range flows[0].ThreadFlows[0].Locations {
 			w.Trace = append(w.Trace, run.place(step.Location))
 		}
@@ -135,8 +143,7 @@ func (r *reader) readResult(run *sarifRun, raw json.RawMessage) (added bool, err
 	}
 	switch {
 	case len(places) == 0:
-	case strings.Contains(strings.ToLower(w.Tool), "cppcheck"):
-		// Its locations are the whole path, with the fault last.
+	case sarif.ListsPath(w.Tool):
 		w.Place = places[len(places)-1]
 		if w.Trace == nil {
 			w.Trace = places
@@ -247,27 +254,9 @@ func (run *sarifRun) place(l sarifLocation) Place {
 	return Place{run.path(at.ArtifactLocation), int(at.Region.StartLine), int(at.Region.StartColumn), withoutLinks(l.Message.Text)}
 }
 
-var (
-	absoluteURI = pattern.New(`^(/|[A-Za-z][\w+.-]*:)`)
-	fileScheme  = pattern.New(`^(?i:file):(?://(?:localhost)?)?(?:/([A-Za-z]:))?`)
-)
-
 func (run *sarifRun) path(a sarifArtifact) string {
 	if listed, ok := element(run.Artifacts, a.Index); ok && a.URI == "" {
 		a = listed.Location
 	}
-	uri := a.URI
-	for range len(run.OriginalURIBaseIDs) { // bases may chain, and a bad report's may cycle
-		base, known := run.OriginalURIBaseIDs[a.URIBaseID]
-		if !known || absoluteURI.Matches(uri) {
-			break
-		}
-		if a = base; base.URI != "" {
-			uri = strings.TrimSuffix(base.URI, "/") + "/" + uri
-		}
-	}
-	if plain, err := url.PathUnescape(uri); err == nil {
-		uri = strings.ToValidUTF8(plain, "?")
-	}
-	return fileScheme().ReplaceAllString(uri, "$1")
+	return a.File(run.OriginalURIBaseIDs)
 }

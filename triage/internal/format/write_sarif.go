@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lutra/lutra/internal/sarif"
 )
 
 // Original holds the runs of the SARIF logs that were read, as they were written.
@@ -130,11 +131,8 @@ func newSARIFRun(tool string) object {
 	return object{"tool": encode(object{"driver": encode(object{"name": encode(tool)})}), "results": encode([]object{})}
 }
 
-// doubledBraces keeps a message's braces from being read as placeholders.
-var doubledBraces = strings.NewReplacer("{", "{{", "}", "}}")
-
 func newMessage(text string) json.RawMessage {
-	return encode(object{"text": encode(doubledBraces.Replace(text))})
+	return encode(object{"text": encode(sarif.Escape(text))})
 }
 
 func newResult(w Diagnostic) object {
@@ -165,14 +163,7 @@ func newResult(w Diagnostic) object {
 }
 
 func newLocation(at Place) object {
-	uri := url.URL{Path: strings.ReplaceAll(at.File, `\`, "/")}
-	if len(uri.Path) > 2 && uri.Path[1:3] == ":/" {
-		uri.Path = "/" + uri.Path
-	}
-	if strings.HasPrefix(uri.Path, "/") {
-		uri.Scheme = "file"
-	}
-	physical := object{"artifactLocation": encode(object{"uri": encode(uri.String())})}
+	physical := object{"artifactLocation": encode(object{"uri": encode(sarif.URI(at.File))})}
 	if at.Line > 0 {
 		region := object{"startLine": encode(at.Line)}
 		if at.Column > 0 {
