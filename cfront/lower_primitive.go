@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/solve/term"
 )
 
 // primitive lowers a call of __lutra_name, which the models are written with.
@@ -19,7 +20,10 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 		return f.checkInModel(use), true
 	}
 	primitive, isPrimitive := icfg.PrimitiveNamed(name)
-	count, isNode := map[string]int{"alloc": 1, "alloc_aligned": 2, "alloc_reserved": 2, "free": 1, "copy": 3, "fill": 3}[name]
+	count, isNode := map[string]int{
+		"alloc": 1, "alloc_aligned": 2, "alloc_reserved": 2, "free": 1, "copy": 3, "fill": 3,
+		"sqrt": 1, "sqrtf": 1, "fmod": 2, "fmodf": 2,
+	}[name]
 	if !isPrimitive && !isNode {
 		return result, false
 	}
@@ -44,6 +48,10 @@ func (f *builder) primitive(name string, use builtinUse) (result value, ok bool)
 		f.emit(icfg.Copy, args...)
 	case "fill":
 		f.emit(icfg.Fill, args...)
+	case "sqrt", "sqrtf":
+		result.op = f.unaryOp(term.OpFSqrt, t.elem.width(), args[0])
+	case "fmod", "fmodf":
+		result.op = f.binaryOp(term.OpFMod, args[0], args[1])
 	default:
 		result.op = f.intrinsic(primitive, t.elem.width()*uint8(oneIf(t.elem.kind != voidType)), args...)
 	}

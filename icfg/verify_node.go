@@ -132,7 +132,7 @@ func widthsFit(op term.Op, dst uint8, args []Operand) bool {
 		return x >= 32 && dst >= 32
 	case term.OpIte:
 		return dst == args[1].Width && dst == last
-	case term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFSqrt, term.OpFEq, term.OpFNe, term.OpFLt, term.OpFLe:
+	case term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFMod, term.OpFSqrt, term.OpFEq, term.OpFNe, term.OpFLt, term.OpFLe:
 		if x < 32 {
 			return false
 		}

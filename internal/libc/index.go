@@ -152,13 +152,12 @@ func fileDefining(symbol string) string {
 		"coshf", "csqrt", "csqrtf", "erf", "erfc",
 		"erfcf", "erff", "exp", "exp10", "exp10f",
 		"exp2", "exp2f", "expf", "expm1", "expm1f",
-		"fmod", "fmodf", "hypot", "hypotf", "lgamma",
-		"lgammaf", "log", "log10", "log10f", "log1p",
-		"log1pf", "log2", "log2f", "logf", "pow",
-		"powf", "remainder", "remainderf", "signgam", "sin",
-		"sincos", "sincosf", "sinf", "sinh", "sinhf",
-		"sqrt", "sqrtf", "tan", "tanf", "tanh",
-		"tanhf", "tgamma", "tgammaf":
+		"hypot", "hypotf", "lgamma", "lgammaf", "log",
+		"log10", "log10f", "log1p", "log1pf", "log2",
+		"log2f", "logf", "pow", "powf", "signgam",
+		"sin", "sincos", "sincosf", "sinf", "sinh",
+		"sinhf", "tan", "tanf", "tanh", "tanhf",
+		"tgamma", "tgammaf":
 		return "math.c"
 	case "__finite", "__finitef", "__fpclassify", "__fpclassifyf", "__isinf",
 		"__isinff", "__isnan", "__isnanf", "__signbit", "__signbitf",
@@ -167,6 +166,9 @@ func fileDefining(symbol string) string {
 		"fmin", "fminf", "isinf", "isinff", "isnan",
 		"isnanf", "nan", "nanf", "nextafter", "nextafterf":
 		return "math_bits.c"
+	case "fma", "fmaf", "fmod", "fmodf", "remainder",
+		"remainderf", "sqrt", "sqrtf":
+		return "math_exact.c"
 	case "frexp", "frexpf", "ilogb", "ilogbf", "ldexp",
 		"ldexpf", "logb", "logbf", "scalbn", "scalbnf":
 		return "math_exponent.c"

@@ -115,6 +115,8 @@ func applyFloat(op Op, width, resultWidth uint8, a, b uint64) uint64 {
 		result = x * y
 	case OpFDiv:
 		result = x / y
+	case OpFMod:
+		result = math.Mod(x, y)
 	case OpFSqrt:
 		result, y = math.Sqrt(x), 0
 	default:

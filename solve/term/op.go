@@ -62,13 +62,15 @@ const (
 	OpExtract // a range of bits
 	OpConcat  // the first operand above the second
 	OpSelect  // an element of a table
+
+	OpFMod // two floats, and the remainder of their quotient truncated, as C's fmod gives it
 )
 
 var opNames = [...]string{
 	"const", "var", "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "and", "or", "xor", "shl", "lshr", "ashr",
 	"fadd", "fsub", "fmul", "fdiv", "eq", "ne", "ult", "ule", "slt", "sle", "feq", "fne", "flt", "fle",
 	"not", "neg", "fsqrt", "zext", "sext", "trunc", "sitof", "uitof", "ftosi", "ftoui", "ftof",
-	"ite", "extract", "concat", "select",
+	"ite", "extract", "concat", "select", "fmod",
 }
 
 func (op Op) String() string { return opNames[op] }
@@ -78,7 +80,7 @@ const (
 	leaves             = 1<<OpConst | 1<<OpVar
 	shifts             = 1<<OpShl | 1<<OpLShr | 1<<OpAShr
 	integerArithmetic  = 1<<OpAdd | 1<<OpSub | 1<<OpMul | 1<<OpUDiv | 1<<OpSDiv | 1<<OpURem | 1<<OpSRem | 1<<OpAnd | 1<<OpOr | 1<<OpXor | shifts
-	floatArithmetic    = 1<<OpFAdd | 1<<OpFSub | 1<<OpFMul | 1<<OpFDiv
+	floatArithmetic    = 1<<OpFAdd | 1<<OpFSub | 1<<OpFMul | 1<<OpFDiv | 1<<OpFMod
 	integerComparisons = 1<<OpEq | 1<<OpNe | 1<<OpUlt | 1<<OpUle | 1<<OpSlt | 1<<OpSle
 	floatComparisons   = 1<<OpFEq | 1<<OpFNe | 1<<OpFLt | 1<<OpFLe
 	comparisons        = integerComparisons | floatComparisons

@@ -2,6 +2,7 @@ package z3
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lutra/lutra/solve/term"
 )
@@ -55,10 +56,48 @@ func (z *translator) floatArithmetic(t *term.Term) translation {
 		operand := t.Arg(i)
 		nan = z.ite(z.isNaN(z.float(operand)), z.make("Z3_mk_bvor", z.bits(operand), z.constant(t.Width(), quiet)), nan)
 	}
-	if t.Op() == term.OpFSqrt {
+	switch t.Op() {
+	case term.OpFMod:
+		return z.fromFloat(z.remainder(t.Arg(0), t.Arg(1)), nan)
+	case term.OpFSqrt:
 		return z.fromFloat(z.make("Z3_mk_fpa_sqrt", z.nearest(), z.float(t.Arg(0))), nan)
 	}
 	return z.fromFloat(z.make(sameOperation(t.Op()), z.nearest(), z.float(t.Arg(0)), z.float(t.Arg(1))), nan)
+}
+
+// remainder translates fmod. Z3's own remainder divides integers of as many bits as there are exponents,
+// so this takes the power of two modulo the divisor's significand by repeated squaring.
+func (z *translator) remainder(a, b *term.Term) object {
+	width := a.Width()
+	places := uint8(bits.Len64(quietBit(width)))
+	exponentWidth, sort := width-1-places, z.floatSort(width)
+	split := func(t *term.Term) (exponent, significand object) {
+		field := z.extract(z.bits(t), places, exponentWidth)
+		isSmall := z.make("Z3_mk_eq", field, z.constant(exponentWidth, 0))
+		leading := z.ite(isSmall, z.constant(1, 0), z.constant(1, 1))
+		return z.ite(isSmall, z.constant(exponentWidth, 1), field), z.make("Z3_mk_concat", leading, z.extract(z.bits(t), 0, places))
+	}
+	high, rest := split(a)
+	low, divisor := split(b)
+	times := func(x, y object) object {
+		wide := func(x object) object { return z.make("Z3_mk_zero_ext", uintptr(places+1), x) }
+		return z.extract(z.make("Z3_mk_bvurem", z.make("Z3_mk_bvmul", wide(x), wide(y)), wide(divisor)), 0, places+1)
+	}
+	distance, one := z.make("Z3_mk_bvsub", high, low), z.constant(places+1, 1)
+	for i, power := uint8(0), z.constant(places+1, 2); i < exponentWidth; i, power = i+1, times(power, power) {
+		rest = times(rest, z.ite(z.make("Z3_mk_eq", z.extract(distance, i, 1), z.constant(1, 1)), power, one))
+	}
+	// Each of these products is exact.
+	product := func(x, y object) object { return z.make("Z3_mk_fpa_mul", z.nearest(), x, y) }
+	scale := z.make("Z3_mk_fpa_fp", z.extract(z.bits(a), width-1, 1), low, z.constant(places, 0))
+	unit := product(scale, z.floatConstant(width, math.Ldexp(1, -int(places))))
+	result := product(z.make("Z3_mk_fpa_to_fp_unsigned", z.nearest(), rest, sort), unit)
+
+	x, y := z.make("Z3_mk_fpa_abs", z.float(a)), z.make("Z3_mk_fpa_abs", z.float(b))
+	result = z.ite(z.make("Z3_mk_fpa_lt", x, y), z.float(a), result)
+	nan := z.floatConstant(width, math.NaN())
+	result = z.ite(z.make("Z3_mk_fpa_lt", x, z.floatConstant(width, math.Inf(1))), result, nan)
+	return z.ite(z.make("Z3_mk_fpa_lt", z.floatConstant(width, 0), y), result, nan)
 }
 
 func (z *translator) intToFloat(a *term.Term, width uint8, signed bool) translation {

@@ -34,7 +34,7 @@ func floatEdges(width uint8) []uint64 {
 func floatTerms(width uint8) []*term.Term {
 	x, y := term.Var(width, 1), term.Var(width, 2)
 	terms := []*term.Term{term.Unary(term.OpFSqrt, width, x), term.Unary(term.OpFToF, 96-width, x)}
-	for _, op := range []term.Op{term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFEq, term.OpFNe, term.OpFLt, term.OpFLe} {
+	for _, op := range []term.Op{term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFMod, term.OpFEq, term.OpFNe, term.OpFLt, term.OpFLe} {
 		terms = append(terms, term.Binary(op, x, y))
 	}
 	for _, integer := range []uint8{1, 8, 32, 40, 64} {
@@ -90,7 +90,7 @@ func TestFloatCircuits(t *testing.T) {
 	for _, width := range widths {
 		edges := floatEdges(width)
 		for _, x := range floatTerms(width) {
-			if testing.Short() && (x.Op() == term.OpFSqrt || x.Op() == term.OpFDiv) {
+			if testing.Short() && (x.Op() == term.OpFSqrt || x.Op() == term.OpFDiv || x.Op() == term.OpFMod) {
 				continue
 			}
 			for range points {

@@ -142,7 +142,7 @@ func (z *translator) operation(t *term.Term) translation {
 		x = z.ite(z.truth(a), z.bits(b), z.bits(t.Arg(2)))
 	case term.OpSelect:
 		x = z.element(t.Table(), a)
-	case term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFSqrt:
+	case term.OpFAdd, term.OpFSub, term.OpFMul, term.OpFDiv, term.OpFMod, term.OpFSqrt:
 		return z.floatArithmetic(t)
 	case term.OpFEq, term.OpFLt, term.OpFLe:
 		return z.fromTruth(z.make(sameOperation(op), z.float(a), z.float(b)))

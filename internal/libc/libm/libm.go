@@ -91,12 +91,6 @@ func lookup(name string, x, y float64) (rough func(float64) float64, refine func
 		return math.Gamma, nil
 	case "lgamma":
 		return lgamma, nil
-	case "sqrt":
-		return math.Sqrt, nil
-	case "fmod":
-		return func(x float64) float64 { return math.Mod(x, y) }, nil
-	case "remainder":
-		return func(x float64) float64 { return math.Remainder(x, y) }, nil
 	case "ldexp":
 		return func(x float64) float64 { return math.Ldexp(x, int(y)) }, nil
 	}

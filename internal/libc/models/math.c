@@ -9,7 +9,9 @@ enum habit {
   POSITIVE_NAN, /* outside its domain; the others give a negative one */
 };
 
-static double compute(const char *name, double x, double y, int single, int habits) {
+/* IEEE 754 fixes few results. These may differ from glibc's in the last bits. */
+static double estimate(const char *name, double x, double y, int single, int habits) {
+  __lutra_premise(CHOICES_PREMISE);
   x = DOUBLE_OF(__lutra_pin(BITS(x)));
   y = DOUBLE_OF(__lutra_pin(BITS(y)));
   double result = __lutra_math(name, x, y);
@@ -26,22 +28,13 @@ static double compute(const char *name, double x, double y, int single, int habi
   return result;
 }
 
-/* IEEE 754 fixes few results. The others may differ from glibc's in the last bits. */
-static double estimate(const char *name, double x, double y, int single, int habits) {
-  __lutra_premise(CHOICES_PREMISE);
-  return compute(name, x, y, single, habits);
-}
+#define UNARY(name, habits)                                          \
+  double name(double x) { return estimate(#name, x, 0, 0, habits); } \
+  float name##f(float x) { return estimate(#name, x, 0, 1, habits); }
 
-#define UNARY_BY(how, name, habits)                               \
-  double name(double x) { return how(#name, x, 0, 0, habits); }   \
-  float name##f(float x) { return how(#name, x, 0, 1, habits); }
-
-#define BINARY_BY(how, name, habits)                                       \
-  double name(double x, double y) { return how(#name, x, y, 0, habits); }  \
-  float name##f(float x, float y) { return how(#name, x, y, 1, habits); }
-
-#define UNARY(name, habits) UNARY_BY(estimate, name, habits)
-#define BINARY(name, habits) BINARY_BY(estimate, name, habits)
+#define BINARY(name, habits)                                                   \
+  double name(double x, double y) { return estimate(#name, x, y, 0, habits); } \
+  float name##f(float x, float y) { return estimate(#name, x, y, 1, habits); }
 
 UNARY(sin, PLAIN) UNARY(cos, PLAIN) UNARY(tan, PLAIN)
 UNARY(asin, POSITIVE_NAN) UNARY(acos, POSITIVE_NAN) UNARY(atan, PLAIN)
@@ -51,14 +44,13 @@ UNARY(log, PLAIN) UNARY(log2, PLAIN) UNARY(log10, POSITIVE_NAN) UNARY(log1p, PLA
 UNARY(cbrt, PLAIN) UNARY(erf, PLAIN) UNARY(erfc, DECAYS)
 UNARY(tgamma, DECAYS | POSITIVE_NAN)
 BINARY(pow, DECAYS) BINARY(atan2, DECAYS) BINARY(hypot, PLAIN)
-UNARY_BY(compute, sqrt, PLAIN) BINARY_BY(compute, fmod, PLAIN) BINARY_BY(compute, remainder, PLAIN)
 
 int signgam;
 
 /* Gamma is negative at -0, and between each odd negative integer and the next above it. */
 static double log_gamma(double x, int single) {
   x = DOUBLE_OF(__lutra_pin(BITS(x)));
-  double rest = x < 0 && SIZE(x) < INFINITE ? __lutra_math("fmod", -x, 2) : 0;
+  double rest = x < 0 && SIZE(x) < INFINITE ? __lutra_fmod(-x, 2) : 0;
   signgam = BITS(x) == SIGN || rest > 0 && rest < 1 ? -1 : 1;
   return estimate("lgamma", x, 0, single, PLAIN);
 }
@@ -96,7 +88,7 @@ static void require_moderate(double re, double im, double least, double most) {
     T re = __real__ z, im = __imag__ z;                                                           \
     require_moderate(re, im, least, most);                                                        \
     T size = estimate("hypot", re, im, single, PLAIN);                                            \
-    T larger = compute("sqrt", (size + (T)__builtin_fabs(re)) / 2, 0, single, PLAIN);             \
+    T larger = __lutra_sqrt##suffix((size + (T)__builtin_fabs(re)) / 2);                          \
     T smaller = re == 0 ? larger : (T)__builtin_fabs(im) / larger / 2;                            \
     T sign = __builtin_signbit(im) ? -1 : 1;                                                      \
     return re > 0 ? __builtin_complex(larger, sign * smaller) : __builtin_complex(smaller, sign * larger); \

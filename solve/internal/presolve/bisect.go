@@ -141,8 +141,12 @@ func (b *bisection) operation(in *instruction) (term.Interval, reals) {
 	case i.Lo == i.Hi:
 	case op == term.OpFMul && in.a == in.b:
 		return i, arithmetic(op, x.magnitude(), x.magnitude()).rounded(in.width)
+	case op == term.OpFMod:
+		return i, remainder(x, y, in.width)
 	case op.IsFloat() && op.IsBinary() && !op.IsComparison():
 		return i, arithmetic(op, x, y).rounded(in.width)
+	case op.IsFloat() && op.IsComparison() && in.a == in.b: // all numbers compare with themselves alike
+		return compareReals(op, x.asZero(), x.asZero()), anyFloat
 	case op.IsFloat() && op.IsComparison():
 		return compareReals(op, x, y), anyFloat
 	case op == term.OpFSqrt && x.hi >= 0:

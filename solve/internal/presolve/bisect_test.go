@@ -40,6 +40,8 @@ func (g floatTerms) float(width uint8, depth int) *term.Term {
 		return term.And(g.float(width, depth-1), term.Const(width, sign-1))
 	case kind == 4:
 		return term.Unary(term.OpFSqrt, width, g.float(width, depth-1))
+	case kind == 6:
+		return term.Binary(term.OpFMod, g.float(width, depth-1), g.float(width, 0))
 	case kind == 5:
 		return term.Ite(g.condition(depth-1), g.float(width, depth-1), g.float(width, 0))
 	}

@@ -147,6 +147,8 @@ func (m *move) invert(in *instruction, want uint64, left bool) uint64 {
 	case !left:
 	case op == term.OpFSub:
 		return apply(term.OpFAdd, want, other)
+	case op == term.OpFMod && left:
+		return apply(term.OpFAdd, apply(term.OpFSub, own, apply(op, own, other)), want)
 	case op == term.OpFDiv:
 		return apply(term.OpFMul, want, other)
 	case op == term.OpUDiv || op == term.OpSDiv:

@@ -45,6 +45,14 @@ func (r reals) magnitude() reals {
 	return r
 }
 
+// asZero puts zero for each number in r.
+func (r reals) asZero() reals {
+	if r.hasNumber() {
+		return reals{0, 0, r.nan}
+	}
+	return r
+}
+
 func (r reals) rounded(width uint8) reals {
 	if width == 32 {
 		return reals{float64(float32(r.lo)), float64(float32(r.hi)), r.nan}
@@ -102,6 +110,29 @@ func arithmetic(op term.Op, a, b reals) reals {
 		return reals{lo, max(p, q, r, s), a.nan || b.nan}
 	}
 	return anyFloat
+}
+
+// remainder bounds fmod. It has the sign of a, and is no larger than a and smaller than b.
+func remainder(a, b reals, width uint8) reals {
+	x, y := a.magnitude(), b.magnitude()
+	if !x.hasNumber() || !y.hasNumber() || y.hi == 0 {
+		return onlyNaN
+	}
+	nan := a.nan || b.nan || a.hasInf() || y.lo == 0
+	size := reals{0, min(x.hi, term.DecodeFloat(width, term.EncodeFloat(width, y.hi)-1)), nan}
+	switch lo, hi := math.Mod(x.lo, y.lo), math.Mod(x.hi, y.lo); {
+	case x.hi < y.lo:
+		return reals{a.lo, a.hi, nan}
+	case y.lo == y.hi && x.hi-x.lo < y.lo && lo <= hi: // within one period
+		size.lo, size.hi = lo, hi
+	}
+	switch {
+	case a.lo >= 0:
+		return size
+	case a.hi <= 0:
+		return size.negated()
+	}
+	return size.union(size.negated())
 }
 
 // compareReals returns the truth values that a comparison can have.

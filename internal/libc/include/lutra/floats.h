@@ -26,4 +26,6 @@ union extended {
 enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
 
 double __lutra_math(const char *, double, double);
+double __lutra_sqrt(double), __lutra_fmod(double, double);
+float __lutra_sqrtf(float), __lutra_fmodf(float, float);
 #endif
