@@ -8,35 +8,38 @@ import (
 
 // Read returns 1 to 8 bytes of an object that is live in h.
 func (m *MMU) Read(h *Heap, o *Object, offset, size uint64) Value {
-	return m.read(h.contents(o), offset, size)
+	return m.read(h, h.contents(o), offset, size)
 }
 
-func (m *MMU) read(c *contents, offset, size uint64) Value {
+func (m *MMU) read(h *Heap, c *contents, offset, size uint64) Value {
 	if at := offset % pageSize; at+size <= pageSize {
 		p := c.page(offset / pageSize)
 		if v, ok := p.whole(at, size); ok {
 			return v
 		}
 		if p.unset&byteMask(at, size) == byteMask(at, size) {
-			if v, start, length := m.unknownAround(c, offset); start == offset && length == size {
+			if c.layer != nil {
+				return FromTerm(m.selectUnset(h, c, point(offset, m.space.width), size))
+			}
+			if v, start, length := m.unknownAround(h, c, offset); start == offset && length == size {
 				return v
 			}
 		}
 	}
 	var bytes [8]Value
 	for i := range size {
-		bytes[i] = m.readByte(c, offset+i)
+		bytes[i] = m.readByte(h, c, offset+i)
 	}
 	return m.join(bytes[:size])
 }
 
-func (m *MMU) readByte(c *contents, offset uint64) Value {
+func (m *MMU) readByte(h *Heap, c *contents, offset uint64) Value {
 	p, at := c.page(offset/pageSize), offset%pageSize
 	switch {
 	case p.special>>at&1 == 0:
 		return Number(uint64(p.data[at]))
 	case p.unset>>at&1 != 0:
-		v, start, size := m.unknownAround(c, offset)
+		v, start, size := m.unknownAround(h, c, offset)
 		return byteOf(v, size, offset-start)
 	}
 	v, start, size := p.cellAround(at)
@@ -139,7 +142,7 @@ func (m *MMU) Copy(to *Object, toOffset uint64, h *Heap, from *Object, fromOffse
 			m.WriteBytes(to, toOffset, p.data[at:at+n])
 		} else {
 			n = m.pieceAt(source, fromOffset, size)
-			m.Write(to, toOffset, n, m.read(source, fromOffset, n))
+			m.Write(to, toOffset, n, m.read(m.heap, source, fromOffset, n))
 		}
 		toOffset, fromOffset, size = toOffset+n, fromOffset+n, size-n
 	}

@@ -55,7 +55,7 @@ func (m *MMU) onPointer(op term.Op, p, b Value, width uint8) (Value, bool) {
 		}
 		return Value{}, op == term.OpXor && p.Equal(b)
 	}
-	align := o.alignment(uint64(m.space.width / 8))
+	align := m.space.Alignment(o)
 	_, high := term.Range(b.Term(width))
 	keepsObject := op == term.OpAdd || op == term.OpSub ||
 		(op == term.OpOr || op == term.OpXor) && high < align ||

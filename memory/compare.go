@@ -50,6 +50,15 @@ func (m *MMU) SurelyDiffer(a, b Value) bool {
 	return isInside(a) && isInside(b) && !a.ref.object.Is(b.ref.object) && !mayMerge(a, b)
 }
 
+// AreApart reports, with false negatives, whether a and b are two objects that are live in the bound heap
+// and overlap in no layout. A linker may let constants share their bytes.
+func (m *MMU) AreApart(a, b *Object) bool {
+	isPlaced := func(o *Object) bool {
+		return o.Function() == nil && !o.IsMadeUp() && !o.isLinkerSymbol() && m.heap.IsLive(o)
+	}
+	return !a.Is(b) && isPlaced(a) && isPlaced(b) && (!a.ReadOnly() || !b.ReadOnly())
+}
+
 // comparePointers returns nil if the answer depends on addresses.
 func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 	equality := op == term.OpEq || op == term.OpNe

@@ -23,6 +23,7 @@ type contents struct {
 	object     *Object
 	first      *page    // page 0, which is all that most objects have
 	tree       *pageSet // the others
+	layer      *layer   // if set, what the unset bytes read as
 	height     uint8    // of tree; its leaves have height 1
 	background background
 	isYoung    bool // they are those that their object was born with, and it is in Heap.young
@@ -39,7 +40,7 @@ type pageSet struct {
 }
 
 func (c *contents) blank() *page {
-	if c.background == zeros {
+	if c.background == zeros && c.layer == nil {
 		return zeroPage
 	}
 	return unsetPage
@@ -127,4 +128,35 @@ func (s *pageSet) each(prefix uint64, visit func(uint64, *page)) {
 			visit(prefix*fan+i, s.pages[i])
 		}
 	}
+}
+
+// eachPageIn is eachPage for the pages that meet the bytes from low up to end. It says which of
+// their bytes those are.
+func (c *contents) eachPageIn(low, end uint64, visit func(index uint64, p *page, at, size uint64)) {
+	if low >= end {
+		return
+	}
+	first, last := low/pageSize, (end-1)/pageSize
+	meet := func(index uint64, p *page) {
+		if p != nil {
+			from := max(low, index*pageSize)
+			visit(index, p, from%pageSize, min(end-from, pageSize-from%pageSize))
+		}
+	}
+	var descend func(s *pageSet, prefix uint64, height uint8)
+	descend = func(s *pageSet, prefix uint64, height uint8) {
+		for i := uint64(0); s != nil && i < fan; i++ {
+			switch index, shift := prefix*fan+i, fanBits*(height-1); {
+			case index < first>>shift || index > last>>shift:
+			case height > 1:
+				descend(s.below[i], index, height-1)
+			default:
+				meet(index, s.pages[i])
+			}
+		}
+	}
+	if first == 0 {
+		meet(0, c.first)
+	}
+	descend(c.tree, 0, c.height)
 }

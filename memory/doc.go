@@ -13,6 +13,10 @@
 // Changes go through an [MMU], which belongs to one goroutine and caches the pages
 // of the heap that it is bound to in a [TLB].
 //
+// An access at a symbolic offset is a term over the elements that it may touch, by [MMU.ReadAt] and
+// [MMU.WriteAt]. Where those are many, or a length is symbolic, [MMU.ReadArray] and its like take time
+// that does not depend on the size of the object.
+//
 // This package checks nothing: the caller sees to it that an object is live and
 // an access within its bounds.
 package memory

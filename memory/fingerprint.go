@@ -3,7 +3,10 @@ package memory
 // Incremental hashing of heaps, after Zobrist (1970): the fingerprint of a heap is the sum of those
 // of its pages, so a change costs only the pages that differ.
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+)
 
 // Fingerprint is a hash of 128 bits, the same in every run.
 type Fingerprint [2]uint64
@@ -95,7 +98,7 @@ func difference(before, after *contents, name uint64) (sum Fingerprint) {
 		return sum
 	}
 	seed := Fingerprint{}.With(name)
-	if before == nil || after == nil || before.background != after.background || before.height != after.height {
+	if before == nil || after == nil || before.background != after.background || before.height != after.height || before.layer != after.layer {
 		return after.fingerprint(seed).Minus(before.fingerprint(seed))
 	}
 	sum = after.header(seed).Minus(before.header(seed))
@@ -138,7 +141,16 @@ func (c *contents) fingerprint(seed Fingerprint) (sum Fingerprint) {
 }
 
 func (c *contents) header(seed Fingerprint) Fingerprint {
-	return seed.With(^uint64(0), uint64(c.background)).WithValue(c.object.size, (*Object).ID)
+	f := seed.With(^uint64(0), uint64(c.background)).WithValue(c.object.size, (*Object).ID)
+	l := c.layer
+	if l == nil {
+		return f
+	}
+	f = l.below.fingerprint(f.With(l.at.Offset.Hash(), l.length.Term.Hash()))
+	if l.source != nil {
+		return l.source.fingerprint(f.With(l.source.object.id, l.from.Offset.Hash()))
+	}
+	return f.With(cmp.Or(l.stored, l.filler).Hash())
 }
 
 // pagePrint is zero for a page that holds just the background, as for one that is missing.

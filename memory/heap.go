@@ -14,6 +14,7 @@ type Heap struct {
 	// young lists, newest first, the objects from [MMU.New] that are not yet in root. Most die
 	// before the next fork, and so never cost an insertion.
 	young *Object
+	reads *blankReads
 	// owner marks the parts that no other heap shares. It is 0 when there are none.
 	owner          uint64
 	unknownGlobals bool

@@ -2,13 +2,6 @@ package memory
 
 import "github.com/lutra/lutra/solve/term"
 
-// Span is a symbolic offset, Low + Index*Stride, on a path where Index is below
-// Count.
-type Span struct {
-	Low, Stride, Count uint64
-	Index              *term.Term
-}
-
 // tableKey names a table that was read from contents which no heap may change.
 type tableKey struct {
 	contents                 *contents
@@ -27,7 +20,7 @@ func (m *MMU) ReadAt(h *Heap, o *Object, at Span, size uint64) Value {
 	values := make([]Value, at.Count)
 	plain, numbers := true, true
 	for i := range at.Count {
-		v := m.readIf(c, at, i, size)
+		v := m.readIf(h, c, at, i, size)
 		values[i], plain, numbers = v, plain && v.IsPlain(), numbers && v.IsNumber()
 	}
 	if !numbers {
@@ -45,17 +38,15 @@ func (m *MMU) ReadAt(h *Heap, o *Object, at Span, size uint64) Value {
 
 // readIf reads element i of a span. An address that it exposes is exposed only if
 // that element is the one meant.
-func (m *MMU) readIf(c *contents, at Span, i, size uint64) Value {
+func (m *MMU) readIf(h *Heap, c *contents, at Span, i, size uint64) Value {
 	before := m.TakeExposure()
-	v := m.read(c, at.Low+i*at.Stride, size)
+	v := m.read(h, c, at.Low+i*at.Stride, size)
 	if m.exposure != nil {
 		m.exposure = term.And(m.exposure, at.is(i))
 	}
 	m.expose(before)
 	return v
 }
-
-func (s Span) is(i uint64) *term.Term { return term.Eq(s.Index, term.Const(s.Index.Width(), i)) }
 
 func tableOf(values []Value, width uint8, plain bool) *term.Table {
 	if plain {

@@ -76,29 +76,38 @@ func (c *contents) typedScalar(offset uint64) (*icfg.Type, uint64) {
 }
 
 // unknownAround returns the value that covers a byte which was never written.
-func (m *MMU) unknownAround(c *contents, offset uint64) (v Value, start, size uint64) {
+func (m *MMU) unknownAround(h *Heap, c *contents, offset uint64) (v Value, start, size uint64) {
+	if c.layer != nil {
+		return FromTerm(m.selectUnset(h, c, point(offset, m.space.width), 1)), offset, 1
+	}
 	scalar, start := c.typedScalar(offset)
 	if scalar == nil {
-		return FromTerm(m.unknownByte(c, offset)), offset, 1
+		return FromTerm(m.unknownByte(h, c, offset)), offset, 1
 	}
-	choice := m.unknownByte(c, start)
+	choice := m.unknownByte(h, c, start)
 	if scalar.Kind == icfg.Bool {
 		return FromTerm(term.And(choice, term.Const(8, 1))), start, 1
 	}
 	return m.unknownPointer(c, start, scalar.Elem, choice), start, uint64(scalar.Size)
 }
 
-func (c *contents) variable(offset uint64) *term.Term {
-	origin := [...]Origin{undefined: FromUndefined, atEntry: FromEntry, external: FromExternal}[c.background]
-	return Variable(origin, Derive(c.object.id, 0, offset), 8)
+func (c *contents) origin() Origin {
+	return [...]Origin{undefined: FromUndefined, atEntry: FromEntry, external: FromExternal}[c.background]
 }
 
-func (m *MMU) unknownByte(c *contents, offset uint64) *term.Term {
+func (c *contents) variable(offset uint64) *term.Term {
+	return Variable(c.origin(), Derive(c.object.id, 0, offset), 8)
+}
+
+func (m *MMU) unknownByte(h *Heap, c *contents, offset uint64) *term.Term {
 	v := c.variable(offset)
 	if m.OnUnknown != nil {
 		m.OnUnknown(v, c.object, offset)
 	}
-	return v
+	if c.object.isTabulated() || !m.NotesBlanks && h.reads == nil {
+		return v
+	}
+	return m.blankByte(h, c, offset, v)
 }
 
 // unknownPointer is null when choice is 0. Otherwise it points to the element

@@ -11,6 +11,11 @@ type MMU struct {
 	// OnUnknown, if set, is told of each variable that is made for a byte that was
 	// never written.
 	OnUnknown func(v *term.Term, o *Object, offset uint64)
+	// NotesBlanks makes the bound heap remember which unwritten bytes of large objects were read. Without
+	// it, [MMU.ReadArray] may give two reads of such a byte different variables.
+	NotesBlanks bool
+	// Work grows with the time that reads of arrays take, in units of roughly 10 ns.
+	Work int64
 
 	space      *Space
 	heap       *Heap
@@ -18,6 +23,7 @@ type MMU struct {
 	lazyLength uint64
 	exposure   *term.Term
 	tables     map[tableKey]*term.Table
+	segments   segmentCache
 
 	// While isShared, the bound heap owns nothing and equals shared, so that the TLB serves its forks too.
 	shared   Heap

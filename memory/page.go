@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -135,4 +136,16 @@ func (p *page) cutBefore(at uint64) {
 	for i := range size {
 		p.put(start+i, 1, byteOf(v, size, i))
 	}
+}
+
+// forget makes size bytes at an offset unset.
+func (p *page) forget(at, size uint64) {
+	p.clear(at, size)
+	p.special |= byteMask(at, size)
+	p.unset |= byteMask(at, size)
+}
+
+// isUniform reports whether all the bytes are plain and equal.
+func (p *page) isUniform() bool {
+	return p.special == 0 && bytes.Equal(p.data[1:], p.data[:pageSize-1])
 }

@@ -46,7 +46,7 @@ func (pool *pools) takePages(c *contents) {
 		pool.pages.put(c.first)
 	}
 	pool.takeSet(c.tree, c.owner)
-	c.first, c.tree, c.height = nil, nil, 0
+	c.first, c.tree, c.layer, c.height = nil, nil, nil, 0
 }
 
 func (pool *pools) takeSet(s *pageSet, owner uint64) {

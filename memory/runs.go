@@ -23,17 +23,22 @@ const (
 	CellRun                 // one value that is not a plain number
 	ZeroRun                 // zeros that were never written
 	BlankRun                // unknown bytes that were never written; see [Heap.Blank]
+	ArrayRun                // numbers that depend on accesses at symbolic offsets; see [MMU.ReadArray]
 )
 
 // Runs visits the first size bytes of a live object in order, in time that
 // depends on how much of it was written. Neighbours may be of one kind.
 func (h *Heap) Runs(o *Object, size uint64, visit func(Run)) {
 	c, done := h.contents(o), uint64(0)
+	unset := BlankRun
+	if c.layer != nil || c.background != zeros && h.reads.of(o).hasSymbolic() {
+		unset = ArrayRun
+	}
 	gap := func(end uint64) {
 		end = min(end, size)
 		if done < end {
-			kind := BlankRun
-			if c.background == zeros {
+			kind := unset
+			if c.blank() == zeroPage {
 				kind = ZeroRun
 			}
 			visit(Run{Kind: kind, Offset: done, Size: end - done})
@@ -50,7 +55,7 @@ func (h *Heap) Runs(o *Object, size uint64, visit func(Run)) {
 				run.Size = min(room, uint64(bits.TrailingZeros64(p.special>>at)))
 				run.Bytes = p.data[at : at+run.Size]
 			case p.unset>>at&1 != 0:
-				run.Kind, run.Size = BlankRun, min(room, uint64(bits.TrailingZeros64(^(p.unset>>at))))
+				run.Kind, run.Size = unset, min(room, uint64(bits.TrailingZeros64(^(p.unset>>at))))
 			default:
 				run.Kind = CellRun
 				run.Value, _, run.Size = p.cellAround(at)

@@ -66,6 +66,9 @@ func (s *Space) Constant(o icfg.Operand) Value {
 	return Number(o.Value)
 }
 
+// Alignment returns a power of two that divides the address of o in every real run.
+func (s *Space) Alignment(o *Object) uint64 { return o.alignment(uint64(s.width / 8)) }
+
 // Address returns where o is supposed to lie. Allocated objects are scattered by
 // their names, so that an address does not depend on the order of the search.
 func (s *Space) Address(o *Object) uint64 {

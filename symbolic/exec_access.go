@@ -62,10 +62,12 @@ func (m *machine) store(s *State, n *icfg.Node, p, v memory.Value) bool {
 		}
 		return true
 	}
-	p = places[0].Value
-	at, ok := m.elementsOf(s, p, size, Writes)
-	if ok {
-		m.write(s, p.Object(), at, size, v)
+	o, at := places[0].Value.Object(), m.elementsOf(s, places[0].Value, size, Writes)
+	at, done, ok := m.asArray(s, o, at, Writes, func(at memory.Span) bool { return m.mmu.WriteArray(o, at, size, v) })
+	if done {
+		m.changed(s, Access{Updates, o, at.Low, (at.Count-1)*at.Stride + size})
+	} else if ok {
+		m.write(s, o, at, size, v)
 	}
 	return ok
 }
@@ -130,10 +132,13 @@ func (m *machine) checkEach(s *State, places []memory.Alternative, size uint64, 
 }
 
 // read reads through a pointer that has been checked.
-func (m *machine) read(s *State, p memory.Value, size uint64) (memory.Value, bool) {
-	at, ok := m.elementsOf(s, p, size, Reads)
-	if !ok {
-		return memory.Value{}, false
+func (m *machine) read(s *State, p memory.Value, size uint64) (v memory.Value, ok bool) {
+	at, done, ok := m.asArray(s, p.Object(), m.elementsOf(s, p, size, Reads), Reads, func(at memory.Span) (done bool) {
+		v, done = m.mmu.ReadArray(p.Object(), at, size)
+		return done
+	})
+	if done || !ok {
+		return v, ok
 	}
 	return m.readElement(s, p.Object(), at, size), true
 }

@@ -21,20 +21,22 @@ func (m *machine) assign(s *State, n *icfg.Node, args []memory.Value) bool {
 		return false
 	}
 	var v memory.Value
+	done, ok := false, true
+	if mayUseAddress(n.Op, args) {
+		if v, done, ok = m.inAnyLayout(s, n, args); !ok {
+			return false
+		}
+	}
 	switch op := n.Op; {
+	case done:
 	case op == term.OpIte:
 		v = m.mmu.Choose(m.isNonZero(args[0], width), args[1], args[2], resultWidth)
-	case op.IsUnary():
-		v = m.mmu.Unary(op, args[0], width, resultWidth)
 	case op.IsComparison() && args[0].IsPlain() && args[1].IsPlain():
 		v = memory.Number(term.Apply(op, width, 1, args[0].Bits(), args[1].Bits()))
 	case op.IsComparison():
 		v = memory.FromTerm(term.Unary(term.OpZExt, resultWidth, m.compare(s, op, args[0], args[1], width)))
-	case semantics.IsShift(op):
-		countWidth := n.Args[1].Width
-		v = m.mmu.Binary(op, args[0], m.mmu.Resize(m.number(args[1], countWidth), countWidth, width), width)
 	default:
-		v = m.mmu.Binary(op, args[0], args[1], width)
+		v = m.compute(n, args)
 	}
 	if m.replay != nil && !v.IsPlain() && v.IsNumber() && v.Term(resultWidth).Size() > largestConcreteTerm {
 		v = m.simplify(s, v, resultWidth)
@@ -43,6 +45,19 @@ func (m *machine) assign(s *State, n *icfg.Node, args []memory.Value) bool {
 		v = m.follower.limited(s, v, resultWidth)
 	}
 	return s.status != ended && m.yield(s, v)
+}
+
+// compute gives the result of an Assign that is neither a comparison nor a choice.
+func (m *machine) compute(n *icfg.Node, args []memory.Value) memory.Value {
+	switch op, width := n.Op, n.Args[0].Width; {
+	case op.IsUnary():
+		return m.mmu.Unary(op, args[0], width, n.Func.Regs[n.Dst].Width)
+	case semantics.IsShift(op):
+		countWidth := n.Args[1].Width
+		return m.mmu.Binary(op, args[0], m.mmu.Resize(m.number(args[1], countWidth), countWidth, width), width)
+	default:
+		return m.mmu.Binary(op, args[0], args[1], width)
+	}
 }
 
 // checkArithmetic deals with the faults of an Assign.

@@ -17,7 +17,19 @@ func (m *machine) branch(s *State, n *icfg.Node, args []memory.Value) {
 	if a.IsNumber() && b.IsNumber() && m.offerBranch(s) {
 		return
 	}
-	cond := m.compare(s, n.Op, a, b, width)
+	var cond *term.Term
+	if mayUseAddress(n.Op, args) {
+		holds, done, ok := m.inAnyLayout(s, n, args)
+		if !ok {
+			return
+		}
+		if done {
+			cond = holds.Term(1)
+		}
+	}
+	if cond == nil {
+		cond = m.compare(s, n.Op, a, b, width)
+	}
 	switch {
 	case s.status == ended:
 		return

@@ -87,6 +87,12 @@ func (m *machine) simplify(s *State, v memory.Value, width uint8) memory.Value {
 	return v
 }
 
+// onlyValue returns the value of t, if the solver finds that s allows it no other.
+func (m *machine) onlyValue(s *State, t *term.Term) (uint64, bool) {
+	bits := m.eval(s, t)
+	return bits, !m.mayHold(s, term.Not(term.Eq(t, term.Const(t.Width(), bits))))
+}
+
 // bounds returns unsigned bounds for a number.
 func (m *machine) bounds(s *State, v memory.Value) (low, high uint64) {
 	v = m.simplify(s, v, m.pointerWidth())

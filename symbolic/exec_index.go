@@ -7,8 +7,8 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// An access at a symbolic offset becomes a term over every element that it may
-// touch. Past these counts the path forks into windows, to keep terms small.
+// An access at a symbolic offset becomes a term over every element that it may touch. Past
+// these counts it treats its object as an array or, where it cannot, forks into windows.
 const (
 	readWindow  = 1024
 	writeWindow = 256
@@ -16,33 +16,58 @@ const (
 	fewElements = 16
 )
 
-// elementsOf returns the elements that a checked access through p may touch. A plain
+func windowOf(kind AccessKind) uint64 {
+	if kind == Reads {
+		return readWindow
+	}
+	return writeWindow
+}
+
+// spanOf returns the offsets that a checked access through p may have, at little cost. A plain
 // offset is a span of one.
-func (m *machine) elementsOf(s *State, p memory.Value, size uint64, kind AccessKind) (memory.Span, bool) {
+func (m *machine) spanOf(s *State, p memory.Value, size uint64) memory.Span {
 	width := m.pointerWidth()
 	offset := m.simplify(s, p.Offset(), width)
 	if offset.IsPlain() {
-		return memory.Span{Low: offset.Bits(), Count: 1}, true
+		return memory.Span{Low: offset.Bits(), Count: 1}
 	}
 	t := offset.Term(width)
 	low, high := s.path.Bounds(t)
 	_, room := m.bounds(s, p.Object().Size())
-	at := strided(t, low, min(high, room-size), s.path.Bounds, m.eval(s, t))
-	if m.follower != nil && m.follower.pins(s, t, at.Count, kind) {
-		return memory.Span{Low: m.eval(s, t), Count: 1}, true
+	return strided(t, low, min(high, room-size), s.path.Bounds, m.eval(s, t))
+}
+
+// elementsOf is spanOf, with more effort to narrow a long span.
+func (m *machine) elementsOf(s *State, p memory.Value, size uint64, kind AccessKind) memory.Span {
+	switch at := m.spanOf(s, p, size); {
+	case at.Offset == nil:
+		return at
+	case m.follower != nil && m.follower.pins(s, at.Offset, at.Count, kind):
+		return memory.Span{Low: m.eval(s, at.Offset), Count: 1}
+	case at.Count > readWindow || kind != Reads && at.Count > fewElements:
+		return m.pointIfFixed(s, at)
+	default:
+		return at
 	}
-	window := uint64(readWindow)
-	if kind != Reads {
-		window = writeWindow
+}
+
+// pointIfFixed returns a span of one if the path allows just one of the offsets.
+func (m *machine) pointIfFixed(s *State, at memory.Span) memory.Span {
+	if at.Count > 1 {
+		if index, ok := m.onlyValue(s, at.Index); ok {
+			return memory.Span{Low: at.Low + index*at.Stride, Count: 1}
+		}
 	}
-	index := m.eval(s, at.Index)
-	if (at.Count > window || kind != Reads && at.Count > fewElements) &&
-		!m.mayHold(s, term.Not(term.Eq(at.Index, term.Const(width, index)))) {
-		return memory.Span{Low: at.Low + index*at.Stride, Count: 1}, true
-	}
+	return at
+}
+
+// window returns a part of a span that is short enough, and leaves the rest to a new state.
+func (m *machine) window(s *State, at memory.Span, kind AccessKind) (memory.Span, bool) {
+	window := windowOf(kind)
 	if at.Count <= window {
 		return at, true
 	}
+	width, index := m.pointerWidth(), m.eval(s, at.Index)
 	first := index / window * window
 	within, ok := m.decide(s, inRange(at.Index, first, first+window-1))
 	if ok && !within {
@@ -74,7 +99,7 @@ func strided(offset *term.Term, low, high uint64, bounds func(*term.Term) (uint6
 		stride = factor
 	}
 	low += (sample - low) % stride
-	at := memory.Span{Low: low, Stride: stride, Count: (high-low)/stride + 1}
+	at := memory.Span{Low: low, Stride: stride, Count: (high-low)/stride + 1, Offset: offset}
 	if exact {
 		// offset = index*stride + c, so the element is index less (low-c)/stride.
 		_, c := withoutConstant(offset, term.OpAdd)

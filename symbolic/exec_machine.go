@@ -50,6 +50,7 @@ type machine struct {
 	ending          *Fault // while a state ends with it
 	arms            [128]switchCacheEntry
 	storedConstants map[*icfg.Node][]uint64 // by unstable Load; see freshValue
+	uses            map[*icfg.Function]*registerUses
 	backoff         accelerationBackoff
 
 	instructions int64
@@ -119,7 +120,7 @@ func (m *machine) init(e *Engine, settings *Semantics) {
 }
 
 // work returns the machine's part of [Search.Work].
-func (m *machine) work() int64 { return m.instructions + m.effort }
+func (m *machine) work() int64 { return m.instructions + m.effort + m.mmu.Work }
 
 // operand returns the value of an operand in a frame.
 func (m *machine) operand(f *Frame, o icfg.Operand) memory.Value {

@@ -8,8 +8,8 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// smallTransfer is the most bytes that a copy or a fill moves without a fork when
-// its length or an offset is symbolic.
+// smallTransfer is the most bytes that a copy or a fill moves one by one when its length or an
+// offset is symbolic.
 const smallTransfer = 64
 
 func (m *machine) withinLimit(s *State, size uint64) bool {
@@ -56,6 +56,9 @@ func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 	if m.engine.code.IsUnstable(m.step.Node) && m.engine.code.MayChange(from.Object().Site()) &&
 		!m.cutShort(s, Approximation, "a volatile object that may change at any time was copied whole, as if it did not") {
 		return false
+	}
+	if m.copyArray(s, to, from, size) {
+		return true
 	}
 	// Bytes that move only for some inputs could not keep a pointer whole.
 	holdsPointers := false
@@ -140,6 +143,9 @@ func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {
 		m.changed(s, Access{Writes, o, 0, room})
 		return true
 	}
+	if m.fillArray(s, to, v, size) {
+		return true
+	}
 	size, most, ok := m.limitLength(s, size, false, to)
 	if !ok || most == 0 {
 		return ok
@@ -164,6 +170,17 @@ func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {
 	return true
 }
 
+// longest bounds the length of a checked transfer.
+func (m *machine) longest(s *State, size memory.Value, pointers []memory.Value) uint64 {
+	_, most := m.bounds(s, size)
+	for _, p := range pointers {
+		low, _ := m.bounds(s, p.Offset())
+		_, room := m.bounds(s, p.Object().Size())
+		most = min(most, room-min(low, room))
+	}
+	return most
+}
+
 // limitLength leaves a checked length symbolic only if it is small, and returns the
 // most that it may be. Other lengths get a path each, the shorter ones first.
 func (m *machine) limitLength(s *State, size memory.Value, mustSplit bool, pointers ...memory.Value) (memory.Value, uint64, bool) {
@@ -172,15 +189,9 @@ func (m *machine) limitLength(s *State, size memory.Value, mustSplit bool, point
 	if size.IsPlain() {
 		return size, size.Bits(), true
 	}
-	_, most := m.bounds(s, size)
-	for _, p := range pointers {
-		low, _ := m.bounds(s, p.Offset())
-		_, room := m.bounds(s, p.Object().Size())
-		most = min(most, room-min(low, room))
-	}
-	t := size.Term(width)
-	if sample := m.eval(s, t); !m.mayHold(s, term.Not(term.Eq(t, term.Const(width, sample)))) {
-		return memory.Number(sample), sample, true
+	most, t := m.longest(s, size, pointers), size.Term(width)
+	if bits, ok := m.onlyValue(s, t); ok {
+		return memory.Number(bits), bits, true
 	}
 	for limit := uint64(smallTransfer); limit < most; limit *= 4 {
 		if limit > maxTransfer {
@@ -205,7 +216,7 @@ func (m *machine) limitLength(s *State, size memory.Value, mustSplit bool, point
 // that costs little.
 func (m *machine) transferStart(s *State, p, size memory.Value, most uint64, kind AccessKind) (memory.Span, bool) {
 	if size.IsPlain() && most <= smallTransfer {
-		return m.elementsOf(s, p, most, kind)
+		return m.window(s, m.elementsOf(s, p, most, kind), kind)
 	}
 	offset, ok := m.split(s, p.Offset(), m.pointerWidth())
 	return memory.Span{Low: offset, Count: 1}, ok

@@ -18,8 +18,9 @@ import (
 type replayDriver struct {
 	assumptions
 	model   *solve.Path
-	given   *Witness // in place of the model
-	feed    *feed    // likewise
+	blanks  map[uint64]uint64 // by variable, what overrides the model; see [memory.Heap.BlankValues]
+	given   *Witness          // in place of the model
+	feed    *feed             // likewise
 	taken   Witness
 	settled settledValues
 	// schedule is for a run from a model to follow, and threads are the run's own, once it has any.
@@ -88,6 +89,9 @@ func (o *replayDriver) choose(t *term.Term) uint64 {
 	o.chose = true
 	if o.feed != nil {
 		return term.Eval(t, o.feed.unknown)
+	}
+	if value, ok := o.blanks[t.Value()]; ok && t.Op() == term.OpVar {
+		return value
 	}
 	return o.model.Eval(t)
 }

@@ -10,10 +10,11 @@ import (
 // State is one path through the program. It belongs to one [Search]. Once it has
 // ended, only IsLive may be called.
 type State struct {
-	top  *Frame
-	path *solve.Path
-	heap memory.Heap
-	aux  *auxiliary
+	top    *Frame
+	path   *solve.Path
+	heap   memory.Heap
+	aux    *auxiliary
+	wishes *wish
 	// threads is nil until a second thread starts.
 	threads *threads
 	steps   int64
@@ -38,6 +39,8 @@ type State struct {
 	// traced is whether Trace asked for it, or traces is above zero.
 	askedTrace bool
 	traces     uint8
+	// layoutBits counts what the path has chosen of where objects lie.
+	layoutBits uint8
 }
 
 type status uint8

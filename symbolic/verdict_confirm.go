@@ -76,7 +76,8 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 	}
 
 	o := newReplayDriver(&v.run.options)
-	o.model, o.schedule = path, s.threads.schedule()
+	path = v.machine.runnable(s, path)
+	o.model, o.blanks, o.schedule = path, s.heap.BlankValues(path.Eval), s.threads.schedule()
 	limit := replaySlack + 2*(s.steps+quantum)
 	if s.widened {
 		limit -= replaySlack
@@ -87,7 +88,7 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 	if o.disturbed {
 		// A witness that assumes nothing of volatile objects is the better one.
 		calm := newReplayDriver(&v.run.options)
-		calm.model, calm.schedule, calm.undisturbed = path, o.schedule, true
+		calm.model, calm.blanks, calm.schedule, calm.undisturbed = path, o.blanks, o.schedule, true
 		v.machine.effort += v.replayUntil(calm, o.steps+quantum, arrived)
 		v.publish(calm)
 	}
@@ -105,6 +106,9 @@ func (v *verdicts) confirm(s *State, path *solve.Path, open func() []int, arrive
 		}
 	}
 	why := obstacle{reason: Approximation, detail: "a path got here, but a concrete run of its input did not"}
+	if s.layoutBits > 0 {
+		why.detail += "; the path may depend on where objects lie"
+	}
 	if v.run.stopped.Load() {
 		why = v.run.whyStopped()
 	}

@@ -167,7 +167,7 @@ func (t Target) repeat(ctx context.Context, program *lutra.Program, w *lutra.Wit
 	if w, err = symbolic.ParseWitness(stored); err != nil {
 		return fmt.Errorf("the witness %s: %w", stored, err)
 	}
-	if len(w.Assumes) > 0 {
+	if slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool { return a.Kind != symbolic.AssumesLayout }) {
 		return fmt.Errorf("the witness %s assumes something, though the program depends on its input alone", stored)
 	}
 	hit, options := false, lutra.RunOptions{Witness: w}

@@ -72,6 +72,9 @@ func (c *Canonicaliser) Canonicalise(s *symbolic.State) (p *State, cost int64) {
 	if c.relevance == nil {
 		c.prepare()
 	}
+	if s.Path().Mentions(semantics.LayoutChosen) {
+		return nil, stateCost
+	}
 	c.State = State{Cells: c.Cells[:0], Blanks: c.Blanks[:0]}
 	c.source, c.text, c.queue, c.failed = s, c.text[:0], c.queue[:0], false
 	c.scanned = 0
@@ -137,6 +140,7 @@ func (c *Canonicaliser) statics() (allocated int) {
 	heap := c.source.Heap()
 	for _, o := range c.scalars {
 		size := o.Size().Bits()
+		c.failed = c.failed || heap.IsLayered(o)
 		c.value(c.mmu.Read(heap, o, 0, size), uint8(8*size), Place{Object: o})
 	}
 	c.failed = c.failed || c.mmu.TakeExposure() != nil

@@ -152,7 +152,7 @@ func (c *Canonicaliser) contents(o *memory.Object) {
 	var zeros [smallObject]byte
 	c.source.Heap().Runs(o, size, func(run memory.Run) {
 		switch {
-		case len(c.text) > largestEncoding:
+		case len(c.text) > largestEncoding, run.Kind == memory.ArrayRun:
 			c.failed = true
 		case run.Kind == memory.CellRun:
 			c.value(run.Value, uint8(8*run.Size), Place{Object: o, Offset: run.Offset})

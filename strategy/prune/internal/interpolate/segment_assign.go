@@ -106,7 +106,13 @@ func (g *segment) pointerArithmetic(op term.Op, a, b operand, width uint8, resul
 	}
 	g.pinWhole(a)
 	g.pinWhole(b)
-	if g.guards.failed || !result.IsPlain() && !result.IsPlainPointer() {
+	// The engine may have computed the result for one of several layouts, or just its low bits.
+	if mmu := g.names.mmu; op.IsUnary() {
+		mmu.Unary(op, a.actual, a.value.Width(), width)
+	} else if a.value.Width() == b.value.Width() {
+		mmu.Binary(op, a.actual, b.actual, width)
+	}
+	if g.names.mmu.TakeExposure() != nil || g.guards.failed || !result.IsPlain() && !result.IsPlainPointer() {
 		g.guards.fail()
 		return g.anything(width)
 	}
