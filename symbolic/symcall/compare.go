@@ -14,6 +14,7 @@ import (
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/merge"
 	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/symbolic/symcall/internal/affine"
 )
 
 // Verdict says whether two calls agree.
@@ -250,16 +251,23 @@ func differ(p, q *Path) *term.Term {
 		return term.Bool(true)
 	}
 	same := term.Bool(true)
+	var forms affine.Forms
+	equal := func(x, y *term.Term) *term.Term {
+		if eq := term.Eq(x, y); eq.IsConst() || !forms.Equal(x, y) {
+			return eq
+		}
+		return term.Bool(true)
+	}
 	match := func(x, y []*term.Term) {
 		for i := range min(len(x), len(y)) {
-			same = term.And(same, term.Eq(x[i], y[i]))
+			same = term.And(same, equal(x[i], y[i]))
 		}
 	}
 	if p.Exit != nil {
 		same = term.Eq(p.Exit, q.Exit)
 	} else if p.Result != nil {
 		width := max(p.Result.Width(), q.Result.Width())
-		same = term.Eq(p.widenedResult(width), q.widenedResult(width))
+		same = equal(p.widenedResult(width), q.widenedResult(width))
 	}
 	match(p.Pointee, q.Pointee)
 	for i, b := range p.call.buffers {

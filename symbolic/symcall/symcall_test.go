@@ -207,3 +207,29 @@ func TestCompareUnderAnAssumption(t *testing.T) {
 		t.Error("two variables with one name were taken")
 	}
 }
+
+// No solver matches these for more than a few bytes.
+func TestCompareChecksums(t *testing.T) {
+	p := load(t, `typedef unsigned char byte;
+unsigned branching(byte *p, int n) { unsigned c = ~0; while (n--) { c ^= *p++; for (int k = 0; k < 8; k++) if (c & 1) c = c >> 1 ^ 0xedb88320; else c >>= 1; } return ~c; }
+static unsigned step(unsigned c) { for (int k = 0; k < 8; k++) c = c >> 1 ^ (0xedb88320 & -(c & 1)); return c; }
+unsigned masking(byte *p, int n) { unsigned c = ~0; while (n--) c = step(c ^ *p++); return ~c; }
+static unsigned by_table(byte *p, int n, int typo) {
+  unsigned table[256], c = ~0;
+  for (int i = 0; i < 256; i++) table[i] = step(i) ^ (i == typo);
+  while (n--) c = table[(c ^ *p++) & 255] ^ c >> 8;
+  return ~c;
+}
+unsigned tabled(byte *p, int n) { return by_table(p, n, -1); }
+unsigned mistyped(byte *p, int n) { return by_table(p, n, 201); }
+unsigned short high_first(byte *p, int n) { unsigned short c = 0; while (n--) { c ^= *p++ << 8; for (int k = 0; k < 8; k++) c = c & 0x8000 ? c << 1 ^ 0x1021 : c << 1; } return c; }
+unsigned short folded(byte *p, int n) { unsigned short c = 0; while (n--) { byte x = c >> 8 ^ *p++; x ^= x >> 4; c = c << 8 ^ x << 12 ^ x << 5 ^ x; } return c; }`)
+	for pair, want := range map[[2]string]symcall.Verdict{
+		{"branching", "tabled"}: symcall.Agree, {"tabled", "masking"}: symcall.Agree, {"high_first", "folded"}: symcall.Agree, {"masking", "mistyped"}: symcall.Differ,
+	} {
+		args := []symcall.Arg{symcall.Symbolic("data", 16), symcall.Int(16)}
+		if c, err := symcall.Compare(t.Context(), symcall.Of(p, pair[0], args...), symcall.Of(p, pair[1], args...)); err != nil || c.Verdict != want {
+			t.Errorf("%s: got %v and %v", pair, c, err)
+		}
+	}
+}
