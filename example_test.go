@@ -92,3 +92,36 @@ int main(void) {
 	fmt.Println(input.Name, "=", input.Value())
 	// Output: key = 42
 }
+
+func ExampleNative_inputs() {
+	// The sensor writes a reading of at most 125, and returns 0. It may fail, and return 1.
+	sensor := func(c *symbolic.Call) error {
+		if c.Branch(c.Input("fails", 1)) {
+			c.Return(1)
+			return nil
+		}
+		degrees := c.Input("degrees", 8)
+		c.Assume(term.Binary(term.OpUle, degrees, term.Const(8, 125)))
+		c.Store(c.Pointer(0), degrees)
+		return nil
+	}
+	ctx := context.Background()
+	program, err := lutra.Load(ctx, lutra.Native("read_sensor", sensor), lutra.Source("fan.c", `int read_sensor(unsigned char *);
+int main(void) {
+  static const int speeds[5] = {0, 10, 40, 70, 100};
+  unsigned char degrees;
+  return read_sensor(&degrees) ? 100 : speeds[degrees / 25];
+}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := lutra.Check(ctx, program, lutra.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, result := range report.Results {
+		reading := result.Witness.Inputs[1]
+		fmt.Println(result.Fault, "with", reading.Name, "=", reading.Value())
+	}
+	// Output: out-of-bounds at fan.c:5 with degrees = 125
+}
