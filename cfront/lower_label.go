@@ -76,6 +76,7 @@ func (f *builder) resolveLabels() {
 			continue
 		}
 		f.unsupported("a computed goto to something other than a label", f.void)
+		f.open.Undefined = true
 		n.Succs, f.open = []*icfg.Node{f.open}, nil
 		first := len(f.crossings)
 		for _, l := range f.allLabels {

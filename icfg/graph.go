@@ -24,7 +24,7 @@ type Resolver interface {
 // IsOpaque reports whether n stands for code that Lutra cannot see: an External
 // or Unsupported node, or a model's refusal. Such code may call back into the
 // program, exit, or long-jump; after a refusal, the model may return.
-func (n *Node) IsOpaque() bool { return n.IsUnseen() || n.Is(Refuse) }
+func (n *Node) IsOpaque() bool { return n.Kind == External || n.Kind == Unsupported || n.Is(Refuse) }
 
 // Is reports whether n is an Intrinsic node that performs p.
 func (n *Node) Is(p Primitive) bool { return n.Kind == Intrinsic && n.Primitive == p }

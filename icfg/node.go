@@ -135,6 +135,9 @@ type Node struct {
 	SignedShift bool
 	// Assembly marks an Unsupported node that stands for an asm statement.
 	Assembly bool
+	// Undefined marks an Unsupported node that only a run with undefined behaviour gets to, such as
+	// a computed goto to what is no label. It stands for no unseen code.
+	Undefined bool
 	// ClobbersMemory marks an Unsupported node that may also write whatever unseen
 	// code may: assembly with a "memory" clobber or with no operand lists.
 	ClobbersMemory bool

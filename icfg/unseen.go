@@ -8,7 +8,7 @@ import (
 // IsUnseen reports whether n stands for unseen code: a function with neither a body nor
 // a model, or a construct that Lutra cannot run. A model's refusal is opaque but not
 // unseen, since it is the C library that would run.
-func (n *Node) IsUnseen() bool { return n.Kind == External || n.Kind == Unsupported }
+func (n *Node) IsUnseen() bool { return n.Kind == External || n.Kind == Unsupported && !n.Undefined }
 
 // Unseen says what the code that is not in a program may do to it. It is the one
 // definition of that, for the graph, points-to analysis, the engine and every proof.
