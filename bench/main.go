@@ -36,7 +36,7 @@ type benchmark func(*flag.FlagSet) func(context.Context, *workbench, io.Writer) 
 
 var benchmarks = map[string]benchmark{
 	"speed": speed, "table": table, "prune": pruning, "svcomp": svcomp, "sat": satSolvers, "scale": scale, "jobs": jobs, "edits": edits,
-	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering, "triage": triaging,
+	"survey": survey, "concrete": concrete, "fuzz": fuzzing, "cover": covering, "triage": triaging, "facts": facts,
 }
 
 func main() {
@@ -51,7 +51,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("usage: bench speed|concrete|table|prune|svcomp|sat|scale|jobs|edits|fuzz|cover|triage|survey [flags] [-- flags for lutra]")
+		return errors.New("usage: bench speed|concrete|table|prune|svcomp|sat|scale|jobs|edits|fuzz|cover|triage|facts|survey [flags] [-- flags for lutra]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	var w workbench

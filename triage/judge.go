@@ -132,7 +132,7 @@ func (c *run) start(ctx context.Context, solver *solve.Solver) error {
 	if in := &c.options.Search.Inputs; !c.readsArguments && len(in.Args) == 0 {
 		in.SymbolicArgs = nil
 	}
-	c.prover = prove.New(c.graph, solver)
+	c.prover = prove.New(c.graph, solver, prove.Options{})
 	return c.findEntry(ctx)
 }
 

@@ -75,6 +75,7 @@ type position int
 
 // typeTable is what the types and the casts of a program say of aliasing.
 type typeTable struct {
+	isTrusted bool // otherwise any two accesses may alias
 	all       []*icfg.Type
 	records   map[*icfg.Type]*record
 	byLayout  map[string]*record
@@ -97,9 +98,9 @@ type punned struct {
 	scalar scalarClass
 }
 
-func newTypeTable(program *icfg.Program) *typeTable {
+func newTypeTable(program *icfg.Program, isTrusted bool) *typeTable {
 	table := &typeTable{
-		all: typesOf(program), records: map[*icfg.Type]*record{}, byLayout: map[string]*record{},
+		isTrusted: isTrusted, all: typesOf(program), records: map[*icfg.Type]*record{}, byLayout: map[string]*record{},
 		positions: map[prefix]position{}, puns: map[punned]punned{},
 	}
 	for _, t := range table.all {
@@ -131,6 +132,7 @@ func typesOf(program *icfg.Program) []*icfg.Type {
 		add(site.Type)
 	}
 	for _, f := range program.UserFunctions() {
+		add(f.Result)
 		for _, r := range f.Regs {
 			add(r.Type)
 		}
@@ -263,7 +265,7 @@ func (table *typeTable) arePunned(p, q punned) bool {
 func (table *typeTable) accessOf(n *icfg.Node) access {
 	t, m := n.Type, n.Member
 	switch {
-	case n.Kind != icfg.Load && n.Kind != icfg.Store || n.Func.Model || n.Atomic || !isScalar(t):
+	case n.Kind != icfg.Load && n.Kind != icfg.Store || !table.isTrusted || n.Func.Model || n.Atomic || !isScalar(t):
 		return access{}
 	case n.InUnion:
 		return access{kind: partOfUnion}
@@ -303,6 +305,10 @@ func (table *typeTable) covers(a, b access) bool {
 	case plainScalar:
 		own := punned{scalar: a.scalar}
 		return a.scalar.meets(b.scalar) || table.arePunned(own, punned{scalar: b.scalar}) || isPunned(own)
+	case bitField:
+		if b.kind == bitField && a.record == b.record {
+			return true
+		}
 	case namedMember:
 		if b.kind == namedMember && a.position == b.position && a.scalar.meets(b.scalar) {
 			return true
@@ -313,7 +319,7 @@ func (table *typeTable) covers(a, b access) bool {
 
 // isLoneScalar reports whether a site is a variable that is a scalar, and so no member of anything.
 func (table *typeTable) isLoneScalar(site *icfg.Site) bool {
-	if site.Storage == icfg.Heap || !isScalar(site.Type) {
+	if !table.isTrusted || site.Storage == icfg.Heap || !isScalar(site.Type) {
 		return false
 	}
 	_, isCast := table.find(punned{scalar: scalarClassOf(site.Type)})

@@ -59,8 +59,9 @@ type memory struct {
 	anywhere, somewhere aliasClass
 	// exposed are the members and the variables whose addresses are handed on untyped. Bytes may be copied from
 	// any of them to any other, so they share inExposed.
-	exposed   map[position]bool
-	inExposed aliasClass
+	exposed      map[position]bool
+	exposedNames map[string]bool // of those members
+	inExposed    aliasClass
 }
 
 func newMemory(program *icfg.Program, types *typeTable) *memory {
@@ -79,7 +80,7 @@ func newMemory(program *icfg.Program, types *typeTable) *memory {
 // findExposed looks at the arguments that are given as bytes: to the library to copy, or to a
 // function of the program as a pointer to void or to characters.
 func (m *memory) findExposed(program *icfg.Program) {
-	m.exposed = map[position]bool{}
+	m.exposed, m.exposedNames = map[position]bool{}, map[string]bool{}
 	for _, n := range program.Nodes {
 		for i := 1; n.Kind == icfg.Call && !n.Func.Model && i < len(n.Args); i++ {
 			if !takesBytes(n.Callee(), i) {
@@ -88,7 +89,9 @@ func (m *memory) findExposed(program *icfg.Program) {
 			if site := m.variableAt(n, i); site != nil {
 				m.exposed[positionOfVariable(site)] = true
 			} else if e := n.Source(i); e != nil && strings.Contains(e.Text, "&") {
-				for _, p := range m.positions[lastName(strings.TrimRight(e.Text, ") "))] {
+				name := lastName(strings.TrimRight(e.Text, ") "))
+				m.exposedNames[name] = true
+				for _, p := range m.positions[name] {
 					m.exposed[p] = true
 				}
 			}

@@ -140,20 +140,75 @@ func (a *analysis) solve() error {
 			a.unshown = a.obligations[i : i+1]
 			return &Obstacle{Entry: a.root.function, Node: a.unshown[0].checked.node}
 		}
-		for _, c := range a.candidates {
-			if !c.wrong[c.key] && a.mayHappen(c.obligation) {
-				c.wrong[c.key], a.learned = true, true
-				a.dropped = append(a.dropped, obligation{bad: c.bad})
+		for rest := a.candidates; len(rest) > 0; {
+			count := 1
+			for count < len(rest) && rest[count].guard == rest[0].guard {
+				count++
 			}
+			a.dropViolated(rest[:count])
+			rest = rest[count:]
 		}
-		if !a.learned {
-			return nil
+		if !a.learned || a.failure != nil {
+			return a.failure
 		}
 	}
 	return ErrNotShown
 }
 
+// candidateBudget is the most work for one query about candidates. To give up on one costs only precision.
+const candidateBudget = 3_000_000
+
+// dropViolated is for candidates that have one guard. One query serves them all, since each
+// counterexample shows which it violates.
+func (a *analysis) dropViolated(candidates []candidate) {
+	defer a.solver.SetBudget(a.solver.Budget())
+	a.solver.SetBudget(min(a.solver.Budget(), candidateBudget))
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.wrong[c.key] })
+	if a.limitInference(); len(candidates) == 0 || a.failure != nil {
+		return
+	}
+	// The solver does not count what it takes to read a query, which grows with the pass.
+	const stepsPerEncoding = 4
+	a.encoded += int64(a.steps / stepsPerEncoding)
+	a.pause()
+	guard := candidates[0].guard
+	some := term.Bool(false)
+	for _, c := range candidates {
+		some = term.Or(some, c.bad)
+	}
+	found := a.solver.Assume(a.ctx, nil, term.And(guard.Term(), some))
+	switch isViolated := func(c candidate) bool { return found.Path.Eval(c.bad) != 0 }; {
+	case found.Status == solve.Unsat:
+	case found.Status == solve.Sat && slices.ContainsFunc(candidates, isViolated):
+		for _, c := range candidates {
+			if isViolated(c) {
+				a.drop(c)
+			}
+		}
+		a.dropViolated(candidates)
+	case len(candidates) == 1 || a.ctx.Err() != nil:
+		a.drop(candidates[0])
+	default:
+		for i := range candidates {
+			a.dropViolated(candidates[i : i+1])
+		}
+	}
+}
+
+// limitInference makes an inference fail once it has had its work.
+func (a *analysis) limitInference() {
+	if a.failure == nil && a.claim.Kind == inferring && a.proofWork() > a.inferenceEnd {
+		a.failure = ErrNotShown
+	}
+}
+
+func (a *analysis) drop(c candidate) {
+	c.wrong[c.key], a.learned = true, true
+	a.dropped = append(a.dropped, obligation{bad: c.bad})
+}
+
 func (a *analysis) mayHappen(o obligation) bool {
+	a.pause()
 	return a.ctx.Err() != nil || a.solver.Check(a.ctx, nil, append(o.guard.Conjuncts(), o.bad)...) != solve.Unsat
 }
 
@@ -254,8 +309,11 @@ func (a *analysis) arrive(info *functionInfo, heads map[*icfg.Node]*head, n *icf
 	const stepsBetweenPolls = 64
 	a.steps++
 	a.totalSteps++
+	a.encoded++
 	if a.failure == nil && a.steps%stepsBetweenPolls == 0 {
+		a.pause()
 		a.failure = a.ctx.Err()
+		a.limitInference()
 	}
 	if a.failure != nil {
 		return nil, false

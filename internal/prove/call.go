@@ -110,7 +110,7 @@ func (s *state) followOrPassOver(n *icfg.Node, args []value) bool {
 	if s.in.depth < s.depth || s.follows[n] || len(targets) == 1 && isCheap(targets[0]) {
 		return s.followEach(n, targets, args)
 	}
-	isBlamed := s.isClaimed(n) && s.claim.Below || s.claim.Kind == semantics.Leak && s.allocatesForClaim(n)
+	isBlamed := s.isClaimed(n) && (s.claim.Below || isIndirect(n)) && (!s.claim.isConfined() || s.mayTouch(args)) || s.claim.Kind == semantics.Leak && s.allocatesForClaim(n)
 	returns := s.passOver(n, args)
 	passed := passedCall{node: n, args: args, isBlamed: isBlamed}
 	if result := n.Succs[0].Dst; returns && result != icfg.NoReg {

@@ -215,6 +215,7 @@ func (s *state) applyFacts(n *icfg.Node, at byteRange, v value) value {
 		if s.claim.Copied {
 			isGiven = !s.isClaimed(n) && !s.isHandedGarbage(n.Func, n.Dst)
 		}
+		isGiven = isGiven || s.claim.FromWithin && s.isAsOnEntry(at.pointer)
 		isSet := term.Or(term.And(term.Bool(isGiven), wasUnread), s.isInitialised(at.pointer, s.word(at.size)))
 		v.undefined = term.And(v.undefined, term.Not(isSet))
 	}
@@ -294,6 +295,9 @@ func (s *state) mayHaveChanged(n *icfg.Node, p value) bool {
 		o, site := r.object, r.object.site
 		if o.isCode || o.isArgument {
 			return isMarked && s.hasEscaped(o)
+		}
+		if !isMarked && s.isLeftAloneByHandlers(placeOf(n)) {
+			return false
 		}
 		return (isMarked || site.Volatile || site.Atomic || s.installsHandlers && site.Storage == icfg.Static) && s.unseen.MayChange(site)
 	})

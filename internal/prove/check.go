@@ -41,6 +41,7 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 		s.userNode = n
 	}
 	s.checkRelationsBefore(n)
+	s.visit(n)
 	if !s.isClaimed(n) {
 		return nil
 	}
@@ -63,7 +64,7 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 		s.passed, s.isInStatement = term.Bool(true), true
 		return nil
 	case semantics.NullDereference:
-		if n.Func.Model {
+		if n.Func.Model && !s.options.Exact {
 			return nil // its arguments were checked, as far as the claim is about them
 		}
 		s.checkNullArguments(n, args)
@@ -79,11 +80,15 @@ func (s *state) check(n *icfg.Node, args []value) semantics.Obligations {
 		}
 		s.forbidIf(s.claim.mayOverflowIn(n.Callee()))
 	case semantics.Assertion, semantics.Abort, semantics.Shift, semantics.InvalidFree, semantics.InvalidPointer, semantics.ReadOnlyWrite:
+	case semantics.ArrayIndex:
+		s.checkSubscript(n, args)
 	default:
-		s.forbidIf(true)
+		s.forbidIf(!slices.Contains(s.graph.Program().Checked, string(s.claim.Kind)))
 	}
 	s.checkProvenance(n, args)
-	faults := slices.DeleteFunc(semantics.FaultsOf(s, n, args), func(o semantics.Obligation) bool { return !s.claim.covers(o.Cause) })
+	faults := slices.DeleteFunc(semantics.FaultsOf(s, n, args), func(o semantics.Obligation) bool {
+		return !s.claim.covers(o.Cause) && (o.Kind != s.claim.Kind || !o.Kind.NeedsChecker())
+	})
 	for i, o := range faults {
 		faults[i].Cond = term.And(o.Cond, s.isSubject(n, o.Subject.Operand))
 	}
@@ -244,6 +249,10 @@ func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
 		s.checkConfinedCall(n, args)
 		return
 	}
+	if (s.claim.Kind == semantics.OutOfBounds || s.options.Exact && s.claim.isAboutMemory()) && s.checkLibraryAccesses(n, args) {
+		return
+	}
+	s.forbidIf(s.options.Exact && s.claim.isAboutMemory() && (n.Callee() == nil || n.Callee().Model))
 	s.forbidIf(s.mayFaultInside(n, map[*icfg.Function]bool{}))
 	if f := n.Callee(); s.claim.Kind == semantics.UseAfterFree && (f == nil || f.Model || f.IsExternal()) {
 		for _, i := range PointerArguments(n, s.width) {
@@ -262,13 +271,15 @@ func (a *analysis) mayFaultInside(call *icfg.Node, seen map[*icfg.Function]bool)
 	switch contract := semantics.ContractOf(f); {
 	case f == nil || f.Model && contract == nil:
 		return claim.Below || !isInArguments
+	case f.Model && claim.Kind.NeedsChecker() && claim.Kind != semantics.ArrayIndex:
+		return true // the checker may have added its code to the model
 	case f.IsExternal():
 		return claim.Below || !isInArguments && !isArithmetic
 	case f.Model:
 		return claim.Below && a.runsOtherCode(contract) || claim.mayFaultIn(contract) || claim.mayOverflowIn(f)
 	case !claim.Below || seen[f]:
 		return false
-	case isInArguments || claim.Kind == semantics.OutOfBounds:
+	case isInArguments || claim.Kind == semantics.OutOfBounds || claim.Kind.NeedsChecker():
 		return true
 	}
 	seen[f] = true

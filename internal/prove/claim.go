@@ -52,6 +52,9 @@ type Claim struct {
 	// Copied, with AssignedOnly, also rules out an uninitialised value that the program has
 	// assigned. Only the values that unseen code gives then count as initialised.
 	Copied bool
+	// FromWithin, with AssignedOnly, says that the value is not one that the function's parameters led
+	// to when it was called.
+	FromWithin bool
 	// Values, if there are any, are the only operands of Nodes that must be initialised.
 	// [semantics.WholeNode] stands for what a Load gives.
 	Values map[*icfg.Node][]int
@@ -73,11 +76,24 @@ type Claim struct {
 	// each is freed, or is held by memory that outlasts the invocation.
 	MayBeAtOnce bool
 
-	atOnce bool // the proof is of that
+	// Unexplained spares the work of finding [Proof.Reasons].
+	Unexplained bool
+
+	atOnce bool  // the proof is of that
+	route  []Leg // see [Prover.ProveAlong]
 }
+
+func (c *Claim) isLeak() bool { return c.Kind == semantics.Leak || c.Kind == semantics.DescriptorLeak }
 
 // growsWithDepth reports whether the claim asks for more where more calls are followed.
 func (c *Claim) growsWithDepth() bool { return c.Kind == semantics.Leak }
+
+// isAboutMemory reports whether the claim's kind is one that an access through a bad pointer has.
+func (c *Claim) isAboutMemory() bool {
+	return slices.Contains([]semantics.Kind{
+		semantics.NullDereference, semantics.InvalidPointer, semantics.OutOfBounds, semantics.UseAfterFree, semantics.ReadOnlyWrite,
+	}, c.Kind)
+}
 
 // concernsLifetimes reports whether the claim depends on which objects are live.
 func (c *Claim) concernsLifetimes() bool {

@@ -51,12 +51,7 @@ func (s *state) checkConfinedCall(n *icfg.Node, args []value) {
 			s.forbid(v.hasReferent())
 			continue
 		}
-		length, mayWrap := semantics.AtWidth(args[p.Size].bits, s.width), term.Bool(false)
-		if p.Times != 0 {
-			times, largest := semantics.AtWidth(args[p.Times].bits, s.width), s.word(int64(term.Mask(s.width/2)))
-			mayWrap = term.Or(term.Binary(term.OpUlt, largest, length), term.Binary(term.OpUlt, largest, times))
-			length = term.Binary(term.OpMul, length, times)
-		}
+		length, mayWrap := s.lengthOf(p, args)
 		s.forbid(v.pointsWhere(func(r referent) *term.Term { return term.Or(mayWrap, r.leavesBounds(length)) }))
 	}
 }

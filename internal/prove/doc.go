@@ -1,6 +1,6 @@
 // Package prove shows that a statement cannot fault, from the entry of its function or of
 // that function's callers, with the help of facts about the whole program. Those are found
-// on demand, and kept for later claims.
+// on demand, and kept for later claims. docs/prover.md lists them, and the premises of a proof.
 //
 // It over-approximates. Parameters, variables and whatever unknown pointers lead to are
 // arbitrary. A write through an unknown pointer, like a call that is not followed, forgets
@@ -11,24 +11,18 @@
 // at its back edges, into guards and obligations, and the solver shows that none of those
 // can be violated. The cost is that of a few queries, however many paths there are.
 //
-//   - prover.go chooses the entries, and analysis.go runs the passes from one of them.
-//   - machine.go, state.go, value.go and cells.go are the memory model.
-//     prefix.go adds how much of each object is initialised.
-//   - loop.go cuts loops, candidates.go guesses their invariants, and relevance.go says which need any.
-//   - call.go follows calls. effects.go, reach.go and outputs.go summarise the rest.
-//   - check.go, bounds.go, confine.go and leak.go turn a [Claim] into obligations.
-//   - nullness.go and aliasing.go find the pointers that are never null, or that a test protects.
+//   - prover.go chooses the entries, analysis.go runs the passes from one of them, and
+//     relevance.go says which calls and loops deserve more effort.
+//   - machine.go, state.go, value.go and cells.go are the memory model. access.go tells accesses
+//     apart, prefix.go adds how much of each object is initialised, and strings.go its terminators.
+//   - loop.go cuts loops, and candidates.go guesses their invariants.
+//   - call.go follows calls, and targets.go resolves those through pointers. summarised.go and
+//     library.go stand in for the rest, by origins.go, writes.go, outputs.go and reach.go.
+//   - check.go, bounds.go, confine.go, leak.go and route.go turn a [Claim] into obligations.
+//   - nullness.go and aliasing.go find the pointers that are never null, or that a test protects,
+//     and garbage.go the values that may be uninitialised.
 //   - invariants.go and conditions.go find the values of variables, results and parameters, and
 //     statics.go who may write a variable.
-//   - reasons.go finds which of those facts a proof needs.
-//
-// A proof rests on three premises:
-//
-//   - A write that leaves its object, or that goes to a dead one, changes no other object.
-//     Such a write is an earlier fault, at which the engine would end the run.
-//   - Threads share plain objects only under a lock, or after a volatile or atomic read.
-//   - A pointer that the program did not compute is null or points into an object. That
-//     concerns what outside code hands in, and bytes that were stored as another type
-//     or as a member of a struct that starts otherwise, unless through a union or by copying
-//     just one pointer's size.
+//   - relations.go and relation_guesses.go find the invariants of structs, and views.go who may write one.
+//   - reasons.go finds which of those facts a proof needs, and facts.go gives them out.
 package prove

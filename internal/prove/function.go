@@ -109,7 +109,7 @@ func (p *Prover) infoOf(f *icfg.Function) *functionInfo {
 	})
 	for _, n := range info.Order {
 		info.setsJump = info.setsJump || n.Is(icfg.SetJump) || semantics.ReturnsTwice(n.Callee())
-		info.hasOpaque = info.hasOpaque || n.IsOpaque() && !n.Assembly
+		info.hasOpaque = info.hasOpaque || n.IsOpaque() && !n.Assembly && !n.Undefined
 		info.makesCalls = info.makesCalls || n.Kind == icfg.Call && !p.neverReturns(n)
 		if n.Kind == icfg.Return && len(n.Args) > 0 {
 			info.resultWidth = n.Args[0].Width

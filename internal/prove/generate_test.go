@@ -218,15 +218,36 @@ func (g *generator) initialise(name string) string {
 	return "struct row { int at[2]; };\nint a[2], junk[2], j = ANY;\n" + g.within(writes) + spoils + g.with(g.pick("0", "1", "j", "j"), "\nif (a[@])\nmarks++;\n")
 }
 
+// relate writes a struct of a subject's own, with functions that may or may not keep its members in
+// order, and returns statements that rely on that.
+func (g *generator) relate(name string) string {
+	fmt.Fprint(g, strings.ReplaceAll(fmt.Sprintf(`struct @ { char tag[%d]; int used, room; int (*size)(struct @ *, ...); };
+static int room_@(struct @ *s, ...) { return s->room; }
+static int used_@(struct @ *s, ...) { return s->used; }
+static struct @ *make_@(int n, ...) { struct @ *s = %s; if (!s) abort(); s->size = room_@; %s return s; }
+static void change_@(struct @ *s, int n, ...) { %s }
+static void use_@(struct @ *s, int n, ...) {
+int y, pair[2] = {0};
+%s
+%s}
+`, 4+4*g.IntN(40), g.pick("calloc(1, sizeof *s)", "malloc(sizeof *s)"),
+		g.pick("s->used = 0, s->room = 1;", "s->used = 0, s->room = 1;", "s->used = n, s->room = 1;", "s->used = 0, s->room = n;"),
+		g.pick("if (s->used < s->room) s->used++;", "s->room = 2;", "s->room = n;", "s->used++, s->room++;", "clear(&s->room);", "s->size = used_@;",
+			"s->room = 0, s->room = 1 + room_@(s);", "if (n) memset(s, 0, sizeof *s), s->size = room_@;", "s->tag[n] = 0;", "((char *)s)[sizeof s->tag + 4] = 0;"),
+		g.pick("", "", "s->room = 1; change_@(s, n);"),
+		g.use(g.pick("s->room", "s->room", "s->used <= s->room", "s->size(s)"))), "@", "of_"+name))
+	return strings.ReplaceAll("struct @ *s = make_@(i);\n"+g.within("change_@(s, ANY);")+"use_@(s, ANY);\nfree(s);\n", "@", "of_"+name)
+}
+
 // subject writes a function that drive calls, and a static one that only it calls.
 func (g *generator) subject(name string) {
 	var body string
-	switch g.IntN(18) {
+	switch g.IntN(22) {
 	case 0, 1, 2:
 		body = g.writeOutOfSight()
 	case 3:
 		body = g.pick(g.count(), g.enterTwice(), g.dereferenceTested(), g.dereferenceTested())
-	case 4:
+	case 4, 17:
 		body = g.freeThroughAlias()
 	case 5:
 		body = g.lose()
@@ -237,6 +258,8 @@ func (g *generator) subject(name string) {
 		body = g.summarise(name)
 	case 10, 11, 12:
 		body = g.initialise(name)
+	case 13, 14, 15, 16:
+		body = g.relate(name)
 	default:
 		body = g.writeThroughAlias()
 	}

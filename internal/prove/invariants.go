@@ -101,6 +101,9 @@ func (p *Prover) invariantsOf(ctx context.Context, places, open []place) (map[pl
 		if !known && tried < mostPlaces && len(open) <= mostNesting && !slices.Contains(open, at) {
 			if inv = p.guessInvariant(at); inv != nil {
 				tried++
+				if len(open) == 0 {
+					p.beginInference()
+				}
 				if err := p.infer(ctx, inv, append(slices.Clone(open), at)); err != nil {
 					return nil, err
 				}

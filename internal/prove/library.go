@@ -1,7 +1,7 @@
 package prove
 
 // This file has what the contracts tell besides the effects of a call: the streams and descriptors
-// that it opens and closes, the bytes that it reads in, and the results that it repeats.
+// that it opens and closes, the bytes that it reads in, the results that it repeats, and the code that it runs.
 
 import (
 	"slices"
@@ -107,4 +107,29 @@ func (s *state) applyContract(n *icfg.Node, args []value, result value) {
 // holdsResource reports whether v may be a stream or a descriptor. Its bits are then no address in its object.
 func (v value) holdsResource() bool {
 	return slices.ContainsFunc(v.referents, func(r referent) bool { return r.object.resource != semantics.NoResource })
+}
+
+// runsOtherCode reports whether, during a call of the library, code of the program or unseen
+// code may run: a callback, a signal handler, or another thread that the call waits for.
+func (p *Prover) runsOtherCode(c *semantics.Contract) bool {
+	switch {
+	case c == nil || c.RunsProgram():
+		return true
+	case c.OnlyReads():
+		return false
+	}
+	// A stream that the call is given may be made of callbacks.
+	mayMeetUnseen := c.Has(semantics.Synchronises) || c.Has(semantics.UsesStream) && c.Does(semantics.Indirect)
+	return p.hooksLibrary || p.installsHandlers || mayMeetUnseen && !p.unseen.IsClosed()
+}
+
+// mayJump reports whether a call may end in a long jump.
+func (p *Prover) mayJump(call *icfg.Node) bool {
+	if c := semantics.ContractOf(call.Callee()); c != nil && !c.Has(semantics.NeverReturns) && !p.runsOtherCode(c) {
+		return false
+	}
+	if p.calleeOf(call) == nil {
+		return p.usesJumps // the callee may be unseen code
+	}
+	return p.graph.MayLongJump(call.Callee())
 }

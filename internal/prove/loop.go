@@ -64,6 +64,7 @@ func (s *state) enterLoop(n *icfg.Node) *head {
 	h, entry := s.headOf(s.loopAt(point{s.in, n})), s.Clone()
 	before := s.variables
 	s.repeatable = nil
+	s.visitLoop(n)
 	s.widenMemory(h)
 	for _, x := range h.slots {
 		if x.source.node == nil {

@@ -86,7 +86,7 @@ func (s *state) Resize(v value, width uint8) value {
 
 func (s *state) Compute(n *icfg.Node, operands []value, bits *term.Term) value {
 	x, y := operands[0], operands[len(operands)-1]
-	isAddress := bits.Width() == s.width
+	isAddress := bits.Width() == s.width && !x.holdsResource() && !y.holdsResource()
 	v := number(bits)
 	switch op := n.Op; {
 	case op.IsComparison():
@@ -155,7 +155,7 @@ func (s *state) Free(n *icfg.Node, p value) {
 		s.breaches.last = slices.Repeat([]*term.Term{term.Bool(false)}, len(s.breaches.last))
 	}
 	for _, r := range p.referents {
-		if r.object.site.Storage == icfg.Heap {
+		if r.object.site.Storage == icfg.Heap && r.object.resource == semantics.NoResource {
 			// After a free of its middle, an object may be live or dead.
 			s.killIf(r.object, term.And(r.when, term.Or(semantics.IsZero(r.offset), s.fresh(1))))
 		}
@@ -193,6 +193,8 @@ func (s *state) Perform(n *icfg.Node, operands []value) bool {
 	case n.Kind == icfg.Return:
 		s.leave(operands)
 		return true
+	case n.Undefined && !s.options.Exact:
+		return false
 	case n.Assembly:
 		s.havoc(operands)
 	case effect.Opaque:

@@ -39,6 +39,8 @@ type nullness struct {
 
 	ceilings map[use]level
 	changed  bool
+	// isSaturated says that the budget ran out, so that every place is displaced.
+	isSaturated bool
 }
 
 // use is a read of a register.
@@ -54,7 +56,7 @@ func newNullness(p *Prover) *nullness {
 	for _, f := range program.Functions {
 		all.parameters, all.registers = append(all.parameters, all.givenFromOutside(f)), append(all.registers, make([]level, len(f.Regs)))
 	}
-	if slices.ContainsFunc(program.Sites, all.startsDisplaced) {
+	if p.options.Exact || slices.ContainsFunc(program.Sites, all.startsDisplaced) {
 		all.taint(nil, anyLvalue)
 	}
 	return all
@@ -69,6 +71,10 @@ func (all *nullness) complete(ctx context.Context) error {
 			if err := ctx.Err(); err != nil {
 				all.changed = true
 				return err
+			}
+			if !all.spend(len(f.Nodes)) {
+				all.isSaturated, all.changed = true, false
+				return nil
 			}
 			for i, r := range f.Params {
 				all.raise(&all.registers[f.Index][r], all.parameters[f.Index][i])

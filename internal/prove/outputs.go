@@ -74,7 +74,7 @@ func (p *Prover) findExtent(o output, ofCallee func(output) int64) extent {
 		for _, n := range graph.Order {
 			after := p.extentAfter(n, r, before[n.Index], ofCallee)
 			for _, next := range n.Succs {
-				if after < before[next.Index] && !findsZero(n, next, r) && !p.neverReturns(n) {
+				if after := max(after, p.extentOnEdge(n, next, r)); after < before[next.Index] && !findsZero(n, next, r) && !p.neverReturns(n) {
 					before[next.Index], changed = after, true
 				}
 			}
@@ -138,6 +138,38 @@ func (p *Prover) extentAfter(n *icfg.Node, r icfg.Reg, bytes int64, ofCallee fun
 		}
 	}
 	return bytes
+}
+
+// extentOnEdge returns how many bytes from r are written where a branch on the result of a call has
+// found that it succeeded.
+func (p *Prover) extentOnEdge(branch, next *icfg.Node, r icfg.Reg) int64 {
+	if branch.Kind != icfg.Branch || branch.Args[0].Kind != icfg.InRegister || branch.Args[1].Kind != icfg.Constant || branch.Succs[0] == branch.Succs[1] {
+		return 0
+	}
+	info := p.infoOf(branch.Func)
+	before := info.Preds(branch)
+	if len(before) != 1 || before[0].Kind != icfg.ReturnSite || before[0].Dst != branch.Args[0].Reg {
+		return 0
+	}
+	call := info.Preds(before[0])[0]
+	f, i := p.calleeOf(call), slices.IndexFunc(call.Args, func(o icfg.Operand) bool { return holds(o, r) })
+	if !isDefinedByUser(f) || i < 1 || i > len(f.Params) || p.infoOf(f).resultWidth != branch.Args[0].Width {
+		return 0
+	}
+	// This looks no further down, so that it needs no fixed point.
+	e, known := p.ownExtents[output{f, i - 1}]
+	if !known {
+		p.ownExtents[output{f, i - 1}] = extent{}
+		e = p.findExtent(output{f, i - 1}, func(output) int64 { return 0 })
+		p.ownExtents[output{f, i - 1}] = e
+	}
+	if slices.ContainsFunc(e.failures, func(failure icfg.Operand) bool {
+		isTaken := term.Binary(branch.Op, term.Const(failure.Width, failure.Value), term.Const(failure.Width, branch.Args[1].Value))
+		return isFalse(isTaken) != (next == branch.Succs[0])
+	}) {
+		return 0
+	}
+	return e.onSuccess
 }
 
 // noteOutputs applies the summary of a call that has returned. It tells only that bytes have been

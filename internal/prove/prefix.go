@@ -139,6 +139,16 @@ func (s *state) isOutside(p value) bool {
 	})
 }
 
+// isAsOnEntry reports whether p is a parameter of the claim's function, which can have put no
+// uninitialised value where that points.
+func (s *state) isAsOnEntry(p value) bool {
+	if len(s.root.chain) > 0 || len(p.referents) > 0 || p.anchor == nil {
+		return false
+	}
+	r := s.reachOf(s.root.function)
+	return !r.copies && !r.callsPointers && !r.runsOther && slices.ContainsFunc(s.arguments, func(v value) bool { return term.Equal(v.bits, p.anchor) })
+}
+
 // holdsInput reports whether p points into a buffer of [state.noteInput].
 func (s *state) holdsInput(p value) bool {
 	return len(p.referents) == 1 && s.status(p.referents[0].object).holdsInput

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,9 +30,13 @@ func load(t *testing.T, name, text string, budget int64, options ...lutra.LoadOp
 	if err != nil {
 		t.Fatal(err)
 	}
+	return newSubject(t, program, budget, prove.Options{})
+}
+
+func newSubject(t *testing.T, program *lutra.Program, budget int64, options prove.Options) subject {
 	solver := solve.New(solve.Options{Backends: []solve.Backend{bitblast.New()}, Budget: budget})
 	t.Cleanup(solver.Close)
-	return subject{program.IR(), prove.New(icfg.NewGraph(program.IR(), nil), solver)}
+	return subject{program.IR(), prove.New(icfg.NewGraph(program.IR(), nil), solver, options)}
 }
 
 // claimOn returns the claim that a line has no fault of a kind. Each reading is a field of the
@@ -56,6 +61,10 @@ func (s subject) claimOn(t *testing.T, line int, kind semantics.Kind, readings .
 			claim.Subobjects = true
 		case "addresses":
 			claim.Addresses = true
+		case "zero":
+			claim.ZeroOnly = true
+		case "once":
+			claim.MayBeAtOnce = true
 		case "values":
 			claim.ValuesOnly = true
 		case "object":
@@ -73,7 +82,7 @@ func (s subject) claimOn(t *testing.T, line int, kind semantics.Kind, readings .
 		}
 	}
 	for _, n := range allocators {
-		if f := n.Callee(); f != nil && (f.Name == "malloc" || f.Name == "realloc" || f.Name == "strdup" || strings.HasPrefix(f.Name, "new_")) {
+		if f := n.Callee(); f != nil && (slices.Contains([]string{"malloc", "realloc", "strdup", "fopen", "open"}, f.Name) || strings.HasPrefix(f.Name, "new_")) {
 			claim.Allocations = append(claim.Allocations, n)
 		}
 	}
@@ -138,7 +147,12 @@ int tested(int n) { if (!n) die("zero");
 int share(int n) { if (n > 9) die("too many"); return 8 / pool.room; }
 int by_mode(void) { return 8 / (mode - 'a'); }
 void made(void) { *(int *)checked(4) = 1; }
-int plain(int n) { warn(n); return n ? 8 / n : 0; }`, 0)
+int plain(int n) { warn(n); return n ? 8 / n : 0; }
+struct table { int slots, hits; };
+struct table *make(void) { struct table *t = checked(8); t->slots = 8; return t; }
+int slot(struct table *t, unsigned hash) { return hash % t->slots; }
+static void count(struct table *t, int n) { if (n) count(t, n - 1); else t->hits++; }
+int again(struct table *t, long *n) { *n = 2; count(t, 3); return 8 / *n; }`, 0)
 	for _, c := range []struct {
 		line int
 		kind semantics.Kind
@@ -149,10 +163,44 @@ int plain(int n) { warn(n); return n ? 8 / n : 0; }`, 0)
 		{11, semantics.Division, "mode is always 'r' or 'w'"},
 		{12, semantics.NullDereference, "the result of checked is never null"},
 		{13, semantics.Division, ""},
+		{16, semantics.Division, "slots is not 0 in every struct table"},
+		{18, semantics.Division, "count leaves *n alone"},
 	} {
 		proof, err := s.prover.Prove(t.Context(), s.claimOn(t, c.line, c.kind))
 		if got := strings.Join(proof.Reasons, "; "); err != nil || got != c.want {
 			t.Errorf("line %d: got %q and %v, want %q", c.line, got, err, c.want)
+		}
+	}
+}
+
+// Past its budget the prover proves less, and nothing that is false.
+func TestBudget(t *testing.T) {
+	for _, path := range []string{"testdata/types.c", "testdata/null.c"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		source, _, _ := strings.Cut(string(text), "/* ---- */")
+		program, err := lutra.Load(t.Context(), lutra.Source(path, source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		lost := 0
+		for _, budget := range []int64{1, 30, 200} {
+			s := newSubject(t, program, 0, prove.Options{Budget: budget})
+			for i, line := range strings.Split(source, "\n") {
+				for _, m := range expectation.FindAllStringSubmatch(line, -1) {
+					switch isProved := s.proves(t, s.claimOn(t, i+1, semantics.Kind(strings.TrimPrefix(m[2], "runs")))); {
+					case isProved && m[1] == "maybe":
+						t.Errorf("%s:%d is proved with a budget of %d", path, i+1, budget)
+					case !isProved && m[1] == "never":
+						lost++
+					}
+				}
+			}
+		}
+		if lost == 0 {
+			t.Errorf("%s: the budgets made no difference", path)
 		}
 	}
 }

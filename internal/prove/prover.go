@@ -5,6 +5,7 @@ package prove
 // fails too, it tries again with the invariants of the values that the claim depends on.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,34 +13,59 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/icfg/pointsto"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 )
 
+// Options are the settings of a prover. The zero value suits triage.
+type Options struct {
+	// Exact does without the premises that the engine does not share: see docs/prover.md.
+	Exact bool
+	// Budget is how many nodes the analyses of the whole program may visit, or zero for
+	// DefaultBudget. Past it, a call may write anything and any pointer may be null.
+	Budget int64
+	// Inference is the work, in units of roughly 10 ns, after which the search for the invariants of
+	// one variable or struct finds none. Zero means DefaultInference.
+	Inference int64
+	// Pause, if set, is called between small pieces of work. It may block, or end the context.
+	Pause func()
+}
+
+// The defaults of [Options]. The budget is enough for a few hundred thousand lines.
+const (
+	DefaultBudget    = 50_000_000
+	DefaultInference = 30_000_000
+)
+
 // Prover proves claims on one program. It is not safe for concurrent use.
 type Prover struct {
-	graph  *icfg.Graph
-	unseen *icfg.Unseen
-	solver *solve.Solver
-	width  uint8 // of a pointer
+	options Options
+	graph   *icfg.Graph
+	unseen  *icfg.Unseen
+	solver  *solve.Solver
+	width   uint8 // of a pointer
 
 	hooksLibrary     bool // see semantics.HooksLibrary
 	installsHandlers bool // see icfg.Unseen.InstallsHandlers
 	usesJumps        bool // the program calls setjmp or longjmp
 	startsThreads    bool // see icfg.Program.MayStartThread
-	lacksHiddenUnit  bool // a hidden function has no body, so that a unit which may call the others is missing
+	// mayNameHidden says that the unseen code may be a missing unit, and not only a user of the library.
+	mayNameHidden bool
 
 	handlers       func() []*icfg.Function // see icfg.Unseen.Handlers
 	types          func() *typeTable
 	taint          func() *memory
 	lendsToLibrary func() bool // see findLending
 
+	// sharedWork counts the nodes that the analyses of the whole program have visited, and encoded
+	// those that proofs have.
+	sharedWork, encoded int64
+	// inferenceEnd is the proofWork at which the inference that is under way is given up.
+	inferenceEnd int64
+
 	// These are computed on first use.
+	asynchronous        map[*icfg.Function]bool // see runsAsynchronously
 	infos               map[*icfg.Function]*functionInfo
-	effects             map[*icfg.Node]*effects
-	callbacks           *effects // see effectsOfOtherCode
-	pointsTo            *pointsto.Result
 	origins             map[*icfg.Function]*origins
 	writeTable          writeTable
 	calls               callTable
@@ -49,7 +75,7 @@ type Prover struct {
 	holdsGarbage        map[register]bool
 	storesGarbage       map[*icfg.Function]bool
 	isGivenClean        *bool // see keepsGivenClean
-	extents             map[output]extent
+	extents, ownExtents map[output]extent
 	invariants          map[place]*invariant // nil where none can be inferred
 	reaches, ownReaches map[*icfg.Function]*reach
 	statics             statics
@@ -59,29 +85,56 @@ type Prover struct {
 }
 
 // New returns a prover. The graph must hold for runs from any function.
-func New(graph *icfg.Graph, solver *solve.Solver) *Prover {
+func New(graph *icfg.Graph, solver *solve.Solver, options Options) *Prover {
+	options.Budget, options.Inference = cmp.Or(options.Budget, DefaultBudget), cmp.Or(options.Inference, DefaultInference)
 	program := graph.Program()
-	types := sync.OnceValue(func() *typeTable { return newTypeTable(program) })
+	types := sync.OnceValue(func() *typeTable { return newTypeTable(program, !options.Exact) })
 	return &Prover{
-		types: types, taint: sync.OnceValue(func() *memory { return newMemory(program, types()) }),
+		options: options, types: types, taint: sync.OnceValue(func() *memory { return newMemory(program, types()) }),
 		lendsToLibrary: sync.OnceValue(func() bool { return findLending(program) }), startsThreads: program.MayStartThread(),
-		lacksHiddenUnit: slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return f.Hidden && f.IsExternal() }),
-		origins:         map[*icfg.Function]*origins{}, writtenByName: map[access]bool{}, writeTable: newWriteTable(),
+		mayNameHidden: options.Exact || program.Start != nil || slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return f.Hidden && f.IsExternal() }),
+		origins:       map[*icfg.Function]*origins{}, writtenByName: map[access]bool{}, writeTable: newWriteTable(),
 		calls: callTable{targets: map[*icfg.Node]targetSet{}, callers: map[*icfg.Function][]*icfg.Node{}},
 		graph: graph, unseen: graph.Unseen(), solver: solver, width: uint8(8 * program.PointerSize),
 		handlers:     sync.OnceValue(graph.Unseen().Handlers),
 		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
-		usesJumps: slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
-		infos:     map[*icfg.Function]*functionInfo{}, effects: map[*icfg.Node]*effects{},
+		usesJumps:    slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
+		infos:        map[*icfg.Function]*functionInfo{},
 		holdsGarbage: map[register]bool{}, storesGarbage: map[*icfg.Function]bool{},
-		extents: map[output]extent{}, invariants: map[place]*invariant{},
+		extents: map[output]extent{}, ownExtents: map[output]extent{}, invariants: map[place]*invariant{},
 		reaches: map[*icfg.Function]*reach{}, ownReaches: map[*icfg.Function]*reach{},
 		aboveWriters: map[*icfg.Site]map[*icfg.Function]bool{}, inFirstThread: map[*icfg.Function]bool{},
 	}
 }
 
+// spend reports whether the budget has room for so many more nodes.
+func (p *Prover) spend(nodes int) bool {
+	p.sharedWork += int64(nodes)
+	p.pause()
+	return p.sharedWork <= p.options.Budget
+}
+
+func (p *Prover) pause() {
+	if p.options.Pause != nil {
+		p.options.Pause()
+	}
+}
+
+// Work returns what the prover and its solver have done, in units of roughly 10 ns.
+func (p *Prover) Work() int64 {
+	const perVisit = 20
+	return perVisit*p.sharedWork + p.proofWork()
+}
+
+func (p *Prover) proofWork() int64 {
+	const perEncoding = 500
+	return perEncoding*p.encoded + p.solver.Stats().Work
+}
+
+func (p *Prover) beginInference() { p.inferenceEnd = p.proofWork() + p.options.Inference }
+
 // ErrNotShown says that the claim may be false.
-var ErrNotShown = errors.New("the claim does not follow from the function alone")
+var ErrNotShown = errors.New("no proof was found")
 
 // Obstacle is an [ErrNotShown] that says where the last attempt failed.
 type Obstacle struct {
@@ -141,7 +194,10 @@ func (p *Prover) prove(ctx context.Context, claim Claim) (Proof, error) {
 			return Proof{}, err
 		}
 	}
-	found := Proof{Reasons: explain(search.succeeded)}
+	var found Proof
+	if !claim.Unexplained {
+		found.Reasons = explain(search.succeeded)
+	}
 	for _, a := range search.succeeded {
 		if f := a.root.function; !slices.Contains(found.Entries, f) {
 			found.Entries = append(found.Entries, f)
@@ -211,28 +267,35 @@ func (p *proof) fromOrAbove(ctx context.Context, f *icfg.Function, chain []link)
 	failed, err := p.from(ctx, f, chain)
 	// What one invocation loses, no caller can save.
 	isLocal := p.claim.Kind == semantics.Leak && !p.claim.NeverLost
-	if !errors.Is(err, ErrNotShown) || isLocal || len(chain) == mostCallerDepth || p.work > mostWork ||
+	if !errors.Is(err, ErrNotShown) || isLocal || len(chain) == mostCallerDepth || p.isSpent() ||
 		!p.knowsCallers(f) || f.Varargs != icfg.NoReg || !failed.dependsOnEntry() {
 		return err
 	}
 	// What was worth following from one caller need not be from the next.
 	own := p.effort
 	defer func() { p.effort = own }()
-	callers := p.callsOf(f)
+	callers := slices.DeleteFunc(slices.Clone(p.callsOf(f)), func(call *icfg.Node) bool { return p.isUnused(call.Func) })
 	p.chainsLeft -= len(callers)
-	if p.chainsLeft < 0 {
+	if p.chainsLeft < 0 || len(callers) == 0 {
 		return err
 	}
 	for _, call := range callers {
-		if p.isUnused(call.Func) {
-			continue
-		}
 		p.effort = own.clone()
 		if err := p.fromOrAbove(ctx, call.Func, append([]link{{call, f}}, chain...)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isSpent reports whether the attempts with one set of invariants have had their work. A claim that a
+// statement never runs, or that no caller loses an object, seldom holds if it is not soon seen to.
+func (p *proof) isSpent() bool {
+	const smallPart = 8
+	if p.claim.Kind == "" || p.claim.Kind == semantics.Leak {
+		return p.work > mostWork/smallPart
+	}
+	return p.work > mostWork
 }
 
 // isUnused reports whether f is a static function that nothing names.
@@ -255,7 +318,7 @@ func (p *proof) from(ctx context.Context, f *icfg.Function, chain []link) (*anal
 			return a, ctx.Err()
 		}
 		p.noteDependences(a, round)
-		if round == mostRefinements || p.work > mostWork || !a.refine() {
+		if round == mostRefinements || p.isSpent() || !a.refine() {
 			return a, err
 		}
 	}

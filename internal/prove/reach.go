@@ -1,7 +1,7 @@
 package prove
 
-// This file summarises a function by the closure of its direct calls. That settles what most calls
-// may write and free at far less cost than points-to analysis does.
+// This file summarises a function by the closure of its direct calls. The claims about
+// uninitialised values use it, to tell whether a call may copy one.
 
 import (
 	"slices"
@@ -13,8 +13,7 @@ import (
 // reach is what a function may do before it returns.
 type reach struct {
 	callees []*icfg.Function // of the program
-	frees   bool
-	copies  bool // memory, other than to a variable that it names
+	copies  bool             // memory, other than to a variable that it names
 	// callsPointers and runsOther say that the callees are not all. The latter is for unseen code,
 	// for callbacks from the library, and for what runs beside the program.
 	callsPointers, runsOther bool
@@ -30,7 +29,6 @@ func (p *Prover) ownReach(f *icfg.Function) *reach {
 		callee := p.calleeOf(n)
 		switch contract := semantics.ContractOf(callee); {
 		case n.Kind != icfg.Call:
-			r.frees = r.frees || n.Kind == icfg.Free && n.Site == nil
 			r.copies = r.copies || copiesThroughPointer(n, locals)
 			r.runsOther = r.runsOther || n.IsOpaque() || isMarkedRead(n) && p.mayBeInterrupted()
 		case p.neverReturns(n) && !p.mayJump(n):
@@ -39,7 +37,6 @@ func (p *Prover) ownReach(f *icfg.Function) *reach {
 		case callee == nil || callee.Model && p.runsOtherCode(contract):
 			r.runsOther = true
 		case callee.Model:
-			r.frees = r.frees || contract.Does(semantics.Free)
 			r.copies = r.copies || contract.Does(semantics.Copy)
 		case !slices.Contains(r.callees, callee):
 			r.callees = append(r.callees, callee)
@@ -67,7 +64,7 @@ func (p *Prover) reachOf(f *icfg.Function) *reach {
 	r, seen := &reach{callees: []*icfg.Function{f}}, map[*icfg.Function]bool{f: true}
 	for i := 0; i < len(r.callees) && !r.runsOther; i++ {
 		own := p.ownReach(r.callees[i])
-		r.frees, r.callsPointers, r.runsOther = r.frees || own.frees, r.callsPointers || own.callsPointers, own.runsOther
+		r.callsPointers, r.runsOther = r.callsPointers || own.callsPointers, own.runsOther
 		r.copies = r.copies || own.copies
 		for _, callee := range own.callees {
 			if !seen[callee] {

@@ -59,7 +59,7 @@ func (p *Prover) guessRelations(fields []field) *relationSet {
 func (p *Prover) handlersWrite(fields []field) bool {
 	return slices.ContainsFunc(fields, func(f field) bool {
 		if f.record == nil {
-			return p.unseen.MayChange(f.place.site)
+			return p.unseen.MayChange(f.place.site) && !p.isLeftAloneByHandlers(f.place)
 		}
 		return p.mayHit(p.summaryOfCallbacks(), write{access: f.access()})
 	})
@@ -173,34 +173,41 @@ func (p *Prover) initialValue(site *icfg.Site, offset int64, width uint8) *term.
 }
 
 func (p *Prover) findRelying(set *relationSet) {
-	set.relying = map[*icfg.Function]bool{}
-	var work []*icfg.Function
+	var users []*icfg.Function
 	for n := range set.accesses {
-		work = append(work, n.Func)
+		users = append(users, n.Func)
 	}
 	for n, copies := range set.copies {
 		if copies {
-			work = append(work, n.Func)
+			users = append(users, n.Func)
 		}
 	}
-	for ; len(work) > 0; work = work[1:] {
-		f := work[0]
-		if set.relying[f] || f.Model {
-			continue
+	set.naming = p.withCallers(users)
+	set.relying = set.naming
+	for f := range set.naming {
+		set.isCalledBack = set.isCalledBack || p.isEntered(f)
+		set.isUsedAtExit = set.isUsedAtExit || f.AddressTaken && p.libraryMayCall(f) || slices.Contains(p.graph.Program().Destructors, f)
+	}
+	for _, n := range p.graph.Program().Nodes {
+		if set.isCalledBack && !n.Func.Model && (n.Kind == icfg.Unsupported || n.Kind == icfg.Call && p.leadsTo(n, set)) {
+			users = append(users, n.Func)
 		}
-		set.relying[f] = true
-		for _, call := range p.callsOf(f) {
-			work = append(work, call.Func)
-		}
-		if !set.isCalledBack && p.isEntered(f) {
-			set.isCalledBack = true
-			for _, n := range p.graph.Program().Nodes {
-				if !n.Func.Model && (n.Kind == icfg.Unsupported || n.Kind == icfg.Call && p.leadsTo(n, set)) {
-					work = append(work, n.Func)
-				}
+	}
+	set.relying = p.withCallers(users)
+}
+
+// withCallers returns some functions of the user's, and those that may call them at any depth.
+func (p *Prover) withCallers(functions []*icfg.Function) map[*icfg.Function]bool {
+	found := map[*icfg.Function]bool{}
+	for work := slices.Clone(functions); len(work) > 0; work = work[1:] {
+		if f := work[0]; !found[f] && !f.Model {
+			found[f] = true
+			for _, call := range p.callsOf(f) {
+				work = append(work, call.Func)
 			}
 		}
 	}
+	return found
 }
 
 func (p *Prover) candidateRelations(set *relationSet) []fieldRelation {

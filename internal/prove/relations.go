@@ -44,6 +44,10 @@ type relationSet struct {
 	relying map[*icfg.Function]bool
 	// isCalledBack says that the library or unseen code may call one of them.
 	isCalledBack bool
+	// naming are those of relying that need no such call to get there, and isUsedAtExit says that the
+	// program may give one to the library. Only those count once the program has begun to exit.
+	naming       map[*icfg.Function]bool
+	isUsedAtExit bool
 }
 
 // breaches are the conditions, by relation, that the object which was last written violates it, and
@@ -192,6 +196,8 @@ func (a *analysis) reliesOnRelations(n *icfg.Node) bool {
 		return false
 	case n.Kind != icfg.Call:
 		return set.copies[n] || n.IsOpaque()
+	case a.neverReturns(n) && !a.mayJump(n):
+		return set.naming[n.Callee()] || set.isUsedAtExit
 	}
 	return set.copies[n] || a.mayJump(n) || a.leadsTo(n, set)
 }
@@ -253,6 +259,7 @@ func (p *Prover) relationsOf(ctx context.Context, fields []field) (*relationSet,
 	i := slices.IndexFunc(p.relationSets, isSame)
 	if i < 0 {
 		set := p.guessRelations(fields)
+		p.beginInference()
 		if err := p.inferRelations(ctx, set); err != nil {
 			return nil, err
 		}

@@ -145,14 +145,14 @@ func (a *analysis) refine() bool {
 	}
 	behind := dependencesOf(a.unshown)
 	ofCandidates := dependencesOf(a.dropped)
-	if a.separateMembers(behind.all) {
+	if a.followLatest(func(i int) bool { return a.passedOver[i].isBlamed }) || a.separateMembers(behind.all) {
 		return true
 	}
 	followsMore := a.followMore(behind.direct, behind.onPath)
 	a.rankSlots(behind)
 	looksCloser := a.scrutinise(behind.all, ofCandidates.all)
 	return followsMore || looksCloser || a.followMore(behind.all, behind.onPath) || a.followMore(ofCandidates.direct, behind.onPath) ||
-		a.claim.Kind == "" && a.followMore(behind.onPath, behind.onPath)
+		a.claim.Kind == "" && a.followMore(behind.onPath, behind.onPath) || a.scrutiniseEarlierUses()
 }
 
 // separateMembers lets the members that give some variables outlast more writes, if one may have been lost to such a write.
@@ -193,6 +193,19 @@ func (a *analysis) scrutinise(sets ...variableSet) (changed bool) {
 	return changed
 }
 
+// scrutiniseEarlierUses is for a pointer that an allocation gave. A loop on the way may have used it already.
+func (a *analysis) scrutiniseEarlierUses() (changed bool) {
+	if a.claim.Kind != semantics.NullDereference || !slices.ContainsFunc(a.unshown[0].checked.operands, func(v value) bool { return !v.unlisted && len(v.referents) > 0 }) {
+		return false
+	}
+	for _, w := range a.widenings {
+		if w.loop.scrutiny == noInvariants {
+			a.scrutinies[w.loop.head], changed = fitnessOnly, true
+		}
+	}
+	return changed
+}
+
 // mostAdded is how many calls one refinement may have followed.
 const mostAdded = 6
 
@@ -201,7 +214,11 @@ const mostAdded = 6
 func (a *analysis) followMore(variables, tested variableSet) bool {
 	const writersPerCell = 2
 	chosen := make([]bool, len(a.passedOver))
+	addresses := variableSet{}
 	for _, c := range a.unknownCells {
+		if variables[c.bits.Value()] && c.pointer.anchor != nil {
+			addresses.add(c.pointer.anchor)
+		}
 		for i, found := c.calls-1, 0; i >= 0 && found < writersPerCell && variables[c.bits.Value()]; i-- {
 			if a.mayHaveWritten(a.passedOver[i], c) {
 				chosen[i], found = true, found+1
@@ -210,7 +227,7 @@ func (a *analysis) followMore(variables, tested variableSet) bool {
 	}
 	for i, call := range a.passedOver {
 		isGiven := slices.ContainsFunc(call.args[1:], func(v value) bool { return variables.occurIn(v.bits) })
-		chosen[i] = chosen[i] || call.isBlamed || variables.occurIn(call.result) ||
+		chosen[i] = chosen[i] || variables.occurIn(call.result) || addresses.occurIn(call.result) ||
 			isGiven && (tested.occurIn(call.result) || a.mayEndRun(call.node) || a.claim.concernsLifetimes() && a.claim.Kind != semantics.Uninitialised)
 	}
 	return a.followLatest(func(i int) bool { return chosen[i] })
@@ -236,7 +253,7 @@ func (a *analysis) mayHaveWritten(call passedCall, c unknownCell) bool {
 		}
 	}
 	if c.site != nil && c.site.Storage == icfg.Static && !a.isShared(c.site) {
-		return !a.leavesAlone(call.node, c.site) && a.writesByName(a.effectsOf(call.node), c.site)
+		return a.mayWriteByName(call.node, c.write)
 	}
 	return (c.site == nil || c.site.Storage == icfg.Static) && a.mayHit(s, c.write)
 }

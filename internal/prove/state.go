@@ -20,6 +20,7 @@ type state struct {
 	statuses  map[*object]status
 	// repeatable are the calls of the library that would give the same result again.
 	repeatable []*pureCall
+	visits     visits
 	breaches   breaches
 	// passed is the condition that the claim's statement has run.
 	passed *term.Term
@@ -78,6 +79,7 @@ func (s *state) Merge(own *term.Term, other *state) {
 		}
 	}
 	s.statuses, s.passed = merged, term.Ite(own, s.passed, other.passed)
+	s.visits = s.visits.merge(own, other.visits)
 	s.isInStatement = s.isInStatement || other.isInStatement
 	s.entered = slices.DeleteFunc(s.entered, func(l *loop) bool { return !slices.Contains(other.entered, l) })
 }
@@ -92,7 +94,7 @@ func (s *state) dropDeadRegisters(info *functionInfo, n *icfg.Node) {
 
 // forbid obliges the proof to show that a condition holds in no run of s.
 func (s *state) forbid(bad *term.Term) {
-	if !isFalse(bad) {
+	if bad = term.And(bad, s.isOnRoute()); !isFalse(bad) {
 		s.obligations = append(s.obligations, obligation{s.Guard, bad, s.checked})
 	}
 }

@@ -62,6 +62,36 @@ func (p *Prover) storesTo(at place) (stores []*icfg.Node, areAll bool) {
 	return stores, isPrivate
 }
 
+// isLeftAloneByHandlers reports whether a closed program writes a scalar of a static variable only in
+// code that no handler runs.
+func (p *Prover) isLeftAloneByHandlers(at place) bool {
+	if !p.installsHandlers || !p.unseen.IsClosed() || p.startsThreads {
+		return false
+	}
+	stores, areAll := p.storesTo(at)
+	return areAll && !at.site.Atomic && !slices.ContainsFunc(stores, func(n *icfg.Node) bool { return p.runsAsynchronously(n.Func) })
+}
+
+// runsAsynchronously reports whether f may run below a function that the library may call.
+func (p *Prover) runsAsynchronously(f *icfg.Function) bool {
+	if p.asynchronous == nil {
+		p.asynchronous = map[*icfg.Function]bool{}
+		work := slices.DeleteFunc(slices.Clone(p.graph.Program().UserFunctions()), func(g *icfg.Function) bool { return !g.AddressTaken || !p.isEntered(g) })
+		for ; len(work) > 0; work = work[1:] {
+			if g := work[0]; !g.Model && !p.asynchronous[g] {
+				p.asynchronous[g] = true
+				for _, n := range g.Nodes {
+					if n.Kind == icfg.Call {
+						targets, _ := p.targetsOf(n)
+						work = append(work, targets...)
+					}
+				}
+			}
+		}
+	}
+	return p.asynchronous[f]
+}
+
 // callersOf returns some functions and all that may call them, at any depth. It is nil if unseen
 // code, the library or a handler may be among those.
 func (p *Prover) callersOf(functions []*icfg.Function) map[*icfg.Function]bool {
@@ -103,14 +133,18 @@ func (a *analysis) isInFirstThread() bool {
 	return a.inFirstThread[f]
 }
 
-// mayWriteByName reports whether a call, or unseen code if that is nil, may write a variable that has not escaped.
-func (s *state) mayWriteByName(call *icfg.Node, site *icfg.Site) bool {
-	isSafe := false
-	if s.leavesAlone(call, site) {
-		writers, _ := s.writersOf(site)
-		s.relyOn(onlyWriters(site, functionsOf(writers)), nil, func() { isSafe = true })
+// mayWriteByName reports whether a call, or unseen code if that is nil, may write part of a variable that has not escaped.
+func (a *analysis) mayWriteByName(call *icfg.Node, read write) bool {
+	s := a.summaryOf(call)
+	if !s.runsUnseen {
+		return a.anyHits(&s.named, read)
 	}
-	return !isSafe && s.writesByName(s.effectsOf(call), site)
+	may := true
+	if a.leavesAlone(call, read.site) {
+		writers, _ := a.writersOf(read.site)
+		a.relyOn(onlyWriters(read.site, functionsOf(writers)), nil, func() { may = false })
+	}
+	return may
 }
 
 func onlyWriters(site *icfg.Site, writers []*icfg.Function) string {

@@ -68,6 +68,9 @@ func (s *state) resultOf(n *icfg.Node, args []value, width uint8) value {
 			bits[i] = v.bits
 		}
 		s.Assume(contract.Promise(bits, result.bits))
+		if callee.Name == "strlen" && len(args) > 1 && args[1].bits.Width() == s.width {
+			s.measure(args[1], result.bits)
+		}
 		if s.opensResource(callee, width) && s.allocatesForClaim(n) {
 			return s.open(n, contract.Acquires, result)
 		}
@@ -101,9 +104,7 @@ func (s *state) applySummary(call *icfg.Node, args []value) {
 		}
 	}
 	hasEscaped := func(c *cell) bool { return s.mayHaveEscaped(c.pointer) }
-	// To ask what a call frees may take points-to analysis.
-	isAtStake := s.claim.concernsLifetimes() && slices.ContainsFunc(s.cells, hasEscaped) || slices.ContainsFunc(s.objectsIn(icfg.Heap), s.hasEscaped)
-	if isAtStake && !s.onlyReleases(call) && s.effectsOf(call).frees {
+	if summary.frees && !s.onlyReleases(call) {
 		s.freeEscaped()
 		if s.claim.concernsLifetimes() {
 			s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return hasEscaped(c) && mayBeOnHeap(c.pointer) })
@@ -130,15 +131,17 @@ func mayBeOnHeap(p value) bool {
 
 // after returns a cell as it is after a call, or nil if that may change it.
 func (s *state) after(c *cell, call *icfg.Node, summary *summary, args []value) *cell {
-	for _, r := range c.pointer.referents {
-		// A call's summary covers the variables that have escaped.
-		if o := r.object; o.site.Storage == icfg.Static && !o.isCode && !s.isShared(o.site) && !s.isConstant(o) && s.mayWriteByName(call, o.site) {
-			return nil
-		}
-	}
 	isAtRisk := s.mayHaveEscaped(c.pointer) && !summary.shared.IsEmpty()
 	if isAtRisk && s.changes(s.verdictOn(summary, c.asWrite()), c.access) {
 		return nil
+	}
+	for _, r := range c.pointer.referents {
+		if o := r.object; o.site.Storage == icfg.Static && !o.isCode && !s.isShared(o.site) && !s.isConstant(o) {
+			if s.mayWriteByName(call, write{c.access, o.site}) {
+				return nil
+			}
+			isAtRisk = isAtRisk || !summary.named.IsEmpty()
+		}
 	}
 	for i := range summary.through {
 		if writes := &summary.through[i]; !writes.IsEmpty() && s.mayShareObject(c.pointer, args[i+1]) {

@@ -25,7 +25,8 @@ type callTable struct {
 	callers map[*icfg.Function][]*icfg.Node
 	// stores are those that may write a pointer to a function.
 	stores []*icfg.Node
-	// givenToLibrary is nil until it is needed.
+	// These are nil until they are needed.
+	copiedOver     map[*record]bool
 	givenToLibrary map[*icfg.Function]bool
 }
 
@@ -140,7 +141,7 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 			return
 		}
 	}
-	if read.kind != namedMember || !isFunctionPointer(n.Type) || !flow.unseen.IsClosed() || read.record.isInLibrary() || flow.taint().exposed[read.position] {
+	if read.kind != namedMember || !isFunctionPointer(n.Type) || !flow.unseen.IsClosed() || read.record.isInLibrary() || flow.taint().exposedNames[n.Member.Name] || flow.isCopiedOver(read.record) {
 		flow.isLost = true
 		return
 	}
@@ -152,6 +153,27 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 	for _, site := range flow.graph.Program().Sites {
 		flow.addInitial(site, func(offset int64) bool { return flow.types().mayHaveMemberAt(site.Type, offset, read) })
 	}
+}
+
+// isCopiedOver reports whether a block that is not of its own type is copied to a struct that has a record in it.
+func (p *Prover) isCopiedOver(r *record) bool {
+	if p.calls.copiedOver == nil {
+		p.calls.copiedOver = map[*record]bool{}
+		for _, n := range p.graph.Program().Nodes {
+			to := 0
+			if c := semantics.ContractOf(n.Callee()); c != nil && c.Does(semantics.Copy) && len(n.Args) > 2 && c.Operand(n.Callee(), 1).Use.Has(semantics.Write) {
+				to = 1
+			} else if n.Kind != icfg.Copy || n.Func.Model {
+				continue
+			}
+			if t, from := p.pointeeOf(n, to), p.pointeeOf(n, to+1); isRecord(t) && (to == 1 || from != nil) && (!isRecord(from) || p.types().recordOf(from) != p.types().recordOf(t)) {
+				for _, part := range p.types().recordsIn(t) {
+					p.calls.copiedOver[part] = true
+				}
+			}
+		}
+	}
+	return p.calls.copiedOver[r]
 }
 
 func (flow *backwardFlow) addInitial(site *icfg.Site, isChosen func(offset int64) bool) {
@@ -203,7 +225,7 @@ func (p *Prover) libraryMayCall(f *icfg.Function) bool {
 	if p.calls.givenToLibrary == nil {
 		p.calls.givenToLibrary = p.findGivenToLibrary()
 	}
-	return p.hooksLibrary || !p.unseen.IsClosed() || p.calls.givenToLibrary[f]
+	return p.options.Exact || p.hooksLibrary || !p.unseen.IsClosed() || p.calls.givenToLibrary[f]
 }
 
 // findGivenToLibrary counts every function that is handed to it, or put in one of its structs.
@@ -251,7 +273,7 @@ func mayTakeFunction(f *icfg.Function, operand int) bool {
 // isCalledFromOutside reports whether code that is not in the program may call f by its name.
 func (p *Prover) isCalledFromOutside(f *icfg.Function) bool {
 	program := p.graph.Program()
-	isNamed := !f.Internal && !program.IsMain(f) && (!f.Hidden || p.lacksHiddenUnit)
+	isNamed := !f.Internal && !program.IsMain(f) && (!f.Hidden || p.mayNameHidden)
 	return isNamed && (!p.unseen.IsClosed() || p.hooksLibrary && p.unseen.LibraryMayCall(f)) ||
 		slices.Contains(program.Constructors, f) || slices.Contains(program.Destructors, f)
 }

@@ -100,14 +100,14 @@ func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*null
 	if s.claim.Kind != semantics.NullDereference && s.relations == nil || v.bits.Width() != s.width || isFalse(when) {
 		return v
 	}
-	if s.nullness == nil {
-		s.nullness = newNullness(s.Prover)
-	}
-	if err := s.nullness.complete(s.ctx); err != nil {
+	if _, err := s.levels(s.ctx); err != nil {
 		s.failure = err
 		return v
 	}
-	held, isSet := levelOf(s.nullness), term.Not(semantics.IsZero(v.bits))
+	held, isSet := displaced, term.Not(semantics.IsZero(v.bits))
+	if !s.nullness.isSaturated {
+		held = levelOf(s.nullness)
+	}
 	if held != displaced || s.claim.ZeroOnly {
 		v.inObject = term.Or(v.inObject, term.And(when, isSet))
 	}

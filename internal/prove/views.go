@@ -83,6 +83,8 @@ func (v *views) seed(f *icfg.Function) {
 			v.forward(register{f, n.Dst})
 		case n.Kind == icfg.Store && v.isPointerTo(n.Type):
 			v.backFrom(n, 1)
+		case n.Kind == icfg.Return && len(n.Args) > 0 && v.isPointerTo(f.Result):
+			v.backFrom(n, 0)
 		}
 		if n.Member != nil && v.isIn(n.Member.Record) {
 			v.backFrom(n, 0)
@@ -313,7 +315,7 @@ func (v *views) giveBack(f *icfg.Function) {
 
 // returnsTyped reports whether f itself uses as the record what it may return.
 func (v *views) returnsTyped(f *icfg.Function) bool {
-	return slices.ContainsFunc(f.Regs, func(r icfg.Register) bool { return v.isPointerTo(r.Type) }) ||
+	return v.isPointerTo(f.Result) || slices.ContainsFunc(f.Regs, func(r icfg.Register) bool { return v.isPointerTo(r.Type) }) ||
 		slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return n.Member != nil && v.isIn(n.Member.Record) })
 }
 
@@ -349,6 +351,8 @@ func (v *views) startsRecord(t *icfg.Type) bool { return v.types().startsWith(v.
 func (v *views) findSources(r register) {
 	f := r.function
 	if i := slices.Index(f.Params, r.reg); i >= 0 {
+		// What a caller outside passes untyped may be any bytes.
+		v.isLost = v.isLost || !v.isPointerTo(f.Regs[r.reg].Type) && v.isCalledFromOutside(f)
 		for _, call := range v.callsOf(f) {
 			if !call.Func.Model && i+1 < len(call.Args) {
 				v.backFrom(call, i+1)

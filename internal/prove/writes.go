@@ -23,13 +23,18 @@ type write struct {
 // writeSet holds indexes into writeTable.writes.
 type writeSet = intsets.Sparse
 
-// summary is what some code may do to the objects that exist when it starts. It leaves out the
-// static variables that only their names lead to: see statics.go.
+// summary is what some code may do to the objects that exist when it starts.
 type summary struct {
-	shared  writeSet
+	shared writeSet
+	// named are the writes to the static variables that only their names lead to.
+	named   writeSet
 	through []writeSet // by parameter, the writes to the object that it points into
 	// captured are the parameters that it may store, return, free or compute with.
 	captured parameterSet
+	frees    bool
+	// runsUnseen says that it may run unseen code, or see what such code has done beside it. That may
+	// call the program's functions.
+	runsUnseen bool
 
 	callers map[*icfg.Function]bool // nil stands for otherCode
 	hits    map[write]verdict       // see mayHit
@@ -112,11 +117,15 @@ func (p *Prover) settleSummaries() {
 		t.pending, t.isPending[f] = t.pending[1:], false
 		s := t.byFunction[f]
 		before := s.size()
-		p.summariseBody(f, s, func(callee *icfg.Function) *summary {
-			below := p.summarySoFar(callee)
-			below.callers[f] = true
-			return below
-		})
+		if f != nil && !p.spend(len(f.Nodes)) {
+			p.saturate(s)
+		} else {
+			p.summariseBody(f, s, func(callee *icfg.Function) *summary {
+				below := p.summarySoFar(callee)
+				below.callers[f] = true
+				return below
+			})
+		}
 		if s.size() != before {
 			for caller := range s.callers {
 				t.enqueue(caller)
@@ -125,14 +134,33 @@ func (p *Prover) settleSummaries() {
 	}
 }
 
+// saturate lets a summary allow anything.
+func (p *Prover) saturate(s *summary) {
+	p.addUnseen(s)
+	s.captured = ^parameterSet(0)
+}
+
+func (p *Prover) addUnseen(s *summary) {
+	s.shared.Insert(p.writeTable.indexOf(write{}))
+	s.frees, s.runsUnseen = true, true
+}
+
+// addCall adds what a call does apart from its arguments.
+func (s *summary) addCall(called *summary) {
+	s.shared.UnionWith(&called.shared)
+	s.named.UnionWith(&called.named)
+	s.frees, s.runsUnseen = s.frees || called.frees, s.runsUnseen || called.runsUnseen
+}
+
 // summarySize grows whenever its summary does.
 type summarySize struct {
-	writes   int
-	captured parameterSet
+	writes            int
+	captured          parameterSet
+	frees, runsUnseen bool
 }
 
 func (s *summary) size() summarySize {
-	size := summarySize{s.shared.Len(), s.captured}
+	size := summarySize{s.shared.Len() + s.named.Len(), s.captured, s.frees, s.runsUnseen}
 	for i := range s.through {
 		size.writes += s.through[i].Len()
 	}
@@ -151,7 +179,7 @@ func (p *Prover) summariseBody(f *icfg.Function, s *summary, below func(*icfg.Fu
 		case n.Kind == icfg.Call && p.neverReturns(n) && !p.mayJump(n):
 		case n.Kind == icfg.Call:
 			called := p.summariseCall(n, below)
-			s.shared.UnionWith(&called.shared)
+			s.addCall(called)
 			for i, o := range n.Args[1:] {
 				p.addWrites(s, all.of(o), &called.through[i])
 				if called.captures(i) {
@@ -167,8 +195,15 @@ func (p *Prover) summariseBody(f *icfg.Function, s *summary, below func(*icfg.Fu
 func (s *summary) captures(i int) bool { return i >= mostParameters || s.captured.has(i) }
 
 func (p *Prover) summariseNode(s *summary, n *icfg.Node, all *origins) {
+	if n.Undefined && !p.options.Exact {
+		return
+	}
 	if n.IsOpaque() || isMarkedRead(n) && p.mayBeInterrupted() {
-		s.shared.Insert(p.writeTable.indexOf(write{}))
+		p.addUnseen(s)
+	}
+	s.frees = s.frees || n.Kind == icfg.Free && n.Site == nil
+	if p.infoOf(n.Func).movesByDistance[n] {
+		p.addWrites(s, origin{site: all.of(n.Args[0]).site}, p.setOf(write{})) // the origin of its result is lost
 	}
 	isAccessed := make([]bool, len(n.Args))
 	for _, a := range semantics.EffectOf(n).Accesses {
@@ -195,7 +230,7 @@ func (p *Prover) summariseNode(s *summary, n *icfg.Node, all *origins) {
 
 // isHarmlessDistance reports whether n subtracts two pointers that C requires to be in one object.
 func (p *Prover) isHarmlessDistance(n *icfg.Node) bool {
-	return n.Pointers == icfg.Distance && len(p.infoOf(n.Func).movesByDistance) == 0
+	return n.Pointers == icfg.Distance && !p.options.Exact && len(p.infoOf(n.Func).movesByDistance) == 0
 }
 
 func (p *Prover) setOf(w write) *writeSet {
@@ -217,9 +252,13 @@ func (p *Prover) addWrites(s *summary, to origin, writes *writeSet) {
 	switch {
 	case to.isElsewhere:
 		s.shared.UnionWith(writes)
-	case to.site != nil && p.isShared(to.site):
+	case to.site != nil && !to.site.ReadOnly:
+		set := &s.named
+		if p.isShared(to.site) {
+			set = &s.shared
+		}
 		for _, i := range writes.AppendTo(nil) {
-			s.shared.Insert(p.writeTable.indexOf(write{p.writeTable.writes[i].access, to.site}))
+			set.Insert(p.writeTable.indexOf(write{p.writeTable.writes[i].access, to.site}))
 		}
 	}
 }
@@ -237,7 +276,7 @@ func (p *Prover) isShared(site *icfg.Site) bool {
 
 func (p *Prover) summariseCallbacks(s *summary, below func(*icfg.Function) *summary) {
 	if !p.unseen.IsClosed() {
-		s.shared.Insert(p.writeTable.indexOf(write{}))
+		p.addUnseen(s)
 		return
 	}
 	for _, f := range p.graph.Program().UserFunctions() {
@@ -249,7 +288,7 @@ func (p *Prover) summariseCallbacks(s *summary, below func(*icfg.Function) *summ
 
 // addCallback adds a call with arguments that are not known.
 func (s *summary) addCallback(called *summary) {
-	s.shared.UnionWith(&called.shared)
+	s.addCall(called)
 	for i := range called.through {
 		s.shared.UnionWith(&called.through[i])
 	}
@@ -258,7 +297,7 @@ func (s *summary) addCallback(called *summary) {
 func (p *Prover) summariseCall(call *icfg.Node, below func(*icfg.Function) *summary) *summary {
 	s := &summary{}
 	if call == nil {
-		s.shared.Insert(p.writeTable.indexOf(write{}))
+		p.addUnseen(s)
 		return s
 	}
 	s.through = make([]writeSet, len(call.Args)-1)
@@ -269,9 +308,10 @@ func (p *Prover) summariseCall(call *icfg.Node, below func(*icfg.Function) *summ
 			p.summariseLibrary(s, call, f, below)
 		case f.Model || f.IsExternal():
 			areAll = false
+			s.addCallback(below(nil))
 		default:
 			called := below(f)
-			s.shared.UnionWith(&called.shared)
+			s.addCall(called)
 			s.captured |= called.captured
 			for i := range s.through {
 				if i < len(f.Params) {
@@ -284,7 +324,7 @@ func (p *Prover) summariseCall(call *icfg.Node, below func(*icfg.Function) *summ
 	}
 	if !areAll {
 		s.shared.Insert(p.writeTable.indexOf(write{}))
-		s.captured = ^parameterSet(0)
+		s.captured, s.frees, s.runsUnseen = ^parameterSet(0), true, s.runsUnseen || !p.unseen.IsClosed()
 	}
 	return s
 }
@@ -298,13 +338,13 @@ func (p *Prover) summariseLibrary(s *summary, call *icfg.Node, f *icfg.Function,
 	if c.Has(semantics.SetsErrno | semantics.UsesState | semantics.UsesStream) {
 		s.shared.Insert(state)
 	}
-	runsOther := p.runsOtherCode(c)
-	if runsOther {
+	s.frees = s.frees || c.Does(semantics.Free)
+	if p.runsOtherCode(c) {
 		s.addCallback(below(nil))
 	}
 	for i := 1; i < len(call.Args); i++ {
 		use := c.Operand(f, i).Use
-		isResult := slices.ContainsFunc(c.Result.Into, func(position int) bool { return semantics.OperandAt(f, position) == i })
+		isResult := call.Succs[0].Dst != icfg.NoReg && slices.ContainsFunc(c.Result.Into, func(position int) bool { return semantics.OperandAt(f, position) == i })
 		isStream := takesStream(f, i)
 		if isResult || use.Has(semantics.Keep|semantics.Pass|semantics.Call) || use.Has(semantics.Free) && !isStream || use == 0 && call.Args[i].Width == p.width {
 			s.captured |= 1 << (i - 1)

@@ -87,14 +87,10 @@ var (
 // At returns the contract of one call, narrowed by its format if that is a literal: without
 // %n printf writes through no further argument, and without %ms scanf allocates nothing.
 func (c *Contract) At(call *icfg.Node) *Contract {
-	if c.format == 0 || c.format >= len(call.Args) {
+	format, isLiteral := c.formatOf(call)
+	if !isLiteral {
 		return c
 	}
-	o := call.Args[c.format]
-	if o.Kind != icfg.SiteAddress || !o.Site.ReadOnly || o.Site.Undefined || o.Site.Weak || o.Value > uint64(len(o.Site.Init)) {
-		return c
-	}
-	format, _, _ := bytes.Cut(o.Site.Init[o.Value:], []byte{0})
 	narrowed := *c
 	switch {
 	case c.Rest == printed && !storesCount().Match(format):
@@ -103,6 +99,19 @@ func (c *Contract) At(call *icfg.Node) *Contract {
 		narrowed.Acquires = NoResource
 	}
 	return &narrowed
+}
+
+// formatOf returns the format of a call, if it has one that is a literal.
+func (c *Contract) formatOf(call *icfg.Node) (format []byte, isLiteral bool) {
+	if c.format == 0 || c.format >= len(call.Args) {
+		return nil, false
+	}
+	o := call.Args[c.format]
+	if o.Kind != icfg.SiteAddress || !o.Site.ReadOnly || o.Site.Undefined || o.Site.Weak || o.Value > uint64(len(o.Site.Init)) {
+		return nil, false
+	}
+	format, _, _ = bytes.Cut(o.Site.Init[o.Value:], []byte{0})
+	return format, true
 }
 
 func formatClauses() []clause {

@@ -174,7 +174,8 @@ func numberClauses() []clause {
 		{"sincos sincosf", Contract{Parameters: takes(scalar, output, output), Effects: SetsErrno, Failure: FailsOnArguments | NotesPremise}},
 		{"sqrt sqrtf fmod fmodf remainder remainderf fdim fdimf nextafter nextafterf ilogb ilogbf logb logbf ldexp ldexpf ldexpl " +
 			"scalbn scalbnf scalbnl", Contract{Effects: SetsErrno, Failure: FailsOnArguments}},
-		{"fabs fabsf fabsl copysign copysignf copysignl fma fmaf fmax fmaxf fmaxl fmin fminf fminl finite finitef __finite __finitef __finitel " +
+		{"fabs fabsf", Contract{Failure: CannotFail, Exact: true}},
+		{"fabsl copysign copysignf copysignl fma fmaf fmax fmaxf fmaxl fmin fminf fminl finite finitef __finite __finitef __finitel " +
 			"isnan isnanf isnanl __isnan __isnanf __isnanl isinf isinff isinfl __isinf __isinff __isinfl __signbit __signbitf __signbitl " +
 			"__fpclassify __fpclassifyf __fpclassifyl ceil ceilf ceill floor floorf floorl trunc truncf truncl round roundf roundl " +
 			"rint rintf rintl nearbyint nearbyintf nearbyintl lround lroundf lroundl llround llroundf llroundl lrint lrintf lrintl " +

@@ -1,7 +1,9 @@
 package semantics
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/lutra/lutra/icfg"
 )
@@ -26,4 +28,20 @@ func IsRepeatable(f *icfg.Function) bool {
 // that is its argument, even if it fails.
 func Closes(f *icfg.Function) bool {
 	return ContractOf(f) != nil && slices.Contains(closerNames, f.Name)
+}
+
+// takesPointer matches the conversions of printf that do. A match may be needless.
+var takesPointer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*[IhlLqjzZt]*[^a-zA-Z]*[hlLqjzZt]*[sSn]`) })
+
+// IsPrintedNumber reports whether an operand of a call is one that its format, which is a literal,
+// can use only as a number.
+func (c *Contract) IsPrintedNumber(call *icfg.Node, operand int) bool {
+	format, isLiteral := c.formatOf(call)
+	return isLiteral && c.Rest == printed && operand > c.format && !takesPointer().Match(format)
+}
+
+// PrintsPointers reports whether a call has a format of printf that may have it read or write through
+// other arguments, which may then be missing.
+func (c *Contract) PrintsPointers(call *icfg.Node) bool {
+	return c.format != 0 && !c.IsPrintedNumber(call, len(call.Args))
 }

@@ -1,0 +1,73 @@
+/* Calls through pointers, and the callers of callbacks. */
+#include <stdlib.h>
+#include <string.h>
+int input(void) { return rand(); }
+struct ops { int (*size)(void), (*other)(void); void (*put)(char *, int); };
+static int four(void) { return 4; }
+static int eight(void) { return 8; }
+static int none(void) { return 0; }
+static void put(char *to, int n) { memset(to, 0, 8 / n); } // never division
+static int compare(const void *a, const void *b) { return 8 / *(const char *)a; } // maybe division
+static int both(int n) { return 8 / n; } // maybe division
+static struct ops first = {four, none, put}, second;
+static int (*const table[])(void) = {four, eight};
+static int (*hook)(int);
+static int sized(struct ops *o) { return 8 / o->size(); } // never division
+static int otherwise(struct ops *o) { return 8 / o->other(); } // maybe division
+static int listed(int i) { return 8 / table[i & 1](); } // never division
+static void send(struct ops *o, char *p, int n, int depth) { if (depth) send(o, p, n, depth - 1); else if (n) o->put(p, n); }
+int main(void) {
+  char text[8] = "\1\1";
+  second.size = eight, second.other = four, second.put = put, hook = both;
+  struct ops *o = input() ? &first : &second;
+  send(o, text, 1, 2);
+  compare("\1", "");
+  qsort(text, 8, 1, compare);
+  return sized(o) + otherwise(o) + listed(input()) + both(1) + hook(input());
+}
+/* ---- */
+/* In a library, a member may hold the caller's function. */
+struct ops { int (*size)(void); };
+static int four(void) { return 4; }
+void init(struct ops *o) { o->size = four; }
+int sized(struct ops *o) { return 8 / o->size(); } // maybe division
+/* ---- */
+/* A pointer to a function is copied as bytes. */
+#include <string.h>
+struct ops { int (*size)(void); };
+static int four(void) { return 4; }
+static int none(void) { return 0; }
+static int sized(struct ops *o, int n) { return n ? sized(o, n - 1) : 8 / o->size(); } // maybe division
+int main(void) {
+  struct ops o = {four};
+  int (*other)(void) = none;
+  memcpy(&o.size, &other, sizeof other);
+  return sized(&o, 2);
+}
+/* ---- */
+#include <string.h>
+struct ops { int (*size)(void); };
+static int four(void) { return 4; }
+static int none(void) { return 0; }
+static int sized(struct ops *o, int n) { return n ? sized(o, n - 1) : 8 / o->size(); } // maybe division
+int main(void) {
+  struct ops o = {four};
+  int (*other)(void) = none;
+  memcpy(&o, &other, sizeof other);
+  return sized(&o, 2);
+}
+/* ---- */
+/* A handler is given to the library in a struct. */
+#include <signal.h>
+static void handle(int n) { n = 8 / (n - SIGINT); } // maybe division
+static void (*own)(int) = handle;
+int main(void) {
+  struct sigaction action = {.sa_handler = handle};
+  own(0);
+  return sigaction(SIGINT, &action, 0);
+}
+/* ---- */
+/* A hidden function is no part of a library's interface. */
+__attribute__((visibility("hidden"))) int inner(int n) { return 8 / n; } // never division
+int shown(int n) { return 8 / n; } // maybe division
+int api(void) { return inner(2) + shown(2); }
