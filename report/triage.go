@@ -128,8 +128,8 @@ func (j *judged) programOf(f triage.Finding) *lutra.Program {
 // summary counts the outcomes. It leaves out the rarer ones if there are none.
 func (j *judged) summary() []string {
 	var counts []string
-	for _, outcome := range []triage.Outcome{triage.Confirmed, triage.Refuted, triage.Conditional, triage.NoClaim, triage.Undecided} {
-		if count := j.CountOutcome(outcome); count > 0 || outcome != triage.Conditional && outcome != triage.NoClaim {
+	for _, outcome := range []triage.Outcome{triage.Confirmed, triage.Refuted, triage.Conditional, triage.TraceInfeasible, triage.NoClaim, triage.Undecided} {
+		if count := j.CountOutcome(outcome); count > 0 || outcome.Verdict() != lutra.Unknown || outcome == triage.Undecided {
 			counts = append(counts, fmt.Sprintf("%d %s", count, outcome))
 		}
 	}

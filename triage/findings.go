@@ -19,6 +19,8 @@ const (
 	// Conditional says that the fault happens if a caller passes what the witness supposes.
 	// No such caller was found.
 	Conditional Outcome = "conditional"
+	// TraceInfeasible says that no run has the fault by the analyser's own trace. Another may.
+	TraceInfeasible Outcome = "trace-infeasible"
 	// NoClaim says that the warning is about style, and foretells no fault.
 	NoClaim Outcome = "no-claim"
 	// Undecided says that none of these was shown.

@@ -69,7 +69,7 @@ func (c *run) locateLeak(q *task) error {
 		sites.makers = nodesWhere(q.nodes, c.leadsToAllocation)
 	}
 	q.leak, q.checks, q.inCallees = sites, q.nodes, slices.ContainsFunc(sites.makers, c.runsProgram)
-	startsHere := len(w.Trace) > 0 && slices.Contains(c.sources.functionsAround(w.Trace[0]), q.nodes[0].Func)
+	startsHere := c.startsInFunction(q)
 	returnsValue := slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return && len(n.Args) > 0 })
 	sites.lostLater = len(sites.makers) > 0 || len(w.Trace) > 0 && !startsHere || len(w.Trace) == 0 && returnsValue
 	c.findLeakedObject(q, startsHere)

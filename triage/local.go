@@ -36,8 +36,9 @@ func (q *task) claims() []prove.Claim {
 	claim.Arguments, claim.Pointer = q.scope.nonNull, q.scope.pointer
 	// An analyser that has followed a path, or has seen a test, says that the pointer equals NULL.
 	claim.ZeroOnly = q.reading.Tested || q.reading.Known && len(q.warning.Trace) > 0
-	claim.Variable, claim.AssignedOnly = q.scope.variable, q.reading.Assigned && (q.scope.variable != "" || q.reading.Exact)
+	claim.Variable, claim.AssignedOnly = q.scope.variable, q.reading.Assigned && (q.scope.variable != "" || q.scope.valuesOnly || q.reading.Exact)
 	claim.Copied = claim.AssignedOnly && q.reading.Copied && !q.scope.isFirstUse
+	claim.FromWithin = claim.AssignedOnly && q.scope.valuesOnly && q.run.startsInFunction(q)
 	claim.ValuesOnly, claim.Values, claim.Objects = q.scope.valuesOnly, q.scope.values, q.scope.objects
 	claims = append(claims, claim)
 	for i := range claims {
@@ -55,7 +56,7 @@ func (c *run) proveLocally(ctx context.Context, a *attempt) {
 		proof, err := c.prover.Prove(ctx, claim)
 		if err != nil {
 			q.unshown, _ = errors.AsType[*prove.Obstacle](err)
-			a.done = errors.Is(err, prove.ErrNotShown)
+			a.done = errors.Is(err, prove.ErrNotShown) && (a.byZeroOnly || c.proveAlongTrace(ctx, q) == nil)
 			return
 		}
 		all.Entries, all.Reasons = appendNew(all.Entries, proof.Entries), appendNew(all.Reasons, proof.Reasons)
@@ -126,7 +127,7 @@ func (c *run) proveGroup(whole context.Context, group []*task, halvings int) {
 	ctx, cancel := context.WithTimeout(whole, time.Duration(part*float64(len(group))*float64(shareLeft(whole, firstShare, float64(len(c.tasks))))))
 	defer cancel()
 	claim := group[0].claims()[0]
-	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly = nil, nil, "", false
+	claim.Nodes, claim.Pointer, claim.Variable, claim.AssignedOnly, claim.FromWithin = nil, nil, "", false, false
 	claim.Copied, claim.ValuesOnly, claim.Arguments, claim.Values, claim.Objects, claim.ZeroOnly = false, false, nil, nil, nil, false
 	for _, q := range group {
 		claim.Nodes = append(claim.Nodes, q.nodes...)

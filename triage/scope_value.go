@@ -15,7 +15,8 @@ import (
 func isAboutValue(q *task) bool {
 	r := &q.reading
 	isScalarVariable := r.Assigned && !r.Pointee && len(loadsOfLocal(q)) > 0 && !mayMeanPointee(q)
-	return r.Exact && len(q.warning.Others) == 0 && (r.Operands || r.Value && len(loadsNamed(q)) > 0 || isScalarVariable || isLoadedPointer(q))
+	isExact := r.Exact || isScalarVariable && (r.Members || loadsOfLocal(q)[0].Type.Kind != icfg.Pointer)
+	return isExact && len(q.warning.Others) == 0 && (r.Operands || r.Value && len(loadsNamed(q)) > 0 || isScalarVariable || isLoadedPointer(q))
 }
 
 // isLoadedPointer reports whether a warning is about a pointer that its statement loads from a member.

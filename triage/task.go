@@ -75,7 +75,7 @@ func (c *run) locate(q *task) error {
 	}
 	q.scope = c.findScope(q)
 	// A warning whose own statement cannot have the fault must mean a callee.
-	q.inCallees = (!q.reading.Exact || len(q.subject.operands) == 0) && slices.ContainsFunc(q.nodes, c.runsProgram)
+	q.inCallees = (!q.reading.Exact || len(q.subject.operands) == 0) && len(q.scope.values) == 0 && slices.ContainsFunc(q.nodes, c.runsProgram)
 	q.checks = nodesWhere(q.nodes, func(n *icfg.Node) bool {
 		return c.mayBeMeant(q, n) || len(q.scope.nonNull[n]) > 0 || q.inCallees && c.mayBeMeantBelow(q, n)
 	})

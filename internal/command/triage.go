@@ -57,16 +57,16 @@ func (p *Process) TriageCommand(judge Judge) *cobra.Command {
 		Short: "Give a verdict for each warning of a static analyser",
 		Long: `Give a verdict for each warning of a static analyser: confirmed, with an input that
 causes the fault; refuted, which is a proof; conditional, if the fault needs arguments
-that no caller was found to pass; no-claim, if it is about style; or undecided, with the
-reason.
+that no caller was found to pass; trace-infeasible, if the analyser's own path cannot
+happen; no-claim, if it is about style; or undecided, with the reason.
 
 A report is SARIF 2.1.0, the JSON of gcc or Infer, cppcheck's XML, clang's plist or HTML,
 or "file:line:col: warning:" lines.
 The files may make several programs and libraries. With no FILE, they are the C files
 that the report names.
 
-The exit status is 1 if a warning is confirmed, else 3 if one is undecided or
-conditional, else 0; and 2 for bad input.`,
+The exit status is 1 if a warning is confirmed, else 3 if one is undecided,
+conditional or trace-infeasible, else 0; and 2 for bad input.`,
 		Example: `  lutra triage --report clang.sarif parse.c main.c --sarif judged.sarif
   lutra triage --report gcc.json --compile-commands build/compile_commands.json --shard 1/4 --json > 1.json
   lutra triage --report gcc.json --merge 1.json 2.json 3.json 4.json --sarif judged.sarif`,

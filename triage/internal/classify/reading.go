@@ -32,6 +32,8 @@ type Reading struct {
 	Tested bool
 	// AtColumn says that its column lies in the expression at fault.
 	AtColumn bool
+	// Members says that it lists the members of a variable, or of one that the subject points to.
+	Members bool
 	// Dereferenced says that the uninitialised value is a pointer, which the statement follows.
 	Dereferenced bool
 	// Passed says that to pass a null pointer is the defect.
@@ -81,6 +83,7 @@ var (
 	ofResult      = pattern.New(`unchecked|not checked|without check|return(ed)? value|result of|(may|might|can|could) return`)
 	ofArgument    = pattern.New(`non-?null|null.?arg|null (pointer )?(is )?passed|null pointer argument|argument is null`)
 	ofTest        = pattern.New(`either the condition .* is redundant`)
+	ofMembers     = pattern.New(`uninitialized variables: `)
 	ofWildPointer = pattern.New(`undefined pointer`)
 	ofIndex       = pattern.New(`index|subscript|offset|array.?bound`)
 	ofSize        = pattern.New(`(accessing|reading|writing) .*bytes? .*a region|too small|specified (bound|size)|size argument`)
@@ -112,6 +115,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 		Exact:        has(exact),
 		Subject:      w.subject(kind),
 		AtColumn:     kind == null && w.Rule == "nullPointer",
+		Members:      kind == unset && ofMembers.Matches(words),
 		Dereferenced: kind == unset && ofWildPointer.Matches(words),
 		Known:        known,
 		Tested:       kind == null && ofTest.Matches(words),

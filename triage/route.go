@@ -1,0 +1,75 @@
+package triage
+
+// This file shows that the analyser's own trace cannot end in the fault, where another way might.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/prove"
+	"github.com/lutra/lutra/symbolic"
+)
+
+// proveAlongTrace follows a local proof that has failed. It returns the error of ctx, if that ends first.
+func (c *run) proveAlongTrace(ctx context.Context, q *task) error {
+	route := c.routeOf(q)
+	if q.outcome != Undecided || len(route) == 0 || len(route) == 1 && len(route[0].Statements) == 0 {
+		return nil
+	}
+	for _, claim := range q.claims() {
+		if c.prover.ProveAlong(ctx, claim, route) != nil {
+			return ctx.Err()
+		}
+	}
+	c.record.decide(q, TraceInfeasible, lutra.Result{
+		Reason: symbolic.Approximation,
+		Detail: "no run that follows the warning's trace from " + route[0].Function.Name + " has this fault; a run that comes another way is not ruled out",
+	})
+	return nil
+}
+
+// routeOf reads a trace backwards, as the calls that are under way at its end and the statements that
+// each has run. It leaves out the steps inside calls that have returned.
+func (c *run) routeOf(q *task) []prove.Leg {
+	if len(q.functions()) != 1 || q.leak != nil {
+		return nil
+	}
+	route := []prove.Leg{{Function: q.nodes[0].Func}}
+	for _, step := range slices.Backward(q.warning.Trace) {
+		nodes := nodesWhere(c.sources.statementAt(step), func(n *icfg.Node) bool { return !n.Implicit })
+		leg := &route[0]
+		if len(functionsOf(nodes)) != 1 {
+			continue
+		}
+		calls := nodesWhere(nodes, func(n *icfg.Node) bool { return n.Callee() == leg.Function })
+		switch f := nodes[0].Func; {
+		case len(calls) > 1 || len(calls) == 1 && slices.ContainsFunc(route, func(l prove.Leg) bool { return l.Function == f }):
+			return route // it is not known which call the earlier steps lead to
+		case len(calls) == 1 && leg.Function.Varargs == icfg.NoReg:
+			route = slices.Insert(route, 0, prove.Leg{Function: f, Call: calls[0]})
+		case f == leg.Function && c.isRecursive(f):
+			return route // the step may be another invocation's
+		case f == leg.Function && !slices.Contains(q.nodes, nodes[0]) && !slices.Contains(nodes, leg.Call) && !q.reading.Tested:
+			leg.Statements = append(leg.Statements, nodes)
+		}
+	}
+	return route
+}
+
+func (c *run) isRecursive(f *icfg.Function) bool {
+	for callee := range c.calledFrom(f.Nodes, func(n *icfg.Node) bool { return n.Callee() != nil && !n.Callee().Model }) {
+		if callee == f {
+			return true
+		}
+	}
+	return false
+}
+
+// startsInFunction reports whether a warning has a trace that starts in its own function, so that its
+// analyser knew nothing of the callers.
+func (c *run) startsInFunction(q *task) bool {
+	trace := q.warning.Trace
+	return len(trace) > 0 && slices.Contains(c.sources.functionsAround(trace[0]), q.nodes[0].Func)
+}
