@@ -13,6 +13,7 @@ import (
 //	random-finish          klee, with a third step that finishes subtrees for pruning
 //	fuzz, concolic         by concrete inputs; they find witnesses, and prove nothing
 //	induction              by model checking the whole program, for loops with no bound
+//	prove                  by reasoning from the function of a target and its callers; it finds no witness
 //	ccbse(S)               backward search; ccbse alone is ccbse(random-path)
 //	mix(S,S), mix(S,S,N)   forward and backward, the second with N times the time
 //	                       of the first; mix alone is mix(klee,random-path)

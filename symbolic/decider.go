@@ -162,5 +162,10 @@ func (d *Decider) Conclude(possible []Event, premises []string) {
 	}
 }
 
+// Exclude declares that no run hits one of [Options.Targets], by its index. why is for people to read.
+func (d *Decider) Exclude(target int, why string) {
+	d.x.scheduler.run.decide(target, Result{Verdict: Unreachable, Detail: why})
+}
+
 // GiveUp says that the strategy can do no more, and why.
 func (d *Decider) GiveUp(why string) { d.over, d.why = true, why }

@@ -132,7 +132,8 @@ type Result struct {
 	// When it is Unreachable, what the paths that could lead there took for granted.
 	Premises []Premise `json:"premises,omitempty"`
 
-	// When it is Unknown; Detail names the place and the setting that would help.
+	// When it is Unknown; Detail names the place and the setting that would help. A proof that
+	// explored no paths has a Detail too, with the facts that it rests on.
 	Reason Reason `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
 }

@@ -28,7 +28,7 @@ type Techniques struct {
 // Register adds the flags to a set.
 func (f *Techniques) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.strategy, "strategy", "auto", "the search `order`: auto, dfs, bfs, random-state, random-path, covnew, klee, sage, random-finish, fuzz, concolic,\n"+
-		"induction, sdse, intra-sdse, ccbse(S), mix(S,S[,RATIO]), round-robin(S,...),\n"+
+		"induction, prove, sdse, intra-sdse, ccbse(S), mix(S,S[,RATIO]), round-robin(S,...),\n"+
 		"weighted(S,WEIGHT,...) or batch(S,WORK)")
 	flags.Var(Value{Parse: f.addSkips}, "skip", "skip these `calls` until a path needs their effects: NAME, FILE:LINE, NAME:LINE or auto")
 	flags.BoolVar(&f.Chop.Slice, "slice", false, "run only the part of a skipped call that a path needs; alone, it implies --skip auto")

@@ -122,6 +122,9 @@ func Notes(r symbolic.Result) []string {
 		return []string{r.Detail}
 	case symbolic.Unreachable:
 		all := []string{"proved for every run that has no earlier fault"}
+		if r.Detail != "" {
+			all = append(all, r.Detail)
+		}
 		for _, premise := range r.Premises {
 			all = append(all, Premise(premise))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/strategy/induction"
+	"github.com/lutra/lutra/strategy/prove"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -53,7 +54,7 @@ func strategyForms() []strategyForm {
 		plain("random-path", forward.RandomPath), plain("covnew", forward.CovNew), plain("klee", forward.KLEE),
 		plain("sage", forward.SAGE), plain("sdse", sdse.New), plain("intra-sdse", sdse.Intra),
 		plain("random-finish", prune.Random), plain("fuzz", fuzz.New), plain("concolic", concolic.New),
-		plain("induction", induction.New),
+		plain("induction", induction.New), plain("prove", prove.New),
 		{"ccbse", "ccbse(S)", func(kinds string) bool { return kinds == "" || kinds == "S" },
 			func(parts []symbolic.Strategy, _ []float64) symbolic.Strategy {
 				return ccbse.New(append(parts, forward.RandomPath())[0])
