@@ -31,6 +31,7 @@ func edits(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 	count := flags.Int("count", 60, "stop after this `many` faults")
 	seed := flags.Uint64("seed", 1, "the `seed` that orders the edits")
 	limit := flags.Duration("limit", time.Second, "CPU time for each triage")
+	cache := flags.Bool("cache", false, "first fill triage's cache from the library with no edit, and count the refutations that must not outlive the edit")
 	keep := flags.String("keep", "", "a `folder` for the edited file and the warnings of each refuted fault")
 	return func(ctx context.Context, w *workbench, out io.Writer) error {
 		l, err := readLibrary(*dir, *sources, *tests)
@@ -49,7 +50,7 @@ func edits(flags *flag.FlagSet) func(context.Context, *workbench, io.Writer) err
 		if s.testsLeak {
 			fmt.Fprint(out, "The tests leak with no edit, so leaks are left out.\n\n")
 		}
-		o := &editOracle{workbench: w, schema: s, limit: *limit, keep: *keep, out: out, tallies: map[string]*tally{}}
+		o := &editOracle{workbench: w, schema: s, limit: *limit, keep: *keep, cache: *cache, out: out, tallies: map[string]*tally{}}
 		return errors.Join(o.sample(ctx, *count), o.print())
 	}
 }
@@ -98,11 +99,14 @@ type tally struct {
 
 type editOracle struct {
 	*workbench
-	schema  *schema
-	limit   time.Duration
-	keep    string
-	out     io.Writer
-	tallies map[string]*tally
+	schema *schema
+	limit  time.Duration
+	keep   string
+	cache  bool
+	// outdated counts the refutations that the cache had before an edit.
+	outdated int
+	out      io.Writer
+	tallies  map[string]*tally
 }
 
 func (o *editOracle) sample(ctx context.Context, count int) error {
@@ -134,7 +138,7 @@ func (o *editOracle) judge(ctx context.Context, index int, fault *shownFault) er
 		warnings += fmt.Sprintf("%s: warning: %s\n", strings.Replace(place, e.file, edited, 1), fault.warning)
 	}
 	text := l.text[e.file]
-	if err := errors.Join(os.RemoveAll(folder), writeFile(edited, []byte(text[:e.start]+e.plain+text[e.end:])), writeFile(report, []byte(warnings))); err != nil {
+	if err := errors.Join(os.RemoveAll(folder), writeFile(report, []byte(warnings))); err != nil {
 		return err
 	}
 	sources := slices.Clone(l.sources)
@@ -145,7 +149,17 @@ func (o *editOracle) judge(ctx context.Context, index int, fault *shownFault) er
 	t := o.tallies[fault.kind]
 	t.faults++
 	for withMain, tests := range [][]string{nil, l.tests} {
-		r, err := o.runLutra(ctx, o.limit, slices.Concat([]string{"triage", "--report", report, "-I" + filepath.Dir(e.file)}, l.cflags, sources, tests)...)
+		args := slices.Concat([]string{"triage", "--report", report, "-I" + filepath.Dir(e.file)}, l.cflags, sources, tests)
+		if o.cache {
+			args = append(args, "--cache", filepath.Join(folder, "cache", strconv.Itoa(withMain)))
+			if err := o.fillCache(ctx, edited, text, args); err != nil {
+				return err
+			}
+		}
+		if err := writeFile(edited, []byte(text[:e.start]+e.plain+text[e.end:])); err != nil {
+			return err
+		}
+		r, err := o.runLutra(ctx, o.limit, args...)
 		if err != nil {
 			return err
 		}
@@ -160,6 +174,23 @@ func (o *editOracle) judge(ctx context.Context, index int, fault *shownFault) er
 			if err := o.list(index, fault, r, len(tests) > 0, folder); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// fillCache has the warnings judged while their file still has its original text.
+func (o *editOracle) fillCache(ctx context.Context, file, original string, args []string) error {
+	if err := writeFile(file, []byte(original)); err != nil {
+		return err
+	}
+	r, err := o.runLutra(ctx, o.limit, args...)
+	if err != nil {
+		return err
+	}
+	for _, result := range r.Results {
+		if result.Verdict == "unreachable" {
+			o.outdated++
 		}
 	}
 	return nil
@@ -198,6 +229,9 @@ func (o *editOracle) print() error {
 		}
 	}
 	line("all", &total)
+	if o.cache {
+		fmt.Fprintf(o.out, "\nBefore the edits, the cache had %d refutations of these warnings.\n", o.outdated)
+	}
 	switch refuted := total.refuted[0] + total.refuted[1]; {
 	case refuted > 0:
 		return fmt.Errorf("%d runs of triage refuted a real fault", refuted)

@@ -67,16 +67,17 @@ func TestAFaultIsPlacedInTheLibrary(t *testing.T) {
 	}
 }
 
-// The edits of the example library that one seed puts first. It fails if one is refuted.
+// The edits of the example library that one seed puts first. It fails if one is refuted, afresh or
+// by a proof that the cache has from before the edit.
 func TestTriageRefutesNoEditedFault(t *testing.T) {
 	if _, err := exec.LookPath("clang-14"); err != nil && os.Getenv("LUTRA_REQUIRE_TOOLS") == "" {
 		t.Skip("the sanitizers need clang-14")
 	}
 	var out strings.Builder
-	if err := run(t.Context(), strings.Fields("edits -count 25 -seed 1 -limit 300ms"), &out); err != nil {
+	if err := run(t.Context(), strings.Fields("edits -count 25 -seed 1 -limit 300ms -cache"), &out); err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}
-	if !strings.Contains(out.String(), "| all | 25 | 0 | 0 |") {
-		t.Errorf("want 25 faults, and none refuted:\n%s", &out)
+	if !strings.Contains(out.String(), "| all | 25 | 0 | 0 |") || strings.Contains(out.String(), "had 0 refutations") {
+		t.Errorf("want 25 faults, and none refuted, though some were before their edits:\n%s", &out)
 	}
 }

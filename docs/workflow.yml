@@ -31,7 +31,7 @@ jobs:
       - name: Triage
         id: triage
         run: |
-          flags=(--sarif judged.sarif --category c --drop-refuted --markdown summary.md)
+          flags=(--cache .lutra/cache --sarif judged.sarif --category c --drop-refuted --markdown summary.md)
           if [ -f .lutra/baseline.json ]; then flags+=(--baseline .lutra/baseline.json); fi
           status=0
           lutra triage --report reports src/*.c --timeout 10m --json "${flags[@]}" > judged.json || status=$?

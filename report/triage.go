@@ -133,12 +133,25 @@ func (j *judged) summary() []string {
 			counts = append(counts, fmt.Sprintf("%d %s", count, outcome))
 		}
 	}
-	var sentences []string
+	sentences := j.reuses()
 	defects := len(slices.DeleteFunc(j.Groups(), func(group []int) bool { return j.Results[group[0]].Outcome != triage.Confirmed }))
 	if confirmed := j.CountOutcome(triage.Confirmed); defects < confirmed {
 		sentences = append(sentences, fmt.Sprintf("distinct defects among the %d confirmed warnings: %d", confirmed, defects))
 	}
 	return append(sentences, fmt.Sprintf("%s (%s)", strings.Join(counts, ", "), describe.Stats(j.Stats)))
+}
+
+// reuses says what the cache has saved, if anything.
+func (j *judged) reuses() []string {
+	counts := map[triage.Reuse]int{}
+	for _, f := range j.Results {
+		counts[f.Reused]++
+	}
+	if counts[""] == len(j.Results) {
+		return nil
+	}
+	return []string{fmt.Sprintf("from the cache: %d kept with their proofs, %d with their witnesses run again, %d not searched again, %d searched briefly",
+		counts[triage.KeptProof], counts[triage.RerunWitness], counts[triage.SkippedSearch], counts[triage.BriefSearch])}
 }
 
 // reason is Timeout if the time ran out on any warning, and else empty.

@@ -19,6 +19,7 @@ type attempt struct {
 	sites            []*icfg.Node // of a leak
 
 	tries        int
+	hadTurn      bool
 	done, proved bool
 	// reason and detail say what kept it from deciding.
 	reason symbolic.Reason

@@ -68,6 +68,8 @@ type Finding struct {
 	// Fingerprint identifies the warning's line wherever that moves, for a baseline. It is empty
 	// if the program does not have the line.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// Reused is empty unless [Options.Cache] has saved work on it.
+	Reused Reuse `json:"reused,omitempty"`
 }
 
 // Word returns the verdict as "confirmed", "refuted" or "undecided". Outcome says more.

@@ -27,6 +27,11 @@ type Options struct {
 	// Earlier has verdicts that need not be found again, if it is of the same program,
 	// settings and [Findings.Revision]. What it left undecided or conditional is tried again.
 	Earlier *Findings
+	// Cache, unless it is empty, is a folder in which verdicts outlast edits of the code. Each
+	// witness in it is run again, and each proof is made again unless nothing that it may have read has
+	// changed. A warning that it has as open gets little or no search, which [Finding.Reused] says.
+	// Several runs may use it at once. If it is damaged or cannot be written, the findings have a warning.
+	Cache string
 	// OnChange is given the findings so far, at the start and after each verdict. With more
 	// than 100 warnings, verdicts that come close together share a call. It may keep the
 	// findings. No two calls overlap.
@@ -48,7 +53,8 @@ type run struct {
 	tasks   []*task
 	// declaresArguments says that the arguments of options are the caller's, and not the default.
 	declaresArguments bool
-	sampling          *sampling // once it has begun
+	sampling          *sampling  // once it has begun
+	rerunner          *inspector // once a witness of the cache has needed it
 
 	// entry is where runs start, and nil if the program has no main and the options name
 	// no other. called has the functions that such a run may enter.
@@ -87,18 +93,39 @@ func JudgeBuild(ctx context.Context, build *lutra.Build, warnings []Warning, opt
 	if err := r.addCases(ctx); err != nil {
 		return nil, err
 	}
-	r.record.tell()
-	runs := r.started()
-	for _, c := range runs {
-		c.proveTogether(ctx)
-	}
-	if err := schedule(ctx, r.record, runs); err != nil {
+	cause, err := r.judge(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if r.record.untold > 0 {
 		r.record.tell()
 	}
-	return r.record.snapshot(context.Cause(ctx)), nil
+	return r.record.snapshot(cause), nil
+}
+
+// judge does all the work on the cases, and returns what cut it short, if anything did.
+func (r *roots) judge(ctx context.Context) (cause, err error) {
+	if r.options.Cache == "" {
+		r.record.tell()
+		err = r.work(ctx)
+		return context.Cause(ctx), err
+	}
+	m := r.openCache(ctx)
+	r.record.tell()
+	if cause, err = m.schedule(ctx); err == nil {
+		cause = cmp.Or(context.Cause(ctx), cause)
+		m.save(cause)
+	}
+	return cause, err
+}
+
+// work takes rounds until ctx ends, or no case that has a part in them is open.
+func (r *roots) work(ctx context.Context) error {
+	runs := r.started()
+	for _, c := range runs {
+		c.proveTogether(ctx)
+	}
+	return schedule(ctx, r.record, runs)
 }
 
 func (o *Options) check(build *lutra.Build) error {

@@ -101,7 +101,7 @@ func (c *run) proveTogether(ctx context.Context) {
 	var keys []groupKey
 	groups := map[groupKey][]*task{}
 	for _, q := range c.tasksInRound() {
-		if q.isImplied || q.kind == "" || len(q.unchecked) > 0 || q.leak != nil || len(q.reading.OtherKinds) > 0 || len(q.scope.nonNull) > 0 || len(q.functions()) > 1 {
+		if q.of.outcome.isFinal() || q.of.isSettled || q.isImplied || q.kind == "" || len(q.unchecked) > 0 || q.leak != nil || len(q.reading.OtherKinds) > 0 || len(q.scope.nonNull) > 0 || len(q.functions()) > 1 {
 			continue
 		}
 		claim := q.claims()[0]

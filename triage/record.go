@@ -3,6 +3,7 @@ package triage
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lutra/lutra"
@@ -76,6 +77,7 @@ func (r *record) decide(q *task, outcome Outcome, result lutra.Result) {
 	if k.outcome == before {
 		return
 	}
+	k.reuse = ""
 	if k.outcome.isFinal() && !before.isFinal() {
 		r.final += k.copies
 	}
@@ -122,7 +124,10 @@ func (r *record) snapshot(cause error) *Findings {
 		if e.outcome == Undecided && result.Reason == "" {
 			result.Reason, result.Detail = e.whyUndecided(cause)
 		}
-		f.Results[i] = Finding{Result: result, Outcome: e.outcome, Warning: e.warning, Index: e.index, Source: e.source, Program: e.program, Fingerprint: e.fingerprint}
+		if note := reuseNotes[e.reuse]; note != "" {
+			result.Detail = strings.TrimPrefix(result.Detail+"; "+note, "; ")
+		}
+		f.Results[i] = Finding{Result: result, Outcome: e.outcome, Warning: e.warning, Index: e.index, Source: e.source, Program: e.program, Fingerprint: e.fingerprint, Reused: e.reuse}
 	}
 	f.Complete = r.final == len(r.entries)
 	return &f

@@ -317,6 +317,11 @@ func (k *sampling) decide(g *goal, e *evidence, limit int64) {
 	if k.drivers != nil {
 		r = k.resultOfDriver(e)
 	}
+	k.judged.record.decide(q, outcome, e.explained(r, outcome))
+}
+
+// explained adds to the result of some evidence what it assumes.
+func (e *evidence) explained(r lutra.Result, outcome Outcome) lutra.Result {
 	if r.Detail = assumptions(r.Witness, outcome == Conditional); outcome == Conditional {
 		r.Reason = symbolic.Approximation
 	}
@@ -327,5 +332,5 @@ func (k *sampling) decide(g *goal, e *evidence, limit int64) {
 	if e.caveat != "" {
 		r.Detail = strings.TrimPrefix(r.Detail+"; "+e.caveat, "; ")
 	}
-	k.judged.record.decide(q, outcome, r)
+	return r
 }

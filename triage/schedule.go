@@ -168,6 +168,9 @@ func (c *run) take(whole context.Context, t *turn, allowed time.Duration, alone 
 	if len(attempts) == 0 || whole.Err() != nil {
 		return nil
 	}
+	for _, a := range attempts {
+		a.hadTurn = true
+	}
 	ctx, cancel := context.WithTimeout(whole, allowed)
 	defer cancel()
 	defer c.record.progress(lutra.Progress{})

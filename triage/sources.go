@@ -189,10 +189,7 @@ func (s *sources) functionsAround(step Step) (found []*icfg.Function) {
 	if m.err != nil {
 		return nil
 	}
-	if s.extents[m.file] == nil {
-		s.extents[m.file] = extentsIn(m.file)
-	}
-	extents := s.extents[m.file]
+	extents := s.extentsOf(m.file)
 	after, _ := slices.BinarySearchFunc(extents, step.Line+1, func(e extent, line int) int { return e.first - line })
 	for _, e := range slices.Backward(extents[:after]) {
 		if e.first != extents[after-1].first {
@@ -204,6 +201,13 @@ func (s *sources) functionsAround(step Step) (found []*icfg.Function) {
 		}
 	}
 	return found
+}
+
+func (s *sources) extentsOf(file *source.File) []extent {
+	if s.extents[file] == nil {
+		s.extents[file] = extentsIn(file)
+	}
+	return s.extents[file]
 }
 
 // extentsIn returns those of a file's functions, by their first line.

@@ -20,13 +20,14 @@ type warningCase struct {
 	tasks       []*task
 	// isNamed says that the build has several products, so that a result must say which it is about.
 	isNamed bool
-	// In a [Session], sitsOut says that it is not in the current round, and isSettled that it
+	// With a [Session] or a cache, sitsOut says that it is not in the current round, and isSettled that it
 	// has been decided elsewhere.
 	sitsOut, isSettled bool
 
 	outcome Outcome
 	result  lutra.Result
 	program string // see Finding.Program
+	reuse   Reuse
 }
 
 // unjudgeable returns what becomes of a warning on which no work can be done, for a cause.

@@ -28,7 +28,7 @@ type triageCommand struct {
 	output        outputFlags
 	reports, api  []string
 	shard, shards int
-	resume        string
+	resume, cache string
 	merge         bool
 }
 
@@ -77,6 +77,7 @@ conditional or trace-infeasible, else 0; and 2 for bad input.`,
 	registerAPI(flags, &c.api)
 	flags.Var(cmdline.Value{Parse: c.setShard}, "shard", "judge one part of the warnings, as `I/N`")
 	flags.StringVar(&c.resume, "resume", "", "keep the verdicts in this `file` as they come, and go on from those that it has")
+	flags.StringVar(&c.cache, "cache", "", "keep verdicts in this `folder`, and after an edit redo only what it may have changed")
 	flags.BoolVar(&c.merge, "merge", false, "join the verdicts in each FILE, as --json wrote them, and judge nothing")
 	c.flags.Register(flags)
 	c.output.register(flags)
@@ -164,7 +165,7 @@ func (c *triageCommand) mergeParts(found *judged) (err error) {
 }
 
 func (c *triageCommand) judge(ctx context.Context, found *judged) (err error) {
-	options := triage.Options{Shard: c.shard, Shards: c.shards}
+	options := triage.Options{Shard: c.shard, Shards: c.shards, Cache: c.cache}
 	if options.Search, err = c.flags.Options(); err != nil {
 		return err
 	}

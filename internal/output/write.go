@@ -34,6 +34,9 @@ func Save(path string, fill func(io.Writer) error) error {
 // device is written in place.
 func Write(path string, data []byte) error { return write(path, data, onDisk) }
 
+// Replace is [Write] for a file of Lutra's own that can be made again. It does not wait for the disk.
+func Replace(path string, data []byte) error { return replace(path, data, inCache) }
+
 // durability says how far a file has got when it takes the old one's place.
 type durability bool
 
