@@ -58,6 +58,7 @@ type cache struct {
 	began  time.Time
 	// budget is the time that the run had at its start, and zero if it has no limit.
 	budget time.Duration
+	due    time.Time // of the next checkpoint
 }
 
 // cachedCase is a case beside what the cache has for it.
@@ -90,6 +91,7 @@ func (r *roots) openCache(ctx context.Context) *cache {
 		}
 	}
 	r.record.warn(m.folder.problems()...)
+	r.record.checkpoint = m.checkpoint
 	return m
 }
 
@@ -227,6 +229,20 @@ func (e *cacheEntry) cameFrom(a *attempt) bool {
 	return a.isLocal || a.proves && e.IsBySearch
 }
 
+// checkpoint saves now and then, so that a run which is killed, or which overruns its time and is
+// left behind by its caller, loses little.
+func (m *cache) checkpoint() {
+	began := time.Now()
+	if began.Before(m.due) {
+		return
+	}
+	if !m.due.IsZero() {
+		m.save(context.Canceled)
+	}
+	const parts = 16
+	m.due = time.Now().Add(max(leastWait, min(cmp.Or(m.budget, time.Minute)/parts, time.Minute), waitFactor*time.Since(began)))
+}
+
 // save writes what the run has found, given why it ended.
 func (m *cache) save(cause error) {
 	for _, k := range m.cases {
@@ -257,13 +273,18 @@ func (m *cache) entryOf(k *cachedCase, cause error) *cacheEntry {
 		e.Searched, e.IsExhausted = k.old.Searched, k.old.IsExhausted
 	case k.pending() == 0 && !isStopped:
 		e.Searched, e.IsExhausted = time.Since(m.began), true
-	case !isStopped && !isCut:
-		e.Searched = m.budget
-	case e.Witness == nil || k.reuse != "":
-		return nil // it has not had its search
+	case k.reuse == BriefSearch:
+		return nil // it has not had that
+	case len(k.tasks) > 0 && !isCut:
+		e.Searched = time.Since(m.began)
+	case e.Witness == nil:
+		return nil
+	}
+	if old := k.old; old != nil && old.basis == e.basis && old.Outcome == e.Outcome {
+		e.Searched = max(e.Searched, old.Searched)
 	}
 	if e.Outcome == Undecided && e.Reason == "" {
-		e.Reason, e.Detail = k.whyUndecided(cause)
+		e.Reason, e.Detail = k.whyUndecided(context.DeadlineExceeded)
 	}
 	e.Anchors = m.anchorsOf(e)
 	return e

@@ -172,6 +172,29 @@ func TestAnInterruptedRunLeavesNothingAsSearched(t *testing.T) {
 	requireJudged(t, threeKinds, options, "refuted, confirmed, confirmed, confirmed")
 }
 
+func TestVerdictsAreSavedBeforeTheRunEnds(t *testing.T) {
+	const endless = `#include <stdio.h>
+int main(void) {
+  unsigned long long h = 1;
+  for (int c; (c = getchar()) != EOF;)
+    h = h * h * 6364136223846793005 + (h >> 29) + (c & 1);
+  int n = 1 / (h | 1); //! Division by zero
+  return n / (h != 0x123456789abcdef); //! Division by zero
+}`
+	ctx, cancel := context.WithCancel(t.Context())
+	options := cached(t)
+	options.Search.Timeout = 16 * time.Second
+	options.Search.OnProgress = func(lutra.Progress) {
+		if files, _ := os.ReadDir(options.Cache); len(files) > 0 {
+			cancel()
+		}
+	}
+	warnings := read(t, "a.c:6: warning: Division by zero\na.c:7: warning: Division by zero").Warnings
+	if _, err := triage.Judge(ctx, load(t, lutra.Source("a.c", endless)), warnings, options); err != nil || ctx.Err() == nil {
+		t.Errorf("nothing was saved while it ran: %v", err)
+	}
+}
+
 func TestADamagedCacheIsIgnored(t *testing.T) {
 	options := cached(t)
 	requireJudged(t, threeKinds, options, "refuted, confirmed, confirmed, confirmed")

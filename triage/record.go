@@ -37,6 +37,7 @@ type record struct {
 
 	onChange   func(*Findings)
 	onProgress func(lutra.Progress)
+	checkpoint func() // nil if there is no cache
 	start      time.Time
 	// untold counts the entries that have changed since OnChange was called, and due is when
 	// it is told of them at the latest.
@@ -137,6 +138,9 @@ func (r *record) snapshot(cause error) *Findings {
 func (r *record) progress(p lutra.Progress) {
 	if r.untold > 0 && time.Now().After(r.due) {
 		r.tell()
+	}
+	if r.checkpoint != nil {
+		r.checkpoint()
 	}
 	if r.onProgress == nil {
 		return
