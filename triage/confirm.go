@@ -2,6 +2,8 @@ package triage
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +17,7 @@ import (
 // warning's own defect. The attempt is then done.
 func (c *run) takeWitness(ctx context.Context, a *attempt, r lutra.Result) {
 	q := a.task
-	if !c.isDefect(q, r.Fault) {
+	if !c.isDefect(q, r.Fault) || q.missesRealloc(r.Witness) {
 		return
 	}
 	isMadeUp := assumes(r.Witness, symbolic.AssumesEntry) || c.assumesVariable(r.Witness)
@@ -89,6 +91,21 @@ func (q *task) hasCause(f *symbolic.Fault) bool {
 	}
 	return f.Kind == q.kind
 }
+
+// missesRealloc reports whether q is about a leak at a call of realloc that does not fail in w,
+// though the warning says that it does, or w has another failure to blame.
+func (q *task) missesRealloc(w *lutra.Witness) bool {
+	calls := nodesWhere(q.nodes, func(n *icfg.Node) bool {
+		return acquires(n) == semantics.Memory && semantics.ContractOf(n.Callee()).Does(semantics.Free)
+	})
+	failsHere := slices.ContainsFunc(w.Assumes, func(a symbolic.Assumption) bool {
+		return isFailure(a) && slices.ContainsFunc(calls, func(n *icfg.Node) bool { return a.Site == siteAt(n.Pos) })
+	})
+	return q.leak != nil && len(calls) > 0 && !failsHere && (q.reading.FailedRealloc || slices.ContainsFunc(w.Assumes, isFailure))
+}
+
+// siteAt returns the Assumption.Site of a call.
+func siteAt(pos icfg.Pos) string { return fmt.Sprintf("%s:%d", filepath.Base(pos.File), pos.Line) }
 
 // isOwnDoing reports whether only the run itself can have brought about a fault's cause. What
 // is made up at an entry is live, and is never searched for leaks.

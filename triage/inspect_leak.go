@@ -52,6 +52,8 @@ type invocation struct {
 	// negative until it has.
 	passed      int
 	inStatement bool
+	// precedesFailure says that no call had failed when it last left the statement.
+	precedesFailure bool
 }
 
 // ration says at which of many occasions to look at the heap.
@@ -197,12 +199,12 @@ func (w *lossWatch) atStatement(s *symbolic.State) {
 	if !v.inStatement && v.held == nil && v.older > 0 && w.befores.take(&w.chances, true) {
 		_, v.held = w.partition(s, w.made[:v.older])
 	}
-	v.passed, v.inStatement = len(w.made), true
+	v.passed, v.inStatement, v.precedesFailure = len(w.made), true, false
 }
 
 func (w *lossWatch) afterStatement(s *symbolic.State) {
 	if v := w.invocations[s.Frame().ID()]; v != nil && v.inStatement {
-		v.inStatement = false
+		v.inStatement, v.precedesFailure = false, w.chances.failedAt == nil
 		w.lookIfDue(s, w.suspects(v))
 	}
 }
@@ -226,8 +228,9 @@ func (w *lossWatch) atExit(s *symbolic.State) {
 }
 
 // suspects returns the objects that were not lost when v began, and were made before it left the statement.
+// What a later failure makes the run lose is not the statement's doing.
 func (w *lossWatch) suspects(v *invocation) []madeObject {
-	if v.passed < 0 {
+	if v.passed < 0 || v.precedesFailure && w.chances.failedAt != nil {
 		return nil
 	}
 	return slices.Concat(v.held, w.made[v.older:v.passed])

@@ -10,8 +10,6 @@ package triage
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -294,6 +292,8 @@ func (c *run) sampledTargets(q *task) []symbolic.Target {
 func (k *sampling) decide(g *goal, e *evidence, limit int64) {
 	outcomeOf := func(e *evidence) Outcome {
 		switch {
+		case g.task.missesRealloc(e.witness):
+			return Undecided
 		case k.assumesVariable(e.witness):
 			return Undecided // left to the searches that can tell whether the variable matters
 		case k.drivers != nil:
@@ -326,8 +326,7 @@ func (e *evidence) explained(r lutra.Result, outcome Outcome) lutra.Result {
 		r.Reason = symbolic.Approximation
 	}
 	if e.caveat == unusedNull { // so that a native run looks for it
-		site := fmt.Sprintf("%s:%d", filepath.Base(e.fault.File), e.fault.Line)
-		r.Witness.Assumes = append(slices.Clip(r.Witness.Assumes), symbolic.Assumption{Kind: symbolic.AssumesHarmlessFault, Site: site})
+		r.Witness.Assumes = append(slices.Clip(r.Witness.Assumes), symbolic.Assumption{Kind: symbolic.AssumesHarmlessFault, Site: siteAt(e.fault.Node.Pos)})
 	}
 	if e.caveat != "" {
 		r.Detail = strings.TrimPrefix(r.Detail+"; "+e.caveat, "; ")

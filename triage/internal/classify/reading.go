@@ -24,6 +24,9 @@ type Reading struct {
 	// fault anywhere after that.
 	AtOrigin bool
 
+	// FailedRealloc says that the leak is of the object which a failed realloc leaves.
+	FailedRealloc bool
+
 	// Subject is the value at fault, if the warning names it.
 	Subject Name
 	// Known says that its rule is in the table.
@@ -92,6 +95,7 @@ var (
 	ofOperands    = pattern.New(`argument is an uninitialized value|garbage value|value is garbage`)
 	ofObject      = pattern.New(`^The address of (?:local )?variable '(\w+)' (?:is|might be) accessed at non-zero index`)
 	ofCount       = pattern.New(`count|exponent|right operand|shift(ing)? by`)
+	ofRealloc     = pattern.New(`realloc mistake|leakonrealloc|suspicious-realloc|failed.call.to.realloc|realloc.* fail`)
 	ofZero        = pattern.New(`zero`)
 	ofPointee     = pattern.New(`used uninitialized`)
 	ofDestination = pattern.New(`destination|\bwriting\b|based buffer overflow`)
@@ -163,6 +167,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 			break
 		}
 	}
+	reading.FailedRealloc = kind == leak && ofRealloc.Matches(words)
 	reading.Written = kind == bounds && ofDestination.Matches(words)
 	if kind == overflow && ofShifting.Matches(w.Message) {
 		reading.OtherKinds = append(reading.OtherKinds, shift) // a count that is too large overflows too
