@@ -1,11 +1,13 @@
-/* Clocks. The date is any from 1970 to 2038, and any time passes between two
-   readings. A concrete run sees clocks that only sleeping moves. */
+/* Clocks. The date is any from 1970 to 2038, and any time passes between two readings. Only
+   a wait takes a clock further. A concrete run sees clocks that only sleeping moves. */
 #include <lutra/errors.h>
 #include <lutra/model.h>
 #include <lutra/threads.h>
 #include <lutra/timespec.h>
 
 enum { BILLION = 1000000000, SOME_DATE = 1700000000, SOME_UPTIME = 100000, LAST_SECOND = 0x7fffffff };
+
+#define LAST_WAITED_SECOND (sizeof(time_t) == 8 ? 1ULL << 40 : LAST_SECOND)
 
 /* Linux's numbers. */
 enum { WALL, MONOTONIC, PROCESS, THREAD, RAW, COARSE_WALL, COARSE_MONOTONIC, SINCE_BOOT, CLOCKS };
@@ -14,13 +16,16 @@ enum { WALL, MONOTONIC, PROCESS, THREAD, RAW, COARSE_WALL, COARSE_MONOTONIC, SIN
 
 /* Each goes its own way, from its first reading. */
 static struct timespec clocks[CLOCKS];
-static byte started[CLOCKS];
+static byte started[CLOCKS], has_waited;
 
-static void advance(struct timespec *clock, unsigned seconds, unsigned nanoseconds) {
+/* The clock stops at the end of the second last. */
+static void advance(struct timespec *clock, unsigned seconds, unsigned nanoseconds, u64 last) {
   nanoseconds += clock->tv_nsec;
   int carry = nanoseconds >= BILLION;
-  clock->tv_nsec = SELECT(carry, nanoseconds - BILLION, nanoseconds);
-  clock->tv_sec = MIN((u64)clock->tv_sec + seconds + carry, (u64)LAST_SECOND);
+  u64 second = (u64)clock->tv_sec + seconds + carry;
+  nanoseconds = SELECT(carry, nanoseconds - BILLION, nanoseconds);
+  clock->tv_nsec = SELECT(second > last, BILLION - 1u, nanoseconds);
+  clock->tv_sec = MIN(second, last);
 }
 
 static struct timespec *read_clock(int which, int precise) {
@@ -30,7 +35,8 @@ static struct timespec *read_clock(int which, int precise) {
     clock->tv_sec = (__lutra_arbitrary() ^ (which == WALL ? SOME_DATE : SOME_UPTIME)) & LAST_SECOND;
   }
   unsigned nanoseconds = precise ? __lutra_arbitrary() : 0;
-  advance(clock, __lutra_arbitrary(), MIN(nanoseconds, BILLION - 1u));
+  u64 last = SELECT(has_waited & (clock->tv_sec > LAST_SECOND), (u64)clock->tv_sec, (u64)LAST_SECOND);
+  advance(clock, __lutra_arbitrary(), MIN(nanoseconds, BILLION - 1u), last);
   return clock;
 }
 
@@ -78,8 +84,10 @@ int timespec_get(struct timespec *now, int base) {
 
 static int pass(unsigned seconds, unsigned nanoseconds) {
   for (int which = 0; which < CLOCKS; which++)
-    if (started[which])
-      advance(&clocks[which], seconds, nanoseconds);
+    if (started[which]) {
+      has_waited = 1;
+      advance(&clocks[which], seconds, nanoseconds, LAST_WAITED_SECOND);
+    }
   STEP(NULL, YIELDS);
   return 0;
 }
@@ -91,7 +99,8 @@ int __lutra_time_out(int which, const struct timespec *deadline) {
   if (started[which]) {
     __lutra_premise(CLOCK_PREMISE);
     int early = (clock->tv_sec < until.tv_sec) | (clock->tv_sec == until.tv_sec) & (clock->tv_nsec < until.tv_nsec);
-    clock->tv_sec = SELECT(early, MIN(until.tv_sec, (time_t)LAST_SECOND), clock->tv_sec);
+    has_waited = 1;
+    clock->tv_sec = SELECT(early, MIN(until.tv_sec, (time_t)LAST_WAITED_SECOND), clock->tv_sec);
     clock->tv_nsec = SELECT(early, until.tv_nsec, clock->tv_nsec);
   }
   return ETIMEDOUT;
