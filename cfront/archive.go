@@ -19,15 +19,16 @@ func (l *linker) neededUnits(units []*unit) []*unit {
 		}
 		return u.err != nil
 	})
-	units, guesses := pickUnits(units)
+	units, guesses := pickUnits(units, units)
 	l.program.Warnings = append(l.program.Warnings, guesses...)
 	return units
 }
 
 // pickUnits picks from the library units as a linker picks from an archive: one for each name
 // that is used and not yet defined. Of several, it takes the nearest in the tree of folders to
-// the first unit that is no library's. It returns a warning for each tie, which the first wins.
-func pickUnits(units []*unit) (picked []*unit, guesses []string) {
+// the first unit that is no library's. It returns a warning for each tie, which the first wins,
+// and for each of [selfRegistering], which it picks too.
+func pickUnits(units, build []*unit) (picked []*unit, guesses []string) {
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.library }) {
 		return units, nil
 	}
@@ -52,6 +53,12 @@ func pickUnits(units []*unit) (picked []*unit, guesses []string) {
 			need(u)
 		}
 	}
+	for _, u := range selfRegistering(queue, build) {
+		if slices.Contains(units, u) && !slices.ContainsFunc(u.external().strong, func(name string) bool { return defined[name] }) {
+			guesses = append(guesses, fmt.Sprintf("%s is taken to have %s, which no unit names but which has a constructor or a destructor", queue[0].name, u.name))
+			need(u)
+		}
+	}
 	for i := 0; i < len(queue); i++ {
 		for _, name := range queue[i].external().uses {
 			if defined[name] || len(providers[name]) == 0 {
@@ -65,6 +72,58 @@ func pickUnits(units []*unit) (picked []*unit, guesses []string) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !needed[u] }), guesses
+}
+
+// selfRegistering returns the units of a build that only their constructors or destructors can
+// bring into a program, and that may belong to the program of some members: no other program is
+// nearer to them, and they use no name that only another program's first unit defines.
+func selfRegistering(members, build []*unit) (found []*unit) {
+	build = slices.DeleteFunc(slices.Clone(build), func(u *unit) bool { return u.err != nil })
+	own := slices.IndexFunc(members, (*unit).startsProgram)
+	if own < 0 || !slices.ContainsFunc(build, (*unit).runsByItself) {
+		return nil
+	}
+	var programs []*unit
+	users, isOwn := map[string][]*unit{}, map[string]bool{}
+	for _, u := range build {
+		if u.startsProgram() {
+			programs = append(programs, u)
+		}
+		for _, name := range u.external().uses {
+			users[name] = append(users[name], u)
+		}
+		for _, name := range u.external().defines {
+			isOwn[name] = isOwn[name] || !u.startsProgram() || slices.Contains(members, u)
+		}
+	}
+	isAnothers := func(name string) bool {
+		own, defined := isOwn[name]
+		return defined && !own
+	}
+	for _, u := range build {
+		isUsed := func(name string) bool {
+			return slices.ContainsFunc(users[name], func(user *unit) bool { return user != u })
+		}
+		if !u.runsByItself() || u.startsProgram() || slices.Contains(members, u) ||
+			slices.ContainsFunc(u.external().defines, isUsed) || slices.ContainsFunc(u.external().uses, isAnothers) {
+			continue
+		}
+		namesOwn := slices.ContainsFunc(u.external().uses, func(name string) bool { return slices.Contains(members[own].external().defines, name) })
+		if namesOwn || slices.Contains(bestProviders(programs, u.name), members[own]) {
+			found = append(found, u)
+		}
+	}
+	return found
+}
+
+func (u *unit) startsProgram() bool {
+	return u.definesFunction("main") || u.definesFunction(fuzzTargetName)
+}
+
+func (u *unit) runsByItself() bool {
+	return slices.ContainsFunc(u.syntax.Decls, func(d *syntax.Decl) bool {
+		return d.Type.Attributes.Has("constructor") || d.Type.Attributes.Has("destructor")
+	})
 }
 
 // bestProviders returns those of a name's providers that are the fewest folders away from a file.

@@ -145,7 +145,7 @@ func (b *build) link(p Product, members, archive []int) (linked []int) {
 			offered = append(offered, u)
 		}
 	}
-	units, guesses := pickUnits(offered)
+	units, guesses := pickUnits(offered, b.units)
 	p.Config = b.config
 	p.Config.Units = nil
 	for _, u := range units {

@@ -60,6 +60,20 @@ func TestWholeBuild(t *testing.T) {
 			files: []string{"a.c", caller("1"), "b.c", "int main(void) { return 0; }", "c.c", "#include <absent.h>\n", "lib.c", ratio},
 			place: "lib.c", want: triage.Conditional, warned: "c.c is left out",
 		},
+		"a unit has only a constructor": {
+			files: []string{
+				"a.c", "int divisor = 1; int main(void) { return 100 / divisor; }", "b.c", "int main(void) { return 0; }",
+				"plugin.c", "extern int divisor; __attribute__((constructor)) static void enrol(void) { divisor = 0; }",
+			},
+			place: "a.c", want: triage.Confirmed, program: "a.c", warned: "a.c is taken to have plugin.c",
+		},
+		"a constructor lies beside another program": {
+			files: []string{
+				"x/a.c", "extern int divisor; int main(void) { return 100 / divisor; }", "y/b.c", "int main(void) { return 0; }", "lib.c", "int divisor = 1;",
+				"y/plugin.c", "extern int divisor; __attribute__((constructor)) static void enrol(void) { divisor = 0; }",
+			},
+			place: "x/a.c", want: triage.Refuted, warned: "y/b.c is taken to have y/plugin.c",
+		},
 		"a program writes the library's variable": {
 			files: []string{
 				"a.c", caller("1"), "b.c", "extern int divisor; int ratio(int); int main(void) { divisor = 0; return ratio(1); }",
