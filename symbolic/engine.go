@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/leaks"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
@@ -19,7 +20,7 @@ type Engine struct {
 
 	readsErrno     bool
 	mayStartThread bool
-	descriptors    func() *semantics.Descriptors
+	descriptors    func() *leaks.Descriptors
 }
 
 // NewEngine prepares to run p. resolver is as for [icfg.NewGraph], and must hold
@@ -35,7 +36,7 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 
 		readsErrno:     semantics.ReadsErrno(p),
 		mayStartThread: p.MayStartThread(),
-		descriptors:    sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(p) }),
+		descriptors:    sync.OnceValue(func() *leaks.Descriptors { return leaks.NewDescriptors(p) }),
 	}
 }
 

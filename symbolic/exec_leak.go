@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,13 @@ import (
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
+
+// prepareForLeaks runs the analysis that findLeaks needs under some settings, while ctx can still end it.
+func (e *Engine) prepareForLeaks(ctx context.Context, settings *Semantics) {
+	if settings.Entry == nil && slices.Contains(settings.Detect, DescriptorLeak) {
+		e.descriptors().Refine(ctx)
+	}
+}
 
 // findLeaks reports the heap objects, streams and descriptors that nothing reaches as the program
 // ends. At an exit, the variables of the running functions still count. At the return of the
@@ -47,7 +55,9 @@ func (m *machine) findLeaks(s *State) bool {
 		neverFreed = heap.Leaked(values, holds)
 	}
 	if slices.Contains(m.settings.Detect, DescriptorLeak) {
-		neverClosed = leaks.Search{Descriptors: m.engine.descriptors(), Space: m.engine.space, Heap: heap, Roots: roots, Holds: holds}.Lost()
+		neverClosed = leaks.Search{
+			Descriptors: m.engine.descriptors(), FromStart: m.settings.Entry == nil, Space: m.engine.space, Heap: heap, Roots: roots, Holds: holds,
+		}.Lost()
 		neverFreed = slices.DeleteFunc(neverFreed, func(o *memory.Object) bool { return slices.ContainsFunc(neverClosed, o.Is) })
 	}
 	for _, o := range neverFreed {

@@ -67,6 +67,7 @@ func (e *Engine) Run(ctx context.Context, options RunOptions) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
+	e.prepareForLeaks(ctx, &settings.Semantics)
 	var q questions
 	q.init(e.program, &settings)
 	o, r := newReplayDriver(&settings), newRunner(e, &settings.Semantics, &q, func() bool { return ctx.Err() != nil })

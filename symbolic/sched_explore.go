@@ -61,6 +61,7 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 	run := newExploration(ctx, e, options)
 	defer run.memory.Close()
 	defer run.cancel()
+	e.prepareForLeaks(run.ctx, &options.Semantics)
 	run.work()
 	return run.report(), run.failure
 }

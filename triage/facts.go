@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/leaks"
 	"github.com/lutra/lutra/internal/semantics"
 )
 
@@ -26,7 +27,7 @@ type facts struct {
 	// stops are where a run ends with no search for leaks, and exits where it ends with one.
 	stops, exits []*icfg.Node
 	allocations  func() []*icfg.Node
-	descriptors  func() *semantics.Descriptors
+	descriptors  func() *leaks.Descriptors
 	returnsLocal func() bool
 	innerArrays  func() *innerArrays
 	inHandlers   func() map[*icfg.Function]bool
@@ -52,7 +53,7 @@ func newFacts(graph *icfg.Graph) *facts {
 		p.userNodes += len(f.Nodes)
 	}
 	p.allocations = sync.OnceValue(func() []*icfg.Node { return nodesWhere(ir.Nodes, p.allocates) })
-	p.descriptors = sync.OnceValue(func() *semantics.Descriptors { return semantics.FindDescriptors(ir) })
+	p.descriptors = sync.OnceValue(func() *leaks.Descriptors { return leaks.NewDescriptors(ir) })
 	p.returnsLocal = sync.OnceValue(func() bool { return slices.ContainsFunc(ir.Nodes, returnsOwnVariable) })
 	p.inHandlers = sync.OnceValue(func() map[*icfg.Function]bool { return runInHandlers(graph) })
 	return p

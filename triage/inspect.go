@@ -90,6 +90,9 @@ func (p *inspector) inspect(ctx context.Context, w *lutra.Witness, tasks []*task
 		in.watchChances()
 		for _, q := range tasks {
 			if q.leak != nil {
+				if d := p.descriptorsFor(q); d != nil && options.Entry == nil {
+					d.Refine(ctx)
+				}
 				losses.add(q)
 			} else {
 				subjects = append(subjects, in.watchSubject(q))

@@ -25,7 +25,7 @@ type leakFilter struct {
 	confirms bool
 	veto     *veto
 	// descriptors is set if the objects are streams and descriptors.
-	descriptors *semantics.Descriptors
+	descriptors *leaks.Descriptors
 }
 
 func (c *run) newLeakFilter(a *query) leakFilter {
@@ -64,6 +64,9 @@ func (l *lostObjects) within(depth int) *lostObjects {
 func (leakFilter) Traits() symbolic.Traits { return symbolic.Traits{NeedsEveryPath: true} }
 
 func (f leakFilter) Attach(x *symbolic.Search) error {
+	if f.descriptors != nil && x.Options().Entry == nil {
+		f.descriptors.Refine(x.Context())
+	}
 	slot := symbolic.NewSlot[leakNotes](x)
 	for _, function := range f.functions {
 		x.Watch(function.Entry(), func(s *symbolic.State) {
@@ -172,7 +175,7 @@ func (f leakFilter) live(s *symbolic.State) []*memory.Object {
 }
 
 // descriptorsFor returns nil unless q is about a stream or a descriptor.
-func (p *facts) descriptorsFor(q *task) *semantics.Descriptors {
+func (p *facts) descriptorsFor(q *task) *leaks.Descriptors {
 	if q.kind != symbolic.DescriptorLeak {
 		return nil
 	}
@@ -182,11 +185,13 @@ func (p *facts) descriptorsFor(q *task) *semantics.Descriptors {
 // unreachable returns the heap objects that nothing leads to or, given descriptors, those that
 // stand for the streams and descriptors that are lost. A conditional pointer leads to all of
 // its objects, or to none.
-func unreachable(e *symbolic.Engine, s *symbolic.State, descriptors *semantics.Descriptors, toAll bool) []*memory.Object {
+func unreachable(e *symbolic.Engine, s *symbolic.State, descriptors *leaks.Descriptors, toAll bool) []*memory.Object {
 	var roots []leaks.Root
 	var values []memory.Value
+	fromStart := false
 	for f := range s.Frames {
 		n := f.Node()
+		fromStart = n.Func == e.Program().Start
 		live := e.Liveness(n.Func)
 		for r := range icfg.Reg(len(n.Func.Regs)) {
 			if semantics.IsLeakRootRegister(n, r, live) {
@@ -201,7 +206,7 @@ func unreachable(e *symbolic.Engine, s *symbolic.State, descriptors *semantics.D
 		return toAll
 	}
 	if descriptors != nil {
-		return leaks.Search{Descriptors: descriptors, Space: e.Space(), Heap: s.Heap(), Roots: roots, Holds: holds}.Lost()
+		return leaks.Search{Descriptors: descriptors, FromStart: fromStart, Space: e.Space(), Heap: s.Heap(), Roots: roots, Holds: holds}.Lost()
 	}
 	return s.Heap().Leaked(values, holds)
 }

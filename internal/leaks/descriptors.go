@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
-	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -21,10 +20,12 @@ type Root struct {
 
 // Search is one look for what is lost.
 type Search struct {
-	Descriptors *semantics.Descriptors
-	Space       *memory.Space
-	Heap        *memory.Heap
-	Roots       []Root
+	Descriptors *Descriptors
+	// FromStart is false for a run from an entry.
+	FromStart bool
+	Space     *memory.Space
+	Heap      *memory.Heap
+	Roots     []Root
 	// Holds says whether a condition on the inputs holds.
 	Holds func(*term.Term) bool
 }
@@ -60,10 +61,11 @@ func (s Search) Lost() []*memory.Object {
 		}
 	}
 	for _, d := range open {
+		flow := s.Descriptors.flow(s.FromStart)
 		inRoot := func(r Root) bool {
-			return s.Descriptors.MayBeInRegister(r.Function, r.Register) && s.is(r.Value, r.Function.Regs[r.Register].Width, d.number)
+			return flow.registers[local{r.Function, r.Register}] && s.is(r.Value, r.Function.Regs[r.Register].Width, d.number)
 		}
-		if !slices.ContainsFunc(s.Roots, inRoot) && !slices.ContainsFunc(reached, func(o *memory.Object) bool { return s.isIn(o, d.number) }) {
+		if !slices.ContainsFunc(s.Roots, inRoot) && !slices.ContainsFunc(reached, func(o *memory.Object) bool { return s.isIn(flow, o, d.number) }) {
 			lost = append(lost, d.opener)
 		}
 	}
@@ -113,21 +115,21 @@ func (s Search) is(v memory.Value, width uint8, number uint64) bool {
 }
 
 // isIn reports whether an object holds a descriptor's number, at an offset that suits its width.
-func (s Search) isIn(o *memory.Object, number uint64) (found bool) {
-	if !s.Descriptors.MayBeIn(o.Site()) {
+func (s Search) isIn(flow *flow, o *memory.Object, number uint64) (found bool) {
+	if !flow.mayBeIn(o.Site()) {
 		return false
 	}
-	width, size := s.Descriptors.Width, term.Mask(s.Space.PointerWidth()-1)
+	width, size := flow.width, term.Mask(s.Space.PointerWidth()-1)
 	if o.Size().IsPlain() {
 		size = o.Size().Bits()
 	}
 	stored := binary.LittleEndian.AppendUint64(nil, number)[:width]
 	s.Heap.Runs(o, size, func(r memory.Run) {
 		if r.Kind == memory.CellRun {
-			found = found || r.Size >= width && s.is(r.Value, uint8(8*r.Size), number)
+			found = found || r.Size >= width && flow.mayBeAt(o, r.Offset, r.Size) && s.is(r.Value, uint8(8*r.Size), number)
 		}
 		for at := -r.Offset % width; at+width <= uint64(len(r.Bytes)); at += width {
-			found = found || slices.Equal(r.Bytes[at:at+width], stored)
+			found = found || slices.Equal(r.Bytes[at:at+width], stored) && flow.mayBeAt(o, r.Offset+at, width)
 		}
 	})
 	return found
