@@ -20,6 +20,7 @@ type Engine struct {
 
 	readsErrno     bool
 	mayStartThread bool
+	children       func() *semantics.Children
 	descriptors    func() *leaks.Descriptors
 }
 
@@ -36,7 +37,9 @@ func NewEngine(p *icfg.Program, resolver icfg.Resolver) *Engine {
 
 		readsErrno:     semantics.ReadsErrno(p),
 		mayStartThread: p.MayStartThread(),
-		descriptors:    sync.OnceValue(func() *leaks.Descriptors { return leaks.NewDescriptors(p) }),
+		// The coarse graph, so that a search and a run of its witness agree.
+		children:    sync.OnceValue(func() *semantics.Children { return semantics.NewChildren(icfg.NewGraph(p, nil)) }),
+		descriptors: sync.OnceValue(func() *leaks.Descriptors { return leaks.NewDescriptors(p) }),
 	}
 }
 

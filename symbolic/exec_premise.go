@@ -42,11 +42,14 @@ func (m *machine) decideFailure(s *State, n *icfg.Node, p semantics.Premise, ori
 	return m.give(s, fails, 1)
 }
 
-// observed is the primitive Observed, in the frame f of a model.
-func (m *machine) observed(f *Frame) memory.Value {
+// observed is the primitive Observed at n, in the frame f of a model.
+func (m *machine) observed(f *Frame, n *icfg.Node) memory.Value {
 	var seen semantics.Observation
 	if m.engine.readsErrno {
 		seen = semantics.ErrnoObserved
+	}
+	if n.Func.Name == "fork" && m.childMayExec(f) {
+		seen |= semantics.ExecObserved
 	}
 	for f = f.caller; f != nil; f = f.caller {
 		if f.layout.IsDead(f.at.Succs[0]) {
@@ -57,6 +60,15 @@ func (m *machine) observed(f *Frame) memory.Value {
 		}
 	}
 	return memory.Number(uint64(seen | semantics.ResultObserved))
+}
+
+// childMayExec is asked in the frame of fork.
+func (m *machine) childMayExec(f *Frame) bool {
+	var calls []*icfg.Node
+	for f = f.caller; f != nil; f = f.caller {
+		calls = append(calls, f.at)
+	}
+	return m.engine.children().MayExec(calls)
 }
 
 // isSymbolic ties its answer to a variable, so that a concrete run, in which nothing is

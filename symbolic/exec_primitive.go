@@ -69,7 +69,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.CallFails:
 		return m.decideFailure(s, n, semantics.OnCalls, memory.FromSystem)
 	case icfg.Observed:
-		return m.give(s, m.observed(s.top), 8)
+		return m.give(s, m.observed(s.top, n), 8)
 	case icfg.IsSymbolic:
 		return m.isSymbolic(s, n, args[0])
 	case icfg.ObjectSize:

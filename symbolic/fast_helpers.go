@@ -65,7 +65,7 @@ func (m *machine) help(s *State, in *bytecode.Instruction) *bytecode.Instruction
 	case bytecode.OpPrinting:
 		result = truth(m.printing())
 	case bytecode.OpObserved:
-		result = m.observed(f)
+		result = m.observed(f, n)
 	case bytecode.OpOffset:
 		p := m.operand(f, n.Args[0])
 		result, ok = p.Offset(), p.IsPlain() || p.IsPlainPointer()

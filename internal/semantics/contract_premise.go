@@ -113,6 +113,8 @@ type Observation uint8
 const (
 	ResultObserved Observation = 1 << iota
 	ErrnoObserved
+	// ExecObserved is no failure. It tells fork that its child may call exec.
+	ExecObserved
 )
 
 // ReadsErrno reports whether a program may look at errno.

@@ -1,7 +1,7 @@
 /* Other processes. A run follows one side of a fork, which an input chooses.
 
-   In a program that calls exec, a child is taken to run another program, which may write
-   anything to the pipes that it shares, and end with any status. In any other it runs the
+   A child that may come to a call of exec is taken to run another program, which may write
+   anything to the pipes that it shares, and end with any status. Any other runs the
    program's own code, whose results the parent's path cannot know: to ask for them is refused.
    No file can be executed, which loses nothing, since no code follows an exec that succeeds. */
 #include <lutra/system.h>
@@ -12,7 +12,8 @@
 
 enum { MOST_CHILDREN = 8, NOT_WAITING = 1 };
 
-static int children[MOST_CHILDREN], child_count;
+static struct child { int number, may_exec; } children[MOST_CHILDREN];
+static int child_count;
 
 static int any_status(void) { return ANY(byte, "exit status of child") << 8; }
 
@@ -29,8 +30,10 @@ DEFINE(int, fork, void) {
     return enter_child(), 0;
   if (child_count == MOST_CHILDREN)
     __lutra_refuse("more than 8 child processes");
-  __lutra_share_pipes(STARTS_PROGRAMS ? OTHER_PROGRAM : OWN_CODE);
-  return children[child_count++] = __lutra_new_process();
+  struct child *child = &children[child_count++];
+  child->may_exec = STARTS_PROGRAMS && CHILD_MAY_EXEC();
+  __lutra_share_pipes(child->may_exec ? OTHER_PROGRAM : OWN_CODE);
+  return child->number = __lutra_new_process();
 }
 
 /* The descriptors stay as they are. */
@@ -38,7 +41,7 @@ DEFINE(int, daemon, int keeps_directory, int keeps_descriptors) { return SYSTEM_
 
 int __lutra_wait(int process, int *status, int options) {
   int i = 0;
-  while (i < child_count && process > 0 && children[i] != process)
+  while (i < child_count && process > 0 && children[i].number != process)
     i++;
   if (i == child_count)
     return FAIL(ECHILD);
@@ -46,12 +49,12 @@ int __lutra_wait(int process, int *status, int options) {
     return -1;
   if (options & NOT_WAITING && (!STARTS_PROGRAMS || ANY(byte, "child is running")))
     return 0;
-  if (!STARTS_PROGRAMS)
+  if (!STARTS_PROGRAMS || !children[i].may_exec)
     __lutra_refuse("waiting for a child that runs the program's own code");
   int ended = any_status();
   if (status)
     *status = ended;
-  process = children[i];
+  process = children[i].number;
   children[i] = children[--child_count];
   return process;
 }

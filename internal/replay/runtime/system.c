@@ -12,6 +12,7 @@
 #define __lutra_premise(part) ((void)0)
 #define __lutra_split(x) (x)
 #define __lutra_links(name) 1
+#define CHILD_MAY_EXEC() 1
 #define __lutra_symbolic(at, size, name) __VERIFIER_nondet_memory(at, size)
 #define __lutra_copy memmove
 #define __lutra_fill memset

@@ -11,6 +11,7 @@
 #include <lutra/model.h>
 void __lutra_symbolic(void *, size_t, const char *);
 void *malloc(size_t), free(void *);
+#define CHILD_MAY_EXEC() (__lutra_observed() & EXEC_OBSERVED)
 /* Starts the definition of a public function. */
 #define DEFINE(type, name, ...) type name(__VA_ARGS__)
 #endif
