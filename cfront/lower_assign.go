@@ -92,10 +92,13 @@ func (f *builder) nameInput(source syntax.Expr, target string) {
 }
 
 // assignLiteral lowers "x = (T){a, b}" with no object for the literal, if all
-// its values fit registers.
+// its values fit registers. An atomic x must change at once, and so needs the object.
 func (f *builder) assignLiteral(e *syntax.Assign, literal *syntax.CompoundLiteral) (place value, ok bool) {
 	t := f.unit.types.ofName(&literal.Type).t
-	if !t.isRecord() || t.name != "" || !compatible(t, f.unit.types.ofOperand(e.X).t) {
+	if !t.isRecord() || t.name != "" {
+		return place, false
+	}
+	if x := f.unit.types.ofOperand(e.X); !compatible(t, x.t) || x.qualifiers&syntax.Atomic != 0 {
 		return place, false
 	}
 	w := f.flatten(t, &literal.Init)

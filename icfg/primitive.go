@@ -132,7 +132,7 @@ const (
 
 	// Observed says how the program may see a failure of the running model: 1 if
 	// every call from the user's down to here uses its result, plus 2 if the program
-	// reads errno anywhere. It depends on the call stack alone.
+	// reads errno anywhere. In fork, 4 says that the child may call exec. It depends on the call stack alone.
 	//	int observed(void)
 	Observed
 
@@ -216,6 +216,10 @@ const (
 	//	void stray_unlock(void)
 	StrayUnlock
 
+	// Unwind frees the objects of the user's frames, to none of which the thread will return.
+	//	void unwind(void)
+	Unwind
+
 	// IsReadable gives 1 if size bytes at p lie within a live object, and otherwise 0. It never
 	// faults. Like the next two, it makes its path an approximation if p is a number other than null.
 	//	int is_readable(const void *p, size_t size)
@@ -237,7 +241,7 @@ var primitiveNames = [...]string{
 	"is_symbolic", "object_size", "is_number",
 	"check", "offset", "same_object",
 	"spawn", "end_thread", "await", "acquire", "release",
-	"split_pointer", "thread_local", "atomic_section", "hang", "relock", "stray_unlock",
+	"split_pointer", "thread_local", "atomic_section", "hang", "relock", "stray_unlock", "unwind",
 	"is_readable", "capacity", "is_on_heap",
 }
 

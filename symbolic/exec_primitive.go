@@ -105,7 +105,7 @@ func (m *machine) intrinsic(s *State, n *icfg.Node, args []memory.Value) bool {
 	case icfg.Argument, icfg.StdinByte, icfg.FileName, icfg.FileSize, icfg.FileRead:
 		return m.world(s, n, args)
 	case icfg.Spawn, icfg.EndThread, icfg.Await, icfg.Acquire, icfg.Release, icfg.SplitPointer, icfg.ThreadLocal,
-		icfg.AtomicSection, icfg.Hang, icfg.Relock, icfg.StrayUnlock:
+		icfg.AtomicSection, icfg.Hang, icfg.Relock, icfg.StrayUnlock, icfg.Unwind:
 		return m.threadPrimitive(s, n, args)
 	}
 	return m.giveUp(s, Unsupported, fmt.Sprintf("the engine does not know primitive %d", n.Primitive))

@@ -26,7 +26,7 @@ type touch struct {
 	sync semantics.Sharing
 }
 
-// mostAtomicBytes is the size of the largest access that orders others.
+// mostAtomicBytes is the size of the largest access that orders others without being declared atomic.
 const mostAtomicBytes = 16
 
 // watchAccesses records those of n, which is about to execute. It reports whether s may go on.
@@ -132,7 +132,7 @@ func (m *machine) record(s *State, t touch, p memory.Value, guard *term.Term) bo
 	case o.Site() != nil && o.Site().Ghost:
 		a.Sharing = semantics.SharingOf(t.mode, true) // a checker neither causes a race nor hides one
 	default:
-		orders = n.Atomic || s.atomicDepth > 0 || isLibrary(n.Func) && semantics.BelongsToLibrary(o.Site(), o.Calls())
+		orders = n.Atomic || s.atomicDepth > 0 || isLibrary(n.Func) && semantics.IsLockedByLibrary(o.Site(), o.Calls())
 		a.Sharing = semantics.SharingOf(t.mode, orders)
 	}
 	m.effort += watchingCost
@@ -145,7 +145,7 @@ func (m *machine) record(s *State, t touch, p memory.Value, guard *term.Term) bo
 			races = append(races, earlier)
 		}
 	})
-	if word := (history.Location{Object: a.Object, Offset: a.Low}); orders && !a.Partial && a.High-a.Low <= mostAtomicBytes {
+	if word := (history.Location{Object: a.Object, Offset: a.Low}); orders && !a.Partial && (n.Atomic || a.High-a.Low <= mostAtomicBytes) {
 		if a.Sharing.IsRead() {
 			ts.acquire(word)
 		} else {

@@ -41,6 +41,8 @@ func (m *machine) threadPrimitive(s *State, n *icfg.Node, args []memory.Value) b
 		} else if s.atomicDepth > 0 {
 			s.atomicDepth--
 		}
+	case icfg.Unwind:
+		return m.unwind(s)
 	case icfg.Hang:
 		return m.hang(s, args[0].Bits() != 0)
 	case icfg.Relock, icfg.StrayUnlock:
@@ -127,6 +129,25 @@ func (m *machine) endThread(s *State, running memory.Value) bool {
 	ts.current().status, s.atomicDepth = finished, 0
 	s.stop()
 	return false
+}
+
+// unwind leaves the objects that only their own frames lead to, since nothing can use those again.
+func (m *machine) unwind(s *State) bool {
+	if s.threads == nil {
+		return true
+	}
+	var frees []touch
+	for f := s.top; f != nil; f = f.caller {
+		frees = appendFrees(frees, f, false)
+	}
+	frees = slices.DeleteFunc(frees, func(t touch) bool { return !m.threading.mayShare(t.p.Object().Site()) })
+	if s.threads.history != nil && !m.recordAll(s, frees...) {
+		return false
+	}
+	for _, t := range frees {
+		m.mmu.Free(t.p.Object())
+	}
+	return true
 }
 
 // order is the primitive Acquire or Release. ts may be nil.

@@ -111,6 +111,19 @@ func TestAnEntryInAThreadedProgramHasAPremise(t *testing.T) {
 	}
 }
 
+func TestASmallStackIsAPremise(t *testing.T) {
+	const source = `static void *f(void *p) { volatile char large[1 << 20]; large[0] = 1; return p; }
+		int main(void) {
+			pthread_t t; pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setstacksize(&a, %d);
+			pthread_create(&t, &a, f, 0); pthread_join(t, 0);
+		}`
+	for size, want := range map[int]bool{64 << 10: true, 8 << 20: false} {
+		if got := checkThreads(t, fmt.Sprintf(source, size), lutra.Options{}).Premises; slices.Contains(got, symbolic.OnStack) != want {
+			t.Errorf("%d bytes: the premises are %v", size, got)
+		}
+	}
+}
+
 func TestAMalformedScheduleIsRefused(t *testing.T) {
 	for _, turn := range []string{`{"thread": -1}`, `{"steps": -1}`, `{"wake": "early"}`, `{"thread": "one"}`} {
 		if _, err := symbolic.ParseWitness([]byte(`{"version": 1, "schedule": [` + turn + `]}`)); err == nil {

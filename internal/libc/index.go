@@ -399,8 +399,8 @@ func fileDefining(symbol string) string {
 		return "thread_keys.c"
 	case "prctl", "pthread_setname_np":
 		return "thread_names.c"
-	case "__lutra_destroy_values", "__lutra_self", "__lutra_thread", "__lutra_threads", "pthread_equal",
-		"pthread_self", "pthread_yield", "sched_yield":
+	case "__lutra_cleanups", "__lutra_destroy_values", "__lutra_self", "__lutra_thread", "__lutra_threads",
+		"__lutra_unjoined", "pthread_equal", "pthread_self", "pthread_yield", "sched_yield":
 		return "thread_self.c"
 	case "__VERIFIER_assume", "__VERIFIER_nondet_bool", "__VERIFIER_nondet_char", "__VERIFIER_nondet_int", "__VERIFIER_nondet_long",
 		"__VERIFIER_nondet_short", "__VERIFIER_nondet_uchar", "__VERIFIER_nondet_uint", "__VERIFIER_nondet_ulong", "__VERIFIER_nondet_ushort":

@@ -20,18 +20,19 @@ func threadClauses() []clause {
 		{"thrd_sleep", Contract{Parameters: takes(input, output.orNull()), Effects: onSystem | Synchronises, Failure: FailsOutside | NotesPremise}},
 		{"__lutra_cleanup_push", Contract{Parameters: takes(output.with(Keep), routine, handed), Effects: UsesState, Failure: CannotFail}},
 		{"__lutra_cleanup_pop", Contract{Parameters: takes(input), Effects: UsesState | RunsHandlers, Failure: CannotFail}},
-		{"pthread_once call_once", Contract{Parameters: takes(updated, Parameter{Use: Call}), Result: zero, Effects: Synchronises, Faults: deadlocks, Failure: CannotFail}},
+		{"pthread_once call_once", Contract{Parameters: takes(updated, Parameter{Use: Call}), Result: zero, Effects: onThreads, Faults: deadlocks, Failure: CannotFail}},
 
 		{"pthread_key_create tss_create", Contract{Parameters: takes(output, routine.orNull()), Result: natural, Effects: UsesState, Failure: NotesPremise}},
 		{"pthread_key_delete tss_delete", Contract{Result: natural, Effects: UsesState, Failure: NotesPremise}},
 		{"pthread_setspecific tss_set", Contract{Parameters: takes(scalar, handed), Result: natural, Effects: UsesState, Failure: NotesPremise}},
 		{"pthread_getspecific tss_get", Contract{Result: lent, Effects: UsesState, Failure: NotesPremise}},
 
-		{"pthread_attr_init pthread_attr_destroy pthread_attr_setdetachstate pthread_attr_setstacksize pthread_attr_setguardsize pthread_attr_setscope " +
+		{"pthread_attr_init pthread_attr_destroy pthread_attr_setdetachstate pthread_attr_setguardsize pthread_attr_setscope " +
 			"pthread_mutexattr_init pthread_mutexattr_destroy pthread_mutexattr_settype pthread_condattr_init pthread_condattr_destroy pthread_condattr_setclock " +
 			"pthread_rwlockattr_init pthread_rwlockattr_destroy pthread_barrierattr_init pthread_barrierattr_destroy",
 			Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments}},
 		{"pthread_attr_getdetachstate pthread_mutexattr_gettype", Contract{Parameters: takes(input, output), Result: zero, Failure: CannotFail}},
+		{"pthread_attr_setstacksize", Contract{Parameters: takes(updated), Result: natural, Failure: FailsOnArguments | NotesPremise}},
 		{"pthread_attr_getstacksize", Contract{Parameters: takes(input, output), Result: zero, Failure: NotesPremise}},
 		{"pthread_setname_np", Contract{Parameters: takes(scalar, input), Result: natural, Effects: SetsErrno, Failure: FailsOnArguments}},
 		{"prctl", Contract{Parameters: takes(scalar, updated.with(Indirect|Keep).orNull()), Rest: Read | Write | Indirect | Keep | Optional, Effects: onSystem, Failure: FailsOnArguments}},

@@ -90,5 +90,6 @@ var primitiveEffects = [...]Effect{
 	icfg.AtomicSection: {Result: NoResult, World: true},
 	icfg.Hang:          {Result: NoResult, World: true, Constrains: true, Fault: WaitsForever},
 	icfg.Relock:        {Result: NoResult, World: true, Fault: LockedTwice},
+	icfg.Unwind:        {Result: NoResult, World: true},
 	icfg.StrayUnlock:   {Result: NoResult, World: true, Fault: UnlockOfUnheld},
 }

@@ -75,15 +75,19 @@ func SharingOf(mode Mode, atomic bool) Sharing {
 // model's steps of synchronisation account for it, so it conflicts with nothing itself.
 func IsSynchronised(n *icfg.Node) bool { return n.Atomic && n.Func.Model }
 
-// BelongsToLibrary reports whether an object is the C library's own, as a FILE is, and not one that
-// it made for the program. calls are those that enclosed its allocation, innermost first. The
-// library's accesses to its own objects count as atomic, since it takes locks for them.
-func BelongsToLibrary(site *icfg.Site, calls []*icfg.Node) bool {
+// unlocked names the variables of the models whose counterparts in glibc have no lock, so that
+// strtok, gmtime, ctime, drand48, getopt, getpwnam and their kin race with themselves.
+var unlocked = []string{"token_rest", "shared_date", "shared_text", "state48", "optind", "optarg", "pw_entry", "gr_entry"}
+
+// IsLockedByLibrary reports whether the C library takes a lock for an object, so that its accesses
+// count as atomic. It does for most that are its own, as a FILE is, and for none that it made for
+// the program. calls are those that enclosed the allocation, innermost first.
+func IsLockedByLibrary(site *icfg.Site, calls []*icfg.Node) bool {
 	if site == nil || !site.Model {
 		return false
 	}
 	if site.Storage != icfg.Heap {
-		return true
+		return !slices.Contains(unlocked, site.Name)
 	}
 	first := slices.IndexFunc(calls, func(n *icfg.Node) bool { return !n.Func.Model })
 	if first < 0 {

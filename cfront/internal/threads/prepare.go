@@ -33,7 +33,7 @@ func dropSynchronisation(f *icfg.Function) {
 			n.Kind = icfg.Move
 		case n.Is(icfg.Await) && n.Dst != icfg.NoReg:
 			n.Kind, n.Args = icfg.Move, []icfg.Operand{{Kind: icfg.Constant, Width: f.Regs[n.Dst].Width}}
-		case n.Is(icfg.Await), n.Is(icfg.SplitPointer), n.Is(icfg.Acquire), n.Is(icfg.Release), n.Is(icfg.AtomicSection):
+		case n.Is(icfg.Await), n.Is(icfg.SplitPointer), n.Is(icfg.Acquire), n.Is(icfg.Release), n.Is(icfg.AtomicSection), n.Is(icfg.Unwind):
 			n.Kind, n.Args = icfg.Nop, nil
 		}
 	}

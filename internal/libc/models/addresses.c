@@ -119,7 +119,7 @@ const char *inet_ntop(int family, const void *address, char *to, unsigned room) 
 struct in_addr { unsigned s_addr; };
 
 char *inet_ntoa(struct in_addr address) {
-  static char text[18];
+  static _Thread_local char text[18];
   *put_four(text, (const byte *)&address) = 0;
   return text;
 }
@@ -167,7 +167,7 @@ const char *gai_strerror(int code) {
 
 /* A look-up fails only as a system call does, and the reason is then that it may be tried again. */
 int *__h_errno_location(void) {
-  static int reason = 2;
+  static _Thread_local int reason = 2;
   __lutra_premise(SYSTEM_PREMISE);
   return &reason;
 }

@@ -65,11 +65,11 @@ struct tm *__lutra_local_time(const time_t *when, struct tm *date) {
   return to_date(*when, date, "UTC");
 }
 
-static struct tm shared;
+static struct tm shared_date;
 
-struct tm *gmtime(const time_t *when) { return to_date(*when, &shared, "GMT"); }
+struct tm *gmtime(const time_t *when) { return to_date(*when, &shared_date, "GMT"); }
 struct tm *gmtime_r(const time_t *when, struct tm *date) { return to_date(*when, date, "GMT"); }
-struct tm *localtime(const time_t *when) { return __lutra_local_time(when, &shared); }
+struct tm *localtime(const time_t *when) { return __lutra_local_time(when, &shared_date); }
 struct tm *localtime_r(const time_t *when, struct tm *date) { return __lutra_local_time(when, date); }
 time_t timegm(struct tm *date) { return normalise(date, __lutra_seconds_of(date), "GMT"); }
 void tzset(void) { __lutra_require_utc(); }

@@ -1,5 +1,6 @@
 /* Who and where the process is. */
 #include <lutra/files.h>
+#include <lutra/threads.h>
 
 enum { MOST_PROCESSES = 1 << 22 };
 
@@ -19,7 +20,12 @@ int __lutra_new_process(void) {
   return 2 + (own_number() + made++) % (MOST_PROCESSES - 2u);
 }
 
-void __lutra_become_process(int number) { self = number; }
+/* A child has only the thread that forked, and memory as the others happened to leave it. */
+void __lutra_become_process(int number) {
+  if (HAS_THREADS() && __lutra_unjoined)
+    __lutra_refuse("the child of a fork beside other threads");
+  self = number;
+}
 
 int getpid(void) { return own_number(); }
 

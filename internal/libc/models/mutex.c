@@ -114,6 +114,19 @@ int pthread_spin_lock(_Atomic int *holder) { return !claim(__lutra_split_pointer
 int pthread_spin_trylock(_Atomic int *holder) { return try_to_claim(__lutra_split_pointer(holder)); }
 int pthread_spin_unlock(_Atomic int *holder) { return give_up(__lutra_split_pointer(holder)); }
 
+static void abandon(void *state) {
+  *(_Atomic int *)state = 0;
+  __lutra_release(state);
+}
+
+/* If the thread ends within f, the next call runs f again. */
+static void run_abandonably(_Atomic int *state, void (*f)(void)) {
+  struct cleanup on_exit = {abandon, state, __lutra_cleanups};
+  __lutra_cleanups = &on_exit;
+  f();
+  __lutra_cleanups = on_exit.outer;
+}
+
 void __lutra_once(_Atomic int *state, void (*f)(void)) {
   enum { DONE = 2 };
   state = __lutra_split_pointer(state);
@@ -126,7 +139,10 @@ void __lutra_once(_Atomic int *state, void (*f)(void)) {
   __lutra_acquire(state);
   if (!*state) {
     *state = ME;
-    f();
+    if (HAS_THREADS())
+      run_abandonably(state, f);
+    else
+      f();
     *state = DONE;
     __lutra_release(state);
   }

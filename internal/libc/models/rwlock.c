@@ -4,12 +4,17 @@
 struct rwlock {
   _Atomic int state; /* the number of readers, or the ME of the writer */
   _Atomic int read;  /* what readers release, which only a writer acquires */
+  int unused[sizeof(long) == 8 ? 10 : 4];
+  _Atomic byte kind; /* where glibc's initialisers put it */
 };
+enum { KEEPS_READERS_OUT = 2 };
 
 /* How many read locks the thread holds, of any lock. */
 static _Thread_local _Atomic int reading;
 
 static int take(struct rwlock *l, int writes) {
+  if (HAS_THREADS() && l->kind == KEEPS_READERS_OUT)
+    __lutra_refuse("a read-write lock that prefers writers");
   if (writes ? l->state != 0 : l->state < 0)
     return EBUSY;
   __lutra_acquire(&l->state);

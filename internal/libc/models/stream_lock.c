@@ -2,8 +2,8 @@
 #include <lutra/stream.h>
 #include <lutra/threads.h>
 
-#define HAS_THREADS() (__lutra_links("pthread_create") || __lutra_links("thrd_create"))
-#define HOLDER(f) ((_Atomic int *)&(f)->_lock)
+/* No other model uses these members. */
+#define HOLDER(f) ((_Atomic int *)&(f)->_old_offset)
 #define DEPTH(f) (*(_Atomic int *)&(f)->_markers)
 
 static int lock(FILE *f, int waits) {

@@ -46,7 +46,7 @@ enum { MESSAGES = sizeof messages / sizeof *messages };
 static int is_known(int code) { return ((unsigned)code < MESSAGES) & (code != 41) & (code != 58); }
 
 char *__lutra_strerror(int code) {
-  static char unknown[32] = "Unknown error ";
+  static _Thread_local char unknown[32] = "Unknown error ";
   IN_C_LOCALE();
   if (is_known(code))
     return (char *)messages[__lutra_split(code)];

@@ -123,9 +123,9 @@ static char *describe(const struct tm *date, char *to, size_t size) {
   return NULL;
 }
 
-static char shared[72];
+static char shared_text[72];
 
-char *asctime(const struct tm *date) { return describe(date, shared, sizeof shared); }
+char *asctime(const struct tm *date) { return describe(date, shared_text, sizeof shared_text); }
 char *asctime_r(const struct tm *date, char *to) { return describe(date, to, 26); }
-char *ctime(const time_t *when) { return describe(__lutra_local_time(when, &(struct tm){0}), shared, sizeof shared); }
+char *ctime(const time_t *when) { return describe(__lutra_local_time(when, &(struct tm){0}), shared_text, sizeof shared_text); }
 char *ctime_r(const time_t *when, char *to) { return describe(__lutra_local_time(when, &(struct tm){0}), to, 26); }

@@ -6,17 +6,10 @@ void __lutra_leave(int);
 /* The number of the newest thread. */
 static _Atomic int newest;
 
-struct cleanup {
-  void (*routine)(void *);
-  void *argument;
-  struct cleanup *outer;
-};
-static _Thread_local struct cleanup *cleanups;
-
 static void finish(void *result) {
   if (__lutra_destroy_values)
     __lutra_destroy_values();
-  THREAD_OF(ME)->result = result;
+  THREAD_OF(ME)->result = THREAD_OF(ME)->claimed == DETACHED ? NULL : result;
 }
 
 /* The thread runs f, or else g. */
@@ -33,7 +26,8 @@ int __lutra_start_thread(unsigned long *id, int detached, void *(*f)(void *), in
   newest = number;
   struct thread *t = &__lutra_threads[number];
   t->running = -1 - number;
-  t->claimed = detached;
+  t->claimed = detached ? DETACHED : 0;
+  __lutra_unjoined++;
   if (__lutra_spawn()) {
     __lutra_thread = number;
     finish(g ? (void *)(long)g(argument) : f(argument));
@@ -54,10 +48,10 @@ static struct thread *thread_named(unsigned long id) {
 }
 
 /* A second claim is undefined, since glibc may have freed the thread by then. */
-static void claim(struct thread *t) {
+static void claim(struct thread *t, int how) {
   if (t->claimed)
     __lutra_refuse("joining or detaching a thread that has been joined or detached");
-  t->claimed = 1;
+  t->claimed = how;
 }
 
 int __lutra_join(unsigned long id, void **result) {
@@ -65,9 +59,10 @@ int __lutra_join(unsigned long id, void **result) {
   if (t == THREAD_OF(ME))
     return STEP(NULL, COUNTED), EDEADLK;
   STEP(&t->claimed, CLAIMS);
-  claim(t);
+  claim(t, JOINED);
   __lutra_await(NULL, JOINS | COUNTED, &t->running, 0, 0);
   __lutra_acquire(&t->running);
+  __lutra_unjoined -= t != __lutra_threads;
   if (result)
     *result = t->result;
   t->result = NULL; /* or it would never count as leaked */
@@ -77,17 +72,18 @@ int __lutra_join(unsigned long id, void **result) {
 int __lutra_detach(unsigned long id) {
   struct thread *t = thread_named(id);
   STEP(&t->claimed, CLAIMS);
-  claim(t);
+  claim(t, DETACHED);
+  t->result = NULL;
   return 0;
 }
 
 void __lutra_cleanup_push(struct cleanup *c, void (*routine)(void *), void *argument) {
-  *c = (struct cleanup){routine, argument, cleanups};
-  cleanups = c;
+  *c = (struct cleanup){routine, argument, __lutra_cleanups};
+  __lutra_cleanups = c;
 }
 
 static void pop(struct cleanup *c, int execute) {
-  cleanups = c->outer;
+  __lutra_cleanups = c->outer;
   if (execute)
     c->routine(c->argument);
 }
@@ -97,11 +93,12 @@ void __lutra_cleanup_pop(struct cleanup *c, int execute) { pop(c, execute); }
 /* The first thread stays, to end the program once all others have ended. */
 void __lutra_exit_thread(void *result) {
   __lutra_premise(STATE_PREMISE);
-  while (cleanups)
-    pop(cleanups, 1);
+  while (__lutra_cleanups)
+    pop(__lutra_cleanups, 1);
   finish(result);
   if (__lutra_thread)
     __lutra_end_thread(&THREAD_OF(ME)->running);
+  __lutra_unwind();
   __lutra_threads[0].running = 0;
   __lutra_release(&__lutra_threads[0].running);
   for (int i = 1; i <= newest; i++) {

@@ -25,6 +25,8 @@ int pthread_attr_setscope(struct attributes *a, int scope) { return scope == 0 ?
 int pthread_attr_setstacksize(struct attributes *a, size_t size) {
   if (size < LEAST_STACK)
     return EINVAL;
+  if (size < USUAL_STACK)
+    __lutra_premise(STACK_PREMISE);
   a->stack_size = size;
   return 0;
 }

@@ -2,7 +2,9 @@
 #include <lutra/threads.h>
 
 _Thread_local _Atomic int __lutra_thread;
+_Thread_local struct cleanup *__lutra_cleanups;
 struct thread __lutra_threads[MOST_THREADS];
+_Atomic int __lutra_unjoined;
 void (*_Atomic __lutra_destroy_values)(void);
 
 /* A real one is an address, and a new thread may get that of one which has been joined. */

@@ -6,6 +6,7 @@ int __VERIFIER_nondet_int(void);
 static pthread_mutex_t never;
 
 static void *read_it(void *p) { return (void *)(long)*(int *)p; } // want fault use-after-free
+static void *outlive_main(void *p) { return (void *)(long)*(int *)p; } // want fault use-after-free
 static void *lock_it(void *p) { return pthread_mutex_lock(p), p; } // want fault use-after-free
 
 static void *lose(void *unused) {
@@ -40,6 +41,11 @@ int main(void) {
   }
   case 2:
     return pthread_create(&t, 0, lose, 0);
+  case 3: {
+    int own = 0;
+    pthread_create(&t, 0, outlive_main, &own);
+    pthread_exit(0);
+  }
   default:
     pthread_mutex_lock(&never);
     return pthread_create(&t, 0, hold, 0);

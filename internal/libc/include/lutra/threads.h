@@ -12,7 +12,7 @@
 
 int __lutra_spawn(void), __lutra_await(void *object, int how, _Atomic int *word, int low, int high);
 void __lutra_end_thread(_Atomic int *), __lutra_acquire(_Atomic int *), __lutra_release(_Atomic int *);
-void *__lutra_split_pointer(void *), __lutra_hang(int may_wake), __lutra_relock(void), __lutra_stray_unlock(void);
+void *__lutra_split_pointer(void *), __lutra_hang(int may_wake), __lutra_relock(void), __lutra_stray_unlock(void), __lutra_unwind(void);
 
 /* The operand "how": one way of using the object, as in semantics.Sharing, and any flags. */
 enum { CLAIMS = 1, RELEASES, UPDATES, READS };
@@ -33,16 +33,29 @@ enum { MOST_THREADS = 1 << 15, MOST_COUNT = 0x7fffffff, WALL_CLOCK = 0 };
 extern _Thread_local _Atomic int __lutra_thread;
 #define ME (-1 - __lutra_thread)
 
+enum { JOINED = 1, DETACHED };
+
 struct thread {
   _Atomic int running; /* its ME until it has ended, since a join waits for it as for a lock */
-  _Atomic int claimed; /* it has been joined or detached */
+  _Atomic int claimed; /* JOINED or DETACHED, once it has been */
   void *_Atomic result;
   /* Whether it waits at a condition variable. There or at a barrier: whether it may go on, the
      ME of the thread that came before it, and the signals that are for it or for one of those. */
   _Atomic int waiting, ready, earlier, signals;
 };
 extern struct thread __lutra_threads[MOST_THREADS];
+/* How many threads have started and not been joined. */
+extern _Atomic int __lutra_unjoined;
+#define HAS_THREADS() (__lutra_links("pthread_create") || __lutra_links("thrd_create"))
 #define THREAD_OF(me) (&__lutra_threads[-1 - (me)])
+
+/* What pthread_exit runs, from the innermost. */
+struct cleanup {
+  void (*routine)(void *);
+  void *argument;
+  struct cleanup *outer;
+};
+extern _Thread_local struct cleanup *__lutra_cleanups;
 
 /* The start of glibc's pthread_mutex_t. */
 struct mutex {
