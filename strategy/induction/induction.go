@@ -47,7 +47,7 @@ func (i induction) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 
 const (
 	// A program with a loop that was unrolled past manyTurns is also tried with that loop whole, after
-	// so much work: what is hard for each of fifty turns may be easy for any one.
+	// so much work: what is hard for each of fifty turns may be easy for any one. So it is with recursion.
 	manyTurns, secondTryWork = 8, 30_000_000
 	// instructionsPerStep bounds the concrete run of a counterexample.
 	instructionsPerStep = 4 * translate.MostUnrolled
@@ -109,14 +109,14 @@ func (r *run) decide(turns int) {
 	for _, method := range []struct {
 		share float64
 		run   func()
-	}{{2, c.problem.Bounded}, {3, c.problem.Induct}, {10, c.problem.Boxes}, {2, c.problem.PDR}, {1, c.problem.Leap}} {
+	}{{2, c.problem.Bounded}, {3, c.problem.Induct}, {10, c.problem.Boxes}, {2, c.problem.PDR}, {1, c.problem.Leap}, {1.5, c.problem.InductWithBounds}} {
 		r.tasks.start(method.share, func() {
 			if method.run(); !c.problem.MayProve() {
 				r.why = "it does not follow " + translated.Omission
 			}
 		})
 	}
-	if turns == 0 && translated.MostTurns > manyTurns {
+	if turns == 0 && (translated.MostTurns > manyTurns || translated.HasSummaries) {
 		r.tasks.sleep(secondTryWork)
 		if c.problem.MayProve() {
 			r.decide(manyTurns)

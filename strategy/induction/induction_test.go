@@ -63,6 +63,16 @@ var pairs = []struct{ name, source, safe, unsafe string }{
 		int main(void) { for (;;) { int own = 0; add(any() ? &own : &total, any()); if (own > 3 || total > 3) hit(); } }`, "3", "4"},
 	{"heap", `int main(void) { int last = 0; while (any()) { int *p = malloc(sizeof *p); *p = last ^ %s; last = *p; free(p); } if (last & 1) hit(); }`, "2", "1"},
 	{"named input", `int main(void) { char b[4]; lutra_symbolic(b, 4, "b"); b[3] = 0; while (any()) {} if (strlen(b) == %s) hit(); }`, "4", "3"},
+	{"buffer", `int main(void) { size_t n = (unsigned)any(), i = (unsigned)any(), k = (unsigned)any(); if (i >= n || k >= n) return 0;
+		char *a = calloc(n, 1), *b = malloc(n); a[i] = 7; memcpy(b, a, n); if (b[k] == 7 && k %s i) hit(); }`, "!=", "=="},
+	{"unaligned", `int a[5000]; int main(void) { unsigned i = any() & 4095, k = any() & 16383; a[i] = 0x01020304;
+		if (((char *)a)[k] == 3 && k %% 4 %s 1) hit(); }`, "!=", "=="},
+	{"branches on a buffer", `char a[5000]; int main(void) { int i = any() & 4095, c = any(); if (c) a[i] = 1; else memset(a, 2, i + 1);
+		if (a[i] == %s && c) hit(); }`, "2", "1"},
+	{"pointer in a buffer", `int *a[5000], x; int main(void) { int i = any() & 4095; a[i] = &x; *a[i] = 1; if (x %s 1) hit(); }`, "!=", "=="},
+	{"mask", `int main(void) { int x = 0, *p = (int *)((uintptr_t)&x & -(uintptr_t)(any() > 0)); if (p) { *p = 1; if (x %s 1) hit(); } }`, "!=", "=="},
+	{"difference of counters", `int main(void) { int i = any(), j = 0; if (i < 0 || i >= 10) return 0;
+		while (any() && i < 1000000) i++, j++; if (j < 10 && i >= %s) hit(); }`, "20", "18"},
 	{"external", `extern int gain; int main(void) { int first = gain; while (any()) {} if (gain != %s) hit(); }`, "first", "0"},
 	{"alignment", `int main(void) { long a[2]; char *p = (char *)a; while (any()) p = (char *)a + %s; if ((uintptr_t)p %% 8) hit(); }`, "8", "4"},
 	{"recursion", `int down(int n) { if (n <= 0) return 0; int r = down(n - 1) + 1; return r > %s ? 2 : r; }
@@ -100,6 +110,9 @@ func TestNothingIsProvedPastAnOmission(t *testing.T) {
 		"mathematics":     `int main(void) { double x = any(); while (any()) x = sin(x); if (x > 0 && x < 1) hit(); }`,
 		"refusal":         `int printf(const char *, ...); int main(void) { while (any()) {} printf("%y"); hit(); }`,
 		"large array":     `int *a[5000], x; int main(void) { while (any()) a[any() & 4095] = &x; if (a[7]) *a[7] = 1; if (x) hit(); }`,
+		"reused buffer": `int main(void) { int i = any() & 4095;
+			for (int turn = 0; turn < 2; turn++) { char a[5000]; if (turn && a[i] != 1) hit(); a[i] = 1; } }`,
+		"buffer in the next step": `char a[5000]; int main(void) { int i = any() & 4095; a[i] = 1; while (any()) {} if (a[i]) hit(); }`,
 		"reused address": `int main(void) { void *old = 0;
 			while (any()) { void *p = malloc(1); if (p == old) hit(); free(p); old = p; } }`,
 		"device":         `extern volatile int port; int main(void) { port = 0; while (any()) {} if (port) hit(); }`,

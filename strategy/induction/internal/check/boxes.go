@@ -20,6 +20,8 @@ const (
 	promisingClasses = 5000
 	// patientJoins is how many times a box may grow before it is widened.
 	patientJoins = 4
+	// patientGrowths is how many times a variable may outgrow all the boxes of a location.
+	patientGrowths = 12
 )
 
 // route is the choices by which a box was first come to.
@@ -65,6 +67,7 @@ type explorer struct {
 	classes [][]*class // by location
 	// hulls has, by location, a box around all the classes.
 	hulls        [][]term.Interval
+	growths      [][]int // how many times each of their intervals has grown
 	bySignature  map[uint64][]*class
 	queue        []*arrival
 	growing      []*class // those that have guests
@@ -87,7 +90,7 @@ func (p *Problem) Boxes() {
 		e := &explorer{
 			stepper: s, limits: limits,
 			classes: make([][]*class, len(p.Locations)), hulls: make([][]term.Interval, len(p.Locations)),
-			bySignature: map[uint64][]*class{}, tries: map[int]int{},
+			growths: make([][]int, len(p.Locations)), bySignature: map[uint64][]*class{}, tries: map[int]int{},
 		}
 		if s.properties = p.open(); !e.explore() {
 			return
@@ -144,15 +147,28 @@ func (e *explorer) admit() {
 	if e.queue, a.box = e.queue[1:], nil; e.isIncluded(came) {
 		return
 	}
-	if e.hulls[a.location] == nil {
-		e.hulls[a.location] = came.box
-	}
-	e.hulls[a.location] = union(e.hulls[a.location], came.box)
+	e.extendHull(a.location, came.box)
 	if a.class == nil {
 		e.classify(came, nil)
 		return
 	}
 	e.invite(a.class, came)
+}
+
+// extendHull has the hull of a location include a box. A variable that keeps growing is likely a
+// counter, and takes all its values at once: each class would else pass each threshold by itself.
+func (e *explorer) extendHull(location int, box []term.Interval) {
+	if e.hulls[location] == nil {
+		e.hulls[location], e.growths[location] = slices.Clone(box), make([]int, len(box))
+	}
+	hull, growths := e.hulls[location], e.growths[location]
+	for i := range hull {
+		if grown := hull[i].Union(box[i]); grown != hull[i] {
+			if hull[i], growths[i] = grown, growths[i]+1; growths[i] > patientGrowths {
+				hull[i] = term.Interval{Hi: term.Mask(grown.Width), Width: grown.Width}
+			}
+		}
+	}
 }
 
 func (e *explorer) isIncluded(g guest) bool {

@@ -34,9 +34,28 @@ func (p *Problem) Induct() {
 			return
 		}
 		if k == 1 && p.MayProve() && !p.IsDone() {
-			if p.findInvariants(); len(p.invariants) > 0 && !p.induct(u, s) {
+			if p.findInvariants(p.guesses()) && !p.induct(u, s) {
 				return
 			}
+		}
+	}
+}
+
+// InductWithBounds is a short induction that also guesses bounds. It is a method of its own, since
+// to check those may take long.
+func (p *Problem) InductWithBounds() {
+	const patience, deepest = 50, 2
+	for i := 0; i < patience && p.Wait(); {
+		i++
+	}
+	bounds := p.bounds()
+	if len(bounds) == 0 || p.hasProducts || !p.MayProve() || p.IsDone() || !p.findInvariants(append(p.guesses(), bounds...)) {
+		return
+	}
+	u, s := p.fromAnywhere(), p.newSolver()
+	for u.extend(); len(u.steps) <= deepest; {
+		if u.extend(); !p.induct(u, s) {
+			return
 		}
 	}
 }

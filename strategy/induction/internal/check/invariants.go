@@ -17,11 +17,12 @@ const (
 	mostGuesses  = 3000
 	largestGuess = 24 // operations in a comparison of the program's that is tried
 	mostRelated  = 8  // variables that are compared with each other
+	mostBounds   = 6  // constants that bound variables and their differences
 )
 
-// findInvariants sets p.invariants.
-func (p *Problem) findInvariants() {
-	guesses, s := p.guesses(), p.newSolver()
+// findInvariants takes the inductive ones among some guesses for p.invariants if they are more, and reports whether it did.
+func (p *Problem) findInvariants(guesses []*term.Term) bool {
+	s := p.newSolver()
 	for _, u := range []*unrolling{p.fromStart(), p.fromAnywhere()} {
 		first := u.extend()
 		before, after := make([]*term.Term, len(guesses)), make([]*term.Term, len(guesses))
@@ -47,12 +48,16 @@ func (p *Problem) findInvariants() {
 				}
 			}
 			if !dropped || !p.MayProve() {
-				return
+				return false
 			}
 		}
 		guesses = slices.DeleteFunc(guesses, func(g *term.Term) bool { return g == nil })
 	}
+	if len(guesses) <= len(p.invariants) {
+		return false
+	}
 	p.invariants = guesses
+	return true
 }
 
 // guesses returns conditions that may hold at the locations: signs, parities and orders of the
@@ -97,6 +102,41 @@ func (p *Problem) guesses() (all []*term.Term) {
 		}
 	}
 	return all
+}
+
+// bounds returns guesses that the program's constants bound the variables and their differences, at
+// the locations that have few variables. They are harder for the solver than the other guesses.
+func (p *Problem) bounds() (all []*term.Term) {
+	var constants []int64
+	for r, n := range p.Nodes {
+		for side := 0; side < 2 && p.cone[r] && n.Term.Op().IsComparison(); side++ {
+			if c := n.Term.Arg(side); c.IsConst() && c.Value() != 0 && len(constants) < mostBounds {
+				constants = slices.Compact(slices.Sorted(slices.Values(append(constants, term.Signed(c.Width(), c.Value())))))
+			}
+		}
+	}
+	for _, l := range p.Locations[1:] {
+		at := p.Nodes[p.Vars[l.At].Node].Term
+		words := slices.DeleteFunc(slices.Clone(l.Vars), func(v int) bool { return !p.matters(v) || p.Width(v) == 1 })
+		var bounded []*term.Term
+		for i := 0; i < len(words) && len(words) <= mostRelated; i++ {
+			x := p.Nodes[p.Vars[words[i]].Node].Term
+			bounded = append(bounded, x)
+			for _, v := range words[:i] {
+				if y := p.Nodes[p.Vars[v].Node].Term; x.Width() == y.Width() {
+					bounded = append(bounded, term.Binary(term.OpSub, x, y), term.Binary(term.OpSub, y, x))
+				}
+			}
+		}
+		for _, x := range bounded {
+			for _, c := range constants {
+				for _, g := range orders(term.OpSlt, x, term.Const(x.Width(), uint64(c)))[2:] {
+					all = append(all, term.Or(term.Not(at), g))
+				}
+			}
+		}
+	}
+	return all[:min(len(all), mostGuesses)]
 }
 
 // likes returns the guesses that a comparison suggests. The algebra shows only equations of products.

@@ -8,7 +8,7 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// Limits past which an object's contents are not tracked.
+// Limits past which an object is untracked: it has no cells, and updates.go has its contents.
 const (
 	mostOffsets = 512  // that one access chooses among
 	mostCopied  = 8192 // bytes
@@ -224,7 +224,7 @@ func (m *machine) load(n *icfg.Node, p *value, width uint8) *value {
 		var here *value
 		offsets, tracked := m.offsets(n, r.object, r.when, p.bits, uint64(width/8))
 		if !tracked {
-			here = number(m.unknown(width))
+			here = m.loadUntracked(r.object, p.bits, width)
 		}
 		for _, at := range offsets {
 			here = or(term.Eq(p.bits, m.word(at)), m.loadAt(r.object, at, width), here)
@@ -242,9 +242,11 @@ func (m *machine) load(n *icfg.Node, p *value, width uint8) *value {
 func (m *machine) store(n *icfg.Node, p, v *value) {
 	for _, r := range p.referents {
 		offsets, tracked := m.offsets(n, r.object, r.when, p.bits, uint64(v.bits.Width()/8))
-		m.exposed = m.exposed || !tracked && len(v.referents) > 0
 		if len(p.referents) == 1 {
 			r.when = always
+		}
+		if !tracked {
+			m.recordStore(r.object, r.when, p.bits, v)
 		}
 		for _, at := range offsets {
 			m.storeAt(r.object, at, term.And(r.when, term.Eq(p.bits, m.word(at))), v)
@@ -285,6 +287,7 @@ func (m *machine) Copy(n *icfg.Node, to, from, size *value) {
 	length := m.expose(size)
 	if !m.isTracked(to, length) {
 		m.exposed = true // whatever pointers were copied
+		m.recordRange(to, length, m.contentsAt(n, from))
 		return
 	}
 	var parts []*value
@@ -305,6 +308,7 @@ func (m *machine) Copy(n *icfg.Node, to, from, size *value) {
 func (m *machine) Fill(n *icfg.Node, to, v, size *value) {
 	length := m.expose(size)
 	if !m.isTracked(to, length) {
+		m.recordRange(to, length, repeated(v.bits))
 		return
 	}
 	for done := uint64(0); done < length.Value() && !m.isTooLarge(); {

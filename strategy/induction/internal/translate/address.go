@@ -134,6 +134,10 @@ func (m *machine) Compute(n *icfg.Node, operands []*value, bits *term.Term) *val
 		return x.withBits(bits)
 	case len(x.referents) == 0 && n.Op == term.OpAdd:
 		return y.withBits(bits)
+	case len(y.referents) == 0 && n.Op == term.OpAnd:
+		return m.mask(x, y.bits)
+	case len(x.referents) == 0 && n.Op == term.OpAnd:
+		return m.mask(y, x.bits)
 	}
 	same := never
 	if n.Op == term.OpSub {
@@ -143,4 +147,9 @@ func (m *machine) Compute(n *icfg.Node, operands []*value, bits *term.Term) *val
 		return number(bits)
 	}
 	return number(term.Ite(same, bits, term.Binary(n.Op, m.expose(x), semantics.AtWidth(m.expose(y), bits.Width()))))
+}
+
+// mask keeps the object of a pointer if the mask is all ones, as it is in code that selects without a branch.
+func (m *machine) mask(p *value, mask *term.Term) *value {
+	return choose(term.Eq(mask, m.word(term.Mask(m.width))), p, number(term.And(m.expose(p), mask)))
 }

@@ -77,7 +77,7 @@ func (m *machine) invoke(n *icfg.Node, f *icfg.Function, arguments []*value) *ma
 		caller.callees[key] = m.newContext(caller, n, f)
 	}
 	c := caller.callees[key]
-	if c.recursion > mostRecursion || c.recursion > 0 && m.isProbe {
+	if c.recursion > mostRecursion || c.recursion > 0 && (m.isProbe || m.Turns > 0 && m.isPure(f, map[*icfg.Function]bool{})) {
 		return m.summarise(n, f, arguments)
 	}
 	m.context, m.node = c, f.Entry()

@@ -22,7 +22,7 @@ type object struct {
 	// cells has the slot of each byte that was touched. All states divide an object alike.
 	cells     map[uint64]int
 	cellSlots []int
-	// untracked says that the contents are not followed: each read gives any number.
+	// untracked says that it has no cells, so that each step begins with any contents.
 	untracked bool
 	// holders are the slots that have ever held a pointer to it, unless it is static.
 	holders  []int
@@ -160,9 +160,7 @@ func (t *translator) untrack(o *object) {
 
 // Alloc takes the first name of the site whose object is surely dead.
 func (m *machine) Alloc(n *icfg.Node, size *value) *value {
-	bytes := m.expose(size)
-	m.omitIf(term.Binary(term.OpSlt, bytes, m.word(0)), "an object of half the address space")
-	return m.allocate(n.Site, bytes)
+	return m.allocate(n.Site, m.expose(size))
 }
 
 func (m *machine) allocate(site *icfg.Site, size *term.Term) *value {
@@ -218,6 +216,9 @@ func (m *machine) renew(o *object, size *term.Term) {
 		for _, i := range append(slices.Clip(o.cellSlots), o.place) {
 			m.write(i, number(m.unknown(m.slots[i].width)))
 		}
+	}
+	if _, isUsed := m.histories[o]; isUsed {
+		m.recordRange(pointer(o, m.word(0)), size, anyBytes())
 	}
 	m.write(o.live, number(always))
 	if o.size == nil {

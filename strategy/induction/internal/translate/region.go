@@ -18,6 +18,10 @@ type region struct {
 	// inherited has the rigid terms with which the step begins.
 	inherited map[*term.Term]bool
 
+	// histories are those of the untracked objects, and consulted counts the updates that one read has looked at.
+	histories map[*object]history
+	consulted int
+
 	// The node that is being translated.
 	context *context
 	node    *icfg.Node
@@ -65,7 +69,7 @@ func (r *region) role() system.Role {
 func (r *region) unknown(width uint8) *term.Term { return r.newVar(width, r.role(), false) }
 
 func (t *translator) translateRegion(l *location) *region {
-	r := &region{translator: t, from: l, firstValues: map[int]*value{}, inherited: map[*term.Term]bool{}, wild: never}
+	r := &region{translator: t, from: l, firstValues: map[int]*value{}, inherited: map[*term.Term]bool{}, histories: map[*object]history{}, wild: never}
 	m := r.stateAt(l)
 	if l.head == nil {
 		r.run(t.root, t.root.function.Entry(), m, false)
@@ -122,7 +126,7 @@ func (v *invocation) sweep(first, end int) {
 // loop unrolls a loop for as long as a constant condition is what keeps the runs in it, and
 // otherwise makes its head a location.
 func (v *invocation) loop(at, end int) {
-	head, start := v.c.code.order[at], v.steps
+	head, start, waited := v.c.code.order[at], v.steps, v.countWaiting()
 	nearest, farthest := v.nearest, v.farthest
 	for turn := 1; !v.isTooLarge(); turn++ {
 		if v.c.cuts[head] && head != v.resumed {
@@ -142,12 +146,19 @@ func (v *invocation) loop(at, end int) {
 			break
 		}
 		isCounted := v.nearest < at || v.farthest >= end
-		isLong := v.steps-start > MostUnrolled || turn == v.Turns && !head.Func.Model
+		isLong := v.steps-start > MostUnrolled || v.countWaiting()-waited > mostExits || turn == v.Turns && !head.Func.Model
 		if fromHead && !v.c.cuts[head] && (!isCounted || isLong) {
 			v.c.cuts[head], v.foundCut = true, true
 		}
 	}
 	v.nearest, v.farthest = nearest, farthest
+}
+
+func (v *invocation) countWaiting() (states int) {
+	for _, some := range v.waiting {
+		states += len(some)
+	}
+	return states
 }
 
 // stopAt ends the step for the runs at the head of a loop.

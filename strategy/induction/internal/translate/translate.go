@@ -12,7 +12,7 @@
 //   - region.go runs the code between locations, in the order of order.go. call.go follows calls,
 //     and recursion.go summarises those that are too deep.
 //   - machine.go is the [semantics.Machine], with the values of value.go and address.go.
-//   - object.go, access.go and slots.go are its memory, and primitive.go its primitives.
+//   - object.go, access.go, slots.go and updates.go are its memory, and primitive.go its primitives.
 //   - assemble.go puts the system together.
 package translate
 
@@ -34,7 +34,8 @@ type Options struct {
 	// Wants reports whether an event is looked for, and Matters whether one may follow from a place.
 	Wants   func(system.Event) bool
 	Matters func(icfg.CallStack) bool
-	// Turns, unless it is zero, is the most to which a loop of the user's is unrolled.
+	// Turns, unless it is zero, is the most to which a loop of the user's is unrolled. It also has each
+	// recursive call summarised that can be.
 	Turns int
 	// Solve reports whether constraints are unsatisfiable. If they have a model, holds evaluates in it.
 	Solve func(constraints []*term.Term) (holds func(*term.Term) bool, isUnsat bool)
@@ -51,6 +52,8 @@ type Result struct {
 	Omission string
 	// MostTurns is the most turns to which a loop of the user's was unrolled.
 	MostTurns int
+	// HasSummaries says that some call was summarised.
+	HasSummaries bool
 }
 
 // Limits past which a program is not translated.
@@ -61,6 +64,9 @@ const (
 
 // MostUnrolled is the most nodes and cells that one execution of a loop may come to by unrolling.
 const MostUnrolled = 60_000
+
+// mostExits is the most states that may leave a loop as it is unrolled. To join them takes quadratic time.
+const mostExits = 256
 
 // stepWork is the work of translating a node, or of touching a cell.
 const stepWork = 60
@@ -120,7 +126,7 @@ func Translate(options Options) (*Result, error) {
 	if t.isTooLarge() {
 		return nil, ErrTooLarge
 	}
-	t.result.System = t.assemble()
+	t.result.System, t.result.HasSummaries = t.assemble(), len(t.summaries) > 0
 	return &t.result, nil
 }
 
