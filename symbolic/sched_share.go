@@ -18,6 +18,8 @@ type account struct {
 	// rate is the share that it had in its last slice, and debt what its clock was spared while it
 	// was on course to finish.
 	rate, debt float64
+	// wasHurried says that the plan, which has deciders, was moved to the front.
+	wasHurried bool
 }
 
 // precedes reports whether b should run before other.
@@ -78,6 +80,27 @@ func (w *worker) charge(b *account, work int64) {
 		b.clock += usual
 	}
 	b.clock, c.delay = b.clock+c.delay, 0
+	w.hurryDeciders()
+}
+
+// hurryDeciders lets each plan of deciders do some work at once when the queries turn out to be hard. A
+// query cannot be paused, so it might else be seconds before all the other plans have had their head start.
+func (w *worker) hurryDeciders() {
+	const hard, advance = leastAllowance / 2, 6_000_000
+	for _, b := range w.accounts {
+		if b.wasHurried || !b.search.planRun.isDeciding() || w.solver.Stats().Work < hard {
+			continue
+		}
+		for _, other := range w.accounts {
+			if other.busy {
+				b.clock = min(b.clock, other.clock)
+			}
+		}
+		if b.rate == 0 {
+			b.clock -= decidersHeadStart // which its first turn adds
+		}
+		b.clock, b.wasHurried = b.clock-advance/b.share, true
+	}
 }
 
 func (c *scheduler) leadToFinish() float64 {
