@@ -171,6 +171,14 @@ func StubFunc(name string, f symbolic.Func) LoadOption {
 	}
 }
 
+// Contracts has some of CBMC's contracts take effect. Without it all are ignored, with a warning.
+func Contracts(c cfront.Contracts) LoadOption {
+	return func(l *loading) error {
+		l.config.Contracts = c
+		return nil
+	}
+}
+
 // Load compiles and links a program, with the models of the C library that it
 // needs. An error in the source starts with its file and line.
 func Load(ctx context.Context, options ...LoadOption) (*Program, error) {

@@ -34,6 +34,7 @@ type builder struct {
 	lengths   map[syntax.Expr]icfg.Operand // of variable-length arrays
 	scope     *scope
 	control
+	clauseState
 	joined   map[icfg.Reg]bool // the temporaries that several arms write
 	lastCall *icfg.Node
 	inlined  map[*icfg.Node]string

@@ -2,10 +2,12 @@ package cfront
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lutra/lutra/cfront/internal/syntax"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -55,6 +57,10 @@ func newCBMCTable(gcc builtinTable) builtinTable {
 		v := f.operands(use, 2)
 		return f.havoc(f.convert(v[0], f.voidPointer).op, f.convert(v[1], f.size).op)
 	})
+	add("is_fresh", (*builder).isFresh)
+	add("pointer_in_range_dfcc", (*builder).pointerInRange)
+	add("pointer_equals", (*builder).pointerEquals)
+	add("old loop_entry", (*builder).earlierValue)
 	add("allocate", (*builder).allocateSurely)
 
 	for name, o := range map[string]string{"plus": "add", "minus": "sub", "mult": "mul"} {
@@ -76,6 +82,9 @@ func newCBMCTable(gcc builtinTable) builtinTable {
 
 // cbmcBuiltin lowers a call of one of CBMC's functions, unless the program has its own of that name.
 func (f *builder) cbmcBuiltin(use builtinUse) (result value, ok bool) {
+	if result, ok = f.callAssumed(use); ok {
+		return result, true
+	}
 	lower := f.linker.cbmcBuiltins[use.name]
 	if strings.HasPrefix(use.name, nondetPrefix) && len(use.args) == 0 {
 		lower = (*builder).nondetCall
@@ -83,6 +92,7 @@ func (f *builder) cbmcBuiltin(use builtinUse) (result value, ok bool) {
 	if lower == nil || use.decl.Body != nil || !f.isQuery() && !f.linker.isLeftToCBMC(f.unit.symbolFor(use.decl)) {
 		return result, false
 	}
+	f.linker.isForCBMC = f.linker.isForCBMC || !f.isScratch && strings.HasPrefix(use.name, cbmcPrefix)
 	return lower(f, use), true
 }
 
@@ -101,6 +111,7 @@ func (f *builder) assumption(use builtinUse) value {
 func (f *builder) assume(e syntax.Expr, pos syntax.Pos) {
 	f.skolemise(e, true)
 	holds := f.isNonZero(f.expr(e), f.int.width())
+	clear(f.skolemised)
 	f.at(pos)
 	f.intrinsic(icfg.Assume, 0, holds)
 }
@@ -108,19 +119,33 @@ func (f *builder) assume(e syntax.Expr, pos syntax.Pos) {
 // assertion does not evaluate the description that follows the condition.
 func (f *builder) assertion(use builtinUse) value {
 	f.needArguments(use, 1)
-	f.assert(use.args[0], use.pos)
+	claim := ""
+	if literal, ok := use.args[len(use.args)-1].(*syntax.String); ok && len(use.args) > 1 {
+		_, text := f.stringBytes(literal)
+		claim, _, _ = strings.Cut(string(text), "\x00")
+	}
+	f.assert(use.args[0], use.pos, claim)
 	return value{t: f.void}
 }
 
 // assert fails at pos unless e holds.
-func (f *builder) assert(e syntax.Expr, pos syntax.Pos) {
+func (f *builder) assert(e syntax.Expr, pos syntax.Pos, claim string) {
 	holds, fails := f.newLabel(), f.newLabel()
 	f.skolemise(e, false)
 	f.branch(e, holds, fails)
+	clear(f.skolemised)
 	f.at(pos)
-	f.place(fails)
-	f.intrinsic(icfg.Fail, 0)
+	f.failAssertion(fails, claim)
 	f.place(holds)
+}
+
+// failAssertion places a label at which an assertion fails. claim describes it, or is empty.
+func (f *builder) failAssertion(label *icfg.Node, claim string) {
+	f.place(label)
+	f.intrinsic(icfg.Fail, 0)
+	if claim != "" {
+		f.lastCall.Fault = &icfg.Fault{Cause: string(semantics.FailedAssertion), Detail: "the assertion " + strconv.Quote(claim) + " fails"}
+	}
 }
 
 // refuseAsync gives up at a label by which CBMC runs a statement in a new thread.

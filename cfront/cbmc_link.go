@@ -1,9 +1,9 @@
 package cfront
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lutra/lutra/icfg"
@@ -53,20 +53,27 @@ func (l *linker) linkFileLocals(units []*unit, declared []*symbol) {
 	}
 }
 
-// warnOfContracts names the kinds of clause that each file of u has, at the first of them.
-func (l *linker) warnOfContracts(u *unit) {
-	var firsts []icfg.Pos
-	keywords := map[string][]string{} // by file
-	for _, c := range u.syntax.Clauses {
-		pos := u.position(c.Pos)
-		if keywords[pos.File] == nil {
-			firsts = append(firsts, pos)
-		}
-		if !slices.Contains(keywords[pos.File], c.Keyword) {
-			keywords[pos.File] = append(keywords[pos.File], c.Keyword)
+// makeVolatilePlain gives a harness CBMC's meaning of volatile and atomic objects, unless it has
+// threads. Otherwise each library function that the harness leaves uncalled would count as a handler
+// that may write them.
+func (l *linker) makeVolatilePlain() {
+	if !l.isForCBMC || l.program.MayStartThread() {
+		return
+	}
+	var first icfg.Pos
+	for _, f := range l.program.Functions {
+		for _, n := range f.Nodes {
+			if !f.Model && (n.Volatile || n.Atomic) {
+				n.Volatile, n.Atomic, first = false, false, cmp.Or(first, n.Pos)
+			}
 		}
 	}
-	for _, pos := range firsts {
-		l.warn(pos, "the contracts in this file are ignored, neither assumed nor checked: "+strings.Join(keywords[pos.File], ", "))
+	for _, site := range l.program.Sites {
+		if !site.Model {
+			site.Volatile, site.Atomic = false, false
+		}
+	}
+	if first.File != "" {
+		l.warn(first, "volatile and atomic objects are plain memory, since the program uses CBMC's functions")
 	}
 }

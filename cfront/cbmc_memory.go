@@ -49,10 +49,14 @@ func (f *builder) allocateSurely(use builtinUse) value {
 	v := f.operands(use, 2)
 	size := f.convert(v[0], f.size).op
 	f.giveUpIf(f.compareOp(term.OpSlt, f.int.width(), size, f.word(0)), "an object of more than half the address space")
-	const alignment = 16 // as malloc's
-	p := f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: alignment, Model: f.fn.Model}, size)
+	p := f.allocateOnHeap(size)
 	f.emit(icfg.Fill, p.op, constant(8, 0), f.choose(f.isNonZero(v[1], f.int.width()), size, f.word(0)))
 	return p
+}
+
+func (f *builder) allocateOnHeap(size icfg.Operand) value {
+	const alignment = 16 // as malloc's
+	return f.allocate(&icfg.Site{Storage: icfg.Heap, Pos: f.here(), Align: alignment, Model: f.fn.Model}, size)
 }
 
 func (f *builder) havoc(address, size icfg.Operand) value {

@@ -45,6 +45,9 @@ type Config struct {
 	// CheckConversions adds the checks for faults of the kind "conversion".
 	CheckConversions bool
 
+	// Contracts says which of CBMC's contracts take effect.
+	Contracts Contracts
+
 	// External names functions that get an External body even where a model
 	// exists. A definition in the program still wins.
 	External []string

@@ -35,7 +35,12 @@ func seeds() []string {
 func loadsOrSaysWhy(t *testing.T, text string) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	program, err := cfront.Load(ctx, sources(text))
+	config := sources(text)
+	config.Contracts.Loops = true
+	if strings.Contains(text, "int c(") {
+		config.Contracts.Enforce = "c"
+	}
+	program, err := cfront.Load(ctx, config)
 	if err == nil {
 		err = icfg.Verify(program)
 	} else if fault, ok := errors.AsType[*cfront.Error](err); ok && !strings.Contains(fault.Message, "cannot be translated") {

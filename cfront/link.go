@@ -31,6 +31,10 @@ type linker struct {
 	warnedOfFlags map[string]bool // by message
 	casts         map[icfg.PointerCast]bool
 
+	predicates     map[assumedPredicate]*symbol
+	isForCBMC      bool // some function calls one of its built-ins
+	opensWriteSets bool // some contract limits what may be written
+
 	working      icfg.Pos // roughly, for errors that have no better place
 	current      *unit    // whose code is being read
 	depth, steps int      // see descend and poll
@@ -49,6 +53,7 @@ func newLinker(t *translator) *linker {
 		functionSymbols: map[*icfg.Function]*symbol{},
 		siteSymbols:     map[*icfg.Site]*symbol{},
 		linkedSites:     map[*icfg.Site]bool{},
+		predicates:      map[assumedPredicate]*symbol{},
 		holdsAbsent:     map[*icfg.Site]bool{},
 	}
 }
@@ -63,6 +68,7 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	}
 	keepAliasedDefinitions(declared)
 	l.linkFileLocals(units, declared)
+	l.bindContracts(declared)
 	for _, s := range declared {
 		if s.strength > modelled && !s.isAlias() && !isSystemHeader(s.definition.pos().File) {
 			l.require(l.addressOf(s))
@@ -71,6 +77,8 @@ func (l *linker) link(units []*unit) *icfg.Program {
 	l.drain()
 	l.buildStart(declared)
 	l.drain()
+	l.checkWriteSets()
+	l.makeVolatilePlain()
 	l.warnOfIdleStubs(units)
 	l.noteAbsentInitialisers()
 	premise.NoteMagnitudes(l.program)

@@ -106,6 +106,8 @@ func (f *builder) binary(o operator, x, y value) value {
 		return f.binaryComplex(o, x, y)
 	case o.compares() && x.t.isScalar() && y.t.isScalar():
 		return f.compare(o, x, y)
+	case (o == equal || o == notEqual) && x.t.kind == structType && compatible(x.t, y.t):
+		return f.compare(o, value{t: f.int, op: f.equalMembers(x, y)}, integerValue(f.int, 1))
 	case x.t.kind == pointerType && y.t.isInteger() && (o == add || o == subtract):
 		return f.advance(o, x, y)
 	case x.t.kind == pointerType && y.t.kind == pointerType && o == subtract:

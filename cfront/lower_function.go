@@ -18,14 +18,25 @@ func (l *linker) lowerFunction(s *symbol) {
 		return
 	}
 	for facts := (&functionFacts{}); ; facts.changed = false {
-		f := newBuilder(s.definition.unit, s.function)
-		f.facts = facts
-		f.body(s.definition)
+		f := lowerOnce(s, facts)
 		if !facts.changed {
 			f.finish()
 			return
 		}
 	}
+}
+
+func lowerOnce(s *symbol, facts *functionFacts) *builder {
+	if s.applies {
+		f := newBuilder(s.contract.unit, s.function)
+		f.facts = facts
+		f.contractBody(s)
+		return f
+	}
+	f := newBuilder(s.definition.unit, s.function)
+	f.facts, f.predicate, f.isAssuming = facts, s.assumed, s.assumed != nil
+	f.body(s.definition)
+	return f
 }
 
 // lowerExternal writes the body of a function that is defined nowhere.
@@ -122,6 +133,8 @@ func (f *builder) parameter(d declaration, passed *ctype) {
 	isAsPassed := passed.kind == t.kind && passed.size == t.size
 	switch {
 	case d.Name == "":
+	case f.predicate != nil && t.kind == pointerType: // by reference
+		f.bind(d.Decl, objectAt(t, incoming))
 	case isAsPassed && !t.fitsRegister():
 		f.bind(d.Decl, objectAt(t, incoming))
 	case isAsPassed && f.staysInRegister(d.Decl):
@@ -148,6 +161,9 @@ func (f *builder) returnStatement(s *syntax.Jump) {
 	if s.X == nil {
 		f.leaveFunction()
 		return
+	}
+	if f.predicate != nil && f.predicate.isRequired {
+		f.markRequired(s.X)
 	}
 	v := f.expr(s.X)
 	f.at(s.Pos)

@@ -130,8 +130,9 @@ func (f *builder) loop(s *syntax.Loop) {
 			f.begin(s.Pos, s.Pos)
 		}
 	}
+	inductive := f.enterLoop(s)
 	head, body, next, end := f.newLabel(), f.newLabel(), f.newTarget(), f.newTarget()
-	check := func() {
+	check := func(holds *icfg.Node) {
 		f.place(head)
 		if s.Test == nil {
 			return
@@ -141,10 +142,10 @@ func (f *builder) loop(s *syntax.Loop) {
 		} else {
 			f.begin(s.Test.Extent().First, s.TestEnd)
 		}
-		f.branch(s.Test, body, end.node)
+		f.branch(s.Test, holds, end.node)
 	}
 	if s.Keyword != "do" {
-		check()
+		check(body)
 	}
 	breakTo, continueTo := f.breakTo, f.continueTo
 	f.breakTo, f.continueTo = end, next
@@ -156,8 +157,16 @@ func (f *builder) loop(s *syntax.Loop) {
 		f.begin(s.Step.Extent().First, s.StepEnd)
 		f.discard(s.Step)
 	}
-	if s.Keyword == "do" {
-		check()
+	switch {
+	case inductive != nil && s.Keyword == "do":
+		again := f.newLabel()
+		check(again)
+		f.place(again)
+		f.endTurn(inductive, body)
+	case inductive != nil:
+		f.endTurn(inductive, head)
+	case s.Keyword == "do":
+		check(body)
 	}
 	f.goTo(head)
 	f.place(end.node)

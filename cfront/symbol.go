@@ -38,6 +38,8 @@ type symbol struct {
 	isAliased  bool         // by a name that other units can use
 	searched   bool         // for a model
 
+	contractRole
+
 	function *icfg.Function
 	site     *icfg.Site
 	linked   bool
@@ -81,6 +83,9 @@ func (l *linker) declare(u *unit) []*symbol {
 			s.isWeak = s.isWeak || d.isWeak() || d.Type.Attributes.Has("weakref")
 			s.visibility = cmp.Or(s.visibility, d.Type.Attributes.Text("visibility"), d.Visibility)
 			checkAttributes(d)
+		}
+		if d.Contract != nil && s.contract == nil {
+			s.contract = d
 		}
 		if l.isReplaced(s, d) {
 			l.replace(s, d)

@@ -171,7 +171,7 @@ type Node struct {
 	// Array is set on an Assign that subscripts a member array or a row, or that
 	// makes a pointer of one.
 	Array *InnerArray
-	// Fault is set on a Check.
+	// Fault is set on a Check, and on a Fail that has a description.
 	Fault *Fault
 }
 

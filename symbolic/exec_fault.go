@@ -95,7 +95,7 @@ func newFault(cause semantics.Cause, n *icfg.Node, subject *Subject, detail stri
 // describeFault returns the Detail of a fault, which concerns the object o if any.
 func describeFault(fault semantics.Obligation, o *memory.Object) string {
 	n := fault.Subject.Node
-	if n.Is(icfg.Check) {
+	if n.Fault != nil {
 		return n.Fault.Detail
 	}
 	switch fault.Cause {

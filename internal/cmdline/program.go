@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/internal/ccflags"
 	"github.com/lutra/lutra/internal/machine"
 )
@@ -25,6 +26,7 @@ type Program struct {
 	Database, member string
 	stubs            []string
 	devices          []lutra.LoadOption
+	contracts        cfront.Contracts
 	triple           string
 	pointerSize      int // that --data-model asks for, or 0
 	Entry            string
@@ -52,6 +54,9 @@ func (f *Program) Register(flags *pflag.FlagSet) {
 	flags.Var(Into(&f.pointerSize, "LP64", parseDataModel), "data-model", "the `model` of long and pointers: LP64 or ILP32")
 	flags.StringArrayVar(&f.stubs, "stub", nil, "a C `file` whose definitions replace the program's own")
 	flags.Var(Value{Parse: f.addDevice}, "device", "addresses whose reads are inputs and whose writes are allowed, as `START:SIZE`")
+	flags.StringVar(&f.contracts.Enforce, "enforce-contract", "", "check this `function` against its CBMC contract")
+	flags.StringArrayVar(&f.contracts.Replace, "replace-call-with-contract", nil, "a `function` whose CBMC contract stands in for its body")
+	flags.BoolVar(&f.contracts.Loops, "apply-loop-contracts", false, "prove each loop that has a CBMC contract by induction")
 	flags.StringVar(&f.Entry, "entry", "", "start at this `function`, with unknown arguments, in place of main")
 }
 
@@ -103,5 +108,5 @@ func (f *Program) Options() []lutra.LoadOption {
 	if f.pointerSize == 4 {
 		options = append(options, lutra.ILP32())
 	}
-	return append(append(options, f.devices...), lutra.Stub(f.Dir.Paths(f.stubs)...))
+	return append(append(options, f.devices...), lutra.Stub(f.Dir.Paths(f.stubs)...), lutra.Contracts(f.contracts))
 }

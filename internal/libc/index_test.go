@@ -90,7 +90,7 @@ func TestIndex(t *testing.T) {
 		name, private := strings.CutPrefix(symbol, "__lutra_")
 		_, primitive := icfg.PrimitiveNamed(name)
 		builtIn := private && (primitive || slices.Contains([]string{"alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill", "links"}, name))
-		if _, _, modelled := libc.Source(symbol); !builtIn && !modelled && symbol != "_GLOBAL_OFFSET_TABLE_" {
+		if _, _, modelled := libc.Source(symbol); !builtIn && !modelled && symbol != "_GLOBAL_OFFSET_TABLE_" && symbol != "__CPROVER_assert" {
 			t.Errorf("%s uses %s, which nothing defines", file, symbol)
 		}
 	}

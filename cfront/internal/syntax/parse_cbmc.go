@@ -1,6 +1,6 @@
 package syntax
 
-// What CBMC adds to the grammar of C: quantifiers, "==>" and "<==>", and the clauses of contracts.
+// What CBMC adds to the expressions of C: quantifiers, "==>" and "<==>".
 
 // Quantifier is "__CPROVER_forall { type name; body }", or the same with __CPROVER_exists.
 type Quantifier struct {
@@ -21,12 +21,6 @@ func (q *Quantifier) Mentions(part Expr) bool {
 		}
 	}
 	return false
-}
-
-// Clause is a clause of a contract, of which only the keyword is kept.
-type Clause struct {
-	Pos     Pos
-	Keyword string
 }
 
 func (p *parser) startsQuantifier() bool {
@@ -106,22 +100,4 @@ func (p *parser) implication() Expr {
 	p.nest(1)
 	y := p.implication()
 	return &Binary{p.from(first), pos, "||", negation(x), y}
-}
-
-// contract passes over the clauses that follow a function's declarator or the head of a loop.
-func (p *parser) contract() {
-	for p.word != nil && p.word.decl == nil && isClause(p.Text) && p.peek().spelling == "(" {
-		p.unit.Clauses = append(p.unit.Clauses, Clause{p.here(), p.Text})
-		p.next()
-		p.skipBrackets()
-	}
-}
-
-func isClause(name string) bool {
-	switch name {
-	case "__CPROVER_requires", "__CPROVER_ensures", "__CPROVER_assigns", "__CPROVER_frees",
-		"__CPROVER_loop_invariant", "__CPROVER_decreases":
-		return true
-	}
-	return false
 }

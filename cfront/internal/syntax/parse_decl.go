@@ -66,7 +66,7 @@ func (p *parser) declaration(scope Scope) *Declaration {
 			d.Class = Static
 		}
 		n.Decls = append(n.Decls, d)
-		p.contract()
+		p.functionContract(d)
 		if len(n.Decls) == 1 && d.Class != Typedef && d.Parameters() != nil && (p.is("{") || p.startsDeclaration(p.token, p.at)) {
 			p.functionDefinition(from.word, d)
 			return n
@@ -126,14 +126,7 @@ func (p *parser) functionDefinition(name *word, d *Decl) {
 		f.level = f.outer.level + 1
 	}
 	parameters := d.Parameters()
-	for _, b := range parameters.declared {
-		if b.decl != nil && b.declDepth == f.depth {
-			p.bind(b.word, b.decl)
-		}
-		if b.tag != nil && b.tagDepth == f.depth {
-			p.bindTag(b.word, b.tag)
-		}
-	}
+	p.bindParameters(parameters)
 	for !p.is("{") {
 		p.oldStyleDeclaration(parameters)
 	}
@@ -144,8 +137,23 @@ func (p *parser) functionDefinition(name *word, d *Decl) {
 			failAt(p.unit.Position(l.firstUse), "the label %s is not defined", l.Name)
 		}
 	}
+	for _, w := range p.item.mentions {
+		d.Body.Uses = append(d.Body.Uses, w.name)
+	}
 	p.function = f.outer
 	p.closeScope()
+}
+
+// bindParameters brings what a list of parameters declares into the scope that has just been opened.
+func (p *parser) bindParameters(parameters *Derivation) {
+	for _, b := range parameters.declared {
+		if b.decl != nil && b.declDepth == p.scopeDepth() {
+			p.bind(b.word, b.decl)
+		}
+		if b.tag != nil && b.tagDepth == p.scopeDepth() {
+			p.bindTag(b.word, b.tag)
+		}
+	}
 }
 
 // oldStyleDeclaration reads a declaration of parameters before a function's body.

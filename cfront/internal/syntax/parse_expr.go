@@ -209,7 +209,7 @@ func (p *parser) postfix(first Pos, x Expr) Expr {
 		case "(":
 			open := p.expectAt("(")
 			args := p.arguments(x)
-			x = &Call{p.from(first), open, x, args}
+			x = p.noteHistory(&Call{p.from(first), open, x, args})
 		case ".", "->":
 			p.next()
 			name := p.memberName()

@@ -194,11 +194,11 @@ func (p *parser) control() Stmt {
 	s := &Loop{At: at, Keyword: keyword}
 	switch keyword {
 	case "do":
-		p.contract()
+		p.loopContract(s)
 		s.Body = p.statement()
 		p.expect("while")
 		s.Test, s.TestEnd = p.test()
-		p.contract()
+		p.loopContract(s)
 		p.expect(";")
 		return s
 	case "while":
@@ -213,7 +213,7 @@ func (p *parser) control() Stmt {
 		s.Test, s.TestEnd = p.optional(";")
 		s.Step, s.StepEnd = p.optional(")")
 	}
-	p.contract()
+	p.loopContract(s)
 	s.Body = p.statement()
 	return s
 }

@@ -72,6 +72,7 @@ type parser struct {
 	trimmer
 	function    *function     // whose body is being read
 	quantifiers []*Quantifier // whose bodies are being read
+	contract    *Contract     // whose clauses are being read
 	inMembers   bool          // the innermost braces are those of a struct or union
 }
 

@@ -197,6 +197,7 @@ type (
 		Test, Step       Expr
 		TestEnd, StepEnd Pos
 		Body             Stmt
+		Contract         *Contract
 	}
 	// Jump is a goto, break, continue or return statement, as Keyword says.
 	Jump struct {

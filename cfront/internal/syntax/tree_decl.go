@@ -56,10 +56,11 @@ type Decl struct {
 	// Visibility is what "#pragma GCC visibility" asks for, if anything.
 	Visibility string
 
-	Type    Type // that of an enumerator names its enum
-	AsmName string
-	Init    *Init // also the value of an enumerator
-	Body    *Body
+	Type     Type // that of an enumerator names its enum
+	AsmName  string
+	Init     *Init // also the value of an enumerator
+	Body     *Body
+	Contract *Contract
 	// Prev is the last declaration of the same function or variable, or the
 	// enumerator before this one.
 	Prev *Decl
@@ -68,6 +69,8 @@ type Decl struct {
 // Body is what defines a function.
 type Body struct {
 	*Block
+	// Uses are the names with linkage that the definition mentions.
+	Uses []string
 	// A nested function lists the functions, variables and labels around it that it uses.
 	Captures []*Decl
 	Jumps    []*Label

@@ -19,7 +19,7 @@ type Unit struct {
 	Dropped []string
 	// Assembly is where asm statements stand at file scope.
 	Assembly []Pos
-	// Clauses are those of CBMC's contracts, which are passed over.
+	// Clauses are those of CBMC's contracts.
 	Clauses []Clause
 
 	files  []string

@@ -2,9 +2,9 @@
 package threads
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/lutra/lutra/cfront/internal/splice"
 	"github.com/lutra/lutra/icfg"
 )
 
@@ -40,7 +40,7 @@ func dropSynchronisation(f *icfg.Function) {
 }
 
 func locateThreadLocals(f *icfg.Function) {
-	insertBefore(f, func(n *icfg.Node) (before []*icfg.Node) {
+	splice.Before(f, func(n *icfg.Node) (before []*icfg.Node) {
 		for i, o := range n.Args {
 			if o.Kind != icfg.SiteAddress || !o.Site.ThreadLocal {
 				continue
@@ -64,7 +64,7 @@ func makeAtomic(f *icfg.Function) {
 		return primitiveBeside(n, icfg.AtomicSection, icfg.Operand{Kind: icfg.Constant, Width: 32, Value: enters})
 	}
 	entry := f.Entry()
-	insertBefore(f, func(n *icfg.Node) (before []*icfg.Node) {
+	splice.Before(f, func(n *icfg.Node) (before []*icfg.Node) {
 		if n == entry {
 			before = append(before, section(n, 1))
 		}
@@ -76,33 +76,7 @@ func makeAtomic(f *icfg.Function) {
 }
 
 func primitiveBeside(n *icfg.Node, p icfg.Primitive, arg icfg.Operand) *icfg.Node {
-	return &icfg.Node{
-		Kind: icfg.Intrinsic, Primitive: p, Dst: icfg.NoReg, Args: []icfg.Operand{arg},
-		Pos: n.Pos, FirstLine: n.FirstLine, LastLine: n.LastLine, Implicit: true,
-	}
-}
-
-// insertBefore has each way to a node of f pass first through the nodes that makeNodes gives for it.
-func insertBefore(f *icfg.Function, makeNodes func(*icfg.Node) []*icfg.Node) {
-	var nodes []*icfg.Node
-	first := map[*icfg.Node]*icfg.Node{}
-	for _, n := range f.Nodes {
-		run := append(makeNodes(n), n)
-		for i, added := range run[:len(run)-1] {
-			added.Succs, first[n] = []*icfg.Node{run[i+1]}, run[0]
-		}
-		nodes = append(nodes, run...)
-	}
-	if len(first) == 0 {
-		return
-	}
-	for _, n := range f.Nodes {
-		n.Succs = slices.Clone(n.Succs)
-		for i, next := range n.Succs {
-			if first[next] != nil {
-				n.Succs[i] = first[next]
-			}
-		}
-	}
-	f.Nodes = nodes
+	added := splice.Beside(n, icfg.Intrinsic, arg)
+	added.Primitive = p
+	return added
 }

@@ -8,6 +8,9 @@ int __CPROVER_uninterpreted_f(int, long);
 int __CPROVER_uninterpreted_g(int, long);
 int nondet_own(void) { return 7; }
 
+volatile int flag;
+void never_called(void) { flag = 2; }
+
 int main(void) {
   int x = nondet_int(), y = nondet_int();
   __CPROVER_assume(x > 0 && x < 10);
@@ -37,6 +40,18 @@ int main(void) {
   case 5:
     assert((x > 5 <==> x >= 6) && (0 ==> 0 ==> 0) && !(1 || 0 ==> 0));
     assert(x > 5 ==> x > 6); // want fault assertion
+    break;
+  case 7: {
+    struct { struct pair p; int *at[2]; unsigned bits : 3; } a, b; // their padding may differ
+    a.p.a = b.p.a = 1, a.p.b = b.p.b = x, a.at[0] = b.at[0] = &x, a.at[1] = b.at[1] = 0, a.bits = b.bits = 5;
+    assert(a == b && !(a.p != b.p));
+    b.at[1] = y ? 0 : &y;
+    assert(a == b); // want fault assertion
+    break;
+  }
+  case 8:
+    flag = 1;
+    assert(flag == 1);
     break;
   case 6:
     assert(__CPROVER_overflow_plus(y, 1) == (y == 2147483647));

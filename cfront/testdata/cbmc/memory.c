@@ -56,6 +56,13 @@ int main(void) {
     __CPROVER_havoc_object(global + 4);
     assert(global[0] == 0); // want fault assertion
     break;
+  case 7: { // no pointer within an object wraps, however large that is
+    size_t large = nondet_size_t(), at = nondet_size_t();
+    char *start = malloc(large);
+    __CPROVER_assume(start && at <= large);
+    assert(start + at != NULL && start <= start + at && start + at <= start + large);
+    break;
+  }
   case 6:
     assert(((char *)__CPROVER_allocate(4, 1))[3] == 0);
     assert(((char *)__CPROVER_allocate(4, 0))[3] == 0); // want fault assertion
