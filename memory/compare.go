@@ -123,15 +123,20 @@ func (m *MMU) mayWrap(p Value, width uint8) *term.Term {
 		return term.Bool(false)
 	}
 	below, above := term.Const(width, margin64), term.Const(width, margin64)
-	if o := p.Object(); m.space.width == 32 {
+	o := p.Object()
+	size := m.Resize(o.size, m.space.width, width).Term(width)
+	if m.space.width == 32 {
 		margin := uint64(marginAbove32)
 		if o.Storage() == icfg.Stack || o.site == nil {
 			margin = marginStack32
 		}
-		size := m.Resize(o.size, m.space.width, width).Term(width)
 		below, above = term.Const(width, marginBelow32), term.Binary(term.OpAdd, size, term.Const(width, margin))
 	}
-	return term.Binary(term.OpUlt, term.Binary(term.OpAdd, above, below), term.Binary(term.OpAdd, p.Term(width), below))
+	isFar := term.Binary(term.OpUlt, term.Binary(term.OpAdd, above, below), term.Binary(term.OpAdd, p.Term(width), below))
+	if _, most := term.Range(size); m.space.width == 64 && most > margin64 {
+		return term.And(isFar, term.Binary(term.OpUlt, size, p.Term(width))) // the object may be larger than the margin
+	}
+	return isFar
 }
 
 // mayRunInto returns the condition that a may be the address of b, in another object:
