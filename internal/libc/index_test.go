@@ -86,11 +86,12 @@ func TestIndex(t *testing.T) {
 	if got, err := os.ReadFile("index.go"); err != nil || string(got) != string(want) {
 		t.Errorf("index.go is out of date (%v); run go test -run TestIndex -update", err)
 	}
+	lowered := []string{"alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill", "links", "sqrt", "sqrtf", "fmod", "fmodf"}
 	for symbol, file := range used {
 		name, private := strings.CutPrefix(symbol, "__lutra_")
 		_, primitive := icfg.PrimitiveNamed(name)
-		builtIn := private && (primitive || slices.Contains([]string{"alloc", "alloc_aligned", "alloc_reserved", "free", "copy", "fill", "links"}, name))
-		if _, _, modelled := libc.Source(symbol); !builtIn && !modelled && symbol != "_GLOBAL_OFFSET_TABLE_" && symbol != "__CPROVER_assert" {
+		builtIn := private && (primitive || slices.Contains(lowered, name)) || symbol == "__CPROVER_assert"
+		if _, _, modelled := libc.Source(symbol); !builtIn && !modelled && symbol != "_GLOBAL_OFFSET_TABLE_" {
 			t.Errorf("%s uses %s, which nothing defines", file, symbol)
 		}
 	}
