@@ -128,7 +128,7 @@ func TestGoModelsAgreeWithNativeRuns(t *testing.T) {
 		for name, options := range exact {
 			t.Run(name, func(t *testing.T) { difftest.Require(t, p, options) })
 		}
-		for name := range strings.FieldsSeq("fuzz concolic induction mix") {
+		for name := range strings.FieldsSeq("fuzz concolic induction prove mix") {
 			strategy, err := lutra.ParseStrategy(name)
 			if err != nil {
 				t.Fatal(err)

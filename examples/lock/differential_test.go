@@ -57,9 +57,10 @@ func TestEveryTechniqueAgreesWithNativeRuns(t *testing.T) {
 	for name, e := range map[string]symbolic.Extension{"prune": prune.New(), "merge": merge.New(), "chop": chop.New(chop.Options{Auto: true})} {
 		techniques[name] = lutra.Options{Strategy: forward.DFS(), Extensions: []symbolic.Extension{e}}
 	}
-	mayBeUnknown := map[string]bool{"fuzz": true, "concolic": true, "induction": true}
-	for name := range mayBeUnknown {
-		techniques[name] = lutra.Options{Strategy: difftest.Limited(parse(t, name), 200_000)}
+	// These may leave a target unknown, and get so much work.
+	partial := map[string]int64{"fuzz": 200_000, "concolic": 200_000, "induction": 20_000_000, "prove": 2_000_000}
+	for name, work := range partial {
+		techniques[name] = lutra.Options{Strategy: difftest.Limited(parse(t, name), work)}
 	}
 	seen := map[string]int{}
 	support := difftest.Support{Native: nativePrelude, Engine: enginePrelude, Load: []lutra.LoadOption{lutra.Checkers(lockOrder)}}
@@ -78,13 +79,13 @@ func TestEveryTechniqueAgreesWithNativeRuns(t *testing.T) {
 				t.Fatal(err)
 			}
 			for i, r := range report.Results {
-				if seen[name+" "+string(r.Verdict)]++; r.Verdict != want[i] && (r.Verdict != lutra.Unknown || !mayBeUnknown[name]) {
+				if seen[name+" "+string(r.Verdict)]++; r.Verdict != want[i] && (r.Verdict != lutra.Unknown || partial[name] == 0) {
 					t.Fatalf("seed %d, %s: %s is %s, and natively %s. %s\n%s", p.Seed, name, r.Target, r.Verdict, want[i], r.Detail, p.Listing())
 				}
 			}
 		}
 	}
-	if t.Log(seen); seen["auto reachable"] == 0 || seen["auto unreachable"] == 0 || seen["induction unreachable"] == 0 {
+	if t.Log(seen); seen["auto reachable"] == 0 || seen["auto unreachable"] == 0 || seen["induction reachable"] == 0 {
 		t.Errorf("the verdicts are %v, so little was tested", seen)
 	}
 }

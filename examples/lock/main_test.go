@@ -27,3 +27,19 @@ there are no other faults
 		t.Errorf("got %s", &out)
 	}
 }
+
+// The count never repeats, so no search of paths ends.
+func TestInductionDecidesAnEndlessLoop(t *testing.T) {
+	symtest.Options{Checkers: []*checker.Checker{lockOrder}, Args: []string{"--strategy=induction", "--targets-only"}}.RunSource(t, "a.c", `int a, b, __VERIFIER_nondet_int(void);
+void lock(int *m) {}
+void unlock(int *m) {}
+int main(void) {
+  for (unsigned long n = 0; __VERIFIER_nondet_int(); n++) {
+    lock(&a); // want no fault
+    if (n != 2)
+      lock(&b);
+    unlock(&b); // want fault bad-locking
+    unlock(&a); // want no fault
+  }
+}`)
+}

@@ -16,6 +16,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/induction/internal/check"
@@ -79,7 +80,9 @@ func (r *run) turn(d *symbolic.Decider) {
 func (r *run) refusal() string {
 	program, options := r.x.Engine().Program(), r.x.Options()
 	isTranslated := func(kind symbolic.FaultKind) bool {
-		return kind == symbolic.SignedOverflow || kind == symbolic.Abort || kind == symbolic.Leak
+		// All that a user's checker does is in the program's code.
+		isUsers := slices.Contains(program.Checked, string(kind)) && !slices.Contains(semantics.OptionalKinds(), semantics.Kind(kind))
+		return isUsers || kind == symbolic.SignedOverflow || kind == symbolic.Abort || kind == symbolic.Leak
 	}
 	switch i := slices.IndexFunc(options.Detect, func(kind symbolic.FaultKind) bool { return !isTranslated(kind) }); {
 	case options.Entry != nil:

@@ -36,6 +36,19 @@ func (m *machine) shortcut(n *icfg.Node, operands []*value) bool {
 		m.Set(n, number(term.Bool(len(operands[0].referents) == 0 && operands[0].bits.IsConst())))
 	case icfg.Split, icfg.Pin:
 		m.Set(n, number(m.expose(operands[0])))
+	case icfg.Offset, icfg.SameObject:
+		// A dangling pointer has lost its object, so the answer may then be any.
+		dangles, known := never, operands[0].bits
+		for _, v := range operands {
+			dangles = term.Or(dangles, v.pointsTo(m.dangling))
+		}
+		if n.Primitive == icfg.SameObject {
+			known = m.sameObject(operands[0], operands[1], false)
+		}
+		if !isNever(dangles) {
+			known = term.Ite(dangles, m.unknown(known.Width()), known)
+		}
+		m.Set(n, number(known))
 	default:
 		return false
 	}
