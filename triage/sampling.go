@@ -85,6 +85,11 @@ func (g *goal) isOpen() bool {
 	return !q.outcome.isFinal() && !q.of.outcome.isFinal() && !q.of.isSettled && !q.isUncalled
 }
 
+func (g *goal) isDue() bool {
+	q := g.attempt.task
+	return g.isOpen() && (!q.of.sitsOut || q.run.record.session == nil)
+}
+
 // planSampling adds the attempt, unless the options say how to search, or where to start.
 func (c *run) planSampling(q *task) {
 	o := &c.options.Search
@@ -189,7 +194,7 @@ func (k *sampling) betweenSteps() {
 	if k.isStale = work > staleAt && (!k.isBehind() || work > growth*growth*staleAt); k.isStale {
 		k.patience = max(growth*k.patience, work)
 	}
-	if k.isStale || k.turn.Err() != nil || !slices.ContainsFunc(k.goals, (*goal).isOpen) {
+	if k.isStale || k.turn.Err() != nil || !slices.ContainsFunc(k.goals, (*goal).isDue) {
 		k.pause()
 	}
 }

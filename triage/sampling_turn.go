@@ -46,6 +46,11 @@ type agenda struct {
 	// others the rest of those that come near one.
 	given         []givenRun
 	novel, others []nearRun
+	// postponed has the same three for the goals that wait for a later round of a Session.
+	postponed struct {
+		given         []givenRun
+		novel, others []nearRun
+	}
 
 	// openers are the calls that open a computed name, and opening the runs that are new in their functions.
 	openers []*icfg.Node
@@ -68,6 +73,7 @@ type agenda struct {
 type givenRun struct {
 	witness *lutra.Witness
 	limit   int64 // in instructions
+	goals   []*goal
 }
 
 type nearRun struct {
@@ -78,7 +84,9 @@ type nearRun struct {
 // NewSearcher implements symbolic.Strategy, for one worker.
 func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	isFirst := k.inspector == nil
+	waiting := k.postponed.given
 	k.inspector, k.agenda = newInspector(k.program, x), agenda{x: x, given: k.given}
+	k.postponed.given = waiting
 	if k.entered = map[*icfg.Function]bool{}; k.drivers == nil {
 		k.literals = k.optionLiterals()
 	}
@@ -101,7 +109,7 @@ func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	}
 	for _, w := range k.judged.options.Search.Seeds {
 		if isFirst && k.drivers == nil && w != nil && k.fits(w) {
-			k.given = append(k.given, givenRun{w, seedInstructions})
+			k.given = append(k.given, givenRun{w, seedInstructions, k.goals})
 		}
 	}
 	return x.Sampling(k.takeTurn)
@@ -118,12 +126,12 @@ func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
 	k.sampler = sampler
 	before := k.work
 	k.sortNewRuns()
-	isPlanned := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel) || k.drivers != nil && k.startSequence() ||
+	isPlanned := k.runCarried() || k.lookForMissingFile() || k.takeRun(&k.novel, &k.postponed.novel) || k.drivers != nil && k.startSequence() ||
 		k.tryStock() || k.tryOption()
 	if isPlanned {
 		k.x.Advanced()
 	}
-	more = isPlanned || k.takeRun(&k.others) || k.drivers != nil && k.crossSequence()
+	more = isPlanned || k.takeRun(&k.others, &k.postponed.others) || k.drivers != nil && k.crossSequence()
 	k.x.Charge(max(k.work-before, leastTurnWork))
 	return more
 }
@@ -222,7 +230,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 func (k *sampling) takeWitness() bool {
 	k.mu.Lock()
 	for _, w := range k.reported {
-		k.given = append(k.given, givenRun{w, min(seedInstructions, k.fuzzed()+leastPatience)})
+		k.given = append(k.given, givenRun{w, min(seedInstructions, k.fuzzed()+leastPatience), k.goals})
 	}
 	k.reported = nil
 	k.mu.Unlock()
@@ -231,22 +239,52 @@ func (k *sampling) takeWitness() bool {
 	}
 	next := k.given[0]
 	k.given = k.given[1:]
-	k.examine(next.witness, k.goals, next.limit)
+	due, later := divideGoals(next.goals)
+	if later != nil {
+		k.postponed.given = append(k.postponed.given, givenRun{next.witness, next.limit, later})
+	}
+	k.examine(next.witness, due, next.limit)
 	return true
 }
 
 // takeRun inspects the newest of some runs that still has an open goal.
-func (k *sampling) takeRun(runs *[]nearRun) bool {
+func (k *sampling) takeRun(runs, postponed *[]nearRun) bool {
 	for len(*runs) > 0 {
 		last := (*runs)[len(*runs)-1]
-		if *runs = (*runs)[:len(*runs)-1]; slices.ContainsFunc(last.goals, (*goal).isOpen) {
+		due, later := divideGoals(last.goals)
+		if later != nil {
+			*postponed = append(*postponed, nearRun{last.Execution, later})
+		}
+		if *runs = (*runs)[:len(*runs)-1]; due != nil {
 			start := k.x.Work()
 			w := k.sampler.Witness(last.Execution)
-			k.examine(w, last.goals, 2*(k.x.Work()-start))
+			k.examine(w, due, 2*(k.x.Work()-start))
 			return true
 		}
 	}
 	return false
+}
+
+// divideGoals returns the open ones of some goals. Those that are not in the current round of a
+// Session are for later, since another session is likely to do the same work on them meanwhile.
+func divideGoals(goals []*goal) (due, later []*goal) {
+	for _, g := range goals {
+		if g.isDue() {
+			due = append(due, g)
+		} else if g.isOpen() {
+			later = append(later, g)
+		}
+	}
+	return due, later
+}
+
+// takeUpPostponed puts back on the agenda what has waited for another round.
+func (a *agenda) takeUpPostponed() {
+	p := &a.postponed
+	slices.Reverse(p.novel) // the newest was taken first, and is to be again
+	slices.Reverse(p.others)
+	a.given, a.novel, a.others = append(p.given, a.given...), append(a.novel, p.novel...), append(a.others, p.others...)
+	p.given, p.novel, p.others = nil, nil, nil
 }
 
 // examine inspects a run, and then the same with each of the failures that may matter to a goal.

@@ -31,7 +31,7 @@ type Round struct {
 }
 
 // NewSession prepares the work on a report. The session lasts until it is closed, or ctx ends.
-// The options' shard and time limit are not used.
+// The options' shard, cache and time limit are not used.
 //
 // The warnings may come from another machine, so their paths are never looked up outside the
 // working directory.
@@ -60,8 +60,7 @@ func NewSession(ctx context.Context, build *lutra.Build, warnings []Warning, opt
 }
 
 // Judge takes a round, or as much of it as it can until ctx ends. It returns those of the round's
-// warnings that more time may decide. The fuzzer aims at the whole report, so that other
-// warnings may get their verdicts too.
+// warnings that more time may decide.
 func (s *Session) Judge(ctx context.Context, round Round) (open []int, err error) {
 	r, runs := s.roots.record, s.roots.started()
 	for _, i := range slices.Concat(round.Warnings, round.Decided) {
@@ -82,8 +81,13 @@ func (s *Session) Judge(ctx context.Context, round Round) (open []int, err error
 	during, cancel := context.WithCancel(r.session)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	if round.Number == 0 {
-		for _, c := range runs {
+	for _, c := range runs {
+		if k := c.sampling; k != nil && k.hasEnded() {
+			c.stopSampling() // it begins again for the warnings that were not in its rounds
+		} else if k != nil {
+			k.takeUpPostponed()
+		}
+		if round.Number == 0 {
 			c.proveTogether(during)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,6 +39,24 @@ func TestSessionJudgesOnlyTheWarningsOfARound(t *testing.T) {
 	}
 	if _, err := s.Judge(t.Context(), triage.Round{Warnings: []int{4}}); err == nil {
 		t.Error("a warning that the report lacks is no error")
+	}
+}
+
+// The padding makes the program large enough for the fuzzer to go first.
+func TestSessionSamplesForEachGroupInItsOwnRound(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `#include <stdio.h>
+int main(void) {
+  int c = getchar();
+  if (c == 'a') return 1 / (c - 'a');
+  return 1 / (c - 'b');
+}
+int padding(int n) {`+strings.Repeat("if (n & 8) n = n * 3 + 1;", 400)+"return n; }"))
+	s := newSession(t, program, read(t, "a.c:4: warning: Division by zero\na.c:5: warning: Division by zero\n").Warnings)
+	for i, want := range [][]string{{"confirmed", "undecided"}, {"confirmed", "confirmed"}} {
+		_, err := s.Judge(t.Context(), triage.Round{Share: time.Hour, Warnings: []int{i}})
+		if got := words(s.Findings()); err != nil || !slices.Equal(got, want) {
+			t.Errorf("after the round of %d: got %v and %v, want %v", i, got, err, want)
+		}
 	}
 }
 
