@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/gob"
@@ -63,16 +64,32 @@ func (c *coordinator) judge(ctx context.Context, build *lutra.Build, warnings []
 	case err != nil:
 		return results.asStopped(), err
 	}
-	return results.asTimedOut(c.each > 0), nil
+	findings := results.asTimedOut(c.each > 0)
+	if options.Cache != "" && slices.Contains(j.Rounds, 0) {
+		// This is how the cache learns of verdicts that were found elsewhere.
+		options.Earlier = findings
+		if _, err := knownAtOnce(ctx, build, warnings, options); ctx.Err() == nil {
+			return findings, err
+		}
+	}
+	return findings, nil
 }
 
-// knownAtOnce returns the findings that take no search: the earlier verdicts, and those on
-// warnings that cannot be judged. The others say that the time ran out.
-func knownAtOnce(ctx context.Context, build *lutra.Build, warnings []triage.Warning, options triage.Options) (*triage.Findings, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	options.OnChange = func(*triage.Findings) { cancel(context.DeadlineExceeded) }
-	return triage.JudgeBuild(ctx, build, warnings, options)
+// knownAtOnce returns the findings that take no search: the earlier verdicts, those of the cache,
+// and those on warnings that cannot be judged. The others say that they were interrupted.
+func knownAtOnce(ctx context.Context, build *lutra.Build, warnings []triage.Warning, options triage.Options) (first *triage.Findings, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	options.OnChange = func(f *triage.Findings) {
+		first = cmp.Or(first, f)
+		cancel()
+	}
+	last, err := triage.JudgeBuild(ctx, build, warnings, options)
+	if err != nil {
+		return nil, err
+	}
+	first.Warnings = last.Warnings
+	return first, nil
 }
 
 // withLocalPaths makes the paths in this checkout relative, so that they hold in a worker's.

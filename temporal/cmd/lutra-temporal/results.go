@@ -33,7 +33,10 @@ type results struct {
 func newResults(known *triage.Findings, warnings []triage.Warning) *results {
 	r := &results{findings: *known, byIndex: make([]*triage.Finding, len(warnings)), stats: map[string]symbolic.Stats{}, changed: make(chan struct{}, 1)}
 	for i := range r.findings.Results {
-		r.byIndex[r.findings.Results[i].Index] = &r.findings.Results[i]
+		f := &r.findings.Results[i]
+		if r.byIndex[f.Index] = f; f.Reason == symbolic.Interrupted {
+			f.Reason = symbolic.Timeout // as a worker says of a warning that more time may decide
+		}
 	}
 	for i := range warnings {
 		r.order = append(r.order, i)
@@ -50,11 +53,15 @@ func (r *results) firstRounds() []byte {
 	rounds := make([]byte, len(r.order))
 	for i, index := range r.order {
 		// What cannot be judged here counts as decided, whatever a worker might make of its path.
-		if f := r.byIndex[index]; f == nil || isFinal(f.Outcome) || f.Outcome == triage.Undecided && f.Reason != symbolic.Timeout {
+		if f := r.byIndex[index]; f == nil || !needsWork(f) {
 			rounds[i] = decided
 		}
 	}
 	return rounds
+}
+
+func needsWork(f *triage.Finding) bool {
+	return !isFinal(f.Outcome) && f.Reused != triage.SkippedSearch && (f.Outcome != triage.Undecided || f.Reason == symbolic.Timeout)
 }
 
 // add takes findings of a session, whose indexes are the job's.
@@ -180,7 +187,7 @@ func (r *results) snapshot(reason symbolic.Reason, detail string) *triage.Findin
 		f.Stats.Add(stats)
 	}
 	for i := range f.Results {
-		if result := &f.Results[i]; result.Reason == symbolic.Timeout {
+		if result := &f.Results[i]; result.Reason == symbolic.Timeout && needsWork(result) {
 			// What follows the first sentence is the obstacle that remains.
 			_, obstacle, hasObstacle := strings.Cut(result.Detail, ". ")
 			if result.Reason, result.Detail = reason, detail; hasObstacle {

@@ -57,7 +57,7 @@ func TestWithOneServer(t *testing.T) {
 	s := newServer(t)
 	for name, test := range map[string]func(*testing.T, *server, string){
 		"same-as-local": testSameAsLocal, "refusal": testRefusal, "large-witness": testLargeWitness,
-		"no-worker": testNoWorker, "bad-option": testBadOption, "tls": testTLSAndKey,
+		"no-worker": testNoWorker, "bad-option": testBadOption, "tls": testTLSAndKey, "cache": testCache,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, s, "--queue="+name) })
 	}
@@ -128,6 +128,17 @@ func testLargeWitness(t *testing.T, s *server, queue string) {
 	f := s.run(t, here, "triage", queue, "-r", "r.txt", "a.c", "--file=in=data", "--timeout=0", "--json").findings()
 	if w := f.Results[0].Witness; w == nil || len(w.Files) != 1 || string(w.Files[0].Bytes) != string(data) {
 		t.Errorf("the warning is %s, and its witness lacks the file", outcomes(f))
+	}
+}
+
+func testCache(t *testing.T, s *server, queue string) {
+	here := checkout(t, small)
+	s.run(t, here, "work", queue, "a.c")
+	for _, want := range []triage.Reuse{"", triage.RerunWitness} {
+		f := s.run(t, here, "triage", queue, "-r", "r.txt", "a.c", "--timeout=0", "--json", "--cache=cache").findings()
+		if outcomes(f) != smallOutcomes || f.Results[0].Reused != want {
+			t.Errorf("got %s, with the reuse %q; want %q", outcomes(f), f.Results[0].Reused, want)
+		}
 	}
 }
 

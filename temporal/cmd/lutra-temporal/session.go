@@ -34,6 +34,8 @@ type session struct {
 	start      time.Time
 	name       string
 	rename     *strings.Replacer
+	// ofSetUp counts the findings' first warnings, which the coordinator has from its own set-up.
+	ofSetUp int
 	// latest has findings that have not been looked at, if there are any.
 	latest atomic.Pointer[triage.Findings]
 	// sent has the outcomes that the job has been told of.
@@ -52,6 +54,7 @@ func (w *worker) newSession(a assignment, first task) (s *session, err error) {
 	} else if err != nil {
 		return nil, err
 	}
+	s.ofSetUp = len(s.Findings().Warnings)
 	return s, nil
 }
 
@@ -123,7 +126,7 @@ func (s *session) send(ctx context.Context, f *triage.Findings) bool {
 // warnings unless it knows them to be decided.
 func (s *session) news(all *triage.Findings, t task, warnings []int) *triage.Findings {
 	f := *all
-	f.Results = nil
+	f.Results, f.Warnings = nil, f.Warnings[s.ofSetUp:]
 	for i, r := range all.Results {
 		_, isAsked := slices.BinarySearch(warnings, i)
 		isNew := r.Outcome != triage.Undecided && r.Outcome != s.sent[i]
