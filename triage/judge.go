@@ -110,7 +110,9 @@ func (r *roots) judge(ctx context.Context) (cause, err error) {
 		err = r.work(ctx)
 		return context.Cause(ctx), err
 	}
+	r.record.onChange = nil // so that its first call has all that the cache gives
 	m := r.openCache(ctx)
+	r.record.onChange = r.options.OnChange
 	r.record.tell()
 	if cause, err = m.schedule(ctx); err == nil {
 		cause = cmp.Or(context.Cause(ctx), cause)
