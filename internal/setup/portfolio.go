@@ -48,7 +48,7 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	}
 	// Induction ignores a loop bound, and no extension sees what it does.
 	if options.LoopBound == 0 && options.Entry == nil && !mayNeedEveryPath(given) {
-		plans = append(plans, symbolic.Plan{Strategy: induction.New(), Share: 5})
+		plans = append(plans, symbolic.Plan{Strategy: induction.New(), Share: 7})
 	}
 	return append(plans, concretePlans(given, 0.4, 0.15)...)
 }

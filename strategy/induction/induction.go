@@ -112,7 +112,7 @@ func (r *run) decide(turns int) {
 	for _, method := range []struct {
 		share float64
 		run   func()
-	}{{2, c.problem.Bounded}, {3, c.problem.Induct}, {10, c.problem.Boxes}, {2, c.problem.PDR}, {1, c.problem.Leap}, {1.5, c.problem.InductWithBounds}} {
+	}{{2, c.problem.Bounded}, {3, c.problem.Induct}, {24, c.problem.Boxes}, {2, c.problem.PDR}, {1, c.problem.Leap}, {1.5, c.problem.InductWithBounds}} {
 		r.tasks.start(method.share, func() {
 			if method.run(); !c.problem.MayProve() {
 				r.why = "it does not follow " + translated.Omission

@@ -159,6 +159,16 @@ func TestAProofNamesItsPremises(t *testing.T) {
 	}
 }
 
+func TestAProofOverDeepRecursionSupposesEnoughStack(t *testing.T) {
+	report, err := lutra.Check(t.Context(), load(t, `void f(int n) { if (n) f(n - 1); } int main(void) { f(any()); }`), alone())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !report.Complete || len(report.Premises) != 1 {
+		t.Errorf("got complete %t on %v, want a proof on the premise of the stack", report.Complete, report.Premises)
+	}
+}
+
 func TestTheDefaultPortfolioHasInduction(t *testing.T) {
 	got, report := reach(t, fmt.Sprintf(pairs[3].source, pairs[3].safe), lutra.Options{})
 	if got.Verdict != lutra.Unreachable || report.Stats.Counters["proofs by induction"] == 0 {

@@ -9,6 +9,9 @@ import (
 // turnWork is how long a task runs before the search gets control back.
 const turnWork = 20_000
 
+// A task that has done eagerWork without ending keeps at most lastingShare.
+const eagerWork, lastingShare = 120_000_000, 8
+
 // tasks are coroutines that share the work of one search. Only counted work decides which runs, so
 // a seed fixes their order.
 type tasks struct {
@@ -21,6 +24,7 @@ type tasks struct {
 type task struct {
 	share   float64
 	clock   float64
+	work    int64
 	waiting bool // for what another task may find
 	resume  func() (struct{}, bool)
 	stop    func()
@@ -71,7 +75,11 @@ func (ts *tasks) stop() {
 // spend counts the work of the current task, and may end its turn.
 func (ts *tasks) spend(work int64) {
 	ts.charge(work)
-	ts.current.clock += float64(work) / ts.current.share
+	t := ts.current
+	t.clock, t.work = t.clock+float64(work)/t.share, t.work+work
+	if t.work > eagerWork {
+		t.share = min(t.share, lastingShare)
+	}
 	if ts.spent += work; ts.spent >= turnWork {
 		ts.sleep(0)
 	}

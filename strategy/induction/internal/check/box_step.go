@@ -12,8 +12,9 @@ import (
 	"github.com/lutra/lutra/strategy/induction/internal/system"
 )
 
-// mostParts is the most into which one step may split a box.
-const mostParts = 4096
+// The most parts into which one step may split a box, and the most nodes that it may evaluate. No other
+// method runs meanwhile.
+const mostParts, mostEvaluated = 4096, 1_000_000
 
 // fewValues is the most that a variable may have to be split into each of them.
 const fewValues = 16
@@ -178,7 +179,7 @@ func (s *stepper) explore() bool {
 			return false
 		}
 		s.outcomes = append(s.outcomes, o)
-		return len(s.outcomes) <= mostParts
+		return len(s.outcomes) <= mostParts && s.evaluated <= mostEvaluated
 	}
 	v, at := s.wanted.variable, s.wanted.at
 	whole := s.box[v]

@@ -45,6 +45,9 @@ func (m *machine) summarise(n *icfg.Node, f *icfg.Function, arguments []*value) 
 		m.omit("deep recursion")
 		return nil
 	}
+	if m.wants(semantics.OutOfBounds) {
+		m.rely(semantics.OnStack)
+	}
 	site := n.Succs[0]
 	if site.Dst == icfg.NoReg {
 		return m
