@@ -25,7 +25,7 @@ func (f *builder) contractBody(s *symbol) {
 	f.at(d.Pos)
 	var result value
 	if s.enforced != nil {
-		f.openWriteSet(targets, true)
+		f.openWriteSet(c, targets)
 		result = f.keepResult(c, f.callBody(s.enforced, params))
 		f.checkClauses(c.Ensures, "the postcondition of "+s.name+" holds")
 		f.callRuntime("__lutra_close_write_set", 0)

@@ -76,7 +76,8 @@ func (l *linker) checkWriteSets() {
 		return address
 	}
 	hooks := writeset.Hooks{
-		NoteObject: hook("__lutra_note_object"), CheckWrite: hook("__lutra_check_write"), CheckFree: hook("__lutra_check_free"),
+		NoteObject: hook("__lutra_note_object"), CheckWrite: hook("__lutra_check_write"),
+		CheckOwnWrite: hook("__lutra_check_own_write"), CheckFree: hook("__lutra_check_free"),
 	}
 	l.drain()
 	writeset.Instrument(l.program, hooks)

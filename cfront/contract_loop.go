@@ -49,7 +49,7 @@ func (f *builder) enterLoop(s *syntax.Loop) *inductiveLoop {
 	l.targets = f.targetsOf(c)
 
 	f.at(s.Pos)
-	f.openWriteSet(l.targets, c.HasAssigns)
+	f.openWriteSet(c, l.targets)
 	f.scope.sealed = "a loop with a contract"
 	l.firstNode, l.firstRegister, l.firstComputed = len(f.nodes), len(f.regs), len(f.computed)
 	f.place(f.newLabel())

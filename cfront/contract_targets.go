@@ -98,10 +98,11 @@ func (f *builder) havocTargets(targets []target) {
 
 // openWriteSet lets the code that follows write only the targets, and the objects that it makes.
 // It opens a scope, whose temporaries are among those.
-func (f *builder) openWriteSet(targets []target, hasClause bool) {
+func (f *builder) openWriteSet(c *syntax.Contract, targets []target) {
 	f.linker.opensWriteSets = true
+	isOfLoop := c.Result == nil
 	truth := func(b bool) icfg.Operand { return constant(f.int.width(), oneIf(b)) }
-	f.callRuntime("__lutra_open_write_set", 0, truth(hasClause))
+	f.callRuntime("__lutra_open_write_set", 0, truth(c.HasAssigns || !isOfLoop), truth(isOfLoop))
 	for _, t := range targets {
 		f.ifHolds(t.isActive, func() { f.callRuntime("__lutra_add_target", 0, t.address.op, t.size.op, truth(t.isForFree)) })
 	}

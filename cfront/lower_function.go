@@ -113,7 +113,7 @@ func (f *builder) body(d *declaration) {
 	f.statements(block.Items)
 	f.at(block.End)
 	f.firstLine, f.lastLine = 0, 0
-	if f.fn.Name == "main" && f.result.fitsRegister() {
+	if d.Name == "main" && f.result.fitsRegister() {
 		f.leaveFunction(constant(f.result.width(), 0))
 	} else {
 		f.leaveFunction()

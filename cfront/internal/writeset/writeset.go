@@ -13,7 +13,7 @@ import (
 )
 
 // Hooks are the addresses of the model's functions.
-type Hooks struct{ NoteObject, CheckWrite, CheckFree icfg.Operand }
+type Hooks struct{ NoteObject, CheckWrite, CheckOwnWrite, CheckFree icfg.Operand }
 
 // Instrument has p report each object that it makes, and ask before each write and each free.
 func Instrument(p *icfg.Program, h Hooks) {
@@ -50,6 +50,9 @@ func (h Hooks) beforeChange(f *icfg.Function, n *icfg.Node) (before []*icfg.Node
 	for _, a := range semantics.EffectOf(n).Accesses {
 		switch p := n.Args[a.Pointer]; {
 		case p.Kind == icfg.SiteAddress && p.Site.Model:
+			if a.Mode == semantics.Writes && p.Site.Name != "__lutra_errno" {
+				before = append(before, call(n, h.CheckOwnWrite)...)
+			}
 		case a.Mode == semantics.Frees:
 			before = append(before, call(n, h.CheckFree, p)...)
 		case a.Mode == semantics.Writes:

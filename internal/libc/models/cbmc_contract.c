@@ -19,14 +19,14 @@ static struct target {
 static const void *objects[MOST_OBJECTS];
 /* Where the entries of each set start. Its objects run to the end, and its targets to the next set's. */
 static struct set {
-  int first_target, first_object, has_clause;
+  int first_target, first_object, has_clause, is_of_loop;
 } sets[MOST_SETS];
 static int set_count, target_count, object_count;
 
-void __lutra_open_write_set(int has_clause) {
+void __lutra_open_write_set(int has_clause, int is_of_loop) {
   if (set_count == MOST_SETS)
     __lutra_refuse("a nest of more than 32 contracts");
-  sets[set_count++] = (struct set){target_count, object_count, has_clause};
+  sets[set_count++] = (struct set){target_count, object_count, has_clause, is_of_loop};
 }
 
 void __lutra_close_write_set(void) {
@@ -75,6 +75,13 @@ void __lutra_check_write(const char *pointer, size_t offset, size_t size, size_t
       __lutra_refuse("a write to memory in a loop whose contract has no assigns clause");
     __CPROVER_assert(0, "the assigns clause allows this write");
   }
+}
+
+/* No clause can list the library's variables, so the induction would leave them as after one turn. */
+void __lutra_check_own_write(void) {
+  for (int set = 0; set < set_count; set++)
+    if (sets[set].is_of_loop)
+      __lutra_refuse("a change of the C library's state in a loop with a contract");
 }
 
 void __lutra_check_free(const void *at) {
