@@ -28,6 +28,9 @@ func (s *Solver) askBackends(ctx context.Context, asked claim, backends []Backen
 	for i := range s.goals {
 		s.query = append(s.query, s.membershipOf(claimAt(i)))
 	}
+	if t.LongestTable() > longTable {
+		backends = refiningAll(backends)
+	}
 	answer := s.consult(ctx, s.query, backends, budget, func(model map[uint64]uint64) bool {
 		return t.Try(func(i int) uint64 { return model[t.Term(t.Vars[i]).Value()] })
 	})

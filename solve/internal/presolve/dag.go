@@ -98,6 +98,14 @@ func (t *DAG) Len() int { return len(t.code) }
 // HasFloat reports whether any operation works on floats.
 func (t *DAG) HasFloat() bool { return t.hasFloat }
 
+// LongestTable returns the most elements in a table of which not all are constants.
+func (t *DAG) LongestTable() (longest int) {
+	for table := range t.tables {
+		longest = max(longest, table.Len())
+	}
+	return longest
+}
+
 // Term returns the term in a slot.
 func (t *DAG) Term(s Slot) *term.Term { return t.code[s].term }
 
