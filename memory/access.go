@@ -19,7 +19,7 @@ func (m *MMU) read(h *Heap, c *contents, offset, size uint64) Value {
 		}
 		if p.unset&byteMask(at, size) == byteMask(at, size) {
 			if c.layer != nil {
-				return FromTerm(m.selectUnset(h, c, point(offset, m.space.width), size))
+				return m.selectUnset(h, c, point(offset, m.space.width), size)
 			}
 			if v, start, length := m.unknownAround(h, c, offset); start == offset && length == size {
 				return v
@@ -176,6 +176,8 @@ func (m *MMU) pieceAt(c *contents, offset, limit uint64) uint64 {
 		}
 	} else if scalar, start := c.typedScalar(offset); scalar != nil && start == offset && p.unset>>at&1 != 0 {
 		size = uint64(scalar.Size)
+	} else if word := uint64(m.space.width / 8); c.hidesPointers() && at%word == 0 {
+		size = word
 	}
 	if size > limit {
 		return 1

@@ -6,7 +6,7 @@ package memory
 // so terms have no sort of arrays. Copies and fills are the range updates of Falke, Merz and Sinz,
 // "Extending the theory of arrays: memset, memcpy, and beyond" (2013).
 //
-// Layers hold numbers only, so whatever looks for pointers need not look into them.
+// A pointer that is split into bytes exposes its address, so an access is refused if it might split one.
 
 import (
 	"math/bits"
@@ -17,8 +17,9 @@ import (
 
 // Limits on the part of an object that counts as an array.
 const (
-	mostArrayCells = 1 << 16 // symbolic values, each of which a query that reads it must load
-	mostArrayPages = 1 << 14 // written pages, but for those that hold one byte throughout
+	mostArrayCells    = 1 << 16 // symbolic values, each of which a query that reads it must load
+	mostArrayPages    = 1 << 14 // written pages, but for those that hold one byte throughout
+	mostArrayPointers = 1 << 10 // each of which may be an alternative of what is read
 	// mostCopiedDepth bounds the terms in one read, which a copy within an object doubles.
 	mostCopiedDepth = 1 << 10
 )
@@ -38,10 +39,13 @@ type layer struct {
 	end    uint64 // no byte from here on is written
 	depth  uint64 // how many layers a read may pass
 
-	// One of these is set.
-	stored, filler *term.Term
-	source         *contents
+	hasPointers bool // it, or one under it, stores or covers a pointer
 
+	// It is a fill or a copy if one of these is set, and otherwise a store.
+	filler *term.Term
+	source *contents
+
+	stored    Value
 	from      Span // in source
 	sourceEnd uint64
 }
@@ -53,26 +57,30 @@ func (c *contents) depth() uint64 {
 	return c.layer.depth
 }
 
+func (c *contents) hidesPointers() bool { return c.layer != nil && c.layer.hasPointers }
+
+func (l *layer) isStore() bool { return l.filler == nil && l.source == nil }
+
 // IsLayered reports whether the live object o has been written by [MMU.WriteArray] or its like. It is
 // then cheaper to go on with those than with a call for each element.
 func (h *Heap) IsLayered(o *Object) bool { return h.contents(o).layer != nil }
 
 // ReadArray is ReadAt in the bound heap, in time that depends on how much of the object was written.
-// It reports false if the span may hold a pointer, or holds too many values.
+// It reports false if an element may be part of a pointer, or the span holds too many values.
 func (m *MMU) ReadArray(o *Object, at Span, size uint64) (Value, bool) {
 	m.disown(m.heap) // so that what is found of these contents stays true
 	c := m.heap.contents(o)
-	if m.segments.known[keyOf(c, at, size)] == nil && !m.isArray(c, at.Low, at.last()+size) || m.heap.reads.of(o).isIncomplete() {
+	if _, ok := m.isArray(c, at, size, at.last()+size); !ok || m.heap.reads.of(o).isIncomplete() {
 		return Value{}, false
 	}
-	return FromTerm(m.selectFrom(m.heap, c, at, size)), true
+	return m.selectFrom(m.heap, c, at, size), true
 }
 
 // WriteArray is WriteAt for any count. Like FillArray and CopyArray, it changes nothing and reports
-// false if a pointer may be involved, or too many values.
+// false if that would be too costly, or if it is wrong for the pointers that are involved.
 func (m *MMU) WriteArray(o *Object, at Span, size uint64, v Value) bool {
 	length := Length{term.Const(m.space.width, size), size, size}
-	return v.IsNumber() && m.overlay(o, &layer{at: at, length: length, stored: v.Term(uint8(8 * size))})
+	return !v.isFragment() && m.overlay(o, &layer{at: at, length: length, stored: v, hasPointers: !v.IsNumber()})
 }
 
 // FillArray is Fill for a symbolic offset or length.
@@ -83,8 +91,10 @@ func (m *MMU) FillArray(o *Object, at Span, length Length, v Value) bool {
 // CopyArray is Copy within the bound heap, for symbolic offsets or a symbolic length.
 func (m *MMU) CopyArray(to *Object, at Span, from *Object, fromAt Span, length Length) bool {
 	source, end := m.heap.contents(from), m.endOf(from, fromAt, length)
-	if source.layer != nil && source.depth()+m.heap.contents(to).depth() > mostCopiedDepth ||
-		m.heap.reads.of(from).isIncomplete() || !m.isArray(source, fromAt.Low, end) {
+	if source.layer != nil && source.depth()+m.heap.contents(to).depth() > mostCopiedDepth || m.heap.reads.of(from).isIncomplete() {
+		return false
+	}
+	if _, ok := m.isArray(source, fromAt, 0, end); !ok {
 		return false
 	}
 	return m.overlay(to, &layer{at: at, length: length, source: source, from: m.normal(fromAt), sourceEnd: end, depth: source.depth()})
@@ -99,7 +109,12 @@ func (m *MMU) endOf(o *Object, at Span, length Length) uint64 {
 // overlay puts l over the contents of o. The bytes that it cannot touch stay on top.
 func (m *MMU) overlay(o *Object, l *layer) bool {
 	l.below, l.at, l.end = m.heap.contents(o), m.normal(l.at), m.endOf(o, l.at, l.length)
-	if !m.isArray(l.below, l.at.Low, l.end) {
+	var size uint64
+	if l.isStore() {
+		size = l.length.Most
+	}
+	covers, ok := m.isArray(l.below, l.at, size, l.end)
+	if l.hasPointers = l.hasPointers || covers || l.below.hidesPointers(); !ok || l.hasPointers && !m.LayersPointers {
 		return false
 	}
 	l.depth += l.below.depth() + 1
@@ -120,22 +135,28 @@ func (m *MMU) overlay(o *Object, l *layer) bool {
 	return true
 }
 
-// isArray reports whether the bytes from low up to end are numbers, and few enough were written.
-func (m *MMU) isArray(c *contents, low, end uint64) bool {
-	if (c.background == atEntry || c.background == external) && (c.object.IsMadeUp() || c.object.site != nil && hasTypedScalar(c.object.site.Type)) {
-		return false
+// isArray reports whether few enough of the bytes from the start of a span up to end were written, and whether
+// any hold a pointer. Each pointer must be a whole element of the given size, or lie between two. A size
+// of zero stands for a transfer, which allows no pointer.
+func (m *MMU) isArray(c *contents, at Span, size, end uint64) (hasPointers, ok bool) {
+	isUnknown := c.background == atEntry || c.background == external
+	if isUnknown && (c.object.IsMadeUp() || c.object.site != nil && hasTypedScalar(c.object.site.Type)) || size == 0 && c.hidesPointers() {
+		return false, false
 	}
-	cells, pages, numbers := 0, 0, true
-	c.eachPageIn(low, end, func(_ uint64, p *page, at, size uint64) {
+	cells, pointers, pages, splits := 0, 0, 0, false
+	c.eachPageIn(at.Low, end, func(index uint64, p *page, from, count uint64) {
 		if m.Work++; !p.isUniform() {
 			pages++
 		}
-		for rest := p.inCells() & byteMask(at, size); rest != 0; cells++ {
+		for rest := p.inCells() & byteMask(from, count); rest != 0; cells++ {
 			v, start, length := p.cellAround(uint64(bits.TrailingZeros64(rest)))
-			numbers, rest = numbers && v.IsNumber(), rest&^byteMask(start, length)
+			if rest &^= byteMask(start, length); !v.IsNumber() {
+				pointers++
+				splits = splits || size == 0 || v.isFragment() || at.splits(size, index*pageSize+start, length)
+			}
 		}
 	})
-	return numbers && cells <= mostArrayCells && pages <= mostArrayPages
+	return pointers > 0, !splits && cells <= mostArrayCells && pointers <= mostArrayPointers && pages <= mostArrayPages
 }
 
 // hasTypedScalar reports whether [contents.typedScalar] may find one in an object of type t.
@@ -155,57 +176,78 @@ func hasTypedScalar(t *icfg.Type) bool {
 const workLayer = 30
 
 // selectUnset reads bytes as if none of them had been written to c itself.
-func (m *MMU) selectUnset(h *Heap, c *contents, at Span, size uint64) *term.Term {
+func (m *MMU) selectUnset(h *Heap, c *contents, at Span, size uint64) Value {
 	switch l := c.layer; {
 	case l != nil:
 		m.Work += workLayer
 		return m.selectThrough(h, l, at, size)
 	case c.background == zeros:
-		return term.Const(uint8(8*size), 0)
+		return Value{}
 	}
-	return bytewise(at, size, func(at Span) *term.Term { return m.selectBlank(h, c, at) })
+	return m.bytewise(at, size, func(at Span) Value { return FromTerm(m.selectBlank(h, c, at)) })
 }
 
-func bytewise(at Span, size uint64, read func(at Span) *term.Term) *term.Term {
-	joined := read(at)
-	for i := uint64(1); i < size; i++ {
-		joined = term.Concat(read(at.plus(i)), joined)
+func (m *MMU) bytewise(at Span, size uint64, read func(at Span) Value) Value {
+	var bytes [8]Value
+	for i := range size {
+		bytes[i] = read(at.plus(i))
 	}
-	return joined
+	return m.join(bytes[:size])
 }
 
-func (m *MMU) selectThrough(h *Heap, l *layer, at Span, size uint64) *term.Term {
+// chooseLazily is Choose for values that are computed only if they may be meant.
+func (m *MMU) chooseLazily(guard *term.Term, size uint64, a, b func() Value) Value {
+	switch {
+	case isFalse(guard):
+		return b()
+	case guard.IsConst():
+		return a()
+	}
+	return m.Choose(guard, m.under(guard, a), m.under(term.Not(guard), b), uint8(8*size))
+}
+
+func (m *MMU) selectThrough(h *Heap, l *layer, at Span, size uint64) Value {
+	below := func() Value { return m.selectFrom(h, l.below, at, size) }
 	// The distance from the start of the write is phase, give or take multiples of period.
 	period := gcd(at.Stride, l.at.Stride)
 	phase := residue(at.Low, l.at.Low, period)
 	aside := period != 0 && phase >= l.length.Most && period-phase >= size
 	if aside || at.Low >= l.end || at.last()+size <= l.at.Low {
-		return m.selectFrom(h, l.below, at, size)
+		return below()
 	}
-	width, distance := uint8(8*size), term.Binary(term.OpSub, at.Offset, l.at.Offset)
+	distance := term.Binary(term.OpSub, at.Offset, l.at.Offset)
 	inside := term.Binary(term.OpUlt, distance, l.length.Term)
-	var written *term.Term
+	stored := func() *term.Term { return m.Term(l.stored, uint8(8*l.length.Most)) }
+	var written func() Value
 	switch isWhole := size&(size-1) == 0 && (period|phase)%size == 0 && uint64(1)<<min(term.TrailingZeros(l.length.Term), 3) >= size; {
-	case l.stored != nil && period >= l.length.Most && phase+size <= l.length.Most:
-		inside, written = sameOffset(at.plus(-phase).Offset, l.at.Offset), term.Extract(l.stored, uint8(8*phase), width)
-	case size > 1 && (l.stored != nil || !isWhole):
-		return bytewise(at, size, func(at Span) *term.Term { return m.selectThrough(h, l, at, 1) })
-	case l.stored != nil:
-		shift := term.Unary(term.OpZExt, l.stored.Width(), term.Extract(distance, 0, 3))
-		written = term.Extract(term.Binary(term.OpLShr, l.stored, term.Binary(term.OpMul, shift, term.Const(shift.Width(), 8))), 0, 8)
+	case l.isStore() && period >= l.length.Most && phase+size <= l.length.Most:
+		inside, written = sameOffset(at.plus(-phase).Offset, l.at.Offset), func() Value {
+			if size == l.length.Most {
+				return l.stored
+			}
+			return FromTerm(term.Extract(stored(), uint8(8*phase), uint8(8*size)))
+		}
+	case size > 1 && (l.isStore() || !isWhole):
+		return m.bytewise(at, size, func(at Span) Value { return m.selectThrough(h, l, at, 1) })
+	case l.isStore():
+		written = func() Value {
+			whole := stored()
+			shift := term.Binary(term.OpMul, term.Unary(term.OpZExt, whole.Width(), term.Extract(distance, 0, 3)), term.Const(whole.Width(), 8))
+			return FromTerm(term.Extract(term.Binary(term.OpLShr, whole, shift), 0, 8))
+		}
 	case l.filler != nil:
-		written = bytewise(at, size, func(Span) *term.Term { return l.filler })
+		written = func() Value { return m.bytewise(at, size, func(Span) Value { return FromTerm(l.filler) }) }
 	default:
 		from, meets := l.sourceOf(at, size)
-		if !meets || isFalse(inside) {
-			return m.selectFrom(h, l.below, at, size)
+		if !meets {
+			return below()
 		}
-		written = m.selectFrom(h, l.source, from, size)
+		written = func() Value { return m.selectFrom(h, l.source, from, size) }
 	}
-	if inside == term.Bool(true) || at.Low >= l.at.last() && at.last()+size <= l.at.Low+l.length.Least {
-		return written
+	if at.Low >= l.at.last() && at.last()+size <= l.at.Low+l.length.Least {
+		return written()
 	}
-	return term.Ite(inside, written, m.selectFrom(h, l.below, at, size))
+	return m.chooseLazily(inside, size, written, below)
 }
 
 // sourceOf returns where a copy took the bytes at a span from, if it wrote them. It reports false if it cannot have.

@@ -58,8 +58,11 @@ func (r *arrayRun) write() (done bool) {
 	length, n := r.length()
 	set := func(offset, size uint64, v Value, period uint64) {
 		for k := range size {
-			r.bytes[i][offset+k] = term.Const(8, term.Eval(v.Term(64), valueOf)>>(8*(k%period)))
+			r.bytes[i][offset+k] = term.Const(8, term.Eval(r.m.Term(v, 64), valueOf)>>(8*(k%period)))
 		}
+	}
+	if size == 8 && r.m.LayersPointers && r.IntN(2) == 0 {
+		v = Pointer(r.objects[j], v)
 	}
 	switch r.IntN(5) {
 	case 0:
@@ -91,10 +94,10 @@ func (r *arrayRun) write() (done bool) {
 
 func TestArraysAgreeWithByteSlices(t *testing.T) {
 	checked := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(400) {
 		r := arrayRun{Rand: rand.New(rand.NewPCG(seed, 0))}
 		r.m, r.heap = newMMU()
-		r.m.NotesBlanks = true
+		r.m.NotesBlanks, r.m.LayersPointers = true, seed%2 == 0
 		for i, size := range []uint64{600, 1500, 700} {
 			o, bytes := NewObject(uint64(i+1), heapSite, Number(size), nil), make([]*term.Term, size)
 			r.m.reset(o, []background{undefined, undefined, zeros}[i])
@@ -118,7 +121,7 @@ func TestArraysAgreeWithByteSlices(t *testing.T) {
 					continue
 				}
 				for k := range size {
-					got[term.Extract(v.Term(uint8(8*size)), uint8(8*k), 8)] = r.bytes[i][offset+k]
+					got[term.Extract(r.m.Term(v, uint8(8*size)), uint8(8*k), 8)] = r.bytes[i][offset+k]
 				}
 			}
 		}
@@ -158,6 +161,6 @@ func TestAnArrayCostsWhatWasWritten(t *testing.T) {
 	}
 	m.Write(o, 64, 8, o.Start())
 	if _, ok := m.ReadArray(o, anywhere, 1); ok || m.WriteArray(o, anywhere, 1, Number(0)) {
-		t.Error("a pointer was treated as part of an array")
+		t.Error("a pointer was split into bytes")
 	}
 }

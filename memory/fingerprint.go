@@ -3,10 +3,7 @@ package memory
 // Incremental hashing of heaps, after Zobrist (1970): the fingerprint of a heap is the sum of those
 // of its pages, so a change costs only the pages that differ.
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "math/bits"
 
 // Fingerprint is a hash of 128 bits, the same in every run.
 type Fingerprint [2]uint64
@@ -150,7 +147,10 @@ func (c *contents) header(seed Fingerprint) Fingerprint {
 	if l.source != nil {
 		return l.source.fingerprint(f.With(l.source.object.id, l.from.Offset.Hash()))
 	}
-	return f.With(cmp.Or(l.stored, l.filler).Hash())
+	if l.filler != nil {
+		return f.With(l.filler.Hash())
+	}
+	return f.WithValue(l.stored, (*Object).ID)
 }
 
 // pagePrint is zero for a page that holds just the background, as for one that is missing.

@@ -78,7 +78,7 @@ func (c *contents) typedScalar(offset uint64) (*icfg.Type, uint64) {
 // unknownAround returns the value that covers a byte which was never written.
 func (m *MMU) unknownAround(h *Heap, c *contents, offset uint64) (v Value, start, size uint64) {
 	if c.layer != nil {
-		return FromTerm(m.selectUnset(h, c, point(offset, m.space.width), 1)), offset, 1
+		return m.selectUnset(h, c, point(offset, m.space.width), 1), offset, 1
 	}
 	scalar, start := c.typedScalar(offset)
 	if scalar == nil {

@@ -14,6 +14,9 @@ type MMU struct {
 	// NotesBlanks makes the bound heap remember which unwritten bytes of large objects were read. Without
 	// it, [MMU.ReadArray] may give two reads of such a byte different variables.
 	NotesBlanks bool
+	// LayersPointers lets [MMU.WriteArray] store and cover pointers. [Heap.Cells] then cannot tell which of those
+	// were overwritten, and so [Heap.Leaked] may miss a leak.
+	LayersPointers bool
 	// Work grows with the time that reads of arrays take, in units of roughly 10 ns.
 	Work int64
 

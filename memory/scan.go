@@ -9,12 +9,22 @@ import (
 )
 
 // Cells calls visit for each value that was stored in o and is not a plain
-// number, in order of offset.
+// number, in order of offset. After those come the values that may lie under
+// a layer with pointers, each at the lowest offset that it may have.
 func (h *Heap) Cells(o *Object, visit func(offset, size uint64, v Value)) {
 	c := h.contents(o)
 	if c == nil {
 		return
 	}
+	for c.cells(visit); c.hidesPointers(); c.cells(visit) {
+		if l := c.layer; !l.stored.IsPlain() {
+			visit(l.at.Low, l.length.Most, l.stored)
+		}
+		c = c.layer.below
+	}
+}
+
+func (c *contents) cells(visit func(offset, size uint64, v Value)) {
 	c.eachPage(func(index uint64, p *page) {
 		for rest := p.inCells(); rest != 0; {
 			v, at, size := p.cellAround(uint64(bits.TrailingZeros64(rest)))

@@ -9,10 +9,13 @@ import (
 // segment is the elements of a span from first up to the next segment's. They are those of a table,
 // or all one value, or unset if it has neither.
 type segment struct {
-	first uint64
-	table *term.Table
-	value *term.Term
+	first     uint64
+	table     *term.Table
+	value     Value
+	isUniform bool
 }
+
+func (s segment) isUnset() bool { return s.table == nil && !s.isUniform }
 
 // segmentCache holds the segments of contents that no heap may change.
 type segmentCache struct {
@@ -32,40 +35,35 @@ func keyOf(c *contents, at Span, size uint64) tableKey {
 	return tableKey{c, at.Low, at.Stride, at.Count, size}
 }
 
-// selectFrom reads numbers at a span. Unless that is a point, no heap may be the owner of c.
-func (m *MMU) selectFrom(h *Heap, c *contents, at Span, size uint64) *term.Term {
+// selectFrom reads at a span. Unless that is a point, no heap may be the owner of c.
+func (m *MMU) selectFrom(h *Heap, c *contents, at Span, size uint64) Value {
 	if at.Count == 1 {
-		return m.readNumber(h, c, at.Low, size).Term(uint8(8 * size))
+		return m.read(h, c, at.Low, size)
 	}
-	var unset *term.Term
-	var among func(all []segment) *term.Term
-	among = func(all []segment) *term.Term {
+	all := m.segmentsOf(h, c, at, size)
+	var unset Value
+	var exposure *term.Term
+	if slices.ContainsFunc(all, segment.isUnset) {
+		before := m.TakeExposure()
+		unset = m.selectUnset(h, c, at, size)
+		exposure, m.exposure = m.exposure, before
+	}
+	var among func(all []segment) Value
+	among = func(all []segment) Value {
 		switch s, half := all[0], len(all)/2; {
 		case half > 0:
 			m.Work += workLayer
 			lower := term.Binary(term.OpUlt, at.Index, term.Const(at.Index.Width(), all[half].first))
-			return term.Ite(lower, among(all[:half]), among(all[half:]))
+			return m.chooseLazily(lower, size, func() Value { return among(all[:half]) }, func() Value { return among(all[half:]) })
 		case s.table != nil:
-			return term.Select(s.table, at.indexFrom(s.first))
-		case s.value != nil:
+			return FromTerm(term.Select(s.table, at.indexFrom(s.first)))
+		case s.isUniform:
 			return s.value
-		case unset == nil:
-			unset = m.selectUnset(h, c, at, size)
 		}
+		m.expose(exposure)
 		return unset
 	}
-	return among(m.segmentsOf(h, c, at, size))
-}
-
-// readNumber reads what must be a number if it matters. Under a layer, a span may cover a pointer
-// that has been overwritten since, and which therefore does not.
-func (m *MMU) readNumber(h *Heap, c *contents, offset, size uint64) Value {
-	before := m.TakeExposure()
-	v := m.read(h, c, offset, size)
-	if m.exposure = before; !v.IsNumber() {
-		return Value{}
-	}
-	return v
+	return among(all)
 }
 
 // segmentsOf compresses the elements of a span to ranges, in time that depends on the pages that were written.
@@ -94,9 +92,12 @@ func (m *MMU) segmentsOf(h *Heap, c *contents, at Span, size uint64) []segment {
 			case offset >= start && offset-start < at.Stride+size && b.count < whole && p.isUniform():
 				b.add(Number(p.number(0, size)), whole-b.count)
 			default:
-				// What an unset byte reads as depends on the earlier reads of the path.
-				isLasting = isLasting && unset == 0
-				b.add(m.readNumber(h, c, offset, size), 1)
+				// What an unset byte reads as depends on the earlier reads of the path, and each read must tell of its exposure.
+				before := m.TakeExposure()
+				v := m.readIf(h, c, at, b.count, size)
+				isLasting = isLasting && unset == 0 && m.exposure == nil
+				m.expose(before)
+				b.add(v, 1)
 			}
 		}
 	})
@@ -149,16 +150,16 @@ func (b *segmenter) skip(count uint64) {
 		return
 	}
 	b.flush()
-	if last := len(b.segments) - 1; last < 0 || b.segments[last].table != nil || b.segments[last].value != nil {
+	if last := len(b.segments) - 1; last < 0 || !b.segments[last].isUnset() {
 		b.segments = append(b.segments, segment{first: b.count})
 	}
 	b.count += count
 }
 
 func (b *segmenter) endRun() {
-	if b.times >= longRun {
+	if b.times >= longRun || b.times > 0 && !b.repeated.IsNumber() {
 		b.endTable()
-		b.segments, b.times = append(b.segments, segment{first: b.count - b.times, value: b.repeated.Term(b.width)}), 0
+		b.segments, b.times = append(b.segments, segment{first: b.count - b.times, value: b.repeated, isUniform: true}), 0
 	}
 	for ; b.times > 0; b.times-- {
 		b.mixed = append(b.mixed, b.repeated)
@@ -171,7 +172,7 @@ func (b *segmenter) endTable() {
 	case 0:
 		return
 	case 1:
-		s.value = b.mixed[0].Term(b.width)
+		s.value, s.isUniform = b.mixed[0], true
 	default:
 		s.table = tableOf(b.mixed, b.width, !slices.ContainsFunc(b.mixed, func(v Value) bool { return !v.IsPlain() }))
 	}

@@ -62,6 +62,12 @@ func (s Span) countBelow(bound uint64) uint64 {
 	return (bound-s.Low-1)/s.Stride + 1
 }
 
+// splits reports whether an element of some size meets the length bytes at start without being just those.
+func (s Span) splits(size, start, length uint64) bool {
+	first, end := s.countBelow(start-min(start, size-1)), s.countBelow(start+length)
+	return first < end && (first+1 < end || s.Low+first*s.Stride != start || size != length)
+}
+
 // within returns s where its offset is known to lie between low and high, or false if it cannot.
 func (s Span) within(low, high uint64) (Span, bool) {
 	first, end := s.countBelow(low), s.countBelow(high+1)

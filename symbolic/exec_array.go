@@ -44,7 +44,7 @@ func (m *machine) pastPointers(s *State, o *memory.Object, at memory.Span) (rest
 	var end uint64
 	s.heap.Cells(o, func(offset, size uint64, v memory.Value) {
 		if m.effort++; !v.IsNumber() {
-			end = offset + size
+			end = max(end, offset+size)
 		}
 	})
 	if end <= at.Low || at.Count == 1 || end > at.Low+(at.Count-1)*at.Stride {

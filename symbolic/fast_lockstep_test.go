@@ -96,6 +96,9 @@ func (l *lockStep) difference(a, b *symbolic.State) string {
 	for _, o := range objects {
 		for at := uint64(0); at < mostBytes && o.Holds(at, 1); at++ {
 			got, want := l.fast.Memory(a).Read(a.Heap(), o, at, 1), l.reference.Memory(b).Read(b.Heap(), o, at, 1)
+			// A byte of an array may be part of an address, which the program has not used.
+			l.fast.Memory(a).TakeExposure()
+			l.reference.Memory(b).TakeExposure()
 			if !got.Equal(want) {
 				return fmt.Sprintf("byte %d of %s is %s, want %s", at, o, got, want)
 			}

@@ -30,7 +30,8 @@ func newSearch(run *exploration, plan *planRun, solver *solve.Solver, runner *ru
 	m, supervisor := &x.machine, searchSupervisor{&x.scheduler, &x.verdicts}
 	m.init(run.engine, &run.options.Semantics)
 	m.inputs, m.loopBound, m.tracksCoverage = &run.options.Inputs, run.options.LoopBound, true
-	m.supervisor, m.brancher, m.mmu.NotesBlanks = supervisor, supervisor, true
+	m.supervisor, m.brancher = supervisor, supervisor
+	m.mmu.NotesBlanks, m.mmu.LayersPointers = true, !m.detect.Leak
 	x.verdicts = verdicts{machine: m, run: run, planRun: plan, runner: runner}
 	x.scheduler = scheduler{
 		machine: m, verdicts: &x.verdicts, run: run, planRun: plan, solver: solver,

@@ -36,6 +36,18 @@ func transfers(w *Writer) {
 	w.Line("%s = %s[%s];", w.Variable(), words, w.Pick("2", below(1100)))
 }
 
+// pointerTable stores pointers at any index, beside numbers, and follows one.
+func pointerTable(w *Writer) {
+	table := w.Global("struct { int *to; int key; } @[1200] = {{&g0, 1}, [7] = {&g1, 2}}")
+	slot := func() string {
+		return fmt.Sprintf("%s[((unsigned)%s + %du * in0) %% 1200]", table, w.atom(), w.IntN(8))
+	}
+	w.Line("%s.to = %s;", slot(), w.Pick("&g0", "&g1", "&array[1]", "0"))
+	w.Line("%s.key = %s;", slot(), w.atom())
+	found := slot()
+	w.Braces(fmt.Sprintf("if (%s.to && *%[1]s.to > %[1]s.key)", found), w.Mark)
+}
+
 // addresses uses addresses as numbers, in ways whose results no layout changes.
 func addresses(w *Writer) {
 	text := w.Global("char @[12]")
@@ -49,7 +61,7 @@ func addresses(w *Writer) {
 
 func TestArraysAndAddressesAgreeWithNativeRuns(t *testing.T) {
 	verdicts := map[lutra.Verdict]int{}
-	for p := range Cases(t, Shape{Large: true, Extra: []Statement{transfers, transfers, addresses}}, 8) {
+	for p := range Cases(t, Shape{Large: true, Extra: []Statement{transfers, transfers, pointerTable, addresses}}, 8) {
 		random := rand.New(rand.NewPCG(p.Seed, 1))
 		options := parse(t, "dfs")
 		options.Strategy = Limited(options.Strategy, 20_000_000)

@@ -79,6 +79,47 @@ static int beside_a_pointer(void) {
   return 0;
 }
 
+static int pointers(void) {
+  static struct { int *value; int key; } buckets[1 << 15], copy;
+  int one = 1, two = 2;
+  unsigned long i = ANY % (1 << 15), j = ANY % (1 << 15), k = ANY % (1 << 15);
+  buckets[20000].value = &one;
+  buckets[i].value = &two;
+  buckets[j].key = 5;
+  copy = buckets[20000];
+  if (*copy.value != 1 + (i == 20000) || buckets[k].value && k != i && k != 20000)
+    return 1; // want unreachable
+  if (buckets[k].value && *buckets[k].value + buckets[k].key == 6)
+    return 2; // want reachable
+  return 0;
+}
+
+static int comparisons(void) {
+  unsigned long n = ANY;
+  char *p = buffer(n), *q = buffer(n);
+  memcpy(q, p, n);
+  if (memcmp(p, q, n))
+    return 1; // want unreachable
+  if (n > 10000) {
+    q[5000]++;
+    if (memcmp(p, q, n))
+      return 2; // want reachable
+  }
+  return 0;
+}
+
+static int long_input(void) {
+  static unsigned char in[8192];
+  lutra_symbolic(in, sizeof in, "in");
+  unsigned long i = ANY % sizeof in, j = ANY % sizeof in;
+  if (in[i] * in[j] == 35 && i + j == 9000) {
+    if (i == j)
+      return 1; // want unreachable
+    return 2; // want reachable
+  }
+  return 0;
+}
+
 int main(void) {
   switch (ANY) {
   case 0: return table();
@@ -86,6 +127,9 @@ int main(void) {
   case 2: return uninitialised();
   case 3: return transfers();
   case 4: return beside_a_pointer();
+  case 5: return pointers();
+  case 6: return comparisons();
+  case 7: return long_input();
   }
   return 0;
 }

@@ -11,6 +11,8 @@ int __lutra_strncmp(const char *s, const char *t, size_t limit) {
   return order;
 }
 
+enum { EXACT_PREFIX = 32, LONGEST_COMPARED = 4096 };
+
 /* Both objects must be whole, wherever they first differ. */
 int __lutra_memcmp(const void *left, const void *right, size_t size) {
   const byte *s = left, *t = right;
@@ -18,6 +20,15 @@ int __lutra_memcmp(const void *left, const void *right, size_t size) {
   volatile byte last = BYTE_IF(live, s + size - 1);
   last = BYTE_IF(live, t + size - 1);
   for (size_t i = 0; __lutra_may(live); i++) {
+    if (i == EXACT_PREFIX && !__lutra_is_concrete(size) && __lutra_may(size > LONGEST_COMPARED)) {
+      /* A length with no useful bound gets the difference at any later place, or none. That covers the
+         first difference. A concrete run has one value of `at`, and so goes on with the loop. */
+      size_t at;
+      if (__lutra_may(at == 0) && __lutra_may(at != 0)) {
+        live &= (at >= i) & (at < size);
+        return SELECT(live, BYTE_IF(live, s + at) - BYTE_IF(live, t + at), order);
+      }
+    }
     int a = BYTE_IF(i < size, s + i), b = BYTE_IF(i < size, t + i);
     order = SELECT(live, a - b, order);
     live &= (a == b) & (i + 1 < size);
