@@ -29,7 +29,11 @@ func (d *Document) WriteMarkdown(w io.Writer) error {
 		if note := c.note(e); note != "" {
 			t.Line("  %s", note)
 		}
-		section := fmt.Sprintf("\n**%s** %s\n\n", e.outcome, code(e.Target+": "+e.claim))
+		place := e.Target
+		if e.file != "" { // the analyser's name for it may be from another checkout
+			place = fmt.Sprintf("%s:%d", e.file, e.line)
+		}
+		section := fmt.Sprintf("\n**%s** %s\n\n", e.outcome, code(place+": "+e.claim))
 		if e.severity == faulty {
 			section += fenced(details.String())
 		} else {

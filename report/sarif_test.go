@@ -211,7 +211,8 @@ func TestMarkdownKeepsTextAsTextAndFitsAComment(t *testing.T) {
 	if err := d.WriteMarkdown(&out); err != nil {
 		t.Fatal(err)
 	}
-	if want := "**confirmed** ```` a.c:3: Division by zero ``` @all <img src=x>` ````\n\n````text\n"; !strings.Contains(out.String(), want) {
+	want := "**confirmed** ```` " + filepath.Join(d.Root, "my src", "a.c") + ":3: Division by zero ``` @all <img src=x>` ````\n\n````text\n"
+	if !strings.Contains(out.String(), want) {
 		t.Errorf("got:\n%s", &out)
 	}
 	d, _ = judge(t, dividing, strings.Repeat("a.c:3: warning: Division by zero\n", 1000))
