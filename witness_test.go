@@ -117,14 +117,14 @@ int main(void) { char s[9] = ""; int n = __VERIFIER_nondet_int();
 		return strings.NewReplacer("CALL", call, "SIZE", fmt.Sprint(size)).Replace(text)
 	}
 	for source, want := range map[string]string{
-		p("count(s) - 7", 8): "count:8  chop.Skip count",
-		p("hash(n)", 0):      "hash:11  lutra.Stub",
-		p(`sscanf(s, "%d %d %d", &n, &n, &n) - 2`, 5): "main:15 sscanf lutra.Stub",
-		p("(s[7] == 3)", 8):                           "main:14 fread Options.Seeds",
+		p("count(s) - 7", 8): "count:8 : chop.Skip count",
+		p("hash(n)", 0):      "hash:11 : lutra.Stub",
+		p(`sscanf(s, "%d %d %d", &n, &n, &n) - 2`, 5): "main:15 sscanf: lutra.Stub",
+		p("(s[7] == 3)", 8):                           "main:14 fread: Options.Seeds",
 	} {
 		spots := reachError(t, source, lutra.Options{Inputs: lutra.Inputs{SymbolicStdin: 8}, Strategy: forward.BFS()}).Hotspots
-		place, advice, _ := strings.Cut(want, " --")
-		if s := spots[0]; fmt.Sprintf("%s:%d %s", s.Function, s.Line, s.Callee) != place || !strings.Contains(s.Advice, "--"+advice) {
+		place, advice, _ := strings.Cut(want, ": ")
+		if s := spots[0]; fmt.Sprintf("%s:%d %s", s.Function, s.Line, s.Callee) != place || !strings.Contains(s.Advice, advice) {
 			t.Errorf("got %+v, want %s", spots, want)
 		}
 	}

@@ -25,9 +25,9 @@ int declared(void) __CPROVER_ensures(1), plain(void);`
 
 func TestIgnoredContractsAreNamed(t *testing.T) {
 	const (
-		functions = "a.c:1: the contracts of functions in this file are ignored without --enforce-contract or " +
-			"--replace-call-with-contract: __CPROVER_requires, __CPROVER_ensures"
-		loops = "a.c:2: the contracts of loops in this file are ignored without --apply-loop-contracts: __CPROVER_loop_invariant"
+		functions = "a.c:1: the contracts of functions in this file are ignored without Contracts.Enforce or " +
+			"Contracts.Replace: __CPROVER_requires, __CPROVER_ensures"
+		loops = "a.c:2: the contracts of loops in this file are ignored without Contracts.Loops: __CPROVER_loop_invariant"
 	)
 	for _, c := range []struct {
 		contracts cfront.Contracts

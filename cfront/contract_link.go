@@ -106,9 +106,9 @@ func (l *linker) warnOfContracts(u *unit) {
 		}
 	}
 	for _, g := range groups {
-		kind, remedy := "functions", "--enforce-contract or --replace-call-with-contract"
+		kind, remedy := "functions", "Contracts.Enforce or Contracts.Replace"
 		if g.ofLoop {
-			kind, remedy = "loops", "--apply-loop-contracts"
+			kind, remedy = "loops", "Contracts.Loops"
 		}
 		l.warn(firsts[g], "the contracts of "+kind+" in this file are ignored without "+remedy+": "+strings.Join(keywords[g], ", "))
 	}

@@ -33,7 +33,7 @@ type warningCase struct {
 // unjudgeable returns what becomes of a warning on which no work can be done, for a cause.
 func unjudgeable(w Warning, cause error) (Outcome, lutra.Result) {
 	if w.Kind == "" && w.words().IsStyle() {
-		return NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "this warning is about style, and foretells no fault"}
+		return NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "this warning is about style or the analysis itself, and foretells no fault"}
 	}
 	if w.Kind == "" && w.words().IsHarmless() {
 		return NoClaim, lutra.Result{Reason: symbolic.Unsupported, Detail: "what this warning describes has no effect on a run, though C does not allow it"}

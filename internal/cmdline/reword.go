@@ -6,6 +6,9 @@ import "strings"
 func Reword(message string) string { return flagNames.Replace(message) }
 
 var flagNames = strings.NewReplacer(
+	"Contracts.Enforce", "--enforce-contract",
+	"Contracts.Loops", "--apply-loop-contracts",
+	"Contracts.Replace", "--replace-call-with-contract",
 	"Inputs.Files adds", "--sym-file and --file add",
 	"Inputs.Files gives", "--sym-file and --file give",
 	"Inputs.SymbolicArgs", "--sym-args",
