@@ -10,7 +10,7 @@ import (
 const turnWork = 20_000
 
 // A task that has done eagerWork without ending keeps at most lastingShare.
-const eagerWork, lastingShare = 120_000_000, 8
+const eagerWork, lastingShare = 600_000_000, 8
 
 // tasks are coroutines that share the work of one search. Only counted work decides which runs, so
 // a seed fixes their order.
