@@ -144,7 +144,7 @@ var installerNames = []string{
 // InstallsHandlers reports whether the program may install a signal handler or start a thread.
 func (u *Unseen) InstallsHandlers() bool {
 	return slices.ContainsFunc(u.program.Functions, func(f *Function) bool {
-		return (f.Model || f.IsExternal()) && slices.Contains(installerNames, f.Name) && !(u.runsThreads && f.Model && startsThread(f))
+		return (f.Model || f.IsExternal()) && slices.Contains(installerNames, f.Name) && (!u.runsThreads || !f.Model || !startsThread(f))
 	})
 }
 

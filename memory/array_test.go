@@ -114,7 +114,8 @@ func TestArraysAgreeWithByteSlices(t *testing.T) {
 			for range 3 {
 				i, size := r.IntN(len(r.objects)), uint64(1)<<r.IntN(4)
 				at, offset := r.span(i, size)
-				v, ok := Value{}, true
+				var v Value
+				var ok bool
 				if at.Count == 1 {
 					v = r.m.Read(r.heap, r.objects[i], offset, size)
 				} else if v, ok = r.m.ReadArray(r.objects[i], at, size); !ok {

@@ -21,7 +21,7 @@ func (m *machine) assign(s *State, n *icfg.Node, args []memory.Value) bool {
 		return false
 	}
 	var v memory.Value
-	done, ok := false, true
+	var done, ok bool
 	if mayUseAddress(n.Op, args) {
 		if v, done, ok = m.inAnyLayout(s, n, args); !ok {
 			return false

@@ -144,7 +144,7 @@ func (x *scheduleSearch) hasMet(s *State, branches bool) bool {
 		return false
 	}
 	at.choicesWithoutLookUp = 0
-	print, preemptions := x.printer.of(s), int32(0)
+	print, preemptions := x.of(s), int32(0)
 	if x.run.options.Preemptions != nil {
 		print, preemptions = print.With(uint64(at.last)), int32(at.preemptions)
 	}

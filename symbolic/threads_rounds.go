@@ -59,7 +59,7 @@ func newScheduleSearch(c *scheduler) *scheduleSearch {
 		scheduler: c, contended: map[history.Point]int{}, roots: map[*State]*family{},
 		keepsPaths: plan.Count(func(t Traits) bool { return !t.NeedsEveryPath }) < len(plan.Extensions),
 	}
-	x.printer.init(c.machine)
+	x.init(c.machine)
 	c.schedules = x
 	c.machine.hooks.add(Hooks{Forked: func(_, child *State) { x.count(child) }, Ended: x.noteEnd, Shed: x.shed})
 	return x

@@ -114,10 +114,6 @@ func (ts *threads) from(first int) func(yield func(int) bool) {
 	}
 }
 
-func (ts *threads) has(status threadStatus) bool {
-	return slices.ContainsFunc(ts.all, func(t *thread) bool { return t.status == status })
-}
-
 // topOf returns the innermost frame of a thread.
 func (s *State) topOf(thread int) *Frame {
 	if thread == s.threads.running {

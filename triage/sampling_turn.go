@@ -39,9 +39,8 @@ type agenda struct {
 	before, around map[edge][]*goal
 	inside         map[*icfg.Function][]*goal
 
-	known  map[*symbolic.Execution]bool
-	taken  map[edge]bool
-	newest *symbolic.Execution
+	known map[*symbolic.Execution]bool
+	taken map[edge]bool
 	// given are witnesses to inspect, novel the runs that show something new of a goal, and
 	// others the rest of those that come near one.
 	given         []givenRun
@@ -221,7 +220,7 @@ func (k *sampling) sortRun(e *symbolic.Execution) {
 	if isNew {
 		k.newsAt = k.fuzzed()
 	}
-	if rest := fmt.Sprint(e.Sample.Args, e.Sample.Values); isNew && e.ReadsStdin && !k.crossed[rest] {
+	if rest := fmt.Sprintf("%q %x", e.Sample.Args, e.Sample.Values); isNew && e.ReadsStdin && !k.crossed[rest] {
 		k.crossed[rest], k.readers = true, append(k.readers, e)
 	}
 }

@@ -132,7 +132,10 @@ int spawn(int x) { pthread_t t; return x ? pthread_create(&t, 0, run, 0) : 0; }`
 		}
 	}
 	seen := 0
-	for range symcall.Of(p, "count", symcall.Term(x)).Paths(t.Context()) {
+	for _, err := range symcall.Of(p, "count", symcall.Term(x)).Paths(t.Context()) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if seen++; seen == 100 {
 			break // which must end a search that has billions of paths
 		}

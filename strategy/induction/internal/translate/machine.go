@@ -171,7 +171,7 @@ func (m *machine) noteWild(condition *term.Term) {
 
 // check notes the faults of n, and ends the runs that have one which ends a run.
 func (m *machine) check(n *icfg.Node, operands []*value) {
-	if n.Kind == icfg.Assign && !semantics.IsDivision(n.Op) && !semantics.IsShift(n.Op) && !(n.Signed && m.wants(semantics.SignedOverflow)) {
+	if n.Kind == icfg.Assign && !semantics.IsDivision(n.Op) && !semantics.IsShift(n.Op) && (!n.Signed || !m.wants(semantics.SignedOverflow)) {
 		return
 	}
 	if n.Kind == icfg.Assign || n.Kind == icfg.Alloc || n.Is(icfg.Check) {
