@@ -16,6 +16,7 @@ import (
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/triage/internal/deephash"
+	"github.com/lutra/lutra/triage/internal/driver"
 )
 
 // basis is the digests of what a verdict rests on.
@@ -34,6 +35,9 @@ type basis struct {
 	// Near covers the functions of the warning and of its trace, those that its statement calls, and the
 	// callers of a static one. It only decides how long an open warning is searched.
 	Near string
+	// Duties covers what a library asks of its callers: see [driver.API.Duties]. A sequence of calls that
+	// was a proper use of it need not be one once that has changed.
+	Duties string
 }
 
 // digests computes them for the cases of one run.
@@ -44,12 +48,13 @@ type digests struct {
 	runsOwnCode bool
 	products    map[*run]string
 	functions   map[*icfg.Function]string
+	apis        map[*run]*driver.API
 	keys        map[string]int
 }
 
 func newDigests(r *roots) *digests {
 	o := r.options.Search
-	d := &digests{anchoring: newAnchoring(r), products: map[*run]string{}, functions: map[*icfg.Function]string{}, keys: map[string]int{}}
+	d := &digests{anchoring: newAnchoring(r), products: map[*run]string{}, functions: map[*icfg.Function]string{}, apis: map[*run]*driver.API{}, keys: map[string]int{}}
 	d.runsOwnCode, d.settings = len(o.Extensions)+len(o.Plans) > 0 || o.Adjust != nil, settingsOf(o)
 	h := deephash.New()
 	deephash.Add(h, lutra.Options{Strategy: o.Strategy, Seeds: o.Seeds, Seed: o.Seed, Solver: o.Solver, Jobs: max(o.Jobs, 1), MaxMemory: o.MaxMemory})
@@ -103,7 +108,7 @@ func (d *digests) keyOf(k *warningCase) string {
 }
 
 func (d *digests) basisOf(k *warningCase) basis {
-	proof, near := deephash.New(), map[string]bool{}
+	proof, duties, near := deephash.New(), deephash.New(), map[string]bool{}
 	isCovered := len(k.tasks) > 0 && executable() != "" && !d.runsOwnCode
 	for _, q := range k.tasks {
 		isCovered = isCovered && len(q.run.program.Config().External) == 0
@@ -112,12 +117,22 @@ func (d *digests) basisOf(k *warningCase) basis {
 		for _, f := range q.run.near(q) {
 			near[d.function(f)] = true
 		}
+		if q.run.entry == nil {
+			deephash.Add(duties, d.api(q.run).Duties(q.run.near(q)))
+		}
 	}
-	b := basis{Search: d.search, Near: deephash.Of(slices.Sorted(maps.Keys(near)))}
+	b := basis{Search: d.search, Duties: duties.String(), Near: deephash.Of(slices.Sorted(maps.Keys(near)))}
 	if isCovered && !proof.IsPartial {
 		b.Proof = proof.String()
 	}
 	return b
+}
+
+func (d *digests) api(c *run) *driver.API {
+	if d.apis[c] == nil {
+		d.apis[c] = driver.NewAPI(c.graph)
+	}
+	return d.apis[c]
 }
 
 func (d *digests) product(c *run) string {

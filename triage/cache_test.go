@@ -141,6 +141,24 @@ int share(struct box *b) {
 	requireJudged(t, strings.Replace(library, "  *p = 0;", "  if (!p) abort();\n  *p = 0;", 1), options, "refuted, conditional brief-search")
 }
 
+// Each edit mends the library, and leaves the old sequence of calls with the same fault.
+func TestNoConfirmationOutlivesTheAPIThatItUsed(t *testing.T) {
+	for name, c := range map[string]struct{ source, before, after string }{
+		"a set-up": {"static int *table;\nvoid start(void) { @ }\nint first(void) {\n  return *table; //! Dereference of null pointer\n}",
+			"", "static int all[2]; table = all;"},
+		"a parameter": {"static int *table;\nint first(@) {\n  return *table; //! Dereference of null pointer\n}", "void", "int *table"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options, before := cached(t), strings.Replace(c.source, "@", c.before, 1)
+			if found := requireJudged(t, before, options, "confirmed"); found.Results[0].Witness.Driver == "" {
+				t.Error("the witness is no sequence of calls")
+			}
+			requireJudged(t, "\n"+before, options, "confirmed witness")
+			requireJudged(t, strings.Replace(c.source, "@", c.after, 1), options, "conditional")
+		})
+	}
+}
+
 func TestAnOpenWarningIsSearchedAgainOnlyForCause(t *testing.T) {
 	const source = `int elsewhere(void);
 static int start(void) { return START; }

@@ -22,7 +22,7 @@ func (m *cache) rerun(ctx context.Context, k *cachedCase) {
 		case k.outcome != Undecided || len(q.pending()) == 0 || k.isNamed && c.product.Name != k.old.Program:
 		case assumes(w, symbolic.AssumesEntry):
 			c.rerunFromEntry(ctx, q, w)
-		case w.Driver != "" && c.entry == nil:
+		case w.Driver != "" && c.entry == nil && k.now.Duties == k.old.Duties:
 			c.rerunDriver(ctx, q, w, k.old)
 		case w.Driver == "" && c.startsAtMain():
 			c.rerunFromMain(ctx, q, w)
@@ -68,7 +68,7 @@ func (c *run) rerunFromMain(ctx context.Context, q *task, w *lutra.Witness) {
 	}
 }
 
-// rerunDriver keeps the earlier judgement of whether the driver is a proper use of the API.
+// rerunDriver keeps the earlier judgement of whether the driver is a proper use of the API, whose duties must be the same.
 func (c *run) rerunDriver(ctx context.Context, q *task, w *lutra.Witness, old *cacheEntry) {
 	program, err := c.program.WithDriver(ctx, w.Driver)
 	if err != nil {
@@ -92,12 +92,29 @@ func (c *run) rerunDriver(ctx context.Context, q *task, w *lutra.Witness, old *c
 	c.record.decide(q, outcome, e.explained(e.result(), outcome))
 }
 
-// offers reports whether each function of the library that a driver names may still be called from outside.
+// offers reports whether each function of the library that a driver names may still be called from outside,
+// and as the driver declares it.
 func (c *run) offers(driven *icfg.Program) bool {
 	return !slices.ContainsFunc(nodesWhere(driven.Nodes, isDriver), func(n *icfg.Node) bool {
 		f := n.Callee()
-		return f != nil && !f.Model && !isDriver(f.Entry()) && slices.ContainsFunc(c.ir.FunctionsNamed(f.Name), func(own *icfg.Function) bool { return own.Hidden })
+		return f != nil && !f.Model && !isDriver(f.Entry()) &&
+			(!areAlike(n.Signature, f.Signature) || slices.ContainsFunc(c.ir.FunctionsNamed(f.Name), func(own *icfg.Function) bool { return own.Hidden }))
 	})
+}
+
+// areAlike reports whether a call passes and takes what a definition has. A driver declares each pointer as one to void.
+func areAlike(call, definition *icfg.Signature) bool {
+	if call == nil || definition == nil {
+		return false
+	}
+	isAlike := func(t, u *icfg.Type) bool {
+		return t.Size == u.Size && (t.Kind == icfg.Pointer) == (u.Kind == icfg.Pointer)
+	}
+	given := call.Params
+	if definition.Variadic {
+		given = given[:min(len(given), len(definition.Params))]
+	}
+	return isAlike(call.Result, definition.Result) && slices.EqualFunc(given, definition.Params, isAlike)
 }
 
 // evidenceOf runs a witness from main, and returns nil if it does not show the defect of q.

@@ -4,6 +4,7 @@ package driver
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -213,10 +214,27 @@ func (a *API) waysTo(goals []*icfg.Function) (ways []*icfg.Function) {
 // MaySkipSetUp reports whether some functions read a static variable that is zero until a function
 // of the API sets it, and a sequence calls no such function. The API may demand that it does.
 func (a *API) MaySkipSetUp(s *Sequence, readers []*icfg.Function) bool {
-	setters := a.settersFor(readers, func(site *icfg.Site) bool {
-		return len(site.Relocs) == 0 && !slices.ContainsFunc(site.Init, func(b byte) bool { return b != 0 })
-	})
+	setters := a.settersFor(readers, startsAsZero)
 	return len(setters) > 0 && !slices.ContainsFunc(s.statements, func(st statement) bool { return slices.Contains(setters, st.callee) })
+}
+
+func startsAsZero(site *icfg.Site) bool {
+	return len(site.Relocs) == 0 && !slices.ContainsFunc(site.Init, func(b byte) bool { return b != 0 })
+}
+
+// Duties names, in order, the functions that a proper use of some others may have to call: those that set up
+// what they read, and those that make and destroy objects.
+func (a *API) Duties(readers []*icfg.Function) []string {
+	functions := slices.Concat(slices.Collect(maps.Values(a.destructors))...)
+	for _, m := range slices.Concat(slices.Collect(maps.Values(a.makers))...) {
+		functions = append(functions, m.Function)
+	}
+	var names []string
+	for _, f := range append(functions, a.settersFor(readers, startsAsZero)...) {
+		names = append(names, f.Name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // settersFor returns the functions of the API that assign those static variables which some
