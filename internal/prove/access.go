@@ -67,6 +67,9 @@ type record struct {
 	isInUnion bool       // of some type of the program
 	// isPrivate says that no header defines it.
 	isPrivate bool
+	// isGivenToLibrary says that the prototype of one of its functions leads to the record. That is how
+	// those of the host's headers are known.
+	isGivenToLibrary bool
 }
 
 // position identifies the members that the same sequence of scalars and aggregates comes before. A
@@ -110,6 +113,11 @@ func newTypeTable(program *icfg.Program, isTrusted bool) *typeTable {
 			}
 		}
 	}
+	for _, t := range typesFrom(typesOfLibrary(program)) {
+		if isRecord(t) {
+			table.recordOf(t).isGivenToLibrary = true
+		}
+	}
 	for _, cast := range program.Casts {
 		table.castsFunctionSlots = table.castsFunctionSlots || isFunctionPointer(cast.From)
 		if cast.From.Kind != icfg.Opaque && cast.To.Kind != icfg.Opaque && !table.startsWith(cast.From, cast.To) && !table.startsWith(cast.To, cast.From) {
@@ -121,6 +129,38 @@ func newTypeTable(program *icfg.Program, isTrusted bool) *typeTable {
 
 // typesOf returns those that the variables and the accesses of a program lead to.
 func typesOf(program *icfg.Program) []*icfg.Type {
+	var roots []*icfg.Type
+	for _, site := range program.Sites {
+		roots = append(roots, site.Type)
+	}
+	for _, f := range program.UserFunctions() {
+		roots = append(roots, f.Result)
+		for _, r := range f.Regs {
+			roots = append(roots, r.Type)
+		}
+		for _, n := range f.Nodes {
+			roots = append(roots, n.Type)
+			if n.Member != nil {
+				roots = append(roots, n.Member.Record)
+			}
+		}
+	}
+	return typesFrom(roots)
+}
+
+// typesOfLibrary returns those of the results and the declared parameters of the program's calls to it.
+func typesOfLibrary(program *icfg.Program) (types []*icfg.Type) {
+	for _, n := range program.Nodes {
+		if f := n.Callee(); f != nil && f.Model && !n.Func.Model && n.Signature != nil {
+			declared := n.Signature.Params[:min(len(f.Params), len(n.Signature.Params))]
+			types = append(append(types, n.Signature.Result), declared...)
+		}
+	}
+	return types
+}
+
+// typesFrom returns some types, and those that they point to or are made of.
+func typesFrom(roots []*icfg.Type) []*icfg.Type {
 	var all []*icfg.Type
 	seen := map[*icfg.Type]bool{nil: true}
 	add := func(t *icfg.Type) {
@@ -128,20 +168,8 @@ func typesOf(program *icfg.Program) []*icfg.Type {
 			seen[t], all = true, append(all, t)
 		}
 	}
-	for _, site := range program.Sites {
-		add(site.Type)
-	}
-	for _, f := range program.UserFunctions() {
-		add(f.Result)
-		for _, r := range f.Regs {
-			add(r.Type)
-		}
-		for _, n := range f.Nodes {
-			add(n.Type)
-			if n.Member != nil {
-				add(n.Member.Record)
-			}
-		}
+	for _, t := range roots {
+		add(t)
 	}
 	for i := 0; i < len(all); i++ {
 		add(all[i].Elem)
@@ -190,7 +218,9 @@ func (table *typeTable) recordOf(t *icfg.Type) *record {
 	return r
 }
 
-func (r *record) isInLibrary() bool { return r.shape.Definition == nil || r.shape.Definition.InLibrary }
+func (r *record) isInLibrary() bool {
+	return r.shape.Definition == nil || r.shape.Definition.InLibrary || r.isGivenToLibrary
+}
 
 // fieldOf returns the index of a member that is no bit-field.
 func (r *record) fieldOf(m *icfg.Member) int {

@@ -235,9 +235,9 @@ func (p *proof) in(ctx context.Context, f *icfg.Function) error {
 		p.assumed = assumed
 		err = p.fromAnyEntry(ctx, f)
 	}
-	// The relations take a member that has had no assignment to be as they say.
+	// The relations take a member that has had no assignment to be as they say. A signal may come while they are broken.
 	for _, fields := range p.fields {
-		if !errors.Is(err, ErrNotShown) || p.claim.Kind == semantics.Uninitialised {
+		if !errors.Is(err, ErrNotShown) || p.claim.Kind == semantics.Uninitialised || p.installsHandlers && p.runsAsynchronously(f) {
 			break
 		}
 		relations, failure := p.relationsOf(ctx, fields)

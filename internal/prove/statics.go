@@ -121,8 +121,12 @@ func (a *analysis) leavesAlone(call *icfg.Node, site *icfg.Site) bool {
 		}
 		a.aboveWriters[site] = above
 	}
+	if call == nil || above == nil {
+		return false
+	}
+	targets, _ := a.targetsOf(call)
 	// The writers run in the first thread. So must the root, or they may run beside it.
-	return call != nil && above != nil && !above[call.Callee()] && a.isInFirstThread()
+	return !slices.ContainsFunc(targets, func(f *icfg.Function) bool { return above[f] }) && a.isInFirstThread()
 }
 
 func (a *analysis) isInFirstThread() bool {

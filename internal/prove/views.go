@@ -26,15 +26,23 @@ type views struct {
 
 	forwards, backwards map[register]bool
 	work                []func()
-	untyped             map[access]bool // the classes of memory, not of its type, that may hold such a pointer
+	untyped             map[slotClass]bool // the memory, not of its type, that may hold such a pointer
 	contains            map[*icfg.Type]bool
+}
+
+// slotClass is a class of lvalues of one type, in a union or not.
+type slotClass struct {
+	access access
+	t      *icfg.Type
+	union  *record
 }
 
 func (p *Prover) findViews(r *record, members []access) *views {
 	v := &views{
 		Prover: p, record: r, members: members, copies: map[*icfg.Node]bool{},
-		forwards: map[register]bool{}, backwards: map[register]bool{}, untyped: map[access]bool{}, contains: map[*icfg.Type]bool{},
+		forwards: map[register]bool{}, backwards: map[register]bool{}, untyped: map[slotClass]bool{}, contains: map[*icfg.Type]bool{},
 	}
+	v.isLost = v.castsSlots()
 	for _, f := range p.graph.Program().UserFunctions() {
 		v.seed(f)
 	}
@@ -79,7 +87,10 @@ func (v *views) seed(f *icfg.Function) {
 	}
 	for _, n := range f.Nodes {
 		switch {
-		case n.Kind == icfg.Alloc && v.isIn(n.Site.Type), n.Kind == icfg.Load && v.isPointerTo(n.Type):
+		case n.Kind == icfg.Alloc && v.isIn(n.Site.Type):
+			v.forward(register{f, n.Dst})
+		case n.Kind == icfg.Load && v.isPointerTo(n.Type):
+			v.isLost = v.isLost || v.isExposed(n)
 			v.forward(register{f, n.Dst})
 		case n.Kind == icfg.Store && v.isPointerTo(n.Type):
 			v.backFrom(n, 1)
@@ -128,7 +139,7 @@ func (v *views) use(n *icfg.Node, i int) {
 	case n.Kind == icfg.Call:
 		v.pass(n, i)
 	case n.Kind == icfg.Return:
-		v.giveBack(n.Func)
+		v.giveBack(n)
 	case n.Kind == icfg.Move || n.Kind == icfg.Assign:
 		if !v.selectsOtherMember(n) {
 			v.forward(register{n.Func, n.Dst})
@@ -170,7 +181,7 @@ func (v *views) selectsOtherMember(n *icfg.Node) bool {
 	}
 	offset := int64(n.Args[1].Value)
 	i := slices.IndexFunc(holder.Fields, func(f icfg.Field) bool { return f.Offset == offset })
-	if i < 0 || holder.Kind != icfg.Struct || v.isIn(holder.Fields[i].Type) {
+	if i < 0 || holder.Kind != icfg.Struct || v.isIn(holder.Fields[i].Type) || v.overruns(n, holder.Fields[i].Type) {
 		return false
 	}
 	r := v.types().recordOf(holder)
@@ -252,14 +263,18 @@ func (v *views) isAllocationSize(n *icfg.Node, pointer, size int) bool {
 
 // storeUntyped follows a pointer that is stored as another type, to every load that may fetch it.
 func (v *views) storeUntyped(store *icfg.Node) {
-	written := v.types().accessOf(store)
-	if v.isPointerTo(store.Type) || v.untyped[written] {
+	written := slotClass{access: v.types().accessOf(store), t: store.Type}
+	if store.InUnion && store.Member != nil {
+		written.union = v.types().recordOf(store.Member.Record)
+	} else if v.isPointerTo(store.Type) {
+		return
+	}
+	if v.isLost = v.isLost || v.isReadOutside(store); v.untyped[written] {
 		return
 	}
 	v.untyped[written] = true
 	for _, n := range v.graph.Program().Nodes {
-		isAlike := n.Kind == icfg.Load && !n.Func.Model && n.Type != nil && store.Type != nil && n.Type.Size == store.Type.Size && isLikeUntyped(n.Type, store.Type)
-		if isAlike && v.types().mayAlias(v.types().accessOf(n), written) {
+		if n.Kind == icfg.Load && v.mayFetch(n, store) {
 			v.forward(register{n.Func, n.Dst})
 		}
 	}
@@ -271,7 +286,10 @@ func isLikeUntyped(t, u *icfg.Type) bool {
 }
 
 func (v *views) pass(call *icfg.Node, i int) {
-	targets, _ := v.targetsOf(call)
+	targets, areAll := v.targetsOf(call)
+	if i > 0 && (!areAll && !v.unseen.IsClosed() || slices.ContainsFunc(targets, (*icfg.Function).IsExternal)) {
+		v.passToUnseen(call, i)
+	}
 	for _, f := range targets {
 		switch c := semantics.ContractOf(f); {
 		case i == 0 || f.IsExternal():
@@ -304,10 +322,12 @@ func (v *views) passToLibrary(call *icfg.Node, f *icfg.Function, i int) {
 }
 
 // giveBack follows a result to the callers, but that of an allocator: each call of one has an object of its own.
-func (v *views) giveBack(f *icfg.Function) {
+func (v *views) giveBack(end *icfg.Node) {
+	f := end.Func
 	if v.originsOf(f).result == (origin{}) && !v.returnsTyped(f) {
 		return
 	}
+	v.isLost = v.isLost || !v.unseen.IsClosed() && v.isEntered(f) && !v.isHandle(end, 0, f.Result)
 	for _, call := range v.callsOf(f) {
 		v.forward(register{call.Func, call.Succs[0].Dst})
 	}
@@ -333,7 +353,11 @@ func (v *views) backFrom(n *icfg.Node, operand int) {
 // back looks for where a register gets a pointer that is used as one to the record.
 func (v *views) back(r register) {
 	t := r.function.Regs[r.reg].Type
-	if v.backwards[r] || isPointerToOtherRecord(t) && !v.isPointerTo(t) && !v.startsRecord(t.Elem) {
+	if v.backwards[r] {
+		return
+	}
+	if v.isPointerToUnrelated(t) {
+		v.isLost = v.isLost || startsWithBytes(t.Elem)
 		return
 	}
 	v.isLost = v.isLost || t != nil && (t.Kind != icfg.Pointer || t.Elem.Kind != icfg.Opaque && !isRecord(elementOf(t.Elem)))
@@ -343,6 +367,11 @@ func (v *views) back(r register) {
 
 func isPointerToOtherRecord(t *icfg.Type) bool {
 	return t != nil && t.Kind == icfg.Pointer && isRecord(t.Elem)
+}
+
+// isPointerToUnrelated reports whether t points to a struct that neither has the record in it nor starts it.
+func (v *views) isPointerToUnrelated(t *icfg.Type) bool {
+	return isPointerToOtherRecord(t) && !v.isPointerTo(t) && !v.startsRecord(t.Elem)
 }
 
 // startsRecord reports whether the record begins with a struct of a type, so that a pointer to that may be cast back.
@@ -368,6 +397,7 @@ func (v *views) findSources(r register) {
 			v.backFrom(n, 1)
 			v.backFrom(n, 2)
 		case v.keepsObject(n) || n.Pointers == icfg.Advance:
+			v.isLost = v.isLost || v.carvesOut(n)
 			v.backFrom(n, 0)
 		case n.Kind == icfg.Load:
 			v.findStored(n)
@@ -381,13 +411,14 @@ func (v *views) findSources(r register) {
 
 func (v *views) findStored(load *icfg.Node) {
 	switch t := load.Type; {
-	case v.isPointerTo(t) || isPointerToOtherRecord(t):
-	case t == nil || t.Kind != icfg.Pointer || t.Elem.Kind != icfg.Opaque:
+	case v.isPointerTo(t) && !load.InUnion:
+	case v.isPointerToUnrelated(t):
+		v.isLost = v.isLost || startsWithBytes(t.Elem)
+	case isVoidPointer(t) && v.startsInPool(), !isVoidPointer(t) && !isPointerToOtherRecord(t):
 		v.isLost = true
 	default:
-		read := v.types().accessOf(load)
 		for _, n := range v.graph.Program().Nodes {
-			if n.Kind == icfg.Store && !n.Func.Model && n.Type != nil && isLikeUntyped(n.Type, t) && v.types().mayAlias(v.types().accessOf(n), read) {
+			if n.Kind == icfg.Store && v.mayFetch(load, n) {
 				v.backFrom(n, 1)
 			}
 		}
