@@ -50,13 +50,21 @@ func (q *task) claims() []prove.Claim {
 
 func (c *run) proveLocally(ctx context.Context, a *attempt) {
 	q := a.task
+	// A proof may outlast all its turns. So the cheaper one goes first in every other, and in a large
+	// function in the first.
+	const largeFunction = 1000 // nodes
+	isEven, isLarge := a.tries%2 == 0, len(q.nodes[0].Func.Nodes) >= largeFunction
+	isTraceFirst := isEven == isLarge && !a.byZeroOnly
+	if a.tries++; isTraceFirst && c.proveAlongTrace(ctx, q) != nil {
+		return
+	}
 	var all prove.Proof
 	for _, claim := range q.claims() {
 		claim.ByZeroOnly = a.byZeroOnly
 		proof, err := c.prover.Prove(ctx, claim)
 		if err != nil {
 			q.unshown, _ = errors.AsType[*prove.Obstacle](err)
-			a.done = errors.Is(err, prove.ErrNotShown) && (a.byZeroOnly || c.proveAlongTrace(ctx, q) == nil)
+			a.done = errors.Is(err, prove.ErrNotShown) && (a.byZeroOnly || isTraceFirst || c.proveAlongTrace(ctx, q) == nil)
 			return
 		}
 		all.Entries, all.Reasons = appendNew(all.Entries, proof.Entries), appendNew(all.Reasons, proof.Reasons)

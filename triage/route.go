@@ -5,6 +5,7 @@ package triage
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
@@ -12,7 +13,8 @@ import (
 	"github.com/lutra/lutra/symbolic"
 )
 
-// proveAlongTrace follows a local proof that has failed. It returns the error of ctx, if that ends first.
+// proveAlongTrace follows a local proof that has failed, or has run out of time. It returns the error
+// of ctx, if that ends first.
 func (c *run) proveAlongTrace(ctx context.Context, q *task) error {
 	route := c.routeOf(q)
 	if q.outcome != Undecided || len(route) == 0 || len(route) == 1 && len(route[0].Statements) == 0 {
@@ -30,6 +32,16 @@ func (c *run) proveAlongTrace(ctx context.Context, q *task) error {
 	return nil
 }
 
+// The words with which gcc and clang show a branch, each time that it is taken, and a function's entry.
+var (
+	branchWords = []string{"following ", "Taking ", "Loop condition is "}
+	entryWords  = []string{"entry to ", "Entered call"}
+)
+
+func (s Step) startsWith(words []string) bool {
+	return slices.ContainsFunc(words, func(start string) bool { return strings.HasPrefix(s.Message, start) })
+}
+
 // routeOf reads a trace backwards, as the calls that are under way at its end and the statements that
 // each has run. It leaves out the steps inside calls that have returned.
 func (c *run) routeOf(q *task) []prove.Leg {
@@ -37,9 +49,15 @@ func (c *run) routeOf(q *task) []prove.Leg {
 		return nil
 	}
 	route := []prove.Leg{{Function: q.nodes[0].Func}}
+	tested := map[*icfg.Node]bool{} // by the first node of a statement
+	isAtEntry := false              // so that earlier steps in the function are another invocation's
 	for _, step := range slices.Backward(q.warning.Trace) {
-		nodes := nodesWhere(c.sources.statementAt(step), func(n *icfg.Node) bool { return !n.Implicit })
 		leg := &route[0]
+		if step.startsWith(entryWords) {
+			isAtEntry = isAtEntry || slices.Contains(c.sources.functionsAround(step), leg.Function)
+			continue
+		}
+		nodes := nodesWhere(c.sources.statementAt(step), func(n *icfg.Node) bool { return !n.Implicit })
 		if len(functionsOf(nodes)) != 1 {
 			continue
 		}
@@ -48,11 +66,18 @@ func (c *run) routeOf(q *task) []prove.Leg {
 		case len(calls) > 1 || len(calls) == 1 && slices.ContainsFunc(route, func(l prove.Leg) bool { return l.Function == f }):
 			return route // it is not known which call the earlier steps lead to
 		case len(calls) == 1 && leg.Function.Varargs == icfg.NoReg:
-			route = slices.Insert(route, 0, prove.Leg{Function: f, Call: calls[0]})
-		case f == leg.Function && c.isRecursive(f):
-			return route // the step may be another invocation's
+			route, isAtEntry = slices.Insert(route, 0, prove.Leg{Function: f, Call: calls[0]}), false
+		case f == leg.Function && c.isRecursive(f), f != leg.Function && isAtEntry:
+			return route // the step may be another invocation's, or that of a call through a pointer
 		case f == leg.Function && !slices.Contains(q.nodes, nodes[0]) && !slices.Contains(nodes, leg.Call) && !q.reading.Tested:
 			leg.Statements = append(leg.Statements, nodes)
+			if !step.startsWith(branchWords) {
+				continue
+			}
+			leg.Once = slices.DeleteFunc(leg.Once, func(other []*icfg.Node) bool { return other[0] == nodes[0] })
+			if !tested[nodes[0]] {
+				leg.Once, tested[nodes[0]] = append(leg.Once, nodes), true
+			}
 		}
 	}
 	return route

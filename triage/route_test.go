@@ -50,3 +50,28 @@ int found(int **slot) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+// A trace that shows the test of a loop once has only its first turn, which here cannot pop.
+func TestTraceThroughLoop(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `int next(void);
+static const signed char moves[2][3] = {{1, 2, 1}, {1, -1, -1}};
+int parse(void) {
+  int stack[4], *top = stack, state = 0;
+  for (;; state = 1) {
+    unsigned token = next();
+    if (token > 2 || top == stack + 4)
+      return 0;
+    if (moves[state][token] < 0)
+      return top[moves[state][token]];
+    *top++ = token;
+  }
+}`))
+	const warning, test = "a.c:10:7: warning: Undefined or garbage value returned to caller [core.uninitialized.UndefReturn]\n", "a.c:7:5: note: Taking false branch\n"
+	const pushes, pops = "a.c:9:5: note: Taking false branch\n", "a.c:9:5: note: Taking true branch\n"
+	results := judge(t, program, read(t, warning+test+pops+warning+test+pushes+test+pops+warning+"a.c:9:5: note: Assuming that the condition is true\n").Warnings, triage.Options{}).Results
+	for i, f := range results {
+		if (f.Outcome == triage.TraceInfeasible) != (i == 0) {
+			t.Errorf("warning %d is %s: %s", i, f.Outcome, f.Detail)
+		}
+	}
+}

@@ -54,6 +54,7 @@ type analysis struct {
 	loads        []loaded
 	unknownCells []unknownCell
 	passedOver   []passedCall
+	tableReads   []tableRead
 	// arguments are the pointers that the root was given, and heldByCallers the registers of
 	// the invocations that wait for the current one. Both serve claims about leaks.
 	arguments, heldByCallers []value
@@ -215,7 +216,7 @@ func (a *analysis) mayHappen(o obligation) bool {
 func (a *analysis) pass() {
 	a.steps, a.learned, a.obligations, a.candidates, a.arguments = 0, false, nil, nil, nil
 	a.unshown, a.readings, a.reasons, a.widenings = nil, nil, nil, nil
-	a.given, a.loads, a.unknownCells, a.passedOver = nil, nil, nil, nil
+	a.given, a.loads, a.unknownCells, a.passedOver, a.tableReads = nil, nil, nil, nil, nil
 	// What two passes have in common is then the same terms, which the solver knows.
 	a.variables = 0
 	f := a.root.function
@@ -284,7 +285,7 @@ func (a *analysis) run(s *state) (returns []*state) {
 		case a.claim.atOnce && exit.To != nil && len(a.checkNothingLostOnPassing(exit.To, []*state{s})) == 0:
 		case exit.From.Kind == icfg.Return:
 			returns = append(returns, s)
-		case exit.To != nil && info.IsBackEdge(exit.From, exit.To):
+		case exit.To != nil && info.IsBackEdge(exit.From, exit.To) && !a.isUnrepeated(in, exit.To):
 			s.closeLoop(heads[exit.To], exit.To)
 		}
 	}
@@ -302,6 +303,9 @@ func (a *analysis) relevantNodes(in *invocation, info *functionInfo) []*icfg.Nod
 		goals = []*icfg.Node{in.chain[0].call}
 	}
 	leads := info.LeadingTo(goals)
+	if len(a.claim.route) > 0 {
+		leads = a.leadingOnRoute(in, goals)
+	}
 	return slices.DeleteFunc(slices.Clone(info.Order), func(n *icfg.Node) bool { return !leads[n.Index] })
 }
 
@@ -329,7 +333,7 @@ func (a *analysis) arrive(info *functionInfo, heads map[*icfg.Node]*head, n *icf
 		}
 	}
 	s := semantics.Join[value](states)
-	if info.IsHead(n) {
+	if info.IsHead(n) && !a.isUnrepeated(s.in, n) {
 		heads[n] = s.enterLoop(n)
 	}
 	return s, true

@@ -40,7 +40,7 @@ type form uint8
 const (
 	isFit           form = iota // a slot is initialised, or is not null
 	isFitUnless                 // and that depends on another slot
-	wasDereferenced             // a pointer that is no slot is not null
+	wasDereferenced             // a value that is no slot is not null, or is initialised
 	isBounded                   // a slot stays on one side of a limit
 	movesInStep                 // two slots have a constant sum or difference
 	coversBytes                 // an initialised prefix has a least length
@@ -92,14 +92,30 @@ type slotKey struct {
 
 func (x slot) key(head *icfg.Node) slotKey { return slotKey{head, x.source.node, x.register} }
 
-// guessDereferenced returns the candidates that the first iteration would have faulted, had a pointer
-// that the loop leaves alone been null.
+// guessDereferenced returns the candidates that there would be no second iteration, were a value that
+// the loop leaves alone null or uninitialised.
 func (s *state) guessDereferenced(h *head) []guess {
 	var all []guess
+	add := func(x slot, v value) {
+		var isFit *term.Term
+		switch {
+		case s.claim.Kind == semantics.NullDereference && v.bits.Width() == s.width:
+			isFit = v.isValid()
+		case s.claim.Kind == semantics.Uninitialised:
+			isFit = term.Not(v.undefined)
+		}
+		if isFit != nil && !isFit.IsConst() {
+			all = append(all, guess{candidateKey{form: wasDereferenced, of: x}, func(iteration) *term.Term { return isFit }})
+		}
+	}
 	for _, r := range slices.Sorted(maps.Keys(s.registers)) {
-		v := s.registers[r]
-		if s.claim.Kind == semantics.NullDereference && !h.moved[r] && v.bits.Width() == s.width && !v.isValid().IsConst() {
-			all = append(all, guess{candidateKey{form: wasDereferenced, of: slot{register: r}}, func(iteration) *term.Term { return v.isValid() }})
+		if !h.moved[r] {
+			add(slot{register: r}, s.registers[r])
+		}
+	}
+	for _, c := range s.cells {
+		if h.scrutiny == allInvariants && !h.cells[c.source] && !c.fills {
+			add(slot{source: c.source, offset: c.offset}, c.value)
 		}
 	}
 	return all

@@ -240,6 +240,8 @@ func (s *state) passAccess(n *icfg.Node, p value) { s.passAccessIf(n, p, term.Bo
 func (s *state) passAccessIf(n *icfg.Node, p value, happens *term.Term) {
 	mayPass := n.Volatile || n.Offset < 0 || n.Offset >= semantics.NullPage || len(s.graph.Program().Devices) > 0
 	tells := s.claim.Kind == semantics.NullDereference && !s.isClaimed(n) || s.claim.Kind == inferring || s.claim.Kind == semantics.Leak
+	// To other claims about faults it tells that an allocation has succeeded.
+	tells = tells || s.claim.Kind != "" && !s.isClaimed(n) && !p.unlisted && len(p.referents) > 0
 	if !tells || mayPass || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
 		return
 	}
@@ -271,6 +273,9 @@ func (s *state) read(n *icfg.Node, at byteRange) value {
 	if !ok {
 		v = s.unread(at)
 		s.learn(cell{byteRange: at, value: v, source: point{s.in, n}})
+		if !s.mayHaveChanged(n, at.pointer) {
+			s.lookUp(at, v.bits)
+		}
 	}
 	return v
 }

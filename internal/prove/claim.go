@@ -81,6 +81,8 @@ type Claim struct {
 
 	atOnce bool  // the proof is of that
 	route  []Leg // see [Prover.ProveAlong]
+	// unrepeated has, by leg, the heads of the loops that the route does not go round.
+	unrepeated [][]*icfg.Node
 }
 
 func (c *Claim) isLeak() bool { return c.Kind == semantics.Leak || c.Kind == semantics.DescriptorLeak }

@@ -15,6 +15,7 @@
 //     relevance.go says which calls and loops deserve more effort.
 //   - machine.go, state.go, value.go and cells.go are the memory model. access.go tells accesses
 //     apart, prefix.go adds how much of each object is initialised, and strings.go its terminators.
+//     tables.go reads constant tables.
 //   - loop.go cuts loops, and candidates.go guesses their invariants.
 //   - call.go follows calls, and targets.go resolves those through pointers. summarised.go and
 //     library.go stand in for the rest, by origins.go, writes.go, outputs.go and reach.go.

@@ -43,8 +43,9 @@ type head struct {
 	assumed []guess
 }
 
-// mostReplaced is how many of the cells that a loop writes may have invariants.
-const mostReplaced = 6
+// mostReplaced is how many of the cells that a loop writes may have invariants. mostForgotten is how
+// many of those that it merely may write keep their values in its first iteration.
+const mostReplaced, mostForgotten = 6, 4
 
 func (a *analysis) loopAt(at point) *loop {
 	if a.loops[at] == nil {
@@ -105,6 +106,13 @@ func (s *state) headOf(l *loop) *head {
 	for _, c := range s.cells {
 		x := slot{source: c.source, offset: c.offset}
 		if _, isTaken := h.ranges[x]; l.replaced[c.source] && !c.fills && !isTaken && len(h.ranges) < mostReplaced {
+			h.slots, h.ranges[x] = append(h.slots, x), c.byteRange
+		}
+	}
+	most := len(h.ranges) + mostForgotten
+	for _, c := range slices.Backward(s.cells) {
+		x := slot{source: c.source, offset: c.offset}
+		if _, isTaken := h.ranges[x]; l.scrutiny == allInvariants && l.cells[c.source] && !c.fills && !isTaken && len(h.ranges) < most {
 			h.slots, h.ranges[x] = append(h.slots, x), c.byteRange
 		}
 	}

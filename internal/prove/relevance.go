@@ -24,17 +24,21 @@ type effort struct {
 	// named are the members of which it is worth asking [Prover.isWrittenByName].
 	named   map[access]bool
 	assumed map[place]*invariant
+	tables  map[*icfg.Site]bool // whose contents are used
 	// relations are the invariants of members that are assumed.
 	relations *relationSet
 }
 
 func newEffort(depth int) effort {
-	return effort{depth: depth, follows: map[*icfg.Node]bool{}, scrutinies: map[*icfg.Node]scrutiny{}, named: map[access]bool{}, ranks: map[slotKey]int{}}
+	return effort{
+		depth: depth, follows: map[*icfg.Node]bool{}, scrutinies: map[*icfg.Node]scrutiny{}, named: map[access]bool{}, ranks: map[slotKey]int{},
+		tables: map[*icfg.Site]bool{},
+	}
 }
 
 func (e effort) clone() effort {
 	e.follows, e.scrutinies, e.named = maps.Clone(e.follows), maps.Clone(e.scrutinies), maps.Clone(e.named)
-	e.ranks = maps.Clone(e.ranks)
+	e.ranks, e.tables = maps.Clone(e.ranks), maps.Clone(e.tables)
 	return e
 }
 
@@ -146,6 +150,10 @@ func (a *analysis) refine() bool {
 	behind := dependencesOf(a.unshown)
 	ofCandidates := dependencesOf(a.dropped)
 	if a.followLatest(func(i int) bool { return a.passedOver[i].isBlamed }) || a.separateMembers(behind.all) {
+		return true
+	}
+	// A route is often ruled out by its branches alone.
+	if a.openTables(behind.all) || (a.claim.Kind == "" || len(a.claim.route) > 0) && a.openTables(behind.onPath) {
 		return true
 	}
 	followsMore := a.followMore(behind.direct, behind.onPath)

@@ -17,6 +17,8 @@ type Leg struct {
 	Function *icfg.Function
 	// Statements are those that the invocation runs, in any order, before Call or the claim's nodes.
 	Statements [][]*icfg.Node
+	// Once are statements whose condition the invocation tests just once by then.
+	Once [][]*icfg.Node
 	// Call enters the next leg. The last has none.
 	Call *icfg.Node
 }
@@ -28,6 +30,13 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 		return ErrNotShown
 	}
 	claim.route = route
+	for i, leg := range route {
+		goals := []*icfg.Node{leg.Call}
+		if i == len(route)-1 {
+			goals = claim.Nodes
+		}
+		claim.unrepeated = append(claim.unrepeated, p.unrepeatedLoops(leg, goals))
+	}
 	search := &proof{Prover: p, claim: &claim, effort: newEffort(0)}
 	var chain []link
 	for i, leg := range route[1:] {
@@ -37,12 +46,71 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 	return err
 }
 
+// unrepeatedLoops returns the heads of the loops that a leg cannot go round. Each has an exit that is
+// tested once, and lies on every way from the head back to it, or on to a goal.
+func (p *Prover) unrepeatedLoops(leg Leg, goals []*icfg.Node) (heads []*icfg.Node) {
+	info, tests := p.infoOf(leg.Function), slices.Concat(leg.Once...)
+	for _, head := range info.Order {
+		body := info.Loop(head)
+		isOutside := func(n *icfg.Node) bool { return !slices.Contains(body, n) }
+		if len(body) > 0 && !info.isIrreducible && !slices.Contains(goals, head) && slices.ContainsFunc(tests, func(test *icfg.Node) bool {
+			return !isOutside(test) && slices.ContainsFunc(test.Succs, isOutside) && !leadsAround(head, test, append(slices.Clip(goals), head))
+		}) {
+			heads = append(heads, head)
+		}
+	}
+	return heads
+}
+
+// leadsAround reports whether a way from a node gets to one of some others before it gets past an obstacle.
+func leadsAround(from, obstacle *icfg.Node, to []*icfg.Node) bool {
+	seen := map[*icfg.Node]bool{obstacle: true}
+	for work := []*icfg.Node{from}; len(work) > 0; work = work[1:] {
+		if n := work[0]; !seen[n] {
+			if seen[n] = true; slices.ContainsFunc(n.Succs, func(next *icfg.Node) bool { return slices.Contains(to, next) }) {
+				return true
+			}
+			work = append(work, n.Succs...)
+		}
+	}
+	return false
+}
+
+// legOf returns the index of an invocation's part of the route, or -1.
+func (a *analysis) legOf(in *invocation) int {
+	if !in.leads {
+		return -1
+	}
+	return max(-1, len(a.claim.route)-1-len(in.chain))
+}
+
+func (a *analysis) isUnrepeated(in *invocation, head *icfg.Node) bool {
+	leg := a.legOf(in)
+	return leg >= 0 && slices.Contains(a.claim.unrepeated[leg], head)
+}
+
+// leadingOnRoute marks, by index, the nodes that lead to some goals without repeating a loop that the route does not.
+func (a *analysis) leadingOnRoute(in *invocation, goals []*icfg.Node) []bool {
+	info, leads := a.infoOf(in.function), make([]bool, len(in.function.Nodes))
+	for work := slices.Clone(goals); len(work) > 0; work = work[1:] {
+		if n := work[0]; n.Func == in.function && !leads[n.Index] {
+			leads[n.Index] = true
+			for _, before := range info.Preds(n) {
+				if !info.IsBackEdge(before, n) || !a.isUnrepeated(in, n) {
+					work = append(work, before)
+				}
+			}
+		}
+	}
+	return leads
+}
+
 // waypoint is a statement of a leg.
 type waypoint struct{ leg, statement int }
 
 // waypointsAt returns those that a node of the current invocation belongs to.
 func (s *state) waypointsAt(n *icfg.Node) (found []waypoint) {
-	if leg := len(s.claim.route) - 1 - len(s.in.chain); s.in.leads && len(s.claim.route) > 0 {
+	if leg := s.legOf(s.in); leg >= 0 {
 		for i, nodes := range s.claim.route[leg].Statements {
 			if slices.Contains(nodes, n) {
 				found = append(found, waypoint{leg, i})

@@ -53,6 +53,9 @@ func (p *Prover) fits(call *icfg.Node, f *icfg.Function) bool {
 // functionsIn returns those that an operand may be the address of.
 func (p *Prover) functionsIn(n *icfg.Node, operand int) targetSet {
 	flow := backwardFlow{Prover: p, seen: map[register]bool{}}
+	if operand == 0 {
+		flow.call = n
+	}
 	flow.add(n.Func, n.Args[operand])
 	for ; len(flow.work) > 0 && !flow.isLost; flow.work = flow.work[1:] {
 		flow.follow(flow.work[0])
@@ -68,6 +71,7 @@ func (p *Prover) functionsIn(n *icfg.Node, operand int) targetSet {
 
 type backwardFlow struct {
 	*Prover
+	call      *icfg.Node // of the pointer, if that is how it is used
 	functions []*icfg.Function
 	work      []register
 	seen      map[register]bool
@@ -151,8 +155,20 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 		}
 	}
 	for _, site := range flow.graph.Program().Sites {
-		flow.addInitial(site, func(offset int64) bool { return flow.types().mayHaveMemberAt(site.Type, offset, read) })
+		flow.addInitial(site, func(offset int64) bool {
+			return flow.types().mayHaveMemberAt(site.Type, offset, read) && !flow.isOfOtherType(site, offset, read.record)
+		})
 	}
+}
+
+// isOfOtherType reports whether a function in a static object of other structs takes fewer arguments
+// than the call gives. Its member then ends no common initial sequence with one of the record's.
+func (flow *backwardFlow) isOfOtherType(site *icfg.Site, offset int64, r *record) bool {
+	if _, isCast := flow.types().find(punned{record: r}); isCast || r.isInUnion || flow.call == nil || !isRecord(elementOf(site.Type)) {
+		return false
+	}
+	f := site.Relocs[slices.IndexFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset == offset })].Value.Func
+	return isDefinedByUser(f) && f.Varargs == icfg.NoReg && len(f.Params) < len(flow.call.Args)-1 && !slices.Contains(flow.types().recordsIn(site.Type), r)
 }
 
 // isCopiedOver reports whether a block that is not of its own type is copied to a struct that has a record in it.

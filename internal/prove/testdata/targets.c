@@ -71,3 +71,28 @@ int main(void) {
 __attribute__((visibility("hidden"))) int inner(int n) { return 8 / n; } // never division
 int shown(int n) { return 8 / n; } // maybe division
 int api(void) { return inner(2) + shown(2); }
+/* ---- */
+struct command { const char *name; int (*run)(int); };
+struct sink { const char *name; int (*write)(int, int, int); };
+static int zero(int n) { return 0; }
+static int one(int a, int b, int c) { return 1; }
+static int none(int a, int b, int c) { return 0; }
+struct command commands[] = {{"zero", zero}};
+struct other { const char *name; int (*write)(int, int, int, int); };
+struct other others[] = {{"none", (int (*)(int, int, int, int))none}};
+static int ask(struct sink *s, ...) { return 8 / s->write(1, 2, 3); } // maybe division
+int main(int argc, char **argv) {
+  struct sink s = {"one", one};
+  return ask(argc ? &s : (void *)others) + commands[0].run(1);
+}
+/* ---- */
+struct command { const char *name; int (*run)(int); };
+struct sink { const char *name; int (*write)(int, int, int); };
+static int zero(int n) { return 0; }
+static int one(int a, int b, int c) { return 1; }
+struct command commands[] = {{"zero", zero}};
+static int ask(struct sink *s, ...) { return 8 / s->write(1, 2, 3); } // never division
+int main(void) {
+  struct sink s = {"one", one};
+  return ask(&s) + commands[0].run(1);
+}
