@@ -48,6 +48,12 @@ func (o operand) text() string {
 	return fmt.Sprintf("#%d.%d", o.Node.ID, o.Operand)
 }
 
+// isReadThrough reports whether o is what a pointer of a name leads to, as "*p", "p[i]" and "p->n" are.
+func (o operand) isReadThrough(pointer string) bool {
+	text := o.text()
+	return pointer != "" && (text == "*"+pointer || strings.HasPrefix(text, pointer+"[") || strings.HasPrefix(text, pointer+"->"))
+}
+
 // isWritten reports whether the node may write through o.
 func (o operand) isWritten() bool {
 	if contract := semantics.ContractOf(o.Node.Callee()); contract != nil && o.Operand != semantics.WholeNode {
@@ -69,6 +75,9 @@ func (p *facts) findSubject(q *task) subject {
 	if name.Text != "" {
 		s.operands, resolved = operandsNamed(all, name, q.nodes)
 	}
+	if pointees := operandsWhere(all, func(o operand) bool { return o.isReadThrough(name.Text) }); q.reading.Allocated && len(pointees) > 0 {
+		s.operands, resolved = pointees, true
+	}
 	if written := operandsWhere(s.operands, operand.isWritten); q.reading.Written && len(written) > 0 {
 		s.operands = written
 	}
@@ -76,7 +85,14 @@ func (p *facts) findSubject(q *task) subject {
 		// Any step of computing an operand may be the use of an uninitialised value.
 		s.operands, s.isNamed, resolved = placed, true, resolved || q.kind == symbolic.Uninitialised
 	}
-	if atColumn := operandsAt(s.operands, q.warning.Line, q.warning.Column); len(atColumn) > 0 {
+	atColumn := operandsAt(s.operands, q.warning.Line, q.warning.Column)
+	if q.reading.Operands {
+		// At the star of "*p", the value is what that gives, and not only what it takes.
+		atColumn = operandsWhere(s.operands, func(o operand) bool {
+			return slices.Contains(atColumn, o) || o.source().Covers(int32(q.warning.Line), int32(q.warning.Column)) && len(atColumn) > 0
+		})
+	}
+	if len(atColumn) > 0 {
 		// Each step of a computation is at risk of using an uninitialised value, so a column
 		// never singles one out.
 		s.operands, s.isNamed = atColumn, s.isNamed || q.kind != symbolic.Uninitialised

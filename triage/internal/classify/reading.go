@@ -71,6 +71,8 @@ type Reading struct {
 	Copied bool
 	// Pointee says that a pointer which is passed to a call may stand for what it points to.
 	Pointee bool
+	// Allocated says that the subject is a pointer to new memory, and stands for that.
+	Allocated bool
 }
 
 // Name is what a warning calls a value.
@@ -121,6 +123,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 		AtColumn:     kind == null && w.Rule == "nullPointer",
 		Members:      kind == unset && ofMembers.Matches(words),
 		Dereferenced: kind == unset && ofWildPointer.Matches(words),
+		Allocated:    kind == unset && w.Rule == "uninitdata",
 		Known:        known,
 		Tested:       kind == null && ofTest.Matches(words),
 		Passed:       kind == null && (has(passed) || ofArgument.Matches(words)),
