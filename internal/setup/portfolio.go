@@ -11,6 +11,7 @@ import (
 	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/strategy/induction"
 	"github.com/lutra/lutra/strategy/merge"
+	"github.com/lutra/lutra/strategy/prove"
 	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/strategy/sdse"
 	"github.com/lutra/lutra/symbolic"
@@ -46,9 +47,9 @@ func Portfolio(options *symbolic.Options, given []symbolic.Extension) []symbolic
 	if rest.Count(func(t symbolic.Traits) bool { return !t.Observes || t.NeedsEveryPath }) == 0 {
 		plans = append(plans, adding(prune.Generalise(), rest))
 	}
-	// Induction ignores a loop bound, and no extension sees what it does.
+	// Induction and the prover ignore a loop bound, and no extension sees what they do.
 	if options.LoopBound == 0 && options.Entry == nil && !mayNeedEveryPath(given) {
-		plans = append(plans, symbolic.Plan{Strategy: induction.New(), Share: 7})
+		plans = append(plans, symbolic.Plan{Strategy: induction.New(), Share: 7}, symbolic.Plan{Strategy: prove.New(), Share: 1})
 	}
 	return append(plans, concretePlans(given, 0.4, 0.15)...)
 }
