@@ -190,7 +190,7 @@ func (s *state) guessBounds(h *head, x slot, first iteration) []guess {
 		}
 		for i, op := range [...]term.Op{term.OpUle, term.OpUlt} {
 			all = append(all, guess{candidateKey{form: isBounded, of: x, object: r.object, number: i}, func(it iteration) *term.Term {
-				return term.Binary(op, term.Binary(term.OpSub, it.values[x].bits, r.object.address), r.object.size)
+				return term.Binary(op, it.values[x].distanceFrom(r.object), r.object.size)
 			}})
 		}
 	}
@@ -233,12 +233,13 @@ func (s *state) guessPrefix(h *head, o *object, first iteration) []guess {
 	}
 	for _, x := range h.related() {
 		_, isPointer := first.values[x].referentIn(o)
+		isPointer = isPointer && o.resource == semantics.NoResource
 		// A cursor stands at the next element, or at the last one that was written.
 		for i, beyond := range [...]*term.Term{s.word(0), element} {
 			covers(candidateKey{form: coversCursor, of: x, number: i}, func(it iteration) *term.Term {
 				bits := signedAt(it.values[x].bits, s.width)
 				if isPointer {
-					return term.Binary(term.OpAdd, term.Binary(term.OpSub, bits, o.address), beyond)
+					return term.Binary(term.OpAdd, it.values[x].distanceFrom(o), beyond)
 				}
 				return term.Binary(term.OpAdd, term.Binary(term.OpMul, bits, element), beyond)
 			})

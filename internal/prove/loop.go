@@ -159,6 +159,10 @@ func (s *state) widen(l *loop, r icfg.Reg) value {
 		for i, from := range v.referents {
 			v.referents[i].offset = term.Binary(term.OpSub, v.bits, from.object.address)
 		}
+		if from, isSole := v.soleReferent(); isSole {
+			v.referents[0].offset, v.bits = v.bits, term.Binary(term.OpAdd, from.object.address, v.bits)
+			v.anchor = v.bits
+		}
 	}
 	return s.loosen(v)
 }

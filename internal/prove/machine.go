@@ -86,6 +86,9 @@ func (s *state) Resize(v value, width uint8) value {
 
 func (s *state) Compute(n *icfg.Node, operands []value, bits *term.Term) value {
 	x, y := operands[0], operands[len(operands)-1]
+	if from, isSole := y.soleReferent(); isSole && n.Op == term.OpSub && n.Pointers == icfg.Distance {
+		bits = term.Binary(term.OpSub, x.distanceFrom(from.object), from.offset)
+	}
 	isAddress := bits.Width() == s.width && !x.holdsResource() && !y.holdsResource()
 	v := number(bits)
 	switch op := n.Op; {

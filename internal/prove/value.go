@@ -190,6 +190,23 @@ func (v value) hasReferent() *term.Term {
 // isValid returns a condition under which v points into an object, and so is not null.
 func (v value) isValid() *term.Term { return term.Or(v.hasReferent(), v.inObject) }
 
+// soleReferent returns the object in memory that v points into in every run, if there is one.
+func (v value) soleReferent() (referent, bool) {
+	if len(v.referents) != 1 || !isFalse(term.Not(v.referents[0].when)) || v.holdsResource() {
+		return referent{}, false
+	}
+	return v.referents[0], true
+}
+
+// distanceFrom returns v less the address of an object. Where it can, it keeps that address out of
+// the term, since a SAT solver is slow to cancel it.
+func (v value) distanceFrom(o *object) *term.Term {
+	if r, isSole := v.soleReferent(); isSole && r.object == o {
+		return r.offset
+	}
+	return term.Binary(term.OpSub, v.bits, o.address)
+}
+
 func (v value) isOnlyInto(o *object) bool {
 	return !v.unlisted && len(v.referents) == 1 && v.referents[0].object == o
 }

@@ -23,10 +23,14 @@ int shrinks(struct list *from) {
   }
   return n;
 }
-char *fresh(int n) {
-  struct list *to = malloc(sizeof *to);
-  to->bytes = 0;
-  if (n > 0) to->length = n;
-  if (n > 1) return to->bytes + to->length; // never uninitialised assigned values
-  return to->bytes + to->length; // maybe uninitialised assigned values
+/* ---- */
+#include <stdlib.h>
+struct pair { int first, second; };
+int fresh(int n) {
+  struct pair *p = malloc(sizeof *p);
+  p->first = 0;
+  if (n > 0) p->second = 1;
+  if (n > 1)
+    return p->second; // never uninitialised assigned values
+  return p->second; // maybe uninitialised assigned values
 }
