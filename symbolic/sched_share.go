@@ -34,6 +34,10 @@ func (b *account) precedes(other *account) bool {
 // bounded, no plan starves.
 const boost = 3
 
+// A plan of deciders that still makes progress after longDecision has the boost twice. By then
+// the plans that run paths have had seconds, and are unlikely to finish.
+const longDecision = 150_000_000
+
 // A plan that runs samples makes progress when it comes to code before any other, which it does at
 // ever longer intervals. It keeps its boost until it has worked samplingHorizon times as long as its
 // last find took, and then loses it gradually. But the longer a search goes on, the less likely is a
@@ -132,6 +136,8 @@ func (b *account) currentShare() float64 {
 	switch {
 	case c.planRun.isConcrete():
 		return b.share * boostForSamples(b.progressAt, c.work(), max(c.work(), c.samples.workSoFar()))
+	case b.progressAt > c.work()/4*3 && c.planRun.isDeciding() && c.work() > longDecision:
+		return b.share * boost * boost
 	case b.progressAt > c.work()/4*3:
 		return b.share * boost
 	}
