@@ -38,6 +38,10 @@ var (
 	entryWords  = []string{"entry to ", "Entered call"}
 )
 
+// isBelief reports whether a step is a test from which cppcheck infers a value. It follows that
+// backwards too, so the steps of such a trace need not run before the fault.
+func (s Step) isBelief() bool { return strings.HasSuffix(s.Message, " is not redundant") }
+
 func (s Step) startsWith(words []string) bool {
 	return slices.ContainsFunc(words, func(start string) bool { return strings.HasPrefix(s.Message, start) })
 }
@@ -49,6 +53,7 @@ func (c *run) routeOf(q *task) []prove.Leg {
 		return nil
 	}
 	route := []prove.Leg{{Function: q.nodes[0].Func}}
+	isPath := !q.reading.Tested && !slices.ContainsFunc(q.warning.Trace, Step.isBelief)
 	tested := map[*icfg.Node]bool{} // by the first node of a statement
 	isAtEntry := false              // so that earlier steps in the function are another invocation's
 	for _, step := range slices.Backward(q.warning.Trace) {
@@ -65,11 +70,15 @@ func (c *run) routeOf(q *task) []prove.Leg {
 		switch f := nodes[0].Func; {
 		case len(calls) > 1 || len(calls) == 1 && slices.ContainsFunc(route, func(l prove.Leg) bool { return l.Function == f }):
 			return route // it is not known which call the earlier steps lead to
+		case f != leg.Function && leg.Function.AddressTaken && slices.ContainsFunc(nodes, mayCallBack):
+			// The leg may start here, after an earlier call of its function. Or it has tests that are not yet counted.
+			leg.Once = nil
+			return route
 		case len(calls) == 1 && leg.Function.Varargs == icfg.NoReg:
 			route, isAtEntry = slices.Insert(route, 0, prove.Leg{Function: f, Call: calls[0]}), false
 		case f == leg.Function && c.isRecursive(f), f != leg.Function && isAtEntry:
 			return route // the step may be another invocation's, or that of a call through a pointer
-		case f == leg.Function && !slices.Contains(q.nodes, nodes[0]) && !slices.Contains(nodes, leg.Call) && !q.reading.Tested:
+		case f == leg.Function && !slices.Contains(q.nodes, nodes[0]) && !slices.Contains(nodes, leg.Call) && isPath:
 			leg.Statements = append(leg.Statements, nodes)
 			if !step.startsWith(branchWords) {
 				continue
@@ -81,6 +90,11 @@ func (c *run) routeOf(q *task) []prove.Leg {
 		}
 	}
 	return route
+}
+
+// mayCallBack reports whether n is a call through a pointer, or one that is given a function.
+func mayCallBack(n *icfg.Node) bool {
+	return n.Kind == icfg.Call && (n.Callee() == nil || slices.ContainsFunc(n.Args[1:], func(o icfg.Operand) bool { return o.Kind == icfg.FuncAddress }))
 }
 
 func (c *run) isRecursive(f *icfg.Function) bool {

@@ -51,6 +51,41 @@ int found(int **slot) {
 	}
 }
 
+// None of these traces is the path that its steps, taken in order, would be.
+func TestTracesThatAreEasilyMisread(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `int unseen(void);
+static int share(int n) { return 8 / (n + unseen() * 0); }
+int twice(int m, int (*f)(int)) {
+  if (m) f = share;
+  share(7);
+  return f(0);
+}
+int early(void) {
+  int a[4] = {0}, i = unseen();
+  int r = a[i];
+  if (i == 4) return 0;
+  return r;
+}
+void looping(void) {
+  for (int n = unseen();; n = 1) {
+    int r = 1 << n;
+    if (n == 40) return;
+  }
+}`))
+	const division = "a.c:2:36: warning: Division by zero [core.DivideZero]\n"
+	const index = "a.c:10:12: warning: Array 'a[4]' accessed at index 4, which is out of bounds. [arrayIndexOutOfBoundsCond]\n"
+	report := read(t, division+"a.c:5:3: note: Calling 'share'\na.c:5:3: note: Returning from 'share'\na.c:6:10: note: Calling 'share'\n"+
+		index+"a.c:11:9: note: Assuming that condition 'i==4' is not redundant\n"+
+		index+"a.c:11:9: note: See this condition\n"+
+		"a.c:16:15: warning: Shifting 32-bit value by 40 bits is undefined behaviour. See condition at line 17. [shiftTooManyBits]\n"+
+		"a.c:17:11: note: Assuming that condition 'n==40' is not redundant\n")
+	for i, f := range judge(t, program, report.Warnings, triage.Options{}).Results {
+		if f.Outcome != triage.Undecided {
+			t.Errorf("warning %d is %s: %s", i, f.Outcome, f.Detail)
+		}
+	}
+}
+
 // A trace that shows the test of a loop once has only its first turn, which here cannot pop.
 func TestTraceThroughLoop(t *testing.T) {
 	program := load(t, lutra.Source("a.c", `int next(void);

@@ -35,6 +35,13 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 		if i == len(route)-1 {
 			goals = claim.Nodes
 		}
+		// No analyser follows a path that the graph lacks, so such a route is a trace that has been misread.
+		leads := p.infoOf(leg.Function).LeadingTo(goals)
+		if slices.ContainsFunc(leg.Statements, func(nodes []*icfg.Node) bool {
+			return !slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return leads[n.Index] })
+		}) {
+			return ErrNotShown
+		}
 		claim.unrepeated = append(claim.unrepeated, p.unrepeatedLoops(leg, goals))
 	}
 	search := &proof{Prover: p, claim: &claim, effort: newEffort(0)}

@@ -28,6 +28,8 @@ type callTable struct {
 	// These are nil until they are needed.
 	copiedOver     map[*record]bool
 	givenToLibrary map[*icfg.Function]bool
+	// copiesFunctions is found with copiedOver: see givesFunctionsAsBytes.
+	copiesFunctions bool
 }
 
 // targetsOf returns the functions that a call may run, and whether it can run no unseen code besides.
@@ -171,10 +173,11 @@ func (flow *backwardFlow) isOfOtherType(site *icfg.Site, offset int64, r *record
 	return isDefinedByUser(f) && f.Varargs == icfg.NoReg && len(f.Params) < len(flow.call.Args)-1 && !slices.Contains(flow.types().recordsIn(site.Type), r)
 }
 
-// isCopiedOver reports whether a block that is not of its own type is copied to a struct that has a record in it.
+// isCopiedOver reports whether a block that is not of its own type may be copied to a struct that has a record in it.
 func (p *Prover) isCopiedOver(r *record) bool {
 	if p.calls.copiedOver == nil {
 		p.calls.copiedOver = map[*record]bool{}
+		p.calls.copiesFunctions = slices.ContainsFunc(p.graph.Program().Nodes, p.givesFunctionsAsBytes)
 		for _, n := range p.graph.Program().Nodes {
 			to := 0
 			if c := semantics.ContractOf(n.Callee()); c != nil && c.Does(semantics.Copy) && len(n.Args) > 2 && c.Operand(n.Callee(), 1).Use.Has(semantics.Write) {
@@ -189,7 +192,17 @@ func (p *Prover) isCopiedOver(r *record) bool {
 			}
 		}
 	}
-	return p.calls.copiedOver[r]
+	return p.calls.copiedOver[r] || p.calls.copiesFunctions
+}
+
+// givesFunctionsAsBytes reports whether n is a call that may copy pointers to functions from or to no struct.
+func (p *Prover) givesFunctionsAsBytes(n *icfg.Node) bool {
+	for i := 1; n.Kind == icfg.Call && !n.Func.Model && i < len(n.Args); i++ {
+		if isFunctionPointer(p.pointeeOf(n, i)) && takesBytes(n.Callee(), i) {
+			return true
+		}
+	}
+	return false
 }
 
 func (flow *backwardFlow) addInitial(site *icfg.Site, isChosen func(offset int64) bool) {

@@ -96,3 +96,23 @@ int main(void) {
   struct sink s = {"one", one};
   return ask(&s) + commands[0].run(1);
 }
+/* ---- */
+/* A table of functions is copied into a struct. */
+#include <string.h>
+static int step = 1;
+typedef void (*op)(void);
+static void reset(void) { step = 0; }
+static const op defaults[2] = {reset, reset};
+struct vm { int k; op ops[2]; };
+static void run(struct vm *v, int i) { step = 1; v->ops[i]();
+  v->k = 8 / step; } // maybe division
+int main(int argc, char **argv) { struct vm v; memcpy(v.ops, defaults, sizeof defaults); run(&v, argc & 1); }
+/* ---- */
+#include <string.h>
+static int step = 1;
+static void reset(void) { step = 0; }
+struct src { void (*f)(void); void (*g)(void); };
+static void copy(void *a, const void *b, int n) { memcpy(a, b, n); }
+static void (*const slots[2])(void) = {reset, reset};
+int main(void) { struct src c; copy(&c, slots, sizeof c); step = 1; c.g();
+  return 8 / step; } // maybe division
