@@ -240,8 +240,9 @@ func (s *state) passAccess(n *icfg.Node, p value) { s.passAccessIf(n, p, term.Bo
 func (s *state) passAccessIf(n *icfg.Node, p value, happens *term.Term) {
 	mayPass := n.Volatile || n.Offset < 0 || n.Offset >= semantics.NullPage || len(s.graph.Program().Devices) > 0
 	tells := s.claim.Kind == semantics.NullDereference && !s.isClaimed(n) || s.claim.Kind == inferring || s.claim.Kind == semantics.Leak
-	// To other claims about faults it tells that an allocation has succeeded.
-	tells = tells || s.claim.Kind != "" && !s.isClaimed(n) && !p.unlisted && len(p.referents) > 0
+	// To other claims about faults it tells that an allocation has succeeded, unless a compiler would drop it.
+	isUnused := n.Kind == icfg.Load && !s.infoOf(n.Func).liveness().IsLive(n.Succs[0], n.Dst)
+	tells = tells || s.claim.Kind != "" && !s.isClaimed(n) && !p.unlisted && len(p.referents) > 0 && !isUnused
 	if !tells || mayPass || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
 		return
 	}
