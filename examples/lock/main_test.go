@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/checker"
+	"github.com/lutra/lutra/strategy/induction"
 	"github.com/lutra/lutra/symbolic/symtest"
 )
 
@@ -42,4 +44,28 @@ int main(void) {
     unlock(&a); // want no fault
   }
 }`)
+}
+
+// Between its steps induction forgets what a large array holds, and so which lock a pointer from it means.
+func TestInductionProvesNothingOfAForgottenPointer(t *testing.T) {
+	program, err := lutra.Load(t.Context(), lutra.Checkers(lockOrder), lutra.Source("a.c", `int a, *locks[5000], __VERIFIER_nondet_int(void);
+void lock(int *m) {}
+void unlock(int *m) {}
+int main(void) {
+  int i = __VERIFIER_nondet_int() & 4095;
+  locks[i] = &a;
+  lock(&a);
+  while (__VERIFIER_nondet_int()) {}
+  lock(locks[i]);
+}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := lutra.Check(t.Context(), program, lutra.Options{Strategy: induction.New()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Complete && len(report.Results) == 0 {
+		t.Error("it was proved that the lock is not taken twice")
+	}
 }

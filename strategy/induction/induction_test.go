@@ -152,6 +152,20 @@ func TestCheckProvesAnEndlessLoopFreeOfFaults(t *testing.T) {
 	}
 }
 
+func TestAPointerInALargeArrayDangles(t *testing.T) {
+	const source = `int *a[5000]; int main(void) { int i = any() & 4095;
+		for (int turn = 0; turn < 2; turn++) { int *p = malloc(4); if (turn) *%s = 1; a[i] = p; free(p); } }`
+	for pointer, want := range map[string]int{"p": 0, "a[i]": 1} {
+		report, err := lutra.Check(t.Context(), load(t, fmt.Sprintf(source, pointer)), alone())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(report.Results) != want || want == 0 && !report.Complete {
+			t.Errorf("through %s: got %d faults, complete %t (%s), want %d", pointer, len(report.Results), report.Complete, report.Detail, want)
+		}
+	}
+}
+
 func TestAProofNamesItsPremises(t *testing.T) {
 	got, _ := reach(t, `int main(void) { while (any()) { void *p = malloc(1); if (!p) hit(); free(p); } }`, alone())
 	if got.Verdict != lutra.Unreachable || len(got.Premises) != 1 {

@@ -211,6 +211,7 @@ func (m *machine) renew(o *object, size *term.Term) {
 			m.write(i, choose(v.pointsTo(o), pointer(m.dangling, v.bits), rest))
 		}
 	}
+	m.leaveDangling(o)
 	if m.values.get(o.live) != nil || m.values.get(o.place) != nil {
 		m.count(len(o.cellSlots))
 		for _, i := range append(slices.Clip(o.cellSlots), o.place) {

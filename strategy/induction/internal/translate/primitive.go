@@ -37,10 +37,11 @@ func (m *machine) shortcut(n *icfg.Node, operands []*value) bool {
 	case icfg.Split, icfg.Pin:
 		m.Set(n, number(m.expose(operands[0])))
 	case icfg.Offset, icfg.SameObject:
-		// A dangling pointer has lost its object, so the answer may then be any.
+		// A dangling pointer has lost its object, so the answer may then be any. So has one that became a number.
 		dangles, known := never, operands[0].bits
 		for _, v := range operands {
 			dangles = term.Or(dangles, v.pointsTo(m.dangling))
+			m.noteWild(term.And(v.isNumber, term.Not(semantics.IsNull(v.bits))))
 		}
 		if n.Primitive == icfg.SameObject {
 			known = m.sameObject(operands[0], operands[1], false)

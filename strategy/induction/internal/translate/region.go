@@ -29,8 +29,8 @@ type region struct {
 	edges  []*edge
 	events []occurrence
 	reads  []read
-	// wild is the condition that an access faults at a pointer that is not null. If the program has
-	// computed that pointer from some address, it may well lie in another object.
+	// wild is the condition that an access faults at a pointer that is not null, or that the object of a
+	// number is asked for. If the program has computed that from some address, it may well lie in another object.
 	wild     *term.Term
 	omission string
 	// foundCut says that a loop was unrolled in vain, so that another pass does better.

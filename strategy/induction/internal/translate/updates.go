@@ -94,6 +94,18 @@ func (m *machine) recordStore(o *object, when, offset *term.Term, v *value) {
 	}})
 }
 
+// leaveDangling takes o from the pointers that untracked objects hold, in the runs of m.
+func (m *machine) leaveDangling(o *object) {
+	for _, h := range m.histories {
+		m.count(len(h.updates) / fanout)
+		for i, u := range h.updates {
+			if v := u.stored; v != nil && !isNever(v.pointsTo(o)) {
+				h.updates[i].stored = choose(term.And(m.Term(), v.pointsTo(o)), pointer(m.dangling, v.bits), v)
+			}
+		}
+	}
+}
+
 // recordRange records a write of some bytes at p, whose contents count from p.
 func (m *machine) recordRange(p *value, length *term.Term, bytes contents) {
 	for _, r := range p.referents {
