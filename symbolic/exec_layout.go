@@ -21,11 +21,12 @@ const (
 	mostLowBits = 12
 )
 
-// What a variable of the layout stands for.
+// What a variable that is named after an object stands for.
 const (
 	residueName = iota + 3 // after those that memory derives from an object's name
 	rankName
 	gapName
+	undefinedOffsetName
 )
 
 // mayUseAddress is false for the operations on pointers that have nothing to gain here.

@@ -68,20 +68,46 @@ func (m *machine) holdsUndefined(s *State, o *memory.Object, offset, size *term.
 	width, end := offset.Width(), term.Binary(term.OpAdd, offset, size)
 	_, most := term.Range(o.Size().Term(width))
 	some := term.Bool(false)
+	var runs []memory.Run
 	s.heap.Runs(o, most, func(r memory.Run) {
-		if r.Kind != memory.BlankRun && (r.Kind != memory.CellRun || !r.Value.IsNumber()) {
-			return
+		switch last := len(runs) - 1; {
+		case r.Kind == memory.ArrayRun && last >= 0 && runs[last].Kind == r.Kind && runs[last].Offset+runs[last].Size == r.Offset:
+			runs[last].Size += r.Size
+		case r.Kind == memory.ArrayRun, r.Kind == memory.BlankRun, r.Kind == memory.CellRun && r.Value.IsNumber():
+			runs = append(runs, r)
 		}
+	})
+	for _, r := range runs {
 		meets := term.And(term.Binary(term.OpUlt, offset, term.Const(width, r.Offset+r.Size)), term.Binary(term.OpUlt, term.Const(width, r.Offset), end))
-		if meets == term.Bool(false) {
-			return
-		}
-		if r.Kind == memory.BlankRun {
+		switch {
+		case meets == term.Bool(false):
+			continue
+		case r.Kind == memory.ArrayRun:
+			some = term.Or(some, term.And(meets, m.arrayHoldsUndefined(o, r, offset, size)))
+			continue
+		case r.Kind == memory.BlankRun:
 			r.Value, r.Size = m.mmu.Read(&s.heap, o, r.Offset, 1), 1
 		}
 		some = term.Or(some, term.And(meets, m.dependsOnUndefined(r.Value.Term(uint8(8*r.Size)))))
-	})
+	}
 	return term.And(some, term.Not(term.Or(semantics.IsZero(size), semantics.IsOutside(offset, size, o.Size().Term(width)))))
+}
+
+// arrayHoldsUndefined is holdsUndefined for the bytes of a [memory.ArrayRun]. A variable, which no path
+// constrains, stands for the offset of the byte that is uninitialised.
+func (m *machine) arrayHoldsUndefined(o *memory.Object, r memory.Run, offset, size *term.Term) *term.Term {
+	width := offset.Width()
+	at := memory.Variable(memory.FromEngine, memory.Derive(o.ID(), undefinedOffsetName, 0), width)
+	span := memory.Span{Low: r.Offset, Stride: 1, Count: r.Size, Index: term.Binary(term.OpSub, at, term.Const(width, r.Offset)), Offset: at}
+	v, ok := m.mmu.ReadArray(o, span, 1)
+	m.mmu.TakeExposure() // the program has not read the byte yet
+	if !ok {
+		return term.Bool(true) // and a concrete run decides
+	}
+	isUndefined := term.Bool(false)
+	v.Terms(func(t *term.Term) { isUndefined = term.Or(isUndefined, m.dependsOnUndefined(t)) })
+	isSent := term.Binary(term.OpUlt, term.Binary(term.OpSub, at, offset), size)
+	return term.And(term.And(isSent, inRange(at, r.Offset, r.Offset+r.Size-1)), isUndefined)
 }
 
 func (m *machine) noticeInLibrary(s *State, holds *term.Term) bool {
