@@ -155,6 +155,10 @@ func (d *driver) bytes(s *symbolic.State, o *memory.Object, from, to uint64) []*
 	for at := from; at < to; at++ {
 		all = append(all, d.number(mmu.Read(s.Heap(), o, at, 1), 8))
 	}
+	// Unlike a cell, an array gives the bytes of a pointer as those of one supposed address.
+	if mmu.TakeExposure() != nil {
+		d.x.Incomplete(symbolic.Approximation, "the call leaves a pointer at an unknown place in "+o.String())
+	}
 	return all
 }
 

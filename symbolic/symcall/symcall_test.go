@@ -236,3 +236,13 @@ unsigned short folded(byte *p, int n) { unsigned short c = 0; while (n--) { byte
 		}
 	}
 }
+
+// The two variables differ, though each has the same supposed address in its program.
+func TestCompareSupposesNoAddressInAnArray(t *testing.T) {
+	const source = `static int x = %d; void put(void **table, unsigned i) { table[i %% 300] = &x; }`
+	args := []symcall.Arg{symcall.Bytes("table", make([]byte, 8*300)), symcall.Term(term.Named(32, "i"))}
+	a, b := load(t, fmt.Sprintf(source, 1)), load(t, fmt.Sprintf(source, 2))
+	if c, err := symcall.Compare(t.Context(), symcall.Of(a, "put", args...), symcall.Of(b, "put", args...)); err != nil || c.Verdict != symcall.Unknown {
+		t.Errorf("got %v and %v", c, err)
+	}
+}

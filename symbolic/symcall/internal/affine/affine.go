@@ -5,10 +5,12 @@
 // is not affine in its operands' bits is a new atom, named by its operation and their forms.
 //
 // A form is kept as the exclusive or of its atoms' 128-bit digests, so that each term takes
-// constant time. Two forms are mistaken for one with probability 2^-128.
+// constant time. Among any 129 digests some cancel, so they have a random key: whatever the terms, two
+// forms are then mistaken for one with probability 2^-128.
 package affine
 
 import (
+	cryptorand "crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"math/bits"
@@ -66,14 +68,17 @@ func (w word) flipIf(b bit, changed uint64) word {
 }
 
 // Forms remembers the forms of terms. The zero value is ready to use.
-type Forms struct{ known map[*term.Term]word }
+type Forms struct {
+	known map[*term.Term]word
+	key   string // of the digests
+}
 
 // Equal reports, with false negatives, whether two terms have the same value whatever their variables.
 func (f *Forms) Equal(a, b *term.Term) bool { return slices.Equal(f.of(a), f.of(b)) }
 
 func (f *Forms) of(t *term.Term) word {
 	if f.known == nil {
-		f.known = map[*term.Term]word{}
+		f.known, f.key = map[*term.Term]word{}, cryptorand.Text()
 	}
 	term.Walk(t, func(part *term.Term) bool { return f.known[part] != nil }, func(part *term.Term) { f.known[part] = f.compute(part) })
 	return f.known[t]
@@ -120,7 +125,7 @@ func (f *Forms) compute(t *term.Term) word {
 
 // atoms returns new ones for the bits of t.
 func (f *Forms) atoms(t *term.Term, operands []word) word {
-	text := binary.LittleEndian.AppendUint64([]byte{byte(t.Op()), t.Width()}, t.Value())
+	text := binary.LittleEndian.AppendUint64(append([]byte(f.key), byte(t.Op()), t.Width()), t.Value())
 	if table := t.Table(); table != nil {
 		for _, v := range table.Values() {
 			text = binary.LittleEndian.AppendUint64(text, v)

@@ -70,3 +70,33 @@ func TestEqualFormsHaveEqualValues(t *testing.T) {
 		t.Errorf("only %d forms were met again", matches)
 	}
 }
+
+// Gaussian elimination finds variables whose digests cancel. That must not carry over to another comparison.
+func TestNoTermCancelsUnderEveryKey(t *testing.T) {
+	type row struct {
+		digest bit
+		sum    *term.Term
+	}
+	var known Forms
+	var pivots [128]*row
+	for id := uint64(0); ; id++ {
+		v := term.Var(1, id)
+		r := row{known.of(v)[0], v}
+		for i := 0; !r.digest.isConst() && i < len(pivots); i++ {
+			if r.digest.atoms[i/64]>>(i%64)&1 == 0 {
+				continue
+			}
+			if pivots[i] == nil {
+				pivots[i] = &r
+				break
+			}
+			r = row{r.digest.xor(pivots[i].digest), term.Binary(term.OpXor, r.sum, pivots[i].sum)}
+		}
+		if r.digest.isConst() {
+			if new(Forms).Equal(r.sum, term.Bool(false)) {
+				t.Error("an exclusive or of distinct variables was taken for zero")
+			}
+			return
+		}
+	}
+}
