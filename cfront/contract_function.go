@@ -18,16 +18,16 @@ func (f *builder) contractBody(s *symbol) {
 		f.callRuntime("__lutra_begin_enforcing", 0)
 		f.assumeClauses(c.Requires)
 	} else {
-		f.checkClauses(c.Requires, "the precondition of "+s.name+" holds")
+		f.checkClauses(c.Requires, false, "the precondition of "+s.name+" holds")
 	}
 	f.recordHistory(c)
-	targets := f.targetsOf(c)
+	targets := f.targetsOf(c, s.enforced == nil)
 	f.at(d.Pos)
 	var result value
 	if s.enforced != nil {
 		f.openWriteSet(c, targets)
 		result = f.keepResult(c, f.callBody(s.enforced, params))
-		f.checkClauses(c.Ensures, "the postcondition of "+s.name+" holds")
+		f.checkClauses(c.Ensures, true, "the postcondition of "+s.name+" holds")
 		f.callRuntime("__lutra_close_write_set", 0)
 	} else {
 		f.havocTargets(targets)
@@ -95,10 +95,11 @@ func (f *builder) keepResult(c *syntax.Contract, v value) value {
 	return place
 }
 
-func (f *builder) checkClauses(clauses []syntax.Expr, claim string) {
-	f.callRuntime("__lutra_checking_clauses", 0, constant(f.int.width(), 1))
+func (f *builder) checkClauses(clauses []syntax.Expr, arePostconditions bool, claim string) {
+	kind := constant(f.int.width(), oneIf(arePostconditions))
+	f.callRuntime("__lutra_checking_clauses", 0, constant(f.int.width(), 1), kind)
 	f.assertClauses(clauses, claim)
-	f.callRuntime("__lutra_checking_clauses", 0, constant(f.int.width(), 0))
+	f.callRuntime("__lutra_checking_clauses", 0, constant(f.int.width(), 0), kind)
 }
 
 func (f *builder) assertClauses(clauses []syntax.Expr, claim string) {

@@ -11,7 +11,8 @@ import (
 // A loop with a contract takes at most two turns. The first starts from the real state. If it comes
 // back, the invariant must have held on entry; then all that the loop may write gets any value that
 // meets the invariant. If the second turn comes back, the invariant must hold again, and the run ends.
-// So, as in CBMC, a loop that is left in its first turn needs no invariant.
+// So, as in CBMC, a loop that is left in its first turn needs no invariant. A second turn that changes
+// errno is taken once more, with any value in that too.
 
 // inductiveLoop is such a loop while it is being lowered. Its values are ghosts.
 type inductiveLoop struct {
@@ -46,7 +47,7 @@ func (f *builder) enterLoop(s *syntax.Loop) *inductiveLoop {
 	}
 	f.store(l.heldOnEntry, integerValue(f.boolean, 1))
 	f.place(end)
-	l.targets = f.targetsOf(c)
+	l.targets = f.targetsOf(c, false)
 
 	f.at(s.Pos)
 	f.openWriteSet(c, l.targets)
@@ -74,6 +75,9 @@ func (f *builder) endTurn(l *inductiveLoop, start *icfg.Node) {
 	f.place(second)
 	f.assertClauses(l.Contract.Invariants, "a turn of the loop keeps its invariant")
 	f.assertDecrease(l)
+	havoc, end := f.newLabel(), f.newLabel()
+	f.branchOn(value{t: f.int, op: f.callRuntime("__lutra_turn_changed_errno", f.int.width())}, havoc, end)
+	f.place(end)
 	f.intrinsic(icfg.Assume, 0, constant(f.int.width(), 0))
 
 	f.place(first)
@@ -83,7 +87,9 @@ func (f *builder) endTurn(l *inductiveLoop, start *icfg.Node) {
 	f.failAssertion(fails, "the invariant of the loop holds on entry")
 	f.place(held)
 	f.store(l.isFirst, integerValue(f.boolean, 0))
+	f.place(havoc)
 	f.havocTargets(l.targets)
+	f.callRuntime("__lutra_begin_turn", 0)
 	for _, place := range written {
 		f.store(place, f.anyValue(place.t, place.variable.Name))
 	}

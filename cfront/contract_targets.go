@@ -16,7 +16,8 @@ type target struct {
 }
 
 // targetsOf evaluates the targets in memory. One is active if its condition holds and it can be written.
-func (f *builder) targetsOf(c *syntax.Contract) (list []target) {
+// Where the contract replaces a call, no write is checked, so each target but null must be writable.
+func (f *builder) targetsOf(c *syntax.Contract, replacesCall bool) (list []target) {
 	for i, listed := range slices.Concat(c.Assigns, c.Frees) {
 		f.at(listed.X.Extent().First)
 		t := target{isForFree: i >= len(c.Assigns)}
@@ -31,11 +32,23 @@ func (f *builder) targetsOf(c *syntax.Contract) (list []target) {
 			f.move(t.address.op, address)
 			f.move(t.size.op, size)
 			f.store(t.isActive, f.inspect(icfg.IsReadable, f.boolean, f.load(t.address), t.size.op))
+			if replacesCall {
+				f.assertActive(t, end)
+			}
 			list = append(list, t)
 		}
 		f.place(end)
 	}
 	return list
+}
+
+// assertActive goes to end if t is active or null, and otherwise fails.
+func (f *builder) assertActive(t target, end *icfg.Node) {
+	inactive, fails := f.newLabel(), f.newLabel()
+	f.branchOn(f.load(t.isActive), end, inactive)
+	f.place(inactive)
+	f.branchOn(value{t: f.voidPointer, op: f.objectStart(f.load(t.address))}, fails, end)
+	f.failAssertion(fails, "the target of the clause is null, or lies within a live object")
 }
 
 // extentOf returns the bytes that e lists, unless it is a variable in a register.

@@ -30,8 +30,9 @@ func fileDefining(symbol string) string {
 		return "calendar.c"
 	case "__lutra_havoc", "__lutra_uninterpreted":
 		return "cbmc.c"
-	case "__lutra_add_target", "__lutra_begin_enforcing", "__lutra_check_free", "__lutra_check_own_write", "__lutra_check_write",
-		"__lutra_checking_clauses", "__lutra_close_write_set", "__lutra_is_fresh", "__lutra_note_object", "__lutra_open_write_set":
+	case "__lutra_add_target", "__lutra_begin_enforcing", "__lutra_begin_turn", "__lutra_check_free", "__lutra_check_own_write",
+		"__lutra_check_write", "__lutra_checking_clauses", "__lutra_close_write_set", "__lutra_is_fresh", "__lutra_note_object",
+		"__lutra_open_write_set", "__lutra_turn_changed_errno":
 		return "cbmc_contract.c"
 	case "__lutra_time_out", "clock", "clock_gettime", "difftime", "gettimeofday",
 		"nanosleep", "sleep", "time", "timespec_get", "usleep":

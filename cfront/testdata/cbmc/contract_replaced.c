@@ -1,4 +1,5 @@
 // lutra: --replace-call-with-contract bump --replace-call-with-contract make --replace-call-with-contract find --replace-call-with-contract drop
+// lutra: --replace-call-with-contract wipe
 #include <stdlib.h>
 int nondet_int(void);
 
@@ -13,7 +14,8 @@ __CPROVER_ensures(*p > __CPROVER_old(*p))
 
 char *make(unsigned size) __CPROVER_ensures(__CPROVER_is_fresh(__CPROVER_return_value, size));
 char *find(char *text) __CPROVER_ensures(__CPROVER_pointer_in_range_dfcc(text, __CPROVER_return_value, text + 2));
-void drop(char *p) __CPROVER_frees(p);
+void drop(char *p) __CPROVER_frees(p); // want fault assertion
+void wipe(char *p, unsigned size) __CPROVER_assigns(__CPROVER_object_upto(p, size)); // want fault assertion
 
 int main(void) {
   int a = 1, b = 200;
@@ -35,6 +37,20 @@ int main(void) {
     drop(p);
     *p = 1; // want fault use-after-free
     return 5; // want reachable
+  }
+  case 6:
+    wipe(NULL, 3);
+    wipe(make(2), 2);
+    drop(NULL);
+    return 6; // want reachable
+  case 7:
+    wipe(make(2), 3);
+    return 7; // want unreachable
+  case 8: {
+    char *p = make(1);
+    free(p);
+    drop(p);
+    return 8; // want unreachable
   }
   }
 }

@@ -20,6 +20,7 @@ static const void *objects[MOST_OBJECTS];
 /* Where the entries of each set start. Its objects run to the end, and its targets to the next set's. */
 static struct set {
   int first_target, first_object, has_clause, is_of_loop;
+  int errno_before, errno_is_any; /* at the start of a loop's turn */
 } sets[MOST_SETS];
 static int set_count, target_count, object_count;
 
@@ -51,10 +52,15 @@ void __lutra_note_object(const void *start) {
   objects[object_count++] = start;
 }
 
-static int allows(int set, const void *at, size_t size, int is_for_free) {
-  int allowed = 0, end = set + 1 < set_count ? sets[set + 1].first_target : target_count;
+static int is_made_under(int set, const void *at) {
+  int is_made = 0;
   for (int i = sets[set].first_object; i < object_count; i++)
-    allowed |= __lutra_same_object(at, objects[i]);
+    is_made |= __lutra_same_object(at, objects[i]);
+  return is_made;
+}
+
+static int allows(int set, const void *at, size_t size, int is_for_free) {
+  int allowed = is_made_under(set, at), end = set + 1 < set_count ? sets[set + 1].first_target : target_count;
   for (int i = sets[set].first_target; i < end; i++) {
     struct target *t = &targets[i];
     size_t offset = __lutra_offset(at) - __lutra_offset(t->at);
@@ -84,6 +90,18 @@ void __lutra_check_own_write(void) {
       __lutra_refuse("a change of the C library's state in a loop with a contract");
 }
 
+void __lutra_begin_turn(void) { sets[set_count - 1].errno_before = __lutra_errno; }
+
+/* No clause need list errno. If a turn changes it, it gets any value, and the turn must be taken again. */
+int __lutra_turn_changed_errno(void) {
+  struct set *set = &sets[set_count - 1];
+  if (set->errno_is_any || __lutra_errno == set->errno_before)
+    return 0;
+  set->errno_is_any = 1;
+  __lutra_errno = __lutra_input(sizeof(int), SIGNED_INPUT);
+  return 1;
+}
+
 void __lutra_check_free(const void *at) {
   for (int set = set_count; set-- > 0;)
     __CPROVER_assert(allows(set, at, 0, 1) || !__lutra_is_readable(at, 0), "the frees clause allows this");
@@ -98,10 +116,11 @@ void __lutra_begin_enforcing(void) {
 
 /* The objects that the clauses which are being checked have found fresh. */
 static const void *fresh[MOST_FRESH];
-static int fresh_count, is_checking;
+static int fresh_count, is_checking, is_after_call;
 
-void __lutra_checking_clauses(int begins) {
+void __lutra_checking_clauses(int begins, int are_postconditions) {
   is_checking = begins;
+  is_after_call = are_postconditions;
   fresh_count = 0;
 }
 
@@ -112,7 +131,8 @@ _Bool __lutra_is_fresh(const void *at, size_t size) {
     __lutra_refuse("a contract with more than 256 fresh objects");
   if (!__lutra_is_readable(at, size))
     return 0;
-  int is_new = 1;
+  /* Where the contract replaces a call, a postcondition allocates. So the body must have made the object. */
+  int is_new = !is_after_call || is_made_under(set_count - 1, at);
   for (int i = 0; i < fresh_count; i++)
     is_new &= !__lutra_same_object(at, fresh[i]);
   fresh[fresh_count++] = at;
