@@ -65,6 +65,8 @@ type agenda struct {
 	// parts of those and of commands.
 	readers []*symbolic.Execution
 	crossed map[string]bool
+	// varied has the sites whose uninitialised bytes have been given other values.
+	varied map[string]bool
 	// stock counts the tries of each such input, and the times that the corpus has taken it.
 	stock []struct{ tries, hits int }
 }
@@ -84,7 +86,7 @@ type nearRun struct {
 func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	isFirst := k.inspector == nil
 	waiting := k.postponed.given
-	k.inspector, k.agenda = newInspector(k.program, x), agenda{x: x, given: k.given}
+	k.inspector, k.agenda = newInspector(k.program, x), agenda{x: x, given: k.given, varied: map[string]bool{}}
 	k.postponed.given = waiting
 	if k.entered = map[*icfg.Function]bool{}; k.drivers == nil {
 		k.literals = k.optionLiterals()
@@ -330,6 +332,7 @@ func (k *sampling) inspectFor(w *lutra.Witness, goals []*goal, limit int64) *ins
 		if k.decide(g, e, in.instructions+in.instructions/2+slack); !g.isOpen() {
 			k.newsAt = k.fuzzed()
 		}
+		k.varyGarbage(e, limit)
 	}
 	return in
 }
