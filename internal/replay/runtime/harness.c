@@ -267,6 +267,14 @@ static int call_fuzz_target(int argc, char **argv) {
 }
 #endif
 
+/* A stale pointer in a frame that has ended would hide a leak from LeakSanitizer. */
+__attribute__((noinline, no_sanitize_address)) static int after_clearing_stack(int status) {
+  volatile char dead_frames[1 << 16];
+  for (size_t i = 0; i < sizeof dead_frames; i++)
+    dead_frames[i] = 0;
+  return status;
+}
+
 int __wrap_main(int argc, char **argv, char **unused) {
   static char *no_variables[1];
   lutra_is_running = 0;
@@ -277,8 +285,8 @@ int __wrap_main(int argc, char **argv, char **unused) {
   lutra_is_running = 1;
 #ifdef LUTRA_ENTRY
   LUTRA_ENTRY();
-  return 0;
+  return after_clearing_stack(0);
 #else
-  return __real_main ? __real_main(argc, argv, no_variables) : call_fuzz_target(argc, argv);
+  return after_clearing_stack(__real_main ? __real_main(argc, argv, no_variables) : call_fuzz_target(argc, argv));
 #endif
 }
