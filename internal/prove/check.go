@@ -252,7 +252,7 @@ func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
 	if (s.claim.Kind == semantics.OutOfBounds || s.options.Exact && s.claim.isAboutMemory()) && s.checkLibraryAccesses(n, args) {
 		return
 	}
-	s.forbidIf(s.options.Exact && s.claim.isAboutMemory() && (n.Callee() == nil || n.Callee().Model))
+	s.forbidIf(s.options.Exact && s.claim.isAboutMemory() && !isDefinedByUser(n.Callee()))
 	s.forbidIf(s.mayFaultInside(n, map[*icfg.Function]bool{}))
 	if f := n.Callee(); s.claim.Kind == semantics.UseAfterFree && (f == nil || f.Model || f.IsExternal()) {
 		for _, i := range PointerArguments(n, s.width) {

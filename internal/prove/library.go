@@ -30,13 +30,33 @@ func (s *state) repeated(f *icfg.Function, args []value, width uint8) *pureCall 
 
 // forgetResults precedes a write through p.
 func (s *state) forgetResults(p value) {
-	isErrno := !p.unlisted && len(p.referents) == 1 && p.referents[0].object.site.Model && isScalar(p.referents[0].object.site.Type)
+	isErrno := !p.unlisted && len(p.referents) == 1 && p.referents[0].object.site.Model && isNumber(p.referents[0].object.site.Type)
 	if len(s.repeatable) == 0 || isErrno {
 		return
 	}
 	s.repeatable = slices.DeleteFunc(slices.Clone(s.repeatable), func(c *pureCall) bool {
 		readsLent := semantics.ContractOf(c.callee).Result.Lent
 		return readsLent && s.mayHaveEscaped(p) || slices.ContainsFunc(c.args[1:], func(v value) bool { return v.bits.Width() == s.width && s.mayShareObject(v, p) })
+	})
+}
+
+func isNumber(t *icfg.Type) bool { return isScalar(t) && t.Kind != icfg.Pointer }
+
+// findStateExposure reports whether the program may spoil a pointer that the library holds: it names
+// a variable such as stdout or environ, takes the environment in main, or gives it an object to keep.
+func findStateExposure(program *icfg.Program) bool {
+	isHeld := func(o icfg.Operand) bool {
+		return o.Kind == icfg.SiteAddress && o.Site.Model && !o.Site.Ghost && !o.Site.ReadOnly && !isNumber(o.Site.Type)
+	}
+	exposes := func(f *icfg.Function) bool {
+		if c := semantics.ContractOf(f); c != nil {
+			return c.Does(semantics.Keep)
+		}
+		return !f.Model && (f.Name == "main" && len(f.Params) > 2 ||
+			slices.ContainsFunc(f.Nodes, func(n *icfg.Node) bool { return slices.ContainsFunc(n.Args, isHeld) }))
+	}
+	return slices.ContainsFunc(program.Functions, exposes) || slices.ContainsFunc(program.Sites, func(site *icfg.Site) bool {
+		return !site.Model && slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool { return isHeld(r.Value) })
 	})
 }
 

@@ -266,6 +266,8 @@ func (all *nullness) resultOf(call *icfg.Node) level {
 			result = max(result, nullable)
 		case f.Model:
 			result = max(result, all.resultOfLibrary(call, f))
+		case isIndirect(call) && !all.fits(call, f):
+			result = displaced
 		default:
 			result = max(result, all.results[f.Index])
 		}

@@ -56,6 +56,7 @@ type Prover struct {
 	types          func() *typeTable
 	taint          func() *memory
 	lendsToLibrary func() bool // see findLending
+	exposesState   func() bool // see findStateExposure
 
 	// sharedWork counts the nodes that the analyses of the whole program have visited, and encoded
 	// those that proofs have.
@@ -93,6 +94,7 @@ func New(graph *icfg.Graph, solver *solve.Solver, options Options) *Prover {
 		options: options, types: types, taint: sync.OnceValue(func() *memory { return newMemory(program, types()) }),
 		lendsToLibrary: sync.OnceValue(func() bool { return findLending(program) }), startsThreads: program.MayStartThread(),
 		mayNameHidden: options.Exact || program.Start != nil || slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return f.Hidden && f.IsExternal() }),
+		exposesState:  sync.OnceValue(func() bool { return findStateExposure(program) }),
 		origins:       map[*icfg.Function]*origins{}, writtenByName: map[access]bool{}, writeTable: newWriteTable(),
 		calls: callTable{targets: map[*icfg.Node]targetSet{}, callers: map[*icfg.Function][]*icfg.Node{}},
 		graph: graph, unseen: graph.Unseen(), solver: solver, width: uint8(8 * program.PointerSize),

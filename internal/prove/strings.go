@@ -70,7 +70,10 @@ func (s *state) fitsString(p value, holds func(length *term.Term) *term.Term) *t
 func (s *state) checkLibraryAccesses(n *icfg.Node, args []value) bool {
 	f := s.calleeOf(n)
 	c := semantics.ContractOf(f)
-	if c == nil || len(c.Faults) > 0 || c.PrintsPointers(n) || s.runsOtherCode(c) {
+	if c == nil || len(c.Faults) > 0 || c.PrintsPointers(n) || c.MayLackArguments(n, s.width) || s.runsOtherCode(c) {
+		return false
+	}
+	if s.options.Exact && (c.Result.Lent || c.Has(semantics.UsesState|semantics.UsesStream)) && s.exposesState() {
 		return false
 	}
 	var bad []*term.Term

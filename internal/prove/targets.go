@@ -17,6 +17,8 @@ import (
 type targetSet struct {
 	functions []*icfg.Function
 	areAll    bool
+	// isMixed says that the functions include those that other pointers, perhaps of other types, lead to.
+	isMixed bool
 }
 
 // callTable is what has been found of the calls through pointers.
@@ -36,10 +38,13 @@ type callTable struct {
 func (p *Prover) targetsOf(call *icfg.Node) (targets []*icfg.Function, areAll bool) {
 	set, known := p.calls.targets[call]
 	if f := call.Callee(); !known && f != nil {
-		set = targetSet{[]*icfg.Function{f}, p.calleeOf(call) == f}
+		set = targetSet{functions: []*icfg.Function{f}, areAll: p.calleeOf(call) == f}
 	} else if !known {
 		set = p.functionsIn(call, 0)
-		set.functions = slices.DeleteFunc(set.functions, func(f *icfg.Function) bool { return !p.fits(call, f) })
+		// The engine makes a call that does not fit, as a processor does.
+		if set.isMixed && !p.options.Exact {
+			set.functions = slices.DeleteFunc(set.functions, func(f *icfg.Function) bool { return !p.fits(call, f) })
+		}
 	}
 	p.calls.targets[call] = set
 	return set.functions, set.areAll
@@ -62,10 +67,10 @@ func (p *Prover) functionsIn(n *icfg.Node, operand int) targetSet {
 	for ; len(flow.work) > 0 && !flow.isLost; flow.work = flow.work[1:] {
 		flow.follow(flow.work[0])
 	}
-	set := targetSet{flow.functions, true}
+	set := targetSet{functions: flow.functions, areAll: true, isMixed: flow.isMixed}
 	if flow.isLost {
 		all := slices.DeleteFunc(slices.Clone(p.graph.Program().Functions), func(f *icfg.Function) bool { return !f.AddressTaken })
-		set = targetSet{functions: all}
+		set = targetSet{functions: all, isMixed: true}
 	}
 	set.areAll = set.areAll && !slices.ContainsFunc(set.functions, func(f *icfg.Function) bool { return p.mayBeReplaced(f.Weak && !f.Model) })
 	return set
@@ -78,6 +83,7 @@ type backwardFlow struct {
 	work      []register
 	seen      map[register]bool
 	isLost    bool
+	isMixed   bool // see targetSet
 }
 
 func (flow *backwardFlow) add(f *icfg.Function, o icfg.Operand) {
@@ -144,6 +150,7 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 	if table := flow.originsOf(n.Func); table != nil {
 		if from := table.of(n.Args[0]); from.parameters == 0 && from.site != nil && flow.unseen.IsConstant(from.site) && !flow.mayBeReplaced(from.site.Weak) {
 			flow.addInitial(from.site, func(int64) bool { return true })
+			flow.isMixed = flow.isMixed || !isFunctionPointer(elementOf(from.site.Type))
 			return
 		}
 	}
@@ -151,6 +158,7 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 		flow.isLost = true
 		return
 	}
+	flow.isMixed = true
 	for _, store := range flow.storesOfFunctions() {
 		if flow.types().mayAlias(flow.types().accessOf(store), read) {
 			flow.add(store.Func, store.Args[1])

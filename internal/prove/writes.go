@@ -346,7 +346,9 @@ func (p *Prover) summariseLibrary(s *summary, call *icfg.Node, f *icfg.Function,
 		use := c.Operand(f, i).Use
 		isResult := call.Succs[0].Dst != icfg.NoReg && slices.ContainsFunc(c.Result.Into, func(position int) bool { return semantics.OperandAt(f, position) == i })
 		isStream := takesStream(f, i)
-		if isResult || use.Has(semantics.Keep|semantics.Pass|semantics.Call) || use.Has(semantics.Free) && !isStream || use == 0 && call.Args[i].Width == p.width {
+		// An address that is printed may be read back.
+		isPrinted := p.options.Exact && i > len(f.Params) && use.Has(semantics.Read)
+		if isResult || isPrinted || use.Has(semantics.Keep|semantics.Pass|semantics.Call) || use.Has(semantics.Free) && !isStream || use == 0 && call.Args[i].Width == p.width {
 			s.captured |= 1 << (i - 1)
 		}
 		switch {

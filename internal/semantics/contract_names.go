@@ -1,6 +1,7 @@
 package semantics
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"sync"
@@ -44,4 +45,26 @@ func (c *Contract) IsPrintedNumber(call *icfg.Node, operand int) bool {
 // other arguments, which may then be missing.
 func (c *Contract) PrintsPointers(call *icfg.Node) bool {
 	return c.format != 0 && !c.IsPrintedNumber(call, len(call.Args))
+}
+
+// takesLongDouble and takesEightBytes match the conversions of printf that do. A match may be needless.
+var (
+	takesLongDouble = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*I?[^a-zA-Z]*(L|(ll|q)[aAeEfFgG])`) })
+	takesEightBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*I?[^a-zA-Z]*(ll|[qj]|l?[aAeEfFgG])`) })
+)
+
+// MayLackArguments reports whether a direct call may give fewer arguments than its callee reads,
+// where a pointer has a width.
+func (c *Contract) MayLackArguments(call *icfg.Node, width uint8) bool {
+	f := call.Callee()
+	further := len(call.Args) - 1 - len(f.Params)
+	if f.Varargs == icfg.NoReg {
+		return further < 0
+	}
+	format, isLiteral := c.formatOf(call)
+	format = bytes.ReplaceAll(format, []byte("%%"), nil)
+	if !isLiteral || c.Rest != printed || bytes.ContainsRune(format, '$') || takesLongDouble().Match(format) || width < 64 && takesEightBytes().Match(format) {
+		return true
+	}
+	return further < bytes.Count(format, []byte("%"))+bytes.Count(format, []byte("*"))
 }

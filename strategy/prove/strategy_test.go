@@ -45,6 +45,10 @@ func TestCheck(t *testing.T) {
 		{"char text[4]; strcpy(text, %s);", `"abc"`, `"abcd"`, nil},
 		{"char text[4], *p = %s; *p = 0;", "text", `"abc"`, nil},
 		{"int n = any() & 7; assert(n < %s);", "8", "7", nil},
+		{`char text[4]; snprintf(text, 4, "%%d%%%%" %s);`, ", 1", "", nil},
+		{`int open(const char *, int, ...); %s`, "", `open("a", 0101);`, nil},
+		{"%s putchar(1);", "", "stdout = 0;", nil},
+		{`extern char **environ; char *unended[] = {"b=1"}; %s getenv("a");`, "", "environ = unended;", nil},
 		{"int n = any() & 7; %s", "", "unseen();", nil},
 		{"int n = any() %s; return n + 1;", "& 7", "", []lutra.FaultKind{symbolic.SignedOverflow}},
 		{"if (any() & %s) abort();", "0", "1", []lutra.FaultKind{symbolic.Abort}},
@@ -52,6 +56,7 @@ func TestCheck(t *testing.T) {
 		for _, text := range []string{c.safe, c.unsafe} {
 			body := fmt.Sprintf(c.body, text)
 			report, err := lutra.Check(t.Context(), load(t, `#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 int __VERIFIER_nondet_int(void), unseen(void);
@@ -65,6 +70,29 @@ int main(void) { `+body+" }"), alone(c.detect...))
 			if report.Complete != (text == c.safe) {
 				t.Errorf("%s: complete is %t: %s", body, report.Complete, report.Detail)
 			}
+		}
+	}
+}
+
+// In each program a run gets to the last line.
+func TestProvesNothingOfReachableLines(t *testing.T) {
+	for name, text := range map[string]string{
+		"a call that does not fit": `static int n;
+static void set(int a, int b) { n = 1; }
+static void keep(int a) {}
+static const struct { void (*run)(int); } hooks[] = {{keep}, {(void (*)(int))set}};
+int main(int argc, char **argv) { n = 0; hooks[argc & 1].run(1); if (n)`,
+		"an address that is printed": `int sprintf(char *, const char *, ...); long atol(const char *);
+int main(void) { int n; char text[32]; sprintf(text, "%ld", (long)&n); int *p = (int *)atol(text); n = 0; *p = 1; if (n)`,
+	} {
+		options := alone()
+		options.Targets = []lutra.Target{lutra.Line("a.c", strings.Count(text, "\n")+2)}
+		report, err := lutra.Reach(t.Context(), load(t, text+"\nreturn 1;\n}"), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r := report.Results[0]; r.Verdict != lutra.Unknown {
+			t.Errorf("%s: got %s", name, r.Verdict)
 		}
 	}
 }

@@ -9,6 +9,7 @@ void sizes(int fd, unsigned n) {
   read(fd, b, sizeof b); // never out-of-bounds
   if (n <= 8) read(fd, b, n); // never out-of-bounds
   snprintf(b, sizeof b, "%d", fd); // never out-of-bounds
+  snprintf(b, sizeof b, "%*d", fd); // maybe out-of-bounds
   snprintf(b, sizeof b, "%s", b + fd); // maybe out-of-bounds
   if (n <= 8) read(fd, b + 1, n); // maybe out-of-bounds
 }
@@ -80,3 +81,12 @@ int skipped(int n) { int v; skip(&v, n);
   return v; } // never uninitialised assigned values
 int not_skipped(int n) { int v; skip_some(&v, n);
   return v; } // maybe uninitialised assigned values
+/* ---- */
+#include <stdlib.h>
+extern char **environ;
+int main(void) {
+  static char *none[] = {0};
+  if (!getenv("HOME")) return 0;
+  environ = none;
+  return *getenv("HOME"); // maybe null-dereference
+}

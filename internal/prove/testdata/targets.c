@@ -116,3 +116,15 @@ static void copy(void *a, const void *b, int n) { memcpy(a, b, n); }
 static void (*const slots[2])(void) = {reset, reset};
 int main(void) { struct src c; copy(&c, slots, sizeof c); step = 1; c.g();
   return 8 / step; } // maybe division
+/* ---- */
+/* A function is called through a pointer of another type. */
+static int step = 1;
+static long reset(void) { return step = 0; }
+static int keep(void) { return 0; }
+static int (*hook)(void) = keep;
+int main(int argc, char **argv) {
+  if (argc > 1) hook = (int (*)(void))reset;
+  step = 1;
+  int status = hook();
+  return status + 8 / step; // maybe division
+}
