@@ -213,9 +213,9 @@ func (s *server) runs(t *testing.T) (all [][]*history.HistoryEvent) {
 		}
 		return id != ""
 	})
-	described, err := s.client.DescribeWorkflowExecution(t.Context(), id, "")
+	described, err := s.client.DescribeWorkflow(t.Context(), id, "")
 	must(t, err)
-	for run := described.GetWorkflowExecutionInfo().GetFirstRunId(); run != ""; {
+	for run := described.RawResponse.GetWorkflowExecutionInfo().GetFirstRunId(); run != ""; {
 		events := s.history(t.Context(), t, id, run)
 		all, run = append(all, events), events[len(events)-1].GetWorkflowExecutionContinuedAsNewEventAttributes().GetNewExecutionRunId()
 	}

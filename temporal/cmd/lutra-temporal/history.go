@@ -24,9 +24,13 @@ type reader struct {
 
 // follow reads each run of a workflow, from the first, until the job has finished.
 func (c *coordinator) follow(ctx context.Context, id string, results *results) error {
-	described, err := c.DescribeWorkflowExecution(ctx, id, "")
+	described, err := c.DescribeWorkflow(ctx, id, "")
+	var run string
+	if err == nil {
+		run = described.RawResponse.GetWorkflowExecutionInfo().GetFirstRunId()
+	}
 	r := &reader{coordinator: c, results: results, tasks: map[int64]*common.Payloads{}}
-	for run := described.GetWorkflowExecutionInfo().GetFirstRunId(); err == nil && run != ""; {
+	for err == nil && run != "" {
 		run, err = r.readRun(ctx, id, run)
 	}
 	if err != nil {
