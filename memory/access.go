@@ -85,8 +85,9 @@ func (m *MMU) WriteBytes(o *Object, offset uint64, bytes []byte) {
 	for len(bytes) > 0 {
 		p, e := m.ownPage(o, offset/pageSize)
 		at := offset % pageSize
-		n := uint64(copy(p.data[at:pageSize], bytes))
-		p.clear(at, n)
+		n := min(uint64(len(bytes)), pageSize-at)
+		p.clear(at, n) // first, since it reads and rewrites a cell that is only partly covered
+		copy(p.data[at:pageSize], bytes)
 		e.refresh()
 		offset, bytes = offset+n, bytes[n:]
 	}

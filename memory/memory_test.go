@@ -81,6 +81,19 @@ func TestHeapsAgreeWithByteArrays(t *testing.T) {
 	})
 }
 
+func TestBytesOverPartOfACellLeaveTheRest(t *testing.T) {
+	o := NewObject(7, heapSite, Number(64), nil)
+	for _, v := range []Value{Pointer(o, Number(0)), FromTerm(term.Unary(term.OpZExt, 64, term.Var(8, 9)))} {
+		m, h := newMMU()
+		m.Zero(o)
+		m.Write(o, 0, 8, v)
+		m.WriteBytes(o, 5, []byte{0xc0})
+		if got, want := evaluate(m, m.Read(h, o, 0, 8), 8), evaluate(m, v, 8)&^(0xff<<40)|0xc0<<40; got != want {
+			t.Errorf("%s: got %#x, want %#x", v, got, want)
+		}
+	}
+}
+
 func TestPointerSurvivesCopyByBytes(t *testing.T) {
 	m, h := newMMU()
 	o := NewObject(7, heapSite, Number(128), nil)
