@@ -11,7 +11,7 @@
 // copies nothing, and a write copies one page of 64 bytes. Anyone may read a
 // Heap, and several goroutines may if it has not changed since it was forked.
 // Changes go through an [MMU], which belongs to one goroutine and caches the pages
-// of the heap that it is bound to in a [TLB].
+// of the heap that it is bound to.
 //
 // An access at a symbolic offset is a term over the elements that it may touch, by [MMU.ReadAt] and
 // [MMU.WriteAt]. Where those are many, or a length is symbolic, [MMU.ReadArray] and its like take time

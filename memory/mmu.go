@@ -3,6 +3,7 @@ package memory
 import (
 	"math/bits"
 
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -31,25 +32,34 @@ type MMU struct {
 	// While isShared, the bound heap owns nothing and equals shared, so that the TLB serves its forks too.
 	shared   Heap
 	isShared bool
-	tlb      TLB
+	tlb      tlb
 	pools    pools
 	arena    arena
 	contexts [128]*rarities // see raritiesOf
 	moved    []byte         // scratch for moveWithin
 	recent   recentResults
+	friendPart
 }
+
+// friendMMU has the methods of an MMU that only the engine may call, as friend.Of(mmu).TLB().
+// They expose how pages are kept, or reuse memory on the caller's word.
+type friendMMU struct{ *MMU }
+
+type friendPart = friend.Part[friendMMU]
+
+// TLB returns the cache of the bound heap's pages.
+func (m friendMMU) TLB() *tlb { return &m.tlb }
 
 // NewMMU returns an MMU that is bound to no heap. An unknown pointer to a
 // primitive type may point to any element of an array of lazyLength.
 func (s *Space) NewMMU(lazyLength int) *MMU {
-	return &MMU{
+	m := &MMU{
 		space: s, lastOwner: s.mmus.Add(1) << 40, lazyLength: uint64(min(max(lazyLength, 1), 255)),
 		tlb: newTLB(leastEntries),
 	}
+	m.friendPart = friend.Offer(friendMMU{m})
+	return m
 }
-
-// TLB returns the cache of the bound heap's pages.
-func (m *MMU) TLB() *TLB { return &m.tlb }
 
 // Space returns the space that made m.
 func (m *MMU) Space() *Space { return m.space }
@@ -95,7 +105,7 @@ func (m *MMU) owner() uint64 {
 
 // ownPage returns a page of a live object, for the bound heap to change, and the entry to
 // refresh afterwards.
-func (m *MMU) ownPage(o *Object, index uint64) (*page, *TLBEntry) {
+func (m *MMU) ownPage(o *Object, index uint64) (*page, *tlbEntry) {
 	if e := m.tlb.find(o, index*pageSize); e != nil && e.writable != 0 {
 		return e.page, e
 	}
@@ -103,7 +113,7 @@ func (m *MMU) ownPage(o *Object, index uint64) (*page, *TLBEntry) {
 }
 
 // claim is ownPage for a page that is not cached.
-func (m *MMU) claim(c *contents, index uint64) (*page, *TLBEntry) {
+func (m *MMU) claim(c *contents, index uint64) (*page, *tlbEntry) {
 	c = m.own(c)
 	p := c.ownPage(index, &m.pools)
 	return p, m.tlb.fill(c.object, index, p, true)

@@ -90,7 +90,7 @@ func (pool *pools) takeTrie(t *trie, owner uint64) {
 
 // Discard empties a heap that is of no more use, and keeps for reuse the memory that it shares
 // with no other. That takes less time than writing it did.
-func (m *MMU) Discard(h *Heap) {
+func (m friendMMU) Discard(h *Heap) {
 	if h == m.heap {
 		m.tlb.flush()
 		m.isShared = false
@@ -105,7 +105,7 @@ func (m *MMU) Discard(h *Heap) {
 	*h = Heap{}
 }
 
-// arena holds the first objects that are made during [MMU.Transiently].
+// arena holds the first objects that are made during [friendMMU.Transiently].
 type arena struct {
 	objects []*Object
 	used    int
@@ -125,7 +125,7 @@ func (a *arena) get() *Object {
 
 // Transiently calls run, and afterwards reuses the memory of the objects that [MMU.New] has made
 // meanwhile. So run must discard each heap that has one, and keep no value that points to one.
-func (m *MMU) Transiently(run func()) {
+func (m friendMMU) Transiently(run func()) {
 	m.arena.used, m.arena.isOpen = 0, true
 	run()
 	m.arena.isOpen = false

@@ -6,19 +6,19 @@ import (
 	"unsafe"
 )
 
-// TLB is a translation lookaside buffer: a direct-mapped cache from a pointer to the page
+// tlb is a translation lookaside buffer: a direct-mapped cache from a pointer to the page
 // that it points into, in the heap that an [MMU] is bound to. A hit proves that the pointer
 // is plain, that its object is live and that the access is within bounds.
 //
-// It is for an interpreter's inner loop, and its exported methods are small enough to be
-// inlined there. They serve accesses that are aligned. After a miss,
+// The engine's inner loop gets it from [friendMMU.TLB], and its exported methods are small enough
+// to be inlined there. They serve accesses that are aligned. After a miss,
 // [MMU.Load] or [MMU.Store] fills the entry.
-type TLB struct {
-	entries []TLBEntry // a power of two of them
+type tlb struct {
+	entries []tlbEntry // a power of two of them
 	mask    uint64     // one less than their number
 	// filled and written list the entries that a flush must clear, and those that may allow
 	// a write, so that neither a fork nor a change of heap costs more than the misses before it.
-	filled, written []*TLBEntry
+	filled, written []*tlbEntry
 	misses          int // since the last flush
 }
 
@@ -28,8 +28,8 @@ const (
 	mostEntries  = 1 << 14
 )
 
-// TLBEntry holds one page. It is valid until its MMU is next called.
-type TLBEntry struct {
+// tlbEntry holds one page. It is valid until its MMU is next called.
+type tlbEntry struct {
 	ref  *ref // of the object's plain pointers
 	page *page
 	// plain has a bit for each byte that is plain and within bounds.
@@ -37,47 +37,47 @@ type TLBEntry struct {
 	start uint32 // the offset of the page in the object
 	// How many bytes of the page may be read, and written, with no further check.
 	readable, writable uint8
-	isWritten          bool // it is in TLB.written
+	isWritten          bool // it is in tlb.written
 }
 
-const entrySize = uint64(unsafe.Sizeof(TLBEntry{}))
+const entrySize = uint64(unsafe.Sizeof(tlbEntry{}))
 
 // newTLB takes a power of two.
-func newTLB(entries int) TLB {
-	return TLB{entries: make([]TLBEntry, entries), mask: uint64(entries - 1)}
+func newTLB(entries int) tlb {
+	return tlb{entries: make([]tlbEntry, entries), mask: uint64(entries - 1)}
 }
 
 var emptyTLB = newTLB(1)
 
-// EmptyTLB returns a TLB that always misses.
-func EmptyTLB() *TLB { return &emptyTLB }
+// Bypassed returns a TLB that always misses, to use in place of this one.
+func (*tlb) Bypassed() *tlb { return &emptyTLB }
 
 // Entry returns the only entry that may hold the page that p points into.
-func (t *TLB) Entry(p Value) *TLBEntry {
+func (t *tlb) Entry(p Value) *tlbEntry {
 	// The address only spreads the objects over the table. No result depends on it.
 	spread := uint64(uintptr(unsafe.Pointer(p.ref))) * 0x61c88647 >> 24
-	return (*TLBEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.entries)), (spread+p.bits/pageSize)&t.mask*entrySize))
+	return (*tlbEntry)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.entries)), (spread+p.bits/pageSize)&t.mask*entrySize))
 }
 
 // Holds reports whether e has the page of an access at p, and the access is aligned. The methods
 // below may be called only if so. A size is 1, 2, 4 or 8, and is meant to be a constant.
-func (e *TLBEntry) Holds(p Value, size uint64) bool {
+func (e *tlbEntry) Holds(p Value, size uint64) bool {
 	return e.ref == p.ref && uint64(e.start) == p.bits&^(pageSize-size)
 }
 
 // IsPlain reports whether the bytes at p are plain and within bounds.
-func (e *TLBEntry) IsPlain(p Value, size uint64) bool {
+func (e *tlbEntry) IsPlain(p Value, size uint64) bool {
 	return ^(e.plain>>(p.bits%pageSize))&(1<<size-1) == 0
 }
 
 // IsWritable reports whether bytes that are within bounds may be written.
-func (e *TLBEntry) IsWritable() bool { return e.writable != 0 }
+func (e *tlbEntry) IsWritable() bool { return e.writable != 0 }
 
 // CanReadWord reports whether the word at p is within bounds.
-func (e *TLBEntry) CanReadWord(p Value) bool { return p.bits%pageSize+wordSize <= uint64(e.readable) }
+func (e *tlbEntry) CanReadWord(p Value) bool { return p.bits%pageSize+wordSize <= uint64(e.readable) }
 
 // Bits returns 1, 2 or 4 plain bytes at p.
-func (e *TLBEntry) Bits(p Value, size uint64) uint64 {
+func (e *tlbEntry) Bits(p Value, size uint64) uint64 {
 	switch size {
 	case 1:
 		return uint64(e.page.data[p.bits%pageSize])
@@ -89,13 +89,13 @@ func (e *TLBEntry) Bits(p Value, size uint64) uint64 {
 
 // Word returns the word at p if one value that is not plain fills it. Otherwise it returns a
 // plain number, which is right if IsPlain says so.
-func (e *TLBEntry) Word(p Value) Value {
+func (e *tlbEntry) Word(p Value) Value {
 	return Value{binary.LittleEndian.Uint64(e.page.data[p.bits&(pageSize-wordSize):]), e.page.refs[p.bits%pageSize/wordSize]}
 }
 
 // MakePlain prepares bytes at p for SetBits, if they may be written and none is part of a value
 // that is not plain.
-func (e *TLBEntry) MakePlain(p Value, size uint64) bool {
+func (e *tlbEntry) MakePlain(p Value, size uint64) bool {
 	g, mask := e.page, (uint64(1)<<size-1)<<(p.bits%pageSize)
 	if mask>>e.writable|g.special&^g.unset&mask != 0 {
 		return false
@@ -107,7 +107,7 @@ func (e *TLBEntry) MakePlain(p Value, size uint64) bool {
 }
 
 // SetBits writes 1, 2 or 4 plain bytes at p.
-func (e *TLBEntry) SetBits(p Value, size, v uint64) {
+func (e *tlbEntry) SetBits(p Value, size, v uint64) {
 	switch size {
 	case 1:
 		e.page.data[p.bits%pageSize] = byte(v)
@@ -119,12 +119,12 @@ func (e *TLBEntry) SetBits(p Value, size, v uint64) {
 }
 
 // CanSetWord reports whether SetWord may replace the word at p.
-func (e *TLBEntry) CanSetWord(p Value) bool {
+func (e *tlbEntry) CanSetWord(p Value) bool {
 	return p.bits%pageSize+wordSize <= uint64(e.writable) && uint8((e.page.starts|e.page.inner)>>(p.bits%pageSize)) == 0
 }
 
 // SetWord writes any value of eight bytes at p.
-func (e *TLBEntry) SetWord(p, v Value) {
+func (e *tlbEntry) SetWord(p, v Value) {
 	g, mask := e.page, uint64(wordBytes)<<(p.bits%pageSize)
 	binary.LittleEndian.PutUint64(g.data[p.bits&(pageSize-wordSize):], v.bits)
 	g.refs[p.bits%pageSize/wordSize] = v.ref
@@ -137,14 +137,14 @@ func (e *TLBEntry) SetWord(p, v Value) {
 }
 
 // refresh must follow any other change to the bytes that are plain. e may be nil.
-func (e *TLBEntry) refresh() {
+func (e *tlbEntry) refresh() {
 	if e != nil {
 		e.plain = byteMask(0, uint64(e.readable)) &^ e.page.special
 	}
 }
 
 // find returns the entry that holds the page of o with a byte, or nil.
-func (t *TLB) find(o *Object, offset uint64) *TLBEntry {
+func (t *tlb) find(o *Object, offset uint64) *tlbEntry {
 	if e := t.Entry(Value{offset, &o.self}); e.ref == &o.self && offset-uint64(e.start) < uint64(e.readable) {
 		return e
 	}
@@ -153,7 +153,7 @@ func (t *TLB) find(o *Object, offset uint64) *TLBEntry {
 
 // fill caches a page, and returns its entry or nil. No byte of an object whose size is symbolic counts as within
 // bounds, nor any of a made-up one, whose use the caller must notice.
-func (t *TLB) fill(o *Object, index uint64, p *page, owned bool) *TLBEntry {
+func (t *tlb) fill(o *Object, index uint64, p *page, owned bool) *tlbEntry {
 	start := index * pageSize
 	if !o.Holds(start, 1) || o.IsMadeUp() || start > math.MaxUint32 {
 		return nil
@@ -181,8 +181,8 @@ func (t *TLB) fill(o *Object, index uint64, p *page, owned bool) *TLBEntry {
 }
 
 // forget drops the pages of o.
-func (t *TLB) forget(o *Object) {
-	drop := func(e *TLBEntry) {
+func (t *tlb) forget(o *Object) {
+	drop := func(e *tlbEntry) {
 		if e.ref == &o.self {
 			e.plain, e.readable, e.writable = 0, 0, 0
 		}
@@ -199,16 +199,16 @@ func (t *TLB) forget(o *Object) {
 }
 
 // protect makes every page read-only.
-func (t *TLB) protect() {
+func (t *tlb) protect() {
 	for _, e := range t.written {
 		e.writable, e.isWritten = 0, false
 	}
 	t.written = t.written[:0]
 }
 
-func (t *TLB) flush() {
+func (t *tlb) flush() {
 	for _, e := range t.filled {
-		*e = TLBEntry{}
+		*e = tlbEntry{}
 	}
 	t.filled, t.written, t.misses = t.filled[:0], t.written[:0], 0
 }

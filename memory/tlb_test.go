@@ -31,7 +31,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 		p, isValid := Pointer(o, Number(8*i)), isLive && i < uint64(len(words))
 		// Another Object of the same name is the same object.
 		alias := NewObject(o.id, o.site, o.size, nil)
-		e := m.TLB().Entry(p)
+		e := friendMMU{m}.TLB().Entry(p)
 		isHeld := e.Holds(p, wordSize)
 		switch action := random.IntN(400); {
 		case (action == 0 || action == 16) && len(worlds) < 6:
@@ -45,7 +45,7 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 				m.Bind(w.heap)
 			}
 		case action == 15 && len(worlds) > 1:
-			m.Discard(w.heap)
+			friendMMU{m}.Discard(w.heap)
 			worlds = slices.DeleteFunc(worlds, func(other world) bool { return other.heap == w.heap })
 			w = worlds[0]
 			m.Bind(w.heap)

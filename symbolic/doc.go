@@ -12,7 +12,7 @@
 // copy and end states. It is trusted: a state that it ends as [Pruned] counts as
 // explored. Its [Traits] say which other extensions it may run beside.
 //
-// A strategy may instead run whole concrete inputs, through a [Sampler].
+// A strategy that reasons about the whole program, and runs no state, answers through a [Decider].
 //
 // # Verdicts
 //

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
@@ -177,7 +178,7 @@ func (m *machine) recycle(s *State) {
 		m.frames.put(f)
 		f = caller
 	}
-	m.mmu.Discard(&s.heap)
+	friend.Of(m.mmu).Discard(&s.heap)
 	*s = State{status: ended}
 }
 

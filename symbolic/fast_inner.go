@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
@@ -10,13 +11,13 @@ import (
 // comes to a trap, and returns where it has come to. The last instruction may take left below zero.
 // If it is stuck, it returns the unfused instruction that it cannot finish.
 //
-// It is one function, and everything that it calls is inlined: Go keeps no value in a
+// It is one function, and everything that its loop calls is inlined: Go keeps no value in a
 // register across a call, so a single one would slow every case. A case that cannot finish
 // falls out of the switch, having changed nothing.
 func (m *machine) runInner(s *State, op bytecode.Opcode, in *bytecode.Instruction, left int64) (_ *bytecode.Instruction, _ int64, isStuck bool) {
-	tlb := m.mmu.TLB()
+	tlb := friend.Of(m.mmu).TLB()
 	if s.intercepted {
-		tlb = memory.EmptyTLB()
+		tlb = tlb.Bypassed()
 	}
 enterFrame:
 	for slots := bytecode.SlotsOf(s.top.slots); left > 0; op = in.Op {

@@ -48,8 +48,8 @@ type InputFile struct {
 	Name     string
 	Data     []byte
 	Symbolic int
-	// CopiesStdin gives it, in place of those, the standard input of each [Sample], so that its
-	// length varies too. A symbolic path that opens it is given up.
+	// CopiesStdin gives it, in place of those, the standard input of each run that fuzzing or concolic
+	// search makes, so that its length varies too. A symbolic path that opens it is given up.
 	CopiesStdin bool
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/internal/byteslice"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
@@ -29,7 +30,7 @@ type binding struct {
 	part, index, offset uint64
 }
 
-func (b *bindings) reset(s *Sample) {
+func (b *bindings) reset(s *samples.Sample) {
 	b.feed.reset(s)
 	b.all, b.inWorld = b.all[:0], map[uint64]int{}
 }
@@ -68,8 +69,8 @@ func (b *bindings) bindValue(s *State, v *term.Term, offset uint64) {
 
 // sampleFor returns the sample with the values that the model of a path gives to some variables,
 // or to all if there are none.
-func (b *bindings) sampleFor(path *solve.Path, only []*term.Term) *Sample {
-	s := b.feed.sample.clone()
+func (b *bindings) sampleFor(path *solve.Path, only []*term.Term) *samples.Sample {
+	s := b.feed.sample.Clone()
 	// From the end, so that an input is cut short after its bytes have been set.
 	for _, to := range slices.Backward(b.all) {
 		if only != nil && !slices.ContainsFunc(only, func(v *term.Term) bool { return v.Value() == to.variable.Value() }) {
@@ -90,7 +91,7 @@ func (b *bindings) sampleFor(path *solve.Path, only []*term.Term) *Sample {
 }
 
 // set writes another value in the place of b.
-func (b binding) set(s *Sample, in *Inputs, value uint64) {
+func (b binding) set(s *samples.Sample, in *Inputs, value uint64) {
 	switch at := int(b.offset); b.part {
 	case valuesName:
 		s.Values = overwritten(s.Values, at, appendLittleEndian(nil, value, uint64(b.variable.Width()+7)/8))

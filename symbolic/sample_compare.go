@@ -6,22 +6,10 @@ import (
 	"unicode"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
-
-// Comparison is two things that a run compared, and that differed.
-type Comparison struct {
-	// Left and Right are in memory order. If either is a constant, Right is.
-	Left, Right []byte
-	// IsNumber says that they are numbers of one size, and not strings.
-	IsNumber   bool
-	IsConstant bool
-	// Untaken says that no sample has gone the other way from the branch that compared them.
-	Untaken bool
-	// Place names a node that compared them, with the call that it ran in if its function is small.
-	Place uint64
-}
 
 // Of each node, so many of the latest distinct comparisons are kept, and so many bytes of a string.
 const (
@@ -29,9 +17,7 @@ const (
 	comparedBytes      = 32
 )
 
-// Comparisons runs the sample of e again, several times slower, and returns what its branches,
-// its switches and its calls such as strcmp compared.
-func (p *Sampler) Comparisons(e *Execution) []Comparison {
+func (p *sampler) Comparisons(e *samples.Execution) []samples.Comparison {
 	const longest = 2_000_000 // of the fast run
 	const modelGrowth = 16    // the slow run goes through the models that the fast one does without
 	work := e.Work + 1
@@ -58,7 +44,7 @@ type comparedAt struct {
 }
 
 type comparisonLog struct {
-	sampler *Sampler
+	sampler *sampler
 	places  []comparedAt // in the order of their first comparisons
 	byPlace map[comparedAt]*[]operands
 }
@@ -170,7 +156,7 @@ func (l *comparisonLog) note(s *State, o operands) {
 	*known = append(*known, o)
 }
 
-func (l *comparisonLog) list() (all []Comparison) {
+func (l *comparisonLog) list() (all []samples.Comparison) {
 	type key struct {
 		operands
 		width uint8
@@ -184,7 +170,7 @@ func (l *comparisonLog) list() (all []Comparison) {
 			}
 			return
 		}
-		c := Comparison{Left: []byte(o.strings[0]), Right: []byte(o.strings[1]), IsNumber: width > 0, IsConstant: constant, Untaken: untaken, Place: place}
+		c := samples.Comparison{Left: []byte(o.strings[0]), Right: []byte(o.strings[1]), IsNumber: width > 0, IsConstant: constant, Untaken: untaken, Place: place}
 		if size := uint64(width+7) / 8; c.IsNumber {
 			c.Left, c.Right = appendLittleEndian(nil, o.numbers[0], size), appendLittleEndian(nil, o.numbers[1], size)
 		}

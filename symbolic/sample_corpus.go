@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/solve"
-	"github.com/lutra/lutra/solve/term"
 )
 
 // The corpus of a coverage-guided search, after AFL. A feature is an edge together with
@@ -32,31 +32,6 @@ func featureOf(edge int32, count uint32) int32 {
 	return buckets*edge + 7
 }
 
-// Execution is a run that the corpus holds. It is immutable.
-type Execution struct {
-	// Sample is just what the run read.
-	Sample *Sample
-	// ReadsStdin, ReadsArgs and ReadsFiles say whether it asked for their symbolic parts.
-	ReadsStdin, ReadsArgs, ReadsFiles bool
-	// Sizes are those of the inputs that make up Sample.Values.
-	Sizes []int
-	// Unknowns are the variables, other than inputs, that it read; see [Sample.Choose].
-	Unknowns []*term.Term
-	// Edges number those of the user's code that it took. A small function has its own for each call.
-	Edges []int32
-	// NewEdges are those that it was the first to take.
-	NewEdges []int32
-	// Work is what it took, as [Search.Work] counts, from the first read of an input.
-	Work int64
-	// CutOff says that it had not ended by then.
-	CutOff bool
-
-	cost     uint32
-	features []int32 // for which it was the cheapest when it came
-	// holds counts the reasons to keep it. The corpus's lock guards it.
-	holds int
-}
-
 // corpus is shared by all plans and workers of a run.
 type corpus struct {
 	// wanted says that some plan runs samples.
@@ -69,9 +44,9 @@ type corpus struct {
 	taken   []atomic.Bool   // by edge: it or a copy of it
 
 	mu       sync.Mutex // guards what follows
-	owners   map[int32]*Execution
-	members  []*Execution // oldest first; a change makes a new slice
-	seeded   int          // how many of Options.Seeds have been handed out
+	owners   map[int32]*samples.Execution
+	members  []*samples.Execution // oldest first; a change makes a new slice
+	seeded   int                  // how many of Options.Seeds have been handed out
 	arrivals []arrival
 }
 
@@ -84,13 +59,13 @@ type arrival struct {
 
 func (c *corpus) open(e *Engine) *edgeTable {
 	c.opened.Do(func() {
-		c.edges, c.owners = e.edges(), map[int32]*Execution{}
+		c.edges, c.owners = e.edges(), map[int32]*samples.Execution{}
 		c.costs, c.taken = make([]atomic.Uint32, buckets*len(c.edges.original)), make([]atomic.Bool, len(c.edges.original))
 	})
 	return c.edges
 }
 
-func (c *corpus) all() []*Execution {
+func (c *corpus) all() []*samples.Execution {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.members
@@ -111,7 +86,7 @@ func improves(cost, known uint32) bool { return known == 0 || cost+cost/8 < know
 
 // consider counts the features of the runner's last run, and adds it if it is the cheapest for
 // any, or by force.
-func (c *corpus) consider(r *sampleRunner, work int64, force bool) *Execution {
+func (c *corpus) consider(r *sampleRunner, work int64, force bool) *samples.Execution {
 	cost := r.costOf(work)
 	var won []int32
 	for _, edge := range r.edges.touched {
@@ -129,9 +104,9 @@ func (c *corpus) consider(r *sampleRunner, work int64, force bool) *Execution {
 		return nil
 	}
 	f := &r.feed
-	e := &Execution{
+	e := &samples.Execution{
 		ReadsStdin: f.askedStdin, ReadsArgs: f.askedArgs, ReadsFiles: f.askedFiles, Sizes: slices.Clone(f.sizes),
-		Work: work, CutOff: r.ending == Retired, cost: cost, Edges: slices.Clone(r.edges.touched),
+		Work: work, CutOff: r.ending == Retired, Cost: cost, Edges: slices.Clone(r.edges.touched),
 	}
 	e.Sample, e.Unknowns = f.read()
 	e.NewEdges = c.markTaken(r.edges)
@@ -152,30 +127,30 @@ func (c *corpus) markTaken(counts *edgeCounts) (added []int32) {
 }
 
 // add makes e the owner of some features. One that is forced stays for good.
-func (c *corpus) add(e *Execution, features []int32, force bool) {
+func (c *corpus) add(e *samples.Execution, features []int32, force bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, feature := range features {
-		if !improves(e.cost, c.costs[feature].Load()) {
+		if !improves(e.Cost, c.costs[feature].Load()) {
 			continue // another worker was quicker
 		}
 		if old := c.owners[feature]; old != nil {
-			old.holds--
+			old.Holds--
 		}
-		c.owners[feature], e.features = e, append(e.features, feature)
-		c.costs[feature].Store(e.cost)
+		c.owners[feature], e.Features = e, append(e.Features, feature)
+		c.costs[feature].Store(e.Cost)
 	}
-	if e.holds = len(e.features); force {
-		e.holds++
+	if e.Holds = len(e.Features); force {
+		e.Holds++
 	}
-	c.members = slices.DeleteFunc(append(slices.Clip(c.members), e), func(e *Execution) bool { return e.holds == 0 })
+	c.members = slices.DeleteFunc(append(slices.Clip(c.members), e), func(e *samples.Execution) bool { return e.Holds == 0 })
 }
 
 // rarity sums, over the features that e still owns, how seldom r's runs have had each. The edge
 // weighs more than its count: a new count of a common edge seldom leads anywhere.
-func (c *corpus) rarity(r *sampleRunner, e *Execution) (sum float64) {
-	for _, feature := range e.features {
-		if c.costs[feature].Load() == e.cost {
+func (c *corpus) rarity(r *sampleRunner, e *samples.Execution) (sum float64) {
+	for _, feature := range e.Features {
+		if c.costs[feature].Load() == e.Cost {
 			ofFeature, ofEdge := float64(r.hits[feature]+1), float64(r.edgeHits[feature/buckets]+1)
 			sum += 1 / math.Sqrt(ofEdge*math.Sqrt(ofEdge*ofFeature))
 		}

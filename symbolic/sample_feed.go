@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/byteslice"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -14,7 +15,7 @@ const mostUnknowns = 1024
 
 // feed hands a sample to one run, and notes how much of it the run has read.
 type feed struct {
-	sample *Sample
+	sample *samples.Sample
 	inputs *Inputs
 	// assumed, if set, gives the unknowns, and the sample gains a choice for each.
 	assumed func(*term.Term) uint64
@@ -28,7 +29,7 @@ type feed struct {
 	consulted bool
 }
 
-func (f *feed) reset(s *Sample) {
+func (f *feed) reset(s *samples.Sample) {
 	*f = feed{sample: s, inputs: f.inputs, sizes: f.sizes[:0], unknowns: f.unknowns[:0]}
 }
 
@@ -119,8 +120,8 @@ func (f *feed) size() int {
 }
 
 // read returns a copy of just what the run has read, and its distinct unknowns.
-func (f *feed) read() (s *Sample, unknowns []*term.Term) {
-	s = f.sample.clone()
+func (f *feed) read() (s *samples.Sample, unknowns []*term.Term) {
+	s = f.sample.Clone()
 	s.Stdin, s.Values = s.Stdin[:f.stdinRead], byteslice.Resized(s.Values, min(f.valuesRead, max(len(s.Values), maxInput)))
 	s.Args = s.Args[:min(len(s.Args), len(f.inputs.SymbolicArgs))]
 	for i, arg := range s.Args {
@@ -139,7 +140,7 @@ func (f *feed) read() (s *Sample, unknowns []*term.Term) {
 		}
 	}
 	if len(f.unknowns) < mostUnknowns {
-		s.Choices = slices.DeleteFunc(s.Choices, func(c Choice) bool { return !listed[c.Variable.Value()] })
+		s.Choices = slices.DeleteFunc(s.Choices, func(c samples.Choice) bool { return !listed[c.Variable.Value()] })
 	}
 	return s, unknowns
 }

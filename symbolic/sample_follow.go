@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
@@ -12,22 +13,6 @@ import (
 // and the path's model is the sample, so that the run takes the sample's way at each decision
 // and never forks. What would make queries costly is given its concrete value, often with no
 // constraint. That may make an answer wrong, which is harmless: every answer is run.
-
-// Decision is a place where the run of a sample could go another way, on another input.
-type Decision struct {
-	// Place names the node, with the innermost calls that it runs in.
-	Place uint64
-	// Taken and Other number the way that the run takes, and the other.
-	Taken, Other int
-	// Byte is the offset in Sample.Stdin of the one byte on which it depends, or -1.
-	Byte int
-	// Untaken says that the other way is a fault that is looked for, or else an edge that no
-	// sample has taken and that may lead to something which is.
-	Untaken bool
-	// Solve returns a sample that should go the other way, or nil if none is found within a budget
-	// of the solver's work. It is valid during the visit alone.
-	Solve func(budget int64) *Sample
-}
 
 // The limits of a followed run.
 const (
@@ -42,11 +27,7 @@ const (
 	decisionCost = 60
 )
 
-// Follow runs a sample with symbolic values beside the concrete ones, and calls visit at each
-// decision that depends on them. Of sample.Stdin, only the offsets from start up to end are symbolic.
-// visit may call Run. Follow stops after about so much work, less that of the visits, and reports
-// whether the run had ended by then.
-func (p *Sampler) Follow(sample *Sample, start, end int, work int64, visit func(Decision)) (ended bool) {
+func (p *sampler) Follow(sample *samples.Sample, start, end int, work int64, visit func(samples.Decision)) (ended bool) {
 	if p.follower == nil {
 		p.follower = newFollower(p)
 	}
@@ -69,9 +50,9 @@ func (p *Sampler) Follow(sample *Sample, start, end int, work int64, visit func(
 // follower is a machine that follows samples.
 type follower struct {
 	machine
-	sampler  *Sampler
+	sampler  *sampler
 	bindings bindings
-	visit    func(Decision)
+	visit    func(samples.Decision)
 	window   [2]int // of Sample.Stdin
 	deadline int64  // in Search.Work
 	// repaired says that the model has left the sample, to satisfy an assumption.
@@ -79,7 +60,7 @@ type follower struct {
 	suspects int // terms that may be too large
 }
 
-func newFollower(p *Sampler) *follower {
+func newFollower(p *sampler) *follower {
 	options := p.x.Options()
 	f := &follower{sampler: p}
 	f.init(p.x.Engine(), &options.Semantics)
@@ -90,7 +71,7 @@ func newFollower(p *Sampler) *follower {
 	return f
 }
 
-func (f *follower) begin(sample *Sample) *State {
+func (f *follower) begin(sample *samples.Sample) *State {
 	r, s := f.sampler.runner, &State{}
 	if r.canResume(sample) {
 		f.restore(s, r.snapshot)
@@ -118,12 +99,12 @@ func (f *follower) end(s *State, _ Ending) {
 		return
 	}
 	if f.repaired {
-		f.tell(Decision{Place: placeOf(s), Other: 1, Byte: -1, Untaken: true, Solve: func(int64) *Sample { return f.bindings.sampleFor(s.path, nil) }})
+		f.tell(samples.Decision{Place: placeOf(s), Other: 1, Byte: -1, Untaken: true, Solve: func(int64) *samples.Sample { return f.bindings.sampleFor(s.path, nil) }})
 	}
 	f.recycle(s)
 }
 
-func (f *follower) tell(d Decision) {
+func (f *follower) tell(d samples.Decision) {
 	x := f.sampler.x
 	before := x.Work()
 	f.visit(d)
@@ -144,10 +125,10 @@ func placeOf(s *State) uint64 {
 }
 
 // offer tells of a way that s would take, at a decision on a term, if other held.
-func (f *follower) offer(s *State, d Decision, on *term.Term, other func() *term.Term) {
+func (f *follower) offer(s *State, d samples.Decision, on *term.Term, other func() *term.Term) {
 	x := f.sampler.x
 	d.Place, d.Byte = placeOf(s), f.bindings.stdinOffset(on.SoleVar())
-	d.Solve = func(budget int64) *Sample {
+	d.Solve = func(budget int64) *samples.Sample {
 		cond := other()
 		x.Solver().SetBudget(budget)
 		side := x.Solver().Assume(x.Context(), s.path, cond)
@@ -165,7 +146,7 @@ func (f *follower) offer(s *State, d Decision, on *term.Term, other func() *term
 
 // solveAlone leaves out the path, which may be narrower than the branch needs. This is the
 // optimistic solving of QSYM (Yun et al., 2018).
-func (f *follower) solveAlone(s *State, cond *term.Term) *Sample {
+func (f *follower) solveAlone(s *State, cond *term.Term) *samples.Sample {
 	x, vars := f.sampler.x, term.Vars(cond)
 	var alone *solve.Path
 	for _, v := range vars {
@@ -213,7 +194,7 @@ func isOpen(path *solve.Path, cond *term.Term) bool {
 
 // decide follows the model at a condition.
 func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
-	n, d := s.top.at, Decision{Taken: 0, Other: 1}
+	n, d := s.top.at, samples.Decision{Taken: 0, Other: 1}
 	if holds = f.valueOf(s, cond) != 0; !holds {
 		cond, d.Taken, d.Other = term.Not(cond), 1, 0
 	}
@@ -228,7 +209,7 @@ func (f *follower) decide(s *State, cond *term.Term) (holds bool) {
 // switchOn follows the model at a Switch, and returns the successor that it takes.
 func (f *follower) switchOn(s *State, n *icfg.Node, on *term.Term, arms []arm) *icfg.Node {
 	taken := successorFor(n, f.valueOf(s, on))
-	d := Decision{Taken: int(f.sampler.corpus.edges.between(n, taken))}
+	d := samples.Decision{Taken: int(f.sampler.corpus.edges.between(n, taken))}
 	for i, next := range n.Succs {
 		if next != taken && (i == 0 || arms[i].cond != nil) {
 			d.Other, d.Untaken = int(f.sampler.corpus.edges.between(n, next)), f.isUntaken(s, next)
@@ -247,7 +228,7 @@ func (f *follower) violates(s *State, o semantics.Obligation) bool {
 	}
 	if f.sampler.x.Wants(FaultKind(o.Kind), s.UserNode()) {
 		const faulty = -1
-		f.offer(s, Decision{Other: faulty, Untaken: true}, o.Cond, func() *term.Term { return o.Cond })
+		f.offer(s, samples.Decision{Other: faulty, Untaken: true}, o.Cond, func() *term.Term { return o.Cond })
 	}
 	if !FaultKind(o.Kind).IsOptional() {
 		f.constrain(s, term.Not(o.Cond))

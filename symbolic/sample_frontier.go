@@ -1,6 +1,9 @@
 package symbolic
 
-import "github.com/lutra/lutra/icfg"
+import (
+	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
+)
 
 // The frontier of a corpus is the branches that samples have left by some ways and not by others.
 // As in K-Scheduler (She, Shah and Jana, 2022), a run is the more promising, the more code that no
@@ -20,9 +23,7 @@ type frontier struct {
 // nodesBehind is a count that holds well enough until the runner has covered so many nodes.
 type nodesBehind struct{ count, until int32 }
 
-// Promise is the larger, the more new code a small change to e may come to. If it is not zero,
-// best is the one of e.Edges that adds most to it.
-func (p *Sampler) Promise(e *Execution) (sum float64, best int32) {
+func (p *sampler) Promise(e *samples.Execution) (sum float64, best int32) {
 	const leastHits = 32
 	edges, most := p.corpus.edges, 0.0
 	p.x.Charge(int64(1 + len(e.Edges)))
@@ -43,7 +44,7 @@ func (p *Sampler) Promise(e *Execution) (sum float64, best int32) {
 }
 
 // behind counts the nodes that no sample has run and that an edge leads to through such nodes.
-func (p *Sampler) behind(edge int32) int32 {
+func (p *sampler) behind(edge int32) int32 {
 	const staleAfter = 8 // a count, when the covered nodes have grown by one part in so many
 	f, covered := &p.frontier, int32(p.runner.covered)
 	if f.behind == nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
 )
@@ -62,7 +64,7 @@ func (r *sampleRunner) open(run *exploration) {
 	r.driver, r.deadline = &replayDriver{feed: &r.feed}, math.MaxInt64
 	r.hits, r.edgeHits = make([]uint32, buckets*len(edges.original)), make([]uint32, len(edges.original))
 
-	r.reset(&Sample{})
+	r.reset(&samples.Sample{})
 	if s := r.begin(r.driver, r.feed.inputs); s.status == queued && !r.feed.consulted {
 		r.snapshot, r.stride, r.ambient = s, longestStride, slices.Clone(r.feed.unknowns)
 	}
@@ -76,7 +78,7 @@ func (r *sampleRunner) workSoFar() int64 {
 	return r.work()
 }
 
-func (r *sampleRunner) reset(s *Sample) {
+func (r *sampleRunner) reset(s *samples.Sample) {
 	r.feed.reset(s)
 	r.edges.reset()
 	taken := &r.driver.taken
@@ -87,7 +89,7 @@ func (r *sampleRunner) reset(s *Sample) {
 // approach moves the snapshot one stride towards the first read of an input. A stride that
 // gets there is undone, and the next stops short of it.
 func (r *sampleRunner) approach() {
-	r.reset(&Sample{})
+	r.reset(&samples.Sample{})
 	s := &State{}
 	r.restore(s, r.snapshot)
 	before, work := r.instructions, r.work()
@@ -109,19 +111,19 @@ func (m *machine) restore(s, snapshot *State) {
 }
 
 // canResume reports whether the run of s passes through the snapshot.
-func (r *sampleRunner) canResume(s *Sample) bool {
-	return r.snapshot != nil && !slices.ContainsFunc(s.Choices, func(c Choice) bool {
+func (r *sampleRunner) canResume(s *samples.Sample) bool {
+	return r.snapshot != nil && !slices.ContainsFunc(s.Choices, func(c samples.Choice) bool {
 		return slices.ContainsFunc(r.ambient, func(v *term.Term) bool { return v.Value() == c.Variable.Value() })
 	})
 }
 
 // run runs a sample for about so much work past the snapshot, and calls visit, unless it is nil,
 // before each node. A run that is cut off ends as Retired.
-func (r *sampleRunner) run(sample *Sample, limit int64, visit func(*State)) {
-	r.mmu.Transiently(func() { r.runToEnd(sample, limit, visit) })
+func (r *sampleRunner) run(sample *samples.Sample, limit int64, visit func(*State)) {
+	friend.Of(r.mmu).Transiently(func() { r.runToEnd(sample, limit, visit) })
 }
 
-func (r *sampleRunner) runToEnd(sample *Sample, limit int64, visit func(*State)) {
+func (r *sampleRunner) runToEnd(sample *samples.Sample, limit int64, visit func(*State)) {
 	r.reset(sample)
 	r.driver.visit = visit
 	s := &r.state
@@ -206,7 +208,7 @@ func (v *verdicts) confirmSightings(r *sampleRunner, work int64) {
 		return
 	}
 	o := newReplayDriver(&v.run.options)
-	o.feed = &feed{sample: r.feed.sample.clone(), inputs: r.feed.inputs}
+	o.feed = &feed{sample: r.feed.sample.Clone(), inputs: r.feed.inputs}
 	v.machine.effort += v.replayUntil(o, replaySlack+2*(r.spared+work), func(o *replayDriver) bool {
 		return o.hasHit(q, sought[len(sought)-1])
 	})

@@ -1,6 +1,10 @@
 package symbolic
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lutra/lutra/internal/samples"
+)
 
 // The most work for the run of a seed, and at first for that of the empty sample.
 const (
@@ -12,24 +16,11 @@ const (
 // finish a small program within it, and their witnesses are the plainer.
 const headStart = 200_000
 
-// Sampling returns a searcher that runs none of its states. Each time that it is asked for one,
-// it calls turn, which should do some ten thousand units of work, and report whether it has
-// more to do. Strategies that share states with this searcher explore them as usual. A plan
-// that has no such strategy proves only what the graph shows, and ends when all others have.
-func (x *Search) Sampling(turn func(*Sampler) (more bool)) Searcher {
-	c := &x.scheduler
-	c.planRun.hasSamplers.Store(true)
-	c.run.corpus.wanted.Store(true)
-	t := &sampleTurns{Sampler: Sampler{x: x, runner: c.samples, corpus: &c.run.corpus}, turn: turn}
-	c.samplers = append(c.samplers, t)
-	return t
-}
-
-// sampleTurns is the searcher of [Search.Sampling]. It fills the corpus, and leaves the
+// sampleTurns is the searcher of [friendSearch.Sampling]. It fills the corpus, and leaves the
 // rest of its turns to the strategy.
 type sampleTurns struct {
-	Sampler
-	turn func(*Sampler) bool
+	sampler
+	turn func(samples.Sampler) bool
 
 	held   []*State
 	places []int // in held, by State.Index
@@ -59,7 +50,7 @@ func (t *sampleTurns) Next() *State {
 		return nil
 	}
 	t.x.scheduler.sampled = true
-	if t.idle = !t.prepare() && !t.turn(&t.Sampler) && !t.hasCutOff(); t.idle {
+	if t.idle = !t.prepare() && !t.turn(&t.sampler) && !t.hasCutOff(); t.idle {
 		t.x.Charge(quantum) // so that a strategy which shares by work goes on to the others
 	}
 	return t.held[0]
@@ -93,7 +84,7 @@ func (t *sampleTurns) start() {
 	run := t.x.scheduler.run
 	t.started, t.executions = true, t.x.Counter("executions")
 	if len(t.Corpus()) == 0 {
-		t.run(&Sample{}, firstWork, true)
+		t.run(&samples.Sample{}, firstWork, true)
 	}
 	if len(run.plans) > 1 && len(run.options.Seeds) == 0 {
 		t.x.scheduler.delay = headStart
@@ -126,7 +117,7 @@ func (t *sampleTurns) replay(o *replayDriver, limit int64) {
 
 // convert returns the sample of a witness. A witness names its assumptions by the source, so
 // it takes a run to learn their variables.
-func (t *sampleTurns) convert(w *Witness, limit int64) *Sample {
+func (t *sampleTurns) convert(w *Witness, limit int64) *samples.Sample {
 	options := t.x.Options()
 	s := sampleOf(w, &options.Inputs)
 	if slices.ContainsFunc(w.Assumes, func(a Assumption) bool { return a.Kind != AssumesUninitialised && len(a.Bytes) > 0 }) {
@@ -139,7 +130,7 @@ func (t *sampleTurns) convert(w *Witness, limit int64) *Sample {
 }
 
 func (t *sampleTurns) hasCutOff() bool {
-	return slices.ContainsFunc(t.Corpus(), func(e *Execution) bool { return e.CutOff })
+	return slices.ContainsFunc(t.Corpus(), func(e *samples.Execution) bool { return e.CutOff })
 }
 
 // retry gives longer to a run that was cut off, each time that the work has doubled: as much
@@ -150,7 +141,7 @@ func (t *sampleTurns) retry() bool {
 		return false
 	}
 	all := t.Corpus()
-	unfinished := slices.DeleteFunc(slices.Clone(all), func(e *Execution) bool { return !e.CutOff })
+	unfinished := slices.DeleteFunc(slices.Clone(all), func(e *samples.Execution) bool { return !e.CutOff })
 	limit := work
 	if len(unfinished) < len(all) {
 		limit /= 8

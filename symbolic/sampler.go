@@ -4,14 +4,12 @@ import (
 	"iter"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
-// Sampler runs the program on samples, for a strategy that explores by concrete inputs. All
-// samplers of a run share one corpus, which also takes in Options.Seeds and the inputs with
-// which symbolic plans come to new code. What a sample hits is confirmed by the usual
-// concrete run. Samples never count towards a proof. All effort is charged to [Search.Work].
-type Sampler struct {
+// sampler implements [samples.Sampler], which describes its exported methods.
+type sampler struct {
 	x      *Search
 	runner *sampleRunner
 	corpus *corpus
@@ -27,18 +25,15 @@ type Sampler struct {
 // runCost is the work of starting and ending a run, and edgeCost that of each edge that it has taken.
 const runCost, edgeCost = 200, 1
 
-// Corpus returns the runs that are worth changing, oldest first. There is at least one.
-// The caller must not change the slice.
-func (p *Sampler) Corpus() []*Execution { return p.corpus.all() }
+func (p *sampler) Corpus() []*samples.Execution { return p.corpus.all() }
 
-// Run runs a sample, for about so much work after its first read of an input. It
-// returns the run if the corpus has taken it, and otherwise nil. The caller may reuse s.
-func (p *Sampler) Run(s *Sample, limit int64) *Execution { return p.run(s, limit, false) }
+func (p *sampler) Run(s *samples.Sample, limit int64) *samples.Execution {
+	return p.run(s, limit, false)
+}
 
-// Took reports whether the last Run took an edge, as [Execution.Edges] numbers them.
-func (p *Sampler) Took(edge int32) bool { return p.runner.edges.counts[edge] > 0 }
+func (p *sampler) Took(edge int32) bool { return p.runner.edges.counts[edge] > 0 }
 
-func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
+func (p *sampler) run(s *samples.Sample, limit int64, force bool) *samples.Execution {
 	r := p.runner
 	work := p.charged(func() { r.run(s, limit, nil) })
 	*p.executions++
@@ -52,7 +47,7 @@ func (p *Sampler) run(s *Sample, limit int64, force bool) *Execution {
 }
 
 // charged counts as the search's own what the runner does in f, and returns that work.
-func (p *Sampler) charged(f func()) int64 {
+func (p *sampler) charged(f func()) int64 {
 	r, m := p.runner, &p.x.machine
 	instructions, effort := r.instructions, r.effort
 	f()
@@ -60,14 +55,12 @@ func (p *Sampler) charged(f func()) int64 {
 	return r.work() - instructions - effort
 }
 
-// Rarity is the larger, the fewer of this worker's runs have done what e is kept for.
-func (p *Sampler) Rarity(e *Execution) float64 {
-	p.x.Charge(int64(1 + len(e.features)))
+func (p *sampler) Rarity(e *samples.Execution) float64 {
+	p.x.Charge(int64(1 + len(e.Features)))
 	return p.corpus.rarity(p.runner, e)
 }
 
-// Distance returns how near e came to an open target in the graph, or [icfg.Infinite].
-func (p *Sampler) Distance(e *Execution) int {
+func (p *sampler) Distance(e *samples.Execution) int {
 	nearest := icfg.Infinite
 	if !p.hasDistances() {
 		return nearest
@@ -80,7 +73,7 @@ func (p *Sampler) Distance(e *Execution) int {
 }
 
 // hasDistances reports whether the search has targets. It must come before distanceAfter.
-func (p *Sampler) hasDistances() bool {
+func (p *sampler) hasDistances() bool {
 	d := p.x.Distances()
 	if d != p.measured {
 		p.measured, p.distances = d, make([]int32, len(p.corpus.edges.from))
@@ -88,7 +81,7 @@ func (p *Sampler) hasDistances() bool {
 	return d != nil
 }
 
-func (p *Sampler) distanceAfter(edge int32) int {
+func (p *sampler) distanceAfter(edge int32) int {
 	if p.distances[edge] == 0 {
 		p.x.Charge(slowCost)
 		to := p.corpus.edges.to(edge)
@@ -100,9 +93,7 @@ func (p *Sampler) distanceAfter(edge int32) int {
 	return icfg.Infinite
 }
 
-// Branches yields the Edges of e, in order, each as a Branch or a
-// Switch of the user's and the node that it went to.
-func (p *Sampler) Branches(e *Execution) iter.Seq2[*icfg.Node, *icfg.Node] {
+func (p *sampler) Branches(e *samples.Execution) iter.Seq2[*icfg.Node, *icfg.Node] {
 	return func(yield func(from, to *icfg.Node) bool) {
 		p.x.Charge(int64(len(e.Edges)))
 		for _, edge := range e.Edges {
@@ -114,23 +105,15 @@ func (p *Sampler) Branches(e *Execution) iter.Seq2[*icfg.Node, *icfg.Node] {
 	}
 }
 
-// Witness runs the sample of e again, and returns what [Engine.Run] needs to repeat it.
-func (p *Sampler) Witness(e *Execution) *Witness {
-	o := newReplayDriver(p.x.Options())
-	o.feed = &feed{sample: e.Sample.clone(), inputs: p.runner.feed.inputs}
-	p.x.Charge(p.x.verdicts.replayUntil(o, quantum+p.runner.spared+e.Work, func(*replayDriver) bool { return false }))
-	return o.witness()
-}
-
 // isTaken reports whether a sample has gone from n to next, by the copy of the edge that an offset
 // gives. It is true where that is no edge.
-func (p *Sampler) isTaken(n, next *icfg.Node, toCopy int32) bool {
+func (p *sampler) isTaken(n, next *icfg.Node, toCopy int32) bool {
 	edge := p.corpus.edges.between(n, next)
 	return edge == bytecode.None || p.corpus.taken[edge+toCopy].Load()
 }
 
 // hasRun reports whether a sample of this worker's has come to n.
-func (p *Sampler) hasRun(n *icfg.Node) bool {
+func (p *sampler) hasRun(n *icfg.Node) bool {
 	in := p.runner.code[n.ID]
 	return in != nil && in.Traps&bytecode.TrapUncovered == 0
 }

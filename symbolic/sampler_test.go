@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/lutra/lutra/internal/difftest"
+	"github.com/lutra/lutra/internal/friend"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/forward"
 	"github.com/lutra/lutra/strategy/fuzz"
@@ -14,11 +16,11 @@ import (
 )
 
 // once is a strategy that gives its sampler to a function, and has nothing more to do.
-type once func(*symbolic.Sampler)
+type once func(samples.Sampler)
 
 func (f once) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	done := false
-	return x.Sampling(func(p *symbolic.Sampler) bool {
+	return friend.Of(x).Sampling(func(p samples.Sampler) bool {
 		if !done {
 			f(p)
 		}
@@ -29,7 +31,7 @@ func (f once) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 
 func only(s symbolic.Strategy) []symbolic.Plan { return []symbolic.Plan{{Strategy: s}} }
 
-func stdinOfAll(runs []*symbolic.Execution) (all []string) {
+func stdinOfAll(runs []*samples.Execution) (all []string) {
 	for _, e := range runs {
 		all = append(all, string(e.Sample.Stdin))
 	}
@@ -51,10 +53,10 @@ int main(void) {
 func TestCorpusKeepsTheCheapestRunOfEachFeature(t *testing.T) {
 	e := load(t, countsLetters)
 	var kept []bool
-	var corpus []*symbolic.Execution
-	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 64}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
+	var corpus []*samples.Execution
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 64}, AllFaults: true, Plans: only(once(func(p samples.Sampler) {
 		for _, text := range []string{"aaaaaaa", "aaaaaaa", "aaaa", "aaaaa", "a.unread"} {
-			kept = append(kept, p.Run(&symbolic.Sample{Stdin: []byte(text)}, 100_000) != nil)
+			kept = append(kept, p.Run(&samples.Sample{Stdin: []byte(text)}, 100_000) != nil)
 		}
 		corpus = p.Corpus()
 	}))})
@@ -77,9 +79,9 @@ func TestSmallFunctionHasEdgesForEachCall(t *testing.T) {
 static volatile int sink;
 static void scan(void) { if (getchar() == '1') sink++; }
 int main(void) { scan(); scan(); }`)
-	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p samples.Sampler) {
 		for _, text := range []string{"1x", "x1"} {
-			if run := p.Run(&symbolic.Sample{Stdin: []byte(text)}, 100_000); run == nil || len(run.NewEdges) != 1 {
+			if run := p.Run(&samples.Sample{Stdin: []byte(text)}, 100_000); run == nil || len(run.NewEdges) != 1 {
 				t.Errorf("%s gives %+v, want one new edge", text, run)
 			}
 		}
@@ -97,9 +99,9 @@ int main(void) {
   case 'b': if (getchar() == '!') much();
   }
 }`)
-	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
-		run := func(text string) *symbolic.Execution { return p.Run(&symbolic.Sample{Stdin: []byte(text)}, 100_000) }
-		promise := func(e *symbolic.Execution) float64 { sum, _ := p.Promise(e); return sum }
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 2}, AllFaults: true, Plans: only(once(func(p samples.Sampler) {
+		run := func(text string) *samples.Execution { return p.Run(&samples.Sample{Stdin: []byte(text)}, 100_000) }
+		promise := func(e *samples.Execution) float64 { sum, _ := p.Promise(e); return sum }
 		a, b := run("a"), run("b")
 		before, edge := p.Promise(b)
 		if promise(a) == 0 || before <= promise(a) || !p.Took(edge) {
@@ -184,7 +186,7 @@ int main(int argc, char **argv) {
 	seed := explore(t.Context(), t, e, options).Results[0].Witness
 	longer := *seed
 	longer.Stdin = append(slices.Clone(seed.Stdin), "that does not fit"...)
-	options.Seeds, options.Plans = []*symbolic.Witness{nil, {}, &longer}, only(once(func(*symbolic.Sampler) {}))
+	options.Seeds, options.Plans = []*symbolic.Witness{nil, {}, &longer}, only(once(func(samples.Sampler) {}))
 	if got := explore(t.Context(), t, e, options).Results[0].Witness; !reflect.DeepEqual(got, seed) {
 		t.Errorf("the witness is %+v, want %+v", got, seed)
 	}
@@ -246,16 +248,16 @@ int main(void) {
   switch (line[0] + 1) { case 'q': return 2; case 'x': return 3; case 'z': return 4; }
   return 1234 == line[1] * 256 || !strcmp("secret", line);
 }`)
-	var all []symbolic.Comparison
-	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 8}, AllFaults: true, Plans: only(once(func(p *symbolic.Sampler) {
-		all = p.Comparisons(p.Run(&symbolic.Sample{Stdin: []byte("ab")}, 100_000))
+	var all []samples.Comparison
+	explore(t.Context(), t, e, symbolic.Options{Inputs: symbolic.Inputs{SymbolicStdin: 8}, AllFaults: true, Plans: only(once(func(p samples.Sampler) {
+		all = p.Comparisons(p.Run(&samples.Sample{Stdin: []byte("ab")}, 100_000))
 	}))})
-	for _, want := range []symbolic.Comparison{
+	for _, want := range []samples.Comparison{
 		{Left: []byte("b\x00\x00\x00"), Right: []byte("q\x00\x00\x00"), IsNumber: true, IsConstant: true, Untaken: true},
 		{Left: []byte("\x00b\x00\x00"), Right: []byte("\xd2\x04\x00\x00"), IsNumber: true, IsConstant: true, Untaken: true},
 		{Left: []byte("ab"), Right: []byte("secret"), IsConstant: true},
 	} {
-		if !slices.ContainsFunc(all, func(c symbolic.Comparison) bool { c.Place = 0; return reflect.DeepEqual(c, want) }) {
+		if !slices.ContainsFunc(all, func(c samples.Comparison) bool { c.Place = 0; return reflect.DeepEqual(c, want) }) {
 			t.Errorf("%+v is not among %+v", want, all)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
@@ -17,6 +18,7 @@ type Search struct {
 	scheduler  scheduler // holds states, forks them, and picks the one to run
 	verdicts   verdicts  // confirms hits, and records what is left unexplored
 	extensions composition
+	friendPart
 }
 
 // searchSupervisor is what the machine of a search reports to.
@@ -27,6 +29,7 @@ type searchSupervisor struct {
 
 func newSearch(run *exploration, plan *planRun, solver *solve.Solver, runner *runner) *Search {
 	x := &Search{extensions: composition{run: run, planRun: plan}}
+	x.friendPart = friend.Offer(friendSearch{x})
 	m, supervisor := &x.machine, searchSupervisor{&x.scheduler, &x.verdicts}
 	m.init(run.engine, &run.options.Semantics)
 	m.inputs, m.loopBound, m.tracksCoverage = &run.options.Inputs, run.options.LoopBound, true

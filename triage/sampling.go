@@ -18,6 +18,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/strategy/concolic"
 	"github.com/lutra/lutra/strategy/fuzz"
 	"github.com/lutra/lutra/symbolic"
@@ -44,7 +45,7 @@ type sampling struct {
 	// again with those of inputs, and with the samples of carried.
 	addsFiles bool
 	restart   context.CancelFunc
-	carried   []*symbolic.Sample
+	carried   []*samples.Sample
 	// texts are tried as the standard input, like the stock inputs.
 	texts [][]byte
 	goals []*goal

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -73,7 +74,7 @@ func (k *sampling) lookForMissingFile() bool {
 	e := k.opening[0]
 	k.opening = k.opening[1:]
 	start := k.x.Work()
-	w := k.sampler.Witness(e)
+	w := friend.Of(k.x).Witness(e)
 	if name := k.missingFile(w, 2*(k.x.Work()-start)); name != "" {
 		// Beside another input, an empty file is the likelier to be accepted.
 		k.inputs.Files = append(slices.Clip(k.inputs.Files), symbolic.InputFile{Name: name, CopiesStdin: !e.ReadsStdin})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
@@ -102,9 +103,9 @@ func (g *goal) moveTo(c *run) bool {
 }
 
 // sequenceSample returns a sample that runs a sequence on a text, with one for each number.
-func sequenceSample(sequence int, text []byte) *symbolic.Sample {
+func sequenceSample(sequence int, text []byte) *samples.Sample {
 	values := binary.LittleEndian.AppendUint16(nil, uint16(sequence))
-	return &symbolic.Sample{Stdin: text[:min(len(text), driver.LongestText)], Values: append(values, slices.Repeat([]byte{1}, driver.Numbers)...)}
+	return &samples.Sample{Stdin: text[:min(len(text), driver.LongestText)], Values: append(values, slices.Repeat([]byte{1}, driver.Numbers)...)}
 }
 
 // trySequence runs one, and inspects the run. The corpus would not keep it for that, if other
@@ -127,7 +128,7 @@ func (k *sampling) trySequence(i int, text []byte) {
 }
 
 // offer has all sequences run on the text of e, if that has got much further than any before it.
-func (d *drivers) offer(e *symbolic.Execution) {
+func (d *drivers) offer(e *samples.Execution) {
 	if len(e.Edges) > d.edges+d.edges/2 {
 		d.text, d.edges, d.started = e.Sample.Stdin, len(e.Edges), 0
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -34,7 +35,7 @@ func (p *facts) optionLiterals() (options []string) {
 
 // command is a run whose arguments are being tried with each option.
 type command struct {
-	sample *symbolic.Sample
+	sample *samples.Sample
 	limit  int64 // of the work of a run
 	// edge is the first that it took in a new function.
 	edge int32
@@ -43,7 +44,7 @@ type command struct {
 }
 
 // addCommand notes a run that has been the first in some functions.
-func (k *sampling) addCommand(e *symbolic.Execution, entered []*icfg.Function, edge int32) {
+func (k *sampling) addCommand(e *samples.Execution, entered []*icfg.Function, edge int32) {
 	var nodes []*icfg.Node
 	for _, f := range entered {
 		nodes = append(nodes, f.Nodes...)
@@ -64,7 +65,7 @@ func (k *sampling) addCommand(e *symbolic.Execution, entered []*icfg.Function, e
 func (k *sampling) simplify(c *command) {
 	for _, count := range []int{2, 1} {
 		for i := len(c.sample.Args) - count; i >= 0; i = min(i-1, len(c.sample.Args)-count) {
-			s := &symbolic.Sample{}
+			s := &samples.Sample{}
 			s.Set(c.sample)
 			s.Args = slices.Delete(s.Args, i, i+count)
 			if k.sampler.Run(s, c.limit); k.sampler.Took(c.edge) {
@@ -91,7 +92,7 @@ func (k *sampling) tryOption() bool {
 		file = []byte(inputFile)
 	}
 	for _, added := range [][][]byte{{option}, {option, file}} {
-		s := &symbolic.Sample{}
+		s := &samples.Sample{}
 		s.Set(base.sample)
 		if s.Args = slices.Concat(added, s.Args); len(s.Args) <= len(k.inputs.SymbolicArgs) {
 			k.sampler.Run(s, base.limit)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/triage/internal/stock"
 )
@@ -33,13 +35,13 @@ type edge struct{ from, to *icfg.Node }
 // agenda is what the plan has left to do.
 type agenda struct {
 	x       *symbolic.Search
-	sampler *symbolic.Sampler
+	sampler samples.Sampler
 	// A run that takes an edge of before may come to the goals' statements, and one that takes an
 	// edge of around to their functions. The zero edge stands for a run's start.
 	before, around map[edge][]*goal
 	inside         map[*icfg.Function][]*goal
 
-	known map[*symbolic.Execution]bool
+	known map[*samples.Execution]bool
 	taken map[edge]bool
 	// given are witnesses to inspect, novel the runs that show something new of a goal, and
 	// others the rest of those that come near one.
@@ -53,7 +55,7 @@ type agenda struct {
 
 	// openers are the calls that open a computed name, and opening the runs that are new in their functions.
 	openers []*icfg.Node
-	opening []*symbolic.Execution
+	opening []*samples.Execution
 
 	// commands are the runs that are to be tried with each of literals.
 	// entered has the functions in which some run has taken an edge.
@@ -63,7 +65,7 @@ type agenda struct {
 
 	// readers are the runs whose input may give way to a stock one, and crossed has the other
 	// parts of those and of commands.
-	readers []*symbolic.Execution
+	readers []*samples.Execution
 	crossed map[string]bool
 	// varied has the sites whose uninitialised bytes have been given other values.
 	varied map[string]bool
@@ -78,7 +80,7 @@ type givenRun struct {
 }
 
 type nearRun struct {
-	*symbolic.Execution
+	*samples.Execution
 	goals []*goal
 }
 
@@ -95,7 +97,7 @@ func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 		k.openers = k.opens()
 	}
 	k.before, k.around, k.inside = map[edge][]*goal{}, map[edge][]*goal{}, map[*icfg.Function][]*goal{}
-	k.known, k.taken, k.crossed = map[*symbolic.Execution]bool{}, map[edge]bool{}, map[string]bool{}
+	k.known, k.taken, k.crossed = map[*samples.Execution]bool{}, map[edge]bool{}, map[string]bool{}
 	earlier := predecessors{graph: k.graph, known: map[*icfg.Function][][]*icfg.Node{}}
 	for _, g := range k.goals {
 		for _, e := range earlier.edgesBefore(g.task.nodes) {
@@ -113,7 +115,7 @@ func (k *sampling) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 			k.given = append(k.given, givenRun{w, seedInstructions, k.goals})
 		}
 	}
-	return x.Sampling(k.takeTurn)
+	return friend.Of(x).Sampling(k.takeTurn)
 }
 
 // fits reports whether a seed may be run just as it is. The other plans cut one to fit declared inputs.
@@ -123,7 +125,7 @@ func (k *sampling) fits(seed *lutra.Witness) bool {
 		!slices.ContainsFunc(seed.Assumes, func(a symbolic.Assumption) bool { return !isFailure(a) })
 }
 
-func (k *sampling) takeTurn(sampler *symbolic.Sampler) (more bool) {
+func (k *sampling) takeTurn(sampler samples.Sampler) (more bool) {
 	k.sampler = sampler
 	before := k.work
 	k.sortNewRuns()
@@ -159,7 +161,7 @@ func (k *sampling) sortNewRuns() {
 	}
 }
 
-func (k *sampling) sortRun(e *symbolic.Execution) {
+func (k *sampling) sortRun(e *samples.Execution) {
 	passed, near, novel := map[*goal]bool{}, map[*goal]bool{}, map[*goal]bool{}
 	mark := func(set map[*goal]bool, goals []*goal) {
 		for _, g := range goals {
@@ -258,7 +260,7 @@ func (k *sampling) takeRun(runs, postponed *[]nearRun) bool {
 		}
 		if *runs = (*runs)[:len(*runs)-1]; due != nil {
 			start := k.x.Work()
-			w := k.sampler.Witness(last.Execution)
+			w := friend.Of(k.x).Witness(last.Execution)
 			k.examine(w, due, 2*(k.x.Work()-start))
 			return true
 		}
@@ -344,9 +346,9 @@ func (k *sampling) tryStock() bool {
 	if len(k.readers) == 0 {
 		return false
 	}
-	furthest := slices.MaxFunc(k.readers, func(a, b *symbolic.Execution) int { return len(a.Edges) - len(b.Edges) })
-	k.readers = slices.DeleteFunc(k.readers, func(e *symbolic.Execution) bool { return e == furthest })
-	inputs, s := slices.Concat(k.texts, stock.Inputs()), &symbolic.Sample{}
+	furthest := slices.MaxFunc(k.readers, func(a, b *samples.Execution) int { return len(a.Edges) - len(b.Edges) })
+	k.readers = slices.DeleteFunc(k.readers, func(e *samples.Execution) bool { return e == furthest })
+	inputs, s := slices.Concat(k.texts, stock.Inputs()), &samples.Sample{}
 	if k.stock == nil {
 		k.stock = make([]struct{ tries, hits int }, len(inputs))
 	}
@@ -369,7 +371,7 @@ func (k *sampling) tryStock() bool {
 	return true
 }
 
-func (k *sampling) takesNewEdge(e *symbolic.Execution) bool {
+func (k *sampling) takesNewEdge(e *samples.Execution) bool {
 	for from, to := range k.sampler.Branches(e) {
 		if !k.taken[edge{from, to}] {
 			return true

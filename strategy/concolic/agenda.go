@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -21,16 +22,16 @@ const (
 // Spares are the results of flips. The corpus takes few of them, since a loop that checks its bytes
 // needs several flips in a row before anything new is covered.
 type agenda struct {
-	followed map[*symbolic.Execution]bool
+	followed map[*samples.Execution]bool
 	// familiar are the entries whose edges have all been passed.
-	familiar map[*symbolic.Execution]bool
+	familiar map[*samples.Execution]bool
 	passed   map[int32]bool
 	spares   [ranks][]lead // newest last
 	picks    int
 }
 
 func newAgenda() *agenda {
-	return &agenda{followed: map[*symbolic.Execution]bool{}, familiar: map[*symbolic.Execution]bool{}, passed: map[int32]bool{}}
+	return &agenda{followed: map[*samples.Execution]bool{}, familiar: map[*samples.Execution]bool{}, passed: map[int32]bool{}}
 }
 
 func (a *agenda) addSpare(l lead, count int) {
@@ -42,7 +43,7 @@ func (a *agenda) addSpare(l lead, count int) {
 }
 
 // next returns an entry or a spare, or neither once the round is over.
-func (a *agenda) next(x *symbolic.Search, sampler *symbolic.Sampler) (run *symbolic.Execution, spare *lead, isNovel bool) {
+func (a *agenda) next(x *symbolic.Search, sampler samples.Sampler) (run *samples.Execution, spare *lead, isNovel bool) {
 	a.picks++
 	rank := slices.IndexFunc(a.spares[:], func(all []lead) bool { return len(all) > 0 })
 	run, isNovel = a.pickEntry(x, sampler)
@@ -65,8 +66,8 @@ func (a *agenda) next(x *symbolic.Search, sampler *symbolic.Sampler) (run *symbo
 
 // pickEntry returns, of a few that have not been followed, the nearest to a target: the newest that
 // take a new edge, or else the rarest and the newest.
-func (a *agenda) pickEntry(x *symbolic.Search, sampler *symbolic.Sampler) (run *symbolic.Execution, isNovel bool) {
-	var novel, others []*symbolic.Execution
+func (a *agenda) pickEntry(x *symbolic.Search, sampler samples.Sampler) (run *samples.Execution, isNovel bool) {
+	var novel, others []*samples.Execution
 	for _, run := range slices.Backward(sampler.Corpus()) {
 		x.Charge(4)
 		switch {
@@ -101,7 +102,7 @@ func (a *agenda) pickEntry(x *symbolic.Search, sampler *symbolic.Sampler) (run *
 	return run, isNovel
 }
 
-func (a *agenda) isNovel(x *symbolic.Search, run *symbolic.Execution) bool {
+func (a *agenda) isNovel(x *symbolic.Search, run *samples.Execution) bool {
 	if a.familiar[run] {
 		return false
 	}

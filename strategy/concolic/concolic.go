@@ -4,14 +4,15 @@
 // the branches that lead to uncovered code or an open target, and of the conditions of faults.
 // It finds witnesses, and proves nothing.
 //
-// It shares its corpus with package fuzz and with the symbolic plans of the run; see
-// [symbolic.Sampler].
+// It shares its corpus with package fuzz and with the symbolic plans of the run.
 package concolic
 
 import (
 	"bytes"
 	"slices"
 
+	"github.com/lutra/lutra/internal/friend"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -22,7 +23,7 @@ type strategy struct{}
 
 func (strategy) NewSearcher(x *symbolic.Search) symbolic.Searcher {
 	e := &explorer{search: x, ledger: newLedger(), agenda: newAgenda()}
-	return x.Sampling(e.turn)
+	return friend.Of(x).Sampling(e.turn)
 }
 
 const (
@@ -38,7 +39,7 @@ const (
 
 type explorer struct {
 	search  *symbolic.Search
-	sampler *symbolic.Sampler
+	sampler samples.Sampler
 	ledger  *ledger
 	agenda  *agenda
 
@@ -54,7 +55,7 @@ const firstFamily = 0
 
 // lead is a sample to follow.
 type lead struct {
-	sample *symbolic.Sample
+	sample *samples.Sample
 	work   int64 // of a run like its own
 	// family is shared by the leads that do not repeat each other's flips. After the first round,
 	// that is an entry of the corpus with those that descend from it.
@@ -68,7 +69,7 @@ type lead struct {
 
 const noByte = -2
 
-func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
+func (e *explorer) turn(sampler samples.Sampler) (more bool) {
 	e.sampler = sampler
 	switch run, spare, isNovel := e.agenda.next(e.search, sampler); {
 	case spare != nil:
@@ -86,7 +87,7 @@ func (e *explorer) turn(sampler *symbolic.Sampler) (more bool) {
 
 // followEntry follows the end of an entry's standard input, and mostly leaves the rest to a later round
 // unless the entry takes a new edge.
-func (e *explorer) followEntry(run *symbolic.Execution, isNovel bool) {
+func (e *explorer) followEntry(run *samples.Execution, isNovel bool) {
 	const wholePeriod = 4
 	l := lead{run.Sample, run.Work, firstFamily, 0, entryWindow, noByte}
 	if run.CutOff {
@@ -123,7 +124,7 @@ func (e *explorer) lengthen(l lead) bool {
 		return false
 	}
 	e.partial = e.partial || most != bound
-	longer := &symbolic.Sample{}
+	longer := &samples.Sample{}
 	longer.Set(l.sample)
 	at := len(bytes.TrimSuffix(longer.Stdin, []byte{0})) // a terminator stays last
 	longer.Stdin = slices.Insert(longer.Stdin, at, bytes.Repeat([]byte{'a'}, most-length)...)
@@ -144,7 +145,7 @@ func (e *explorer) follow(l lead) {
 	work := (followWork + min(followFactor*l.work, followFactor*followWork+x.Work()/part)) << e.round
 	spare := work / 2 // for the flips whose other way some sample has taken
 	e.ledger.beginRun(l.family)
-	ended := e.sampler.Follow(l.sample, l.start, l.end, work, func(d symbolic.Decision) {
+	ended := e.sampler.Follow(l.sample, l.start, l.end, work, func(d samples.Decision) {
 		start, other := x.Work(), e.ledger.note(d)
 		switch {
 		case d.Untaken && e.ledger.affords(other.exit, start, e.round):
@@ -163,7 +164,7 @@ func (e *explorer) follow(l lead) {
 }
 
 // flip solves for the other step of a decision on the run of parent, and runs the answer.
-func (e *explorer) flip(d symbolic.Decision, other step, parent lead) {
+func (e *explorer) flip(d samples.Decision, other step, parent lead) {
 	x := e.search
 	start, budget := x.Work(), e.ledger.solverBudget(other.exit, e.round)
 	child := parent

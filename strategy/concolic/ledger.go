@@ -3,7 +3,7 @@ package concolic
 import (
 	"math/bits"
 
-	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/internal/samples"
 )
 
 const (
@@ -42,7 +42,7 @@ type ledger struct {
 	family int
 	visits map[uint64]visits // by place
 	// The last decision, and the visits of its place before it.
-	last   symbolic.Decision
+	last   samples.Decision
 	before visits
 }
 
@@ -52,14 +52,14 @@ func newLedger() *ledger {
 
 func (l *ledger) beginRun(family int) {
 	clear(l.visits)
-	l.family, l.last = family, symbolic.Decision{}
+	l.family, l.last = family, samples.Decision{}
 	if len(l.tried) > mostTried {
 		clear(l.tried)
 	}
 }
 
 // note records the step that the run takes at d, and returns the other.
-func (l *ledger) note(d symbolic.Decision) step {
+func (l *ledger) note(d samples.Decision) step {
 	// A switch tells of its other ways one after another, in ascending order.
 	if d.Place != l.last.Place || d.Taken != l.last.Taken || d.Other <= l.last.Other {
 		l.before = l.visits[d.Place]

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"unicode"
 
-	"github.com/lutra/lutra/symbolic"
+	"github.com/lutra/lutra/internal/samples"
 )
 
 // Input-to-state replacement, after REDQUEEN (Aschermann et al., 2019). What a program compares
@@ -23,8 +23,8 @@ const (
 
 // usable returns the comparisons that are worth keeping, first the strings that stand in the input,
 // and then those whose other way is new.
-func usable(all []symbolic.Comparison, parts []part, random *rand.Rand) []symbolic.Comparison {
-	rank := func(c symbolic.Comparison) int {
+func usable(all []samples.Comparison, parts []part, random *rand.Rand) []samples.Comparison {
+	rank := func(c samples.Comparison) int {
 		switch {
 		case !c.IsNumber && standsIn(parts, c.Left):
 			return 0
@@ -38,7 +38,7 @@ func usable(all []symbolic.Comparison, parts []part, random *rand.Rand) []symbol
 		return 4
 	}
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	slices.SortStableFunc(all, func(a, b symbolic.Comparison) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(all, func(a, b samples.Comparison) int { return cmp.Compare(rank(a), rank(b)) })
 	return slices.Clone(all[:min(len(all), mostComparisons)])
 }
 
@@ -47,7 +47,7 @@ func standsIn(parts []part, text []byte) bool {
 }
 
 // isTelling reports whether an operand of c is unlikely to stand in an input by chance.
-func isTelling(c symbolic.Comparison) bool {
+func isTelling(c samples.Comparison) bool {
 	return !c.IsNumber || max(narrowest(c.Left), narrowest(c.Right)) > 2
 }
 
@@ -61,7 +61,7 @@ type attempt struct {
 type replacement struct{ old, new []byte }
 
 // replacements appends the ways in which the operands of c may stand in an input.
-func replacements(to []replacement, c symbolic.Comparison) []replacement {
+func replacements(to []replacement, c samples.Comparison) []replacement {
 	add := func(left, right []byte) {
 		if to = append(to, replacement{left, right}); !c.IsConstant {
 			to = append(to, replacement{right, left})

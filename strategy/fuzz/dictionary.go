@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -88,7 +89,7 @@ func constantWord(value uint64, width uint8) []byte {
 }
 
 // learn takes in the comparisons of a run whose sample has those parts.
-func (d *dictionary) learn(comparisons []symbolic.Comparison, parts []part) {
+func (d *dictionary) learn(comparisons []samples.Comparison, parts []part) {
 	for _, c := range comparisons {
 		left, right := c.Left, c.Right
 		if c.IsNumber && !c.IsConstant {

@@ -3,11 +3,12 @@
 // new. It finds witnesses behind hashes, long inputs and long set-ups, and proves nothing.
 //
 // It mutates every declared input, and the unknowns beside them, such as which call fails.
-// It shares its corpus with package concolic and with the symbolic plans of the run; see
-// [symbolic.Sampler].
+// It shares its corpus with package concolic and with the symbolic plans of the run.
 package fuzz
 
 import (
+	"github.com/lutra/lutra/internal/friend"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
@@ -17,8 +18,8 @@ func New() symbolic.Strategy { return strategy{} }
 type strategy struct{}
 
 func (strategy) NewSearcher(x *symbolic.Search) symbolic.Searcher {
-	f := &fuzzer{search: x, replaced: map[attempt]int{}, schedule: schedule{known: map[*symbolic.Execution]*entry{}}}
-	return x.Sampling(f.turn)
+	f := &fuzzer{search: x, replaced: map[attempt]int{}, schedule: schedule{known: map[*samples.Execution]*entry{}}}
+	return friend.Of(x).Sampling(f.turn)
 }
 
 const (
@@ -38,10 +39,10 @@ const (
 
 type fuzzer struct {
 	search   *symbolic.Search
-	sampler  *symbolic.Sampler
+	sampler  samples.Sampler
 	schedule schedule
 	mutator  *mutator
-	sample   symbolic.Sample // the one that is being changed
+	sample   samples.Sample // the one that is being changed
 
 	batchEnd int64 // in Search.Work
 	// The work of each stage.
@@ -50,7 +51,7 @@ type fuzzer struct {
 	replaced map[attempt]int
 }
 
-func (f *fuzzer) turn(sampler *symbolic.Sampler) (more bool) {
+func (f *fuzzer) turn(sampler samples.Sampler) (more bool) {
 	x := f.search
 	if f.mutator == nil {
 		f.sampler, f.mutator = sampler, newMutator(x)
@@ -145,7 +146,7 @@ func (f *fuzzer) chain(e *entry) {
 }
 
 // run runs the sample that was made from e, and returns the run if the corpus has taken it.
-func (f *fuzzer) run(e *entry) *symbolic.Execution {
+func (f *fuzzer) run(e *entry) *samples.Execution {
 	const leastWork, growth, part = 30_000, 4, 1024
 	// The limit grows with the search, so that no long run is out of reach, and no hang takes much.
 	limit := leastWork + f.search.Work()/part

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/internal/byteslice"
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -53,7 +54,7 @@ func (m *mutator) lengthLimit(length int) int {
 }
 
 // parts returns those of s that the run of e asked for. The slice is reused.
-func (m *mutator) parts(s *symbolic.Sample, e *entry) []part {
+func (m *mutator) parts(s *samples.Sample, e *entry) []part {
 	parts := m.partList[:0]
 	if e.ReadsStdin {
 		most := m.lengthLimit(len(e.Sample.Stdin))
@@ -80,7 +81,7 @@ func (m *mutator) parts(s *symbolic.Sample, e *entry) []part {
 }
 
 // mutate makes one change to s, which descends from the sample of parent, or a few.
-func (m *mutator) mutate(s *symbolic.Sample, parent, other *entry) {
+func (m *mutator) mutate(s *samples.Sample, parent, other *entry) {
 	m.parent, m.other, m.used = parent, other, m.used[:0]
 	count := 1
 	if m.oneIn(4) {
@@ -98,7 +99,7 @@ func (m *mutator) reward() {
 	}
 }
 
-func (m *mutator) mutateOnce(s *symbolic.Sample) {
+func (m *mutator) mutateOnce(s *samples.Sample) {
 	parts := m.parts(s, m.parent)
 	switch {
 	case m.parent.ReadsArgs && (len(parts) == 0 || m.oneIn(2*len(parts)+2)):
@@ -137,7 +138,7 @@ func (m *mutator) wantsChoice() bool {
 	return m.oneIn(6)
 }
 
-func (m *mutator) mutateChoices(s *symbolic.Sample) {
+func (m *mutator) mutateChoices(s *samples.Sample) {
 	if len(s.Choices) > 0 && m.oneIn(3) {
 		i := m.below(len(s.Choices))
 		s.Choices = slices.Delete(s.Choices, i, i+1)
@@ -154,7 +155,7 @@ func (m *mutator) mutateChoices(s *symbolic.Sample) {
 }
 
 // mutateArguments adds, removes, moves or replaces a whole argument.
-func (m *mutator) mutateArguments(s *symbolic.Sample) {
+func (m *mutator) mutateArguments(s *samples.Sample) {
 	bounds := m.inputs.SymbolicArgs
 	m.kind = argumentPart
 	at := m.below(min(len(s.Args)+1, len(bounds)))

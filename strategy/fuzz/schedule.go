@@ -6,13 +6,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/symbolic"
 )
 
 // The power schedule. As in AFLFast (Böhme, Pham and Roychoudhury, 2016), an entry is picked
 // the more often, the rarer its behaviour is, and the more edges it takes for its work. As many picks
 // go to the entries that come nearest to a target in the graph, in the manner of AFLGo (Böhme et al.,
-// 2017), and twice as many by [symbolic.Sampler.Promise]. Before all that, an entry that has taken a
+// 2017), and twice as many by [samples.Sampler.Promise]. Before all that, an entry that has taken a
 // new edge is fresh for its first few picks, and the newest or else the most promising of those gets every other one.
 
 // Weighing takes at most one part in so many of the work.
@@ -29,7 +30,7 @@ const mostDirected = 3
 
 // entry is a run of the corpus, with what the fuzzer knows of it.
 type entry struct {
-	*symbolic.Execution
+	*samples.Execution
 	runs  int // of its mutants
 	picks int // while it was fresh
 	// isNovel says that it was the first to take an edge, or is what trimming has left of such a run.
@@ -40,13 +41,13 @@ type entry struct {
 	// What has been done with it.
 	admitted, trimmed, compared, extended bool
 	preceded                              int // by so many words
-	comparisons                           []symbolic.Comparison
+	comparisons                           []samples.Comparison
 	walk                                  walk
 }
 
 type schedule struct {
 	entries []*entry
-	known   map[*symbolic.Execution]*entry
+	known   map[*samples.Execution]*entry
 	fresh   []*entry  // the next to pick is last
 	sums    []float64 // of the weights, up to and including each entry's
 	// direction is the part of the weight by rarity that lies outside the nearest entries.
@@ -55,7 +56,7 @@ type schedule struct {
 }
 
 // pick returns nil if no run of the corpus has read anything that can be changed.
-func (s *schedule) pick(x *symbolic.Search, sampler *symbolic.Sampler) *entry {
+func (s *schedule) pick(x *symbolic.Search, sampler samples.Sampler) *entry {
 	s.admitNovel(sampler)
 	if start := x.Work(); start >= s.due || len(s.entries) == 0 {
 		s.weigh(sampler)
@@ -88,7 +89,7 @@ func (s *schedule) shortDonor(random *rand.Rand) (shortest *entry) {
 }
 
 // replaceFresh gives the place of e among the fresh entries to a run that has its new edges.
-func (s *schedule) replaceFresh(e *entry, run *symbolic.Execution) *entry {
+func (s *schedule) replaceFresh(e *entry, run *samples.Execution) *entry {
 	next := s.entryOf(run)
 	next.trimmed, next.isNovel = true, true
 	if i := slices.Index(s.fresh, e); i >= 0 {
@@ -98,7 +99,7 @@ func (s *schedule) replaceFresh(e *entry, run *symbolic.Execution) *entry {
 }
 
 // admitNovel makes fresh the entries that have taken a new edge since it last looked.
-func (s *schedule) admitNovel(sampler *symbolic.Sampler) {
+func (s *schedule) admitNovel(sampler samples.Sampler) {
 	all := sampler.Corpus()
 	first := len(all)
 	for first > 0 && !s.entryOf(all[first-1]).admitted {
@@ -112,14 +113,14 @@ func (s *schedule) admitNovel(sampler *symbolic.Sampler) {
 	}
 }
 
-func (s *schedule) entryOf(run *symbolic.Execution) *entry {
+func (s *schedule) entryOf(run *samples.Execution) *entry {
 	if s.known[run] == nil {
 		s.known[run] = &entry{Execution: run, isNovel: len(run.NewEdges) > 0}
 	}
 	return s.known[run]
 }
 
-func canChange(run *symbolic.Execution) bool {
+func canChange(run *samples.Execution) bool {
 	return run.ReadsStdin || run.ReadsArgs || run.ReadsFiles || len(run.Sizes)+len(run.Unknowns) > 0
 }
 
@@ -132,8 +133,8 @@ func (s *schedule) donor(random *rand.Rand) *entry {
 	return a
 }
 
-func (s *schedule) weigh(sampler *symbolic.Sampler) {
-	known := make(map[*symbolic.Execution]*entry, len(s.known))
+func (s *schedule) weigh(sampler samples.Sampler) {
+	known := make(map[*samples.Execution]*entry, len(s.known))
 	s.entries, s.sums = s.entries[:0], s.sums[:0]
 	var distances []int
 	for _, run := range sampler.Corpus() {

@@ -1,6 +1,6 @@
 package fuzz
 
-import "github.com/lutra/lutra/symbolic"
+import "github.com/lutra/lutra/internal/samples"
 
 // A random walk among the inputs that come to one branch. The corpus keeps only the cheapest of
 // them, which may be many changes away from any that leaves the branch by its other way, with nothing
@@ -10,7 +10,7 @@ import "github.com/lutra/lutra/symbolic"
 type walk struct {
 	edge    int32
 	hasEdge bool
-	at      *symbolic.Sample // nil before the first step
+	at      *samples.Sample // nil before the first step
 }
 
 // aim starts the walk anew, unless it already keeps to that edge.
@@ -25,7 +25,7 @@ func (f *fuzzer) step(e *entry) {
 	const mostGrowth, spareWork = 2, 2000
 	x, w := f.search, &e.walk
 	if w.at == nil {
-		w.at = &symbolic.Sample{}
+		w.at = &samples.Sample{}
 		w.at.Set(e.Sample)
 	}
 	f.sample.Set(w.at)
