@@ -107,7 +107,9 @@ type Options struct {
 	OnResult   func(Result)
 	OnProgress func(Progress)
 
-	// Adjust, if set, has the last word on the options that the engine gets.
+	// Adjust, if set, may change the options that the engine gets, once names are resolved and
+	// defaults filled in. It is the way to those of [symbolic.Options] that have no field here.
+	// With it, no second search looks for a witness that assumes less; see KeepWitnesses.
 	Adjust func(*symbolic.Options)
 }
 

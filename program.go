@@ -10,6 +10,7 @@ import (
 	"github.com/lutra/lutra/cfront"
 	"github.com/lutra/lutra/checker"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/setup"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/internal/spelling"
@@ -27,6 +28,7 @@ type Program struct {
 	checkers     []*checker.Checker // whose code ir has
 	instrumented instrumented
 	driver       string // the source that WithDriver has added
+	friendPart
 }
 
 func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]symbolic.Func) *Program {
@@ -34,6 +36,7 @@ func newProgram(ir *icfg.Program, config cfront.Config, functions map[string]sym
 		ir: ir, config: config, functions: functions, engines: setup.NewEngines(ir),
 		sources: sync.OnceValue(func() *source.Index { return source.NewIndex(ir) }),
 	}
+	p.friendPart = friend.Offer(friendProgram{p})
 	for _, warning := range p.unusedNatives() {
 		if !slices.Contains(ir.Warnings, warning) {
 			ir.Warnings = append(ir.Warnings, warning)

@@ -15,7 +15,7 @@ func (tt *typeTable) defineRecord(tag *syntax.Tag) {
 	if len(tag.Members) > 0 {
 		pos = tt.unit.position(tag.Members[0].Pos) // the tag may have been declared elsewhere
 	}
-	t.definition = &icfg.Definition{Tag: tag.Name, Pos: pos, InLibrary: isEmbedded(pos.File), Private: pos.File == tt.unit.name}
+	t.definition = &icfg.Definition{InLibrary: isEmbedded(pos.File), Private: pos.File == tt.unit.name}
 	fields := make([]field, len(tag.Members))
 	placements := make([]placement, len(tag.Members))
 	total := int64(0)

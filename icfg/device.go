@@ -9,8 +9,3 @@ type Device struct{ Start, Size uint64 }
 
 // String returns "START:SIZE".
 func (d Device) String() string { return fmt.Sprintf("%#x:%#x", d.Start, d.Size) }
-
-// Holds reports whether size bytes at an address all lie within d.
-func (d Device) Holds(address, size uint64) bool {
-	return address-d.Start < d.Size && size-1 < d.Size-(address-d.Start)
-}

@@ -22,9 +22,6 @@ func NewUnseenBesideThreads(p *Program) *Unseen {
 	return u
 }
 
-// IsPrivate reports whether only the invocation that makes an object of s can get at it.
-func (u *Unseen) IsPrivate(s *Site) bool { return s.Storage == Stack && !u.Escapes(s) }
-
 // Referents returns a function that gives the one site into whose objects an operand of f
 // points, or nil if f alone does not show that.
 func Referents(f *Function) func(Operand) *Site { return findBases(f).of }

@@ -37,8 +37,6 @@ type Type struct {
 
 // Definition says where a struct or a union comes from. Each unit has its own Type for it.
 type Definition struct {
-	Tag string // empty if it has none
-	Pos Pos
 	// InLibrary marks one of the C library's headers, and Private one that is in no header, so
 	// that no other unit knows its members.
 	InLibrary, Private bool

@@ -5,7 +5,8 @@ package memory
 
 import "math/bits"
 
-// Fingerprint is a hash of 128 bits, the same in every run.
+// Fingerprint is a hash of 128 bits, the same in every run. It lets a search recognise a state that
+// it has met before; see [Heap.Fingerprint].
 type Fingerprint [2]uint64
 
 // With returns the fingerprint of a sequence that goes on with some words.

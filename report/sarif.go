@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/internal/describe"
 	"github.com/lutra/lutra/internal/page"
 	"github.com/lutra/lutra/internal/sarif"
+	"github.com/lutra/lutra/internal/source"
 )
 
 // WriteSARIF writes a SARIF 2.1.0 log that code scanning accepts. It has what [triage.Findings.WriteSARIF]
@@ -89,7 +89,7 @@ func (d *Document) flow(ctx context.Context, e entry) (steps []sarif.Step) {
 			steps = append(steps, sarif.Step{File: place.File, Line: place.Line, Depth: len(steps), Message: "in " + place.Function})
 		}
 	}
-	steps = slices.DeleteFunc(steps, func(s sarif.Step) bool { return s.File == "" || strings.HasSuffix(s.File, lutra.DriverFile) })
+	steps = slices.DeleteFunc(steps, func(s sarif.Step) bool { return s.File == "" || strings.HasSuffix(s.File, source.DriverFile) })
 	if f := e.Fault; f != nil {
 		if n := len(steps); n == 0 || steps[n-1].File != f.File || steps[n-1].Line != f.Line {
 			steps = append(steps, sarif.Step{File: f.File, Line: f.Line})

@@ -14,8 +14,9 @@ type Event struct {
 	Fault FaultKind
 }
 
-// Decider is how a strategy that reasons about the whole program at once gives its answers. It
-// must charge its own effort to [Search.Work].
+// Decider is how a strategy that reasons about the whole program at once gives its answers; see
+// [Search.Deciding]. The engine checks a counterexample by a concrete run, but trusts Conclude and
+// Exclude. The strategy must count its own effort, by [Search.Charge].
 type Decider struct {
 	x *Search
 	// over says that the strategy has nothing more to do, and why is then its reason.
@@ -119,13 +120,14 @@ func (d *Decider) Try(w *Witness, instructions int64) {
 	v.publish(o)
 }
 
-// AssumeExternal returns the entry of a witness that gives bytes of a variable which is defined nowhere.
+// AssumeExternal returns the entry of a witness that gives bytes of a variable which is defined
+// nowhere, for [Decider.Try].
 func AssumeExternal(variable *icfg.Site, offset uint64, bytes Bytes) Assumption {
 	return Assumption{Kind: AssumesExternal, Site: siteName(variable.Pos, variable.Name), Offset: offset, Bytes: bytes}
 }
 
 // Conclude declares that no run has an event that the search looks for, unless it is among the
-// possible ones. premises are the names of those on which that rests.
+// possible ones. premises are those on which that rests, each the text of a [Premise].
 func (d *Decider) Conclude(possible []Event, premises []string) {
 	c, run := &d.x.scheduler, d.x.scheduler.run
 	var rests semantics.Premises

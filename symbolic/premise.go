@@ -42,7 +42,7 @@ func (p Premise) Condition() string {
 	return "for the " + string(p) + " as declared"
 }
 
-// Rely declares that what s does from here on rests on one of the premises above. An
+// Rely declares that what s does from here on rests on one of the [Premise] constants. An
 // extension that leaves out code which would have noted one must call it.
 func (x *Search) Rely(s *State, p Premise) {
 	known, ok := semantics.PremiseNamed(string(p))

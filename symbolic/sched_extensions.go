@@ -65,7 +65,7 @@ func (c *composition) inferPrunes() {
 func (c *composition) checkConflicts() {
 	for _, a := range c.all {
 		for _, other := range c.all {
-			defeats := a.traits.NeedsEveryPath && other.traits.Reduces() || a.traits.Prunes && other.traits.Widens
+			defeats := a.traits.NeedsEveryPath && other.traits.reduces() || a.traits.Prunes && other.traits.Widens
 			switch {
 			case a == other || !other.declared || !defeats:
 			case c.planRun.plan.Optional:

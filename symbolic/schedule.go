@@ -30,7 +30,7 @@ type Turn struct {
 // Wake says why a wait ends by itself.
 type Wake string
 
-// The ways.
+// The ways in which a wait ends by itself.
 const (
 	WakesSpuriously Wake = "spurious"
 	WakesOnTimeout  Wake = "timeout"
@@ -39,7 +39,7 @@ const (
 // Stop says why a turn ends.
 type Stop string
 
-// The reasons.
+// The reasons for which a turn ends.
 const (
 	Preempted Stop = "preempted" // the thread could have gone on
 	Waits     Stop = "waits"

@@ -156,7 +156,7 @@ func (c *scheduler) feasibleParts(parts []part, whole *solve.Path, conds []*term
 }
 
 // Leave ends the innermost invocation of s, which is not the outermost, and moves s to the
-// ReturnSite of its caller. It leaves the result unset.
+// ReturnSite of its caller. It leaves the result unset. It is for the place function of [Search.Split].
 func (x *Search) Leave(s *State) {
 	x.machine.bind(s)
 	s.moveTo(x.machine.popFrame(s).at.Succs[0])

@@ -59,7 +59,7 @@ func (p *printer) keepNamesOf(s *State) {
 // isPrivate reports whether only the registers of its own frame lead to o. It then counts with that frame,
 // and under the name of its site, so that it is the same in each iteration of a loop.
 func (p *printer) isPrivate(o *memory.Object) bool {
-	return o.Site() != nil && p.m.threading.unseen.IsPrivate(o.Site())
+	return o.Site() != nil && p.m.threading.isPrivate(o.Site())
 }
 
 func (p *printer) nameOf(o *memory.Object) uint64 {

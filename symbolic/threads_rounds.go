@@ -253,7 +253,7 @@ func (x *scheduleSearch) shed() {
 func withoutReductions(plans []Plan) (kept []Plan) {
 	reduces := func(e Extension) bool {
 		traits, _ := TraitsOf(e)
-		return traits.Reduces()
+		return traits.reduces()
 	}
 	for _, plan := range plans {
 		if !plan.Optional || !slices.ContainsFunc(plan.Extensions, reduces) {

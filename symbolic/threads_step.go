@@ -87,13 +87,18 @@ func (g *threading) accessesShared(n *icfg.Node, referent func(icfg.Operand) *ic
 	})
 }
 
+// isPrivate reports whether only the invocation that makes an object of a site can get at it.
+func (g *threading) isPrivate(site *icfg.Site) bool {
+	return site.Storage == icfg.Stack && !g.unseen.Escapes(site)
+}
+
 // mayShare reports whether threads may conflict over an object of a site, which is nil if it is not known.
 func (g *threading) mayShare(site *icfg.Site) bool {
 	switch {
 	case site == nil:
 		return true
 	case site.Storage == icfg.Stack:
-		return !site.Model && !g.unseen.IsPrivate(site) && site.Name != "..."
+		return !site.Model && !g.isPrivate(site) && site.Name != "..."
 	}
 	return !site.ReadOnly
 }

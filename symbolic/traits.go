@@ -32,8 +32,8 @@ type Traits struct {
 	Movable bool
 }
 
-// Reduces reports whether the extension keeps some real paths from the others.
-func (t Traits) Reduces() bool { return t.Prunes || t.Skips || t.Widens || t.Merges }
+// reduces reports whether the extension keeps some real paths from the others.
+func (t Traits) reduces() bool { return t.Prunes || t.Skips || t.Widens || t.Merges }
 
 // TraitsOf returns the traits that an extension declares, and whether it declares any.
 func TraitsOf(e Extension) (traits Traits, declared bool) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/source"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -70,7 +71,7 @@ func (c *run) rerunFromMain(ctx context.Context, q *task, w *lutra.Witness) {
 
 // rerunDriver keeps the earlier judgement of whether the driver is a proper use of the API, whose duties must be the same.
 func (c *run) rerunDriver(ctx context.Context, q *task, w *lutra.Witness, old *cacheEntry) {
-	program, err := c.program.WithDriver(ctx, w.Driver)
+	program, err := friend.Of(c.program).WithDriver(ctx, w.Driver)
 	if err != nil {
 		return // the API has changed
 	}

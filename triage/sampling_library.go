@@ -10,6 +10,7 @@ import (
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/samples"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/internal/source"
@@ -53,7 +54,7 @@ func (k *sampling) addDrivers() bool {
 		return false
 	}
 	text, places := driver.Source(d.sequences)
-	program, err := c.program.WithDriver(k.whole, text)
+	program, err := friend.Of(c.program).WithDriver(k.whole, text)
 	if err != nil {
 		if k.whole.Err() == nil {
 			c.record.warn("no sequence of calls is tried; " + err.Error())
@@ -251,7 +252,7 @@ func (k *sampling) outcomeOfDriver(e *evidence, limit int64) Outcome {
 // garbage fills the memory that a driver makes up, to see whether a fault needs that to be zero.
 const garbage = 0xa5
 
-func isDriver(n *icfg.Node) bool { return strings.HasSuffix(n.Pos.File, lutra.DriverFile) }
+func isDriver(n *icfg.Node) bool { return strings.HasSuffix(n.Pos.File, source.DriverFile) }
 
 // resultOfDriver returns a result in terms of the library, whose witness is a program of its own.
 func (k *sampling) resultOfDriver(e *evidence) lutra.Result {

@@ -215,7 +215,7 @@ func (p *Prover) candidateRelations(set *relationSet) []fieldRelation {
 	owner := ""
 	if r := set.fields[0].record; r != nil {
 		owner = " in every such struct"
-		if tag := r.shape.Definition.Tag; tag != "" {
+		if tag := r.shape.Tag; tag != "" {
 			owner = " in every struct " + tag
 		}
 	}

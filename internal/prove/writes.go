@@ -372,7 +372,7 @@ func takesStream(f *icfg.Function, operand int) bool {
 		return false
 	}
 	t := f.Regs[f.Params[operand-1]].Type
-	return t != nil && t.Kind == icfg.Pointer && t.Elem.Definition != nil && t.Elem.Definition.Tag == "_IO_FILE"
+	return t != nil && t.Kind == icfg.Pointer && t.Elem.Definition != nil && t.Elem.Tag == "_IO_FILE"
 }
 
 // findLending reports whether the program may give the library memory to write later, as setvbuf does.

@@ -16,6 +16,9 @@ func Join(dir, name string) string {
 	return Clean(dir + string(filepath.Separator) + name)
 }
 
+// DriverFile is the name under which the driver of a library is compiled.
+const DriverFile = "lutra-driver.c"
+
 // Clean is like [filepath.Clean], but its result always names the same file: ".." after a
 // symbolic link is the parent of the link's target, so there the link is resolved first.
 func Clean(path string) string {

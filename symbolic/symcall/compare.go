@@ -40,6 +40,7 @@ type Comparison struct {
 	Detail string
 }
 
+// String gives the verdict in words, with the example, the premises or the reason.
 func (c *Comparison) String() string {
 	switch c.Verdict {
 	case Differ:

@@ -143,7 +143,7 @@ func (r *rewriter) candidates(a semantics.Access) []icfg.Device {
 		if !isFixed {
 			size = 1
 		}
-		return slices.DeleteFunc(slices.Clone(r.program.Devices), func(d icfg.Device) bool { return !d.Holds(r.displaced(p.Value), size) })
+		return slices.DeleteFunc(slices.Clone(r.program.Devices), func(d icfg.Device) bool { return !holds(d, r.displaced(p.Value), size) })
 	case p.Kind == icfg.InRegister && r.mayBeNumber[p.Reg]:
 		return r.program.Devices
 	}
@@ -256,4 +256,9 @@ func (r *rewriter) constant(n uint64) icfg.Operand {
 func (r *rewriter) register(width uint8) icfg.Operand {
 	r.fn.Regs = append(r.fn.Regs, icfg.Register{Width: width})
 	return icfg.Operand{Kind: icfg.InRegister, Width: width, Reg: icfg.Reg(len(r.fn.Regs) - 1)}
+}
+
+// holds reports whether size bytes at an address all lie within d.
+func holds(d icfg.Device, address, size uint64) bool {
+	return address-d.Start < d.Size && size-1 < d.Size-(address-d.Start)
 }
