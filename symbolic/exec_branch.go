@@ -61,7 +61,7 @@ func (m *machine) branch(s *State, n *icfg.Node, args []memory.Value) {
 	}
 }
 
-// offerBranch reports whether a [Hooks.Branching] has taken over the node of s.
+// offerBranch reports whether a hook of [friendSearch.OnBranching] has taken over the node of s.
 func (m *machine) offerBranch(s *State) bool {
 	for _, hook := range m.hooks.branching {
 		if s.aux == nil && s.isUnobserved() && hook(s) {

@@ -81,11 +81,6 @@ type Hooks struct {
 	// Branch or a Switch. The state ends as Infeasible if it cannot.
 	Steer func(s *State) *icfg.Node
 
-	// Branching is told that s is about to execute a Branch or a Switch on a symbolic number,
-	// unless s is auxiliary, traced or intercepted. It may take the node over by [Search.Split],
-	// and reports whether it has.
-	Branching func(s *State) bool
-
 	// Accessing is told, for an intercepted state, of each access that its node is
 	// about to make. It may suspend s, which executes the node again when resumed.
 	Accessing func(s *State, a Access)
@@ -126,9 +121,6 @@ func (set *hookSet) add(h Hooks) {
 	}
 	if h.Ended != nil {
 		set.ended = append(set.ended, h.Ended)
-	}
-	if h.Branching != nil {
-		set.branching = append(set.branching, h.Branching)
 	}
 	if h.Stepped != nil {
 		set.stepped = append(set.stepped, h.Stepped)

@@ -5,8 +5,8 @@ import (
 	"github.com/lutra/lutra/internal/samples"
 )
 
-// friendSearch has the methods of a Search that only Lutra's own strategies may call, as
-// friend.Of(x).Sampling(turn).
+// friendSearch has the methods of a Search that only Lutra's own techniques may call, as
+// friend.Of(x).Sampling(turn). Those for merging are in search_split.go.
 type friendSearch struct{ *Search }
 
 type friendPart = friend.Part[friendSearch]

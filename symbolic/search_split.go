@@ -9,7 +9,14 @@ import (
 	"github.com/lutra/lutra/symbolic/internal/bytecode"
 )
 
-// These are the methods of Search by which an extension that merges takes a state past many nodes at once.
+// These are the methods by which package merge takes a state past many nodes at once.
+
+// OnBranching has hook told whenever a state is about to execute a Branch or a Switch on a symbolic
+// number, unless it is auxiliary, traced or intercepted. The hook may take the node over by Split,
+// and reports whether it has.
+func (x friendSearch) OnBranching(hook func(s *State) bool) {
+	x.machine.hooks.branching = append(x.machine.hooks.branching, hook)
+}
 
 // isUnobserved reports whether no hook is told of the single nodes that s runs.
 func (s *State) isUnobserved() bool { return !s.traced && !s.intercepted }
@@ -17,7 +24,7 @@ func (s *State) isUnobserved() bool { return !s.traced && !s.intercepted }
 // MayPass reports whether s may be taken past n by an extension that applies its effect and rules
 // out the faults that end a run. That is not so at an open target or a watched node, nor where the
 // engine checks for more, makes up a value or notes a new premise.
-func (x *Search) MayPass(s *State, n *icfg.Node) bool {
+func (x friendSearch) MayPass(s *State, n *icfg.Node) bool {
 	in := x.machine.instruction(n)
 	traps := in.Traps &^ bytecode.TrapUncovered
 	if traps == bytecode.TrapTarget && !x.verdicts.isTarget(n) {
@@ -34,21 +41,21 @@ func (x *Search) MayPass(s *State, n *icfg.Node) bool {
 
 // MakesName reports whether n makes an invocation, an object or an unknown value. Each is named by
 // how often n has run in its frame.
-func (x *Search) MakesName(n *icfg.Node) bool {
+func (x friendSearch) MakesName(n *icfg.Node) bool {
 	code := x.machine.engine.code
 	return code.Layout(n.Func).MakesName(code, n)
 }
 
 // SharesName reports whether the runs of n count towards the names of what other nodes make, as
 // they do in a function that has many such nodes in loops. Otherwise they name only what n makes.
-func (x *Search) SharesName(n *icfg.Node) bool {
+func (x friendSearch) SharesName(n *icfg.Node) bool {
 	layout := x.machine.engine.code.Layout(n.Func)
 	return layout.SharesCounters && layout.Counters[n.Index] != bytecode.None
 }
 
 // Peek reads size bytes through p in the memory of s. It fails unless, whatever the path condition,
 // that is no fault and needs no fork or approximation.
-func (x *Search) Peek(s *State, p memory.Value, size uint64) (v memory.Value, ok bool) {
+func (x friendSearch) Peek(s *State, p memory.Value, size uint64) (v memory.Value, ok bool) {
 	m := &x.machine
 	m.bind(s)
 	if v, ok := m.mmu.Load(p, 0, size); ok {
@@ -76,7 +83,7 @@ func (x *Search) Peek(s *State, p memory.Value, size uint64) (v memory.Value, ok
 
 // Cover says that s passes nodes on the inputs for which cond holds. If the solver soon finds
 // such an input, they count as covered.
-func (x *Search) Cover(s *State, cond *term.Term, nodes ...*icfg.Node) {
+func (x friendSearch) Cover(s *State, cond *term.Term, nodes ...*icfg.Node) {
 	const mostWork = 100_000
 	c, whole := &x.scheduler, s.path
 	budget := c.solver.Budget()
@@ -102,7 +109,7 @@ func (x *Search) Cover(s *State, cond *term.Term, nodes ...*icfg.Node) {
 //
 // steps is the most nodes that place passes. If the solver cannot decide a condition, Split does
 // nothing and reports false.
-func (x *Search) Split(s *State, conds []*term.Term, steps int, place func(s *State, i int)) bool {
+func (x friendSearch) Split(s *State, conds []*term.Term, steps int, place func(s *State, i int)) bool {
 	c, n, whole := &x.scheduler, s.top.at, s.path
 	var buffer [8]part
 	parts, ok := c.feasibleParts(buffer[:0], whole, conds)
@@ -156,8 +163,8 @@ func (c *scheduler) feasibleParts(parts []part, whole *solve.Path, conds []*term
 }
 
 // Leave ends the innermost invocation of s, which is not the outermost, and moves s to the
-// ReturnSite of its caller. It leaves the result unset. It is for the place function of [Search.Split].
-func (x *Search) Leave(s *State) {
+// ReturnSite of its caller. It leaves the result unset. It is for the place function of Split.
+func (x friendSearch) Leave(s *State) {
 	x.machine.bind(s)
 	s.moveTo(x.machine.popFrame(s).at.Succs[0])
 }

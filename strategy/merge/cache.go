@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/symbolic"
 )
@@ -53,7 +54,7 @@ func (e *encoder) readMemory(c cell) (memory.Value, bool) {
 	if i := slices.IndexFunc(e.loads, func(l load) bool { return l.size == c.size && isSame(l.pointer, c.pointer) }); i >= 0 {
 		return e.loads[i].value, true
 	}
-	v, ok := e.x.Peek(e.state, c.pointer, c.size)
+	v, ok := friend.Of(e.x).Peek(e.state, c.pointer, c.size)
 	if ok {
 		e.loads = append(e.loads, load{c, v})
 	}
@@ -69,7 +70,7 @@ func (e *encoder) mayWrite(c cell) bool {
 }
 
 func (e *encoder) mayPass(n *icfg.Node) bool {
-	ok, list := e.x.MayPass(e.state, n), &e.passed
+	ok, list := friend.Of(e.x).MayPass(e.state, n), &e.passed
 	if !ok {
 		list = &e.blocked
 	}
@@ -94,14 +95,14 @@ func (r *reads) holdIn(x *symbolic.Search, s *symbolic.State, objects *renaming)
 		}
 	}
 	for _, l := range r.loads {
-		if v, ok := x.Peek(s, objects.apply(l.pointer), l.size); !ok || !objects.match(l.value, v) {
+		if v, ok := friend.Of(x).Peek(s, objects.apply(l.pointer), l.size); !ok || !objects.match(l.value, v) {
 			return false
 		}
 	}
 	x.Charge(checkingCost * int64(len(r.passed)))
 	return !slices.ContainsFunc(r.writable, func(c cell) bool { return !x.Memory(s).CanWrite(objects.apply(c.pointer), c.size) }) &&
-		!slices.ContainsFunc(r.passed, func(n *icfg.Node) bool { return !x.MayPass(s, n) }) &&
-		!slices.ContainsFunc(r.blocked, func(n *icfg.Node) bool { return x.MayPass(s, n) })
+		!slices.ContainsFunc(r.passed, func(n *icfg.Node) bool { return !friend.Of(x).MayPass(s, n) }) &&
+		!slices.ContainsFunc(r.blocked, func(n *icfg.Node) bool { return friend.Of(x).MayPass(s, n) })
 }
 
 // renaming maps the objects that a summary met to those of a state. Each path makes its own local

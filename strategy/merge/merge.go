@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve"
 	"github.com/lutra/lutra/solve/term"
@@ -34,7 +35,8 @@ func (e extension) Attach(x *symbolic.Search) error {
 		extension: e, x: x, leaks: semantics.HasLeak(detect), functions: make([]*function, len(program.Functions)),
 		encoded: x.Counter("regions_encoded"), merged: x.Counter("regions_merged"),
 	}
-	x.Hook(symbolic.Hooks{Branching: g.branching, Shed: func() { g.cache = nil }})
+	friend.Of(x).OnBranching(g.branching)
+	x.Hook(symbolic.Hooks{Shed: func() { g.cache = nil }})
 	return nil
 }
 
@@ -67,7 +69,7 @@ func (b *branch) fail() {
 	b.pause = 1 << b.failures / 4
 }
 
-// branching is the hook of that name.
+// branching takes over the node of s if it can, and reports whether it has.
 func (g *merger) branching(s *symbolic.State) bool {
 	r := g.regionAt(s.Node())
 	if !r.mayJoin {
@@ -82,7 +84,7 @@ func (g *merger) branching(s *symbolic.State) bool {
 	if r.uses++; r.uses <= eagerUses || bits.OnesCount(r.uses) == 1 {
 		sum.cover(g.x, s)
 	}
-	if !g.x.Split(s, sum.guards, sum.steps, func(s *symbolic.State, i int) { sum.exits[i].apply(g.x, s, g.objects) }) {
+	if !friend.Of(g.x).Split(s, sum.guards, sum.steps, func(s *symbolic.State, i int) { sum.exits[i].apply(g.x, s, g.objects) }) {
 		r.mayJoin = false // its guards are too hard
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/cfg"
+	"github.com/lutra/lutra/internal/friend"
 )
 
 // function is what is known of a function, whatever the state.
@@ -106,7 +107,7 @@ func (g *merger) matters(n *icfg.Node, r icfg.Reg) bool {
 // isCounted reports whether later names depend on how often a call has run. An invocation is named
 // by that count, and its inputs and objects by the invocation.
 func (g *merger) isCounted(call *icfg.Node) bool {
-	return g.function(call.Func).repeats[call.Index] && (g.makesNames(call.Callee()) || g.x.SharesName(call))
+	return g.function(call.Func).repeats[call.Index] && (g.makesNames(call.Callee()) || friend.Of(g.x).SharesName(call))
 }
 
 // makesNames is false only if no invocation of f makes an input, an object or an unknown value.
@@ -127,5 +128,5 @@ func (g *merger) makesName(n *icfg.Node) bool {
 		// A function that falls off its end returns an unknown value.
 		return len(n.Args) == 0 && slices.ContainsFunc(n.Func.Nodes, func(m *icfg.Node) bool { return m.Kind == icfg.Return && len(m.Args) > 0 })
 	}
-	return g.x.MakesName(n) || n.IsOpaque()
+	return friend.Of(g.x).MakesName(n) || n.IsOpaque()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/friend"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
 	"github.com/lutra/lutra/solve/term"
@@ -56,7 +57,7 @@ func (e *encoder) notePassed(d *delta, n *icfg.Node) {
 func (sum *summary) cover(x *symbolic.Search, s *symbolic.State) {
 	for _, p := range sum.uncovered {
 		if slices.ContainsFunc(p.nodes, func(n *icfg.Node) bool { return !x.IsCovered(n) }) {
-			x.Cover(s, p.guard.Term(), p.nodes...)
+			friend.Of(x).Cover(s, p.guard.Term(), p.nodes...)
 		}
 	}
 }
@@ -105,7 +106,7 @@ func (out *exit) apply(x *symbolic.Search, s *symbolic.State, objects renaming) 
 		x.Memory(s).Write(objects.apply(w.pointer).Object(), w.pointer.Bits(), w.size, objects.apply(w.value))
 	}
 	for range out.returns {
-		x.Leave(s)
+		friend.Of(x).Leave(s)
 	}
 	// A jump from a call counts it, as if it had run.
 	for _, call := range out.calls {
