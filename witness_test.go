@@ -121,6 +121,7 @@ int main(void) { char s[9] = ""; int n = __VERIFIER_nondet_int();
 		p("hash(n)", 0):      "hash:11 : lutra.Stub",
 		p(`sscanf(s, "%d %d %d", &n, &n, &n) - 2`, 5): "main:15 sscanf: lutra.Stub",
 		p("(s[7] == 3)", 8):                           "main:14 fread: Options.Seeds",
+		p("(n > 0 && n < 200 && n * 3.0L == 597)", 0): "main:15 : Options.Seeds",
 	} {
 		spots := reachError(t, source, lutra.Options{Inputs: lutra.Inputs{SymbolicStdin: 8}, Strategy: forward.BFS()}).Hotspots
 		place, advice, _ := strings.Cut(want, ": ")

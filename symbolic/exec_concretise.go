@@ -33,7 +33,7 @@ func (m *machine) splitOrPin(s *State, v memory.Value, width uint8) (uint64, boo
 		return m.split(s, v, width)
 	}
 	what := "a symbolic value"
-	if f := s.UserNode().Callee(); f != nil {
+	if f := s.UserNode().Callee(); f != nil && !isRuntime(f) {
 		what += " in " + f.Name
 	}
 	return m.pin(s, v, width, what)

@@ -107,7 +107,7 @@ func (run *exploration) hotspots() []Hotspot {
 			break
 		}
 		spot := Hotspot{Place: Place{n.Func.Name, n.Pos.File, int(n.Pos.Line)}, Forks: line.forks, SolverWork: line.solverWork, Share: share}
-		if f := n.Callee(); f != nil && isLibrary(f) {
+		if f := n.Callee(); f != nil && isLibrary(f) && !isRuntime(f) {
 			spot.Callee = f.Name
 		}
 		spot.Advice = run.advise(line, spot.Callee)
@@ -127,6 +127,8 @@ func (run *exploration) advise(line *costlyLine, callee string) string {
 		return ""
 	case line.readsStdin:
 		return "reading the input forks; declare a shorter one, or give a sample with Options.Seeds"
+	case slices.Contains([]string{"malloc", "calloc", "realloc"}, callee):
+		return "the size or the result of this allocation varies; declare a shorter input, or give a sample with Options.Seeds"
 	case callee != "" && !isStringFunction(callee):
 		return fmt.Sprintf("replace %s with lutra.Stub if its exact result does not matter, or give a sample with Options.Seeds", callee)
 	case isHard && !isRoot:

@@ -181,7 +181,7 @@ func (s *Semantics) prologue(p *icfg.Program) (functions []*icfg.Function) {
 
 func (s *Semantics) validate(p *icfg.Program) error {
 	if s.Entry == nil && p.Start == nil {
-		return errors.New("the program has no main; name the function to start at as the entry")
+		return errors.New("the program has no main; name the function to start at with Options.Entry")
 	}
 	if s.Entry != nil && (s.Entry.Index >= len(p.Functions) || p.Functions[s.Entry.Index] != s.Entry) {
 		return fmt.Errorf("the entry %s belongs to another program", s.Entry.Name)

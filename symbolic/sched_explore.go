@@ -55,10 +55,14 @@ func (e *Engine) Explore(ctx context.Context, options Options) (*Report, error) 
 	if err := options.validate(e.program); err != nil {
 		return nil, err
 	}
+	asked := options.Plans
 	if e.mayStartThread {
-		options.Plans = withoutReductions(options.Plans)
+		options.Plans = withoutReductions(asked)
 	}
 	run := newExploration(ctx, e, options)
+	if e.mayStartThread && slices.ContainsFunc(asked, insistsOnReduction) {
+		run.warn("pruning and chopping are left out, since the program may start a thread")
+	}
 	defer run.memory.Close()
 	defer run.cancel()
 	e.prepareForLeaks(run.ctx, &options.Semantics)

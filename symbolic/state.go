@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"strings"
+
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/memory"
@@ -99,6 +101,10 @@ func (s *State) UserNode() *icfg.Node {
 
 // isLibrary reports whether what happens in f is blamed on the user's call of it.
 func isLibrary(f *icfg.Function) bool { return f.Model || f.IsExternal() }
+
+// isRuntime reports whether f is a model that the source does not name, such as one for the
+// arithmetic of long double. Messages do not name it either.
+func isRuntime(f *icfg.Function) bool { return f.Model && strings.HasPrefix(f.Name, "__lutra_") }
 
 // Path returns the path condition.
 func (s *State) Path() *solve.Path { return s.path }

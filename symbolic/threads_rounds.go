@@ -263,3 +263,11 @@ func withoutReductions(plans []Plan) (kept []Plan) {
 	}
 	return kept
 }
+
+// insistsOnReduction reports whether a plan that must run prunes or skips, which the default portfolio never asks for.
+func insistsOnReduction(plan Plan) bool {
+	return !plan.Optional && slices.ContainsFunc(plan.Extensions, func(e Extension) bool {
+		traits, _ := TraitsOf(e)
+		return traits.Prunes || traits.Skips
+	})
+}

@@ -3,10 +3,12 @@ package symbolic_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lutra/lutra"
 	"github.com/lutra/lutra/strategy/forward"
+	"github.com/lutra/lutra/strategy/prune"
 	"github.com/lutra/lutra/symbolic"
 	"github.com/lutra/lutra/symbolic/symtest"
 )
@@ -129,5 +131,17 @@ func TestAMalformedScheduleIsRefused(t *testing.T) {
 		if _, err := symbolic.ParseWitness([]byte(`{"version": 1, "schedule": [` + turn + `]}`)); err == nil {
 			t.Errorf("%s is accepted", turn)
 		}
+	}
+}
+
+func TestReductionsThatAreLeftOutAreNamed(t *testing.T) {
+	const source = `static void *f(void *p) { return p; }
+		int main(void) { pthread_t t; pthread_create(&t, 0, f, 0); return pthread_join(t, 0); }`
+	if got := checkThreads(t, source, lutra.Options{}).Warnings; len(got) > 0 {
+		t.Errorf("the default warns: %v", got)
+	}
+	got := checkThreads(t, source, lutra.Options{Extensions: []symbolic.Extension{prune.New()}}).Warnings
+	if len(got) != 1 || !strings.Contains(got[0], "pruning and chopping are left out") {
+		t.Errorf("the warnings are %v", got)
 	}
 }

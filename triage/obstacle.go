@@ -68,7 +68,7 @@ func (q *task) describeUnshown() string {
 	default:
 		fact = fmt.Sprintf(factsToShow[q.kind], subject)
 	}
-	return fmt.Sprintf("it is not proved that %s for every call of %s", fact, o.Entry.Name)
+	return fmt.Sprintf("it is not proved that, in every call of %s, %s", o.Entry.Name, fact)
 }
 
 var factsToShow = map[symbolic.FaultKind]string{

@@ -25,7 +25,7 @@ type Inputs struct {
 
 // Register adds the flags to a set.
 func (f *Inputs) Register(flags *pflag.FlagSet) {
-	flags.Var(Into(&f.SymbolicArgs, "", parseLengths), "sym-args", "symbolic arguments of at most these `lengths`, as in 10,2,2; any of the last may be absent")
+	flags.Var(Into(&f.SymbolicArgs, "", parseLengths), "sym-args", "symbolic arguments of at most these `lengths`: 10,2,2 means none to three of them")
 	flags.Var(Into(&f.SymbolicStdin, "", parseStdin), "sym-stdin", "a symbolic standard input of at most `N` bytes, or unbounded")
 	flags.Var(Value{Parse: f.addSymbolicFile}, "sym-file", "a symbolic file, as `NAME:N` for one of N bytes")
 	flags.Var(Value{Parse: f.addSeeds}, "seeds", "start from sample inputs: a `path` of a witness, a .ktest, raw bytes for the standard input or the harness, or a folder")

@@ -27,7 +27,7 @@ type coverCommand struct {
 func (p *Process) coverCommand() *cobra.Command {
 	c := &coverCommand{Process: p}
 	cmd := &cobra.Command{
-		Use:   "cover FILE... --out DIR [flags] [-- ARG...]",
+		Use:   "cover FILE... [--out DIR] [flags] [-- ARG...]",
 		Short: "Make a test suite, and measure its coverage",
 		Long: `Make a small test suite that covers as many lines and branches as it can, and
 prove what it can of the others dead. --out gets the tests as witnesses, as KLEE's

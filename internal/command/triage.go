@@ -61,7 +61,7 @@ that no caller was found to pass; trace-infeasible, if the analyser's own path c
 happen; no-claim, if it is about style; or undecided, with the reason.
 
 A report is SARIF 2.1.0, the JSON of gcc or Infer, cppcheck's XML, clang's plist or HTML,
-or "file:line:col: warning:" lines.
+or the text that these or MSVC print, such as "file:line:col: warning:" lines.
 The files may make several programs and libraries. With no FILE, they are the C files
 that the report names.
 

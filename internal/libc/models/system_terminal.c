@@ -19,7 +19,7 @@ int __lutra_is_terminal(int fd) {
   if (!__lutra_is_open(fd))
     return 0;
   if (__lutra_is_standard(fd) && place == UNDECIDED) {
-    place = ANY(byte, "no terminal") ? ON_PIPES : ON_TERMINAL;
+    place = ANY(byte, "streams are redirected") ? ON_PIPES : ON_TERMINAL;
     if (place == ON_TERMINAL)
       __lutra_make_terminal();
   }
@@ -30,7 +30,7 @@ static int on_terminal(int fd) { return __lutra_is_terminal(fd) && !CALL_FAILS()
 
 static struct window *window_size(void) {
   static int is_known;
-  if (!is_known++ && ANY(byte, "window is not 80 by 24")) {
+  if (!is_known++ && ANY(byte, "window is resized")) {
     window.rows = ANY(unsigned short, "window rows");
     window.columns = ANY(unsigned short, "window columns");
   }
