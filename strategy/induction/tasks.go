@@ -2,7 +2,9 @@ package induction
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
+	"runtime/debug"
 	"slices"
 )
 
@@ -43,7 +45,7 @@ func (ts *tasks) start(share float64, body func()) {
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
 			if cause := recover(); cause != nil && cause != (stopped{}) {
-				panic(cause)
+				panic(fmt.Sprintf("%v\n%s", cause, debug.Stack())) // iter.Pull would lose this stack
 			}
 		}()
 		t.yield = yield

@@ -199,7 +199,7 @@ func (s *stepper) explore() bool {
 func (s *stepper) outcome() (o outcome) {
 	for _, i := range s.properties {
 		if s.settle(s.Properties[i].Bad).Hi != 0 {
-			o.violated, o.decisions = append(o.violated, i), mix(o.decisions, uint64(i))
+			o.violated, o.decisions = append(o.violated, i), mix(o.decisions, uint64(len(s.Locations)+i))
 		}
 	}
 	var mayBeAt []int

@@ -307,7 +307,9 @@ func (e *explorer) follow(c *class, outcomes []outcome, via *route) {
 		}
 		e.tryRoute(r, o.violated)
 		if o.location == system.Start {
-			c.arrivals[o.decisions] = nil
+			if _, ok := c.arrivals[o.decisions]; !ok { // two outcomes may have one hash
+				c.arrivals[o.decisions] = nil
+			}
 			continue
 		}
 		k := taken[o.decisions]
