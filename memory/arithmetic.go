@@ -1,6 +1,9 @@
 package memory
 
-import "github.com/lutra/lutra/solve/term"
+import (
+	"github.com/lutra/lutra/internal/semantics"
+	"github.com/lutra/lutra/solve/term"
+)
 
 // Term returns any value as a number. For a pointer, that exposes its address.
 func (m *MMU) Term(v Value, width uint8) *term.Term {
@@ -86,7 +89,7 @@ func (m *MMU) Unary(op term.Op, v Value, width, resultWidth uint8) Value {
 	case resizes && v.Object() != nil && min(width, resultWidth) >= m.space.width:
 		// A 32-bit pointer keeps its object in a wider integer.
 		if op != term.OpTrunc {
-			if wraps := m.mayWrap(v, width); !isFalse(wraps) {
+			if wraps := m.mayWrap(v, width); !semantics.IsFalse(wraps) {
 				m.expose(wraps)
 			}
 			op = term.OpSExt

@@ -12,6 +12,7 @@ import (
 	"math/bits"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -198,7 +199,7 @@ func (m *MMU) bytewise(at Span, size uint64, read func(at Span) Value) Value {
 // chooseLazily is Choose for values that are computed only if they may be meant.
 func (m *MMU) chooseLazily(guard *term.Term, size uint64, a, b func() Value) Value {
 	switch {
-	case isFalse(guard):
+	case semantics.IsFalse(guard):
 		return b()
 	case guard.IsConst():
 		return a()

@@ -94,7 +94,7 @@ func (m *MMU) comparePointers(op term.Op, a, b Value, width uint8) *term.Term {
 func (m *MMU) unless(doubtful, answer *term.Term) *term.Term {
 	if !doubtful.IsConst() {
 		m.expose(doubtful)
-	} else if !isFalse(doubtful) {
+	} else if !semantics.IsFalse(doubtful) {
 		return nil
 	}
 	return answer

@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -49,7 +50,7 @@ func chooseOffset(guard *term.Term, a, b Value, width uint8) Value {
 func OneOf(alternatives []Alternative) Value {
 	if len(alternatives) > 1 {
 		last := alternatives[len(alternatives)-1].Value
-		alternatives = slices.DeleteFunc(alternatives, func(a Alternative) bool { return isFalse(a.Guard) })
+		alternatives = slices.DeleteFunc(alternatives, func(a Alternative) bool { return semantics.IsFalse(a.Guard) })
 		if len(alternatives) == 0 { // the value is itself under a guard that cannot hold
 			return last
 		}
@@ -59,8 +60,6 @@ func OneOf(alternatives []Alternative) Value {
 	}
 	return Value{ref: &ref{more: &compound{alternatives: alternatives}}}
 }
-
-func isFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }
 
 // cases returns the alternatives of any value.
 func cases(v Value) []Alternative {

@@ -30,8 +30,6 @@ func (m *machine) movesAny(s *State, size memory.Value, pointers ...memory.Value
 	return some, true
 }
 
-func isFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }
-
 // checked returns one pointer of a transfer with its object, in the runs that do not fault.
 func (m *machine) checked(s *State, some *term.Term, mode semantics.Mode, p, size memory.Value) (memory.Value, bool) {
 	u := m.useOf(mode)
@@ -42,7 +40,7 @@ func (m *machine) checked(s *State, some *term.Term, mode semantics.Mode, p, siz
 func (m *machine) copyMemory(s *State, to, from, size memory.Value) bool {
 	size = m.simplify(s, size, m.pointerWidth())
 	some, ok := m.movesAny(s, size, to, from)
-	if !ok || isFalse(some) {
+	if !ok || semantics.IsFalse(some) {
 		return ok
 	}
 	from, ok = m.checked(s, some, semantics.Reads, from, size)
@@ -129,7 +127,7 @@ func (m *machine) copyRange(s *State, to *memory.Object, target uint64, from *me
 func (m *machine) fillMemory(s *State, to, v, size memory.Value) bool {
 	size = m.simplify(s, size, m.pointerWidth())
 	some, ok := m.movesAny(s, size, to)
-	if !ok || isFalse(some) {
+	if !ok || semantics.IsFalse(some) {
 		return ok
 	}
 	to, ok = m.checked(s, some, semantics.Writes, to, size)

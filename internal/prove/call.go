@@ -35,7 +35,7 @@ func (p *Prover) calleeOf(n *icfg.Node) *icfg.Function {
 func (s *state) targetsAt(n *icfg.Node, pointer value) []*icfg.Function {
 	// If it is null instead, the run ends here.
 	if isIndirect(n) && !pointer.unlisted && len(pointer.referents) == 1 {
-		if r := pointer.referents[0]; r.object.isCode && isFalse(r.offset) && !s.mayBeReplaced(r.object.function.Weak) {
+		if r := pointer.referents[0]; r.object.isCode && semantics.IsFalse(r.offset) && !s.mayBeReplaced(r.object.function.Weak) {
 			return []*icfg.Function{r.object.function}
 		}
 	}

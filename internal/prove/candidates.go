@@ -140,7 +140,7 @@ func (s *state) guessFitness(h *head, x slot, first iteration) []guess {
 		}},
 	}
 	// A variable that starts unfit is often set together with a flag or a count.
-	if h.scrutiny != allInvariants || !isFalse(fit(first.values[x])) || x.source.node == nil && s.in.function.Regs[x.register].Name == "" {
+	if h.scrutiny != allInvariants || !semantics.IsFalse(fit(first.values[x])) || x.source.node == nil && s.in.function.Regs[x.register].Name == "" {
 		return all
 	}
 	for _, y := range h.related() {

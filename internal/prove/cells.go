@@ -243,7 +243,7 @@ func (s *state) passAccessIf(n *icfg.Node, p value, happens *term.Term) {
 	// To other claims about faults it tells that an allocation has succeeded, unless a compiler would drop it.
 	isUnused := n.Kind == icfg.Load && !s.infoOf(n.Func).liveness().IsLive(n.Succs[0], n.Dst)
 	tells = tells || s.claim.Kind != "" && !s.isClaimed(n) && !p.unlisted && len(p.referents) > 0 && !isUnused
-	if !tells || mayPass || p.bits.IsConst() || isFalse(term.Not(p.isValid())) {
+	if !tells || mayPass || p.bits.IsConst() || semantics.IsFalse(term.Not(p.isValid())) {
 		return
 	}
 	passes := term.Not(semantics.IsZero(p.bits))

@@ -292,7 +292,7 @@ func (a *analysis) mayFaultInside(call *icfg.Node, seen map[*icfg.Function]bool)
 func (c *Claim) mayFaultAt(n *icfg.Node) bool {
 	if n.Kind == icfg.Assign {
 		x, y := term.Var(n.Args[0].Width, 0), term.Var(n.Args[len(n.Args)-1].Width, 1)
-		if !isFalse(c.uncheckedArithmetic(n, x, y)) {
+		if !semantics.IsFalse(c.uncheckedArithmetic(n, x, y)) {
 			return true
 		}
 	}

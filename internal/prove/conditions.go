@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -77,7 +78,7 @@ func guessConditions(at place, written []uint64, writers []*icfg.Function) []con
 	}
 	return slices.DeleteFunc(all, func(c condition) bool {
 		isTrivial := c.holds(term.Var(at.width, 0)).IsConst()
-		return isTrivial || slices.ContainsFunc(written, func(k uint64) bool { return isFalse(c.holds(term.Const(at.width, k))) })
+		return isTrivial || slices.ContainsFunc(written, func(k uint64) bool { return semantics.IsFalse(c.holds(term.Const(at.width, k))) })
 	})
 }
 
@@ -161,7 +162,7 @@ func spell(t *icfg.Type, width uint8, k uint64) string {
 
 func describeConditions(name string, t *icfg.Type, width uint8, conditions []condition) string {
 	allows := func(k uint64) bool {
-		return !slices.ContainsFunc(conditions, func(c condition) bool { return isFalse(c.holds(term.Const(width, k))) })
+		return !slices.ContainsFunc(conditions, func(c condition) bool { return semantics.IsFalse(c.holds(term.Const(width, k))) })
 	}
 	var parts []string
 	for _, c := range conditions {
@@ -193,6 +194,6 @@ func describeConditions(name string, t *icfg.Type, width uint8, conditions []con
 func isImplied(c condition, conditions []condition, width uint8) bool {
 	return slices.ContainsFunc(conditions, func(d condition) bool {
 		isBound := d.relation == atLeast || d.relation == atMost
-		return isBound && (c.relation == otherThan || c.relation == d.relation) && isFalse(d.holds(term.Const(width, c.constants[0])))
+		return isBound && (c.relation == otherThan || c.relation == d.relation) && semantics.IsFalse(d.holds(term.Const(width, c.constants[0])))
 	})
 }

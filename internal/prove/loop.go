@@ -89,7 +89,7 @@ func (s *state) assumeCandidates(h *head, entry *state) {
 			continue
 		}
 		// One that plainly holds at first needs no case split.
-		isExempt := term.And(isFirst, term.Bool(!isFalse(term.Not(g.holds(first)))))
+		isExempt := term.And(isFirst, term.Bool(!semantics.IsFalse(term.Not(g.holds(first)))))
 		s.Assume(term.Or(isExempt, g.holds(current)))
 		h.assumed = append(h.assumed, g)
 	}
@@ -287,7 +287,7 @@ func (s *state) isSurely(chosen, v value) bool {
 
 // hasStored reports whether a range is known to hold something other than unread memory.
 func (s *state) hasStored(at byteRange) bool {
-	return slices.ContainsFunc(s.cells, func(c *cell) bool { return !c.fills && c.is(at) && !isFalse(term.Not(c.value.unread)) })
+	return slices.ContainsFunc(s.cells, func(c *cell) bool { return !c.fills && c.is(at) && !semantics.IsFalse(term.Not(c.value.unread)) })
 }
 
 // noteIf adds a change, if it happens, to a set of the loop's.

@@ -165,7 +165,7 @@ func (p *Prover) extentOnEdge(branch, next *icfg.Node, r icfg.Reg) int64 {
 	}
 	if slices.ContainsFunc(e.failures, func(failure icfg.Operand) bool {
 		isTaken := term.Binary(branch.Op, term.Const(failure.Width, failure.Value), term.Const(failure.Width, branch.Args[1].Value))
-		return isFalse(isTaken) != (next == branch.Succs[0])
+		return semantics.IsFalse(isTaken) != (next == branch.Succs[0])
 	}) {
 		return 0
 	}

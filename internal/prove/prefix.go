@@ -26,7 +26,7 @@ func (s *state) isInitialised(p value, length *term.Term) *term.Term {
 		if o.site.ReadOnly {
 			return term.Not(isOutside)
 		}
-		if isFalse(known.prefix) {
+		if semantics.IsFalse(known.prefix) {
 			return term.Bool(false)
 		}
 		return term.Not(term.Or(isOutside, semantics.IsOutside(r.offset, length, known.prefix)))
@@ -50,7 +50,7 @@ func (s *state) extendPrefix(p value, length, when *term.Term) {
 
 // cutPrefix notes that, under a condition, what is written at p may be uninitialised.
 func (s *state) cutPrefix(p value, when *term.Term) {
-	if s.claim.Kind != semantics.Uninitialised || isFalse(when) {
+	if s.claim.Kind != semantics.Uninitialised || semantics.IsFalse(when) {
 		return
 	}
 	for _, o := range s.localObjects() {
@@ -83,7 +83,7 @@ func (s *state) cutWrittenPrefixes(call *icfg.Node, summary *summary, args []val
 	}
 	keepsScalars := s.claim.AssignedOnly && (!s.claim.Copied || !s.mayStoreGarbage(callee))
 	for _, o := range s.localObjects() {
-		if staysAssigned := keepsScalars && isScalar(o.site.Type); !staysAssigned && !isFalse(s.status(o).prefix) && isWritten(o) {
+		if staysAssigned := keepsScalars && isScalar(o.site.Type); !staysAssigned && !semantics.IsFalse(s.status(o).prefix) && isWritten(o) {
 			s.setPrefix(o, s.word(0))
 		}
 	}

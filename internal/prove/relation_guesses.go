@@ -50,7 +50,7 @@ func (p *Prover) guessRelations(fields []field) *relationSet {
 	}
 	p.findRelying(set)
 	set.relations = slices.DeleteFunc(p.candidateRelations(set), func(r fieldRelation) bool {
-		return slices.ContainsFunc(starts, func(values []*term.Term) bool { return !isFalse(term.Not(r.holds(values))) })
+		return slices.ContainsFunc(starts, func(values []*term.Term) bool { return !semantics.IsFalse(term.Not(r.holds(values))) })
 	})
 	return set
 }

@@ -94,7 +94,7 @@ func (s *state) dropDeadRegisters(info *functionInfo, n *icfg.Node) {
 
 // forbid obliges the proof to show that a condition holds in no run of s.
 func (s *state) forbid(bad *term.Term) {
-	if bad = term.And(bad, s.isOnRoute()); !isFalse(bad) {
+	if bad = term.And(bad, s.isOnRoute()); !semantics.IsFalse(bad) {
 		s.obligations = append(s.obligations, obligation{s.Guard, bad, s.checked})
 	}
 }
@@ -104,7 +104,7 @@ func (s *state) forbidIf(isSo bool) { s.forbid(term.Bool(isSo)) }
 
 // propose keeps a candidate only if it holds in every run of s.
 func (s *state) propose(wrong map[candidateKey]bool, key candidateKey, holds *term.Term) {
-	if bad := term.Not(holds); !wrong[key] && !isFalse(bad) {
+	if bad := term.Not(holds); !wrong[key] && !semantics.IsFalse(bad) {
 		s.candidates = append(s.candidates, candidate{wrong, key, obligation{guard: s.Guard, bad: bad}})
 	}
 }

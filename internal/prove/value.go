@@ -70,7 +70,7 @@ type value struct {
 }
 
 func number(bits *term.Term) value {
-	return value{bits: bits, unlisted: !isFalse(bits), since: always, inObject: term.Bool(false), undefined: term.Bool(false), unread: term.Bool(false)}
+	return value{bits: bits, unlisted: !semantics.IsFalse(bits), since: always, inObject: term.Bool(false), undefined: term.Bool(false), unread: term.Bool(false)}
 }
 
 func (a *analysis) unknown(width uint8) value {
@@ -97,7 +97,7 @@ func (a *analysis) foreign(width uint8, name string) value {
 // pointerIf applies, under a condition, what the whole program can put in the place of an unknown
 // value: it points into an object, or does unless it is zero.
 func (s *state) pointerIf(v value, when *term.Term, at place, levelOf func(*nullness) level) value {
-	if s.claim.Kind != semantics.NullDereference && s.relations == nil || v.bits.Width() != s.width || isFalse(when) {
+	if s.claim.Kind != semantics.NullDereference && s.relations == nil || v.bits.Width() != s.width || semantics.IsFalse(when) {
 		return v
 	}
 	if _, err := s.levels(s.ctx); err != nil {
@@ -161,7 +161,7 @@ func (o *object) start() value {
 
 // plus adds to a pointer.
 func (v value) plus(offset *term.Term) value {
-	if isFalse(offset) {
+	if semantics.IsFalse(offset) {
 		return v
 	}
 	if !v.unlisted {
@@ -192,7 +192,7 @@ func (v value) isValid() *term.Term { return term.Or(v.hasReferent(), v.inObject
 
 // soleReferent returns the object in memory that v points into in every run, if there is one.
 func (v value) soleReferent() (referent, bool) {
-	if len(v.referents) != 1 || !isFalse(term.Not(v.referents[0].when)) || v.holdsResource() {
+	if len(v.referents) != 1 || !semantics.IsFalse(term.Not(v.referents[0].when)) || v.holdsResource() {
 		return referent{}, false
 	}
 	return v.referents[0], true
@@ -261,5 +261,3 @@ func (v value) hasReferentsOf(w value) bool {
 		return p.object == q.object && term.Equal(p.when, q.when) && p.within.equal(q.within)
 	})
 }
-
-func isFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }

@@ -53,8 +53,13 @@ var (
 	takesEightBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*I?[^a-zA-Z]*(ll|[qj]|l?[aAeEfFgG])`) })
 )
 
+// knownFormat matches the formats of printf that have only the conversions of C and glibc, with no positions.
+var knownFormat = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([^%]|%[-+ #0'I]*(\*|\d*)(\.(\*|\d*))?(hh|ll|[hlLqjzZt])?[diuoxXbBcCsSaAeEfFgGpnm%])*$`)
+})
+
 // MayLackArguments reports whether a direct call may give fewer arguments than its callee reads,
-// where a pointer has a width.
+// where a pointer has a width. Nothing tells what an unknown conversion reads, and the model refuses one.
 func (c *Contract) MayLackArguments(call *icfg.Node, width uint8) bool {
 	f := call.Callee()
 	further := len(call.Args) - 1 - len(f.Params)
@@ -62,8 +67,11 @@ func (c *Contract) MayLackArguments(call *icfg.Node, width uint8) bool {
 		return further < 0
 	}
 	format, isLiteral := c.formatOf(call)
+	if !isLiteral || c.Rest != printed || !knownFormat().Match(format) {
+		return true
+	}
 	format = bytes.ReplaceAll(format, []byte("%%"), nil)
-	if !isLiteral || c.Rest != printed || bytes.ContainsRune(format, '$') || takesLongDouble().Match(format) || width < 64 && takesEightBytes().Match(format) {
+	if takesLongDouble().Match(format) || width < 64 && takesEightBytes().Match(format) {
 		return true
 	}
 	return further < bytes.Count(format, []byte("%"))+bytes.Count(format, []byte("*"))

@@ -145,7 +145,7 @@ func follow[V any, M Mergeable[V, M]](m M, n *icfg.Node, t Transfer) []Exit[M] {
 	var buffer [2]*term.Term
 	conditions := buffer[:0]
 	for i, next := range n.Succs {
-		if condition := t.Condition(i); !isNever(condition) {
+		if condition := t.Condition(i); !IsFalse(condition) {
 			edges, conditions = append(edges, Exit[M]{n, next, m}), append(conditions, condition)
 		}
 	}

@@ -22,7 +22,7 @@ func (g *Guard) PathCondition() *Guard { return g }
 
 // Assume adds a conjunct.
 func (g *Guard) Assume(condition *term.Term) {
-	if !isNever(term.Not(condition)) {
+	if !IsFalse(term.Not(condition)) {
 		g.newest = &conjunct{condition, *g, g.length() + 1, term.And(g.Term(), condition)}
 	}
 }

@@ -32,7 +32,7 @@ type Obligations []Obligation
 
 // add leaves out a condition that is plainly false.
 func (all Obligations) add(cause Cause, subject Subject, condition *term.Term) Obligations {
-	if isNever(condition) {
+	if IsFalse(condition) {
 		return all
 	}
 	return append(all, Obligation{cause.Kind(), cause, subject, condition})

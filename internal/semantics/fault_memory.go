@@ -44,7 +44,7 @@ func (all Obligations) ofPointer(n *icfg.Node, a Access, operands []Value) Oblig
 		happens = term.Not(IsZero(length))
 	}
 
-	if isNumber := term.And(happens, p.isNumber()); !isNever(isNumber) {
+	if isNumber := term.And(happens, p.isNumber()); !IsFalse(isNumber) {
 		all = all.OfNumber(subject, a.Mode, isNumber, term.Binary(term.OpAdd, p.Bits, displacement))
 	}
 	for _, r := range p.Referents {

@@ -53,7 +53,8 @@ func orAlways(condition *term.Term) *term.Term {
 	return condition
 }
 
-func isNever(condition *term.Term) bool { return condition.IsConst() && condition.Value() == 0 }
+// IsFalse reports whether t is the constant zero. Another term may be zero in every run too.
+func IsFalse(t *term.Term) bool { return t.IsConst() && t.Value() == 0 }
 
 // IsZero returns the condition that t is zero.
 func IsZero(t *term.Term) *term.Term { return term.Eq(t, term.Const(t.Width(), 0)) }

@@ -46,6 +46,7 @@ func TestCheck(t *testing.T) {
 		{"char text[4], *p = %s; *p = 0;", "text", `"abc"`, nil},
 		{"int n = any() & 7; assert(n < %s);", "8", "7", nil},
 		{`char text[4]; snprintf(text, 4, "%%d%%%%" %s);`, ", 1", "", nil},
+		{`printf("%%-8.2%s", 1);`, "x", "y", nil},
 		{`int open(const char *, int, ...); %s`, "", `open("a", 0101);`, nil},
 		{"%s putchar(1);", "", "stdout = 0;", nil},
 		{`extern char **environ; char *unended[] = {"b=1"}; %s getenv("a");`, "", "environ = unended;", nil},

@@ -5,6 +5,7 @@ package translate
 
 import (
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -161,7 +162,7 @@ func (m *machine) offsets(n *icfg.Node, o *object, when, offset *term.Term, byte
 	}
 	_, size := term.Range(m.sizeOf(o))
 	first, last := term.Range(offset)
-	if size < bytes || first > size-bytes || isNever(m.isLive(o)) {
+	if size < bytes || first > size-bytes || semantics.IsFalse(m.isLive(o)) {
 		return nil, true
 	}
 	last = min(last, size-bytes)

@@ -31,7 +31,7 @@ func (m *machine) address(v *value) *term.Term {
 	}
 	start := m.word(0)
 	for i, r := range v.referents {
-		if i == 0 && isNever(v.isNumber) {
+		if i == 0 && semantics.IsFalse(v.isNumber) {
 			start = m.start(r.object)
 		} else {
 			start = term.Ite(r.when, m.start(r.object), start)
@@ -52,7 +52,7 @@ func (m *machine) sameObject(x, y *value, within bool) *term.Term {
 	same := term.And(x.isNumber, y.isNumber)
 	for _, r := range x.referents {
 		both := term.And(r.when, y.pointsTo(r.object))
-		if isNever(both) || r.object == m.dangling {
+		if semantics.IsFalse(both) || r.object == m.dangling {
 			continue
 		}
 		if size := m.sizeOf(r.object); within {
@@ -95,7 +95,7 @@ func (v *value) isLiteral() *term.Term {
 
 // mayGuess reports whether v may be a number that equals the address in p.
 func (v *value) mayGuess(p *value) bool {
-	return len(p.referents) > 0 && !isNever(v.isNumber) && !isAlways(semantics.IsNull(v.bits))
+	return len(p.referents) > 0 && !semantics.IsFalse(v.isNumber) && !isAlways(semantics.IsNull(v.bits))
 }
 
 // Compare goes by the offsets wherever those settle it, and else by the addresses.

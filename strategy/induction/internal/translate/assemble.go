@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/induction/internal/system"
 )
@@ -81,7 +82,7 @@ func (a *assembly) addEdges(l *location) {
 func (a *assembly) addEvents(l *location) {
 	r := l.region
 	a.result.Omission = cmp.Or(r.omission, a.result.Omission)
-	if a.exposed && !isNever(r.wild) {
+	if a.exposed && !semantics.IsFalse(r.wild) {
 		r.events = append(r.events, occurrence{when: r.wild})
 		a.result.Omission = cmp.Or(a.result.Omission, "a pointer that is made from a number")
 	}

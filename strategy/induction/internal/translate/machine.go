@@ -19,7 +19,7 @@ type machine struct {
 
 var _ semantics.Mergeable[*value, *machine] = (*machine)(nil)
 
-func (m *machine) hasEnded() bool { return isNever(m.Term()) }
+func (m *machine) hasEnded() bool { return semantics.IsFalse(m.Term()) }
 
 // peek returns the value of a slot.
 func (m *machine) peek(i int) *value {
@@ -73,7 +73,7 @@ func (m *machine) Merge(own *term.Term, other *machine) {
 // lacks reports whether no run of m can read a slot before it is written.
 func (m *machine) lacks(i int) bool {
 	if s := m.slots[i]; s.role != registerSlot {
-		return s.role == cellSlot && isNever(m.isLive(s.object))
+		return s.role == cellSlot && semantics.IsFalse(m.isLive(s.object))
 	}
 	return m.values.get(i) == nil
 }
@@ -143,8 +143,8 @@ func (m *machine) omitIf(condition *term.Term, what string) {
 }
 
 func (m *machine) noteOmission(condition *term.Term, what string) {
-	m.isPartial = m.isPartial || !isNever(condition)
-	if isNever(condition) || m.hasEnded() || !m.Matters(m.stack) {
+	m.isPartial = m.isPartial || !semantics.IsFalse(condition)
+	if semantics.IsFalse(condition) || m.hasEnded() || !m.Matters(m.stack) {
 		return
 	}
 	m.happens(system.Event{}, condition)
@@ -154,7 +154,7 @@ func (m *machine) noteOmission(condition *term.Term, what string) {
 }
 
 func (m *machine) happens(e system.Event, condition *term.Term) {
-	if when := term.And(m.Term(), condition); !isNever(when) {
+	if when := term.And(m.Term(), condition); !semantics.IsFalse(when) {
 		m.events = append(m.events, occurrence{e, when})
 	}
 }
@@ -185,7 +185,7 @@ func (m *machine) check(n *icfg.Node, operands []*value) {
 			isOfNumber := o.Cause == semantics.NullPointer || o.Cause == semantics.NoObject || o.Cause == semantics.FreeOfNoObject
 			// The condition for an access of any length says only that it may fault. Such an access
 			// reads the name of an input, which never faults, or its primitive is left out.
-			if access.Extent == semantics.AnyBytes || isOfNumber && isNever(operands[o.Subject.Operand].isNumber) {
+			if access.Extent == semantics.AnyBytes || isOfNumber && semantics.IsFalse(operands[o.Subject.Operand].isNumber) {
 				continue
 			}
 			if o.Cause != semantics.NullPointer {

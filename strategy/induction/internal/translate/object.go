@@ -173,11 +173,11 @@ func (m *machine) allocate(site *icfg.Site, size *term.Term) *value {
 	}
 	for inherited := 0; ; name.ordinal++ {
 		o := m.objectNamed(name, site, site.Storage, size)
-		if isNever(m.isLive(o)) {
+		if semantics.IsFalse(m.isLive(o)) {
 			m.renew(o, size)
 			return pointer(o, m.word(0))
 		}
-		if v := m.from.shape[o.live]; v != nil && (v.bits == nil || !isNever(v.bits)) {
+		if v := m.from.shape[o.live]; v != nil && (v.bits == nil || !semantics.IsFalse(v.bits)) {
 			inherited++
 		}
 		if inherited == mostAcrossSteps || name.ordinal == mostInRegion {
@@ -206,7 +206,7 @@ func (m *machine) checkStack(name objectName, size *term.Term) {
 func (m *machine) renew(o *object, size *term.Term) {
 	m.count(len(o.holders) / fanout)
 	for _, i := range o.holders {
-		if v := m.values.get(i); v != nil && !isNever(v.pointsTo(o)) {
+		if v := m.values.get(i); v != nil && !semantics.IsFalse(v.pointsTo(o)) {
 			rest := &value{bits: v.bits, isNumber: v.isNumber, referents: slices.DeleteFunc(slices.Clone(v.referents), func(r referent) bool { return r.object == o })}
 			m.write(i, choose(v.pointsTo(o), pointer(m.dangling, v.bits), rest))
 		}
@@ -250,7 +250,7 @@ func (m *machine) checkReserved(n *icfg.Node, p *value) {
 }
 
 func (m *machine) release(o *object, when *term.Term) {
-	if o.storage == icfg.Static || isNever(m.isLive(o)) {
+	if o.storage == icfg.Static || semantics.IsFalse(m.isLive(o)) {
 		return
 	}
 	m.write(o.live, number(term.And(m.isLive(o), term.Not(when))))

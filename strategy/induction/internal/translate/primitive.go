@@ -31,7 +31,7 @@ func (m *machine) shortcut(n *icfg.Node, operands []*value) bool {
 	case icfg.Assume:
 		m.Assume(m.isTrue(operands[0]))
 	case icfg.May:
-		m.Set(n, number(term.Bool(!isNever(m.isTrue(operands[0])))))
+		m.Set(n, number(term.Bool(!semantics.IsFalse(m.isTrue(operands[0])))))
 	case icfg.IsConcrete:
 		m.Set(n, number(term.Bool(len(operands[0].referents) == 0 && operands[0].bits.IsConst())))
 	case icfg.Split, icfg.Pin:
@@ -46,7 +46,7 @@ func (m *machine) shortcut(n *icfg.Node, operands []*value) bool {
 		if n.Primitive == icfg.SameObject {
 			known = m.sameObject(operands[0], operands[1], false)
 		}
-		if !isNever(dangles) {
+		if !semantics.IsFalse(dangles) {
 			known = term.Ite(dangles, m.unknown(known.Width()), known)
 		}
 		m.Set(n, number(known))

@@ -216,7 +216,7 @@ func (v *invocation) branch(m *machine, n *icfg.Node, transfer semantics.Transfe
 	isSettled := false // an earlier successor has taken every run
 	for i, next := range n.Succs {
 		condition, taken := transfer.Condition(i), m
-		if isSettled || isNever(condition) {
+		if isSettled || semantics.IsFalse(condition) {
 			place := v.c.code.place[next.Index]
 			v.nearest, v.farthest = min(v.nearest, place), max(v.farthest, place)
 			continue

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 	"github.com/lutra/lutra/strategy/induction/internal/system"
 )
@@ -116,7 +117,7 @@ func (s *slotShape) admit(v *value, isRigid, hurry bool) bool {
 }
 
 func kindsOf(v *value) (kinds []*object) {
-	if !isNever(v.isNumber) {
+	if !semantics.IsFalse(v.isNumber) {
 		kinds = append(kinds, nil)
 	}
 	for _, r := range v.referents {

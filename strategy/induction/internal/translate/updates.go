@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/lutra/lutra/icfg"
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -99,7 +100,7 @@ func (m *machine) leaveDangling(o *object) {
 	for _, h := range m.histories {
 		m.count(len(h.updates) / fanout)
 		for i, u := range h.updates {
-			if v := u.stored; v != nil && !isNever(v.pointsTo(o)) {
+			if v := u.stored; v != nil && !semantics.IsFalse(v.pointsTo(o)) {
 				h.updates[i].stored = choose(term.And(m.Term(), v.pointsTo(o)), pointer(m.dangling, v.bits), v)
 			}
 		}
@@ -172,7 +173,7 @@ func (m *machine) recall(h history, offset *term.Term, width uint8) *value {
 		if length > 1 {
 			overlaps = term.Or(overlaps, term.Binary(term.OpUlt, term.Binary(term.OpSub, u.offset, offset), m.word(length)))
 		}
-		if isNever(overlaps) {
+		if semantics.IsFalse(overlaps) {
 			continue
 		}
 		var written *value

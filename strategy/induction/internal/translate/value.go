@@ -3,6 +3,7 @@ package translate
 import (
 	"slices"
 
+	"github.com/lutra/lutra/internal/semantics"
 	"github.com/lutra/lutra/solve/term"
 )
 
@@ -31,7 +32,6 @@ type referent struct {
 
 var always, never = term.Bool(true), term.Bool(false)
 
-func isNever(condition *term.Term) bool  { return condition.IsConst() && condition.Value() == 0 }
 func isAlways(condition *term.Term) bool { return condition.IsConst() && condition.Value() != 0 }
 
 func number(bits *term.Term) *value { return &value{bits: bits, isNumber: always} }
@@ -58,7 +58,7 @@ func choose(condition *term.Term, yes, no *value) *value {
 	switch {
 	case yes == no || isAlways(condition):
 		return yes
-	case isNever(condition):
+	case semantics.IsFalse(condition):
 		return no
 	}
 	v := &value{bits: ite(condition, yes.bits, no.bits), isNumber: ite(condition, yes.isNumber, no.isNumber)}
@@ -66,11 +66,11 @@ func choose(condition *term.Term, yes, no *value) *value {
 		v.referents = append(v.referents, referent{r.object, ite(condition, r.when, no.pointsTo(r.object))})
 	}
 	for _, r := range no.referents {
-		if isNever(yes.pointsTo(r.object)) {
+		if semantics.IsFalse(yes.pointsTo(r.object)) {
 			v.referents = append(v.referents, referent{r.object, ite(condition, never, r.when)})
 		}
 	}
-	v.referents = slices.DeleteFunc(v.referents, func(r referent) bool { return isNever(r.when) })
+	v.referents = slices.DeleteFunc(v.referents, func(r referent) bool { return semantics.IsFalse(r.when) })
 	if len(v.referents) > 0 {
 		v.origin = &origin{picks: condition, yes: yes, no: no}
 	}
