@@ -27,15 +27,21 @@ func (c *run) proveAlongTrace(ctx context.Context, q *task) error {
 	}
 	c.record.decide(q, TraceInfeasible, lutra.Result{
 		Reason: symbolic.Approximation,
-		Detail: "no run that follows the warning's trace from " + route[0].Function.Name + " has this fault; a run that comes another way is not ruled out",
+		Detail: "no run that follows the warning's trace from " + route[0].Function.Name + " has this fault before any other; a run that comes another way is not ruled out",
 	})
 	return nil
 }
 
-// The words with which gcc and clang show a branch, each time that it is taken, and a function's entry.
+// gccBranch starts gcc's step for a branch, which it leaves out where another branch leads to the fault too.
+const gccBranch = "following "
+
+// The words with which gcc and clang show a branch, and a function's entry. Where the left side of
+// an operator settles a condition, clang may say no more. gcc shows a variable's declaration even if
+// the path jumps past it.
 var (
-	branchWords = []string{"following ", "Taking ", "Loop condition is "}
-	entryWords  = []string{"entry to ", "Entered call"}
+	branchWords      = []string{gccBranch, "Taking ", "Loop condition is ", "Left side of '&&' is false", "Left side of '||' is true"}
+	declarationWords = []string{"region created on stack", "capacity: "}
+	entryWords       = []string{"entry to ", "Entered call"}
 )
 
 // isBelief reports whether a step is a test from which cppcheck infers a value. It follows that
@@ -54,7 +60,7 @@ func (c *run) routeOf(q *task) []prove.Leg {
 	}
 	route := []prove.Leg{{Function: q.nodes[0].Func}}
 	isPath := !q.reading.Tested && !slices.ContainsFunc(q.warning.Trace, Step.isBelief)
-	tested := map[*icfg.Node]bool{} // by the first node of a statement
+	tested := map[*icfg.Node]bool{} // the nodes of the statements that have been shown to branch
 	isAtEntry := false              // so that earlier steps in the function are another invocation's
 	for _, step := range slices.Backward(q.warning.Trace) {
 		leg := &route[0]
@@ -63,7 +69,7 @@ func (c *run) routeOf(q *task) []prove.Leg {
 			continue
 		}
 		nodes := nodesWhere(c.sources.statementAt(step), func(n *icfg.Node) bool { return !n.Implicit })
-		if len(functionsOf(nodes)) != 1 {
+		if len(functionsOf(nodes)) != 1 || step.startsWith(declarationWords) {
 			continue
 		}
 		calls := nodesWhere(nodes, func(n *icfg.Node) bool { return n.Callee() == leg.Function })
@@ -83,9 +89,15 @@ func (c *run) routeOf(q *task) []prove.Leg {
 			if !step.startsWith(branchWords) {
 				continue
 			}
-			leg.Once = slices.DeleteFunc(leg.Once, func(other []*icfg.Node) bool { return other[0] == nodes[0] })
-			if !tested[nodes[0]] {
-				leg.Once, tested[nodes[0]] = append(leg.Once, nodes), true
+			leg.OmitsTests = leg.OmitsTests || strings.HasPrefix(step.Message, gccBranch)
+			leg.Once = slices.DeleteFunc(leg.Once, func(other []*icfg.Node) bool {
+				return slices.ContainsFunc(other, func(n *icfg.Node) bool { return slices.Contains(nodes, n) })
+			})
+			if !slices.ContainsFunc(nodes, func(n *icfg.Node) bool { return tested[n] }) {
+				leg.Once = append(leg.Once, nodes)
+			}
+			for _, n := range nodes {
+				tested[n] = true
 			}
 		}
 	}

@@ -110,3 +110,53 @@ int parse(void) {
 		}
 	}
 }
+
+// The steps are as gcc 12 and clang 14 give them. Each trace ends in its fault, though it leaves out a
+// test that ends a loop or goes round it, or has a declaration that it jumps past.
+func TestTracesThatAreNotEveryStep(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `int next(void);
+int after(void) {
+  int n = 1;
+  while (next())
+    n = 0;
+  return 8 / n;
+}
+int settled(void) {
+  int ok = next(), n = 1;
+  while (n && ok)
+    n = 0;
+  return 8 / n;
+}
+int switched(void) {
+  for (int n = 1;;) {
+    switch (next()) { case 0: n = 0; continue; case 1: break; default: return 0; }
+    return 8 / n;
+  }
+}
+int jumped(void) {
+  if (next()) goto out;
+  int x = 1;
+out:
+  return x;
+}
+int first(void) {
+  for (int n = 1;; n = 0) {
+    if (next()) return 0;
+    next();
+    if (8 / n == 9) return 1;
+  }
+}`))
+	const division = ": warning: Division by zero [core.DivideZero]\n"
+	report := read(t, "a.c:6:12"+division+"a.c:4:10: note: following 'true' branch...\na.c:5:7: note: ...to here\n"+
+		"a.c:12:12"+division+"a.c:10:3: note: Loop condition is true.  Entering loop body\na.c:11:5: note: The value 0 is assigned to 'n'\n"+
+		"a.c:10:12: note: Left side of '&&' is false\n"+
+		"a.c:17:14"+division+"a.c:16:5: note: following 'case 0:' branch...\n"+
+		"a.c:24:10: warning: use of uninitialized value 'x' [-Wanalyzer-use-of-uninitialized-value]\na.c:22:7: note: region created on stack here\n"+
+		"a.c:30:11"+division+"a.c:28:8: note: following 'false' branch...\na.c:29:5: note: ...to here\n")
+	for i, f := range judge(t, program, report.Warnings, triage.Options{}).Results {
+		// gcc shows the test in first each time, since only one of its branches leads to the fault.
+		if (f.Outcome == triage.TraceInfeasible) != (f.Warning.Line == 30) {
+			t.Errorf("warning %d is %s: %s", i, f.Outcome, f.Detail)
+		}
+	}
+}

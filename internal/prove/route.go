@@ -19,6 +19,8 @@ type Leg struct {
 	Statements [][]*icfg.Node
 	// Once are statements whose condition the invocation tests just once by then.
 	Once [][]*icfg.Node
+	// OmitsTests says that Once does not count a test after which several branches may lead to the claim.
+	OmitsTests bool
 	// Call enters the next leg. The last has none.
 	Call *icfg.Node
 }
@@ -30,6 +32,7 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 		return ErrNotShown
 	}
 	claim.route = route
+	isRepeated := false // the leg's function may be called again from the same place
 	for i, leg := range route {
 		goals := []*icfg.Node{leg.Call}
 		if i == len(route)-1 {
@@ -42,7 +45,11 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 		}) {
 			return ErrNotShown
 		}
-		claim.unrepeated = append(claim.unrepeated, p.unrepeatedLoops(leg, goals))
+		if leg.OmitsTests && isRepeated {
+			leg.Once = nil
+		}
+		claim.unrepeated = append(claim.unrepeated, p.unrepeatedLoops(leg, goals, leads))
+		isRepeated = isRepeated || leg.Call != nil && leads[leg.Call.Succs[0].Index]
 	}
 	search := &proof{Prover: p, claim: &claim, effort: newEffort(0)}
 	var chain []link
@@ -54,9 +61,14 @@ func (p *Prover) ProveAlong(ctx context.Context, claim Claim, route []Leg) error
 }
 
 // unrepeatedLoops returns the heads of the loops that a leg cannot go round. Each has an exit that is
-// tested once, and lies on every way from the head back to it, or on to a goal.
-func (p *Prover) unrepeatedLoops(leg Leg, goals []*icfg.Node) (heads []*icfg.Node) {
+// tested once, and lies on every way from the head back to it, or on to a goal. leads marks the
+// nodes that lead to one.
+func (p *Prover) unrepeatedLoops(leg Leg, goals []*icfg.Node, leads []bool) (heads []*icfg.Node) {
 	info, tests := p.infoOf(leg.Function), slices.Concat(leg.Once...)
+	tests = slices.DeleteFunc(tests, func(test *icfg.Node) bool {
+		ways := slices.DeleteFunc(slices.Clone(test.Succs), func(n *icfg.Node) bool { return !leads[n.Index] })
+		return leg.OmitsTests && len(ways) > 1
+	})
 	for _, head := range info.Order {
 		body := info.Loop(head)
 		isOutside := func(n *icfg.Node) bool { return !slices.Contains(body, n) }
