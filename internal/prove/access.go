@@ -85,6 +85,10 @@ type typeTable struct {
 	positions map[prefix]position
 	// puns is a disjoint-set forest of the types that are cast to one another.
 	puns map[punned]punned
+	// starts has the scalars whose addresses are cast to those of structs that start with one, and
+	// castToUnions those whose addresses are cast to a union's.
+	starts       map[scalarClass][]*record
+	castToUnions map[scalarClass]bool
 	// castsFunctionSlots says that the address of a pointer to a function is cast.
 	castsFunctionSlots bool
 }
@@ -104,7 +108,7 @@ type punned struct {
 func newTypeTable(program *icfg.Program, isTrusted bool) *typeTable {
 	table := &typeTable{
 		isTrusted: isTrusted, all: typesOf(program), records: map[*icfg.Type]*record{}, byLayout: map[string]*record{},
-		positions: map[prefix]position{}, puns: map[punned]punned{},
+		positions: map[prefix]position{}, puns: map[punned]punned{}, starts: map[scalarClass][]*record{}, castToUnions: map[scalarClass]bool{},
 	}
 	for _, t := range table.all {
 		if t.Kind == icfg.Union {
@@ -120,6 +124,13 @@ func newTypeTable(program *icfg.Program, isTrusted bool) *typeTable {
 	}
 	for _, cast := range program.Casts {
 		table.castsFunctionSlots = table.castsFunctionSlots || isFunctionPointer(cast.From)
+		switch from := elementOf(cast.From); {
+		case !isScalar(from):
+		case cast.To.Kind == icfg.Union:
+			table.castToUnions[scalarClassOf(from)] = true
+		case cast.To.Kind == icfg.Struct && table.startsWith(cast.To, from):
+			table.starts[scalarClassOf(from)] = append(table.starts[scalarClassOf(from)], table.recordsIn(cast.To)...)
+		}
 		if cast.From.Kind != icfg.Opaque && cast.To.Kind != icfg.Opaque && !table.startsWith(cast.From, cast.To) && !table.startsWith(cast.To, cast.From) {
 			table.join(slices.Concat(table.partsOf(cast.From), table.partsOf(cast.To)))
 		}
@@ -274,6 +285,11 @@ func (table *typeTable) find(p punned) (root punned, isCast bool) {
 	return root, isCast
 }
 
+func (table *typeTable) isCast(r *record) bool {
+	_, is := table.puns[punned{record: r}]
+	return is
+}
+
 func (table *typeTable) join(parts []punned) {
 	for _, p := range parts {
 		if _, isCast := table.puns[p]; !isCast {
@@ -329,7 +345,7 @@ func (table *typeTable) covers(a, b access) bool {
 	case libraryState:
 		return b.record == nil || b.record.isInLibrary() || isPunned(punned{record: b.record})
 	case partOfUnion:
-		return b.record == nil || b.record.isInUnion || isPunned(punned{record: b.record})
+		return b.record == nil || b.record.isInUnion || isPunned(punned{record: b.record}) || table.castToUnions[b.scalar]
 	case memberBytes:
 		return b.kind != libraryState && (a.record != b.record || a.position == b.position)
 	case plainScalar:
@@ -340,18 +356,24 @@ func (table *typeTable) covers(a, b access) bool {
 			return true
 		}
 	case namedMember:
-		if b.kind == namedMember && a.position == b.position && a.scalar.meets(b.scalar) {
+		areAlike := a.scalar.meets(b.scalar) || a.scalar.pointers != 0 && b.scalar.pointers != 0
+		if b.kind == namedMember && areAlike && (a.position == b.position || table.mayHoldRecord(b.scalar, a.record)) {
 			return true
 		}
 	}
 	return isPunned(punned{record: a.record})
 }
 
-// isLoneScalar reports whether a site is a variable that is a scalar, and so no member of anything.
-func (table *typeTable) isLoneScalar(site *icfg.Site) bool {
+// mayHoldRecord reports whether the program casts the address of a scalar of a class to that of a record.
+func (table *typeTable) mayHoldRecord(class scalarClass, r *record) bool {
+	return slices.Contains(table.starts[class], r) || table.arePunned(punned{scalar: class}, punned{record: r})
+}
+
+// isLoneScalar reports whether a site is a variable that is a scalar, and so no member of a record.
+func (table *typeTable) isLoneScalar(site *icfg.Site, r *record) bool {
 	if !table.isTrusted || site.Storage == icfg.Heap || !isScalar(site.Type) {
 		return false
 	}
 	_, isCast := table.find(punned{scalar: scalarClassOf(site.Type)})
-	return !isCast
+	return !isCast && !table.mayHoldRecord(scalarClassOf(site.Type), r)
 }

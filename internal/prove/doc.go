@@ -24,6 +24,7 @@
 //     and garbage.go the values that may be uninitialised.
 //   - invariants.go and conditions.go find the values of variables, results and parameters, and
 //     statics.go who may write a variable.
-//   - relations.go and relation_guesses.go find the invariants of structs, and views.go who may write one.
+//   - relations.go and relation_guesses.go find the invariants of structs, and views.go, with
+//     view_escapes.go and view_overruns.go, who may write one.
 //   - reasons.go finds which of those facts a proof needs, and facts.go gives them out.
 package prove

@@ -129,6 +129,12 @@ func (p *Prover) neverReturns(n *icfg.Node) bool {
 	return contract != nil && contract.Has(semantics.NeverReturns) || callee != nil && !p.graph.CanReturn(callee) && !p.mayCallReplaced(callee)
 }
 
+// isLastOfRun reports whether no code outside a call sees what it writes. Another thread may, while
+// the call goes on for ever or once it has ended its own thread.
+func (p *Prover) isLastOfRun(call *icfg.Node) bool {
+	return p.neverReturns(call) && !p.mayJump(call) && (!p.startsThreads || call.Callee().Model)
+}
+
 // mayCallReplaced reports whether f may call, at any depth, a weak function that gives way to one
 // that is unseen. The graph takes the weak one to run.
 func (p *Prover) mayCallReplaced(f *icfg.Function) bool {

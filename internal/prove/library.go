@@ -149,7 +149,32 @@ func (p *Prover) mayJump(call *icfg.Node) bool {
 		return false
 	}
 	if p.calleeOf(call) == nil {
-		return p.usesJumps // the callee may be unseen code
+		return p.usesJumps || p.resumesCalls // the callee may be unseen code
 	}
-	return p.graph.MayLongJump(call.Callee())
+	return p.graph.MayLongJump(call.Callee()) || p.handlersJump() || p.resumesCalls
+}
+
+// handlersJump reports whether a signal handler may leave by a long jump, and so end any call.
+func (p *Prover) handlersJump() bool {
+	if p.jumpsFromHandler == nil {
+		p.jumpsFromHandler = new(p.installsHandlers && p.usesJumps && slices.ContainsFunc(p.graph.Program().UserFunctions(), func(f *icfg.Function) bool {
+			return p.isGivenToLibrary(f) && p.graph.MayLongJump(f)
+		}))
+	}
+	return *p.jumpsFromHandler
+}
+
+// findSharedMapping reports whether the program may map memory that another process, a write
+// to a file or a later mapping can change.
+func findSharedMapping(program *icfg.Program) bool {
+	const flagsOperand, mapShared, mapFixed = 4, 0x1, 0x10
+	maps := func(f *icfg.Function) bool {
+		c := semantics.ContractOf(f)
+		return c != nil && c.Acquires == semantics.Mapping
+	}
+	return slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return maps(f) && f.AddressTaken }) ||
+		slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool {
+			return maps(n.Callee()) && !n.Func.Model && len(n.Args) > flagsOperand &&
+				(n.Args[flagsOperand].Kind != icfg.Constant || n.Args[flagsOperand].Value&(mapShared|mapFixed) != 0)
+		})
 }

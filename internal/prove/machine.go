@@ -129,11 +129,18 @@ func (s *state) displace(n *icfg.Node, p value, offset *term.Term) value {
 	v := p.plus(offset)
 	switch {
 	case offset.IsConst():
+		return v
 	case n.Pointers != icfg.Advance:
 		// In arithmetic on integers, the offset may be the address or lead to another object.
 		v.unlisted, v.inObject, v.anchor, v.since = true, term.Bool(false), nil, always
 	case s.infoOf(n.Func).movesByDistance[n]:
 		v.unlisted, v.anchor, v.since = true, nil, always
+	default:
+		return v
+	}
+	// A referent that surely applied would vouch for whatever pointer the sum is then added to.
+	for i, r := range v.referents {
+		v.referents[i].when = term.And(r.when, s.fresh(1))
 	}
 	return v
 }

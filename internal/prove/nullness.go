@@ -198,11 +198,28 @@ func (all *nullness) passArguments(call *icfg.Node) {
 				if p.Use.Has(semantics.Copy) && p.Size != 0 && p.Size < len(call.Args) && call.Args[p.Size] == all.pointerSize() {
 					all.taint(nil, anyLvalue)
 				}
+				if p.Use.Has(semantics.Pass) && !p.Use.Has(semantics.Read|semantics.Write) && all.isDisplaced(call, i) {
+					all.displaceContext(call, f)
+				}
 			case f.Model || f.IsExternal():
 			case i <= len(f.Params):
 				all.raise(&all.parameters[f.Index][i-1], all.operand(call, i))
 			case f.Varargs != icfg.NoReg && all.isDisplaced(call, i):
 				all.taint(variableArguments, anyPointer)
+			}
+		}
+	}
+}
+
+// displaceContext is for a call that gives the library's f a displaced value to hand to its callbacks.
+func (all *nullness) displaceContext(call *icfg.Node, f *icfg.Function) {
+	for i := 1; i < len(call.Args); i++ {
+		if !semantics.ContractOf(f).Operand(f, i).Use.Has(semantics.Call) {
+			continue
+		}
+		for _, callback := range all.functionsIn(call, i).functions {
+			for j := range callback.Params {
+				all.raise(&all.parameters[callback.Index][j], displaced)
 			}
 		}
 	}

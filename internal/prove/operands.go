@@ -58,6 +58,28 @@ func UsedByLibrary(n *icfg.Node, width uint8) []int {
 	})
 }
 
+// untypedOperands returns those that a node of the user's hands on as pointers to void.
+func untypedOperands(n *icfg.Node) (operands []int) {
+	for i := range n.Args {
+		var as *icfg.Type
+		switch {
+		case n.Func.Model:
+		case n.Kind == icfg.Store && i == 1:
+			as = n.Type
+		case n.Kind == icfg.Return:
+			as = n.Func.Result
+		case n.Kind == icfg.Call && i > 0 && n.Signature != nil && i <= len(n.Signature.Params):
+			as = n.Signature.Params[i-1]
+		case n.Kind == icfg.Move || n.Kind == icfg.Assign:
+			as = n.Func.Regs[n.Dst].Type
+		}
+		if isVoidPointer(as) {
+			operands = append(operands, i)
+		}
+	}
+	return operands
+}
+
 // isPointerVariable reports whether an operand is declared as a pointer.
 func isPointerVariable(n *icfg.Node, i int) bool {
 	o := n.Args[i]

@@ -9,12 +9,24 @@ import (
 	"github.com/lutra/lutra/solve/term"
 )
 
-// origin is where a pointer may point. The zero value is null, or an object that the invocation made.
+// origin is where a pointer may point. The zero value is null.
 type origin struct {
 	parameters parameterSet
 	// site, unless isElsewhere, is the one static object.
 	site        *icfg.Site
 	isElsewhere bool
+	isNew       bool // an object that the invocation made
+}
+
+// isOnlyNew reports whether o leads to no object that is older than the invocation.
+func (o origin) isOnlyNew() bool { return o.parameters == 0 && o.site == nil && !o.isElsewhere }
+
+// soleSite returns the static object that o leads to, if it can lead to no other.
+func (o origin) soleSite() *icfg.Site {
+	if o.parameters != 0 || o.isNew {
+		return nil
+	}
+	return o.site
 }
 
 // parameterSet has a bit for each of the first parameters. The others count as coming from elsewhere.
@@ -27,7 +39,7 @@ func (s parameterSet) has(i int) bool { return s>>i&1 != 0 }
 var elsewhere = origin{isElsewhere: true}
 
 func (o origin) or(p origin) origin {
-	o.parameters |= p.parameters
+	o.parameters, o.isNew = o.parameters|p.parameters, o.isNew || p.isNew
 	o.isElsewhere = o.isElsewhere || p.isElsewhere || o.site != nil && p.site != nil && o.site != p.site
 	switch {
 	case o.isElsewhere:
@@ -89,7 +101,7 @@ func (p *Prover) originsOf(f *icfg.Function) *origins {
 func (p *Prover) originAt(n *icfg.Node, all *origins) origin {
 	switch {
 	case n.Kind == icfg.Alloc || n.Kind == icfg.Undefine:
-		return origin{}
+		return origin{isNew: n.Kind == icfg.Alloc}
 	case n.Kind == icfg.Call:
 		return p.originOfResult(n, all)
 	case n.Kind == icfg.Assign && n.Op == term.OpIte:
@@ -117,12 +129,12 @@ func (p *Prover) originOfResult(call *icfg.Node, all *origins) origin {
 	case contract != nil && contract.Result.Same && semantics.OperandAt(f, contract.Result.Into[0]) < len(call.Args):
 		return all.of(call.Args[semantics.OperandAt(f, contract.Result.Into[0])])
 	case givesNewObject(contract):
-		return origin{}
+		return origin{isNew: true}
 	case f.Model || p.originsOf(f) == nil || p.infoOf(f).mayReturnNothing:
 		return elsewhere
 	}
 	own := p.originsOf(f).result
-	result := origin{site: own.site, isElsewhere: own.isElsewhere}
+	result := origin{site: own.site, isElsewhere: own.isElsewhere, isNew: own.isNew}
 	for i := range f.Params {
 		if own.parameters.has(i) && i+1 < len(call.Args) {
 			result = result.or(all.of(call.Args[i+1]))

@@ -48,6 +48,7 @@ type Prover struct {
 	hooksLibrary     bool // see semantics.HooksLibrary
 	installsHandlers bool // see icfg.Unseen.InstallsHandlers
 	usesJumps        bool // the program calls setjmp or longjmp
+	resumesCalls     bool // it calls a function such as vfork: see semantics.ReturnsTwice
 	startsThreads    bool // see icfg.Program.MayStartThread
 	// mayNameHidden says that the unseen code may be a missing unit, and not only a user of the library.
 	mayNameHidden bool
@@ -56,6 +57,7 @@ type Prover struct {
 	types          func() *typeTable
 	taint          func() *memory
 	lendsToLibrary func() bool // see findLending
+	sharesMapping  func() bool // see findSharedMapping
 	exposesState   func() bool // see findStateExposure
 
 	// sharedWork counts the nodes that the analyses of the whole program have visited, and encoded
@@ -76,6 +78,7 @@ type Prover struct {
 	holdsGarbage        map[register]bool
 	storesGarbage       map[*icfg.Function]bool
 	isGivenClean        *bool // see keepsGivenClean
+	jumpsFromHandler    *bool // see handlersJump
 	extents, ownExtents map[output]extent
 	invariants          map[place]*invariant // nil where none can be inferred
 	reaches, ownReaches map[*icfg.Function]*reach
@@ -94,6 +97,7 @@ func New(graph *icfg.Graph, solver *solve.Solver, options Options) *Prover {
 		options: options, types: types, taint: sync.OnceValue(func() *memory { return newMemory(program, types()) }),
 		lendsToLibrary: sync.OnceValue(func() bool { return findLending(program) }), startsThreads: program.MayStartThread(),
 		mayNameHidden: options.Exact || program.Start != nil || slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool { return f.Hidden && f.IsExternal() }),
+		sharesMapping: sync.OnceValue(func() bool { return findSharedMapping(program) }),
 		exposesState:  sync.OnceValue(func() bool { return findStateExposure(program) }),
 		origins:       map[*icfg.Function]*origins{}, writtenByName: map[access]bool{}, writeTable: newWriteTable(),
 		calls: callTable{targets: map[*icfg.Node]targetSet{}, callers: map[*icfg.Function][]*icfg.Node{}},
@@ -101,6 +105,7 @@ func New(graph *icfg.Graph, solver *solve.Solver, options Options) *Prover {
 		handlers:     sync.OnceValue(graph.Unseen().Handlers),
 		hooksLibrary: semantics.HooksLibrary(program), installsHandlers: graph.Unseen().InstallsHandlers(),
 		usesJumps:    slices.ContainsFunc(program.Nodes, func(n *icfg.Node) bool { return n.Is(icfg.SetJump) || n.Is(icfg.LongJump) }),
+		resumesCalls: slices.ContainsFunc(program.Functions, semantics.ReturnsTwice),
 		infos:        map[*icfg.Function]*functionInfo{},
 		holdsGarbage: map[register]bool{}, storesGarbage: map[*icfg.Function]bool{},
 		extents: map[output]extent{}, ownExtents: map[output]extent{}, invariants: map[place]*invariant{},

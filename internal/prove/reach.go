@@ -31,7 +31,7 @@ func (p *Prover) ownReach(f *icfg.Function) *reach {
 		case n.Kind != icfg.Call:
 			r.copies = r.copies || copiesThroughPointer(n, locals)
 			r.runsOther = r.runsOther || n.IsOpaque() || isMarkedRead(n) && p.mayBeInterrupted()
-		case p.neverReturns(n) && !p.mayJump(n):
+		case p.isLastOfRun(n):
 		case n.Callee() == nil:
 			r.callsPointers = true
 		case callee == nil || callee.Model && p.runsOtherCode(contract):

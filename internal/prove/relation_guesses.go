@@ -37,7 +37,7 @@ func (f field) width() uint8 {
 func (p *Prover) guessRelations(fields []field) *relationSet {
 	set := &relationSet{fields: fields, wrong: map[candidateKey]bool{}, accesses: map[*icfg.Node]int{}}
 	r := fields[0].record
-	if p.startsThreads || p.installsHandlers && p.handlersWrite(fields) || r != nil && !p.isSealed(r) || !p.findAccesses(set) {
+	if p.startsThreads || p.installsHandlers && p.handlersWrite(fields) || p.handlersJump() || r != nil && !p.isSealed(r) || !p.findAccesses(set) {
 		return set
 	}
 	writers := functionsOf(set.stores())
@@ -67,8 +67,7 @@ func (p *Prover) handlersWrite(fields []field) bool {
 
 // isSealed reports whether only the program names the members of a record, and only as that type.
 func (p *Prover) isSealed(r *record) bool {
-	_, isCast := p.types().find(punned{record: r})
-	return !r.isInLibrary() && (p.unseen.IsClosed() || r.isPrivate) && !r.isInUnion && !isCast
+	return !r.isInLibrary() && (p.unseen.IsClosed() || r.isPrivate) && !r.isInUnion && !p.types().isCast(r)
 }
 
 // findAccesses reports whether each of them is to a whole field, and is not volatile.

@@ -52,8 +52,11 @@ func (p *Prover) targetsOf(call *icfg.Node) (targets []*icfg.Function, areAll bo
 
 // fits reports whether a call through a pointer gives f all its parameters, and takes no result that f lacks.
 func (p *Prover) fits(call *icfg.Node, f *icfg.Function) bool {
-	result := call.Succs[0].Dst
-	lacksResult := result != icfg.NoReg && !f.IsExternal() && p.infoOf(f).resultWidth != call.Func.Regs[result].Width
+	result, width := call.Succs[0].Dst, p.infoOf(f).resultWidth
+	if width == 0 && isScalar(f.Result) {
+		width = uint8(8 * f.Result.Size) // it has no return statement, as one that exits need not
+	}
+	lacksResult := result != icfg.NoReg && !f.IsExternal() && width != call.Func.Regs[result].Width
 	return !lacksResult && len(call.Args)-1 >= len(f.Params)
 }
 
@@ -148,9 +151,9 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 		return
 	}
 	if table := flow.originsOf(n.Func); table != nil {
-		if from := table.of(n.Args[0]); from.parameters == 0 && from.site != nil && flow.unseen.IsConstant(from.site) && !flow.mayBeReplaced(from.site.Weak) {
-			flow.addInitial(from.site, func(int64) bool { return true })
-			flow.isMixed = flow.isMixed || !isFunctionPointer(elementOf(from.site.Type))
+		if site := table.of(n.Args[0]).soleSite(); site != nil && flow.unseen.IsConstant(site) && !flow.mayBeReplaced(site.Weak) {
+			flow.addInitial(site, func(int64) bool { return true })
+			flow.isMixed = flow.isMixed || !isFunctionPointer(elementOf(site.Type))
 			return
 		}
 	}
@@ -174,7 +177,7 @@ func (flow *backwardFlow) followLoad(n *icfg.Node) {
 // isOfOtherType reports whether a function in a static object of other structs takes fewer arguments
 // than the call gives. Its member then ends no common initial sequence with one of the record's.
 func (flow *backwardFlow) isOfOtherType(site *icfg.Site, offset int64, r *record) bool {
-	if _, isCast := flow.types().find(punned{record: r}); isCast || r.isInUnion || flow.call == nil || !isRecord(elementOf(site.Type)) {
+	if flow.types().isCast(r) || r.isInUnion || flow.call == nil || !isRecord(elementOf(site.Type)) {
 		return false
 	}
 	f := site.Relocs[slices.IndexFunc(site.Relocs, func(r icfg.Reloc) bool { return r.Offset == offset })].Value.Func
@@ -225,7 +228,8 @@ func (flow *backwardFlow) addInitial(site *icfg.Site, isChosen func(offset int64
 func (table *typeTable) mayHaveMemberAt(t *icfg.Type, offset int64, read access) bool {
 	for {
 		if t = elementOf(t); t == nil || t.Kind != icfg.Struct || t.Size == 0 {
-			return t == nil || isRecord(t) // a literal of no type, or a union
+			// A literal of no type, a union, or scalars that are cast to the struct.
+			return t == nil || isRecord(t) || table.mayHoldRecord(scalarClassOf(t), read.record)
 		}
 		offset %= t.Size
 		i := slices.IndexFunc(t.Fields, func(f icfg.Field) bool { return f.Offset <= offset && offset < f.Offset+f.Type.Size })
@@ -243,26 +247,45 @@ func isFunctionPointer(t *icfg.Type) bool {
 	return t != nil && t.Kind == icfg.Pointer && t.Elem.Kind == icfg.Func
 }
 
-// storesOfFunctions returns those of a pointer to a function, or of one to void through an untyped address.
+// storesOfFunctions returns those of a pointer to a function, or of one to void through an untyped
+// address, in a union or in a struct that is cast.
 func (p *Prover) storesOfFunctions() []*icfg.Node {
 	if p.calls.stores == nil {
-		p.calls.stores = slices.DeleteFunc(slices.Clone(p.graph.Program().Nodes), func(n *icfg.Node) bool {
-			isUntyped := n.Member == nil && n.Type != nil && n.Type.Kind == icfg.Pointer && n.Type.Elem.Kind == icfg.Opaque
-			return n.Kind != icfg.Store || n.Func.Model || !isFunctionPointer(n.Type) && (!isUntyped || !p.types().castsFunctionSlots)
+		program := p.graph.Program()
+		hidesFunctions := p.types().castsFunctionSlots || slices.ContainsFunc(program.Nodes, p.untypesFunction) || slices.ContainsFunc(program.Sites, startsWithUntypedFunction)
+		p.calls.stores = slices.DeleteFunc(slices.Clone(program.Nodes), func(n *icfg.Node) bool {
+			isUntyped := isVoidPointer(n.Type) && (n.Member == nil || n.InUnion || p.types().isCast(p.types().recordOf(n.Member.Record)))
+			return n.Kind != icfg.Store || n.Func.Model || !isFunctionPointer(n.Type) && (!isUntyped || !hidesFunctions)
 		})
 	}
 	return p.calls.stores
 }
 
+// untypesFunction reports whether n hands on a pointer to a function as one to void.
+func (p *Prover) untypesFunction(n *icfg.Node) bool {
+	return slices.ContainsFunc(untypedOperands(n), func(i int) bool {
+		to := p.pointeeOf(n, i)
+		return n.Args[i].Kind == icfg.FuncAddress || to != nil && to.Kind == icfg.Func
+	})
+}
+
+func startsWithUntypedFunction(site *icfg.Site) bool {
+	return !site.Model && slices.ContainsFunc(site.Relocs, func(r icfg.Reloc) bool {
+		t, _ := site.Type.ScalarAt(r.Offset)
+		return r.Value.Kind == icfg.FuncAddress && isVoidPointer(t)
+	})
+}
+
 // libraryMayCall reports whether the C library may be given f to call.
 func (p *Prover) libraryMayCall(f *icfg.Function) bool {
-	if !p.unseen.LibraryMayCall(f) {
-		return false
-	}
+	return p.unseen.LibraryMayCall(f) && (p.options.Exact || p.hooksLibrary || !p.unseen.IsClosed() || p.isGivenToLibrary(f))
+}
+
+func (p *Prover) isGivenToLibrary(f *icfg.Function) bool {
 	if p.calls.givenToLibrary == nil {
 		p.calls.givenToLibrary = p.findGivenToLibrary()
 	}
-	return p.options.Exact || p.hooksLibrary || !p.unseen.IsClosed() || p.calls.givenToLibrary[f]
+	return p.calls.givenToLibrary[f]
 }
 
 // findGivenToLibrary counts every function that is handed to it, or put in one of its structs.
@@ -273,10 +296,22 @@ func (p *Prover) findGivenToLibrary() map[*icfg.Function]bool {
 			given[f] = true
 		}
 	}
-	for _, n := range program.Nodes {
-		if n.Kind == icfg.Store && n.Member != nil && isFunctionPointer(n.Type) && p.types().recordOf(n.Member.Record).isInLibrary() {
+	readsSlots := slices.ContainsFunc(program.Functions, func(f *icfg.Function) bool {
+		c := semantics.ContractOf(f)
+		return c != nil && c.Does(semantics.Call) && c.Does(semantics.Indirect)
+	})
+	if readsSlots && slices.ContainsFunc(program.Nodes, p.givesFunctionsAsBytes) {
+		for _, f := range program.Functions {
+			given[f] = f.AddressTaken
+		}
+	}
+	for _, n := range p.storesOfFunctions() {
+		// A store that names nothing may go through the address of a member, such as &action.sa_handler.
+		if n.Member != nil && p.types().recordOf(n.Member.Record).isInLibrary() || n.Member == nil && readsSlots && p.mayBeInMember(n) {
 			add(n, 1)
 		}
+	}
+	for _, n := range program.Nodes {
 		for i := 1; n.Kind == icfg.Call && i < len(n.Args); i++ {
 			isMeant := func(f *icfg.Function) bool { return f.Model && mayTakeFunction(f, i) }
 			if n.Func.Model {
@@ -296,6 +331,12 @@ func (p *Prover) findGivenToLibrary() map[*icfg.Function]bool {
 		}
 	}
 	return given
+}
+
+// mayBeInMember reports whether a Store may go to anything but a variable that is made of no structs.
+func (p *Prover) mayBeInMember(store *icfg.Node) bool {
+	site := icfg.Referents(store.Func)(store.Args[0])
+	return site == nil || site.Type == nil || isRecord(elementOf(site.Type))
 }
 
 // mayTakeFunction reports whether an operand of a call of the library's f may be a function to call.

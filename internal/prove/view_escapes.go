@@ -54,18 +54,62 @@ func (v *views) mayFetch(load, store *icfg.Node) bool {
 		return false
 	}
 	// An address that is untyped may lead to a pointer to any scalar.
-	isUntypedSlot := load.Member == nil && isVoidPointer(load.Type) && store.Type.Kind == icfg.Pointer && isScalar(store.Type.Elem)
+	isSlotOf := func(untyped, typed *icfg.Node) bool {
+		return isVoidPointer(untyped.Type) && typed.Type.Kind == icfg.Pointer && isScalar(typed.Type.Elem) && (untyped.Member == nil || v.areOneMember(load, store))
+	}
+	isUntypedSlot := isSlotOf(load, store) || isSlotOf(store, load)
 	return v.areInOneUnion(load, store) ||
 		(isLikeUntyped(load.Type, store.Type) || isUntypedSlot) && v.types().mayAlias(v.types().accessOf(load), v.types().accessOf(store))
 }
 
-// areInOneUnion reports whether two accesses name pointers in a union, of which one is to no struct.
-func (v *views) areInOneUnion(a, b *icfg.Node) bool {
-	isNamed := func(n *icfg.Node) bool {
-		return n.Member != nil && n.Member.Record.Kind == icfg.Union && n.Type.Kind == icfg.Pointer
+// viewsSlot reports whether an access to a pointer to void may be to the pointer to the record that
+// another accesses, as in a container that is written once for all types.
+func (v *views) viewsSlot(untyped, typed *icfg.Node) bool {
+	if untyped.Func.Model || !isVoidPointer(untyped.Type) {
+		return false
 	}
-	return isNamed(a) && isNamed(b) && v.types().recordOf(a.Member.Record) == v.types().recordOf(b.Member.Record) &&
-		(!isPointerToOtherRecord(a.Type) || !isPointerToOtherRecord(b.Type))
+	if v.types().accessOf(untyped).kind != plainScalar {
+		return v.areOneMember(untyped, typed)
+	}
+	site := v.taint().variableAt(untyped, 0)
+	return (site == nil || v.taint().exposed[positionOfVariable(site)]) && v.untypesSlots()
+}
+
+// areOneMember reports whether two accesses name the same place in structs of which one may stand for
+// the other: the program casts between them, or one is laid out as the start of the other.
+func (v *views) areOneMember(m, n *icfg.Node) bool {
+	a, b := v.types().accessOf(m), v.types().accessOf(n)
+	if a.kind != namedMember || b.kind != namedMember || a.position != b.position {
+		return false
+	}
+	last := min(len(a.record.positions), len(b.record.positions)) - 1
+	return a.record.positions[last] == b.record.positions[last] || v.types().arePunned(punned{record: a.record}, punned{record: b.record})
+}
+
+// findUntypedSlots reports whether the program's own code may have the address of a pointer to the record as a pointer to void.
+func (v *views) findUntypedSlots() bool {
+	return slices.ContainsFunc(v.graph.Program().Nodes, func(n *icfg.Node) bool {
+		if (n.Kind == icfg.Load || n.Kind == icfg.Store) && n.Member == nil && v.isPointerTo(n.Type) {
+			if at := v.pointeeOf(n, 0); at != nil && at.Kind == icfg.Opaque {
+				return true
+			}
+		}
+		if f := n.Callee(); f != nil && f.Model {
+			return false
+		}
+		return slices.ContainsFunc(untypedOperands(n), func(i int) bool {
+			return v.isPointerTo(v.pointeeOf(n, i)) || n.Kind == icfg.Assign && v.isPointerTo(v.selectedBy(n))
+		})
+	})
+}
+
+// areInOneUnion reports whether two accesses name members of a union, of which one is a pointer to no struct.
+// The other is a pointer too, or a number that is stored.
+func (v *views) areInOneUnion(load, store *icfg.Node) bool {
+	isNamed := func(n *icfg.Node) bool { return n.Member != nil && n.Member.Record.Kind == icfg.Union }
+	isToOther := func(n *icfg.Node) bool { return n.Type.Kind == icfg.Pointer && !isPointerToOtherRecord(n.Type) }
+	return isNamed(load) && isNamed(store) && v.types().recordOf(load.Member.Record) == v.types().recordOf(store.Member.Record) &&
+		load.Type.Kind == icfg.Pointer && (isToOther(load) || isToOther(store))
 }
 
 // castsSlots reports whether the address of a pointer to the record is used as that of another pointer.
@@ -109,21 +153,14 @@ func startsWithBytes(t *icfg.Type) bool {
 	return len(t.Fields) > 0 && t.Fields[0].Offset == 0 && t.Fields[0].Type.Kind == icfg.Array && elementOf(t.Fields[0].Type).Size == 1
 }
 
-// overruns reports whether the address of a member, which n computes, starts a block that the library
-// may write past its end, as in a memset of the rest of a struct.
-func (v *views) overruns(n *icfg.Node, member *icfg.Type) bool {
-	return slices.ContainsFunc(v.infoOf(n.Func).readersOf(n.Dst), func(call *icfg.Node) bool {
-		c := semantics.ContractOf(call.Callee())
-		for i := 1; c != nil && i < len(call.Args); i++ {
-			p := c.Operand(call.Callee(), i)
-			if !holds(call.Args[i], n.Dst) || !p.Use.Has(semantics.Write) || p.Size == 0 || p.Size >= len(call.Args) {
-				continue
-			}
-			if size := call.Args[p.Size]; size.Kind == icfg.Constant && size.Value > uint64(member.Size) ||
-				size.Kind != icfg.Constant && (member.Kind != icfg.Array || member.Size == 0) {
-				return true
-			}
-		}
-		return false
+// getsUntypedBlocks reports whether the library may store the address of a new block in a pointer to
+// void, as posix_memalign does. No Store then leads to the other loads of that pointer.
+func (v *views) getsUntypedBlocks() bool {
+	return slices.ContainsFunc(v.graph.Program().Functions, func(f *icfg.Function) bool {
+		c := semantics.ContractOf(f)
+		return c != nil && c.Acquires == semantics.Memory && slices.ContainsFunc(f.Params, func(r icfg.Reg) bool {
+			t := f.Regs[r].Type
+			return t != nil && t.Kind == icfg.Pointer && isVoidPointer(t.Elem)
+		})
 	})
 }

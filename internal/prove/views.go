@@ -7,6 +7,7 @@ package prove
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/lutra/lutra/icfg"
 	"github.com/lutra/lutra/internal/semantics"
@@ -26,8 +27,11 @@ type views struct {
 
 	forwards, backwards map[register]bool
 	work                []func()
-	untyped             map[slotClass]bool // the memory, not of its type, that may hold such a pointer
+	untyped             map[slotClass]bool // the memory whose accesses as another type have been followed
 	contains            map[*icfg.Type]bool
+	// holders are the structs that have the record in them. For untypesSlots, see [views.findUntypedSlots].
+	holders      func() []*icfg.Type
+	untypesSlots func() bool
 }
 
 // slotClass is a class of lvalues of one type, in a union or not.
@@ -35,6 +39,7 @@ type slotClass struct {
 	access access
 	t      *icfg.Type
 	union  *record
+	isRead bool // and not written
 }
 
 func (p *Prover) findViews(r *record, members []access) *views {
@@ -42,6 +47,10 @@ func (p *Prover) findViews(r *record, members []access) *views {
 		Prover: p, record: r, members: members, copies: map[*icfg.Node]bool{},
 		forwards: map[register]bool{}, backwards: map[register]bool{}, untyped: map[slotClass]bool{}, contains: map[*icfg.Type]bool{},
 	}
+	v.holders = sync.OnceValue(func() []*icfg.Type {
+		return slices.DeleteFunc(slices.Clone(p.types().all), func(t *icfg.Type) bool { return !isRecord(t) || !v.isIn(t) })
+	})
+	v.untypesSlots = sync.OnceValue(v.findUntypedSlots)
 	v.isLost = v.castsSlots()
 	for _, f := range p.graph.Program().UserFunctions() {
 		v.seed(f)
@@ -100,6 +109,9 @@ func (v *views) seed(f *icfg.Function) {
 		if n.Member != nil && v.isIn(n.Member.Record) {
 			v.backFrom(n, 0)
 		}
+		if v.leavesMember(n) {
+			v.forward(register{f, n.Dst})
+		}
 		for i, o := range n.Args {
 			if o.Kind == icfg.SiteAddress && v.isIn(o.Site.Type) {
 				v.use(n, i)
@@ -131,7 +143,7 @@ func (v *views) use(n *icfg.Node, i int) {
 	case n.Kind == icfg.Store && i == 0:
 		v.checkStore(n)
 	case n.Kind == icfg.Store:
-		v.storeUntyped(n)
+		v.followStored(n)
 	case n.Kind == icfg.Copy:
 		v.checkCopy(n, i, 0, 1, 2)
 	case n.Kind == icfg.Fill:
@@ -154,17 +166,24 @@ func (v *views) checkStore(n *icfg.Node) {
 	switch {
 	case v.isIn(n.Type):
 		v.copies[n] = true
-	case n.Member != nil && (a.isBytes() || a.kind == memberBytes || a.kind == partOfUnion):
+	case (a.isBytes() || a.kind == memberBytes || a.kind == partOfUnion) && v.isOtherPart(n):
 		// It stays within its member, which has none of those in question.
 	case a.record != v.record:
-		v.isLost = v.isLost || slices.ContainsFunc(v.members, func(m access) bool { return v.types().mayAlias(a, m) && !v.isOtherPart(n, a) })
+		v.isLost = v.isLost || slices.ContainsFunc(v.members, func(m access) bool { return v.types().mayAlias(a, m) && (a.record == nil || !v.isOtherPart(n)) })
 	}
 }
 
-// isOtherPart reports whether a store names a member of a struct that holds the record, or lies in it.
-func (v *views) isOtherPart(n *icfg.Node, a access) bool {
+// isOtherPart reports whether a Store names a member of a struct that holds the record, or lies in it. Any
+// other struct is a view of the record's bytes.
+func (v *views) isOtherPart(n *icfg.Node) bool {
+	if n.Member == nil {
+		return false
+	}
+	isPartOf := func(t *icfg.Type) bool {
+		return slices.Contains(v.types().recordsIn(t), v.types().recordOf(n.Member.Record))
+	}
 	holder := v.pointeeOf(n, 0)
-	return a.record != nil && holder != nil && slices.Contains(v.types().recordsIn(holder), a.record)
+	return v.isIn(n.Member.Record) || isPartOf(v.record.shape) || v.isIn(holder) && isPartOf(holder)
 }
 
 // selectsOtherMember reports whether n computes the address of a part that has none of the members in question.
@@ -173,7 +192,7 @@ func (v *views) selectsOtherMember(n *icfg.Node) bool {
 		return false
 	}
 	if n.Array != nil || n.Pointers == icfg.Text {
-		return n.Array != nil && n.Array.ElemSize > 0 && n.Array.ElemSize < v.record.shape.Size
+		return n.Array != nil && v.isOtherArray(n)
 	}
 	holder := v.pointeeOf(n, 0)
 	if n.Op != term.OpAdd || n.Args[1].Kind != icfg.Constant || holder == nil {
@@ -181,11 +200,24 @@ func (v *views) selectsOtherMember(n *icfg.Node) bool {
 	}
 	offset := int64(n.Args[1].Value)
 	i := slices.IndexFunc(holder.Fields, func(f icfg.Field) bool { return f.Offset == offset })
-	if i < 0 || holder.Kind != icfg.Struct || v.isIn(holder.Fields[i].Type) || v.overruns(n, holder.Fields[i].Type) {
+	if i < 0 || holder.Kind != icfg.Struct || v.isIn(holder.Fields[i].Type) || v.precedesMember(holder, offset) && v.overruns(n, holder.Fields[i].Type.Kind, holder.Fields[i].Type.Size) {
 		return false
 	}
 	r := v.types().recordOf(holder)
 	return r != v.record || !slices.ContainsFunc(v.members, func(m access) bool { return m.position == r.positions[i] })
+}
+
+// isOtherArray reports whether the array that n subscripts, or makes a pointer of, has none of the members in question.
+func (v *views) isOtherArray(n *icfg.Node) bool {
+	array := n.Array
+	mayBeMember := slices.ContainsFunc(v.members, func(m access) bool {
+		t := v.record.shape.Fields[slices.Index(v.record.positions, m.position)].Type
+		return t.Kind == icfg.Array && elementOf(t).Size <= array.ElemSize
+	})
+	// One of no elements before other members marks the start of a block of them.
+	isMarker := array.Length == 0 && !array.Last
+	isOverrun := array.Length > 0 && !array.Last && array.Use == icfg.Decay && v.overruns(n, icfg.Array, array.Length*array.ElemSize)
+	return array.ElemSize > 0 && array.ElemSize < v.record.shape.Size && !mayBeMember && !isMarker && !isOverrun
 }
 
 // pointeeOf returns the type, without its array dimensions, that an operand is declared or seen to point to, or nil.
@@ -205,18 +237,29 @@ func (p *Prover) pointeeOf(n *icfg.Node, operand int) *icfg.Type {
 			t = w.Type
 		case w.Kind == icfg.Move, w.Pointers == icfg.Advance && w.Array == nil:
 			return p.pointeeOf(w, 0)
-		case w.Kind == icfg.Assign && w.Op == term.OpAdd && w.Args[1].Kind == icfg.Constant && p.pointeeOf(w, 0) != nil:
-			for _, f := range p.pointeeOf(w, 0).Fields {
-				if f.Offset == int64(w.Args[1].Value) {
-					return elementOf(f.Type)
-				}
-			}
+		case w.Kind == icfg.Assign:
+			return p.selectedBy(w)
 		}
 	}
 	if t == nil || t.Kind != icfg.Pointer {
 		return nil
 	}
 	return elementOf(t.Elem)
+}
+
+// selectedBy returns the type, without its array dimensions, of the member whose address an Assign computes, or nil.
+func (p *Prover) selectedBy(n *icfg.Node) *icfg.Type {
+	if n.Op != term.OpAdd || n.Args[1].Kind != icfg.Constant {
+		return nil
+	}
+	if holder := p.pointeeOf(n, 0); holder != nil {
+		for _, f := range holder.Fields {
+			if f.Offset == int64(n.Args[1].Value) {
+				return elementOf(f.Type)
+			}
+		}
+	}
+	return nil
 }
 
 // isWhole reports whether a block of n covers whole objects of a type that has the record in it.
@@ -247,7 +290,7 @@ func (v *views) checkFill(n *icfg.Node, to int, with icfg.Operand, size int) {
 	v.isCleared = true
 	isZero := with.Kind == icfg.Constant && with.Value == 0
 	// What is cleared as untyped memory in the function that allocates it is as from calloc.
-	isNew := v.originsOf(n.Func).of(n.Args[to]) == origin{} && !v.isIn(v.pointeeOf(n, to)) && v.isAllocationSize(n, to, size)
+	isNew := v.originsOf(n.Func).of(n.Args[to]).isOnlyNew() && !v.isIn(v.pointeeOf(n, to)) && v.isAllocationSize(n, to, size)
 	v.isLost = v.isLost || !isZero || !v.isWhole(n, to, size) && !isNew
 }
 
@@ -261,20 +304,19 @@ func (v *views) isAllocationSize(n *icfg.Node, pointer, size int) bool {
 	})
 }
 
-// storeUntyped follows a pointer that is stored as another type, to every load that may fetch it.
-func (v *views) storeUntyped(store *icfg.Node) {
+// followStored follows a pointer that is stored, to every load that may fetch it as another type.
+func (v *views) followStored(store *icfg.Node) {
 	written := slotClass{access: v.types().accessOf(store), t: store.Type}
 	if store.InUnion && store.Member != nil {
 		written.union = v.types().recordOf(store.Member.Record)
-	} else if v.isPointerTo(store.Type) {
-		return
 	}
-	if v.isLost = v.isLost || v.isReadOutside(store); v.untyped[written] {
+	isTyped := written.union == nil && v.isPointerTo(store.Type)
+	if v.isLost = v.isLost || !isTyped && v.isReadOutside(store); v.untyped[written] {
 		return
 	}
 	v.untyped[written] = true
 	for _, n := range v.graph.Program().Nodes {
-		if n.Kind == icfg.Load && v.mayFetch(n, store) {
+		if n.Kind == icfg.Load && (isTyped && v.viewsSlot(n, store) || !isTyped && v.mayFetch(n, store)) {
 			v.forward(register{n.Func, n.Dst})
 		}
 	}
@@ -324,7 +366,7 @@ func (v *views) passToLibrary(call *icfg.Node, f *icfg.Function, i int) {
 // giveBack follows a result to the callers, but that of an allocator: each call of one has an object of its own.
 func (v *views) giveBack(end *icfg.Node) {
 	f := end.Func
-	if v.originsOf(f).result == (origin{}) && !v.returnsTyped(f) {
+	if v.originsOf(f).result.isOnlyNew() && !v.returnsTyped(f) {
 		return
 	}
 	v.isLost = v.isLost || !v.unseen.IsClosed() && v.isEntered(f) && !v.isHandle(end, 0, f.Result)
@@ -380,8 +422,8 @@ func (v *views) startsRecord(t *icfg.Type) bool { return v.types().startsWith(v.
 func (v *views) findSources(r register) {
 	f := r.function
 	if i := slices.Index(f.Params, r.reg); i >= 0 {
-		// What a caller outside passes untyped may be any bytes.
-		v.isLost = v.isLost || !v.isPointerTo(f.Regs[r.reg].Type) && v.isCalledFromOutside(f)
+		// What the library, or a caller outside, passes untyped may be any bytes.
+		v.isLost = v.isLost || !v.isPointerTo(f.Regs[r.reg].Type) && (v.isCalledFromOutside(f) || v.isGivenToLibrary(f))
 		for _, call := range v.callsOf(f) {
 			if !call.Func.Model && i+1 < len(call.Args) {
 				v.backFrom(call, i+1)
@@ -412,15 +454,31 @@ func (v *views) findSources(r register) {
 func (v *views) findStored(load *icfg.Node) {
 	switch t := load.Type; {
 	case v.isPointerTo(t) && !load.InUnion:
+		v.findStoredUntyped(load)
 	case v.isPointerToUnrelated(t):
 		v.isLost = v.isLost || startsWithBytes(t.Elem)
-	case isVoidPointer(t) && v.startsInPool(), !isVoidPointer(t) && !isPointerToOtherRecord(t):
+	case isVoidPointer(t) && (v.startsInPool() || v.getsUntypedBlocks()), !isVoidPointer(t) && !isPointerToOtherRecord(t):
 		v.isLost = true
 	default:
 		for _, n := range v.graph.Program().Nodes {
-			if n.Kind == icfg.Store && v.mayFetch(load, n) {
+			// A number in a union is no address unless it is seen to be made of one.
+			if n.Kind == icfg.Store && v.mayFetch(load, n) && n.Type.Kind == icfg.Pointer {
 				v.backFrom(n, 1)
 			}
+		}
+	}
+}
+
+// findStoredUntyped is for a Load of a pointer to the record.
+func (v *views) findStoredUntyped(load *icfg.Node) {
+	read := slotClass{access: v.types().accessOf(load), isRead: true}
+	if v.untyped[read] {
+		return
+	}
+	v.untyped[read] = true
+	for _, n := range v.graph.Program().Nodes {
+		if n.Kind == icfg.Store && v.viewsSlot(n, load) {
+			v.backFrom(n, 1)
 		}
 	}
 }
@@ -441,6 +499,10 @@ func (v *views) findResult(call *icfg.Node) {
 			v.backFrom(call, semantics.OperandAt(f, c.Result.Into[0]))
 		case givesNewObject(c) && !c.Does(semantics.Read) || f.Name == "realloc" || f.Name == "reallocarray":
 			v.isAllocated, v.isCleared = true, v.isCleared || f.Name == "calloc"
+			// A wrapper is given the blocks of every type, and each keeps its own.
+			if c.Does(semantics.Copy) && len(call.Args) > 1 && !slices.ContainsFunc(call.Func.Params, func(r icfg.Reg) bool { return holds(call.Args[1], r) }) {
+				v.backFrom(call, 1)
+			}
 		default:
 			v.isLost = true
 		}
@@ -449,7 +511,7 @@ func (v *views) findResult(call *icfg.Node) {
 
 // blockAccess returns the class of a block that a node of the user's writes through an operand.
 func (p *Prover) blockAccess(n *icfg.Node, operand int) access {
-	if all := p.originsOf(n.Func); n.Func.Model || isRecord(p.pointeeOf(n, operand)) || all == nil || all.of(n.Args[operand]) == (origin{}) {
+	if all := p.originsOf(n.Func); n.Func.Model || isRecord(p.pointeeOf(n, operand)) || all == nil || all.of(n.Args[operand]).isOnlyNew() {
 		return access{}
 	}
 	return access{kind: plainBytes}

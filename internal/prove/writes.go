@@ -176,7 +176,7 @@ func (p *Prover) summariseBody(f *icfg.Function, s *summary, below func(*icfg.Fu
 	all := p.originsOf(f)
 	for _, n := range p.infoOf(f).returning.Order {
 		switch {
-		case n.Kind == icfg.Call && p.neverReturns(n) && !p.mayJump(n):
+		case n.Kind == icfg.Call && p.isLastOfRun(n):
 		case n.Kind == icfg.Call:
 			called := p.summariseCall(n, below)
 			s.addCall(called)
@@ -332,10 +332,12 @@ func (p *Prover) summariseCall(call *icfg.Node, below func(*icfg.Function) *summ
 func (p *Prover) summariseLibrary(s *summary, call *icfg.Node, f *icfg.Function, below func(*icfg.Function) *summary) {
 	c, bytes := semantics.ContractOf(f).At(call), p.writeTable.indexOf(write{})
 	state := p.writeTable.indexOf(write{access: access{kind: libraryState}})
-	if p.lendsToLibrary() && c.Has(semantics.UsesState|semantics.UsesStream) {
+	const onState = semantics.UsesState | semantics.UsesStream
+	writesMapping := c.Has(onState|semantics.Synchronises) && p.sharesMapping()
+	if writesMapping || c.Has(onState) && p.lendsToLibrary() {
 		state = p.writeTable.indexOf(write{access: access{kind: plainBytes}})
 	}
-	if c.Has(semantics.SetsErrno | semantics.UsesState | semantics.UsesStream) {
+	if writesMapping || c.Has(semantics.SetsErrno|onState) {
 		s.shared.Insert(state)
 	}
 	s.frees = s.frees || c.Does(semantics.Free)
@@ -430,7 +432,7 @@ func (p *Prover) anyHits(writes *writeSet, read write) bool {
 
 func (p *Prover) hits(w, read write) bool {
 	isOutsideRecords := func(a, b write) bool {
-		return a.site != nil && b.access.kind == namedMember && p.types().isLoneScalar(a.site)
+		return a.site != nil && b.access.kind == namedMember && p.types().isLoneScalar(a.site, b.access.record)
 	}
 	switch {
 	case w.site != nil && read.site != nil:

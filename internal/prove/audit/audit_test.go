@@ -22,9 +22,10 @@ int main(void) { char *p; set(&p); return !p; }`,
 		audit.Relations: `#include <stdlib.h>
 struct table { unsigned n; };
 static unsigned use(struct table *t) { return t->n; }
+static void *grow(void *p) { return realloc(p, 4); }
 int main(void) {
   char *bytes = calloc(1, 4);
-  struct table *t = realloc(bytes, 4), other = {1};
+  struct table *t = grow(bytes), other = {1};
   return use(t) + use(&other);
 }`,
 	} {

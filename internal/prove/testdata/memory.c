@@ -136,3 +136,9 @@ int environment(void) {
     return 1; // maybe runs
   return 0;
 }
+/* ---- */
+/* The distance between two objects leads from one to the other. */
+#include <stdint.h>
+#include <stdlib.h>
+int main(void) { char *a = malloc(8), *b = malloc(8); if (!a || !b) return 0; char *p = a + 1; p += b - a; free(b);
+  *p = 0; } // maybe use-after-free

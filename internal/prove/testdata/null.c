@@ -155,3 +155,8 @@ int variables(struct node *p, struct node *q) {
 struct scanner { char **slot; long gap; char *name; };
 void publishes(struct scanner *s, char *p) { __atomic_store_n(s->slot, p + 1, __ATOMIC_RELEASE); }
 int member(struct scanner *s) { return s && s->name ? *s->name : 0; } // maybe null-dereference
+/* ---- */
+/* A distance from a variable does not make a pointer to that variable. */
+#include <string.h>
+void cut(char *out) { char line[8] = "a:b"; char *c = strchr(line, ':'); if (!c) return;
+  out[line + 3 - c] = 0; } // maybe null-dereference

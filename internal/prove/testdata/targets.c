@@ -128,3 +128,90 @@ int main(int argc, char **argv) {
   int status = hook();
   return status + 8 / step; // maybe division
 }
+/* ---- */
+/* The pointer leads to a constant table, or to a new object. */
+struct ops { int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static const struct ops defaults = {one};
+int main(int argc, char **argv) { struct ops own; own.size = none; const struct ops *o = argc > 1 ? &defaults : &own;
+  return 8 / o->size(); } // maybe division
+/* ---- */
+#include <stdlib.h>
+struct ops { int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static const struct ops defaults = {one};
+static struct ops *make(void) { struct ops *o = malloc(sizeof *o); if (!o) abort(); o->size = none; return o; }
+int main(int argc, char **argv) { const struct ops *o = &defaults; if (argc < 2) o = make();
+  return 8 / o->size(); } // maybe division
+/* ---- */
+/* A function with no return statement fits a call that takes a result. */
+#include <stdlib.h>
+struct ops { int (*fail)(int); };
+static int fatal(int code) {
+  exit(8 / code); } // maybe division
+static struct ops ops;
+static int run(struct ops *o, int n) { if (n > 1) o->fail(1); return o->fail(0); }
+int main(int argc, char **argv) { ops.fail = fatal; return run(&ops, argc); }
+/* ---- */
+#include <setjmp.h>
+static jmp_buf out; static int depth;
+struct ops { int (*fail)(int); };
+static int bail(int code) { depth = 0; longjmp(out, 1); }
+static int ignore(int code) { return code; }
+static struct ops ops;
+static int guarded(struct ops *o) { if (setjmp(out)) return 1; return o->fail(0); }
+int main(int argc, char **argv) { ops.fail = argc > 1 ? ignore : bail; depth = 1; guarded(&ops);
+  return 8 / depth; } // maybe division
+/* ---- */
+/* The library gets a handler that was stored through the address of a member. */
+#include <signal.h>
+static void on_signal(int sig) {
+  volatile int x = 8 / (sig - SIGUSR1); } // maybe division
+static void (*hook)(int) = on_signal;
+static void put(void (**slot)(int), void (*f)(int)) { *slot = f; }
+int main(void) { struct sigaction sa = {0}; put(&sa.sa_handler, on_signal); sigaction(SIGUSR1, &sa, 0); hook(1); raise(SIGUSR1); }
+/* ---- */
+/* A function is stored as a pointer to void, or in an array that is cast to the struct. */
+#include <stddef.h>
+struct ops { long id; int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static void bind(void *base, size_t at, void *f) { *(void **)(base + at) = f; }
+static int use(struct ops *o, ...) {
+  return 8 / o->size(); } // maybe division
+int main(void) { struct ops a; a.size = one; bind(&a, offsetof(struct ops, size), none); return use(&a); }
+/* ---- */
+#include <stdlib.h>
+struct ops { int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+union slot { void *raw; struct ops ops; };
+static int use(struct ops *o, ...) {
+  return 8 / o->size(); } // maybe division
+int main(void) { struct ops a; a.size = one; use(&a); union slot u; u.raw = none; return use(&u.ops); }
+/* ---- */
+struct ops { int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static int (*table[])(void) = {none};
+static int use(struct ops *o, ...) {
+  return 8 / o->size(); } // maybe division
+int main(void) { struct ops a; a.size = one; use(&a); return use((struct ops *)table); }
+/* ---- */
+/* A function is stored through a cast struct, or copied as bytes to the library's. */
+struct ops { int (*size)(void); };
+struct raw { void *slot; };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static int use(struct ops *o, ...) {
+  return 8 / o->size(); } // maybe division
+int main(void) { struct ops a; a.size = one; ((struct raw *)&a)->slot = none; return use(&a); }
+/* ---- */
+#include <signal.h>
+#include <string.h>
+static void on_signal(int sig) {
+  volatile int x = 8 / (sig - SIGUSR1); } // maybe division
+static void (*hook)(int) = on_signal;
+int main(void) { struct sigaction sa = {0}; memcpy(&sa.sa_handler, &hook, sizeof hook); sigaction(SIGUSR1, &sa, 0); hook(1); raise(SIGUSR1); }

@@ -107,3 +107,40 @@ int main(int argc, char **argv) {
   if (screen.step) argc = 8 / screen.step; // never division
   return screen.rows ? 8 / screen.rows : 0; // maybe division
 }
+/* ---- */
+/* Structs whose members start at the same offsets have pointers to different types there. */
+#include <stdlib.h>
+struct any { char *data; int n; };
+struct ints { int *data; int n; };
+static void reset(void *v, ...) { struct any *a = v; a->data = 0; }
+int main(void) { int x; struct ints v; v.data = &x; reset(&v);
+  return *v.data; } // maybe null-dereference
+/* ---- */
+/* The address of a scalar is cast to that of a struct which starts with one, or of a union. */
+struct node { struct node *next; int v; };
+static struct node *head, one, *cursor;
+static void unlink_after(int n, ...) { cursor->next = 0; }
+int main(void) { cursor = (struct node *)&head; head = &one; unlink_after(0);
+  return head->v; } // maybe null-dereference
+/* ---- */
+struct node { struct node *next; int v; };
+struct list { int n; struct node *first; };
+static struct node one;
+static void unlink_after(struct node *prev, ...) { prev->next = 0; }
+int f(struct list *l, struct node *prev, ...) { l->first = &one; unlink_after(prev);
+  return l->first->v; } // maybe null-dereference
+int main(void) { struct list l; return f(&l, (struct node *)&l.first); }
+/* ---- */
+struct v { int x, y; };
+struct w { long id; int a, b; };
+static void zero(struct v *p, ...) { p->y = 0; }
+int f(struct w *w, struct v *p, ...) { w->b = 1; zero(p);
+  return 8 / w->b; } // maybe division
+int main(void) { struct w w; return f(&w, (struct v *)&w.a); }
+/* ---- */
+struct a { int n, cap; };
+union value { int i; float f; };
+static void reset(void *v) { union value *u = v; u->i = 0; }
+static int share(struct a *c, ...) {
+  return 8 / c->cap; } // maybe division
+int main(void) { struct a g; g.cap = 1; reset((union value *)&g.cap); return share(&g); }
