@@ -181,6 +181,23 @@ func TestInterruptedRunResumes(t *testing.T) {
 	}
 }
 
+// Neither the text nor the printed nodes show these differences.
+func TestDigestCoversAllOfTheIRAndTheSettings(t *testing.T) {
+	digestOf := func(definition string, search lutra.Options) string {
+		program := load(t, lutra.Source("a.c", "SPECIFIER int n = 1; int share(void) { return 8 / n; }"), lutra.Define("SPECIFIER="+definition))
+		return judge(t, program, nil, triage.Options{Search: search}).Program
+	}
+	plain := digestOf("", lutra.Options{})
+	for _, definition := range []string{"volatile", "static", "__attribute__((weak))"} {
+		if digestOf(definition, lutra.Options{}) == plain {
+			t.Errorf("%s makes no difference", definition)
+		}
+	}
+	if digestOf("", lutra.Options{MallocMayFail: true}) == plain || digestOf("", lutra.Options{Seed: 7, Jobs: 2}) != plain {
+		t.Error("the digest must have just the settings that say which runs there are")
+	}
+}
+
 // The first warning can never be decided, and must not take the others' time.
 func TestEndlessWarningDoesNotStarveOthersWithJobs(t *testing.T) {
 	program := load(t, lutra.Source("a.c", `#include <stdlib.h>

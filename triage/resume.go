@@ -1,11 +1,10 @@
 package triage
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 
 	"github.com/lutra/lutra"
+	"github.com/lutra/lutra/triage/internal/deephash"
 )
 
 // storedKey is all that stored findings keep of a warning.
@@ -56,29 +55,24 @@ func (r *record) earlierFindings(old *Findings, warnings []Warning) map[int]Find
 }
 
 // digest changes with whatever a verdict depends on, but not with the folder of a checkout,
-// unless the code holds its own path.
+// unless the code holds its own path. It has all of the IR and of the settings, as the cache's has,
+// and the lines too, since those are how stored findings name their code.
 func digest(runs []*run) string {
-	h := sha256.New()
+	h := deephash.New()
 	for _, c := range runs {
 		if c.product.Private {
 			continue // its code is in a program
 		}
-		program, o := c.program.IR(), c.options.Search
-		fmt.Fprintln(h, program.Triple, program.PointerSize, program.Devices, o.Entry, o.InitialGlobals, o.HavocExternals, o.Inputs)
+		program := c.program.IR()
+		h.AddProgram(program)
+		deephash.Add(h, settingsOf(c.options.Search))
+		deephash.Add(h, len(c.program.Config().API) > 0)
 		for _, f := range program.Files {
-			fmt.Fprintln(h, filepath.Base(f.Name), len(f.Text), f.Text)
-		}
-		for _, f := range program.Functions {
-			if f.Hidden && len(c.program.Config().API) > 0 {
-				fmt.Fprintln(h, f.Name)
-			}
+			deephash.Add(h, [...]string{filepath.Base(f.Name), f.Text})
 		}
 		for _, n := range program.Nodes {
-			fmt.Fprintln(h, n.Pos.Line, n)
-		}
-		for _, site := range program.Sites {
-			fmt.Fprintln(h, site.Size, string(site.Init), len(site.Relocs))
+			deephash.Add(h, n.Pos.Line)
 		}
 	}
-	return fmt.Sprintf("%x", h.Sum(nil)[:16])
+	return h.String()
 }
