@@ -86,6 +86,7 @@ func (c *run) refuteLocally(q *task, proof prove.Proof, byZeroOnly bool) {
 	if !slices.Equal(proof.Entries, q.functions()) {
 		detail += ", through which every call of " + q.nodes[0].Func.Name + " comes"
 	}
+	detail += ", in runs with no earlier fault"
 	if len(proof.Reasons) > 0 {
 		detail += ", since " + list(proof.Reasons)
 	}
