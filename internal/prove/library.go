@@ -158,7 +158,8 @@ func (p *Prover) mayJump(call *icfg.Node) bool {
 func (p *Prover) handlersJump() bool {
 	if p.jumpsFromHandler == nil {
 		p.jumpsFromHandler = new(p.installsHandlers && p.usesJumps && slices.ContainsFunc(p.graph.Program().UserFunctions(), func(f *icfg.Function) bool {
-			return p.isGivenToLibrary(f) && p.graph.MayLongJump(f)
+			takesSignal := len(f.Params) == 0 || classOfType(f.Regs[f.Params[0]].Type) == 0
+			return takesSignal && p.isGivenToLibrary(f) && p.graph.MayLongJump(f)
 		}))
 	}
 	return *p.jumpsFromHandler

@@ -261,8 +261,12 @@ func (p *Prover) storesOfFunctions() []*icfg.Node {
 	return p.calls.stores
 }
 
-// untypesFunction reports whether n hands on a pointer to a function as one to void.
+// untypesFunction reports whether n hands on a pointer to a function as one to void. A result that points
+// to const void does not count: that is how a value's identity is given out, to be printed or hashed.
 func (p *Prover) untypesFunction(n *icfg.Node) bool {
+	if n.Kind == icfg.Return && isVoidPointer(n.Func.Result) && n.Func.Result.Const {
+		return false
+	}
 	return slices.ContainsFunc(untypedOperands(n), func(i int) bool {
 		to := p.pointeeOf(n, i)
 		return n.Args[i].Kind == icfg.FuncAddress || to != nil && to.Kind == icfg.Func

@@ -215,3 +215,13 @@ static void on_signal(int sig) {
   volatile int x = 8 / (sig - SIGUSR1); } // maybe division
 static void (*hook)(int) = on_signal;
 int main(void) { struct sigaction sa = {0}; memcpy(&sa.sa_handler, &hook, sizeof hook); sigaction(SIGUSR1, &sa, 0); hook(1); raise(SIGUSR1); }
+/* ---- */
+/* To give out a function's identity stores it nowhere. */
+struct ops { long id; int (*size)(void); };
+static int one(void) { return 1; }
+static int none(void) { return 0; }
+static const void *identity(int (*f)(void)) { return (const void *)f; }
+static void put(void **slot, void *p, ...) { *slot = p; }
+static int use(struct ops *o, ...) {
+  return 8 / o->size(); } // never division
+int main(int argc, char **argv) { struct ops a; void *p; a.size = one; put(&p, *argv); return identity(none) == p ? 0 : use(&a); }
