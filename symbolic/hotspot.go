@@ -131,7 +131,7 @@ func (run *exploration) advise(line *costlyLine, callee string) string {
 		return "the size or the result of this allocation varies; declare a shorter input, or give a sample with Options.Seeds"
 	case callee != "" && !isStringFunction(callee):
 		return fmt.Sprintf("replace %s with lutra.Stub if its exact result does not matter, or give a sample with Options.Seeds", callee)
-	case isHard && !isRoot:
+	case isHard && !isRoot && callee == "":
 		return fmt.Sprintf("the queries are hard; if %s computes or checks a hash, replace it with lutra.Stub, or give a sample that passes with Options.Seeds", f.Name)
 	case isHard:
 		return "the queries are hard; give a sample that passes with Options.Seeds"

@@ -261,6 +261,56 @@ int f(const char *s) {
 	}
 }
 
+// A proof about one invocation covers only the objects that it makes.
+func TestTraceTellsWhichInvocationMadeTheObject(t *testing.T) {
+	program := load(t, lutra.Source("a.c", `#include <stdlib.h>
+static char *g; int n;
+static void twice(int again) {
+  if (!again) g = malloc(4);
+  else
+    g = NULL;
+}
+void calls_twice(void) { twice(0);
+  twice(1); }
+void recurs(int again) {
+  if (!again) { g = malloc(4);
+    recurs(1); } else
+    g = NULL;
+}
+struct pager { char *pages[8]; };
+static void load(struct pager *p, int i) { if (!p->pages[i & 7]) p->pages[i & 7] = malloc(8); }
+static void drop(struct pager *p, int i) { if (!p->pages[i & 7]) n = !malloc(8); }
+static void find(struct pager *p, int i) {
+  load(p, i);
+  n++;
+}
+static void miss(struct pager *p, int i) {
+  drop(p, i);
+  n++;
+}
+void api(struct pager *p, int i) { find(p, i); miss(p, i); }`))
+	for _, c := range []struct {
+		line    int
+		trace   string
+		refuted bool
+	}{
+		{6, "8 entry to 'calls_twice'|3 entry to 'twice'|4 allocated here|3 entry to 'twice'", false},
+		{6, "8 start|4 allocated here|9 call", false},
+		{13, "10 entry to 'recurs'|11 allocated here|10 entry to 'recurs'", false},
+		{20, "26 entry to 'api'|18 entry to 'find'|16 entry to 'load'|16 allocated here|19 returning to 'find' from 'load'", true},
+		{24, "26 entry to 'api'|22 entry to 'miss'|17 entry to 'drop'|17 allocated here|23 returning to 'miss' from 'drop'", false},
+	} {
+		text := fmt.Sprintf("a.c:%d:1: warning: leak of '<unknown>' [-Wanalyzer-malloc-leak]\n", c.line)
+		for step := range strings.SplitSeq(c.trace, "|") {
+			line, note, _ := strings.Cut(step, " ")
+			text += fmt.Sprintf("a.c:%s:1: note: %s\n", line, note)
+		}
+		if got := judge(t, program, read(t, text).Warnings, triage.Options{}).Results[0]; (got.Outcome == triage.Refuted) != c.refuted {
+			t.Errorf("%s: %s: %s", c.trace, got.Outcome, got.Detail)
+		}
+	}
+}
+
 func TestPaths(t *testing.T) {
 	const faulty = "int %s(void) {\n int zero = 0; return 1 / zero;\n}"
 	program := load(t, lutra.Source("src/a/util.c", fmt.Sprintf(faulty, "f")), lutra.Source("src/b/util.c", fmt.Sprintf(faulty, "g")),

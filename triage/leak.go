@@ -126,8 +126,11 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 	c.excludeUnrelated(q, inside, traced)
 	if isSure {
 		sites.possible = c.allocationsUnder(slices.Concat(meant, inside)...)
-		sites.own = c.ownCalls(q, meant, startsHere)
-		sites.isLostHere = q.reading.Exact && len(traced) > 0 && (startsHere || c.staysAfterAllocation(q))
+		if made := c.madeAlongTrace(q); made != madeEarlier {
+			sites.own = c.ownCalls(q, meant, startsHere || made == madeWithin)
+			returns := slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return })
+			sites.isLostHere = q.reading.Exact && len(traced) > 0 && (startsHere || made == madeWithin && !returns)
+		}
 	}
 	suspects := slices.Concat(traced, named)
 	if len(suspects) == 0 {
@@ -139,13 +142,33 @@ func (c *run) findLeakedObject(q *task, startsHere bool) {
 	c.addUncheckedLeaks(q, suspects)
 }
 
-// staysAfterAllocation reports whether a trace that starts above the warning's function makes the
-// object in that function and does not leave it again, by its steps or by the statement.
-func (c *run) staysAfterAllocation(q *task) bool {
-	trace := q.warning.Trace
+// making says when a trace makes its object, as seen from the invocation that runs the warning's statement.
+type making int
+
+const (
+	madeSometime making = iota // the trace does not tell
+	madeWithin                 // by that invocation, or by a call of its
+	madeEarlier                // perhaps before that began, so a proof about one invocation does not cover it
+)
+
+func (c *run) madeAlongTrace(q *task) making {
+	trace, f := q.warning.Trace, q.nodes[0].Func
 	made := slices.IndexFunc(trace, func(step Step) bool { return classify.IsAllocationNote(step.Message) })
-	return !slices.ContainsFunc(q.nodes, func(n *icfg.Node) bool { return n.Kind == icfg.Return }) &&
-		!slices.ContainsFunc(trace[made:], func(step Step) bool { return !slices.Contains(c.sources.functionsAround(step), q.nodes[0].Func) })
+	isOutside := func(step Step) bool { return !slices.Contains(c.sources.functionsAround(step), f) }
+	enters := func(step Step) bool { return step.startsWith(entryWords) && !isOutside(step) }
+	// Not every analyser shows an entry. A call at the statement itself has not begun.
+	calls := func(step Step) bool {
+		return slices.ContainsFunc(c.sources.statementAt(step), func(n *icfg.Node) bool { return n.Callee() == f && !slices.Contains(q.nodes, n) })
+	}
+	switch {
+	case made < 0:
+		return madeSometime
+	case slices.ContainsFunc(trace[made:], enters), slices.ContainsFunc(trace[made+1:], calls):
+		return madeEarlier
+	case slices.ContainsFunc(trace[:made], enters), !slices.ContainsFunc(trace[made:], isOutside):
+		return madeWithin
+	}
+	return madeSometime
 }
 
 // excludeUnrelated keeps the leak of another object than the named one from confirming the
@@ -183,17 +206,17 @@ func mayGive(call *icfg.Node, name string) bool {
 }
 
 // ownCalls returns the calls in the warning's function that make what some others do, or nil.
-func (c *run) ownCalls(q *task, meant []*icfg.Node, startsHere bool) []*icfg.Node {
+// isWithin says that the trace makes the object while that function is under way.
+func (c *run) ownCalls(q *task, meant []*icfg.Node, isWithin bool) []*icfg.Node {
 	f := q.nodes[0].Func
 	switch {
 	case len(q.functions()) > 1:
 		return nil
 	case !slices.ContainsFunc(meant, func(n *icfg.Node) bool { return n.Func != f }):
 		return distinctNodes(slices.Concat(meant, q.leak.makers))
-	case !startsHere:
+	case !isWithin:
 		return nil
 	}
-	// The trace starts in the function, so one of its calls made the object.
 	return nodesWhere(f.Nodes, func(n *icfg.Node) bool {
 		return slices.Contains(q.leak.makers, n) ||
 			slices.ContainsFunc(c.allocationsUnder(n), func(made *icfg.Node) bool { return slices.Contains(q.leak.likely, made) })
