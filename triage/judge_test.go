@@ -278,7 +278,7 @@ void recurs(int again) {
     g = NULL;
 }
 struct pager { char *pages[8]; };
-static void load(struct pager *p, int i) { if (!p->pages[i & 7]) p->pages[i & 7] = malloc(8); }
+static void load(struct pager *p, int i) { if (i < 0) exit(1); if (!p->pages[i & 7]) p->pages[i & 7] = malloc(8); }
 static void drop(struct pager *p, int i) { if (!p->pages[i & 7]) n = !malloc(8); }
 static void find(struct pager *p, int i) {
   load(p, i);

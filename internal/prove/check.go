@@ -239,7 +239,9 @@ func (s *state) checkUnfollowed(n *icfg.Node, args []value) {
 	if s.claim.Kind == semantics.Leak {
 		contract, result := semantics.ContractOf(s.calleeOf(n)), n.Succs[0].Dst
 		isOpened := result != icfg.NoReg && s.opensResource(s.calleeOf(n), n.Func.Regs[result].Width)
-		s.forbidIf(s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource && !isOpened))
+		mayAllocate := s.allocatesForClaim(n) && (s.runsOtherCode(contract) || contract.Acquires != semantics.NoResource && !isOpened)
+		// A run that ends here before it has come to the statement is none of the claim's.
+		s.forbid(term.And(term.Bool(mayAllocate), term.Or(s.passed, term.Bool(!s.neverReturns(n)))))
 		return
 	}
 	if !s.isClaimed(n) || s.claim.Kind == inferring {

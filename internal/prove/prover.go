@@ -182,11 +182,18 @@ func (p *Prover) Prove(ctx context.Context, claim Claim) (Proof, error) {
 	if len(claim.Nodes) == 0 || claim.Kind == semantics.Leak && len(claim.Allocations) == 0 {
 		return Proof{}, ErrNotShown
 	}
-	found, err := p.prove(ctx, claim)
-	if errors.Is(err, ErrNotShown) && claim.MayBeAtOnce {
-		claim.NeverLost, claim.atOnce = false, true
-		found, err = p.prove(ctx, claim)
-		found.Reasons = append(found.Reasons, "the object is freed, or stored where it outlasts the call, when the statement ends")
+	if !claim.MayBeAtOnce {
+		return p.prove(ctx, claim)
+	}
+	atOnce := claim
+	atOnce.NeverLost, atOnce.atOnce = false, true
+	first, second := claim, atOnce
+	if claim.NeverLost { // which takes the callers too, and seldom holds
+		first, second = atOnce, claim
+	}
+	found, err := p.prove(ctx, first)
+	if errors.Is(err, ErrNotShown) {
+		return p.prove(ctx, second)
 	}
 	return found, err
 }
@@ -204,6 +211,9 @@ func (p *Prover) prove(ctx context.Context, claim Claim) (Proof, error) {
 	var found Proof
 	if !claim.Unexplained {
 		found.Reasons = explain(search.succeeded)
+	}
+	if claim.atOnce {
+		found.Reasons = append(found.Reasons, "the object is freed, or stored where it outlasts the call, when the statement ends")
 	}
 	for _, a := range search.succeeded {
 		if f := a.root.function; !slices.Contains(found.Entries, f) {

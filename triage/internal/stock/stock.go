@@ -11,6 +11,8 @@ import (
 	"embed"
 	"errors"
 	"image"
+	"image/gif"
+	"image/jpeg"
 	"image/png"
 	"io"
 	"io/fs"
@@ -31,11 +33,13 @@ var Inputs = sync.OnceValue(func() (all [][]byte) {
 		text, readErr := texts.ReadFile(name)
 		all, err = append(all, text), errors.Join(err, readErr)
 	}
-	short, long := words(shortText), words(longText)
+	short, long, picture := words(shortText), words(longText), image.NewNRGBA(image.Rect(0, 0, 3, 2))
 	for _, write := range []func(io.Writer) error{
 		func(w io.Writer) error { return fill(gzip.NewWriter(w), short) },
 		func(w io.Writer) error { return fill(zlib.NewWriter(w), short) },
-		func(w io.Writer) error { return png.Encode(w, image.NewNRGBA(image.Rect(0, 0, 3, 2))) },
+		func(w io.Writer) error { return png.Encode(w, picture) },
+		func(w io.Writer) error { return gif.Encode(w, picture, &gif.Options{NumColors: 4}) },
+		func(w io.Writer) error { return jpeg.Encode(w, picture, nil) },
 		func(w io.Writer) error { return writeZip(w, short) },
 		func(w io.Writer) error { return writeTar(w, short) },
 		func(w io.Writer) error { return fill(gzip.NewWriter(w), long) },
