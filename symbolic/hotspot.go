@@ -108,7 +108,7 @@ func (run *exploration) hotspots() []Hotspot {
 		}
 		spot := Hotspot{Place: Place{n.Func.Name, n.Pos.File, int(n.Pos.Line)}, Forks: line.forks, SolverWork: line.solverWork, Share: share}
 		if f := n.Callee(); f != nil && isLibrary(f) && !isRuntime(f) {
-			spot.Callee = f.Name
+			spot.Callee = strings.TrimPrefix(f.Name, "__isoc99_") // as glibc's headers rename scanf
 		}
 		spot.Advice = run.advise(line, spot.Callee)
 		spots = append(spots, spot)

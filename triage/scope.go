@@ -121,6 +121,8 @@ func (p *facts) nullPointer(q *task, nonNull map[*icfg.Node][]int, variable icfg
 		return pointerOf(q.nodes, variable, uses, derivedFrom(q.nodes, variable))
 	case q.reading.Subject.IsField:
 		return pointerOf(q.nodes, icfg.NoReg, usesOfMember(q.nodes, q.reading.Subject.Text, uses), anyOperand)
+	case q.reading.AtCall && len(q.warning.Others) == 0:
+		return pointerOf(q.nodes, icfg.NoReg, usesOfInnerCall(q, uses), anyOperand)
 	case q.reading.Passed:
 		return pointerOf(q.nodes, icfg.NoReg, uses, anyOperand)
 	case q.reading.AtColumn && q.reading.Subject.Text == "" && len(q.warning.Others) == 0:
@@ -138,6 +140,21 @@ func usesAt(w Warning, uses func(*icfg.Node) []int) func(*icfg.Node) []int {
 			return uses(n)
 		}
 		return slices.DeleteFunc(uses(n), func(i int) bool { return i >= 0 && n.Source(i) != nil && !covers(n.Source(i)) })
+	}
+}
+
+// usesOfInnerCall leaves out the uses by calls around the one that starts at a warning's column.
+func usesOfInnerCall(q *task, uses func(*icfg.Node) []int) func(*icfg.Node) []int {
+	line, column := int32(q.warning.Line), int32(q.warning.Column)
+	startsThere := func(n *icfg.Node) bool {
+		return isCall(n) && n.Expr != nil && n.Expr.Line == line && n.Expr.Col == column
+	}
+	isKnown := slices.ContainsFunc(q.nodes, startsThere)
+	return func(n *icfg.Node) []int {
+		if isKnown && isCall(n) && n.Expr.Covers(line, column) && !startsThere(n) {
+			return nil
+		}
+		return uses(n)
 	}
 }
 

@@ -35,6 +35,8 @@ type Reading struct {
 	Tested bool
 	// AtColumn says that its column lies in the expression at fault.
 	AtColumn bool
+	// AtCall says that its column is the start of the call at fault.
+	AtCall bool
 	// Members says that it lists the members of a variable, or of one that the subject points to.
 	Members bool
 	// Dereferenced says that the uninitialised value is a pointer, which the statement follows.
@@ -121,6 +123,7 @@ func (w Warning) Read(kind semantics.Kind) Reading {
 		Exact:        has(exact),
 		Subject:      w.subject(kind),
 		AtColumn:     kind == null && w.Rule == "nullPointer",
+		AtCall:       kind == null && w.Rule == "core.NonNullParamChecker",
 		Members:      kind == unset && ofMembers.Matches(words),
 		Dereferenced: kind == unset && ofWildPointer.Matches(words),
 		Allocated:    kind == unset && w.Rule == "uninitdata",
