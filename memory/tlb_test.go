@@ -82,7 +82,8 @@ func TestTLBFollowsObjectsAndForks(t *testing.T) {
 				words[i] = v
 			}
 		default:
-			got, ok := Value{}, isHeld && e.CanReadWord(p)
+			var got Value
+			ok := isHeld && e.CanReadWord(p)
 			if ok {
 				got = e.Word(p)
 				if hits++; got.IsPlain() != e.IsPlain(p, wordSize) {
