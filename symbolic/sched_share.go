@@ -90,9 +90,12 @@ func (w *worker) charge(b *account, work int64) {
 // hurryDeciders lets each plan of deciders do some work at once when the queries turn out to be hard. A
 // query cannot be paused, so it might else be seconds before all the other plans have had their head start.
 func (w *worker) hurryDeciders() {
-	const hard, advance = leastAllowance / 2, 6_000_000
+	const hardInAll, hardEach, advance = leastAllowance / 2, 200, 6_000_000
+	if stats := w.solver.Stats(); stats.Work < max(hardInAll, hardEach*stats.Queries) {
+		return
+	}
 	for _, b := range w.accounts {
-		if b.wasHurried || !b.search.planRun.isDeciding() || w.solver.Stats().Work < hard {
+		if b.wasHurried || !b.search.planRun.isDeciding() {
 			continue
 		}
 		for _, other := range w.accounts {
