@@ -229,9 +229,10 @@ func (a *analysis) fieldsBehind(obligations []obligation) [][]field {
 	var groups [][]field
 	behind := dependencesOf(obligations)
 	for _, variables := range [...]variableSet{behind.direct, behind.all, behind.onPath} {
+		matters := variables.finder()
 		for _, load := range slices.Backward(a.loads) {
 			f, isField := a.fieldOf(load.node)
-			if !isField || !variables.occurIn(load.bits) {
+			if !isField || !matters(load.bits) {
 				continue
 			}
 			i := slices.IndexFunc(groups, func(g []field) bool { return g[0].record == f.record })

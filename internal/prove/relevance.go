@@ -88,6 +88,22 @@ func (set variableSet) occurIn(t *term.Term) bool {
 	return t != nil && slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool { return set[v.Value()] })
 }
 
+// finder returns occurIn for many terms, which takes each of their common subterms once.
+func (set variableSet) finder() func(*term.Term) bool {
+	occurs := map[*term.Term]bool{nil: false}
+	isKnown := func(t *term.Term) bool { _, ok := occurs[t]; return ok }
+	return func(root *term.Term) bool {
+		term.Walk(root, isKnown, func(t *term.Term) {
+			found := t.Op() == term.OpVar && set[t.Value()]
+			for i := range t.NumArgs() {
+				found = found || occurs[t.Arg(i)]
+			}
+			occurs[t] = found
+		})
+		return occurs[root]
+	}
+}
+
 // dependences are the variables of some obligations.
 type dependences struct {
 	// direct are their own and those of the last few branches before them. all adds those of the
@@ -132,10 +148,10 @@ func dependencesOf(obligations []obligation) dependences {
 
 // placesBehind returns the places, latest first, on whose values some obligations depend.
 func (a *analysis) placesBehind(obligations []obligation) []place {
-	variables := dependencesOf(obligations).all
+	matters := dependencesOf(obligations).all.finder()
 	var places []place
 	for _, r := range slices.Backward(a.readings) {
-		if variables.occurIn(r.bits) && !slices.Contains(places, r.place) {
+		if matters(r.bits) && !slices.Contains(places, r.place) {
 			places = append(places, r.place)
 		}
 	}
